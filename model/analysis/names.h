@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/ir/ids.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scopelens {
+
+struct Model;
+
+/// One slot that reads a name: a node input or a graph output.
+struct Read {
+    ScopeId scope;
+    NodeId node; ///< None for a graph output.
+    int slot = 0;
+    ValueId value;        ///< None where the slot is omitted or the name does not resolve.
+    int levels = 0;       ///< How many scopes up the definition is.
+    bool omitted = false; ///< The name is empty.
+    bool late = false;    ///< The definition comes after the reader in file order.
+
+    bool captured() const { return levels > 0; }
+    bool unresolved() const { return !value && !omitted; }
+};
+
+/// What every name in a model means. Reads are numbered in file order, depth first: a node's inputs,
+/// then its bodies; a graph's outputs last.
+class Names {
+public:
+    explicit Names(const Model& model);
+
+    const Table<ReadId, Read>& reads() const { return m_reads; }
+    const Read& operator[](ReadId read) const { return m_reads[read]; }
+    ReadId input(NodeId node, std::size_t slot) const { return ReadId(m_firstInput[node].index() + slot); }
+    ReadId output(ScopeId scope, std::size_t slot) const { return ReadId(m_firstOutput[scope].index() + slot); }
+
+    /// In all scopes.
+    std::span<const ReadId> readsOf(ValueId value) const;
+    /// The outer values that a scope reads, itself or in scopes inside it, in the order of their first reads.
+    const std::vector<ValueId>& captures(ScopeId scope) const { return m_captures[scope]; }
+    /// The definition that this one hides, in its own scope (a duplicate) or visible in an outer one.
+    ValueId hiddenBy(ValueId value) const { return m_hidden[value]; }
+
+private:
+    friend class Resolver;
+
+    Table<ReadId, Read> m_reads;
+    Table<NodeId, ReadId> m_firstInput;
+    Table<ScopeId, ReadId> m_firstOutput;
+    Table<ScopeId, std::vector<ValueId>> m_captures;
+    Table<ValueId, ValueId> m_hidden;
+    std::vector<ReadId> m_readsByValue;
+    std::vector<std::uint32_t> m_readsStart;
+};
+
+const std::string& nameRead(const Model& model, const Read& read);
+/// What a name would mean to a reader at the end of `scope`; none where it would not resolve.
+ValueId meaningIn(const Model& model, ScopeId scope, std::string_view name);
+/// Whether a run cannot change the value: the output of a Constant, or an initializer that no caller can override.
+bool isConstant(const Model& model, ValueId value);
+
+} // namespace scopelens

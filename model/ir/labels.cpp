@@ -1,0 +1,103 @@
+#include "model/ir/labels.h"
+
+#include "model/ir/model.h"
+#include "model/support/plain_text.h"
+
+#include <QStringList>
+
+namespace scopelens {
+namespace {
+
+std::string bracketed(std::int64_t index)
+{
+    return "[" + std::to_string(index) + "]";
+}
+
+std::string attributeStep(const Scope& scope)
+{
+    return scope.index < 0 ? scope.attribute : scope.attribute + bracketed(scope.index);
+}
+
+std::string trainingStep(const Scope& scope)
+{
+    return "training" + bracketed(scope.index)
+        + (scope.kind == ScopeKind::TrainingAlgorithm ? ".algorithm" : ".initialization");
+}
+
+} // namespace
+
+std::string scopePath(const Model& model, ScopeId id)
+{
+    const Scope& scope = model[id];
+    switch (scope.kind) {
+    case ScopeKind::Body:
+        return scopePath(model, scope.parent) + "/" + std::to_string(model[scope.owner].position) + "."
+            + attributeStep(scope);
+    case ScopeKind::Function:
+        return "function" + bracketed(scope.function.index());
+    case ScopeKind::FunctionDefault:
+        return scopePath(model, scope.parent) + "/default." + attributeStep(scope);
+    case ScopeKind::TrainingInitialization:
+    case ScopeKind::TrainingAlgorithm:
+        return trainingStep(scope);
+    case ScopeKind::Main:
+        break;
+    }
+    return "main";
+}
+
+ScopeId findScope(const Model& model, std::string_view path)
+{
+    for (const ScopeId scope : model.scopes.ids()) {
+        if (scopePath(model, scope) == path)
+            return scope;
+    }
+    return {};
+}
+
+QString scopeTitle(const Model& model, ScopeId id)
+{
+    const Scope& scope = model[id];
+    switch (scope.kind) {
+    case ScopeKind::Body:
+        return plainText(attributeStep(scope));
+    case ScopeKind::Function:
+        return functionLabel(model, scope.function);
+    case ScopeKind::FunctionDefault:
+        return "default " + plainText(attributeStep(scope));
+    case ScopeKind::TrainingInitialization:
+    case ScopeKind::TrainingAlgorithm:
+        return plainText(trainingStep(scope));
+    case ScopeKind::Main:
+        break;
+    }
+    return QStringLiteral("main");
+}
+
+QString scopeLabel(const Model& model, ScopeId scope, ScopeId below)
+{
+    QStringList steps;
+    for (; scope && scope != below; scope = model[scope].parent) {
+        steps.prepend(scopeTitle(model, scope));
+        if (const NodeId owner = model[scope].owner)
+            steps.prepend(nodeLabel(model, owner));
+    }
+    return steps.join(QStringLiteral(" › "));
+}
+
+QString nodeLabel(const Model& model, NodeId id)
+{
+    const Node& node = model[id];
+    return plainText(node.name.empty() ? node.opType + "#" + std::to_string(node.position) : node.name);
+}
+
+QString functionLabel(const Model& model, FunctionId id)
+{
+    const Function& function = model[id];
+    std::string label = function.domain.empty() ? function.name : function.domain + "::" + function.name;
+    if (!function.overload.empty())
+        label += "::" + function.overload;
+    return plainText(label);
+}
+
+} // namespace scopelens

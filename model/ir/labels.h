@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/ir/ids.h"
+
+#include <QString>
+
+#include <string>
+#include <string_view>
+
+namespace scopelens {
+
+struct Model;
+
+/// The id that scripts use, such as "main/3.then_branch".
+std::string scopePath(const Model& model, ScopeId scope);
+/// None where no scope has this id.
+ScopeId findScope(const Model& model, std::string_view path);
+
+/// The last step of a label, such as "then_branch", "arms[1]" or a function's name.
+QString scopeTitle(const Model& model, ScopeId scope);
+/// Such as "main › repeat › body". With `below`, only the steps under that ancestor.
+QString scopeLabel(const Model& model, ScopeId scope, ScopeId below = {});
+/// The node's name, or its operator and position where it has none.
+QString nodeLabel(const Model& model, NodeId node);
+/// "domain::name", and "::overload" where there is one.
+QString functionLabel(const Model& model, FunctionId function);
+
+} // namespace scopelens

@@ -1,0 +1,173 @@
+#pragma once
+
+#include "model/ir/ids.h"
+#include "model/ir/tensor_ref.h"
+#include "model/ir/type.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+// Every string here holds the file's bytes, which need not be UTF-8. Show them through plainText().
+namespace scopelens {
+
+struct Property {
+    std::string key;
+    std::string value;
+};
+using Properties = std::vector<Property>;
+
+struct OpsetImport {
+    std::string domain; ///< Empty for the default domain, also where the file says "ai.onnx".
+    std::int64_t version = 0;
+};
+
+enum class ValueKind : std::uint8_t { Input, Initializer, SparseInitializer, NodeOutput };
+
+/// One definition of a name. An input with an initializer is one Value, of kind Input, with a tensor.
+struct Value {
+    std::string name;
+    ScopeId scope;
+    ValueKind kind = ValueKind::NodeOutput;
+    NodeId node;     ///< The producer of a node output.
+    int slot = 0;    ///< Among the scope's inputs or initializers, or the node's outputs.
+    TensorId tensor; ///< An initializer, an input's default, or the tensor of a Constant node.
+    Type declared;   ///< By the input, or else by an output or value_info of the same scope.
+    std::string doc;
+};
+
+/// A graph output or a value_info: it mentions a name and defines nothing.
+struct ValueInfo {
+    std::string name;
+    Type type;
+    std::string doc;
+};
+
+struct Attribute {
+    /// A single value is a list of one. There is no data where the attribute only refers to another.
+    using Data = std::variant<std::monostate, std::vector<std::int64_t>, std::vector<float>, std::vector<std::string>,
+        std::vector<TensorId>, std::vector<ScopeId>, std::vector<Type>>;
+
+    std::string name;
+    std::string reference; ///< ref_attr_name: the attribute of the enclosing function that gives the value.
+    bool isList = false;
+    Data data;
+
+    /// The first item, or null where the attribute holds none of this type.
+    template <class Item> const Item* first() const
+    {
+        const auto* items = std::get_if<std::vector<Item>>(&data);
+        return items && !items->empty() ? &items->front() : nullptr;
+    }
+};
+
+struct Node {
+    std::string name;
+    std::string opType;
+    std::string domain; ///< Empty for the default domain.
+    std::string overload;
+    ScopeId scope;
+    int position = 0;                ///< In its scope, in file order.
+    std::vector<std::string> inputs; ///< An empty name is an omitted slot.
+    std::vector<ValueId> outputs;    ///< None for an omitted slot.
+    std::vector<Attribute> attributes;
+    std::vector<ScopeId> bodies; ///< The graphs of all its attributes, in file order.
+    FunctionId callee;           ///< The model-local function with this domain, type and overload.
+    std::string doc;
+    Properties metadata;
+
+    bool is(std::string_view standardOp) const { return domain.empty() && opType == standardOp; }
+    const Attribute* attribute(std::string_view attributeName) const
+    {
+        for (const Attribute& candidate : attributes) {
+            if (candidate.name == attributeName)
+                return &candidate;
+        }
+        return nullptr;
+    }
+};
+
+enum class ScopeKind : std::uint8_t {
+    Main,
+    Body,
+    Function,
+    FunctionDefault,
+    TrainingInitialization,
+    TrainingAlgorithm
+};
+
+struct Scope {
+    ScopeKind kind = ScopeKind::Main;
+    ScopeId parent;                    ///< None for main and for a function.
+    NodeId owner;                      ///< Of a body.
+    FunctionId function;               ///< The function that this scope is, or lies in.
+    int depth = 0;                     ///< The number of its ancestors.
+    std::string attribute;             ///< That holds a body or a function's default.
+    int index = -1;                    ///< In a list of graphs, or among the training entries; else -1.
+    std::string name;                  ///< The graph's own name, which need not be unique.
+    std::vector<ValueId> inputs;       ///< Every slot has a value, even one with an empty name.
+    std::vector<ValueId> initializers; ///< Dense, then sparse; one that is an input too has the input's id.
+    std::vector<NodeId> nodes;
+    std::vector<ValueInfo> outputs;
+    std::vector<ValueInfo> valueInfos;
+    std::vector<ScopeId> children;
+    std::string doc;
+    Properties metadata;
+};
+
+struct Function {
+    std::string domain;
+    std::string name;
+    std::string overload;
+    ScopeId body;
+    std::vector<Attribute> attributes; ///< Those without a default have no data.
+    std::vector<OpsetImport> opsets;
+    std::vector<NodeId> calls;
+};
+
+struct Training {
+    ScopeId initialization; ///< Either graph may be absent.
+    ScopeId algorithm;
+    Properties initializationBindings; ///< From an initializer's name to an output's.
+    Properties updateBindings;
+};
+
+/// The bytes that a model was read from. Only model/onnx can look inside.
+struct ModelSource;
+
+/// Never changes once read. Scopes are numbered in file order, depth first, so the scopes inside one
+/// follow it directly: main and its bodies, the training graphs, then each function.
+struct Model {
+    static constexpr ScopeId main{0};
+
+    std::string path;
+    std::int64_t irVersion = 0;
+    std::string producer;
+    std::string producerVersion;
+    std::string domain;
+    std::int64_t version = 0;
+    std::string doc;
+    std::vector<OpsetImport> opsets;
+    Properties metadata;
+
+    Table<ScopeId, Scope> scopes;
+    Table<NodeId, Node> nodes;
+    Table<ValueId, Value> values;
+    Table<TensorId, TensorRef> tensors;
+    Table<FunctionId, Function> functions;
+    std::vector<Training> training;
+
+    std::vector<std::string> notices; ///< What the user should know about how the file was read.
+    std::shared_ptr<const ModelSource> source;
+
+    const Scope& operator[](ScopeId id) const { return scopes[id]; }
+    const Node& operator[](NodeId id) const { return nodes[id]; }
+    const Value& operator[](ValueId id) const { return values[id]; }
+    const TensorRef& operator[](TensorId id) const { return tensors[id]; }
+    const Function& operator[](FunctionId id) const { return functions[id]; }
+};
+
+} // namespace scopelens

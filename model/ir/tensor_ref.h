@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/ir/type.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace scopelens {
+
+struct ExternalData {
+    std::string location; ///< As written, relative to the model's folder.
+    std::uint64_t offset = 0;
+    std::optional<std::uint64_t> length;
+};
+
+/// What is known of a tensor without its payload, and where the payload is.
+struct TensorRef {
+    Type type; ///< Of kind Tensor, with the dense shape, also for a sparse tensor.
+    bool sparse = false;
+    std::uint64_t offset = 0; ///< The whole serialized tensor within the model's bytes.
+    std::uint64_t length = 0;
+    std::optional<ExternalData> external;
+    std::string preview; ///< The values of a tiny tensor, such as "0.5" or "[1, -1]"; else empty.
+};
+
+} // namespace scopelens

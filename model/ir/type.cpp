@@ -1,0 +1,137 @@
+#include "model/ir/type.h"
+
+#include <array>
+#include <limits>
+#include <string_view>
+
+namespace scopelens {
+namespace {
+
+struct ElementFacts {
+    std::string_view name;
+    int bits;
+};
+
+constexpr auto elementFacts = std::to_array<ElementFacts>({
+    {"?", 0},
+    {"float32", 32},
+    {"uint8", 8},
+    {"int8", 8},
+    {"uint16", 16},
+    {"int16", 16},
+    {"int32", 32},
+    {"int64", 64},
+    {"string", 0},
+    {"bool", 8},
+    {"float16", 16},
+    {"float64", 64},
+    {"uint32", 32},
+    {"uint64", 64},
+    {"complex64", 64},
+    {"complex128", 128},
+    {"bfloat16", 16},
+    {"float8e4m3fn", 8},
+    {"float8e4m3fnuz", 8},
+    {"float8e5m2", 8},
+    {"float8e5m2fnuz", 8},
+    {"uint4", 4},
+    {"int4", 4},
+    {"float4e2m1", 4},
+    {"float8e8m0", 8},
+    {"uint2", 2},
+    {"int2", 2},
+});
+
+const ElementFacts* factsOf(ElementType element)
+{
+    const auto index = static_cast<std::size_t>(element);
+    return index < elementFacts.size() ? &elementFacts[index] : nullptr;
+}
+
+std::string tensorText(const Type& type)
+{
+    std::string text = elementName(type.element);
+    if (!type.shape)
+        return text;
+    text += '[';
+    const char* separator = "";
+    for (const Dimension& dimension : *type.shape) {
+        text += separator;
+        separator = ",";
+        if (dimension.size)
+            text += std::to_string(*dimension.size);
+        else
+            text += dimension.symbol.empty() ? std::string_view("?") : dimension.symbol;
+    }
+    return text + ']';
+}
+
+std::string contentsText(const Type& type)
+{
+    return type.contents.empty() || !type.contents.front().known() ? "?" : typeText(type.contents.front());
+}
+
+std::optional<std::uint64_t> product(std::uint64_t left, std::uint64_t right)
+{
+    if (right != 0 && left > std::numeric_limits<std::int64_t>::max() / right)
+        return std::nullopt;
+    return left * right;
+}
+
+} // namespace
+
+std::string elementName(ElementType element)
+{
+    const ElementFacts* facts = factsOf(element);
+    return facts ? std::string(facts->name) : "type" + std::to_string(static_cast<int>(element));
+}
+
+int elementBits(ElementType element)
+{
+    const ElementFacts* facts = factsOf(element);
+    return facts ? facts->bits : 0;
+}
+
+std::string typeText(const Type& type)
+{
+    switch (type.kind) {
+    case Type::Kind::Tensor:
+        return tensorText(type);
+    case Type::Kind::SparseTensor:
+        return "sparse<" + tensorText(type) + ">";
+    case Type::Kind::Sequence:
+        return "sequence<" + contentsText(type) + ">";
+    case Type::Kind::Optional:
+        return "optional<" + contentsText(type) + ">";
+    case Type::Kind::Map:
+        return "map<" + elementName(type.element) + "," + contentsText(type) + ">";
+    case Type::Kind::Opaque:
+        return "opaque";
+    case Type::Kind::Unknown:
+        break;
+    }
+    return {};
+}
+
+std::optional<std::uint64_t> elementCount(const Type& type)
+{
+    if (!type.shape)
+        return std::nullopt;
+    std::optional<std::uint64_t> count = 1;
+    for (const Dimension& dimension : *type.shape) {
+        if (!count || !dimension.size || *dimension.size < 0)
+            return std::nullopt;
+        count = product(*count, static_cast<std::uint64_t>(*dimension.size));
+    }
+    return count;
+}
+
+std::optional<std::uint64_t> byteSize(const Type& type)
+{
+    const auto count = elementCount(type);
+    const int bitsEach = elementBits(type.element);
+    const auto bits = count && bitsEach > 0 ? product(*count, static_cast<std::uint64_t>(bitsEach)) : std::nullopt;
+    return bits ? std::optional((*bits + 7) / 8) : std::nullopt;
+}
+
+} // namespace scopelens

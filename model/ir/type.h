@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace scopelens {
+
+/// ONNX's own numbers, up to IR 13. A newer file may hold any other number.
+enum class ElementType : std::int32_t {
+    Undefined,
+    Float32,
+    UInt8,
+    Int8,
+    UInt16,
+    Int16,
+    Int32,
+    Int64,
+    String,
+    Bool,
+    Float16,
+    Float64,
+    UInt32,
+    UInt64,
+    Complex64,
+    Complex128,
+    BFloat16,
+    Float8E4M3FN,
+    Float8E4M3FNUZ,
+    Float8E5M2,
+    Float8E5M2FNUZ,
+    UInt4,
+    Int4,
+    Float4E2M1,
+    Float8E8M0,
+    UInt2,
+    Int2,
+};
+
+/// Such as "float32"; "type27" for a number that is newer than this program.
+std::string elementName(ElementType element);
+/// 0 for strings and unknown types.
+int elementBits(ElementType element);
+
+/// A number, a symbol, or neither where it is unknown.
+struct Dimension {
+    std::optional<std::int64_t> size;
+    std::string symbol;
+
+    bool operator==(const Dimension&) const = default;
+};
+
+struct Type {
+    enum class Kind : std::uint8_t { Unknown, Tensor, SparseTensor, Sequence, Optional, Map, Opaque };
+
+    Kind kind = Kind::Unknown;
+    ElementType element = ElementType::Undefined; ///< Of a tensor, or of a map's keys.
+    std::optional<std::vector<Dimension>> shape;  ///< Absent where the rank is unknown.
+    std::vector<Type> contents;                   ///< What a sequence, optional or map holds: at most one.
+
+    bool known() const { return kind != Kind::Unknown; }
+    bool operator==(const Type&) const = default;
+};
+
+/// Such as "int64[batch,4,?]", "float32[]" for a scalar, "float32" without a rank; empty where unknown.
+std::string typeText(const Type& type);
+/// Absent where a dimension is open or the count overflows.
+std::optional<std::uint64_t> elementCount(const Type& type);
+std::optional<std::uint64_t> byteSize(const Type& type);
+
+} // namespace scopelens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/support/progress.h"
+
+#include <QString>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace scopelens {
+
+struct Model;
+
+/// The text is plain UTF-8 that names the file, the cause and, where there is one, the remedy.
+struct ReadError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct ReadOptions {
+    QString member; ///< Which model to take from an archive that holds several.
+    Progress progress;
+};
+
+/// Throws ReadError or Cancelled. `path` may name a Qt resource.
+std::shared_ptr<const Model> readModel(const QString& path, const ReadOptions& options = {});
+/// The same for a file's contents; `path` only names them.
+std::shared_ptr<const Model> readModelBytes(std::string bytes, const QString& path, const ReadOptions& options = {});
+
+} // namespace scopelens

@@ -1,0 +1,58 @@
+#include "model/support/plain_text.h"
+
+#include <QLocale>
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+bool isHarmless(char32_t code)
+{
+    const bool overridesDirection = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    const auto category = QChar::category(code);
+    return category != QChar::Other_Control && category != QChar::Separator_Line
+        && category != QChar::Separator_Paragraph && !QChar::isNonCharacter(code) && !overridesDirection
+        && code != QChar::ByteOrderMark;
+}
+
+std::size_t sequenceLength(unsigned char lead)
+{
+    if (lead < 0xc0)
+        return 1;
+    if (lead < 0xe0)
+        return 2;
+    return lead < 0xf0 ? 3 : 4;
+}
+
+} // namespace
+
+QString plainText(std::string_view bytes)
+{
+    if (std::ranges::all_of(bytes, [](char byte) { return byte >= ' ' && byte <= '~'; }))
+        return QString::fromLatin1(bytes.data(), std::ssize(bytes));
+
+    QString text;
+    while (!bytes.empty()) {
+        const auto lead = static_cast<unsigned char>(bytes.front());
+        const std::string_view sequence = bytes.substr(0, sequenceLength(lead));
+        const QByteArray encoded(sequence.data(), std::ssize(sequence));
+        const QString character = QString::fromUtf8(encoded);
+        if (character.toUtf8() == encoded && isHarmless(character.toUcs4().front())) {
+            text += character;
+            bytes.remove_prefix(sequence.size());
+        } else {
+            text += QStringLiteral("\\x%1").arg(static_cast<uint>(lead), 2, 16, QLatin1Char('0'));
+            bytes.remove_prefix(1);
+        }
+    }
+    return text;
+}
+
+QString counted(std::uint64_t count, const char* noun)
+{
+    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count)) + u' ' + QLatin1String(noun)
+        + (count == 1 ? "" : "s");
+}
+
+} // namespace scopelens

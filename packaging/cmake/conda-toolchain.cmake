@@ -1,0 +1,11 @@
+# Builds against the conda environment in CONDA_PREFIX, and remembers it for later runs.
+set(SCOPELENS_CONDA_PREFIX "$ENV{CONDA_PREFIX}" CACHE PATH "The conda environment to build against")
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES SCOPELENS_CONDA_PREFIX)
+file(GLOB compiler "${SCOPELENS_CONDA_PREFIX}/bin/*-conda-*-g++")
+if(NOT compiler)
+    message(FATAL_ERROR "Activate an environment made from packaging/environment.yml, or use the preset `system`.")
+endif()
+set(CMAKE_CXX_COMPILER ${compiler})
+set(CMAKE_PREFIX_PATH ${SCOPELENS_CONDA_PREFIX})
+set(CMAKE_IGNORE_PREFIX_PATH /usr /usr/local /)
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,-rpath-link,${SCOPELENS_CONDA_PREFIX}/lib")

@@ -1,0 +1,19 @@
+# Finds the libraries of either toolchain, and gives them the same target names on both.
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Gui Widgets)
+find_package(Threads REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+    find_package(Protobuf MODULE REQUIRED)
+endif()
+find_package(ONNX CONFIG REQUIRED)
+if(NOT TARGET ONNX::onnx)
+    add_library(ONNX::onnx ALIAS onnx)
+    add_library(ONNX::onnx_proto ALIAS onnx_proto)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+# Linked in directly, so that Graphviz needs no plugin list and loads no text layout.
+find_library(GRAPHVIZ_DOT_PLUGIN gvplugin_dot_layout HINTS ${Graphviz_LIBRARY_DIRS} PATH_SUFFIXES graphviz REQUIRED)

@@ -1,0 +1,42 @@
+# How every target of the project is compiled.
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # The settings let precompiled headers be cached, and checkouts share one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+endif()
+
+function(scopelens_defaults target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${target} PRIVATE QT_NO_FOREACH)
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SCOPELENS_WARNINGS_AS_ERRORS})
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        # Designated initializers leave out members on purpose.
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        # GCC 12 sees an overlap in every "text" + std::string.
+        target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        # Each library that is loaded for nothing slows the start.
+        target_link_options(${target} PRIVATE LINKER:--as-needed)
+    endif()
+endfunction()
+
+# A static library of all the sources in the given folders.
+function(scopelens_layer target)
+    set(patterns)
+    foreach(folder IN LISTS ARGN)
+        list(APPEND patterns ${folder}/*.cpp ${folder}/*.h)
+    endforeach()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    add_library(${target} STATIC ${sources})
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+    scopelens_defaults(${target})
+endfunction()
+
+set(SCOPELENS_CORE_HEADERS <algorithm> <functional> <map> <memory> <optional> <ranges> <span> <stop_token> <string>
+    <unordered_map> <unordered_set> <variant> <vector> <QString> <QStringList>)
+set(SCOPELENS_GUI_HEADERS ${SCOPELENS_CORE_HEADERS} <QColor> <QFont> <QPainter> <QPainterPath> <QRectF>)
+set(SCOPELENS_WIDGET_HEADERS ${SCOPELENS_GUI_HEADERS} <QAction> <QApplication> <QBoxLayout> <QLabel> <QTreeView>)

@@ -1,0 +1,32 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# Tests wait on the product and not on themselves, so they are compiled for a quick build.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+
+scopelens_layer(scopelens_test_support support)
+target_link_libraries(scopelens_test_support PUBLIC scopelens_model Qt6::Test Qt6::Widgets
+    PRIVATE ONNX::onnx_proto protobuf::libprotobuf)
+target_compile_definitions(scopelens_test_support PRIVATE SCOPELENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program for each folder, and one CTest test for each *_test.cpp in it.
+function(scopelens_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(${folder}_tests ${sources})
+    scopelens_defaults(${folder}_tests)
+    target_link_libraries(${folder}_tests PRIVATE scopelens_test_support ${ARGN})
+    target_precompile_headers(${folder}_tests PRIVATE ${SCOPELENS_CORE_HEADERS} <QTest>)
+    set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM suite)
+        add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests ${suite})
+        set_tests_properties(${folder}/${suite} PROPERTIES TIMEOUT 600)
+    endforeach()
+endfunction()
+
+scopelens_tests(model)
+scopelens_tests(views scopelens_widgets scopelens_layout)
+scopelens_tests(app)

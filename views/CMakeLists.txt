@@ -1,0 +1,12 @@
+scopelens_layer(scopelens_layout layout)
+target_link_libraries(scopelens_layout PUBLIC scopelens_ir)
+target_precompile_headers(scopelens_layout PRIVATE ${SCOPELENS_CORE_HEADERS})
+
+scopelens_layer(scopelens_diagram diagram export)
+target_link_libraries(scopelens_diagram PUBLIC scopelens_model Qt6::Gui PRIVATE scopelens_layout)
+target_precompile_headers(scopelens_diagram PRIVATE ${SCOPELENS_GUI_HEADERS})
+
+scopelens_layer(scopelens_widgets widgets)
+target_link_libraries(scopelens_widgets PUBLIC scopelens_diagram Qt6::Widgets Qt6::Concurrent)
+target_precompile_headers(scopelens_widgets PRIVATE ${SCOPELENS_WIDGET_HEADERS})
+set_target_properties(scopelens_widgets PROPERTIES AUTOMOC ON)

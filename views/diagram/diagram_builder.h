@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/support/progress.h"
+#include "views/diagram/view_state.h"
+
+#include <memory>
+
+namespace scopelens {
+
+struct Diagram;
+struct Report;
+
+/// Turns view states of one model into diagrams, and keeps the clusters that did not change.
+/// Any thread may call it; calls take turns. It needs a QGuiApplication, for fonts.
+class DiagramBuilder {
+public:
+    explicit DiagramBuilder(std::shared_ptr<const Structure> structure);
+    ~DiagramBuilder();
+    DiagramBuilder(const DiagramBuilder&) = delete;
+    DiagramBuilder& operator=(const DiagramBuilder&) = delete;
+
+    /// Throws only Cancelled. What went wrong in Graphviz is in the diagram's notices.
+    std::shared_ptr<const Diagram> build(const ViewState& view, const Progress& progress = {});
+
+private:
+    struct Memory;
+    std::unique_ptr<Memory> m_memory;
+};
+
+} // namespace scopelens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/analysis/roles.h"
+#include "model/checks/finding.h"
+
+#include <QColor>
+
+#include <cstdint>
+#include <string_view>
+
+namespace scopelens {
+
+enum class OperatorCategory : std::uint8_t { Other, Layer, Activation, Normalization, Shape, Control, Call };
+
+OperatorCategory categoryOf(std::string_view opType);
+
+struct Swatch {
+    QColor fill;
+    QColor line;
+    QColor text;
+};
+
+/// The one colour table, for the screen, the panels and every export.
+struct Theme {
+    bool dark = false;
+
+    QColor background() const;
+    QColor text() const;
+    QColor mutedText() const;
+    QColor edge() const;
+    QColor capture() const; ///< Used for nothing else.
+    QColor selection() const;
+    Swatch role(Role role) const;
+    Swatch severity(Severity severity) const;
+    Swatch category(OperatorCategory category) const;
+    Swatch constant() const;
+    Swatch note() const;
+    Swatch owner() const;
+    Swatch cluster(int depth) const;
+};
+
+/// Tells the roles apart without colour.
+QString roleGlyph(Role role);
+
+} // namespace scopelens
