@@ -2,7 +2,7 @@
 
 #include "model/support/progress.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <memory>
 #include <stdexcept>
@@ -15,6 +15,13 @@ struct Model;
 /// The text is plain UTF-8 that names the file, the cause and, where there is one, the remedy.
 struct ReadError : std::runtime_error {
     using std::runtime_error::runtime_error;
+};
+
+/// The file is an archive of several models, and ReadOptions::member names none of them.
+struct SeveralModelsError : ReadError {
+    SeveralModelsError(const std::string& text, QStringList choices) : ReadError(text), members(std::move(choices)) {}
+
+    QStringList members;
 };
 
 struct ReadOptions {

@@ -1,0 +1,95 @@
+#include "model/onnx/byte_source.h"
+
+#include "model/onnx/limits.h"
+#include "model/onnx/refusal.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace scopelens {
+
+ByteSource::ByteSource(std::string bytes) : m_bytes(std::move(bytes)), m_size(m_bytes.size())
+{}
+
+ByteSource::ByteSource(const QString& path) : m_file(path)
+{
+    const QFileInfo info(path);
+    if (info.isDir())
+        throw Refusal("This is a folder. Open the model file inside it.");
+    if (path.isEmpty() || !m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
+        if (info.exists() && !info.isReadable())
+            throw Refusal("You have no permission to read this file. Change its permissions or ask its owner.");
+        if (info.isSymLink() && !info.exists())
+            throw Refusal("This is a link to a file that does not exist. Download or restore the file again.");
+        throw Refusal("The file cannot be opened: " + m_file.errorString().toStdString() + ". Check the path.");
+    }
+    if (m_file.isSequential()) {
+        drainPipe();
+        return;
+    }
+    m_size = static_cast<std::uint64_t>(m_file.size());
+    m_modified = m_file.fileTime(QFile::FileModificationTime);
+}
+
+void ByteSource::drainPipe()
+{
+    constexpr qint64 blockSize = 1 << 20;
+    for (QByteArray block = m_file.read(blockSize); !block.isEmpty(); block = m_file.read(blockSize)) {
+        if (!appendWithinLimit(m_bytes, {block.constData(), static_cast<std::size_t>(block.size())}))
+            throw Refusal("More than the limit of 1 GiB came through this pipe. Save the model to a file first.");
+    }
+    m_file.close();
+    m_size = m_bytes.size();
+}
+
+void ByteSource::requireRange(std::uint64_t offset, std::uint64_t length) const
+{
+    if (offset > m_size || length > m_size - offset)
+        throw Refusal("The file is shorter than its contents say.");
+}
+
+void ByteSource::read(std::uint64_t offset, std::uint64_t length, char* target) const
+{
+    requireRange(offset, length);
+    const std::scoped_lock lock(m_mutex);
+    if (!m_file.isOpen()) {
+        m_bytes.copy(target, length, offset);
+        return;
+    }
+    const auto wanted = static_cast<qint64>(length);
+    const bool complete = m_file.seek(static_cast<qint64>(offset)) && m_file.read(target, wanted) == wanted;
+    // size() comes first because it refreshes what fileTime() reports.
+    if (static_cast<std::uint64_t>(m_file.size()) != m_size
+        || m_file.fileTime(QFile::FileModificationTime) != m_modified)
+        throw Refusal("The file has changed on disk since it was opened. Open it again.");
+    if (!complete)
+        throw Refusal("The file cannot be read: " + m_file.errorString().toStdString() + ".");
+}
+
+std::string ByteSource::read(std::uint64_t offset, std::uint64_t length) const
+{
+    requireRange(offset, length);
+    std::string bytes(length, '\0');
+    read(offset, length, bytes.data());
+    return bytes;
+}
+
+std::string ByteSource::head(std::uint64_t length) const
+{
+    return read(0, std::min(length, m_size));
+}
+
+bool appendWithinLimit(std::string& bytes, std::string_view more)
+{
+    const std::uint64_t size = bytes.size() + more.size();
+    if (size > limits::unpackedBytes)
+        return false;
+    // Doubling up to the limit would hold half as much again while it copies. Untouched pages cost nothing.
+    if (size > bytes.capacity() && size > limits::unpackedBytes / 8)
+        bytes.reserve(limits::unpackedBytes);
+    bytes.append(more);
+    return true;
+}
+
+} // namespace scopelens

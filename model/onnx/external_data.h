@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/ir/tensor_ref.h"
+
+#include <cstdint>
+#include <string>
+
+namespace scopelens {
+
+struct Model;
+
+enum class ExternalState : std::uint8_t { Present, Absent, TooShort, OutsideFolder };
+
+struct ExternalStatus {
+    ExternalState state = ExternalState::Present;
+    std::uint64_t fileSize = 0;
+    std::uint64_t neededSize = 0; ///< The tensor's offset plus its length.
+};
+
+/// Looks at the file of a tensor that has TensorRef::external, without reading it. Any thread may ask.
+/// A link may lead out of the model's folder only within a Hugging Face cache.
+ExternalStatus externalStatus(const Model& model, const TensorRef& tensor);
+
+/// The tensor's bytes. Throws Refusal; other layers use TensorData.
+std::string readExternal(const Model& model, const TensorRef& tensor);
+
+} // namespace scopelens

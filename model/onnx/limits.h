@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+// What the reader refuses, so that no file can overflow a stack or use up the memory. docs/files.md lists them.
+namespace scopelens::limits {
+
+constexpr int scopeDepth = 256;
+/// A level costs a node, an attribute and a graph. The rest is for types and for what holds the first graph.
+constexpr int messageDepth = 3 * scopeDepth + 32;
+constexpr std::uint64_t nodes = 1'000'000;
+/// An estimate of the memory that everything but the weights will take.
+constexpr std::uint64_t structureBytes = std::uint64_t{2} << 30;
+/// Protobuf's own.
+constexpr std::uint64_t binaryBytes = INT32_MAX;
+/// These are held in memory.
+constexpr std::uint64_t unpackedBytes = std::uint64_t{1} << 30;
+constexpr std::uint64_t textBytes = std::uint64_t{512} << 20;
+
+} // namespace scopelens::limits

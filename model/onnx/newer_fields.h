@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/ir/model.h"
+
+#include <onnx/onnx_pb.h>
+
+// Fields that came after ONNX 1.12. Where the linked ONNX lacks one, protobuf keeps it as an unknown field,
+// and it is read from there. These throw Refusal for a damaged one.
+namespace scopelens {
+
+template <class Message> using Repeated = google::protobuf::RepeatedPtrField<Message>;
+
+Properties toProperties(const Repeated<onnx::StringStringEntryProto>& entries);
+
+std::string overloadOf(const onnx::NodeProto& node);
+std::string overloadOf(const onnx::FunctionProto& function);
+Properties metadataOf(const onnx::NodeProto& node);
+Properties metadataOf(const onnx::GraphProto& graph);
+Properties metadataOf(const onnx::FunctionProto& function);
+Repeated<onnx::AttributeProto> attributeDefaultsOf(const onnx::FunctionProto& function);
+Repeated<onnx::ValueInfoProto> valueInfosOf(const onnx::FunctionProto& function);
+
+} // namespace scopelens

@@ -1,0 +1,98 @@
+#include "model/onnx/proto_types.h"
+
+#include <QByteArray>
+
+namespace scopelens {
+namespace {
+
+template <class TensorType> Type tensorType(Type::Kind kind, const TensorType& proto)
+{
+    Type type{.kind = kind, .element = static_cast<ElementType>(proto.elem_type())};
+    if (!proto.has_shape())
+        return type;
+    auto& shape = type.shape.emplace();
+    shape.reserve(static_cast<std::size_t>(proto.shape().dim_size()));
+    for (const auto& dimension : proto.shape().dim()) {
+        shape.push_back({.size = dimension.has_dim_value() ? std::optional(dimension.dim_value()) : std::nullopt,
+            .symbol = dimension.dim_param()});
+    }
+    return type;
+}
+
+Type denseType(int element, const google::protobuf::RepeatedField<std::int64_t>& sizes)
+{
+    Type type{.kind = Type::Kind::Tensor, .element = static_cast<ElementType>(element)};
+    auto& shape = type.shape.emplace();
+    shape.reserve(static_cast<std::size_t>(sizes.size()));
+    for (const std::int64_t size : sizes)
+        shape.push_back({.size = size});
+    return type;
+}
+
+Type containerType(Type::Kind kind, const onnx::TypeProto& contents, int key = 0)
+{
+    Type type{.kind = kind, .element = static_cast<ElementType>(key)};
+    if (Type inner = toType(contents); inner.known())
+        type.contents.push_back(std::move(inner));
+    return type;
+}
+
+std::uint64_t byteCount(const std::string& text)
+{
+    bool valid = false;
+    const qlonglong count = QByteArray::fromStdString(text).toLongLong(&valid);
+    return static_cast<std::uint64_t>(valid && count >= 0 ? count : INT64_MAX);
+}
+
+} // namespace
+
+Type toType(const onnx::TypeProto& proto)
+{
+    switch (proto.value_case()) {
+    case onnx::TypeProto::kTensorType:
+        return tensorType(Type::Kind::Tensor, proto.tensor_type());
+    case onnx::TypeProto::kSparseTensorType:
+        return tensorType(Type::Kind::SparseTensor, proto.sparse_tensor_type());
+    case onnx::TypeProto::kSequenceType:
+        return containerType(Type::Kind::Sequence, proto.sequence_type().elem_type());
+    case onnx::TypeProto::kOptionalType:
+        return containerType(Type::Kind::Optional, proto.optional_type().elem_type());
+    case onnx::TypeProto::kMapType:
+        return containerType(Type::Kind::Map, proto.map_type().value_type(), proto.map_type().key_type());
+    case onnx::TypeProto::kOpaqueType:
+        return {.kind = Type::Kind::Opaque};
+    default:
+        return {};
+    }
+}
+
+Type toType(const onnx::TensorProto& tensor)
+{
+    return denseType(tensor.data_type(), tensor.dims());
+}
+
+Type toType(const onnx::SparseTensorProto& tensor)
+{
+    return denseType(tensor.values().data_type(), tensor.dims());
+}
+
+std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor)
+{
+    if (tensor.data_location() != onnx::TensorProto::EXTERNAL)
+        return std::nullopt;
+    ExternalData data;
+    bool located = false;
+    for (const auto& entry : tensor.external_data()) {
+        if (entry.key() == "location") {
+            data.location = entry.value();
+            located = true;
+        } else if (entry.key() == "offset") {
+            data.offset = byteCount(entry.value());
+        } else if (entry.key() == "length") {
+            data.length = byteCount(entry.value());
+        }
+    }
+    return located ? std::optional(data) : std::nullopt;
+}
+
+} // namespace scopelens

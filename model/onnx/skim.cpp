@@ -1,0 +1,234 @@
+#include "model/onnx/skim.h"
+
+#include "model/onnx/byte_source.h"
+#include "model/onnx/limits.h"
+#include "model/onnx/refusal.h"
+#include "model/onnx/wire.h"
+
+#include <onnx/onnx_pb.h>
+
+#include <array>
+
+namespace scopelens {
+namespace {
+
+using onnx::TensorProto;
+
+/// Enough for the shapes and indices that inference reads.
+constexpr std::uint64_t inlinePayloadBytes = 1024;
+/// Protobuf accepts a length that is padded to this, so it can be filled in afterwards.
+constexpr std::size_t paddedLengthBytes = 5;
+
+enum class Message : std::uint8_t {
+    None,
+    Model,
+    Training,
+    Function,
+    Graph,
+    Node,
+    Attribute,
+    Tensor,
+    Sparse,
+    ValueInfo,
+    Type
+};
+
+struct Nesting {
+    Message outer;
+    std::uint32_t field;
+    Message inner;
+};
+
+// By number, because an old ONNX has no names for some of them.
+constexpr auto nestings = std::to_array<Nesting>({
+    {Message::Model, 7, Message::Graph},
+    {Message::Model, 20, Message::Training},
+    {Message::Model, 25, Message::Function},
+    {Message::Training, 1, Message::Graph},
+    {Message::Training, 2, Message::Graph},
+    {Message::Function, 7, Message::Node},
+    {Message::Function, 11, Message::Attribute},
+    {Message::Function, 12, Message::ValueInfo},
+    {Message::Graph, 1, Message::Node},
+    {Message::Graph, 5, Message::Tensor},
+    {Message::Graph, 11, Message::ValueInfo},
+    {Message::Graph, 12, Message::ValueInfo},
+    {Message::Graph, 13, Message::ValueInfo},
+    {Message::Graph, 15, Message::Sparse},
+    {Message::Node, 5, Message::Attribute},
+    {Message::Attribute, 5, Message::Tensor},
+    {Message::Attribute, 6, Message::Graph},
+    {Message::Attribute, 10, Message::Tensor},
+    {Message::Attribute, 11, Message::Graph},
+    {Message::Attribute, 14, Message::Type},
+    {Message::Attribute, 15, Message::Type},
+    {Message::Attribute, 22, Message::Sparse},
+    {Message::Attribute, 23, Message::Sparse},
+    {Message::Sparse, 1, Message::Tensor},
+    {Message::Sparse, 2, Message::Tensor},
+    {Message::ValueInfo, 2, Message::Type},
+});
+
+constexpr auto nestingTable = [] {
+    std::array<std::array<Message, 32>, static_cast<std::size_t>(Message::Type)> table{};
+    for (const Nesting& nesting : nestings)
+        table[static_cast<std::size_t>(nesting.outer)][nesting.field] = nesting.inner;
+    return table;
+}();
+
+Message innerMessage(Message outer, const WireField& field)
+{
+    const auto& fields = nestingTable[static_cast<std::size_t>(outer)];
+    return field.type == WireType::Bytes && field.number < fields.size() ? fields[field.number] : Message::None;
+}
+
+bool isPayload(const WireField& field)
+{
+    switch (field.number) {
+    case TensorProto::kFloatDataFieldNumber:
+    case TensorProto::kInt32DataFieldNumber:
+    case TensorProto::kStringDataFieldNumber:
+    case TensorProto::kInt64DataFieldNumber:
+    case TensorProto::kRawDataFieldNumber:
+    case TensorProto::kDoubleDataFieldNumber:
+    case TensorProto::kUint64DataFieldNumber:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/// Roughly what a field that is copied whole will take, in the slim bytes, the parsed message and the model.
+std::uint64_t memoryFor(Message outer, Message inner, const WireField& field)
+{
+    if (field.type != WireType::Bytes)
+        return 32;
+    const bool packedNumbers = (outer == Message::Attribute && field.number == onnx::AttributeProto::kIntsFieldNumber)
+        || (outer == Message::Tensor && field.number == TensorProto::kDimsFieldNumber)
+        || (outer == Message::Sparse && field.number == onnx::SparseTensorProto::kDimsFieldNumber);
+    return 96 + field.length() * (inner == Message::Type || packedNumbers ? 20 : 3);
+}
+
+class Skimmer {
+public:
+    Skimmer(const ByteSource& bytes, const Progress& progress)
+        : m_size(bytes.size()), m_reader(bytes), m_progress(progress)
+    {}
+
+    Skim run(Root root)
+    {
+        if (root == Root::Model) {
+            copyFields(Message::Model, m_size, -1);
+        } else {
+            const bool graph = root == Root::Graph;
+            const std::uint32_t number =
+                graph ? +onnx::ModelProto::kGraphFieldNumber : +onnx::ModelProto::kFunctionsFieldNumber;
+            copyMessage(graph ? Message::Graph : Message::Function, {number, WireType::Bytes, m_size}, -1);
+        }
+        return std::move(m_skim);
+    }
+
+private:
+    WireField next(std::uint64_t end)
+    {
+        if (++m_fields % 16384 == 0)
+            m_progress.report(static_cast<double>(m_reader.position()) / static_cast<double>(m_size));
+        return m_reader.next(end);
+    }
+
+    void charge(std::uint64_t bytes)
+    {
+        m_memory += bytes;
+        if (m_memory > limits::structureBytes) {
+            throw Refusal("Apart from its weights, this model would take more than the limit of 2 GiB of memory. "
+                          "Extract the part that you need, with onnx.utils.extract_model for example.");
+        }
+    }
+
+    void copyMessage(Message message, const WireField& field, int depth)
+    {
+        if ((message == Message::Graph || message == Message::Function) && ++depth > limits::scopeDepth)
+            throw tooDeep(limits::scopeDepth);
+        if (message == Message::Node && ++m_skim.nodes > limits::nodes)
+            throw tooManyNodes();
+        charge(400);
+
+        std::string& slim = m_skim.slim;
+        appendField(slim, {field.number, WireType::Bytes, 0});
+        slim.append(paddedLengthBytes - 1, '\0');
+        const std::size_t start = slim.size();
+        if (message == Message::Tensor || message == Message::Sparse)
+            copyTensor(message, field.length(), depth);
+        else
+            copyFields(message, m_reader.position() + field.length(), depth);
+
+        std::size_t length = slim.size() - start;
+        for (std::size_t at = start - paddedLengthBytes; at < start; ++at, length >>= 7)
+            slim[at] = static_cast<char>((length & 0x7f) | (at + 1 < start ? 0x80 : 0));
+    }
+
+    void copyField(Message outer, const WireField& field, int depth)
+    {
+        const Message inner = innerMessage(outer, field);
+        if ((outer == Message::Node && field.number == onnx::NodeProto::kOutputFieldNumber)
+            || (outer == Message::Function && field.number == onnx::FunctionProto::kInputFieldNumber)
+            || (outer == Message::Graph && field.number == onnx::GraphProto::kInputFieldNumber)
+            || (outer == Message::Graph && (inner == Message::Tensor || inner == Message::Sparse))) {
+            ++m_skim.values;
+            charge(160);
+        }
+        if (inner == Message::None || inner == Message::Type) {
+            charge(memoryFor(outer, inner, field));
+            m_reader.copy(field, m_skim.slim);
+        } else {
+            copyMessage(inner, field, depth);
+        }
+    }
+
+    void copyFields(Message message, std::uint64_t end, int depth)
+    {
+        while (m_reader.position() < end)
+            copyField(message, next(end), depth);
+    }
+
+    void copyTensor(Message message, std::uint64_t length, int depth)
+    {
+        TensorSpan span{.offset = m_reader.position(), .length = length};
+        std::uint64_t payload = 0;
+        for (const std::uint64_t end = span.offset + length; m_reader.position() < end;) {
+            const std::uint64_t start = m_reader.position();
+            const WireField field = next(end);
+            const bool holdsData = message == Message::Tensor && isPayload(field);
+            if (holdsData) {
+                payload += m_reader.position() - start + field.length();
+                span.stripped = payload > inlinePayloadBytes;
+                if (field.number == TensorProto::kRawDataFieldNumber && field.length() > 0)
+                    span.rawBytes = field.length();
+            }
+            if ((holdsData && span.stripped) || field.number == Skim::spanField)
+                m_reader.skip(field);
+            else
+                copyField(message, field, depth);
+        }
+        if (span.stripped)
+            appendField(m_skim.slim, {TensorProto::kDataLocationFieldNumber, WireType::Varint, TensorProto::EXTERNAL});
+        appendField(m_skim.slim, {Skim::spanField, WireType::Varint, m_skim.spans.size()});
+        m_skim.spans.push_back(span);
+    }
+
+    std::uint64_t m_size;
+    WireReader m_reader;
+    const Progress& m_progress;
+    Skim m_skim;
+    std::uint64_t m_fields = 0;
+    std::uint64_t m_memory = 0;
+};
+
+} // namespace
+
+Skim skim(const ByteSource& bytes, Root root, const Progress& progress)
+{
+    return Skimmer(bytes, progress).run(root);
+}
+
+} // namespace scopelens

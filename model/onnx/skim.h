@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/support/progress.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace scopelens {
+
+class ByteSource;
+
+/// The message that a file holds.
+enum class Root : std::uint8_t { Model, Graph, Function };
+
+/// Where a dense or sparse tensor lies in the original bytes.
+struct TensorSpan {
+    std::uint64_t offset = 0;
+    std::uint64_t length = 0;
+    bool stripped = false;
+    std::optional<std::uint64_t> rawBytes; ///< The size of its raw_data.
+};
+
+struct Skim {
+    /// Each tensor in `slim` has its index among `spans` in this field, which ONNX does not use.
+    static constexpr int spanField = 19'191;
+
+    std::string slim; ///< Always a ModelProto.
+    std::vector<TensorSpan> spans;
+    std::size_t nodes = 0;
+    std::size_t values = 0; ///< At most.
+};
+
+/// Copies a binary model without its large payloads, which are never read. It enforces the limits before
+/// protobuf allocates anything. Throws Refusal, WireError and Cancelled.
+Skim skim(const ByteSource& bytes, Root root, const Progress& progress);
+
+} // namespace scopelens

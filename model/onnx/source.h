@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/onnx/byte_source.h"
+
+#include <QString>
+
+#include <memory>
+#include <string>
+
+namespace scopelens {
+
+class Archive;
+
+struct ModelSource {
+    /// A serialized ModelProto without the large payloads; a tensor that lost its own is marked as external.
+    /// Parse it with parseMessage(), which allows deep nesting.
+    std::string slim;
+    /// The binary form that TensorRef::offset points into.
+    std::shared_ptr<const ByteSource> bytes;
+    /// The same for tensors that are TensorRef::synthesized.
+    std::string synthesized;
+    /// The model's folder as an absolute path, or within `archive` where the model came from a zip.
+    QString folder;
+    std::shared_ptr<const Archive> archive;
+};
+
+} // namespace scopelens

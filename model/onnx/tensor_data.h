@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/ir/ids.h"
+#include "model/ir/type.h"
+#include "model/support/progress.h"
+
+#include <QString>
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace scopelens {
+
+struct Model;
+
+/// Plain sentences on why a tensor cannot be read or saved.
+struct TensorError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// A tensor's elements in row-major order. A sparse tensor appears dense. Any thread may use one.
+class TensorData {
+public:
+    /// Slow for a large tensor. Throws TensorError and Cancelled.
+    TensorData(const Model& model, TensorId tensor, const Progress& progress = {});
+
+    /// Every dimension has a size.
+    const Type& type() const { return m_type; }
+    std::uint64_t size() const { return m_size; }
+    bool isNumeric() const { return m_type.element != ElementType::String; }
+    /// Exact and plain; empty beyond the end.
+    QString text(std::uint64_t index) const;
+    /// A complex number's magnitude; NaN for a string and beyond the end.
+    double value(std::uint64_t index) const;
+
+    struct Statistics {
+        std::optional<double> minimum; ///< These three are of the finite values, and absent where there are none.
+        std::optional<double> maximum;
+        std::optional<double> mean;
+        std::uint64_t nans = 0;
+        std::uint64_t infinities = 0;
+        std::uint64_t zeros = 0;
+        /// Bins of equal width from minimum to maximum: one where they are equal, none where they are absent.
+        std::vector<std::uint64_t> histogram;
+    };
+    /// Slow for a large tensor. Throws Cancelled.
+    Statistics statistics(int bins = 48, const Progress& progress = {}) const;
+
+    /// Widens what NumPy lacks to float32, int8 or uint8. Throws TensorError and Cancelled, and then leaves
+    /// an existing file as it was.
+    void saveNpy(const QString& path, const Progress& progress = {}) const;
+
+private:
+    /// Where element `index` is stored; absent for a sparse tensor's zeros.
+    std::optional<std::uint64_t> slotOf(std::uint64_t index) const;
+
+    Type m_type;
+    std::uint64_t m_size = 0;
+    std::string m_numbers;
+    std::vector<std::string> m_strings;
+    /// Of a sparse tensor: each stored element's index and slot, by index.
+    std::optional<std::vector<std::pair<std::uint64_t, std::uint64_t>>> m_stored;
+};
+
+} // namespace scopelens

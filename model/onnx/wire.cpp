@@ -1,0 +1,112 @@
+#include "model/onnx/wire.h"
+
+#include "model/onnx/byte_source.h"
+#include "model/onnx/limits.h"
+
+#include <google/protobuf/message_lite.h>
+
+#include <array>
+
+namespace scopelens {
+namespace {
+
+namespace io = google::protobuf::io;
+
+// Small, because a block is read after each payload that is skipped.
+constexpr int blockSize = 16 << 10;
+
+} // namespace
+
+bool parseMessage(std::string_view bytes, google::protobuf::MessageLite& message)
+{
+    if (bytes.size() > limits::binaryBytes)
+        return false;
+    io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
+    input.SetRecursionLimit(limits::messageDepth);
+    return message.ParseFromCodedStream(&input) && input.ConsumedEntireMessage();
+}
+
+int WireReader::Stream::Read(void* buffer, int size)
+{
+    const std::uint64_t start = m_position;
+    const int length = Skip(size);
+    try {
+        m_source.read(start, static_cast<std::uint64_t>(length), static_cast<char*>(buffer));
+        return length;
+    } catch (...) {
+        failure = std::current_exception();
+        return -1;
+    }
+}
+
+int WireReader::Stream::Skip(int count)
+{
+    const std::uint64_t length = std::min(static_cast<std::uint64_t>(count), m_source.size() - m_position);
+    m_position += length;
+    return static_cast<int>(length);
+}
+
+WireReader::WireReader(const ByteSource& source) : m_stream(source), m_blocks(&m_stream, blockSize), m_input(&m_blocks)
+{}
+
+void WireReader::fail(std::uint64_t missing) const
+{
+    if (m_stream.failure)
+        std::rethrow_exception(m_stream.failure);
+    throw WireError(position(), missing);
+}
+
+WireField WireReader::next(std::uint64_t end)
+{
+    const std::uint32_t tag = m_input.ReadTag();
+    WireField field{.number = tag >> 3, .type = static_cast<WireType>(tag & 7)};
+    if (field.number == 0)
+        fail();
+    switch (field.type) {
+    case WireType::Varint:
+    case WireType::Bytes:
+        if (!m_input.ReadVarint64(&field.value))
+            fail(position() + 10 > end ? 1 : 0);
+        break;
+    case WireType::Fixed64:
+        field.value = 8;
+        break;
+    case WireType::Fixed32:
+        field.value = 4;
+        break;
+    default:
+        fail();
+    }
+    if (position() > end || field.length() > limits::binaryBytes)
+        fail();
+    if (field.length() > end - position())
+        fail(field.length() - (end - position()));
+    return field;
+}
+
+void WireReader::skip(const WireField& field)
+{
+    if (!m_input.Skip(static_cast<int>(field.length())))
+        fail();
+}
+
+void WireReader::copy(const WireField& field, std::string& target)
+{
+    appendField(target, field);
+    const std::size_t start = target.size();
+    target.resize(start + field.length());
+    if (!m_input.ReadRaw(target.data() + start, static_cast<int>(field.length())))
+        fail();
+}
+
+void appendField(std::string& target, const WireField& field)
+{
+    std::array<std::uint8_t, 16> buffer{};
+    std::uint8_t* end = io::CodedOutputStream::WriteVarint32ToArray(
+        field.number << 3 | static_cast<std::uint32_t>(field.type), buffer.data());
+    if (field.type == WireType::Varint || field.type == WireType::Bytes)
+        end = io::CodedOutputStream::WriteVarint64ToArray(field.value, end);
+    target.append(reinterpret_cast<const char*>(buffer.data()), static_cast<std::size_t>(end - buffer.data()));
+}
+
+} // namespace scopelens

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace google::protobuf {
+class MessageLite;
+}
+
+namespace scopelens {
+
+class ByteSource;
+
+/// As ParseFromString, but as deep as limits::messageDepth.
+[[nodiscard]] bool parseMessage(std::string_view bytes, google::protobuf::MessageLite& message);
+
+enum class WireType : std::uint8_t { Varint = 0, Fixed64 = 1, Bytes = 2, Fixed32 = 5 };
+
+struct WireField {
+    std::uint32_t number = 0;
+    WireType type = WireType::Varint;
+    std::uint64_t value = 0; ///< A varint's value; else the length of what follows.
+
+    std::uint64_t length() const { return type == WireType::Varint ? 0 : value; }
+};
+
+/// The bytes are not protobuf from here on.
+struct WireError : std::exception {
+    WireError(std::uint64_t at, std::uint64_t lacking) : position(at), missing(lacking) {}
+
+    std::uint64_t position;
+    std::uint64_t missing; ///< By how much a field overruns its message; 0 for other damage.
+};
+
+/// Walks protobuf fields, and seeks over those that are not wanted. Throws WireError and Refusal.
+class WireReader {
+public:
+    explicit WireReader(const ByteSource& source);
+
+    std::uint64_t position() const { return static_cast<std::uint64_t>(m_input.CurrentPosition()); }
+    /// Reads up to a field's contents, which are sure to lie before `end`.
+    WireField next(std::uint64_t end);
+    void skip(const WireField& field);
+    void copy(const WireField& field, std::string& target);
+
+private:
+    class Stream : public google::protobuf::io::CopyingInputStream {
+    public:
+        explicit Stream(const ByteSource& source) : m_source(source) {}
+        int Read(void* buffer, int size) override;
+        int Skip(int count) override;
+
+        std::exception_ptr failure; ///< Held back, because protobuf may be built without exceptions.
+
+    private:
+        const ByteSource& m_source;
+        std::uint64_t m_position = 0;
+    };
+
+    [[noreturn]] void fail(std::uint64_t missing = 0) const;
+
+    Stream m_stream;
+    google::protobuf::io::CopyingInputStreamAdaptor m_blocks;
+    google::protobuf::io::CodedInputStream m_input;
+};
+
+/// Writes a field up to its contents.
+void appendField(std::string& target, const WireField& field);
+
+} // namespace scopelens
