@@ -1,0 +1,121 @@
+#include "model/notes/anchor.h"
+
+#include "model/analysis/structure.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+namespace {
+
+QString firstOutput(const Model& model, NodeId node)
+{
+    if (node) {
+        for (const ValueId output : model[node].outputs) {
+            if (output)
+                return plainText(model[output].name);
+        }
+    }
+    return {};
+}
+
+Anchor anchorIn(const Model& model, ScopeId scope, Anchor anchor)
+{
+    anchor.scope = plainText(scopePath(model, scope));
+    anchor.scopeLabel = scopeLabel(model, scope);
+    return anchor;
+}
+
+/// Only what shares a name is a candidate: a position alone would hang a note on a stranger.
+QString keyOf(Anchor::Kind kind, const QString& name, const QString& output)
+{
+    return kind == Anchor::Kind::Node && name.isEmpty() ? u'\n' + output : name;
+}
+
+/// Names count for more than positions, which shift whenever a node is added.
+int likeness(const Anchor& wanted, const Anchor& candidate)
+{
+    const bool sameOutput = !wanted.output.isEmpty() && wanted.output == candidate.output;
+    const bool sameLabel = wanted.scopeLabel == candidate.scopeLabel;
+    // Every If has a "then_branch", so a scope's title says nothing by itself.
+    if (wanted.kind == Anchor::Kind::Scope && !sameOutput && !sameLabel)
+        return 0;
+    return 1 + 8 * sameOutput + 4 * sameLabel + 2 * (wanted.scope == candidate.scope)
+        + (wanted.position == candidate.position);
+}
+
+} // namespace
+
+std::optional<Anchor> anchorOf(const Structure& structure, const Subject& subject)
+{
+    const Model& model = structure.model;
+    if (const auto* scope = std::get_if<ScopeId>(&subject)) {
+        return anchorIn(
+            model, *scope, {Anchor::Kind::Scope, scopeTitle(model, *scope), firstOutput(model, model[*scope].owner)});
+    }
+    if (const auto* id = std::get_if<NodeId>(&subject)) {
+        const Node& node = model[*id];
+        return anchorIn(model, node.scope,
+            {.kind = Anchor::Kind::Node,
+                .name = plainText(node.name),
+                .output = firstOutput(model, *id),
+                .position = node.position});
+    }
+    if (const auto* value = std::get_if<ValueId>(&subject))
+        return anchorIn(model, model[*value].scope, {Anchor::Kind::Value, plainText(model[*value].name)});
+    if (const auto* partition = std::get_if<PartitionId>(&subject))
+        return anchorIn(
+            model, Model::main, {Anchor::Kind::Partition, plainText(structure.partitions[*partition].name)});
+    if (const auto* id = std::get_if<ReadId>(&subject)) {
+        const Read& read = structure.names[*id];
+        if (read.value)
+            return anchorOf(structure, read.value);
+        return read.node ? anchorOf(structure, read.node) : anchorOf(structure, read.scope);
+    }
+    return std::nullopt;
+}
+
+const AnchorFinder::Index& AnchorFinder::index(Anchor::Kind kind)
+{
+    Index& index = m_indexes[static_cast<int>(kind)];
+    if (!index.isEmpty())
+        return index;
+    const Model& model = m_structure.model;
+    switch (kind) {
+    case Anchor::Kind::Scope:
+        for (const ScopeId scope : model.scopes.ids())
+            index.insert(scopeTitle(model, scope), scope);
+        break;
+    case Anchor::Kind::Node:
+        for (const NodeId node : model.nodes.ids())
+            index.insert(keyOf(kind, plainText(model[node].name), firstOutput(model, node)), node);
+        break;
+    case Anchor::Kind::Value:
+        for (const ValueId value : model.values.ids())
+            index.insert(plainText(model[value].name), value);
+        break;
+    case Anchor::Kind::Partition:
+        for (const PartitionId partition : m_structure.partitions.ids())
+            index.insert(plainText(m_structure.partitions[partition].name), partition);
+        break;
+    }
+    return index;
+}
+
+Subject AnchorFinder::find(const Anchor& anchor)
+{
+    Subject best;
+    int bestLikeness = 0;
+    for (const Subject& candidate : index(anchor.kind).values(keyOf(anchor.kind, anchor.name, anchor.output))) {
+        const Anchor described = *anchorOf(m_structure, candidate);
+        // The list runs backwards, so of two definitions that are exactly alike the first one wins.
+        const int score = likeness(anchor, described);
+        if (score > bestLikeness || described == anchor)
+            best = candidate;
+        else if (score == bestLikeness)
+            best = {};
+        bestLikeness = std::max(bestLikeness, score);
+    }
+    return best;
+}
+
+} // namespace scopelens

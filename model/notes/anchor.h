@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/analysis/subject.h"
+
+#include <QMultiHash>
+#include <QString>
+
+#include <cstdint>
+#include <optional>
+
+namespace scopelens {
+
+struct Structure;
+
+/// Describes a subject by names as well as by position, so that it can be found in a later export.
+struct Anchor {
+    enum class Kind : std::uint8_t { Scope, Node, Value, Partition };
+
+    Kind kind = Kind::Scope;
+    QString name;       ///< Of a scope, its title. A node's may be empty.
+    QString output;     ///< The first output of a node, or of a scope's owner.
+    QString scope;      ///< The id of the scope that it is, or lies in.
+    QString scopeLabel; ///< The same scope by names.
+    int position = -1;  ///< Of a node in its scope.
+
+    bool operator==(const Anchor&) const = default;
+};
+
+/// A read is anchored at its definition, or at its reader where it has none. Absent for the empty subject.
+std::optional<Anchor> anchorOf(const Structure& structure, const Subject& subject);
+
+/// Finds anchors in a model, which must outlive it. Each kind is indexed when it is first asked for.
+class AnchorFinder {
+public:
+    explicit AnchorFinder(const Structure& structure) : m_structure(structure) {}
+
+    /// Empty where the subject is gone, or where several fit equally well.
+    Subject find(const Anchor& anchor);
+
+private:
+    using Index = QMultiHash<QString, Subject>;
+    const Index& index(Anchor::Kind kind);
+
+    const Structure& m_structure;
+    QHash<int, Index> m_indexes;
+};
+
+} // namespace scopelens

@@ -1,0 +1,117 @@
+#include "model/notes/notes.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QSaveFile>
+
+#include <array>
+
+namespace scopelens {
+namespace {
+
+constexpr int currentFormat = 1;
+constexpr qint64 largestFile = 64 << 20;
+constexpr std::array kindNames{"scope", "node", "value", "partition"};
+
+[[noreturn]] void fail(const QString& path, const QString& cause)
+{
+    throw NotesError(QStringLiteral("%1 %2.").arg(path, cause).toStdString());
+}
+
+QJsonObject toJson(const Anchor& anchor)
+{
+    QJsonObject object{{"kind", kindNames[static_cast<std::size_t>(anchor.kind)]}, {"name", anchor.name},
+        {"scope", anchor.scope}, {"scope_label", anchor.scopeLabel}};
+    if (!anchor.output.isEmpty())
+        object["output"] = anchor.output;
+    if (anchor.position >= 0)
+        object["node"] = anchor.position;
+    return object;
+}
+
+Anchor anchorFrom(const QJsonValue& json, const QString& path)
+{
+    const auto kind =
+        std::ranges::find_if(kindNames, [&](const char* name) { return json["kind"].toString() == name; });
+    if (kind == kindNames.end() || !json["name"].isString())
+        fail(path, "is damaged: an anchor lacks its kind or its name");
+    return {static_cast<Anchor::Kind>(kind - kindNames.begin()), json["name"].toString(), json["output"].toString(),
+        json["scope"].toString(), json["scope_label"].toString(), json["node"].toInt(-1)};
+}
+
+QJsonArray listIn(const QJsonDocument& document, const QString& key, const QString& path)
+{
+    const QJsonValue list = document[key];
+    if (!list.isArray() && !list.isUndefined())
+        fail(path, QStringLiteral("is damaged: \"%1\" is not a list").arg(key));
+    return list.toArray();
+}
+
+} // namespace
+
+QString notesPathOf(const QString& modelPath)
+{
+    return modelPath + ".notes.json";
+}
+
+Notes readNotes(const QString& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        fail(path, "cannot be read: " + file.errorString());
+    if (file.size() > largestFile)
+        fail(path, "is too large to be a notes file");
+    QJsonParseError error;
+    const QJsonDocument document = QJsonDocument::fromJson(file.read(largestFile), &error);
+    if (error.error != QJsonParseError::NoError)
+        fail(path, QStringLiteral("is damaged: %1 at byte %2").arg(error.errorString(), QString::number(error.offset)));
+    const double format = document["format"].toDouble();
+    if (format > currentFormat)
+        fail(path, QStringLiteral("has format %1, which needs a newer Scopelens").arg(format));
+    if (format != currentFormat)
+        fail(path, "is not a notes file: it lacks \"format\": 1");
+
+    Notes notes;
+    for (const QJsonValue note : listIn(document, "notes", path)) {
+        if (!note["text"].isString())
+            fail(path, "is damaged: a note lacks its text");
+        notes.notes.push_back({anchorFrom(note["anchor"], path), note["text"].toString()});
+    }
+    for (const QJsonValue pin : listIn(document, "pins", path))
+        notes.pins.push_back(anchorFrom(pin, path));
+    return notes;
+}
+
+void writeNotes(const QString& path, const Notes& notes)
+{
+    QJsonArray noteList;
+    for (const Note& note : notes.notes)
+        noteList.append(QJsonObject{{"anchor", toJson(note.anchor)}, {"text", note.text}});
+    QJsonArray pinList;
+    for (const Anchor& pin : notes.pins)
+        pinList.append(toJson(pin));
+    const QByteArray bytes =
+        QJsonDocument(QJsonObject{{"format", currentFormat}, {"notes", noteList}, {"pins", pinList}}).toJson();
+
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit())
+        fail(path, "cannot be written: " + file.errorString());
+}
+
+PlacedNotes placeNotes(const Structure& structure, const Notes& notes)
+{
+    AnchorFinder finder(structure);
+    PlacedNotes placed;
+    for (const Note& note : notes.notes)
+        placed.notes.push_back({finder.find(note.anchor), note.text});
+    for (const Anchor& pin : notes.pins) {
+        const Subject subject = finder.find(pin);
+        const auto* value = std::get_if<ValueId>(&subject);
+        placed.pins.push_back(value ? *value : ValueId());
+    }
+    return placed;
+}
+
+} // namespace scopelens

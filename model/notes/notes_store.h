@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/notes/notes.h"
+
+namespace scopelens {
+
+/// Keeps one model's notes on disk and loses none. Where the file beside the model cannot be written, or
+/// must not be because it is damaged or newer, they go to a spare file until that is mended.
+class NotesStore {
+public:
+    NotesStore(const QString& modelPath, const QString& spareFolder);
+
+    Notes load();
+    /// Returns `notes` with what someone else has added to the file since it was last read.
+    Notes save(const Notes& notes);
+
+    /// Why the last load or save could not use the file beside the model, and what it did instead.
+    const QString& problem() const { return m_problem; }
+    /// Whether the last save reached neither file.
+    bool unsaved() const { return m_unsaved; }
+
+private:
+    Notes mergedWithFile(Notes notes);
+    void saveSpare(const Notes& notes);
+
+    QString m_path;
+    QString m_spareFolder;
+    QString m_sparePath;
+    QString m_seenPath;
+    Notes m_seen; ///< The file as last read, which tells what others added from what the user removed.
+    QString m_problem;
+    bool m_unsaved = false;
+};
+
+} // namespace scopelens
