@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/analysis/roles.h"
+#include "model/analysis/subject.h"
+#include "model/support/progress.h"
+
+#include <QString>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace scopelens {
+
+struct Attribute;
+struct Model;
+struct Report;
+struct Structure;
+
+/// In the order in which hits of equal closeness are listed.
+enum class SearchField : std::uint8_t { Operator, ValueName, NodeName, Attribute };
+
+struct SearchQuery {
+    QString text; ///< Case is ignored. Empty text matches all that the filters let through.
+    bool regex = false;
+    std::optional<SearchField> field;
+    bool capturedOnly = false; ///< Values that are captured, and nodes that read one.
+    std::optional<Role> role;  ///< Values with this role in some function.
+    ScopeId within;            ///< This scope and those inside it.
+};
+
+struct SearchHit {
+    Subject subject; ///< A node, a value, or a read that does not resolve.
+    ScopeId scope;
+    SearchField field = SearchField::NodeName;
+    QString text; ///< What matched.
+};
+
+struct SearchResult {
+    std::vector<SearchHit> hits; ///< One for each subject: whole matches first, then by field and file order.
+    QString error;               ///< Why the regular expression is not one.
+};
+
+/// All the searchable text of a model. Any thread may search it.
+class SearchIndex {
+public:
+    explicit SearchIndex(const Structure& structure, const Progress& progress = {});
+
+    /// `report` is of the same structure. Throws only Cancelled.
+    SearchResult find(const Report& report, const SearchQuery& query, const Progress& progress = {}) const;
+
+private:
+    struct Entry {
+        Subject subject;
+        ScopeId scope;
+        SearchField field;
+        std::uint32_t text;
+    };
+
+    std::vector<QString> m_texts; ///< Each once: operators and attributes repeat, and are matched only once.
+    std::vector<Entry> m_entries; ///< Those of one subject are adjacent.
+};
+
+/// The value of an attribute in one line, cut after `mostItems` items of a list.
+QString attributeText(const Model& model, const Attribute& attribute, std::size_t mostItems);
+
+} // namespace scopelens
