@@ -3,11 +3,14 @@
 #include "model/ir/ids.h"
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 namespace scopelens {
 
 struct Model;
+struct Node;
 
 /// One row of the contract between a node and a body or called function. A slot that the row lacks is -1;
 /// every other is in range. Each slot of the body is in exactly one row.
@@ -40,5 +43,14 @@ struct Binding {
 
 /// The rows between a node and `body`, which is one of its bodies or the function that it calls.
 std::vector<Binding> bindingsOf(const Model& model, NodeId node, ScopeId body);
+/// The node's bodies, then the body of the function that it calls.
+std::vector<ScopeId> boundScopes(const Model& model, NodeId node);
+/// A word or two for a table, such as "carried".
+const char* bindingKindName(Binding::Kind kind);
+
+/// Whether the node is ONNX Runtime's BeamSearch or one of its kin, which feed their bodies themselves.
+bool isGenerator(const Node& node);
+/// The version of a domain that holds in a scope; absent where neither its function nor the model imports it.
+std::optional<std::int64_t> opsetVersion(const Model& model, ScopeId scope, std::string_view domain);
 
 } // namespace scopelens

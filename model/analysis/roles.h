@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/types.h"
 #include "model/ir/ids.h"
 
 #include <QString>
@@ -20,16 +21,27 @@ enum class Basis : std::uint8_t { Declared, Operator, Name };
 const char* roleName(Role role);
 const char* basisName(Basis basis);
 
+namespace badge {
+inline const QString constant = QStringLiteral("constant");
+inline const QString hasDefault = QStringLiteral("has-default");
+inline const QString captured = QStringLiteral("captured");
+inline const QString passedThrough = QStringLiteral("passed through");
+inline const QString trainable = QStringLiteral("trainable");
+inline const QString isStatic = QStringLiteral("static");
+} // namespace badge
+
 /// One name at the border of one function.
 struct Placeholder {
     std::string name;
     ValueId value; ///< None for an output that does not resolve.
     Role role = Role::Unused;
-    Basis basis = Basis::Declared;
-    std::string pair; ///< The other name of an inout; else empty.
+    Basis basis = Basis::Declared; ///< Of an inout.
+    std::string pair;              ///< The other name of an inout; else empty.
     QString reason;
     QStringList badges;
     std::optional<std::uint64_t> bytes;
+    bool incoming = false; ///< The function reads it on entry. Of an inout pair, one name comes in and one goes out.
+    bool outgoing = false; ///< The function hands it back.
 };
 
 /// The placeholders of a scope, or of a partition of main.
@@ -50,5 +62,8 @@ struct Roles {
     Table<ScopeId, FunctionRoles> scopes;
     Table<PartitionId, FunctionRoles> partitions;
 };
+
+/// With `guess`, names such as past_X and present_X are paired too.
+Roles findRoles(const Structure& structure, const Types& types, bool guess);
 
 } // namespace scopelens

@@ -5,6 +5,8 @@
 
 namespace scopelens {
 
+struct Structure;
+
 enum class TypeOrigin : std::uint8_t { Unknown, Declared, Initializer, Inferred };
 
 struct ValueType {
@@ -14,5 +16,16 @@ struct ValueType {
 
 /// The best known type of each definition. A captured read inherits its definition's.
 using Types = Table<ValueId, ValueType>;
+
+/// "declared", "from an initializer" or "inferred"; empty where unknown.
+const char* typeOriginName(TypeOrigin origin);
+
+/// What the file itself says, before any inference.
+Types declaredTypes(const Structure& structure);
+/// Adds what inference knows beyond the file. Where the two disagree, the file's word stands.
+void refineType(ValueType& known, const Type& inferred);
+
+/// The type of the tensors in a value, also inside a sequence or an optional.
+ElementType elementOf(const Type& type);
 
 } // namespace scopelens

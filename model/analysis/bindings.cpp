@@ -1,0 +1,244 @@
+#include "model/analysis/bindings.h"
+
+#include "model/analysis/names.h"
+#include "model/ir/model.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace scopelens {
+namespace {
+
+using Kind = Binding::Kind;
+using Rows = std::vector<Binding>;
+
+struct Site {
+    const Model& model;
+    const Node& node;
+    const Scope& body;
+    int nodeInputs = static_cast<int>(node.inputs.size());
+    int bodyInputs = static_cast<int>(body.inputs.size());
+    int bodyOutputs = static_cast<int>(body.outputs.size());
+    int nodeOutputs = static_cast<int>(node.outputs.size());
+
+    int optionalInput(int slot) const { return slot < nodeInputs ? slot : -1; }
+};
+
+Rows everySlotAs(Kind kind, const Site& site)
+{
+    Rows rows;
+    for (int slot = 0; slot < site.bodyInputs; ++slot)
+        rows.push_back({.kind = kind, .bodyInput = slot});
+    for (int slot = 0; slot < site.bodyOutputs; ++slot)
+        rows.push_back({.kind = kind, .bodyOutput = slot});
+    return rows;
+}
+
+void addResults(Rows& rows, Kind kind, const Site& site, int firstNodeOutput, int bodyOffset = 0)
+{
+    for (int slot = firstNodeOutput; slot < site.nodeOutputs; ++slot)
+        rows.push_back({.kind = kind, .bodyOutput = slot + bodyOffset, .nodeOutput = slot});
+}
+
+// A contract lists the rows that the node asks for. fit() then holds them against the body.
+
+Rows ifContract(const Site& site)
+{
+    Rows rows{{.kind = Kind::Selector, .nodeInput = 0}};
+    addResults(rows, Kind::Passed, site, 0);
+    return rows;
+}
+
+Rows loopContract(const Site& site)
+{
+    Rows rows{{Kind::Counter, site.optionalInput(0), 0}, {Kind::Condition, site.optionalInput(1), 1, 0}};
+    const int states = std::max(0, site.nodeInputs - 2);
+    for (int state = 0; state < states; ++state)
+        rows.push_back({Kind::Carried, 2 + state, 2 + state, 1 + state, state});
+    addResults(rows, Kind::Stacked, site, states, 1);
+    return rows;
+}
+
+Rows scanContract(const Site& site)
+{
+    // Scan 8 takes the sequence lengths first.
+    const int first = opsetVersion(site.model, site.node.scope, "").value_or(9) < 9 ? 1 : 0;
+    const Attribute* attribute = site.node.attribute("num_scan_inputs");
+    const std::int64_t* scanned = attribute ? attribute->first<std::int64_t>() : nullptr;
+    if (!scanned)
+        return everySlotAs(Kind::Unknown, site);
+
+    Rows rows;
+    if (first == 1)
+        rows.push_back({.kind = Kind::Selector, .nodeInput = 0});
+    const int given = std::max(0, site.nodeInputs - first);
+    const int states = given - static_cast<int>(std::clamp<std::int64_t>(*scanned, 0, given));
+    for (int slot = 0; slot < given; ++slot) {
+        rows.push_back(slot < states ? Binding{Kind::Carried, first + slot, slot, slot, slot}
+                                     : Binding{Kind::Element, first + slot, slot});
+    }
+    addResults(rows, Kind::Stacked, site, states);
+    return rows;
+}
+
+bool holdsSequence(const Site& site, int slot)
+{
+    const ValueId id = meaningIn(site.model, site.node.scope, site.node.inputs[slot]);
+    if (!id)
+        return false;
+    const Value& value = site.model[id];
+    if (value.declared.known() || !value.node)
+        return value.declared.kind == Type::Kind::Sequence;
+    constexpr auto makers = std::to_array<std::string_view>(
+        {"SequenceConstruct", "SequenceEmpty", "SequenceErase", "SequenceInsert", "SequenceMap", "SplitToSequence"});
+    return std::ranges::count(makers, site.model[value.node].opType) > 0;
+}
+
+Rows sequenceMapContract(const Site& site)
+{
+    Rows rows;
+    for (int slot = 0; slot < site.nodeInputs; ++slot)
+        rows.push_back({slot == 0 || holdsSequence(site, slot) ? Kind::Element : Kind::Passed, slot, slot});
+    addResults(rows, Kind::Stacked, site, 0);
+    return rows;
+}
+
+Rows flexAttentionContract(const Site& /*site*/)
+{
+    return {{.kind = Kind::Internal, .bodyInput = 0}, {.kind = Kind::Internal, .bodyOutput = 0}};
+}
+
+/// The caches' positions have moved between versions of ONNX Runtime, so they are paired by name.
+Rows generatorContract(const Site& site)
+{
+    std::unordered_map<std::string_view, int> presents;
+    for (int slot = 0; slot < site.bodyOutputs && site.body.attribute != "encoder"; ++slot) {
+        if (const std::string_view name = site.body.outputs[slot].name; name.starts_with("present"))
+            presents.emplace(name.substr(std::size("present") - 1), slot);
+    }
+    Rows rows = everySlotAs(Kind::Internal, site);
+    for (int slot = 0; slot < site.bodyInputs; ++slot) {
+        const std::string_view name = site.model[site.body.inputs[slot]].name;
+        if (!name.starts_with("past"))
+            continue;
+        if (const auto present = presents.extract(name.substr(std::size("past") - 1))) {
+            rows[slot] = {.kind = Kind::Carried, .bodyInput = slot, .bodyOutput = present.mapped()};
+            rows[site.bodyInputs + present.mapped()].bodyOutput = -1;
+        }
+    }
+    std::erase_if(rows, [](const Binding& row) { return row.bodyInput < 0 && row.bodyOutput < 0; });
+    return rows;
+}
+
+/// A call may leave out trailing slots, or add empty ones.
+Rows callContract(const Site& site)
+{
+    Rows rows;
+    for (int slot = 0; slot < std::max(site.nodeInputs, site.bodyInputs); ++slot) {
+        if (slot < site.bodyInputs || !site.node.inputs[slot].empty())
+            rows.push_back({Kind::Passed, site.optionalInput(slot), slot});
+    }
+    for (int slot = 0; slot < std::max(site.nodeOutputs, site.bodyOutputs); ++slot) {
+        if (slot < site.bodyOutputs || site.node.outputs[slot])
+            rows.push_back({Kind::Passed, -1, -1, slot, slot < site.nodeOutputs ? slot : -1});
+    }
+    return rows;
+}
+
+struct Operator {
+    std::string_view domain;
+    std::string_view opType;
+    Rows (*contract)(const Site&);
+};
+
+constexpr auto operators = std::to_array<Operator>({
+    {"", "If", ifContract},
+    {"", "Loop", loopContract},
+    {"", "Scan", scanContract},
+    {"", "SequenceMap", sequenceMapContract},
+    {"ai.onnx.preview", "FlexAttention", flexAttentionContract},
+    {"com.microsoft", "BeamSearch", generatorContract},
+    {"com.microsoft", "GreedySearch", generatorContract},
+    {"com.microsoft", "Sampling", generatorContract},
+    {"com.microsoft", "WhisperBeamSearch", generatorContract},
+});
+
+const Operator* operatorOf(const Node& node)
+{
+    const auto found = std::ranges::find_if(
+        operators, [&](const Operator& entry) { return entry.opType == node.opType && entry.domain == node.domain; });
+    return found == operators.end() ? nullptr : &*found;
+}
+
+/// Marks the rows that ask for a missing slot, and adds one for each slot of the body that nothing asked for.
+Rows fit(Rows rows, const Site& site)
+{
+    int inputsBound = 0;
+    int outputsBound = 0;
+    for (Binding& row : rows) {
+        const auto limit = [&row](int& slot, int count) {
+            if (slot >= count) {
+                slot = -1;
+                row.kind = Kind::Unmatched;
+            }
+        };
+        limit(row.nodeInput, site.nodeInputs);
+        limit(row.bodyInput, site.bodyInputs);
+        limit(row.bodyOutput, site.bodyOutputs);
+        limit(row.nodeOutput, site.nodeOutputs);
+        inputsBound = std::max(inputsBound, row.bodyInput + 1);
+        outputsBound = std::max(outputsBound, row.bodyOutput + 1);
+    }
+    for (int slot = inputsBound; slot < site.bodyInputs; ++slot) {
+        const bool constant = static_cast<bool>(site.model[site.body.inputs[slot]].tensor);
+        rows.push_back({.kind = constant ? Kind::Constant : Kind::Unmatched, .bodyInput = slot});
+    }
+    for (int slot = outputsBound; slot < site.bodyOutputs; ++slot)
+        rows.push_back({.kind = Kind::Unmatched, .bodyOutput = slot});
+    return rows;
+}
+
+} // namespace
+
+std::vector<Binding> bindingsOf(const Model& model, NodeId node, ScopeId body)
+{
+    const Site site{model, model[node], model[body]};
+    if (site.body.kind == ScopeKind::Function)
+        return fit(callContract(site), site);
+    const Operator* known = operatorOf(site.node);
+    return known ? fit(known->contract(site), site) : everySlotAs(Kind::Unknown, site);
+}
+
+std::vector<ScopeId> boundScopes(const Model& model, NodeId node)
+{
+    std::vector<ScopeId> scopes = model[node].bodies;
+    if (const FunctionId callee = model[node].callee)
+        scopes.push_back(model[callee].body);
+    return scopes;
+}
+
+const char* bindingKindName(Binding::Kind kind)
+{
+    constexpr std::array names{"passed", "carried", "condition", "counter", "selector", "element", "stacked",
+        "internal", "constant", "unknown", "unmatched"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+bool isGenerator(const Node& node)
+{
+    const Operator* known = operatorOf(node);
+    return known && known->contract == generatorContract;
+}
+
+std::optional<std::int64_t> opsetVersion(const Model& model, ScopeId scope, std::string_view domain)
+{
+    const FunctionId function = model[scope].function;
+    for (const auto* opsets : {function ? &model[function].opsets : &model.opsets, &model.opsets}) {
+        if (const auto found = std::ranges::find(*opsets, domain, &OpsetImport::domain); found != opsets->end())
+            return found->version;
+    }
+    return std::nullopt;
+}
+
+} // namespace scopelens

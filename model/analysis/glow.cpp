@@ -1,0 +1,58 @@
+#include "model/analysis/glow.h"
+
+#include <algorithm>
+#include <array>
+
+namespace scopelens::glow {
+namespace {
+
+ElementType elementNamed(std::string_view name)
+{
+    using enum ElementType;
+    constexpr auto kinds = std::to_array<std::pair<std::string_view, ElementType>>({{"float", Float32},
+        {"float16", Float16}, {"bfloat16", BFloat16}, {"float64", Float64}, {"i8", Int8}, {"ui8", UInt8},
+        {"i16", Int16}, {"i32", Int32}, {"uindex8", UInt8}, {"index32", Int32}, {"index64", Int64}, {"bool", Bool}});
+    const auto found = std::ranges::find_if(kinds, [&](const auto& kind) { return kind.first == name; });
+    return found == kinds.end() ? Undefined : found->second;
+}
+
+} // namespace
+
+bool wrote(const Model& model)
+{
+    return keepsSaves(model) || model.producer == "ONNXModelWriter";
+}
+
+bool keepsSaves(const Model& model)
+{
+    return model.producer == "GlowONNXModelWriter";
+}
+
+bool overwritesInput(const Node& node, int slot)
+{
+    return (node.is("QuantizationProfile") || node.is("Glow_QuantizationProfile")) && (slot == 1 || slot == 2);
+}
+
+bool hasFlag(std::string_view doc, std::string_view key)
+{
+    return doc.find("$" + std::string(key) + ":1") != std::string_view::npos;
+}
+
+Type resultType(const Node& node, int slot)
+{
+    const std::string prefix = "o" + std::to_string(slot);
+    const Attribute* kind = node.attribute(prefix + "_elemKind");
+    const std::string* name = kind ? kind->first<std::string>() : nullptr;
+    Type type{.kind = Type::Kind::Tensor, .element = name ? elementNamed(*name) : ElementType::Undefined};
+    if (type.element == ElementType::Undefined)
+        return {};
+    const Attribute* shape = node.attribute(prefix + "_shape");
+    if (const auto* sizes = shape ? std::get_if<std::vector<std::int64_t>>(&shape->data) : nullptr) {
+        type.shape.emplace();
+        for (const std::int64_t size : *sizes)
+            type.shape->push_back({.size = size});
+    }
+    return type;
+}
+
+} // namespace scopelens::glow

@@ -1,0 +1,130 @@
+#include "model/analysis/lineage.h"
+
+#include "model/analysis/calls.h"
+#include "model/analysis/structure.h"
+
+#include <array>
+
+namespace scopelens {
+namespace {
+
+/// `count` outputs from `output` on are the new values of as many inputs from `input` on.
+struct Update {
+    std::string_view domain;
+    std::string_view opType;
+    int input;
+    int output;
+    int count = 1;
+};
+
+constexpr std::string_view microsoft = "com.microsoft";
+constexpr auto updates = std::to_array<Update>({
+    {"", "TensorScatter", 0, 0},
+    {"", "Attention", 4, 1, 2},
+    {"", "LinearAttention", 3, 1},
+    {"", "CausalConvWithState", 3, 1},
+    {microsoft, "LinearAttention", 3, 1},
+    {microsoft, "CausalConvWithState", 3, 1},
+    {microsoft, "GroupQueryAttention", 3, 1, 2},
+    {microsoft, "SparseAttention", 3, 1, 2},
+    {microsoft, "PagedAttention", 3, 1, 2},
+    {microsoft, "MultiHeadAttention", 6, 1, 2},
+    {microsoft, "DecoderAttention", 6, 1, 2},
+    {microsoft, "DecoderMaskedMultiHeadAttention", 5, 1, 2},
+    {microsoft, "Attention", 4, 1},
+    {microsoft, "DecoderMaskedSelfAttention", 4, 1},
+    {microsoft, "QAttention", 8, 1},
+    {microsoft, "InPlaceAccumulator", 0, 0},
+    {microsoft, "InPlaceAccumulatorV2", 0, 1},
+    {microsoft, "ZeroGradient", 0, 0},
+});
+
+} // namespace
+
+Lineages::Lineages(const Structure& structure) : m_structure(structure), m_results(structure.model.values.size())
+{
+    for (const FunctionId function : calleesFirst(structure.model))
+        followTree(structure.model[function].body);
+    followTree(Model::main);
+}
+
+Lineage Lineages::of(ReadId id) const
+{
+    const Read& read = m_structure.names[id];
+    return seenFrom(read.scope, read.value);
+}
+
+void Lineages::followTree(ScopeId scope)
+{
+    const Model& model = m_structure.model;
+    for (const ScopeId child : model[scope].children)
+        followTree(child);
+    for (const NodeId node : model[scope].nodes) {
+        for (const ValueId value : model[node].outputs) {
+            if (value)
+                m_results[value] = ofResult(node, model[value].slot);
+        }
+    }
+}
+
+Lineage Lineages::seenFrom(ScopeId scope, ValueId id) const
+{
+    if (!id)
+        return {};
+    const Value& value = m_structure.model[id];
+    return value.scope != scope || value.kind == ValueKind::Input ? Lineage{id} : m_results[id];
+}
+
+Lineage Lineages::throughInput(NodeId node, int slot, NodeId updater) const
+{
+    if (slot >= std::ssize(m_structure.model[node].inputs))
+        return {};
+    const Lineage before = of(m_structure.names.input(node, slot));
+    return before.origin ? Lineage{before.origin, updater ? updater : before.updater} : Lineage{};
+}
+
+/// State is updated if one branch updates it, and unchanged only if all return it as it came.
+Lineage Lineages::throughBranches(NodeId node, int slot) const
+{
+    const Model& model = m_structure.model;
+    std::optional<Lineage> unchanged;
+    for (const ScopeId body : model[node].bodies) {
+        const Lineage inner =
+            slot < std::ssize(model[body].outputs) ? of(m_structure.names.output(body, slot)) : Lineage{};
+        const bool captured = inner.origin && model[inner.origin].scope != body;
+        const Lineage outer = captured ? seenFrom(model[node].scope, inner.origin) : Lineage{};
+        if (outer.origin && (inner.updater || outer.updater))
+            return {outer.origin, inner.updater ? inner.updater : outer.updater};
+        unchanged = !unchanged || unchanged->origin == outer.origin ? outer : Lineage{};
+    }
+    return unchanged.value_or(Lineage{});
+}
+
+Lineage Lineages::throughCall(NodeId node, int slot) const
+{
+    const Model& model = m_structure.model;
+    const ScopeId body = model[model[node].callee].body;
+    if (slot >= std::ssize(model[body].outputs))
+        return {};
+    const Lineage inner = of(m_structure.names.output(body, slot));
+    return inner.origin ? throughInput(node, model[inner.origin].slot, inner.updater) : Lineage{};
+}
+
+Lineage Lineages::ofResult(NodeId id, int slot) const
+{
+    const Node& node = m_structure.model[id];
+    if (node.callee)
+        return throughCall(id, slot);
+    if (node.is("Identity"))
+        return throughInput(id, 0, {});
+    if (node.is("If"))
+        return throughBranches(id, slot);
+    for (const Update& update : updates) {
+        const int offset = slot - update.output;
+        if (offset >= 0 && offset < update.count && node.opType == update.opType && node.domain == update.domain)
+            return throughInput(id, update.input + offset, id);
+    }
+    return {};
+}
+
+} // namespace scopelens

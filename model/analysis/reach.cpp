@@ -1,0 +1,142 @@
+#include "model/analysis/reach.h"
+
+#include "model/analysis/bindings.h"
+#include "model/analysis/structure.h"
+
+namespace scopelens {
+namespace {
+
+using Kind = Binding::Kind;
+
+/// The flow of data between all values, reads and nodes, turned the way that the search goes.
+class Flow {
+public:
+    Flow(const Structure& structure, bool downstream)
+        : m_model(structure.model), m_names(structure.names), m_downstream(downstream),
+          m_firstRead(m_model.values.size()), m_firstNode(m_firstRead + m_names.reads().size()),
+          m_lastEdge(m_firstNode + m_model.nodes.size(), none)
+    {
+        for (const ReadId read : m_names.reads().ids())
+            connect(m_names[read].value, read);
+        for (const NodeId node : m_model.nodes.ids())
+            addNode(node);
+    }
+
+    /// A search that has gone into a function must not come out at another call. So it first climbs out to the
+    /// callers, stepping over calls, and then only descends.
+    Spotlight from(ValueId start) const
+    {
+        std::vector<bool> reached(m_lastEdge.size());
+        std::vector<std::uint32_t> queue{start.index()};
+        reached[start.index()] = true;
+        for (const Crossing barred : {Crossing::Inward, Crossing::Outward}) {
+            for (std::size_t head = 0; head < queue.size(); ++head) {
+                for (std::uint32_t edge = m_lastEdge[queue[head]]; edge != none; edge = m_edges[edge].previous) {
+                    const std::uint32_t target = m_edges[edge].target;
+                    if (m_edges[edge].crossing != barred && !reached[target]) {
+                        reached[target] = true;
+                        queue.push_back(target);
+                    }
+                }
+            }
+        }
+        Spotlight spotlight;
+        for (const std::uint32_t vertex : queue)
+            spotlight.push_back(subjectOf(vertex));
+        return spotlight;
+    }
+
+private:
+    static constexpr std::uint32_t none = UINT32_MAX;
+    enum class Crossing : std::uint8_t { None, Inward, Outward };
+    struct Edge {
+        std::uint32_t target;
+        std::uint32_t previous; ///< The vertex's edge before this one.
+        Crossing crossing;
+    };
+
+    static std::uint32_t vertexOf(ValueId value) { return value.index(); }
+    std::uint32_t vertexOf(ReadId read) const { return m_firstRead + read.index(); }
+    std::uint32_t vertexOf(NodeId node) const { return m_firstNode + node.index(); }
+    Subject subjectOf(std::uint32_t vertex) const
+    {
+        if (vertex < m_firstRead)
+            return ValueId(vertex);
+        return vertex < m_firstNode ? Subject(ReadId(vertex - m_firstRead)) : Subject(NodeId(vertex - m_firstNode));
+    }
+
+    template <class From, class To> void connect(From from, To to, Crossing crossing = Crossing::None)
+    {
+        if (!from || !to)
+            return;
+        if (!m_downstream && crossing != Crossing::None)
+            crossing = crossing == Crossing::Inward ? Crossing::Outward : Crossing::Inward;
+        std::uint32_t& last = m_lastEdge[m_downstream ? vertexOf(from) : vertexOf(to)];
+        m_edges.push_back({m_downstream ? vertexOf(to) : vertexOf(from), last, crossing});
+        last = m_edges.size() - 1;
+    }
+
+    /// What reaches the node itself reaches all its outputs; what a binding takes in reaches only its own.
+    void addNode(NodeId id)
+    {
+        const Node& node = m_model[id];
+        std::vector<bool> bound(node.inputs.size());
+        for (const ScopeId body : boundScopes(m_model, id)) {
+            for (const Binding& row : bindingsOf(m_model, id, body)) {
+                addRow(id, body, row);
+                const bool entersBody = row.kind == Kind::Carried || (row.kind == Kind::Passed && !node.callee);
+                if (row.nodeInput >= 0 && entersBody)
+                    bound[row.nodeInput] = true;
+            }
+        }
+        for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
+            if (!bound[slot] && !node.inputs[slot].empty())
+                connect(m_names.input(id, slot), id);
+        }
+        for (const ValueId output : node.outputs)
+            connect(id, output);
+    }
+
+    void addRow(NodeId node, ScopeId body, const Binding& row)
+    {
+        const ReadId nodeInput = row.nodeInput < 0 ? ReadId() : m_names.input(node, row.nodeInput);
+        const ValueId bodyInput = row.bodyInput < 0 ? ValueId() : m_model[body].inputs[row.bodyInput];
+        const ReadId bodyOutput = row.bodyOutput < 0 ? ReadId() : m_names.output(body, row.bodyOutput);
+        const ValueId nodeOutput = row.nodeOutput < 0 ? ValueId() : m_model[node].outputs[row.nodeOutput];
+        const bool call = m_model[body].kind == ScopeKind::Function;
+        connect(nodeInput, bodyInput, call ? Crossing::Inward : Crossing::None);
+        connect(bodyOutput, nodeOutput, call ? Crossing::Outward : Crossing::None);
+        if (row.carried()) {
+            connect(bodyOutput, bodyInput);
+            connect(nodeInput, nodeOutput);
+        }
+        if (call || row.kind == Kind::Constant)
+            return;
+        if (row.nodeInput < 0)
+            connect(node, bodyInput);
+        if (row.nodeOutput < 0)
+            connect(bodyOutput, node);
+    }
+
+    const Model& m_model;
+    const Names& m_names;
+    const bool m_downstream;
+    const std::uint32_t m_firstRead;
+    const std::uint32_t m_firstNode;
+    std::vector<std::uint32_t> m_lastEdge;
+    std::vector<Edge> m_edges;
+};
+
+} // namespace
+
+Spotlight upstreamOf(const Structure& structure, ValueId value)
+{
+    return Flow(structure, false).from(value);
+}
+
+Spotlight downstreamOf(const Structure& structure, ValueId value)
+{
+    return Flow(structure, true).from(value);
+}
+
+} // namespace scopelens

@@ -1,0 +1,223 @@
+#include "model/analysis/trace.h"
+
+#include "model/analysis/bindings.h"
+#include "model/analysis/structure.h"
+#include "model/analysis/training.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace scopelens {
+namespace {
+
+using Kind = Binding::Kind;
+
+bool liesIn(const Model& model, ScopeId scope, ScopeId ancestor)
+{
+    while (scope && scope != ancestor)
+        scope = model[scope].parent;
+    return scope == ancestor;
+}
+
+Step stepTo(const Structure& structure, const char* verb, ReadId id)
+{
+    const Read& read = structure.names[id];
+    const QString name = read.omitted ? QStringLiteral("nothing") : plainText(nameRead(structure.model, read));
+    return {id, QStringLiteral("%1 %2, %3").arg(QLatin1String(verb), name, readerText(structure.model, read))};
+}
+
+const char* feedingVerb(Kind kind)
+{
+    switch (kind) {
+    case Kind::Carried:
+    case Kind::Condition:
+        return "starts as";
+    case Kind::Counter:
+        return "counts the iterations up to";
+    case Kind::Element:
+        return "is one element at a time of";
+    default:
+        return "is fed by";
+    }
+}
+
+QString unfedText(const Model& model, NodeId node, const Binding& row)
+{
+    const QString owner = nodeText(model, node);
+    switch (row.kind) {
+    case Kind::Counter:
+        return "counts the iterations of " + owner;
+    case Kind::Passed:
+        return "is left out by " + owner;
+    case Kind::Unknown:
+        return "is fed by " + owner + " in a way that is not known";
+    case Kind::Unmatched:
+        return "has no matching input on " + owner;
+    default:
+        return "is supplied by " + owner + " itself";
+    }
+}
+
+void addFeeds(const Structure& structure, const Value& input, NodeId node, std::vector<Step>& steps)
+{
+    const Model& model = structure.model;
+    for (const Binding& row : bindingsOf(model, node, input.scope)) {
+        if (row.bodyInput != input.slot || row.kind == Kind::Constant)
+            continue;
+        if (row.nodeInput >= 0 && !model[node].inputs[row.nodeInput].empty())
+            steps.push_back(stepTo(structure, feedingVerb(row.kind), structure.names.input(node, row.nodeInput)));
+        else
+            steps.push_back({.text = unfedText(model, node, row)});
+        if (row.carried())
+            steps.push_back(
+                stepTo(structure, "then carries on from", structure.names.output(input.scope, row.bodyOutput)));
+    }
+}
+
+void addResults(const Structure& structure, const Value& output, std::vector<Step>& steps)
+{
+    for (const ScopeId body : boundScopes(structure.model, output.node)) {
+        for (const Binding& row : bindingsOf(structure.model, output.node, body)) {
+            if (row.nodeOutput != output.slot || row.bodyOutput < 0)
+                continue;
+            const char* verb = row.kind == Kind::Stacked ? "gathers every"
+                : row.carried()                          ? "is the last"
+                                                         : "comes from";
+            steps.push_back(stepTo(structure, verb, structure.names.output(body, row.bodyOutput)));
+        }
+    }
+}
+
+} // namespace
+
+QString nodeText(const Model& model, NodeId node)
+{
+    const QString label = nodeLabel(model, node);
+    return model[node].name.empty() ? label : plainText(model[node].opType) + u' ' + label;
+}
+
+QString definitionText(const Model& model, ValueId id)
+{
+    const Value& value = model[id];
+    const QString scope = scopeLabel(model, value.scope);
+    switch (value.kind) {
+    case ValueKind::Input:
+        if (value.tensor && !isConstant(model, id))
+            return "an input of " + scope + " with a default";
+        if (!value.tensor)
+            return (model[value.scope].kind == ScopeKind::Function ? "a parameter of " : "an input of ") + scope;
+        [[fallthrough]];
+    case ValueKind::Initializer:
+        return "an initializer of " + scope;
+    case ValueKind::SparseInitializer:
+        return "a sparse initializer of " + scope;
+    case ValueKind::NodeOutput:
+        break;
+    }
+    return "an output of " + nodeText(model, value.node) + " in " + scope;
+}
+
+QString readerText(const Model& model, const Read& read)
+{
+    const QString slot = QString::number(read.slot);
+    const QString scope = scopeLabel(model, read.scope);
+    return read.node ? QStringLiteral("input %1 of %2 in %3").arg(slot, nodeText(model, read.node), scope)
+                     : QStringLiteral("output %1 of %2").arg(slot, scope);
+}
+
+QString traceText(const Structure& structure, ReadId id)
+{
+    const Model& model = structure.model;
+    const Read& read = structure.names[id];
+    if (read.omitted)
+        return readerText(model, read) + " is left out";
+    const QString name = plainText(nameRead(model, read));
+    if (!read.value)
+        return name + " has no definition that " + scopeLabel(model, read.scope) + " can see";
+
+    QString text = name + " is " + definitionText(model, read.value);
+    if (read.captured()) {
+        text += ", " + counted(read.levels, "level") + " up, through "
+            + scopeLabel(model, read.scope, model[read.value].scope);
+    }
+    return read.late ? text + ", but is defined only after this read" : text;
+}
+
+QString traceText(const Structure& structure, ValueId value)
+{
+    const auto reads = structure.names.readsOf(value);
+    std::unordered_set<ScopeId> scopes;
+    for (const ReadId read : reads)
+        scopes.insert(structure.names[read].scope);
+    const QString text = plainText(structure.model[value].name) + " is " + definitionText(structure.model, value);
+    if (reads.empty())
+        return text + ", and nothing reads it";
+    return text + ", with " + counted(reads.size(), "read") + " in " + counted(scopes.size(), "scope");
+}
+
+NameTrace traceName(const Structure& structure, std::string_view name, ScopeId scope)
+{
+    const Model& model = structure.model;
+    NameTrace trace;
+    if (name.empty())
+        return trace;
+    if (!scope) {
+        for (const ValueId value : model.values.ids()) {
+            if (model[value].name == name)
+                trace.definitions.push_back(value);
+        }
+        std::ranges::stable_sort(trace.definitions, {}, [&](ValueId value) { return model[value].scope; });
+    } else if (const ValueId meant = meaningIn(model, scope, name)) {
+        trace.definitions.push_back(meant);
+    }
+    for (const ReadId id : structure.names.reads().ids()) {
+        const Read& read = structure.names[id];
+        if (read.unresolved() && nameRead(model, read) == name && (!scope || liesIn(model, read.scope, scope)))
+            trace.unresolved.push_back(id);
+    }
+    return trace;
+}
+
+Spotlight spotlightOf(const Structure& structure, ValueId value)
+{
+    return spotlightOf(structure, NameTrace{.definitions = {value}});
+}
+
+Spotlight spotlightOf(const Structure& structure, const NameTrace& trace)
+{
+    Spotlight spotlight;
+    for (const ValueId value : trace.definitions) {
+        const auto reads = structure.names.readsOf(value);
+        spotlight.emplace_back(value);
+        spotlight.insert(spotlight.end(), reads.begin(), reads.end());
+    }
+    spotlight.insert(spotlight.end(), trace.unresolved.begin(), trace.unresolved.end());
+    return spotlight;
+}
+
+std::vector<Step> stepsFrom(const Structure& structure, ValueId id)
+{
+    const Model& model = structure.model;
+    const Value& value = model[id];
+    const Scope& scope = model[value.scope];
+    std::vector<Step> steps;
+    if (value.node) {
+        addResults(structure, value, steps);
+    } else if (value.kind == ValueKind::Input && scope.owner) {
+        addFeeds(structure, value, scope.owner, steps);
+    } else if (scope.kind == ScopeKind::Function) {
+        for (const NodeId call : model[scope.function].calls)
+            addFeeds(structure, value, call, steps);
+    } else if (value.tensor) {
+        for (const TrainingBinding& binding : trainingBindings(structure)) {
+            if (binding.initializer == id && binding.source)
+                steps.push_back(
+                    stepTo(structure, binding.update ? "is updated from" : "is initialized from", binding.source));
+        }
+    }
+    return steps;
+}
+
+} // namespace scopelens

@@ -1,0 +1,108 @@
+#include "model/analysis/types.h"
+
+#include "model/analysis/glow.h"
+#include "model/analysis/structure.h"
+
+#include <algorithm>
+#include <array>
+
+namespace scopelens {
+namespace {
+
+bool contradicts(const Type& left, const Type& right)
+{
+    if (!left.known() || !right.known())
+        return false;
+    const bool bothHaveElements = left.element != ElementType::Undefined && right.element != ElementType::Undefined;
+    if (left.kind != right.kind || (bothHaveElements && left.element != right.element))
+        return true;
+    if (left.shape && right.shape) {
+        return !std::ranges::equal(*left.shape, *right.shape, [](const Dimension& one, const Dimension& other) {
+            return !one.size || !other.size || one.size == other.size;
+        });
+    }
+    return !left.contents.empty() && !right.contents.empty() && contradicts(left.contents[0], right.contents[0]);
+}
+
+/// Returns whether it added anything. A declared symbol stays, because it is the name that people know.
+bool fillIn(Type& type, const Type& more)
+{
+    bool added = false;
+    const auto take = [&added](auto& part, const auto& other) {
+        added = added || part != other;
+        part = other;
+    };
+    if (!type.known())
+        take(type, more);
+    if (type.element == ElementType::Undefined)
+        take(type.element, more.element);
+    if (!type.shape)
+        take(type.shape, more.shape);
+    for (std::size_t axis = 0; more.shape && axis < more.shape->size(); ++axis) {
+        if (Dimension& dimension = (*type.shape)[axis]; dimension == Dimension())
+            take(dimension, (*more.shape)[axis]);
+    }
+    if (type.contents.empty())
+        take(type.contents, more.contents);
+    else if (!more.contents.empty())
+        added = fillIn(type.contents[0], more.contents[0]) || added;
+    return added;
+}
+
+/// ONNX cannot infer Glow's own operators, but they carry their types as attributes.
+void addGlowTypes(const Structure& structure, Types& types)
+{
+    const Model& model = structure.model;
+    for (const NodeId id : model.nodes.ids()) {
+        const Node& node = model[id];
+        for (const ValueId value : node.outputs) {
+            if (!value || types[value].type.known())
+                continue;
+            if (Type type = glow::resultType(node, model[value].slot); type.known()) {
+                types[value] = {std::move(type), TypeOrigin::Declared};
+            } else if (node.is("Identity") && !node.inputs.empty()) {
+                if (const ValueId saved = structure.names[structure.names.input(id, 0)].value)
+                    refineType(types[value], types[saved].type);
+            }
+        }
+    }
+}
+
+} // namespace
+
+const char* typeOriginName(TypeOrigin origin)
+{
+    constexpr std::array names{"", "declared", "from an initializer", "inferred"};
+    return names.at(static_cast<std::size_t>(origin));
+}
+
+Types declaredTypes(const Structure& structure)
+{
+    const Model& model = structure.model;
+    Types types(model.values.size());
+    for (const ValueId id : model.values.ids()) {
+        const Value& value = model[id];
+        if (value.tensor && !value.node && (value.kind != ValueKind::Input || !value.declared.known()))
+            types[id] = {model[value.tensor].type, TypeOrigin::Initializer};
+        else if (value.declared.known())
+            types[id] = {value.declared, TypeOrigin::Declared};
+        if (value.tensor && value.node)
+            refineType(types[id], model[value.tensor].type);
+    }
+    if (glow::wrote(model))
+        addGlowTypes(structure, types);
+    return types;
+}
+
+void refineType(ValueType& known, const Type& inferred)
+{
+    if (!contradicts(known.type, inferred) && fillIn(known.type, inferred))
+        known.origin = TypeOrigin::Inferred;
+}
+
+ElementType elementOf(const Type& type)
+{
+    return type.contents.empty() ? type.element : elementOf(type.contents.front());
+}
+
+} // namespace scopelens
