@@ -1,0 +1,12 @@
+scopelens_layer(scopelens_cli cli)
+target_link_libraries(scopelens_cli PUBLIC scopelens_model PRIVATE CLI11::CLI11)
+target_precompile_headers(scopelens_cli PRIVATE ${SCOPELENS_CORE_HEADERS} <QJsonArray> <QJsonObject>)
+target_compile_definitions(scopelens_cli PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}"
+    SCOPELENS_ONNX_VERSION="${ONNX_VERSION}" SCOPELENS_GRAPHVIZ_VERSION="${Graphviz_libgvc_VERSION}")
+# It runs once for a few arguments, and CLI11 takes several times as long to compile when optimised.
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON)
+
+add_executable(scopelens main.cpp)
+scopelens_defaults(scopelens)
+target_link_libraries(scopelens PRIVATE scopelens_cli)

@@ -1,0 +1,80 @@
+#include "app/cli/check_command.h"
+
+#include "app/cli/console.h"
+#include "app/cli/finding_text.h"
+#include "app/cli/json.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens::cli {
+namespace {
+
+QString summary(const Model& model, const std::vector<Finding>& findings, std::size_t ignored)
+{
+    QStringList counts;
+    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+        if (const auto count = std::ranges::count(findings, severity, &Finding::severity))
+            counts.append(counted(count, severityName(severity)));
+    }
+    QString text = plainText(model.path) + ": " + (counts.isEmpty() ? "no findings" : counts.join(", "));
+    if (ignored > 0)
+        text += QStringLiteral(" (%1 ignored)").arg(ignored);
+    if (!findings.empty())
+        return text + u'\n';
+    return QStringLiteral("%1. Checked the names, bindings, element types and calls of %2 in %3; this is no full "
+                          "validation of operators.\n")
+        .arg(text, counted(model.nodes.size(), "node"), counted(model.scopes.size(), "scope"));
+}
+
+/// Prints the text, or fills in the file's JSON entry. Returns the file's exit status.
+int checkFile(const CheckCommand& command, const std::string& path, QJsonObject& entry)
+{
+    std::shared_ptr<const Report> report;
+    try {
+        report = reportOn(openStructure({path, command.member}), {});
+    } catch (const std::exception& error) {
+        complain(error.what());
+        entry.insert("error", error.what());
+        return exitFailure;
+    }
+
+    std::vector<Finding> findings = report->findings;
+    const std::size_t ignored = std::erase_if(
+        findings, [&](const Finding& finding) { return std::ranges::count(command.ignored, finding.code); });
+    if (command.json) {
+        const ModelJson json(report->model());
+        QJsonArray entries;
+        for (const Finding& finding : findings)
+            entries.append(json(finding));
+        entry.insert("findings", entries);
+        entry.insert("notices", QJsonArray::fromStringList(report->notices));
+    } else {
+        for (const Finding& finding : findings)
+            print(findingText(report->model(), finding));
+        print(summary(report->model(), findings, ignored));
+    }
+
+    const Severity failing = command.strict ? Severity::Warning : Severity::Error;
+    const bool fails =
+        std::ranges::any_of(findings, [&](const Finding& finding) { return finding.severity >= failing; });
+    return fails ? exitNegative : exitSuccess;
+}
+
+} // namespace
+
+int run(const CheckCommand& command)
+{
+    int status = exitSuccess;
+    QJsonArray files;
+    for (const std::string& path : command.paths) {
+        QJsonObject entry{{"path", jsonText(path)}, {"findings", QJsonArray()}};
+        status = std::max(status, checkFile(command, path, entry));
+        files.append(entry);
+    }
+    if (command.json)
+        printJson({{"files", files}});
+    return status;
+}
+
+} // namespace scopelens::cli

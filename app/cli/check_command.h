@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/model_file.h"
+
+namespace scopelens::cli {
+
+struct CheckCommand {
+    std::vector<std::string> paths;
+    std::string member;
+    std::vector<std::string> ignored;
+    bool strict = false;
+    bool json = false;
+};
+
+int run(const CheckCommand& command);
+
+} // namespace scopelens::cli

@@ -1,0 +1,234 @@
+#include "app/cli/command_line.h"
+
+#include "app/cli/check_command.h"
+#include "app/cli/console.h"
+#include "app/cli/explain_command.h"
+#include "app/cli/export_command.h"
+#include "app/cli/inspect_command.h"
+#include "app/cli/roles_command.h"
+#include "app/cli/trace_command.h"
+#include "model/checks/codes.h"
+#include "model/support/plain_text.h"
+
+// CLI11 is slow to compile, so this is the only file that includes it.
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace scopelens::cli {
+namespace {
+
+int runGuarded(const std::function<int()>& work)
+{
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        complain("There is not enough memory for this model.");
+    } catch (const std::exception& error) {
+        complain(error.what());
+    }
+    return exitFailure;
+}
+
+void addMember(CLI::App& app, std::string& member)
+{
+    app.add_option("--member", member, "The model to take from an archive that holds several")->type_name("NAME");
+}
+
+void addModel(CLI::App& app, ModelFile& model)
+{
+    app.add_option("MODEL", model.path, "The model file")->required()->type_name("");
+    addMember(app, model.member);
+}
+
+void addJson(CLI::App& app, bool& json)
+{
+    app.add_flag("--json", json, "Print JSON");
+}
+
+void addNoGuess(CLI::App& app, bool& noGuess)
+{
+    app.add_flag("--no-guess", noGuess, "Do not pair names such as past_X and present_X as state");
+}
+
+CLI::Option* addText(CLI::App& app, const char* flag, const char* kind, std::string& text, const char* help)
+{
+    return app.add_option(flag, text, help)->type_name(kind);
+}
+
+CLI::Option* addRepeated(
+    CLI::App& app, const char* flag, const char* kind, std::vector<std::string>& texts, const char* help)
+{
+    return app.add_option(flag, texts, help)->type_name(kind)->allow_extra_args(false);
+}
+
+/// An option that takes one of two words, of which the first is the default.
+void addChoice(CLI::App& app, const char* flag, const std::string& first, const std::string& second, bool& isSecond,
+    const char* help)
+{
+    const auto choose = [=, &isSecond](const std::string& word) {
+        if (word != first && word != second)
+            throw CLI::ValidationError(flag, "expected " + first + " or " + second + ", not " + word);
+        isSecond = word == second;
+    };
+    app.add_option_function<std::string>(flag, choose, help)->type_name(first + "|" + second);
+}
+
+int wholeNumber(const char* flag, const std::string& word, int least)
+{
+    int number = 0;
+    const char* end = word.data() + word.size();
+    const auto [rest, error] = std::from_chars(word.data(), end, number);
+    if (error != std::errc() || rest != end || number < least)
+        throw CLI::ValidationError(flag, "expected a whole number from " + std::to_string(least) + " on, not " + word);
+    return number;
+}
+
+void declare(CLI::App& app, InspectCommand& command)
+{
+    addModel(app, command.model);
+    addJson(app, command.json);
+}
+
+void declare(CLI::App& app, TraceCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "NAME", "", command.name, "The name of a value")->required();
+    addText(app, "--scope", "ID", command.scope, "Only the definition that the name means in this scope");
+    addJson(app, command.json);
+}
+
+void declare(CLI::App& app, RolesCommand& command)
+{
+    addModel(app, command.model);
+    addNoGuess(app, command.noGuess);
+    addJson(app, command.json);
+    app.add_flag("--table", command.table, "Print one tab-separated table, with the functions across")
+        ->excludes("--json");
+}
+
+void declare(CLI::App& app, CheckCommand& command)
+{
+    app.add_option("MODEL", command.paths, "The model files")->required()->type_name("");
+    addMember(app, command.member);
+    app.add_flag("--strict", command.strict, "Fail on warnings too");
+    addRepeated(app, "--ignore", "CODE", command.ignored, "Leave out the findings with this code; repeatable")
+        ->check([](const std::string& word) {
+            std::string known;
+            for (const Code* code : allCodes()) {
+                if (code->name == word)
+                    return std::string();
+                known += (known.empty() ? "" : ", ") + std::string(code->name);
+            }
+            return word + " is not one of the codes: " + known;
+        });
+    addJson(app, command.json);
+}
+
+void declare(CLI::App& app, ExplainCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "MESSAGE", "", command.message, "The error message; - reads it from standard input")->required();
+    addJson(app, command.json);
+}
+
+void declare(CLI::App& app, ExportCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot")->required();
+    const auto expand = [&command](const std::string& word) {
+        if (word != "all")
+            command.expandDepth = wholeNumber("--expand", word, 0);
+    };
+    app.add_option_function<std::string>("--expand", expand, "How many levels of scopes to open")
+        ->type_name("all|DEPTH");
+    addText(app, "--scope", "ID", command.scope, "Draw this scope alone");
+    addRepeated(app, "--open", "ID", command.opened, "Open this cluster, such as the call main/7.call; repeatable");
+    addRepeated(app, "--trace", "NAME", command.traces, "Light a name's definitions and reads; repeatable");
+    addText(app, "--around", "NAME", command.around, "Draw only a name's definition, readers and their neighbours");
+    const auto finding = [&command](const std::string& word) { command.finding = wholeNumber("--finding", word, 1); };
+    app.add_option_function<std::string>("--finding", finding, "Draw only the places of the Nth finding of `check`")
+        ->type_name("N")
+        ->excludes("--around");
+    addText(app, "--notes", "FILE", command.notes, "Draw the notes of this file");
+    addText(app, "--title", "TEXT", command.title, "A heading for the picture");
+    addChoice(app, "--theme", "light", "dark", command.dark, "The colours");
+    addChoice(app, "--direction", "down", "right", command.leftToRight, "Which way the data flows");
+    addChoice(app, "--captures", "all", "traced", command.tracedCapturesOnly, "Which captures get a line");
+    app.add_flag("--names", command.showNames, "Show the nodes' names");
+    app.add_flag("--types", command.showTypes, "Show the types on the edges");
+    app.add_flag("--no-fold", command.noFold, "Draw constants as boxes of their own");
+    app.add_flag("--no-legend", command.noLegend, "Leave out the legend");
+    app.add_flag("--no-findings", command.noFindings, "Leave out the marks of findings");
+    addNoGuess(app, command.noGuess);
+}
+
+template <class Command> void addSubcommand(CLI::App& app, const char* name, const char* help, Subcommand& chosen)
+{
+    const auto command = std::make_shared<Command>();
+    CLI::App& subcommand = *app.add_subcommand(name, help);
+    declare(subcommand, *command);
+    subcommand.callback([command, &chosen] {
+        chosen.run = [command] { return runGuarded([&] { return run(*command); }); };
+        chosen.needsFonts = std::is_same_v<Command, ExportCommand>;
+    });
+}
+
+std::string versionText()
+{
+    return std::string("Scopelens " SCOPELENS_VERSION "\nONNX " SCOPELENS_ONNX_VERSION "\nQt ") + qVersion()
+        + "\nGraphviz " SCOPELENS_GRAPHVIZ_VERSION;
+}
+
+} // namespace
+
+Invocation parseCommandLine(int argc, char** argv)
+{
+    CLI::App app("Shows where each value of an ONNX model comes from, across nested graphs and functions.\n"
+                 "Without a subcommand, opens the window.",
+        "scopelens");
+    app.footer("Exit status: 0 for success; 1 when check finds an error, or trace or explain finds nothing;\n"
+               "2 for wrong usage or an unreadable file.");
+    app.set_version_flag("--version", versionText(), "Print the versions of Scopelens and its libraries");
+    app.require_subcommand(0, 1);
+
+    WindowOptions window;
+    std::vector<std::string> models;
+    std::string member;
+    app.add_option("MODEL", models, "Models to open in the window")->type_name("");
+    addMember(app, member);
+    addText(app, "--trace", "NAME", window.trace, "Trace this name once the model is open");
+    addText(app, "--scope", "ID", window.scope, "Go to this scope");
+
+    Subcommand chosen;
+    addSubcommand<InspectCommand>(app, "inspect", "List the scopes and what each captures", chosen);
+    addSubcommand<TraceCommand>(app, "trace", "Show where a name is defined and read", chosen);
+    addSubcommand<RolesCommand>(app, "roles", "List the placeholders of every function, with their roles", chosen);
+    addSubcommand<CheckCommand>(app, "check", "Report faults in names, bindings and types", chosen);
+    addSubcommand<ExplainCommand>(app, "explain", "Find the place behind an error message", chosen);
+    addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);
+
+    try {
+        app.parse(argc, argv);
+        if (chosen.run && !app.parse_order().empty())
+            throw CLI::ValidationError("A subcommand must come first, before its model and options");
+    } catch (const CLI::Success& request) {
+        return Finished{app.exit(request)};
+    } catch (const CLI::ParseError& error) {
+        const auto subcommands = app.get_subcommands();
+        const std::string help = subcommands.empty() ? "--help" : subcommands.front()->get_name() + " --help";
+        complain(plainText(error.what()) + "\nTry `scopelens " + plainText(help) + "`.");
+        return Finished{exitFailure};
+    }
+
+    if (chosen.run) {
+        prepareConsole();
+        return chosen;
+    }
+    for (const std::string& model : models)
+        window.models.append(QString::fromStdString(model));
+    window.member = QString::fromStdString(member);
+    return window;
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,56 @@
+#include "app/cli/console.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include <unistd.h>
+
+namespace scopelens::cli {
+namespace {
+
+void write(const QByteArray& bytes)
+{
+    const auto size = static_cast<std::size_t>(bytes.size());
+    if ((std::fwrite(bytes.data(), 1, size, stdout) != size || std::fflush(stdout) != 0) && errno != EPIPE)
+        throw CommandError("Cannot write the result: " + QString::fromUtf8(std::strerror(errno)) + u'.');
+}
+
+} // namespace
+
+void prepareConsole()
+{
+    qputenv("LC_ALL", "C.UTF-8");
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+void print(const QString& text)
+{
+    write(text.toUtf8());
+}
+
+void printJson(QJsonObject object)
+{
+    object.insert("format", 1);
+    write(QJsonDocument(object).toJson());
+}
+
+void complain(const QString& text)
+{
+    std::fputs(("scopelens: " + text + u'\n').toUtf8().constData(), stderr);
+}
+
+QString styled(const QString& text, Style style)
+{
+    static const bool coloured =
+        isatty(STDOUT_FILENO) != 0 && qEnvironmentVariableIsEmpty("NO_COLOR") && qgetenv("TERM") != "dumb";
+    constexpr std::array codes{"\x1b[1m", "\x1b[1;31m", "\x1b[1;33m", "\x1b[1;36m"};
+    return coloured ? codes.at(static_cast<std::size_t>(style)) + text + "\x1b[0m" : text;
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QString>
+
+#include <cstdint>
+#include <stdexcept>
+
+class QJsonObject;
+
+// Results go to standard output and complaints to standard error, always in UTF-8.
+namespace scopelens::cli {
+
+constexpr int exitSuccess = 0;
+constexpr int exitNegative = 1; ///< A finding, or a search without a result.
+constexpr int exitFailure = 2;  ///< Wrong usage, or a file that cannot be read or written.
+
+/// Ends a command with its text and exitFailure.
+struct CommandError : std::runtime_error {
+    explicit CommandError(const QString& text) : std::runtime_error(text.toStdString()) {}
+};
+
+/// Makes Qt take the locale without a warning, and a closed pipe harmless.
+void prepareConsole();
+
+/// Says nothing where the reader of a pipe has gone. Throws CommandError for any other failure.
+void print(const QString& text);
+/// Adds the field "format".
+void printJson(QJsonObject object);
+/// One line, after the program's name.
+void complain(const QString& text);
+
+enum class Style : std::uint8_t { Bold, Red, Yellow, Cyan };
+/// Coloured only where standard output is a terminal and NO_COLOR is not set.
+QString styled(const QString& text, Style style);
+
+} // namespace scopelens::cli

@@ -1,0 +1,58 @@
+#include "app/cli/explain_command.h"
+
+#include "app/cli/console.h"
+#include "app/cli/finding_text.h"
+#include "app/cli/json.h"
+#include "model/checks/explain.h"
+#include "model/support/plain_text.h"
+
+#include <iostream>
+#include <iterator>
+
+namespace scopelens::cli {
+namespace {
+
+QJsonObject asJson(const Report& report, const std::vector<Match>& matches)
+{
+    const ModelJson json(report.model());
+    QJsonArray entries;
+    for (const Match& match : matches) {
+        QJsonObject entry = json(match.place);
+        entry.insert("description", match.description);
+        entry.insert("finding", match.finding ? json(report.findings[*match.finding]) : QJsonValue());
+        entries.append(entry);
+    }
+    return {{"matches", entries}};
+}
+
+void printText(const Report& report, const std::vector<Match>& matches)
+{
+    for (std::size_t rank = 0; rank < matches.size(); ++rank) {
+        const Match& match = matches[rank];
+        if (rank == 1)
+            print("\nThe message may also be about:\n");
+        print(match.finding ? findingText(report.model(), report.findings[*match.finding])
+                            : locationText(report.model(), match.place) + ": " + match.description + u'\n');
+    }
+}
+
+} // namespace
+
+int run(const ExplainCommand& command)
+{
+    const auto report = reportOn(openStructure(command.model), {});
+    const std::string message =
+        command.message == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : command.message;
+    const std::vector<Match> matches = explain(*report->structure, report->findings, message);
+    if (command.json)
+        printJson(asJson(*report, matches));
+    else
+        printText(*report, matches);
+    if (!matches.empty())
+        return exitSuccess;
+    complain("The message is about nothing in " + plainText(command.model.path)
+        + ". `scopelens check` lists what is wrong with the model.");
+    return exitNegative;
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,100 @@
+#include "app/cli/inspect_command.h"
+
+#include "app/cli/console.h"
+#include "app/cli/json.h"
+#include "model/analysis/trace.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens::cli {
+namespace {
+
+QJsonObject asJson(const Report& report)
+{
+    const Model& model = report.model();
+    const ModelJson json(model);
+    QJsonArray scopes;
+    for (const ScopeId id : model.scopes.ids()) {
+        QJsonArray captures;
+        for (const ValueId value : report.names().captures(id))
+            captures.append(
+                QJsonObject{{"name", jsonText(model[value].name)}, {"defined_in", json(model[value].scope)}});
+        scopes.append(
+            QJsonObject{{"id", json(id)}, {"parent", json(model[id].parent)}, {"label", scopeLabel(model, id)},
+                {"nodes", static_cast<qint64>(model[id].nodes.size())}, {"captures", captures}});
+    }
+
+    QJsonArray captured;
+    QJsonArray unresolved;
+    for (const Read& read : report.names().reads()) {
+        if (!read.captured() && !read.unresolved())
+            continue;
+        QJsonObject entry = json(read);
+        entry.insert("name", jsonText(nameRead(model, read)));
+        entry.insert("defined_in", json(read.value ? model[read.value].scope : ScopeId()));
+        (read.value ? captured : unresolved).append(entry);
+    }
+
+    QJsonArray functions;
+    for (const Function& function : model.functions) {
+        QJsonArray calls;
+        for (const NodeId call : function.calls)
+            calls.append(QJsonObject{{"scope", json(model[call].scope)}, {"node", json(call)}});
+        functions.append(QJsonObject{{"id", json(function.body)}, {"domain", jsonText(function.domain)},
+            {"name", jsonText(function.name)}, {"overload", jsonText(function.overload)}, {"calls", calls}});
+    }
+    return {{"scopes", scopes}, {"captured_reads", captured}, {"unresolved_reads", unresolved},
+        {"functions", functions}, {"notices", QJsonArray::fromStringList(report.notices)}};
+}
+
+QString scopeText(const Report& report, ScopeId id, const std::vector<const Read*>& unresolved)
+{
+    const Model& model = report.model();
+    const Scope& scope = model[id];
+    QString text = QStringLiteral("\n%1  (%2)  %3\n")
+                       .arg(styled(scopeLabel(model, id), Style::Bold), plainText(scopePath(model, id)),
+                           counted(scope.nodes.size(), "node"));
+    if (scope.kind == ScopeKind::Function) {
+        for (const NodeId call : model[scope.function].calls)
+            text += "  called by " + nodeLabel(model, call) + " in " + scopeLabel(model, model[call].scope) + u'\n';
+    }
+    for (const ValueId value : report.names().captures(id)) {
+        text += QStringLiteral("  captures %1: %2, %3 up\n")
+                    .arg(plainText(model[value].name), definitionText(model, value),
+                        counted(scope.depth - model[model[value].scope].depth, "level"));
+    }
+    for (const Read* read : unresolved)
+        text += "  cannot resolve " + plainText(nameRead(model, *read)) + ": " + readerText(model, *read) + u'\n';
+    return text;
+}
+
+void printText(const Report& report)
+{
+    const Model& model = report.model();
+    print(QStringLiteral("%1: %2, %3, %4\n")
+            .arg(plainText(model.path), counted(model.scopes.size(), "scope"), counted(model.nodes.size(), "node"),
+                counted(std::ranges::count_if(report.names().reads(), &Read::captured), "captured read")));
+    Table<ScopeId, std::vector<const Read*>> unresolved(model.scopes.size());
+    for (const Read& read : report.names().reads()) {
+        if (read.unresolved())
+            unresolved[read.scope].push_back(&read);
+    }
+    for (const ScopeId scope : model.scopes.ids())
+        print(scopeText(report, scope, unresolved[scope]));
+}
+
+} // namespace
+
+int run(const InspectCommand& command)
+{
+    const auto report = reportOn(openStructure(command.model), {.infer = false, .check = false});
+    if (command.json)
+        printJson(asJson(*report));
+    else
+        printText(*report);
+    return exitSuccess;
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,60 @@
+#include "app/cli/json.h"
+
+#include "model/analysis/names.h"
+#include "model/ir/labels.h"
+#include "model/ir/model.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens::cli {
+
+QJsonValue jsonText(const std::string& bytes)
+{
+    if (bytes.empty())
+        return {};
+    const QString text = QString::fromStdString(bytes);
+    return text.toStdString() == bytes ? text : plainText(bytes);
+}
+
+ModelJson::ModelJson(const Model& model) : m_model(model)
+{
+    for (const ScopeId scope : model.scopes.ids())
+        m_scopeIds.add(jsonText(scopePath(model, scope)));
+}
+
+QJsonValue ModelJson::operator()(ScopeId scope) const
+{
+    return scope ? m_scopeIds[scope] : QJsonValue();
+}
+
+QJsonValue ModelJson::operator()(NodeId node) const
+{
+    return node ? m_model[node].position : QJsonValue();
+}
+
+QJsonObject ModelJson::operator()(const Read& read) const
+{
+    return {{"scope", (*this)(read.scope)}, {"node", (*this)(read.node)}, {"slot", read.slot},
+        {"levels", read.value ? read.levels : QJsonValue()}};
+}
+
+QJsonObject ModelJson::operator()(const Place& place) const
+{
+    return {{"scope", (*this)(place.scope)}, {"node", (*this)(place.node)}, {"name", jsonText(place.name)}};
+}
+
+QJsonObject ModelJson::operator()(const Finding& finding) const
+{
+    QJsonArray related;
+    for (const Place& place : finding.related)
+        related.append((*this)(place));
+    QJsonObject object = (*this)(finding.place);
+    object.insert("code", jsonText(finding.code));
+    object.insert("severity", severityName(finding.severity));
+    object.insert("message", finding.message);
+    object.insert("fix", finding.fix);
+    object.insert("tools", finding.tools);
+    object.insert("related", related);
+    return object;
+}
+
+} // namespace scopelens::cli

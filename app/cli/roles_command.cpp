@@ -1,0 +1,94 @@
+#include "app/cli/roles_command.h"
+
+#include "app/cli/console.h"
+#include "app/cli/json.h"
+#include "model/analysis/role_table.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens::cli {
+namespace {
+
+std::string typeOf(const Report& report, const Placeholder& placeholder)
+{
+    return placeholder.value ? typeText(report.types[placeholder.value].type) : std::string();
+}
+
+QJsonObject trafficJson(const Traffic& traffic)
+{
+    QJsonArray symbols;
+    for (const std::string& symbol : traffic.dependsOn)
+        symbols.append(jsonText(symbol));
+    return {{"known_bytes", static_cast<qint64>(traffic.bytes)}, {"open", static_cast<qint64>(traffic.open)},
+        {"depends_on", symbols}};
+}
+
+QJsonObject functionJson(const Report& report, const FunctionRoles& function)
+{
+    QJsonArray placeholders;
+    for (const Placeholder& placeholder : function.placeholders) {
+        placeholders.append(QJsonObject{{"name", jsonText(placeholder.name)}, {"role", roleName(placeholder.role)},
+            {"pair", jsonText(placeholder.pair)},
+            {"basis", placeholder.role == Role::Inout ? basisName(placeholder.basis) : QJsonValue()},
+            {"reason", placeholder.reason}, {"badges", QJsonArray::fromStringList(placeholder.badges)},
+            {"type", jsonText(typeOf(report, placeholder))},
+            {"bytes", placeholder.bytes ? static_cast<qint64>(*placeholder.bytes) : QJsonValue()}});
+    }
+    return {{"id", jsonText(functionPath(*report.structure, function))},
+        {"label", functionLabel(*report.structure, function)}, {"placeholders", placeholders},
+        {"copy_in", trafficJson(trafficIn(function, report.types))},
+        {"copy_out", trafficJson(trafficOut(function, report.types))}};
+}
+
+QString remarksOn(const Placeholder& placeholder)
+{
+    QString remarks = placeholder.reason;
+    if (!placeholder.pair.empty())
+        remarks += ", paired with " + plainText(placeholder.pair);
+    return placeholder.badges.isEmpty() ? remarks : remarks + " [" + placeholder.badges.join(", ") + u']';
+}
+
+QString functionText(const Report& report, const FunctionRoles& function)
+{
+    constexpr qsizetype widestColumn = 48;
+    constexpr qsizetype roleWidth = 6;
+    qsizetype nameWidth = 0;
+    qsizetype typeWidth = 0;
+    for (const Placeholder& placeholder : function.placeholders) {
+        nameWidth = std::clamp(plainText(placeholder.name).size(), nameWidth, widestColumn);
+        typeWidth = std::clamp(plainText(typeOf(report, placeholder)).size(), typeWidth, widestColumn);
+    }
+    QString text = styled(functionLabel(*report.structure, function), Style::Bold) + "  ("
+        + plainText(functionPath(*report.structure, function)) + ")\n";
+    for (const Placeholder& placeholder : function.placeholders) {
+        text += QStringLiteral("  %1  %2  %3  %4\n")
+                    .arg(plainText(placeholder.name).leftJustified(nameWidth),
+                        roleText(placeholder).leftJustified(roleWidth),
+                        plainText(typeOf(report, placeholder)).leftJustified(typeWidth), remarksOn(placeholder));
+    }
+    return text + "  To copy in: " + trafficText(trafficIn(function, report.types))
+        + "\n  To copy out: " + trafficText(trafficOut(function, report.types)) + u'\n';
+}
+
+} // namespace
+
+int run(const RolesCommand& command)
+{
+    const auto report = reportOn(openStructure(command.model), {.check = false, .guessRoles = !command.noGuess});
+    const auto functions = allFunctions(report->roles);
+    if (command.json) {
+        QJsonArray entries;
+        for (const FunctionRoles* function : functions)
+            entries.append(functionJson(*report, *function));
+        printJson({{"functions", entries}});
+    } else if (command.table) {
+        print(roleTableText(*report->structure, report->types, functions, placeholderNames(functions)));
+    } else {
+        for (const FunctionRoles* function : functions)
+            print((function == functions.front() ? "" : "\n") + functionText(*report, *function));
+    }
+    return exitSuccess;
+}
+
+} // namespace scopelens::cli

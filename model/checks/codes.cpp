@@ -1,0 +1,18 @@
+#include "model/checks/codes.h"
+
+#include <array>
+
+namespace scopelens {
+
+std::span<const Code* const> allCodes()
+{
+    using namespace code;
+    static constexpr std::array codes{&undefinedName, &notVisible, &useBeforeDefinition, &cycle, &duplicateDefinition,
+        &shadowing, &outerValueReturned, &arityMismatch, &typeConflict, &initializerIsInput, &recursiveFunction,
+        &unknownAttributeRef, &badTrainingBinding, &untypedCapture, &orderDependentName, &graphArgumentCapture,
+        &unknownFunction, &missingOpsetImport, &duplicateNodeName, &unrankedLoopInput, &missingExternalData,
+        &branchShapeDiffers, &unusedInitializer};
+    return codes;
+}
+
+} // namespace scopelens

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "model/checks/finding.h"
+
+#include <span>
+#include <string_view>
+
+namespace scopelens {
+
+/// One kind of finding.
+struct Code {
+    std::string_view name;
+    Severity severity; ///< A check may lower it for a milder case.
+    const char* tools; ///< What the checker and ONNX Runtime are known to do with it.
+};
+
+namespace code {
+
+inline constexpr Code undefinedName{"undefined-name", Severity::Error,
+    "The checker says that the nodes \"must be topologically sorted\", though no order would help. ONNX Runtime "
+    "refuses the model."};
+inline constexpr Code notVisible{"not-visible", Severity::Error, undefinedName.tools};
+inline constexpr Code useBeforeDefinition{"use-before-definition", Severity::Error,
+    "The checker says that the nodes \"must be topologically sorted\". ONNX Runtime sorts the main graph itself, but "
+    "refuses a subgraph that is out of order."};
+inline constexpr Code cycle{"cycle", Severity::Error,
+    "The checker says that the nodes \"must be topologically sorted\". ONNX Runtime says that \"the graph is not "
+    "acyclic\" and names nothing."};
+inline constexpr Code duplicateDefinition{"duplicate-definition", Severity::Error,
+    "The checker refuses the model. So does ONNX Runtime, except that of two initializers of the main graph it takes "
+    "the last, with a warning."};
+inline constexpr Code shadowing{"shadowing", Severity::Error,
+    "The checker refuses the model as not in \"single static assignment\" form. ONNX Runtime refuses it too, unless "
+    "its own sorting happens to put the outer node last."};
+inline constexpr Code outerValueReturned{"outer-value-returned", Severity::Error,
+    "The checker says that it \"is not an output of any node in graph\". ONNX Runtime refuses the model and asks for "
+    "an Identity."};
+inline constexpr Code arityMismatch{
+    "arity-mismatch", Severity::Error, "The checker notices it only with full_check. ONNX Runtime refuses the model."};
+inline constexpr Code typeConflict{"type-conflict", Severity::Error, arityMismatch.tools};
+inline constexpr Code initializerIsInput{"initializer-is-input", Severity::Error,
+    "The checker notices it only with full_check. ONNX Runtime runs a spare input at the end of the list; on one "
+    "that a Loop feeds, versions up to 1.30 crash."};
+inline constexpr Code recursiveFunction{"recursive-function", Severity::Error,
+    "The checker refuses the model. Runtimes expand calls in place, which would never end."};
+inline constexpr Code unknownAttributeRef{"unknown-attribute-ref", Severity::Error,
+    "ONNX Runtime silently drops the attribute and computes with the operator's default."};
+inline constexpr Code badTrainingBinding{
+    "bad-training-binding", Severity::Error, "Neither the checker nor ONNX Runtime looks at training information."};
+inline constexpr Code untypedCapture{"untyped-capture", Severity::Warning,
+    "The model is valid, but ONNX Runtime before 1.27 says that the value \"does not have type information set by "
+    "parent node\"."};
+inline constexpr Code orderDependentName{"order-dependent-name", Severity::Warning,
+    "The checker passes it. ONNX Runtime sorts the nodes anew, and may then refuse the model as not in \"single "
+    "static assignment\" form."};
+inline constexpr Code graphArgumentCapture{"graph-argument-capture", Severity::Warning,
+    "The checker looks the name up at the call. The full check, ONNX Runtime and the inliner look inside the "
+    "function first, and fail or silently take a value from there."};
+inline constexpr Code unknownFunction{"unknown-function", Severity::Warning,
+    "The checker passes it. ONNX Runtime refuses it, unless it has a kernel of that name."};
+inline constexpr Code missingOpsetImport{"missing-opset-import", Severity::Warning,
+    "The checker says \"No opset import for domain\". ONNX Runtime refuses it in a function, and elsewhere may "
+    "assume a version for the domains that it knows."};
+inline constexpr Code duplicateNodeName{"duplicate-node-name", Severity::Warning,
+    "The checker passes it. ONNX Runtime refuses the model for \"two nodes with same node name\"."};
+inline constexpr Code unrankedLoopInput{"unranked-loop-input", Severity::Warning,
+    "The checker passes it. ONNX Runtime loads the model and can fail when the Loop runs."};
+inline constexpr Code missingExternalData{"missing-external-data", Severity::Warning,
+    "The checker and ONNX Runtime refuse the model when they look for the weights."};
+inline constexpr Code branchShapeDiffers{"branch-shape-differs", Severity::Note,
+    "The checker and ONNX Runtime accept it from opset 11 on. TensorRT is reported to refuse it."};
+inline constexpr Code unusedInitializer{
+    "unused-initializer", Severity::Note, "The checker passes it. ONNX Runtime removes it with a warning."};
+
+} // namespace code
+
+std::span<const Code* const> allCodes();
+
+} // namespace scopelens

@@ -1,0 +1,217 @@
+#include "model/checks/error_message.h"
+
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+#include <algorithm>
+#include <array>
+
+namespace scopelens {
+namespace {
+
+/// In a pattern, {v} is the value, {n} a node's name, {op} its operator and {} anything. A pattern that begins
+/// with {v} has nothing to mark where the name starts.
+struct Kind {
+    const char* pattern;
+    std::vector<const Code*> codes;
+};
+
+std::vector<Kind> knownKinds()
+{
+    using namespace code;
+    const std::vector missing{&undefinedName, &notVisible, &useBeforeDefinition, &cycle, &graphArgumentCapture};
+    const std::vector twice{&duplicateDefinition, &shadowing, &orderDependentName};
+    const std::vector counts{&arityMismatch, &initializerIsInput};
+    return {
+        {"however input '{v}' of node", missing},
+        {"Node input '{v}' is not a graph input", missing},
+        {"that subgraph consumes. Name={v} Graph may", missing},
+        {"in all parent graphs. Name={v} Graph may", missing},
+        {"input arg ({v}) does not have type information", {&untypedCapture}},
+        {"Subgraph output ({v}) is an outer scope value", {&outerValueReturned}},
+        {"Graph output '{v}' is not an output", {&outerValueReturned, &undefinedName, &notVisible}},
+        {"Graph output ({v}) does not exist", {&undefinedName, &notVisible, &outerValueReturned}},
+        {"however '{v}' has been used", twice},
+        {"Duplicate definition of name ({v}).", twice},
+        {"Duplicate definition-site for ({v}).", twice},
+        {"ConstantNode): '{v}' the model", twice},
+        {"{v} sparse initializer name is not unique", twice},
+        {"{v} initializer name is not unique", twice},
+        {"{v} in initializer but not in graph input", {}},
+        {"two nodes with same node name", {&duplicateNodeName}},
+        {"the graph is not acyclic", {&cycle}},
+        {"Cycle detected in model-local function", {&recursiveFunction}},
+        {"subgraph initializer and subgraph input:", {&initializerIsInput}},
+        {"initializer names must appear after the actual inputs", counts},
+        {"Cannot find missing input: {v} in initializers", counts},
+        {"Size mismatch validating subgraph inputs", counts},
+        {"Subgraph input count does not match", counts},
+        {"Graph has {} inputs but {} were provided", counts},
+        {"produce different number of outputs", counts},
+        {"If node has {} but subgraphs produce", counts},
+        {"returned type information for {} outputs. Expected", counts},
+        {"Number of actual parameters cannot exceed", counts},
+        {"element type mismatch", {&typeConflict}},
+        {"Mismatched {} element type", {&typeConflict}},
+        {"has inconsistent type", {&typeConflict}},
+        {"bound to different types", {&typeConflict}},
+        {"Inferred elem type differs", {&typeConflict}},
+        {"of output arg ({v}) of node", {&typeConflict}},
+        {"expected to have type but instead is null", missing},
+        {"No opset import for domain '{v}'", {&missingOpsetImport}},
+        {"No opset registered for domain {v} in function", {&missingOpsetImport}},
+        {"No opset import for domain", {&missingOpsetImport}},
+        {"Fatal error: {}:{v}({}) is not a registered function", {&unknownFunction, &missingOpsetImport}},
+        {"No Op registered for {v} with domain_version", {&unknownFunction, &missingOpsetImport}},
+        {"Data of TensorProto ( tensor name: {v}) should be", {&missingExternalData}},
+        {"external TensorProto ( tensor name: {v}) should", {&missingExternalData}},
+        {"External initializer: {v} offset:", {&missingExternalData}},
+        {"External data path", {&missingExternalData}},
+        {"Removing initializer '{v}'. It is not used", {&unusedInitializer}},
+        {"Initializer {v} appears in graph inputs", {}},
+        {"Model input ({v}) does not have type information", {}},
+    };
+}
+
+/// Those that name the culprit come before those that name the nodes around it.
+constexpr std::array nodePatterns{
+    "of node: name: {n} OpType: {op}",
+    "in node ({n}).",
+    "of node ({n}) does not match",
+    "same node name ({n}).",
+    "(op_type:{op}, node name: {n}):",
+    "(op_type:{op}):",
+    "while running {op} node. Name:'{n}' Status",
+    "Node ({n}) input arg",
+    "Node ({n}) Op ({op})",
+    "Node({n}) with schema",
+    "of operator ({op}) in node ({n}) is invalid",
+    "Bad node spec for node. Name: {n} OpType: {op}",
+    "In Node, ('{n}', {op},",
+    "parent node '{n}' (OpType: {op})",
+    "node with name '{n}'",
+    "Failed to find node '{n}' in",
+};
+
+QRegularExpression compile(const char* pattern)
+{
+    // No part runs over into the next message of its kind, or on through a whole log.
+    const QString head = QRegularExpression::escape(squeezed(QString::fromLatin1(pattern).section(u'{', 0, 0)));
+    const QString anything = head.isEmpty() ? QStringLiteral(".{0,2000}?") : "(?:(?!" + head + ").){0,2000}?";
+    QString expression = QRegularExpression::escape(squeezed(QString::fromLatin1(pattern)));
+    if (head.isEmpty())
+        expression.remove(QLatin1String("\\{v\\}"));
+    expression.replace(QLatin1String("\\{v\\}"), "(?<v>" + anything + ")");
+    expression.replace(QLatin1String("\\{n\\}"), "(?<n>" + anything + ")");
+    // A last operator is only looked at, because the next mention may follow it directly.
+    expression.replace(
+        QRegularExpression(QStringLiteral(R"(\\\{op\\\}$)")), QStringLiteral("(?=(?<op>[\\w.]{0,100}))"));
+    expression.replace(QLatin1String("\\{op\\}"), QStringLiteral("(?<op>[\\w.]{1,100}?)"));
+    expression.replace(QLatin1String("\\{\\}"), QStringLiteral(".{0,200}?"));
+    return QRegularExpression(expression, QRegularExpression::CaseInsensitiveOption);
+}
+
+QString decoded(std::string_view pasted)
+{
+    const QByteArrayView bytes(pasted.data(), std::ssize(pasted));
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    return decoder(bytes);
+}
+
+/// Takes off what terminals, log collectors, test runners and mail put around and between the lines.
+QString withoutDecoration(QString text)
+{
+    static const QRegularExpression colour(
+        R"((?:\x1b|\\x1b|\\033|\\u001b|\\e|\^\[|[␛←\x{fffd}])\[[0-9;]*[mK]|\[[01];\d\dm)");
+    static const QRegularExpression escapedBreak(R"(\\+[nrt])");
+    static const QRegularExpression linePrefix(
+        R"(^(?:[ \t>]|E {2,}|\[rank\d+\]:|#\d+ \d+\.\d+ |[\w.-]+ +\| )"
+        R"(|\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? (?:-? ?\[?(?:ERROR|WARNING|INFO)\]? ?[-:]? )?)++)",
+        QRegularExpression::MultilineOption);
+    // ONNX Runtime on Windows logs wide characters into a narrow stream.
+    return text.remove(QChar::Null).remove(colour).replace(escapedBreak, QStringLiteral("\n")).remove(linePrefix);
+}
+
+QStringList quotedWords(const QString& text)
+{
+    static const QRegularExpression origin(R"(ONNXRuntimeError|\[[EW]:onnxruntime|ValidationError|InferenceError)");
+    static const QRegularExpression word(
+        R"(['"]([^'"\n]+)['"]|\(([^()\s]+)\)|(?i:input|output|name): ?([^\s,]*[^\s,.]))");
+    QStringList words;
+    const qsizetype start = text.lastIndexOf(origin);
+    for (auto matches = word.globalMatch(text, std::max<qsizetype>(start, 0)); start >= 0 && matches.hasNext();) {
+        const QRegularExpressionMatch match = matches.next();
+        words.append(squeezed(match.capturedView(match.lastCapturedIndex())));
+    }
+    return words;
+}
+
+ErrorMessage parseOne(const QString& pasted)
+{
+    static const std::vector<Kind> kinds = knownKinds();
+    static const auto expressions = [] {
+        std::vector<QRegularExpression> compiled;
+        for (const Kind& kind : kinds)
+            compiled.push_back(compile(kind.pattern));
+        for (const char* pattern : nodePatterns)
+            compiled.push_back(compile(pattern));
+        return compiled;
+    }();
+
+    const QString text = squeezed(pasted);
+    ErrorMessage message;
+    for (std::size_t index = 0; index < kinds.size(); ++index) {
+        const QRegularExpressionMatch match = expressions[index].match(text);
+        if (!match.hasMatch())
+            continue;
+        message.codes = kinds[index].codes;
+        message.valueIsSuffix = kinds[index].pattern[0] == '{';
+        message.value = message.valueIsSuffix ? text.left(match.capturedStart()) : match.captured(u"v");
+        break;
+    }
+    for (const QRegularExpression& expression : std::span(expressions).subspan(kinds.size())) {
+        // A chain of nodes is printed from the outside in.
+        const auto first = std::ssize(message.nodes);
+        for (const QRegularExpressionMatch& match : expression.globalMatch(text))
+            message.nodes.push_back({match.captured(u"n"), match.captured(u"op")});
+        std::reverse(message.nodes.begin() + first, message.nodes.end());
+    }
+    std::erase_if(message.nodes, [](const NodeMention& node) { return node.name.isEmpty() && node.opType.isEmpty(); });
+    if (message.codes.empty() && message.value.isEmpty() && message.nodes.empty())
+        message.quoted = quotedWords(pasted);
+    return message;
+}
+
+} // namespace
+
+QString squeezed(QStringView text)
+{
+    QString result;
+    result.reserve(text.size());
+    for (const QChar character : text) {
+        const bool isBoxDrawing = character.unicode() >= 0x2500 && character.unicode() <= 0x257f;
+        if (QStringView(u"\"`‘’“”").contains(character))
+            result += u'\'';
+        else if (!character.isSpace() && character != u'\\' && character.category() != QChar::Other_Format
+            && !isBoxDrawing)
+            result += character;
+    }
+    return result;
+}
+
+std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted)
+{
+    static const QRegularExpression boundary(
+        R"((?=\[[EW]:onnxruntime|\[ONNXRuntimeError\]|Traceback \(most|ValidationError))");
+    QStringList parts = withoutDecoration(decoded(pasted)).split(boundary, Qt::SkipEmptyParts);
+    // The last error of a log is the one that stopped the program.
+    std::ranges::reverse(parts);
+    std::ranges::stable_partition(parts, [](const QString& part) { return !part.startsWith(u"[W:"); });
+    constexpr qsizetype mostMessages = 50;
+    std::vector<ErrorMessage> messages;
+    for (const QString& part : parts.mid(0, mostMessages))
+        messages.push_back(parseOne(part));
+    return messages;
+}
+
+} // namespace scopelens
