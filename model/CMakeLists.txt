@@ -4,7 +4,8 @@ file(RELATIVE_PATH helper_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 target_compile_definitions(scopelens_ir PRIVATE SCOPELENS_HELPER_DIR="${helper_dir}")
 
 scopelens_layer(scopelens_onnx onnx)
-target_link_libraries(scopelens_onnx PUBLIC scopelens_ir PRIVATE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)
+target_link_libraries(scopelens_onnx PUBLIC scopelens_ir PRIVATE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
+    LibArchive::LibArchive ZLIB::ZLIB)
 target_precompile_headers(scopelens_onnx PRIVATE ${SCOPELENS_CORE_HEADERS} <onnx/onnx_pb.h>)
 
 scopelens_layer(scopelens_model analysis checks report notes)

@@ -3,11 +3,18 @@
 #include "model/onnx/refusal.h"
 #include "model/onnx/wire.h"
 
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/dynamic_message.h>
+
 namespace scopelens {
 namespace {
 
 using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;
+
+constexpr int nodeOverloadField = 8;
+constexpr int functionOverloadField = 13;
+constexpr int attributeDefaultsField = 11;
 
 template <class Visit> void forEachUnknown(const UnknownFieldSet& fields, int number, Visit visit)
 {
@@ -52,7 +59,7 @@ template <class Message> Repeated<onnx::AttributeProto> attributeDefaults(const 
     if constexpr (requires { message.attribute_proto(); })
         return message.attribute_proto();
     else
-        return unknownMessages<onnx::AttributeProto>(message.unknown_fields(), 11);
+        return unknownMessages<onnx::AttributeProto>(message.unknown_fields(), attributeDefaultsField);
 }
 
 template <class Message> Repeated<onnx::ValueInfoProto> valueInfos(const Message& message)
@@ -63,7 +70,60 @@ template <class Message> Repeated<onnx::ValueInfoProto> valueInfos(const Message
         return unknownMessages<onnx::ValueInfoProto>(message.unknown_fields(), 12);
 }
 
+class ExtendedSchema {
+public:
+    ExtendedSchema()
+    {
+        using Field = google::protobuf::FieldDescriptorProto;
+        google::protobuf::FileDescriptorProto file;
+        onnx::ModelProto::descriptor()->file()->CopyTo(&file);
+        for (auto& message : *file.mutable_message_type()) {
+            const auto add = [&](const char* name, int number, Field::Type type) -> Field* {
+                if (std::ranges::any_of(message.field(), [&](const Field& field) { return field.number() == number; }))
+                    return nullptr;
+                Field* field = message.add_field();
+                field->set_name(name);
+                field->set_number(number);
+                field->set_type(type);
+                return field;
+            };
+            if (message.name() == "NodeProto")
+                add("overload", nodeOverloadField, Field::TYPE_STRING);
+            if (message.name() != "FunctionProto")
+                continue;
+            add("overload", functionOverloadField, Field::TYPE_STRING);
+            if (Field* defaults = add("attribute_proto", attributeDefaultsField, Field::TYPE_MESSAGE)) {
+                defaults->set_label(Field::LABEL_REPEATED);
+                defaults->set_type_name("AttributeProto");
+            }
+        }
+        m_pool.BuildFile(file);
+    }
+
+    const google::protobuf::Message& counterpart(const google::protobuf::Message& message)
+    {
+        return *m_factory.GetPrototype(m_pool.FindMessageTypeByName(message.GetDescriptor()->full_name()));
+    }
+
+private:
+    google::protobuf::DescriptorPool m_pool;
+    google::protobuf::DynamicMessageFactory m_factory;
+};
+
 } // namespace
+
+const google::protobuf::Message& textPrototype(Root root)
+{
+    const google::protobuf::Message* message = &onnx::ModelProto::default_instance();
+    if (root == Root::Graph)
+        message = &onnx::GraphProto::default_instance();
+    else if (root == Root::Function)
+        message = &onnx::FunctionProto::default_instance();
+    if (onnx::NodeProto::descriptor()->FindFieldByNumber(nodeOverloadField))
+        return *message;
+    static ExtendedSchema schema;
+    return schema.counterpart(*message);
+}
 
 Properties toProperties(const Repeated<onnx::StringStringEntryProto>& entries)
 {
@@ -76,12 +136,12 @@ Properties toProperties(const Repeated<onnx::StringStringEntryProto>& entries)
 
 std::string overloadOf(const onnx::NodeProto& node)
 {
-    return overload(node, 8);
+    return overload(node, nodeOverloadField);
 }
 
 std::string overloadOf(const onnx::FunctionProto& function)
 {
-    return overload(function, 13);
+    return overload(function, functionOverloadField);
 }
 
 Properties metadataOf(const onnx::NodeProto& node)

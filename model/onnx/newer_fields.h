@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ir/model.h"
+#include "model/onnx/skim.h"
 
 #include <onnx/onnx_pb.h>
 
@@ -19,5 +20,9 @@ Properties metadataOf(const onnx::GraphProto& graph);
 Properties metadataOf(const onnx::FunctionProto& function);
 Repeated<onnx::AttributeProto> attributeDefaultsOf(const onnx::FunctionProto& function);
 Repeated<onnx::ValueInfoProto> valueInfosOf(const onnx::FunctionProto& function);
+
+/// The message to parse text into. Under an old ONNX it also has the fields that decide what a call means,
+/// `overload` and `attribute_proto`, since skipping those would show another model.
+const google::protobuf::Message& textPrototype(Root root);
 
 } // namespace scopelens

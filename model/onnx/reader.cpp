@@ -3,39 +3,98 @@
 #include "model/onnx/convert.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
+#include "model/onnx/unpack.h"
 #include "model/onnx/wire.h"
 
 #include <QFileInfo>
 
-#include <google/protobuf/text_format.h>
-#include <onnx/onnx_pb.h>
+#include <set>
 
 namespace scopelens {
 namespace {
 
-template <class Open> std::shared_ptr<const Model> read(const QString& path, const ReadOptions& options, Open open)
+constexpr std::int64_t newestIrVersion = 13;
+
+/// The part of `whole` between two fractions.
+Progress stage(const Progress& whole, double from, double to)
+{
+    return {whole.stop, [&whole, from, to](double fraction) { whole.report(from + fraction * (to - from)); }};
+}
+
+void collectUnknownElements(const Type& type, std::set<ElementType>& unknown)
+{
+    if (type.element > ElementType::Int2 || type.element < ElementType::Undefined)
+        unknown.insert(type.element);
+    for (const Type& inner : type.contents)
+        collectUnknownElements(inner, unknown);
+}
+
+void addNotices(Model& model, Root root)
+{
+    if (root == Root::Graph)
+        model.notices.emplace_back("This file is a bare graph, so it has no IR version and imports no opsets.");
+    else if (root == Root::Function)
+        model.notices.emplace_back("This file is a bare function, so its main graph is empty.");
+    else if (model.opsets.empty() && model.irVersion >= 3)
+        model.notices.emplace_back("The model imports no opsets. They follow the graph, so the file may be truncated.");
+
+    if (model.irVersion > newestIrVersion) {
+        model.notices.push_back("The model's IR version, " + std::to_string(model.irVersion) + ", is newer than the "
+            + std::to_string(newestIrVersion) + " that Scopelens knows. Whatever was added since is not shown.");
+    }
+    std::set<ElementType> unknown;
+    for (const TensorRef& tensor : model.tensors)
+        collectUnknownElements(tensor.type, unknown);
+    for (const Value& value : model.values)
+        collectUnknownElements(value.declared, unknown);
+    std::string names;
+    for (const ElementType element : unknown)
+        names += (names.empty() ? "" : ", ") + elementName(element);
+    if (!names.empty())
+        model.notices.push_back(
+            "Element types that are newer than Scopelens are shown by number: " + excerpt(names) + ".");
+}
+
+Skim skimOrRefuse(const ByteSource& bytes, Root root, const Progress& progress)
 {
     try {
+        return skim(bytes, root, progress);
+    } catch (const WireError& error) {
+        const std::uint64_t needed = error.position + (error.overrun ? error.overrun->length() : 1);
+        if (needed > bytes.size()) {
+            throw Refusal("The file is truncated: it has " + counted(bytes.size(), "byte").toStdString()
+                + " of at least " + counted(needed, "byte").toStdString() + ". Download or export it again.");
+        }
+        throw Refusal("The file is damaged after " + counted(error.position, "byte").toStdString()
+            + ". Download or export it again.");
+    }
+}
+
+template <class Open> std::shared_ptr<const Model> read(const QString& path, const ReadOptions& options, Open open)
+{
+    const std::string prefix = plainText(path.toStdString()).toStdString() + ": ";
+    try {
+        options.progress.report(0);
+        auto model = std::make_shared<Model>();
         auto source = std::make_shared<ModelSource>();
         source->bytes = open();
         source->folder = QFileInfo(path).absolutePath();
-        if (source->bytes->head(1) != "\x08") {
-            onnx::ModelProto proto;
-            if (!google::protobuf::TextFormat::ParseFromString(source->bytes->head(limits::textBytes), &proto))
-                throw Refusal("This is not an ONNX model.");
-            source->bytes = std::make_shared<ByteSource>(proto.SerializeAsString());
-        }
-        Skim skimmed = skim(*source->bytes, Root::Model, options.progress);
-        auto model = std::make_shared<Model>();
-        convert(skimmed, *model, source->synthesized, options.progress);
+        const Root root = unpack(*source, path, options, model->notices);
+        Skim skimmed = skimOrRefuse(*source->bytes, root, stage(options.progress, 0, 0.3));
+        convert(skimmed, *model, source->synthesized, stage(options.progress, 0.6, 1));
+        if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
+            throw Refusal("The model has no graph, so it is probably truncated. Download or export it again.");
+        addNotices(*model, root);
         source->slim = std::move(skimmed.slim);
         model->path = path.toStdString();
-        model->source = source;
+        model->source = std::move(source);
+        options.progress.report(1);
         return model;
     } catch (const Refusal& refusal) {
-        throw ReadError(path.toStdString() + ": " + refusal.what());
-    } catch (const WireError&) {
-        throw ReadError(path.toStdString() + ": The file is damaged.");
+        throw ReadError(prefix + refusal.what());
+    } catch (const std::bad_alloc&) {
+        throw ReadError(
+            prefix + "There is not enough memory to read this model. Close other programs, or extract a part of it.");
     }
 }
 

@@ -13,16 +13,20 @@ struct Refusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-inline Refusal tooDeep(int levels)
-{
-    return Refusal("The model is nested deeper than the limit of " + std::to_string(levels)
-        + " levels. Extract the inner graph that you need and open that.");
-}
+/// Bytes from a file, made short and plain enough for a message.
+std::string excerpt(std::string_view bytes, std::size_t limit = 200);
 
-inline Refusal tooManyNodes()
-{
-    return Refusal("The model has more than the limit of " + counted(limits::nodes, "node").toStdString()
-        + ". Extract the part that you need, with onnx.utils.extract_model for example.");
-}
+Refusal tooDeep(int levels);
+Refusal tooManyNodes();
+Refusal notOnnx(std::string_view what, std::string_view remedy);
+Refusal syntaxError(std::string_view form, int line, int column, std::string_view detail);
+
+namespace remedies {
+constexpr const char* pytorch = "Load it in PyTorch and export it with torch.onnx.export.";
+constexpr const char* tensorflow = "Convert it with tf2onnx.";
+constexpr const char* caffe = "Convert it to ONNX first.";
+constexpr const char* tensor = "Open the model that it belongs to.";
+constexpr const char* weights = "It holds weights and no graph, so export the original model to ONNX.";
+} // namespace remedies
 
 } // namespace scopelens

@@ -151,6 +151,7 @@ private:
             throw tooDeep(limits::scopeDepth);
         if (message == Message::Node && ++m_skim.nodes > limits::nodes)
             throw tooManyNodes();
+        m_skim.hasGraph |= message == Message::Graph;
         charge(400);
 
         std::string& slim = m_skim.slim;

@@ -28,6 +28,7 @@ struct Skim {
 
     std::string slim; ///< Always a ModelProto.
     std::vector<TensorSpan> spans;
+    bool hasGraph = false;
     std::size_t nodes = 0;
     std::size_t values = 0; ///< At most.
 };

@@ -19,7 +19,7 @@ struct ModelSource {
     std::shared_ptr<const ByteSource> bytes;
     /// The same for tensors that are TensorRef::synthesized.
     std::string synthesized;
-    /// The model's folder as an absolute path, or within `archive` where the model came from a zip.
+    /// The model's folder as an absolute path, or within `archive` where the model came from one.
     QString folder;
     std::shared_ptr<const Archive> archive;
 };

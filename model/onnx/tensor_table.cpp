@@ -2,7 +2,7 @@
 
 #include "model/onnx/elements.h"
 #include "model/onnx/proto_types.h"
-#include "model/support/plain_text.h"
+#include "model/onnx/refusal.h"
 
 namespace scopelens {
 namespace {
@@ -53,8 +53,8 @@ TensorTable::TensorTable(Model& model, const std::vector<TensorSpan>& spans, std
 void TensorTable::Tally::add(const onnx::TensorProto& tensor, const Type& type)
 {
     if (count++ == 0) {
-        const std::string name = tensor.name().empty() ? "an unnamed one" : '`' + tensor.name().substr(0, 200) + '`';
-        first = plainText(name + " of type " + typeText(type).substr(0, 200)).toStdString();
+        const std::string name = tensor.name().empty() ? "an unnamed one" : '`' + excerpt(tensor.name()) + '`';
+        first = name + " of type " + excerpt(typeText(type));
     }
 }
 

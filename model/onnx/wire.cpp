@@ -49,11 +49,11 @@ int WireReader::Stream::Skip(int count)
 WireReader::WireReader(const ByteSource& source) : m_stream(source), m_blocks(&m_stream, blockSize), m_input(&m_blocks)
 {}
 
-void WireReader::fail(std::uint64_t missing) const
+void WireReader::fail(std::optional<WireField> overrun) const
 {
     if (m_stream.failure)
         std::rethrow_exception(m_stream.failure);
-    throw WireError(position(), missing);
+    throw WireError(position(), overrun);
 }
 
 WireField WireReader::next(std::uint64_t end)
@@ -66,7 +66,7 @@ WireField WireReader::next(std::uint64_t end)
     case WireType::Varint:
     case WireType::Bytes:
         if (!m_input.ReadVarint64(&field.value))
-            fail(position() + 10 > end ? 1 : 0);
+            fail();
         break;
     case WireType::Fixed64:
         field.value = 8;
@@ -80,7 +80,7 @@ WireField WireReader::next(std::uint64_t end)
     if (position() > end || field.length() > limits::binaryBytes)
         fail();
     if (field.length() > end - position())
-        fail(field.length() - (end - position()));
+        fail(field);
     return field;
 }
 

@@ -4,6 +4,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -30,10 +31,10 @@ struct WireField {
 
 /// The bytes are not protobuf from here on.
 struct WireError : std::exception {
-    WireError(std::uint64_t at, std::uint64_t lacking) : position(at), missing(lacking) {}
+    WireError(std::uint64_t at, std::optional<WireField> field) : position(at), overrun(field) {}
 
     std::uint64_t position;
-    std::uint64_t missing; ///< By how much a field overruns its message; 0 for other damage.
+    std::optional<WireField> overrun; ///< The field that is longer than its message, where that is the fault.
 };
 
 /// Walks protobuf fields, and seeks over those that are not wanted. Throws WireError and Refusal.
@@ -61,7 +62,7 @@ private:
         std::uint64_t m_position = 0;
     };
 
-    [[noreturn]] void fail(std::uint64_t missing = 0) const;
+    [[noreturn]] void fail(std::optional<WireField> overrun = {}) const;
 
     Stream m_stream;
     google::protobuf::io::CopyingInputStreamAdaptor m_blocks;
