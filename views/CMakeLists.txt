@@ -1,4 +1,10 @@
-scopelens_layer(scopelens_layout layout)
+scopelens_layer(scopelens_graphviz layout/graphviz)
+target_link_libraries(scopelens_graphviz PRIVATE PkgConfig::Graphviz ${GRAPHVIZ_DOT_PLUGIN})
+
+# Without the folder above: Graphviz is linked into the helper program alone.
+file(GLOB layout_sources CONFIGURE_DEPENDS layout/*.cpp layout/*.h)
+add_library(scopelens_layout STATIC ${layout_sources})
+scopelens_defaults(scopelens_layout)
 target_link_libraries(scopelens_layout PUBLIC scopelens_ir)
 target_precompile_headers(scopelens_layout PRIVATE ${SCOPELENS_CORE_HEADERS})
 
