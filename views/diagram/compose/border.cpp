@@ -1,0 +1,168 @@
+#include "views/diagram/compose/border.h"
+
+#include "model/analysis/bindings.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/compose/frame.h"
+#include "views/diagram/compose/title_room.h"
+
+#include <algorithm>
+
+namespace scopelens::compose {
+namespace {
+
+constexpr double widestTitle = 320;
+constexpr double portPitch = 16;
+constexpr double closedHeight = 50;
+
+Border partitionBorder(const Context& context, const Partition& partition)
+{
+    Border border;
+    for (const ValueId value : partition.imports)
+        border.inputs.push_back({.value = value, .wired = true});
+    for (const ValueId value : partition.exports)
+        border.outputs.push_back({.value = value, .wired = true});
+    const auto isLeftOut = [&](const BorderSlot& slot) {
+        const auto isKept = [&](ReadId read) { return context.excerpt.has(context.names[read].node); };
+        return !context.excerpt.has(slot.value) && std::ranges::none_of(context.names.readsOf(slot.value), isKept);
+    };
+    std::erase_if(border.inputs, isLeftOut);
+    std::erase_if(border.outputs, isLeftOut);
+    return border;
+}
+
+std::size_t nodesWithin(const Model& model, ScopeId scope)
+{
+    std::size_t count = model[scope].nodes.size();
+    for (const ScopeId child : model[scope].children)
+        count += nodesWithin(model, child);
+    return count;
+}
+
+std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots)
+{
+    const bool bundled = std::cmp_greater(std::ranges::count(borderSlots, true, &BorderSlot::wired), mostLooseLines);
+    std::vector<Port> ports;
+    for (const BorderSlot& slot : borderSlots) {
+        if (!slot.wired)
+            continue;
+        if (!bundled || ports.empty())
+            ports.push_back({.bundle = bundled});
+        addToPort(ports.back(), slot);
+    }
+    return ports;
+}
+
+} // namespace
+
+Border borderOf(const Context& context, const ClusterKey& cluster)
+{
+    if (cluster.partition)
+        return partitionBorder(context, context.structure.partitions[cluster.partition]);
+
+    const Scope& scope = context.model[cluster.scope];
+    Border border;
+    for (const ValueId value : scope.inputs)
+        border.inputs.push_back({.slot = static_cast<int>(border.inputs.size()), .value = value});
+    for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot) {
+        const ReadId read = context.names.output(cluster.scope, slot);
+        border.outputs.push_back({.slot = static_cast<int>(slot), .value = context.names[read].value, .read = read});
+    }
+    if (const NodeId owner = ownerOf(context.structure, cluster)) {
+        for (const Binding& binding : bindingsOf(context.model, owner, cluster.scope)) {
+            const bool unmatched = binding.kind == Binding::Kind::Unmatched;
+            if (binding.bodyInput >= 0) {
+                BorderSlot& input = border.inputs[binding.bodyInput];
+                const bool fed = binding.nodeInput >= 0 && !context.model[owner].inputs[binding.nodeInput].empty();
+                input.wired = binding.carried() || (fed && binding.kind != Binding::Kind::Counter);
+                input.unmatched = unmatched;
+            }
+            if (binding.bodyOutput >= 0) {
+                BorderSlot& output = border.outputs[binding.bodyOutput];
+                output.wired = binding.carried() || binding.nodeOutput >= 0;
+                output.unmatched = unmatched;
+            }
+        }
+    }
+    std::erase_if(border.inputs, [&](const BorderSlot& slot) { return !context.excerpt.has(slot.value); });
+    std::erase_if(border.outputs, [&](const BorderSlot& slot) { return !context.excerpt.has(slot.read); });
+    return border;
+}
+
+void addToPort(Port& port, const BorderSlot& slot)
+{
+    if (slot.slot >= 0)
+        port.bodySlots.push_back(slot.slot);
+    else
+        port.values.push_back(slot.value);
+}
+
+Sheet blankSheet(const Context& context, const ClusterKey& cluster, bool open)
+{
+    const Model& model = context.model;
+    const Partition* partition = cluster.partition ? &context.structure.partitions[cluster.partition] : nullptr;
+    Sheet sheet{.scope = cluster.scope, .partition = cluster.partition, .open = open};
+    sheet.title = context.metrics.elided(
+        partition ? plainText(partition->name) : scopeTitle(model, cluster.scope), Face::Name, widestTitle);
+    if (!open) {
+        sheet.summary = counted(partition ? partition->nodes.size() : nodesWithin(model, cluster.scope), "node");
+        if (const std::size_t captures = context.names.captures(cluster.scope).size(); captures > 0)
+            sheet.summary += ", " + counted(captures, "capture");
+    } else if (!context.excerpt.whole()) {
+        const std::vector<NodeId> nodes = nodesOf(context.structure, cluster);
+        const auto shown = std::ranges::count_if(nodes, [&](NodeId node) { return context.excerpt.has(node); });
+        if (shown < std::ssize(nodes))
+            sheet.summary = QString::number(shown) + " of " + counted(nodes.size(), "node");
+    }
+    return sheet;
+}
+
+double titleWidthOf(const Context& context, const Sheet& sheet)
+{
+    const double title = context.metrics.width(sheet.title, Face::Name);
+    const double summary = context.metrics.width(sheet.summary, Face::Detail);
+    const double text = sheet.open && summary > 0 ? title + summary + portSize : std::max(title, summary);
+    return std::ceil(titleHeight + text + 4);
+}
+
+Sheet closedSheet(const Context& context, const ClusterKey& cluster)
+{
+    Sheet sheet = blankSheet(context, cluster, false);
+    const Border border = borderOf(context, cluster);
+    sheet.entries = closedPorts(border.inputs);
+    sheet.exits = closedPorts(border.outputs);
+    if (context.excerpt.whole()) {
+        const std::vector<ValueId>& captures = context.names.captures(cluster.scope);
+        if (captures.size() > mostLooseLines) {
+            sheet.entries.push_back({.bundle = true, .captured = true, .values = captures});
+        } else {
+            for (const ValueId value : captures)
+                sheet.entries.push_back({.captured = true, .values = {value}});
+        }
+    }
+
+    const double titleWidth = titleWidthOf(context, sheet);
+    const double portsWidth = portPitch * static_cast<double>(std::max(sheet.entries.size(), sheet.exits.size()) + 1);
+    const QSizeF text = context.axes(QSizeF(titleWidth + 2 * portSize, closedHeight));
+    const QSizeF size(std::max(text.width(), portsWidth), text.height());
+    sheet.size = context.axes(size);
+    sheet.titleRect = {portSize, portSize, titleWidth, titleHeight};
+
+    const auto placePorts = [&](std::vector<Port>& ports, double along) {
+        for (std::size_t index = 0; index < ports.size(); ++index) {
+            Port& port = ports[index];
+            port.across =
+                std::round(size.width() * static_cast<double>(index + 1) / static_cast<double>(ports.size() + 1));
+            const ValueId value = port.bundle || port.values.empty() ? ValueId() : port.values.front();
+            const Subject subject =
+                value && port.captured ? firstReadWithin(context.structure, cluster.scope, value) : sheet.subject();
+            sheet.items.push_back(portItem(context, {port.across, along}, subject, value, port.captured));
+        }
+    };
+    placePorts(sheet.entries, 0);
+    placePorts(sheet.exits, size.height());
+    return sheet;
+}
+
+} // namespace scopelens::compose

@@ -1,0 +1,422 @@
+#include "views/diagram/compose/frame.h"
+
+#include "model/analysis/bindings.h"
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/compose/title_room.h"
+#include "views/layout/lanes.h"
+
+#include <algorithm>
+#include <map>
+
+namespace scopelens::compose {
+namespace {
+
+using layout::laneGap;
+
+constexpr double padding = 12;
+constexpr double bodyGap = 16;
+constexpr double loosePitch = 14;
+constexpr double laneClearance = 12;
+constexpr std::size_t longestTitle = 32;
+
+/// One port of the frame, and the ports of bodies that it is wired to.
+struct Junction {
+    struct Branch {
+        std::size_t body;
+        double across;
+        Wire wire;
+    };
+    std::vector<Branch> branches;
+    bool bundle = false;
+    bool captured = false;
+    std::vector<Cargo> cargo; ///< For an exit, only the values.
+
+    double across() const { return branches.front().across; }
+};
+
+struct CarriedPair {
+    std::size_t body;
+    double from;
+    double to;
+    Wire wire;
+};
+
+/// Captures are joined by value and slots by position; all bundled ones of a kind are joined as one.
+using JunctionKey = std::pair<bool, std::int64_t>;
+using Junctions = std::map<JunctionKey, Junction>;
+constexpr std::int64_t bundleKey = -1;
+
+layout::Lanes lanesOf(const Junctions& junctions)
+{
+    std::vector<layout::Run> runs;
+    for (const auto& [key, junction] : junctions) {
+        const auto [left, right] = std::ranges::minmax_element(junction.branches, {}, &Junction::Branch::across);
+        if (junction.branches.size() > 1)
+            runs.push_back({junction.across(), left->across, right->across});
+    }
+    return layout::assignLanes(runs);
+}
+
+class FrameBuilder {
+public:
+    FrameBuilder(const Context& context, NodeId owner, std::vector<NestedSheet> bodies)
+        : m_context(context), m_owner(owner), m_node(context.model[owner]), m_inputWired(m_node.inputs.size()),
+          m_outputWired(m_node.outputs.size()), m_inputUnmatched(m_node.inputs.size()),
+          m_outputUnmatched(m_node.outputs.size())
+    {
+        m_frame.subject = owner;
+        m_frame.nested = std::move(bodies);
+        m_entriesBundled = anyBodyBundles(&Sheet::entries);
+        m_exitsBundled = anyBodyBundles(&Sheet::exits);
+    }
+
+    Frame build()
+    {
+        double contentWidth = -bodyGap;
+        double contentLength = 0;
+        std::size_t mostCarried = 0;
+        for (std::size_t body = 0; body < m_frame.nested.size(); ++body) {
+            m_bodyLefts.push_back(contentWidth + bodyGap);
+            const std::size_t carried = wireBody(body);
+            mostCarried = std::max(mostCarried, carried);
+            contentWidth += bodyGap + sizeOf(body).width() + laneGap * static_cast<double>(carried);
+            contentLength = std::max(contentLength, sizeOf(body).height());
+        }
+
+        const TitleRoom room = placeTitle(contentWidth);
+        const layout::Lanes entryLanes = lanesOf(m_entries);
+        const layout::Lanes exitLanes = lanesOf(m_exits);
+        const double carryRoom = mostCarried > 0 ? laneGap * static_cast<double>(mostCarried) + laneGap : 0;
+        m_shift = room.content.x();
+        m_bodyTop = room.content.y() + laneGap * (entryLanes.count + 1) + carryRoom;
+        const double length = std::max(
+            room.least.height(), m_bodyTop + contentLength + carryRoom + laneGap * exitLanes.count + padding + 4);
+        m_frame.size = m_context.axes(QSizeF(room.least.width(), length));
+        m_frame.items.front().rect.setSize(m_frame.size);
+
+        for (std::size_t body = 0; body < m_frame.nested.size(); ++body)
+            m_frame.nested[body].corner = m_context.axes(QPointF(m_shift + m_bodyLefts[body], m_bodyTop));
+        drawJunctions(m_entries, entryLanes, 0, room.content.y() + 3);
+        drawJunctions(m_exits, exitLanes, length, length - laneClearance);
+        drawCarriedPairs();
+        addLooseEntries(room);
+        addLooseExits(room.least.width(), length);
+        return std::move(m_frame);
+    }
+
+private:
+    const Sheet& sheetOf(std::size_t body) const { return *m_frame.nested[body].sheet; }
+    QSizeF sizeOf(std::size_t body) const { return m_context.axes(sheetOf(body).size); }
+
+    bool anyBodyBundles(std::vector<Port> Sheet::* ports) const
+    {
+        return std::ranges::any_of(m_frame.nested, [&](const NestedSheet& body) {
+            return std::ranges::any_of(
+                (*body.sheet).*ports, [](const Port& port) { return port.bundle && !port.captured; });
+        });
+    }
+
+    /// Gives the number of lines back that the body needs.
+    std::size_t wireBody(std::size_t body)
+    {
+        const Sheet& sheet = sheetOf(body);
+        const Scope& scope = m_context.model[sheet.scope];
+        const std::vector<Binding> bindings = bindingsOf(m_context.model, m_owner, sheet.scope);
+        std::vector<Binding> byInput(scope.inputs.size());
+        std::vector<Binding> byOutput(scope.outputs.size());
+        for (const Binding& binding : bindings) {
+            const bool unmatched = binding.kind == Binding::Kind::Unmatched;
+            if (binding.bodyInput >= 0)
+                byInput[binding.bodyInput] = binding;
+            else if (unmatched && binding.nodeInput >= 0)
+                m_inputUnmatched[binding.nodeInput] = true;
+            if (binding.bodyOutput >= 0)
+                byOutput[binding.bodyOutput] = binding;
+            else if (unmatched && binding.nodeOutput >= 0)
+                m_outputUnmatched[binding.nodeOutput] = true;
+        }
+
+        std::map<int, double> entryOfSlot;
+        for (const Port& port : sheet.entries) {
+            if (port.captured)
+                wireCapture(body, port);
+            else
+                wireInputs(body, port, byInput);
+            for (const int slot : port.bodySlots)
+                entryOfSlot[slot] = port.across;
+        }
+        const std::size_t carriedBefore = m_carried.size();
+        for (const Port& port : sheet.exits) {
+            wireOutputs(body, port, byOutput);
+            const auto carried = std::ranges::find_if(port.bodySlots,
+                [&](int slot) { return byOutput[slot].carried() && entryOfSlot.contains(byOutput[slot].bodyInput); });
+            if (carried != port.bodySlots.end()) {
+                const int input = byOutput[*carried].bodyInput;
+                m_carried.push_back({body, port.across, entryOfSlot[input],
+                    {.kind = Wire::Kind::Carry,
+                        .arrow = true,
+                        .bundle = port.bundle,
+                        .value = scope.inputs[input],
+                        .target = m_context.names.output(sheet.scope, *carried)}});
+            }
+        }
+        return m_carried.size() - carriedBefore;
+    }
+
+    void wireCapture(std::size_t body, const Port& port)
+    {
+        Junction& junction = m_entries[{true, port.bundle ? bundleKey : port.values.front().index()}];
+        junction.captured = true;
+        junction.bundle = port.bundle;
+        for (const ValueId value : port.values)
+            junction.cargo.push_back({value, {}});
+        Wire wire{.kind = Wire::Kind::Capture, .bundle = port.bundle, .target = sheetOf(body).scope};
+        if (port.bundle)
+            wire.bundled = port.values;
+        else
+            wire.value = port.values.front();
+        junction.branches.push_back({body, m_bodyLefts[body] + port.across, std::move(wire)});
+    }
+
+    void wireInputs(std::size_t body, const Port& port, const std::vector<Binding>& byInput)
+    {
+        Junction* junction = nullptr;
+        for (const int bodySlot : port.bodySlots) {
+            const int slot = byInput[bodySlot].nodeInput;
+            if (slot < 0 || m_node.inputs[slot].empty())
+                continue;
+            const ReadId read = m_context.names.input(m_owner, slot);
+            if (!junction) {
+                junction = &m_entries[{false, m_entriesBundled ? bundleKey : slot}];
+                junction->bundle = m_entriesBundled;
+                junction->branches.push_back({body, m_bodyLefts[body] + port.across,
+                    {.kind = Wire::Kind::Binding,
+                        .bundle = port.bundle,
+                        .value = m_context.model[sheetOf(body).scope].inputs[bodySlot],
+                        .target = read}});
+            }
+            junction->cargo.push_back({m_context.names[read].value, read});
+            m_inputWired[slot] = true;
+        }
+    }
+
+    void wireOutputs(std::size_t body, const Port& port, const std::vector<Binding>& byOutput)
+    {
+        Junction* junction = nullptr;
+        for (const int bodySlot : port.bodySlots) {
+            const int slot = byOutput[bodySlot].nodeOutput;
+            if (slot < 0 || !m_node.outputs[slot])
+                continue;
+            if (!junction) {
+                junction = &m_exits[{false, m_exitsBundled ? bundleKey : slot}];
+                junction->bundle = m_exitsBundled;
+                junction->branches.push_back({body, m_bodyLefts[body] + port.across,
+                    {.kind = Wire::Kind::Binding,
+                        .bundle = port.bundle,
+                        .value = m_node.outputs[slot],
+                        .target = m_context.names.output(sheetOf(body).scope, bodySlot)}});
+            }
+            junction->cargo.push_back({m_node.outputs[slot], {}});
+            m_outputWired[slot] = true;
+        }
+    }
+
+    /// The inputs that enter no body, such as a condition. Their lines end above the title.
+    std::vector<std::size_t> looseInputs() const
+    {
+        std::vector<std::size_t> loose;
+        for (std::size_t slot = 0; slot < m_node.inputs.size(); ++slot) {
+            const bool wanted = m_context.excerpt.whole() || slot == 0 || m_inputUnmatched[slot]
+                || m_context.excerpt.has(m_context.names.input(m_owner, slot));
+            if (!m_inputWired[slot] && !m_node.inputs[slot].empty() && wanted)
+                loose.push_back(slot);
+        }
+        return loose;
+    }
+
+    TitleRoom placeTitle(double contentWidth)
+    {
+        Item title{.kind = Item::Kind::FrameTitle, .subject = m_owner, .text = shortened(m_node.opType, longestTitle)};
+        if (!m_node.name.empty())
+            title.detail = m_context.shortNames.of(m_node.name, m_node.scope);
+        const bool closedCall = m_node.callee && !m_frame.nested.back().call;
+        const double textWidth =
+            m_context.metrics.width(title.text, Face::Title) + m_context.metrics.width(title.detail, Face::Detail) + 16;
+        const double looseWidth = loosePitch * static_cast<double>(looseInputs().size() + 1);
+
+        std::vector<double> lines;
+        for (const auto& [key, junction] : m_entries)
+            lines.push_back(junction.across());
+        const double wanted = textWidth + (closedCall ? titleHeight : 0);
+        const bool swapped = m_context.axes.swapped;
+        TitleRoom room = makeTitleRoom(
+            swapped ? wanted : std::max(wanted, looseWidth), lines, contentWidth, padding, m_context.axes);
+        if (const double missing = looseWidth - room.content.x(); swapped && missing > 0) {
+            room.content.rx() += missing;
+            room.least.rwidth() += missing;
+        }
+
+        title.rect = room.title;
+        m_frame.items.push_back({.kind = Item::Kind::Frame, .subject = m_owner});
+        m_frame.items.push_back(std::move(title));
+        if (closedCall) {
+            const QRectF button(room.title.right() - titleHeight, room.title.top(), titleHeight, titleHeight);
+            m_frame.items.push_back({.kind = Item::Kind::CallToggle, .rect = button, .subject = m_owner});
+        }
+        return room;
+    }
+
+    /// `border` is where the frame's ports lie along the flow, and `firstLane` the lane nearest to it.
+    void drawJunctions(Junctions& junctions, const layout::Lanes& lanes, double border, double firstLane)
+    {
+        const bool entering = border == 0;
+        auto lane = lanes.laneOf.begin();
+        for (auto& [key, junction] : junctions) {
+            const double x = m_shift + junction.across();
+            const double laneY =
+                junction.branches.size() > 1 ? firstLane + (entering ? laneGap : -laneGap) * *lane++ : 0;
+            for (Junction::Branch& branch : junction.branches) {
+                const QPointF atBody(
+                    m_shift + branch.across, m_bodyTop + (entering ? 0 : sizeOf(branch.body).height()));
+                QPolygonF points({QPointF(x, border), atBody});
+                if (atBody.x() != x)
+                    points = QPolygonF({QPointF(x, border), QPointF(x, laneY), QPointF(atBody.x(), laneY), atBody});
+                if (!entering)
+                    std::ranges::reverse(points);
+                branch.wire.points = m_context.axes(std::move(points));
+                m_frame.wires.push_back(std::move(branch.wire));
+            }
+            addPort(junction, {x, border}, entering);
+        }
+    }
+
+    void addPort(Junction& junction, QPointF centre, bool entering)
+    {
+        const auto key = [](const Cargo& cargo) { return std::pair(cargo.read, cargo.value); };
+        std::ranges::sort(junction.cargo, {}, key);
+        junction.cargo.erase(std::ranges::unique(junction.cargo, {}, key).begin(), junction.cargo.end());
+
+        const Cargo first = junction.cargo.front();
+        Subject subject = first.read ? Subject(first.read) : Subject(first.value);
+        if (junction.bundle)
+            subject = m_owner;
+        else if (junction.captured)
+            subject = firstReadWithin(m_context.structure, sheetOf(junction.branches.front().body).scope, first.value);
+        m_frame.items.push_back(
+            portItem(m_context, centre, subject, junction.bundle ? ValueId() : first.value, junction.captured));
+        if (entering) {
+            m_frame.entries.push_back(
+                {.across = centre.x(), .bundle = junction.bundle, .cargo = std::move(junction.cargo)});
+        } else {
+            FrameExit& exit = m_frame.exits.emplace_back(FrameExit{centre.x()});
+            std::ranges::transform(junction.cargo, std::back_inserter(exit.values), &Cargo::value);
+        }
+    }
+
+    /// Round the body's right side, the pair with the rightmost exit innermost.
+    void drawCarriedPairs()
+    {
+        std::ranges::sort(m_carried, {}, [](const CarriedPair& pair) { return std::pair(pair.body, -pair.from); });
+        double margin = 0;
+        for (std::size_t index = 0; index < m_carried.size(); ++index) {
+            CarriedPair& pair = m_carried[index];
+            margin = index > 0 && m_carried[index - 1].body == pair.body ? margin + laneGap : laneGap;
+            const QRectF body(QPointF(m_shift + m_bodyLefts[pair.body], m_bodyTop), sizeOf(pair.body));
+            const QRectF ring = body.adjusted(0, -margin - laneGap, margin, margin + laneGap / 2);
+            const double from = body.left() + pair.from;
+            const double to = body.left() + pair.to;
+            pair.wire.points = m_context.axes(QPolygonF({QPointF(from, body.bottom()), QPointF(from, ring.bottom()),
+                ring.bottomRight(), ring.topRight(), QPointF(to, ring.top()), QPointF(to, body.top() - portSize / 2)}));
+            m_frame.wires.push_back(std::move(pair.wire));
+        }
+    }
+
+    void addLooseEntries(const TitleRoom& room)
+    {
+        double across = m_context.axes.swapped ? 0 : room.title.left();
+        for (const std::size_t slot : looseInputs()) {
+            across += loosePitch;
+            const ReadId read = m_context.names.input(m_owner, slot);
+            m_frame.entries.push_back({.across = across, .last = true, .cargo = {{m_context.names[read].value, read}}});
+            if (m_inputUnmatched[slot])
+                addUnmatchedPort({across, 0}, read);
+        }
+    }
+
+    void addLooseExits(double width, double length)
+    {
+        FrameExit loose{std::round(width / 2)};
+        const auto isTaken = [&](const FrameExit& exit) { return std::abs(exit.across - loose.across) < portSize; };
+        if (std::ranges::any_of(m_frame.exits, isTaken))
+            loose.across = padding;
+        for (std::size_t slot = 0; slot < m_node.outputs.size(); ++slot) {
+            const ValueId value = m_node.outputs[slot];
+            if (!value)
+                continue;
+            const auto wired = m_exits.find({false, m_exitsBundled ? bundleKey : static_cast<std::int64_t>(slot)});
+            if (m_outputUnmatched[slot])
+                addUnmatchedPort(
+                    {m_outputWired[slot] ? m_shift + wired->second.across() : loose.across, length}, value);
+            if (!m_outputWired[slot])
+                loose.values.push_back(value);
+        }
+        if (!loose.values.empty())
+            m_frame.exits.push_back(std::move(loose));
+    }
+
+    void addUnmatchedPort(QPointF centre, Subject subject)
+    {
+        m_frame.items.emplace_back(portItem(m_context, centre, subject, {}, false)).unmatched = true;
+    }
+
+    const Context& m_context;
+    NodeId m_owner;
+    const Node& m_node;
+    std::vector<bool> m_inputWired;
+    std::vector<bool> m_outputWired;
+    std::vector<bool> m_inputUnmatched;
+    std::vector<bool> m_outputUnmatched;
+    Frame m_frame;
+    bool m_entriesBundled = false;
+    bool m_exitsBundled = false;
+    Junctions m_entries;
+    Junctions m_exits;
+    std::vector<CarriedPair> m_carried;
+    std::vector<double> m_bodyLefts; ///< Before the shift.
+    double m_shift = 0;
+    double m_bodyTop = 0;
+};
+
+} // namespace
+
+Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedSheet> bodies)
+{
+    return FrameBuilder(context, owner, std::move(bodies)).build();
+}
+
+Frame frameAlone(NestedSheet body)
+{
+    const Sheet& sheet = *body.sheet;
+    Frame frame{.subject = sheet.subject(), .size = sheet.size};
+    for (const Port& port : sheet.entries) {
+        FrameEntry& entry = frame.entries.emplace_back(FrameEntry{.across = port.across, .bundle = port.bundle});
+        for (const ValueId value : port.values)
+            entry.cargo.push_back({value, {}});
+    }
+    for (const Port& port : sheet.exits)
+        frame.exits.push_back({port.across, port.values});
+    frame.nested.push_back(std::move(body));
+    return frame;
+}
+
+Item portItem(const Context& context, QPointF centre, Subject subject, ValueId value, bool captured)
+{
+    const QPointF corner = context.axes(centre) - QPointF(portSize, portSize) / 2;
+    return {.kind = Item::Kind::Port,
+        .captured = captured,
+        .rect = {corner, QSizeF(portSize, portSize)},
+        .subject = subject,
+        .value = value};
+}
+
+} // namespace scopelens::compose

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "views/diagram/compose/context.h"
+
+namespace scopelens::compose {
+
+/// A value that enters a frame: as one of the owner's inputs, or captured and then without a read.
+struct Cargo {
+    ValueId value;
+    ReadId read;
+};
+
+struct FrameEntry {
+    double across = 0;
+    bool bundle = false;
+    bool last = false; ///< The line goes no further.
+    std::vector<Cargo> cargo;
+};
+
+struct FrameExit {
+    double across = 0;
+    std::vector<ValueId> values;
+};
+
+/// An owner with its bodies side by side and wired to it. To the cluster around it, it is one box with ports.
+struct Frame {
+    Subject subject;
+    QSizeF size;
+    std::vector<Item> items;
+    std::vector<Wire> wires;
+    std::vector<NestedSheet> nested;
+    std::vector<FrameEntry> entries;
+    std::vector<FrameExit> exits;
+};
+
+Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedSheet> bodies);
+/// For a cluster that no node owns, such as a training graph or a partition: just the cluster.
+Frame frameAlone(NestedSheet body);
+
+/// A dot on a border, given on the flow's axes.
+Item portItem(const Context& context, QPointF centre, Subject subject, ValueId value, bool captured);
+
+} // namespace scopelens::compose

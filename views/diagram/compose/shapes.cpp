@@ -1,0 +1,191 @@
+#include "views/diagram/compose/shapes.h"
+
+#include "model/support/plain_text.h"
+#include "views/diagram/compose/title_room.h"
+#include "views/diagram/measures.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scopelens::compose {
+namespace {
+
+using namespace measures;
+using Kind = Item::Kind;
+
+constexpr std::size_t longestOperator = 32;
+constexpr std::size_t longestType = 34;
+constexpr std::size_t longestPreview = 22;
+constexpr std::size_t mostFoldedRows = 8;
+constexpr double narrowestNode = 60;
+constexpr double resultTypeWidth = 170;
+constexpr double cellGap = 5;
+constexpr double shelfPadding = 8;
+
+/// In steps, so that layers whose names differ only in a number make equal pieces for the layout.
+double stepped(double width)
+{
+    constexpr double coarseFrom = 120;
+    const double step = width > coarseFrom ? 24 : 8;
+    return std::ceil(width / step) * step;
+}
+
+/// What the file itself says of a value. Inferred types arrive later and must not move anything.
+QString detailOf(const Model& model, ValueId id)
+{
+    const Value& value = model[id];
+    if (!value.tensor)
+        return shortened(typeText(value.declared), longestType);
+    const TensorRef& tensor = model[value.tensor];
+    return tensor.preview.empty() ? shortened(typeText(tensor.type), longestType)
+                                  : "= " + shortened(tensor.preview, longestPreview);
+}
+
+Item describe(const Context& context, ScopeId scope, const Label& label)
+{
+    const Model& model = context.model;
+    Item item{.kind = label.kind,
+        .captured = label.captured,
+        .unmatched = label.unmatched,
+        .subject = label.subject,
+        .value = label.value,
+        .text = label.text};
+    const auto* read = std::get_if<ReadId>(&label.subject);
+    if (label.value)
+        item.text = context.shortNames.of(label.value);
+    else if (read && label.text.isEmpty())
+        item.text = context.shortNames.of(nameRead(model, context.names[*read]), scope);
+
+    if (label.captured && label.value) {
+        item.detail = u'↑' + QString::number(model[scope].depth - model[model[label.value].scope].depth);
+    } else if (label.kind == Kind::Output && read) {
+        const Type& declared = model[scope].outputs[context.names[*read].slot].type;
+        item.detail = shortened(typeText(declared), longestType);
+    } else if (label.kind == Kind::Unresolved) {
+        item.detail = QStringLiteral("unresolved");
+    } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {
+        item.detail = detailOf(model, label.value);
+    }
+
+    // A Constant's name is the exporter's invention; its value says more.
+    if (label.kind == Kind::Folded && model[label.value].node && item.detail.startsWith(u'='))
+        item.text.clear();
+    if (label.unmatched)
+        item.detail = QStringLiteral("unmatched");
+    return item;
+}
+
+QSizeF pillSize(const Context& context, const Item& item)
+{
+    const double text = context.metrics.width(item.text, Face::Name);
+    const double detail = context.metrics.width(item.detail, Face::Detail);
+    const double glyph =
+        item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Unresolved ? 0 : glyphWidth;
+    if (item.kind == Kind::Captured)
+        return {stepped(glyph + text + detail + 2 * pillPadding), pillHeight};
+    return {stepped(glyph + std::max(text, detail) + 2 * pillPadding), pillHeight + (detail > 0 ? pillDetailLine : 0)};
+}
+
+double rowWidth(const Context& context, const Item& row)
+{
+    const double gap = row.text.isEmpty() || row.detail.isEmpty() ? 0 : detailGap;
+    return (row.captured ? glyphWidth : 0) + context.metrics.width(row.text, Face::Detail) + gap
+        + context.metrics.width(row.detail, Face::Detail) + 2 * (rowPadding + rowInset);
+}
+
+QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& items)
+{
+    const NodeId id = std::get<NodeId>(block.label.subject);
+    const Node& node = context.model[id];
+    Item head{.subject = id, .text = shortened(node.opType, longestOperator)};
+    if (context.view.showNames && !node.name.empty())
+        head.detail = context.shortNames.of(node.name, node.scope);
+    double width =
+        std::max(context.metrics.width(head.text, Face::Operator), context.metrics.width(head.detail, Face::Detail))
+        + 2 * pillPadding + (node.callee ? 2 * (titleHeight - pillPadding / 2) : 0);
+    double height = nodeHeader + (head.detail.isEmpty() ? 0 : nodeNameLine);
+    const std::size_t first = items.size();
+    items.push_back(std::move(head));
+
+    const auto folded = static_cast<std::size_t>(std::ranges::count(block.parts, Kind::Folded, &Label::kind));
+    std::size_t foldedShown = 0;
+    std::optional<double> moreRow;
+    for (const Label& part : block.parts) {
+        const bool overflows =
+            part.kind == Kind::Folded && folded > mostFoldedRows && foldedShown + 1 >= mostFoldedRows;
+        Item row = overflows ? Item{.kind = Kind::More, .subject = part.subject, .value = part.value}
+                             : describe(context, node.scope, part);
+        foldedShown += part.kind == Kind::Folded && !overflows ? 1 : 0;
+        row.rect = {rowInset, overflows ? moreRow.value_or(height) : height, 0, rowHeight - 1};
+        if (overflows && !moreRow) {
+            moreRow = height;
+            row.text = counted(folded - foldedShown, "more constant");
+        }
+        height = std::max(height, row.rect.top() + rowHeight);
+        width = std::max(width, rowWidth(context, row));
+        items.push_back(std::move(row));
+    }
+
+    const bool typed = context.view.showTypes && !node.outputs.empty() && node.outputs.front();
+    const QSizeF size(stepped(std::max(width, typed ? resultTypeWidth : narrowestNode)),
+        height + (block.parts.empty() ? 0 : rowInset - 1));
+    items[first].rect.setSize(size);
+    for (std::size_t row = first + 1; row < items.size(); ++row)
+        items[row].rect.setWidth(size.width() - 2 * rowInset);
+    if (node.callee)
+        items.push_back({.kind = Kind::CallToggle,
+            .rect = {rowInset, (nodeHeader - titleHeight) / 2, titleHeight, titleHeight},
+            .subject = id});
+    if (!typed)
+        return size;
+    const ValueId result = node.outputs.front();
+    items.push_back({.kind = Kind::ResultType,
+        .rect = {0, size.height(), size.width(), rowHeight},
+        .subject = result,
+        .value = result});
+    return size + QSizeF(0, rowHeight);
+}
+
+QSizeF shapeShelf(const Context& context, ScopeId scope, const Block& block, std::vector<Item>& items)
+{
+    const std::size_t first = items.size();
+    items.push_back({.kind = Kind::Shelf, .subject = block.label.subject, .text = block.label.text});
+    QSizeF cell;
+    for (const Label& part : block.parts)
+        cell = cell.expandedTo(pillSize(context, items.emplace_back(describe(context, scope, part))));
+
+    // About three times as wide as high, and filled column by column so that it reads like a list.
+    const QSizeF pitch = cell + QSizeF(cellGap, cellGap);
+    const auto count = static_cast<double>(block.parts.size());
+    const double columns = std::clamp(std::round(std::sqrt(3 * count * pitch.height() / pitch.width())), 1.0, count);
+    const double rows = std::ceil(count / columns);
+    QRectF bounds(0, 0, context.metrics.width(block.label.text, Face::Name) + shelfPadding, shelfHeader);
+    for (std::size_t part = 0; part < block.parts.size(); ++part) {
+        const auto position = static_cast<double>(part);
+        const QPointF corner(shelfPadding + std::floor(position / rows) * pitch.width(),
+            shelfHeader + std::fmod(position, rows) * pitch.height());
+        bounds |= items[first + 1 + part].rect = QRectF(corner, cell);
+    }
+    items[first].rect = {0, 0, stepped(bounds.width() + shelfPadding), bounds.height() + shelfPadding};
+    return items[first].rect.size();
+}
+
+} // namespace
+
+QSizeF shapeBlock(const Context& context, ScopeId scope, const Block& block, std::vector<Item>& items)
+{
+    const Label& label = block.label;
+    if (label.kind == Kind::Node)
+        return shapeNode(context, block, items);
+    if (label.kind == Kind::Shelf)
+        return shapeShelf(context, scope, block, items);
+    if (label.kind == Kind::Port) {
+        items.push_back(portItem(context, {portSize / 2, 0}, label.subject, label.value, label.captured));
+        return context.axes(QSizeF(portSize, 0));
+    }
+    Item& pill = items.emplace_back(describe(context, scope, label));
+    pill.rect.setSize(pillSize(context, pill));
+    return pill.rect.size();
+}
+
+} // namespace scopelens::compose

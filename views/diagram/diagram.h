@@ -1,0 +1,59 @@
+#pragma once
+
+#include "views/diagram/sheet.h"
+#include "views/diagram/view_state.h"
+
+#include <QStringList>
+
+#include <map>
+#include <span>
+
+namespace scopelens {
+
+using ClusterId = Id<struct ClusterTag>;
+
+/// A sheet at its place in the diagram.
+struct Cluster {
+    ClusterKey key;
+    std::shared_ptr<const Sheet> sheet;
+    QPointF corner;
+    ClusterId parent;
+    int depth = 0;
+
+    QRectF rect() const { return {corner, sheet->size}; }
+};
+
+struct Location {
+    ClusterId cluster;
+    std::optional<ItemIndex> item; ///< Absent for the cluster itself.
+    QRectF rect;                   ///< Of a cluster or an owner, only the title.
+    bool exact = true;             ///< False where the subject is hidden inside this cluster.
+};
+
+/// What a point of the diagram is on.
+struct Hit {
+    Spot spot;
+    std::optional<ClusterKey> toggle; ///< The cluster that a double click opens or closes.
+    bool onToggle = false;            ///< On its button, where one click does.
+    ClusterId cluster;
+    const Item* item = nullptr;
+    const Wire* wire = nullptr;
+};
+
+/// The geometry of a model in one view state. It never changes.
+struct Diagram {
+    std::shared_ptr<const Structure> structure;
+    Axes axes;
+    bool partial = false; ///< It leaves out all but a neighbourhood.
+    QSizeF size;
+    Table<ClusterId, Cluster> clusters; ///< Depth first, outer first.
+    std::map<ClusterKey, ClusterId> clusterByKey;
+    QStringList notices;
+
+    /// Absent where neither the subject nor a cluster around it is drawn.
+    std::optional<Location> locate(const Spot& spot) const;
+    /// `slack` is how far beside a line or a port still counts.
+    Hit hit(QPointF point, double slack) const;
+};
+
+} // namespace scopelens

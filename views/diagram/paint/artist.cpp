@@ -1,0 +1,294 @@
+#include "views/diagram/paint/artist.h"
+
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/measures.h"
+#include "views/diagram/paint/item_text.h"
+
+namespace scopelens {
+namespace {
+
+using namespace measures;
+using Kind = Item::Kind;
+
+constexpr double clusterRadius = 7;
+constexpr double frameRadius = 9;
+constexpr double nodeRadius = 5;
+constexpr double rowRadius = 3;
+constexpr double litWidth = 2.6;
+constexpr double captureWidth = 1.6;
+constexpr double bundleWidth = 3.6;
+
+Spotlight allOf(const std::vector<LitTrace>& traces)
+{
+    Spotlight all;
+    for (const LitTrace& trace : traces)
+        all.insert(all.end(), trace.spotlight.begin(), trace.spotlight.end());
+    return all;
+}
+
+void drawToggle(Surface& surface, QPointF centre, bool open, const Swatch& swatch)
+{
+    const auto around = [&](double width, double height) {
+        return QRectF(centre - QPointF(width, height) / 2, QSizeF(width, height));
+    };
+    constexpr double arm = 7;
+    constexpr double stroke = 1.4;
+    surface.box(around(toggleSize, toggleSize), rowRadius, {swatch.fill, swatch.line});
+    surface.box(around(arm, stroke), 0, {swatch.text});
+    if (!open)
+        surface.box(around(stroke, arm), 0, {swatch.text});
+}
+
+QPointF leftMiddle(const QRectF& rect, double inset)
+{
+    return {rect.left() + inset, rect.center().y()};
+}
+
+} // namespace
+
+bool isBackdrop(const Item& item)
+{
+    return item.kind == Kind::Frame || item.kind == Kind::Shelf;
+}
+
+void drawArrowhead(Surface& surface, QPointF tip, QPointF direction, const Ink& ink)
+{
+    const double length = 4.5 + ink.width;
+    const QPointF base = tip - direction * length;
+    const QPointF side = direction.transposed() * (length * 0.55);
+    surface.triangle(tip, base + side, base - side, ink.line);
+}
+
+Artist::Artist(Scene scene) : m_scene(std::move(scene)), m_theme{m_scene.dark}
+{
+    if (!m_scene.traces.empty())
+        m_lighting = Lighting(diagram(), allOf(m_scene.traces));
+}
+
+QColor Artist::faded(const QColor& colour) const
+{
+    const QColor ground = m_theme.cluster(2).fill;
+    const auto mix = [](int own, int other) { return (own * 2 + other * 3) / 5; };
+    return {mix(colour.red(), ground.red()), mix(colour.green(), ground.green()), mix(colour.blue(), ground.blue())};
+}
+
+Swatch Artist::toned(const Swatch& swatch, Tone tone) const
+{
+    return tone.dimmed ? Swatch{faded(swatch.fill), faded(swatch.line), faded(swatch.text)} : swatch;
+}
+
+void Artist::drawCluster(Surface& surface, const Cluster& cluster) const
+{
+    const Sheet& sheet = *cluster.sheet;
+    const Swatch swatch = m_theme.cluster(cluster.depth);
+    surface.box({QPointF(), sheet.size}, clusterRadius, {swatch.fill, swatch.line});
+
+    const bool isRoot = &cluster == &*diagram().clusters.begin();
+    if (!isRoot)
+        drawToggle(
+            surface, sheet.toggleRect().center(), sheet.open, {m_theme.background(), m_theme.edge(), m_theme.text()});
+    const QPointF title = leftMiddle(sheet.titleRect, isRoot ? rowPadding : sheet.titleRect.height());
+    surface.text(title, sheet.title, Face::Name, swatch.text);
+    const QPointF toSummary =
+        sheet.open ? QPointF(m_metrics.width(sheet.title, Face::Name) + detailGap, 0) : QPointF(0, rowHeight);
+    surface.text(title + toSummary, sheet.summary, Face::Detail, m_theme.mutedText());
+}
+
+void Artist::drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) const
+{
+    const Item& item = sheet.items[index];
+    const Lighting::LitParts* parts = m_lighting.on(sheet);
+    const bool lit = parts && parts->items[index];
+    const Tone tone{lit, !lit && !m_scene.traces.empty()};
+    const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
+    switch (item.kind) {
+    case Kind::Frame:
+        if (std::holds_alternative<NodeId>(item.subject))
+            surface.box(item.rect, frameRadius, {m_theme.owner().fill, m_theme.owner().line});
+        break;
+    case Kind::Shelf:
+        surface.box(item.rect, frameRadius, {m_theme.cluster(2).fill, m_theme.cluster(2).line});
+        surface.text(item.rect.topLeft() + QPointF(pillPadding, shelfHeader / 2), item.text, Face::Name, plain.line);
+        break;
+    case Kind::FrameTitle:
+        surface.text(leftMiddle(item.rect, rowPadding), item.text, Face::Title, plain.text);
+        surface.text(leftMiddle(item.rect, rowPadding + m_metrics.width(item.text, Face::Title) + detailGap),
+            item.detail, Face::Detail, plain.line);
+        break;
+    case Kind::CallToggle:
+        drawToggle(surface, item.rect.center(), false, plain);
+        break;
+    case Kind::ResultType: {
+        const QString type = plainText(typeText(m_scene.report->types[item.value].type));
+        surface.text(item.rect.center(), m_metrics.elided(type.isEmpty() ? "?" : type, Face::Detail, item.rect.width()),
+            Face::Detail, plain.line, Align::Middle);
+        break;
+    }
+    case Kind::Node:
+        drawNode(surface, item, tone);
+        break;
+    case Kind::Folded:
+    case Kind::Tag:
+    case Kind::More:
+        drawRow(surface, sheet, item, tone);
+        break;
+    case Kind::Port:
+        drawPort(surface, item, tone);
+        break;
+    default:
+        drawPill(surface, sheet, item, tone);
+    }
+}
+
+void Artist::drawNode(Surface& surface, const Item& item, Tone tone) const
+{
+    const Node& node = m_scene.report->model()[std::get<NodeId>(item.subject)];
+    const Swatch swatch = toned(m_theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType)), tone);
+    surface.box(item.rect, nodeRadius,
+        {swatch.fill, tone.lit ? m_theme.selection() : swatch.line, tone.lit ? captureWidth : 1});
+    const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
+    surface.text(header, item.text, Face::Operator, swatch.text, Align::Middle);
+    surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);
+}
+
+void Artist::drawPill(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const
+{
+    const Placeholder* placeholder = placeholderOf(*m_scene.report, sheet, item);
+    const bool hasRole =
+        placeholder || item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Captured;
+    const Role role = placeholder ? placeholder->role : item.kind == Kind::Output ? Role::Output : Role::Input;
+    Swatch swatch{m_theme.background(), m_theme.edge(), m_theme.text()};
+    if (hasRole)
+        swatch = m_theme.role(role);
+    else if (item.kind == Kind::Constant)
+        swatch = m_theme.constant();
+    else if (item.kind == Kind::Unresolved)
+        swatch = m_theme.severity(Severity::Error);
+    else if (item.captured)
+        swatch = m_theme.role(Role::Input);
+    swatch = toned(swatch, tone);
+
+    const bool guessed = placeholder && placeholder->basis == Basis::Name;
+    Ink ink{swatch.fill, swatch.line, 1, guessed || item.unmatched || item.kind == Kind::Unresolved};
+    if (item.captured || item.unmatched) {
+        const QColor outline = item.unmatched ? m_theme.severity(Severity::Error).line : m_theme.capture();
+        ink.line = tone.dimmed ? faded(outline) : outline;
+        ink.width = captureWidth;
+    }
+    if (tone.lit)
+        ink.width = litWidth;
+    surface.box(item.rect, item.kind == Kind::Constant ? rowRadius : pillHeight / 2, ink);
+
+    const bool twoLines = item.rect.height() > pillHeight && !item.detail.isEmpty();
+    const bool hasGlyph = hasRole || item.kind == Kind::Constant;
+    const QRectF inner = item.rect.adjusted(pillPadding - 2, 0, -pillPadding, 0);
+    if (hasGlyph)
+        surface.text(leftMiddle(inner, 0),
+            guessed       ? QStringLiteral("◇")
+                : hasRole ? roleGlyph(role)
+                          : QStringLiteral("▦"),
+            Face::Detail, swatch.line);
+    const QPointF start = leftMiddle(inner, glyphWidth);
+    if (twoLines) {
+        const QPointF line = hasGlyph ? start : inner.center();
+        const Align align = hasGlyph ? Align::Start : Align::Middle;
+        surface.text(line - QPointF(0, pillDetailLine / 2), item.text, Face::Name, swatch.text, align);
+        surface.text(line + QPointF(0, pillDetailLine / 2 + 1), item.detail, Face::Detail,
+            tone.dimmed ? swatch.text : m_theme.mutedText(), align);
+    } else if (hasGlyph) {
+        surface.text(start, item.text, Face::Name, swatch.text);
+        surface.text({inner.right() + 2, start.y()}, item.detail, Face::Detail, ink.line, Align::End);
+    } else {
+        surface.text(item.rect.center(), item.text, Face::Name, swatch.text, Align::Middle);
+    }
+}
+
+void Artist::drawRow(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const
+{
+    if (item.text.isEmpty() && item.detail.isEmpty())
+        return;
+    const Placeholder* placeholder = placeholderOf(*m_scene.report, sheet, item);
+    const Role role = placeholder ? placeholder->role : Role::Input;
+    Swatch swatch = m_theme.constant();
+    if (item.captured)
+        swatch = {m_theme.role(role).fill, m_theme.capture(), m_theme.role(role).text};
+    else if (item.kind == Kind::Tag)
+        swatch = {m_theme.background(), m_theme.edge(), m_theme.text()};
+    swatch = toned(swatch, tone);
+
+    Ink ink{swatch.fill, item.kind == Kind::Tag ? swatch.line : QColor(), 1,
+        placeholder && placeholder->basis == Basis::Name};
+    if (tone.lit)
+        ink = {swatch.fill, item.captured ? swatch.line : m_theme.selection(), litWidth};
+    surface.box(item.rect, item.kind == Kind::Tag ? item.rect.height() / 2 : rowRadius, ink);
+    if (item.text.isEmpty()) {
+        surface.text(item.rect.center(), item.detail, Face::Detail, swatch.text, Align::Middle);
+        return;
+    }
+    if (item.captured)
+        surface.text(
+            leftMiddle(item.rect, rowPadding), roleGlyph(role), Face::Detail, toned(m_theme.role(role), tone).line);
+    surface.text(
+        leftMiddle(item.rect, rowPadding + (item.captured ? glyphWidth : 0)), item.text, Face::Detail, swatch.text);
+    const QColor detail = item.captured || tone.dimmed ? swatch.line : m_theme.mutedText();
+    surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
+}
+
+void Artist::drawPort(Surface& surface, const Item& item, Tone tone) const
+{
+    Ink ink{m_theme.background(), tone.lit ? m_theme.selection() : m_theme.edge()};
+    if (item.captured)
+        ink = {m_theme.capture()};
+    else if (item.unmatched)
+        ink = {m_theme.severity(Severity::Error).fill, m_theme.severity(Severity::Error).line, 2};
+    if (tone.dimmed)
+        ink = {faded(ink.fill), ink.line.isValid() ? faded(ink.line) : ink.line, ink.width};
+    const QRectF dot = item.rect.marginsAdded(QMarginsF() + (item.unmatched || (tone.lit && item.captured) ? 1 : -0.5));
+    surface.box(dot, item.unmatched ? 0 : dot.width() / 2, ink);
+}
+
+bool Artist::showsWire(const Wire& wire, bool lit) const
+{
+    return lit || m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture;
+}
+
+void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
+{
+    Ink ink{.line = lit ? m_theme.selection() : m_theme.edge()};
+    if (wire.kind == Wire::Kind::Capture)
+        ink = {.line = m_theme.capture(), .width = captureWidth};
+    else if (wire.kind == Wire::Kind::Carry)
+        ink = {.line = m_theme.role(Role::Inout).line, .width = 1.3, .dashed = true};
+    if (wire.bundle)
+        ink.width = bundleWidth;
+    else if (lit)
+        ink.width = litWidth;
+    if (!lit && !m_scene.traces.empty())
+        ink.line = faded(faded(ink.line));
+    if (!wire.arrow) {
+        surface.wire(wire.points, diagram().axes, ink);
+        return;
+    }
+
+    // A swing ends along the flow. The line stops short of the tip, which it would blunt.
+    const QPointF tip = wire.points.back();
+    const QPointF step = tip - wire.points[wire.points.size() - 2];
+    const bool straight = (step.x() == 0) != (step.y() == 0);
+    const QPointF direction = straight ? step / step.manhattanLength() : diagram().axes(QPointF(0, 1));
+    QPolygonF points = wire.points;
+    points.back() -= direction * std::min(4.0, step.manhattanLength() / 2);
+    surface.wire(points, diagram().axes, ink);
+    drawArrowhead(surface, tip, direction, ink);
+}
+
+void Artist::drawMark(Surface& surface, const Mark& mark, const QString& text) const
+{
+    const QSizeF size(std::max(markSize, m_metrics.width(text, Face::Detail) + rowPadding), markSize);
+    const QRectF rect(mark.centre - QPointF(size.width(), size.height()) / 2, size);
+    const Swatch swatch = mark.severity ? m_theme.severity(*mark.severity) : m_theme.note();
+    surface.box(rect, mark.severity ? markSize / 2 : rowRadius, {swatch.line, m_theme.background()});
+    surface.text(mark.centre, text, Face::Detail, m_theme.background(), Align::Middle);
+}
+
+} // namespace scopelens

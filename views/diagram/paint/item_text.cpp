@@ -1,0 +1,100 @@
+#include "views/diagram/paint/item_text.h"
+
+#include "model/ir/labels.h"
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+namespace {
+
+using Kind = Item::Kind;
+
+constexpr std::size_t mostListed = 8;
+
+QString valueLine(const Report& report, ValueId value)
+{
+    const std::string type = typeText(report.types[value].type);
+    const std::string& name = report.model()[value].name;
+    return plainText(type.empty() ? name : name + ": " + type);
+}
+
+QString nodeTooltip(const Report& report, NodeId id)
+{
+    const Node& node = report.model()[id];
+    QString text = plainText(node.opType + " " + node.name);
+    for (const ValueId output : node.outputs | std::views::take(mostListed)) {
+        if (output)
+            text += QStringLiteral("\n→ ") + valueLine(report, output);
+    }
+    return text;
+}
+
+} // namespace
+
+const std::string* nameOf(const Report& report, const Item& item)
+{
+    if (item.value)
+        return &report.model()[item.value].name;
+    const auto* read = std::get_if<ReadId>(&item.subject);
+    return read && *read ? &nameRead(report.model(), report.names()[*read]) : nullptr;
+}
+
+const Placeholder* placeholderOf(const Report& report, const Sheet& sheet, const Item& item)
+{
+    const bool mayBe =
+        item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant || item.captured;
+    const std::string* name = mayBe ? nameOf(report, item) : nullptr;
+    if (!name)
+        return nullptr;
+    return (sheet.partition ? report.roles.partitions[sheet.partition] : report.roles.scopes[sheet.scope]).find(*name);
+}
+
+QString tooltipOf(const Report& report, const Sheet& sheet, const Item& item)
+{
+    const Model& model = report.model();
+    if (item.kind == Kind::Bundle || item.kind == Kind::Shelf)
+        return item.text;
+    if (item.kind == Kind::More)
+        return QStringLiteral("More constants; the node's inputs list them all");
+    if (const auto* node = std::get_if<NodeId>(&item.subject))
+        return nodeTooltip(report, *node);
+    const std::string* name = nameOf(report, item);
+    if (!name)
+        return tooltipOf(report, sheet);
+
+    QString text = item.value ? valueLine(report, item.value) : plainText(*name) + "\nNot defined where it is read";
+    if (item.captured && item.value) {
+        const ScopeId home = model[item.value].scope;
+        text += "\nCaptured from " + scopeTitle(model, home);
+        if (item.kind != Kind::Port)
+            text += ", " + counted(static_cast<std::uint64_t>(model[sheet.scope].depth - model[home].depth), "level")
+                + " up";
+    }
+    if (const Placeholder* placeholder = item.kind == Kind::Port ? nullptr : placeholderOf(report, sheet, item))
+        text += u'\n' + QString::fromLatin1(roleName(placeholder->role)) + ": " + placeholder->reason;
+    if (item.unmatched)
+        text += "\nThe other side of the binding has no slot for it";
+    return text;
+}
+
+QString tooltipOf(const Report& report, const Wire& wire)
+{
+    QStringList lines;
+    if (wire.value)
+        lines.append(valueLine(report, wire.value));
+    for (const ValueId value : wire.bundled | std::views::take(mostListed))
+        lines.append(valueLine(report, value));
+    if (wire.bundled.size() > mostListed)
+        lines.append("and " + counted(wire.bundled.size() - mostListed, "other"));
+    if (wire.kind == Wire::Kind::Carry)
+        lines.append(QStringLiteral("Carried to the next iteration"));
+    return lines.join(u'\n');
+}
+
+QString tooltipOf(const Report& report, const Sheet& sheet)
+{
+    return sheet.partition ? "Partition " + plainText(report.structure->partitions[sheet.partition].name)
+                           : scopeLabel(report.model(), sheet.scope);
+}
+
+} // namespace scopelens

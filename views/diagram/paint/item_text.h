@@ -1,0 +1,22 @@
+#pragma once
+
+#include "views/diagram/sheet.h"
+
+#include <string>
+
+namespace scopelens {
+
+struct Placeholder;
+struct Report;
+
+/// The full name that an item stands for; null where it stands for none.
+const std::string* nameOf(const Report& report, const Item& item);
+/// Null where the item is no placeholder of its sheet's function.
+const Placeholder* placeholderOf(const Report& report, const Sheet& sheet, const Item& item);
+
+/// Plain text, with full names and types.
+QString tooltipOf(const Report& report, const Sheet& sheet, const Item& item);
+QString tooltipOf(const Report& report, const Wire& wire);
+QString tooltipOf(const Report& report, const Sheet& sheet);
+
+} // namespace scopelens

@@ -1,0 +1,199 @@
+#include "views/diagram/paint/lighting.h"
+
+#include "model/analysis/structure.h"
+#include "views/diagram/cluster_tree.h"
+
+#include <algorithm>
+#include <set>
+
+namespace scopelens {
+namespace {
+
+/// Beyond this, the lines of tags would only be one thick stripe; the tags themselves still light up.
+constexpr std::size_t mostDrawnLines = 400;
+constexpr double besideBand = 7;
+constexpr double besideNode = 9;
+
+/// A spotlight with all that its reads bring along.
+class LitSubjects {
+public:
+    LitSubjects(const Structure& structure, const Spotlight& spotlight)
+        : m_structure(structure), m_scopes(structure.model.scopes.size()), m_nodes(structure.model.nodes.size()),
+          m_values(structure.model.values.size()), m_reads(structure.names.reads().size())
+    {
+        for (const Subject& subject : spotlight)
+            std::visit([this](auto id) { add(id); }, subject);
+    }
+
+    bool has(const Subject& subject) const
+    {
+        if (const auto* read = std::get_if<ReadId>(&subject))
+            return *read && m_reads[*read];
+        if (const auto* node = std::get_if<NodeId>(&subject))
+            return m_nodes[*node];
+        if (const auto* value = std::get_if<ValueId>(&subject))
+            return *value && m_values[*value];
+        const auto* scope = std::get_if<ScopeId>(&subject);
+        return scope && m_scopes[*scope];
+    }
+
+    /// Whether a lit path takes this value to this target.
+    bool leads(ValueId value, const Subject& target, bool bundled) const
+    {
+        if (std::holds_alternative<ReadId>(target) || std::holds_alternative<ValueId>(target))
+            return has(target);
+        return has(value)
+            && (m_crossings.contains({target, value}) || (bundled && m_arrivals.contains({target, value})));
+    }
+
+    bool has(const Wire& wire) const
+    {
+        const bool binds = wire.kind == Wire::Kind::Binding || wire.kind == Wire::Kind::Carry;
+        return (binds && has(wire.value)) || leads(wire.value, wire.target, false)
+            || std::ranges::any_of(wire.bundled, [&](ValueId value) { return leads(value, wire.target, true); });
+    }
+
+private:
+    void add(std::monostate) {}
+    void add(PartitionId) {}
+    void add(ScopeId scope) { m_scopes[scope] = true; }
+    void add(NodeId node)
+    {
+        if (!node)
+            return;
+        m_nodes[node] = true;
+        add(m_structure.model[node].scope);
+    }
+    void add(ValueId value)
+    {
+        m_values[value] = true;
+        add(m_structure.model[value].scope);
+        add(m_structure.model[value].node);
+    }
+    void add(ReadId id)
+    {
+        const Model& model = m_structure.model;
+        const Read& read = m_structure.names[id];
+        m_reads[id] = true;
+        add(read.scope);
+        add(read.node);
+        if (!read.value)
+            return;
+        add(read.value);
+        if (!read.node)
+            m_arrivals.emplace(read.scope, read.value);
+        else if (!model[read.node].bodies.empty() || model[read.node].callee)
+            m_arrivals.emplace(read.node, read.value);
+
+        NodeId outermost = read.node;
+        for (ScopeId scope = read.scope; scope != model[read.value].scope; scope = model[scope].parent) {
+            if (!m_crossings.emplace(scope, read.value).second)
+                return;
+            add(scope);
+            outermost = model[scope].owner;
+            add(outermost);
+            m_crossings.emplace(outermost, read.value);
+        }
+        if (const PartitionId partition = partitionOf(m_structure, outermost))
+            m_crossings.emplace(partition, read.value);
+    }
+
+    const Structure& m_structure;
+    Table<ScopeId, bool> m_scopes;
+    Table<NodeId, bool> m_nodes;
+    Table<ValueId, bool> m_values;
+    Table<ReadId, bool> m_reads;
+    std::set<std::pair<Subject, ValueId>> m_crossings; ///< Borders that a capture passes.
+    std::set<std::pair<Subject, ValueId>> m_arrivals;  ///< Reads that may be part of a bundle.
+};
+
+/// Along the channels between ranks and down the cluster's margin, where there are no boxes.
+QPolygonF routeOf(const Sheet& sheet, const HiddenLine& line, Axes axes)
+{
+    const Item& from = sheet.items[line.from];
+    const Item& to = sheet.items[line.to];
+    const QRectF source = axes(from.rect);
+    const QRectF target = axes(to.rect);
+    const double startX = line.fromAcross ? source.left() + *line.fromAcross : source.center().x();
+    const bool fromSide = to.kind == Item::Kind::Tag && !axes.swapped;
+    const double endX = fromSide ? target.left() - besideNode : target.center().x();
+    const double below = sheet.bands[from.rank].second + besideBand;
+    const double margin = axes.swapped ? sheet.titleRect.bottom() + 3 : besideBand;
+
+    QPolygonF points({QPointF(startX, source.bottom()), QPointF(startX, below)});
+    if (to.rank != from.rank + 1) {
+        const double above = sheet.bands[to.rank].first - besideBand;
+        points << QPointF(margin, below) << QPointF(margin, above) << QPointF(endX, above);
+    } else {
+        points << QPointF(endX, below);
+    }
+    if (fromSide)
+        points << QPointF(endX, target.center().y()) << QPointF(target.left(), target.center().y());
+    else
+        points << QPointF(endX, target.top());
+    return axes(std::move(points));
+}
+
+Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
+{
+    Lighting::LitParts parts{std::vector<bool>(sheet.items.size()), std::vector<bool>(sheet.wires.size())};
+    for (const auto& [subject, item] : sheet.anchors) {
+        // A folded constant is lit at the read that is traced, not at the first of its reads.
+        if (lit.has(subject) && (sheet.items[item].kind != Item::Kind::Folded || subject == sheet.items[item].subject))
+            parts.items[item] = true;
+    }
+    for (std::size_t index = 0; index < sheet.items.size(); ++index) {
+        const Item& item = sheet.items[index];
+        if (item.kind == Item::Kind::Port && !sheet.open)
+            parts.items[index] = lit.leads(item.value, sheet.subject(), false);
+        else if (item.kind == Item::Kind::CallToggle || item.kind == Item::Kind::ResultType)
+            parts.items[index] = lit.has(item.subject);
+    }
+
+    for (std::size_t index = 0; index < sheet.wires.size(); ++index) {
+        const Wire& wire = sheet.wires[index];
+        if (!lit.has(wire))
+            continue;
+        parts.wires[index] = true;
+        for (const QPointF end : {wire.points.front(), wire.points.back()}) {
+            for (const ItemIndex item : sheet.itemIndex.find(QRectF(end, end).adjusted(-1, -1, 1, 1)).indices)
+                parts.items[item] = true;
+        }
+    }
+
+    std::optional<ItemIndex> lastTarget;
+    for (const HiddenLine& line : sheet.hiddenLines) {
+        if (!lit.leads(line.value, line.target, sheet.items[line.to].kind == Item::Kind::Bundle))
+            continue;
+        parts.items[line.from] = true;
+        parts.items[line.to] = true;
+        if (std::exchange(lastTarget, line.to) != line.to && parts.drawnLines.size() < mostDrawnLines) {
+            const bool captured = sheet.items[line.to].captured || !std::holds_alternative<ReadId>(line.target);
+            parts.drawnLines.push_back({.kind = captured ? Wire::Kind::Capture : Wire::Kind::Data,
+                .arrow = true,
+                .value = line.value,
+                .target = line.target,
+                .points = routeOf(sheet, line, axes)});
+        }
+    }
+    return parts;
+}
+
+} // namespace
+
+Lighting::Lighting(const Diagram& diagram, const Spotlight& spotlight)
+{
+    const LitSubjects lit(*diagram.structure, spotlight);
+    for (const Cluster& cluster : diagram.clusters) {
+        if (lit.has(cluster.key.scope))
+            m_bySheet.emplace(cluster.sheet.get(), light(*cluster.sheet, lit, diagram.axes));
+    }
+}
+
+const Lighting::LitParts* Lighting::on(const Sheet& sheet) const
+{
+    const auto found = m_bySheet.find(&sheet);
+    return found == m_bySheet.end() ? nullptr : &found->second;
+}
+
+} // namespace scopelens

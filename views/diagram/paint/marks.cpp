@@ -1,0 +1,75 @@
+#include "views/diagram/paint/marks.h"
+
+#include "model/report/report.h"
+#include "views/diagram/scene.h"
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t mostRelatedMarks = 8;
+
+class MarkList {
+public:
+    explicit MarkList(const Diagram& diagram) : m_diagram(diagram) {}
+
+    void add(const Subject& subject, std::size_t entry, std::optional<Severity> severity)
+    {
+        const auto location = m_diagram.locate({subject});
+        // What an excerpt leaves out is not hidden in a cluster: it is not part of the picture.
+        if (!location || (!location->exact && m_diagram.partial))
+            return;
+        const auto [found, isNew] = m_byPlace.try_emplace({location->cluster, location->item}, m_marks.size());
+        if (isNew)
+            m_marks.push_back({cornerOf(*location, severity.has_value())});
+        Mark& mark = m_marks[found->second];
+        mark.severity = std::max(mark.severity, severity);
+        if (mark.entries.empty() || mark.entries.back() != entry)
+            mark.entries.push_back(entry);
+    }
+
+    std::vector<Mark> take() { return std::move(m_marks); }
+
+private:
+    /// Findings on the right and notes on the left, clear of the text.
+    QPointF cornerOf(const Location& location, bool right) const
+    {
+        const Cluster& cluster = m_diagram.clusters[location.cluster];
+        QRectF rect = cluster.rect();
+        if (location.item) {
+            const Item& item = cluster.sheet->items[*location.item];
+            // A frame's title follows the frame itself.
+            rect = (item.kind == Item::Kind::FrameTitle ? *(&item - 1) : item).rect.translated(cluster.corner);
+            if (item.kind == Item::Kind::Folded || item.kind == Item::Kind::Tag || item.kind == Item::Kind::More)
+                rect.adjust(-markSize / 3, rect.height() / 2, markSize / 3, 0);
+        }
+        return right ? rect.topRight() : rect.topLeft();
+    }
+
+    const Diagram& m_diagram;
+    std::vector<Mark> m_marks;
+    std::map<std::pair<ClusterId, std::optional<ItemIndex>>, std::size_t> m_byPlace;
+};
+
+} // namespace
+
+std::vector<Mark> findingMarks(const Scene& scene)
+{
+    MarkList marks(*scene.diagram);
+    for (std::size_t index = 0; index < scene.report->findings.size(); ++index) {
+        const Finding& finding = scene.report->findings[index];
+        marks.add(finding.place.subject, index, finding.severity);
+        for (const Place& related : finding.related | std::views::take(mostRelatedMarks))
+            marks.add(related.subject, index, finding.severity);
+    }
+    return marks.take();
+}
+
+std::vector<Mark> noteMarks(const Scene& scene)
+{
+    MarkList marks(*scene.diagram);
+    for (std::size_t index = 0; index < scene.notes.size(); ++index)
+        marks.add(scene.notes[index].subject, index, std::nullopt);
+    return marks.take();
+}
+
+} // namespace scopelens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/checks/finding.h"
+#include "views/diagram/diagram.h"
+
+namespace scopelens {
+
+struct Scene;
+
+inline constexpr double markSize = 15;
+
+/// A badge on the corner of an item, or of the closed cluster that hides it.
+struct Mark {
+    QPointF centre;
+    std::optional<Severity> severity; ///< The worst of its findings; absent for notes.
+    std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.
+};
+
+/// At each finding's place and its related places, where they are in the diagram.
+std::vector<Mark> findingMarks(const Scene& scene);
+std::vector<Mark> noteMarks(const Scene& scene);
+
+} // namespace scopelens

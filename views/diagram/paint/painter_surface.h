@@ -1,0 +1,37 @@
+#pragma once
+
+#include "views/diagram/paint/surface.h"
+
+#include <QPainterPath>
+
+class QPainter;
+
+namespace scopelens {
+
+/// Draws with a QPainter, and leaves out what is too small to see at its scale.
+class PainterSurface : public Surface {
+public:
+    /// `visible` is in the painter's coordinates; `scale` is how large one of them appears.
+    PainterSurface(QPainter& painter, const TextMetrics& metrics, const QRectF& visible, double scale);
+
+    bool showsText() const;
+
+    void box(const QRectF& rect, double radius, const Ink& ink) override;
+    void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
+    void triangle(QPointF first, QPointF second, QPointF third, const QColor& colour) override;
+    void text(QPointF anchor, const QString& text, Face face, const QColor& colour, Align align) override;
+
+private:
+    void setPen(const Ink& ink);
+
+    QPainter& m_painter;
+    const TextMetrics& m_metrics;
+    QRectF m_reach;
+    double m_scale;
+    bool m_raster;
+    std::array<QFont, faceCount> m_fonts;
+    std::optional<Face> m_face;
+    QPainterPath m_path;
+};
+
+} // namespace scopelens

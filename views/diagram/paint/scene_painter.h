@@ -1,0 +1,13 @@
+#pragma once
+
+#include "views/diagram/paint/artist.h"
+
+namespace scopelens {
+
+class PainterSurface;
+
+/// Paints the part of a diagram that is `visible`, in time that depends on what can be seen there and
+/// not on the model's size. The surface's origin is the diagram's, before and after.
+void paintDiagram(PainterSurface& surface, const Artist& artist, const QRectF& visible, double scale);
+
+} // namespace scopelens

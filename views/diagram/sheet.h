@@ -1,0 +1,137 @@
+#pragma once
+
+#include "model/analysis/subject.h"
+#include "views/diagram/rect_index.h"
+
+#include <QPolygonF>
+#include <QRectF>
+#include <QString>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace scopelens {
+
+using ItemIndex = std::uint32_t;
+
+/// One shape with its text.
+struct Item {
+    enum class Kind : std::uint8_t {
+        // Backdrops, on which other items and wires lie.
+        Frame, ///< A node with bodies, or an opened call.
+        Shelf, ///< Many placeholders or weights in a grid, joined to the graph by one bundle.
+        // Boxes.
+        Node,
+        Input,
+        Output,
+        Constant,   ///< The definition of a weight or a Constant.
+        Captured,   ///< A name from an outer scope, in the scope that reads it.
+        Alias,      ///< Stands for a value whose line is not drawn.
+        Unresolved, ///< A name that is defined nowhere in sight.
+        Bundle,     ///< Stands for many values that cross a border as one.
+        // Rows within a node.
+        Folded, ///< A constant, in place of its definition.
+        Tag,    ///< A value whose line is not drawn.
+        More,   ///< The folded constants for which there is no room.
+        // The rest.
+        ResultType,
+        FrameTitle,
+        CallToggle,
+        Port,
+    };
+
+    Kind kind = Kind::Node;
+    bool captured = false;  ///< It stands for, or lets in, names from an outer scope.
+    bool unmatched = false; ///< A slot that the other side of its binding lacks.
+    int rank = 0;
+    QRectF rect;
+    Subject subject; ///< What a click on it picks.
+    ValueId value;
+    QString text;
+    QString detail;
+};
+
+/// One leg of a line. The legs of a capture join at the ports.
+struct Wire {
+    enum class Kind : std::uint8_t { Data, Capture, Binding, Carry };
+
+    Kind kind = Kind::Data;
+    bool arrow = false;
+    bool bundle = false;
+    ValueId value;                ///< What it carries, if that is one value.
+    std::vector<ValueId> bundled; ///< Otherwise.
+    Subject target;               ///< The read that it ends in; or the owner, cluster or definition that it leads into.
+    /// Where two neighbours differ in both x and y, the line swings from one to the other in an S.
+    QPolygonF points;
+};
+
+/// Where lines cross a cluster's border.
+struct Port {
+    double across = 0; ///< From the cluster's left side; from its top in a left-to-right diagram.
+    bool bundle = false;
+    bool captured = false;
+    std::vector<ValueId> values; ///< That are captured, or shared between partitions.
+    std::vector<int> bodySlots;  ///< Or else the inputs or outputs that are bound here.
+};
+
+struct Sheet;
+
+struct NestedSheet {
+    std::shared_ptr<const Sheet> sheet;
+    QPointF corner;
+    NodeId call; ///< Where it is a function opened in place.
+};
+
+/// A line that is not drawn until it is traced.
+struct HiddenLine {
+    ItemIndex to = 0;
+    ItemIndex from = 0;
+    std::optional<double> fromAcross; ///< Where it leaves at a port and not in the middle.
+    ValueId value;
+    Subject target;
+};
+
+/// The geometry of one cluster, from its own top left corner. It has no colours and never changes,
+/// so diagrams share the sheets that a change of view did not touch.
+struct Sheet {
+    ScopeId scope;
+    PartitionId partition;
+    bool open = true;
+    QSizeF size;
+    QString title;
+    QString summary; ///< Beside the title, or below it when closed.
+    QRectF titleRect;
+
+    std::vector<Item> items; ///< Each after what it lies on.
+    std::vector<Wire> wires;
+    std::vector<NestedSheet> nested;
+    std::vector<Port> entries;
+    std::vector<Port> exits;
+
+    std::vector<HiddenLine> hiddenLines;
+    std::vector<std::pair<double, double>> bands;       ///< The start and end of each rank, along the flow.
+    std::vector<std::pair<Subject, ItemIndex>> anchors; ///< Sorted: where each subject is drawn.
+    RectIndex itemIndex;
+    RectIndex wireIndex;
+
+    Subject subject() const { return partition ? Subject(partition) : Subject(scope); }
+    QRectF toggleRect() const { return {titleRect.topLeft(), QSizeF(titleRect.height(), titleRect.height())}; }
+};
+
+/// Layout thinks from top to bottom. For a left-to-right diagram, this swaps the axes, either way.
+struct Axes {
+    bool swapped = false;
+
+    QPointF operator()(QPointF point) const { return swapped ? point.transposed() : point; }
+    QSizeF operator()(QSizeF size) const { return swapped ? size.transposed() : size; }
+    QRectF operator()(const QRectF& rect) const { return {(*this)(rect.topLeft()), (*this)(rect.size())}; }
+    QPolygonF operator()(QPolygonF points) const
+    {
+        for (QPointF& point : points)
+            point = (*this)(point);
+        return points;
+    }
+};
+
+} // namespace scopelens

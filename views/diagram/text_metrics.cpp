@@ -1,0 +1,109 @@
+#include "views/diagram/text_metrics.h"
+
+#include <QFontMetricsF>
+
+namespace scopelens {
+namespace {
+
+constexpr int referenceSize = 100;
+constexpr char16_t ellipsis = u'…';
+
+QFontMetricsF referenceMetrics(bool bold)
+{
+    QFont font = fontOf(bold ? Face::Title : Face::Name);
+    font.setPixelSize(referenceSize);
+    return QFontMetricsF(font);
+}
+
+/// The nearest position at or before `position` that does not split a surrogate pair.
+qsizetype boundary(const QString& text, qsizetype position)
+{
+    return position > 0 && position < text.size() && text[position].isLowSurrogate() ? position - 1 : position;
+}
+
+} // namespace
+
+int pixelSizeOf(Face face)
+{
+    constexpr std::array<int, faceCount> sizes{10, 11, 12, 12, 17};
+    return sizes.at(static_cast<std::size_t>(face));
+}
+
+bool isBold(Face face)
+{
+    return face >= Face::Title;
+}
+
+QFont fontOf(Face face)
+{
+    QFont font(QStringLiteral("DejaVu Sans"));
+    font.setStyleHint(QFont::SansSerif);
+    font.setPixelSize(pixelSizeOf(face));
+    font.setBold(isBold(face));
+    font.setKerning(false);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+TextMetrics::TextMetrics()
+{
+    for (const bool bold : {false, true}) {
+        const QFontMetricsF metrics = referenceMetrics(bold);
+        auto& advances = m_advances.at(bold ? 1 : 0);
+        for (char16_t code = u' '; code <= u'~'; ++code)
+            advances.at(code) = metrics.horizontalAdvance(QChar(code)) / referenceSize;
+    }
+}
+
+double TextMetrics::width(const QString& text, Face face) const
+{
+    const auto& advances = m_advances[isBold(face) ? 1 : 0];
+    double total = 0;
+    for (const QChar character : text) {
+        if (character.unicode() < tabled)
+            total += advances[character.unicode()];
+        else if (character == ellipsis || character == u'↑')
+            total += 1; // The program's own marks, which are frequent and at most this wide.
+        else
+            return referenceMetrics(isBold(face)).horizontalAdvance(text) / referenceSize * pixelSizeOf(face);
+    }
+    return total * pixelSizeOf(face);
+}
+
+QString TextMetrics::elided(const QString& text, Face face, double room) const
+{
+    double needed = width(text, face);
+    QString shorter = text;
+    for (qsizetype kept = text.size(); needed > room && kept > 0; needed = width(shorter, face)) {
+        kept = std::min(kept - 1, static_cast<qsizetype>(static_cast<double>(kept) * room / needed));
+        // Exporters put what tells names apart at the end.
+        const qsizetype head = boundary(text, kept / 3);
+        shorter = text.left(head) + ellipsis + text.mid(boundary(text, text.size() - (kept - head)));
+    }
+    return shorter;
+}
+
+QStringList TextMetrics::wrapped(const QString& text, Face face, double room) const
+{
+    QStringList lines;
+    for (const QString& paragraph : text.split(u'\n')) {
+        lines.append(QString());
+        for (const QString& word : paragraph.split(u' ', Qt::SkipEmptyParts)) {
+            const QString longer = lines.back().isEmpty() ? word : lines.back() + u' ' + word;
+            if (width(longer, face) <= room) {
+                lines.back() = longer;
+                continue;
+            }
+            if (!lines.back().isEmpty())
+                lines.append(QString());
+            for (const QChar character : word) {
+                if (!character.isLowSurrogate() && width(lines.back() + character, face) > room)
+                    lines.append(QString());
+                lines.back() += character;
+            }
+        }
+    }
+    return lines;
+}
+
+} // namespace scopelens

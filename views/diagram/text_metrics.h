@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QFont>
+#include <QString>
+
+#include <array>
+#include <cstdint>
+
+namespace scopelens {
+
+enum class Face : std::uint8_t { Detail, Name, Operator, Title, Heading };
+inline constexpr std::size_t faceCount = 5;
+
+int pixelSizeOf(Face face);
+bool isBold(Face face);
+/// Unhinted and unkerned, so that text is as wide at every zoom, and in an SVG viewer, as it was measured.
+QFont fontOf(Face face);
+
+/// Measures from a table of Qt's advances; shaping each of a large model's names would take longer than its layout.
+class TextMetrics {
+public:
+    TextMetrics();
+
+    double width(const QString& text, Face face) const;
+    /// With the middle left out, where the text is wider than `room`.
+    QString elided(const QString& text, Face face, double room) const;
+    /// Lines no wider than `room`, broken at spaces where there are any.
+    QStringList wrapped(const QString& text, Face face, double room) const;
+
+private:
+    static constexpr std::size_t tabled = 128;
+    std::array<std::array<double, tabled>, 2> m_advances{}; ///< Regular and bold, for a size of one pixel.
+};
+
+} // namespace scopelens

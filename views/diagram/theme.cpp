@@ -1,0 +1,156 @@
+#include "views/diagram/theme.h"
+
+#include <algorithm>
+#include <array>
+
+namespace scopelens {
+namespace {
+
+using Colours = std::array<QRgb, 3>;
+
+QColor pick(bool dark, QRgb onLight, QRgb onDark)
+{
+    return QColor::fromRgb(dark ? onDark : onLight);
+}
+
+Swatch pick(bool dark, const Colours& onLight, const Colours& onDark)
+{
+    const Colours& colours = dark ? onDark : onLight;
+    return {QColor::fromRgb(colours[0]), QColor::fromRgb(colours[1]), QColor::fromRgb(colours[2])};
+}
+
+} // namespace
+
+OperatorCategory categoryOf(std::string_view opType)
+{
+    const auto contains = [&](std::initializer_list<std::string_view> parts) {
+        return std::ranges::any_of(
+            parts, [&](std::string_view part) { return opType.find(part) != std::string_view::npos; });
+    };
+    const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::find(names, opType) != names.end();
+    };
+    if (isOneOf({"Shape", "Size", "Reshape", "Squeeze", "Unsqueeze", "Transpose", "Flatten", "Concat", "Split", "Slice",
+            "Gather", "Expand", "Tile", "Pad", "Cast", "CastLike", "Identity", "Constant", "ConstantOfShape", "Range"}))
+        return OperatorCategory::Shape;
+    if (isOneOf({"If", "Loop", "Scan", "SequenceMap"}))
+        return OperatorCategory::Control;
+    if (contains({"Conv", "MatMul", "Gemm", "LSTM", "GRU", "RNN", "Attention", "Einsum"}))
+        return OperatorCategory::Layer;
+    if (contains({"elu", "Elu", "Sigmoid", "Soft", "Tanh", "Swish", "Mish", "Erf", "Clip"}))
+        return OperatorCategory::Activation;
+    if (contains({"Norm", "Pool", "Reduce", "LRN"}))
+        return OperatorCategory::Normalization;
+    return OperatorCategory::Other;
+}
+
+QColor Theme::background() const
+{
+    return pick(dark, 0xffffff, 0x14171c);
+}
+
+QColor Theme::text() const
+{
+    return pick(dark, 0x1c2430, 0xe6eaf0);
+}
+
+QColor Theme::mutedText() const
+{
+    return pick(dark, 0x5d6878, 0xa0aab8);
+}
+
+QColor Theme::edge() const
+{
+    return pick(dark, 0x778292, 0x8590a0);
+}
+
+QColor Theme::capture() const
+{
+    return pick(dark, 0xb8189c, 0xf26fd8);
+}
+
+QColor Theme::selection() const
+{
+    return pick(dark, 0x10151d, 0xffffff);
+}
+
+// The hues are Okabe and Ito's, which colour-blind readers can tell apart.
+Swatch Theme::role(Role role) const
+{
+    switch (role) {
+    case Role::Input:
+        return pick(dark, {0xd9ecfb, 0x0072b2, 0x06436a}, {0x15364f, 0x56b4e9, 0xd3ecfb});
+    case Role::Output:
+        return pick(dark, {0xd3f3e4, 0x009e73, 0x04523d}, {0x11402f, 0x2ec99a, 0xcdf5e5});
+    case Role::Inout:
+        return pick(dark, {0xffe6bd, 0xd98200, 0x6b3c00}, {0x523710, 0xf0a830, 0xffe8c2});
+    case Role::Unused:
+        break;
+    }
+    return pick(dark, {0xe9ebee, 0x939ba7, 0x5d6672}, {0x2c3038, 0x727b88, 0xaab2bd});
+}
+
+Swatch Theme::severity(Severity severity) const
+{
+    switch (severity) {
+    case Severity::Error:
+        return pick(dark, {0xfde3e0, 0xd02b1f, 0x8f170e}, {0x521c18, 0xff6f61, 0xffd9d4});
+    case Severity::Warning:
+        return pick(dark, {0xfff5c7, 0x9a7b00, 0x5f4b00}, {0x463c0c, 0xe3c53a, 0xfff3b8});
+    case Severity::Note:
+        break;
+    }
+    return pick(dark, {0xe8edf3, 0x64748b, 0x3b4757}, {0x2b3440, 0x94a3b8, 0xdbe3ec});
+}
+
+Swatch Theme::category(OperatorCategory category) const
+{
+    switch (category) {
+    case OperatorCategory::Layer:
+        return pick(dark, {0x4a5872, 0x39455a, 0xffffff}, {0x55658a, 0x7d8db3, 0xffffff});
+    case OperatorCategory::Activation:
+        return pick(dark, {0xefe4de, 0xa8938a, 0x1c2430}, {0x463a37, 0x86736c, 0xe6eaf0});
+    case OperatorCategory::Normalization:
+        return pick(dark, {0xe4e7d8, 0x949b7e, 0x1c2430}, {0x3a3f32, 0x757d63, 0xe6eaf0});
+    case OperatorCategory::Shape:
+        return pick(dark, {0xffffff, 0xa9b2bf, 0x3f4a59}, {0x20252d, 0x596372, 0xbcc5d1});
+    case OperatorCategory::Control:
+    case OperatorCategory::Call:
+        return pick(dark, {0xe5e4f4, 0x7773a8, 0x1c2430}, {0x37365a, 0x8e8ac4, 0xe6eaf0});
+    case OperatorCategory::Other:
+        break;
+    }
+    return pick(dark, {0xe2e7ee, 0x8793a4, 0x1c2430}, {0x343c49, 0x6d7a8d, 0xe6eaf0});
+}
+
+Swatch Theme::constant() const
+{
+    return pick(dark, {0xf7f5ef, 0xa39d8b, 0x4a4638}, {0x2b2a26, 0x7d7868, 0xd8d4c6});
+}
+
+Swatch Theme::note() const
+{
+    return pick(dark, {0xe0f5f6, 0x0e7f87, 0x09494e}, {0x123c40, 0x4fcbd3, 0xd2f5f7});
+}
+
+Swatch Theme::owner() const
+{
+    return pick(dark, {0xe6eaf1, 0x6f7c91, 0x1c2430}, {0x2a303b, 0x76849a, 0xe6eaf0});
+}
+
+Swatch Theme::cluster(int depth) const
+{
+    // Few shades, over and over: ever darker ones would leave no contrast.
+    constexpr std::array<QRgb, 4> onLight{0xffffff, 0xfafbfd, 0xf5f7fa, 0xf0f3f8};
+    constexpr std::array<QRgb, 4> onDark{0x14171c, 0x181c22, 0x1c2028, 0x20252e};
+    const std::size_t shade = depth == 0 ? 0 : 1 + static_cast<std::size_t>(depth - 1) % 3;
+    return pick(dark, {onLight.at(shade), 0xb4bdca, 0x3f4a59}, {onDark.at(shade), 0x4a5464, 0xbcc5d1});
+}
+
+QString roleGlyph(Role role)
+{
+    constexpr std::array<char16_t, 4> glyphs{u'▼', u'■', u'◆', u'○'};
+    return QChar(glyphs.at(static_cast<std::size_t>(role)));
+}
+
+} // namespace scopelens
