@@ -1,5 +1,5 @@
 scopelens_layer(scopelens_cli cli)
-target_link_libraries(scopelens_cli PUBLIC scopelens_model PRIVATE CLI11::CLI11)
+target_link_libraries(scopelens_cli PUBLIC scopelens_model PRIVATE scopelens_diagram CLI11::CLI11)
 target_precompile_headers(scopelens_cli PRIVATE ${SCOPELENS_CORE_HEADERS} <QJsonArray> <QJsonObject>)
 target_compile_definitions(scopelens_cli PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}"
     SCOPELENS_ONNX_VERSION="${ONNX_VERSION}" SCOPELENS_GRAPHVIZ_VERSION="${Graphviz_libgvc_VERSION}")
@@ -9,4 +9,9 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
 
 add_executable(scopelens main.cpp)
 scopelens_defaults(scopelens)
-target_link_libraries(scopelens PRIVATE scopelens_cli)
+target_link_libraries(scopelens PRIVATE scopelens_cli Qt6::Gui)
+
+add_executable(scopelens-layout helpers/layout_main.cpp)
+scopelens_defaults(scopelens-layout)
+target_link_libraries(scopelens-layout PRIVATE scopelens_graphviz Threads::Threads)
+add_dependencies(scopelens scopelens-layout)

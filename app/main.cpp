@@ -1,7 +1,27 @@
 #include "app/cli/command_line.h"
 #include "app/cli/console.h"
 
-#include <QCoreApplication>
+#include <QGuiApplication>
+
+namespace {
+
+int runWithoutDisplay(const scopelens::cli::Subcommand& subcommand, char** argv)
+{
+    // Qt would take options such as --title for its own.
+    int ownArguments = 1;
+    if (!subcommand.needsFonts) {
+        const QCoreApplication application(ownArguments, argv);
+        return subcommand.run();
+    }
+    // The desktop's theme plugin may want a display, and its scaling must not change the picture.
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    QGuiApplication::setDesktopSettingsAware(false);
+    const QGuiApplication application(ownArguments, argv);
+    return subcommand.run();
+}
+
+} // namespace
 
 int main(int argc, char** argv)
 {
@@ -10,12 +30,8 @@ int main(int argc, char** argv)
     const Invocation invocation = parseCommandLine(argc, argv);
     if (const auto* finished = std::get_if<Finished>(&invocation))
         return finished->status;
-    if (const auto* subcommand = std::get_if<Subcommand>(&invocation)) {
-        // Qt would take options such as --title for its own.
-        int ownArguments = 1;
-        const QCoreApplication application(ownArguments, argv);
-        return subcommand->run();
-    }
+    if (const auto* subcommand = std::get_if<Subcommand>(&invocation))
+        return runWithoutDisplay(*subcommand, argv);
     complain("This build has no window.");
     return exitFailure;
 }

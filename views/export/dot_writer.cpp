@@ -1,0 +1,177 @@
+#include "views/export/writers.h"
+
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/paint/item_text.h"
+#include "views/export/page.h"
+
+#include <QTextStream>
+
+namespace scopelens {
+namespace {
+
+using Kind = Item::Kind;
+
+/// A quoted string in which Graphviz finds no escapes and no entities.
+QString quoted(QString plain)
+{
+    plain.replace(u'\\', "\\\\").replace(u'"', "\\\"").replace(u'&', "&amp;").replace(u'\n', "\\n");
+    // Graphviz refuses a string of more than 16,384 bytes, but joins shorter ones.
+    constexpr qsizetype longestPart = 4000;
+    for (qsizetype cut = longestPart; cut < plain.size(); cut += longestPart) {
+        while (cut < plain.size() && (plain[cut - 1] == u'\\' || plain[cut].isLowSurrogate()))
+            ++cut;
+        plain.insert(cut, "\"+\"");
+    }
+    return u'"' + plain + u'"';
+}
+
+QString quoted(const QColor& colour)
+{
+    return u'"' + colour.name() + u'"';
+}
+
+/// Each drawn read becomes one edge, straight from its definition: DOT's clusters have no ports.
+class DotWriter {
+public:
+    DotWriter(const Page& page, QIODevice& device)
+        : m_page(page), m_diagram(page.artist().diagram()), m_theme(page.artist().theme()),
+          m_report(*page.artist().scene().report), m_out(&device)
+    {}
+
+    void write(const Progress& progress)
+    {
+        QStringList caption{m_page.title()};
+        for (const Page::Annotation& annotation : m_page.annotations())
+            caption += annotation.lines;
+        m_out << "digraph model {\ngraph [rankdir=" << (m_diagram.axes.swapped ? "LR" : "TB")
+              << ", bgcolor=" << quoted(m_theme.background())
+              << ", fontname=\"sans-serif\", fontcolor=" << quoted(m_theme.text())
+              << ", labeljust=l, labelloc=t, label=" << quoted(caption.join(u'\n').trimmed()) << "]\n"
+              << "node [shape=box, style=\"filled,rounded\", fontname=\"sans-serif\", fontsize=11, height=0.3]\n"
+              << "edge [color=" << quoted(m_theme.edge()) << "]\n";
+        int depth = 0;
+        for (const ClusterId id : m_diagram.clusters.ids()) {
+            progress.checkpoint();
+            for (; depth > m_diagram.clusters[id].depth; --depth)
+                m_out << "}\n";
+            writeCluster(id);
+            ++depth;
+        }
+        for (; depth > 0; --depth)
+            m_out << "}\n";
+        for (const ClusterId id : m_diagram.clusters.ids())
+            writeEdges(id);
+        m_out << "}\n";
+    }
+
+private:
+    static QString nameOf(ClusterId cluster, ItemIndex item)
+    {
+        return QStringLiteral("n%1_%2").arg(cluster.index()).arg(item);
+    }
+
+    static bool isBox(const Item& item)
+    {
+        return item.kind == Kind::Node || item.kind == Kind::FrameTitle || item.kind == Kind::Input
+            || item.kind == Kind::Output || item.kind == Kind::Constant || item.kind == Kind::Unresolved;
+    }
+
+    Swatch swatchOf(const Sheet& sheet, const Item& item) const
+    {
+        if (const Placeholder* placeholder = placeholderOf(m_report, sheet, item))
+            return m_theme.role(placeholder->role);
+        if (const auto* node = std::get_if<NodeId>(&item.subject))
+            return m_theme.category(categoryOf(m_report.model()[*node].opType));
+        return item.kind == Kind::Unresolved ? m_theme.severity(Severity::Error) : m_theme.constant();
+    }
+
+    void writeBox(const QString& name, const QString& label, const QString& tooltip, const Swatch& swatch)
+    {
+        m_out << name << " [label=" << quoted(label) << ", tooltip=" << quoted(tooltip)
+              << ", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line)
+              << ", fontcolor=" << quoted(swatch.text) << "]\n";
+    }
+
+    void writeCluster(ClusterId id)
+    {
+        const Cluster& cluster = m_diagram.clusters[id];
+        const Sheet& sheet = *cluster.sheet;
+        const Swatch swatch = m_theme.cluster(cluster.depth);
+        m_out << "subgraph cluster_" << id.index()
+              << " {\ngraph [id=" << quoted(plainText(clusterPath(*m_diagram.structure, cluster.key)))
+              << ", label=" << quoted(tooltipOf(m_report, sheet))
+              << ", style=\"filled,rounded\", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line)
+              << "]\n";
+        if (!sheet.open)
+            writeBox(nameOf(id, 0), sheet.summary, sheet.title, swatch);
+        for (ItemIndex index = 0; index < sheet.items.size(); ++index) {
+            const Item& item = sheet.items[index];
+            if (!isBox(item))
+                continue;
+            QStringList lines{item.text, item.detail};
+            for (ItemIndex row = index + 1; row < sheet.items.size() && sheet.items[row].kind >= Kind::Folded
+                && sheet.items[row].kind <= Kind::More;
+                ++row) {
+                if (sheet.items[row].kind != Kind::Tag)
+                    lines.append((sheet.items[row].text + u' ' + sheet.items[row].detail).trimmed());
+            }
+            lines.removeAll(QString());
+            writeBox(nameOf(id, index), lines.join(u'\n'), tooltipOf(m_report, sheet, item), swatchOf(sheet, item));
+        }
+    }
+
+    std::optional<QString> boxOf(const Spot& spot) const
+    {
+        const auto location = m_diagram.locate(spot);
+        if (!location || !location->item || !isBox(m_diagram.clusters[location->cluster].sheet->items[*location->item]))
+            return std::nullopt;
+        return nameOf(location->cluster, *location->item);
+    }
+
+    void writeEdge(const Cluster& cluster, ReadId id, const QString& reader)
+    {
+        const Read& read = m_report.names()[id];
+        const auto definition = boxOf({read.value ? Subject(read.value) : Subject(id), cluster.key.calls});
+        if (!definition || (!read.value && definition == reader))
+            return;
+        m_out << *definition << " -> " << reader;
+        if (read.captured())
+            m_out << " [class=capture, penwidth=1.6, color=" << quoted(m_theme.capture()) << ']';
+        m_out << '\n';
+    }
+
+    void writeEdges(ClusterId id)
+    {
+        const Cluster& cluster = m_diagram.clusters[id];
+        for (ItemIndex index = 0; index < cluster.sheet->items.size(); ++index) {
+            const Item& item = cluster.sheet->items[index];
+            if (const auto* node = std::get_if<NodeId>(&item.subject); node && isBox(item)) {
+                for (std::size_t slot = 0; slot < m_report.model()[*node].inputs.size(); ++slot) {
+                    if (const ReadId read = m_report.names().input(*node, slot); !m_report.names()[read].omitted)
+                        writeEdge(cluster, read, nameOf(id, index));
+                }
+            } else if (const auto* read = std::get_if<ReadId>(&item.subject); read && item.kind == Kind::Output) {
+                writeEdge(cluster, *read, nameOf(id, index));
+                const NodeId owner = m_report.model()[cluster.key.scope].owner;
+                if (const auto box = owner ? boxOf({owner, cluster.key.calls}) : std::nullopt)
+                    m_out << nameOf(id, index) << " -> " << *box << " [style=dotted]\n";
+            }
+        }
+    }
+
+    const Page& m_page;
+    const Diagram& m_diagram;
+    const Theme& m_theme;
+    const Report& m_report;
+    QTextStream m_out;
+};
+
+} // namespace
+
+void writeDot(const Page& page, QIODevice& device, const Progress& progress)
+{
+    DotWriter(page, device).write(progress);
+}
+
+} // namespace scopelens

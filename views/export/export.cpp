@@ -1,0 +1,121 @@
+#include "views/export/export.h"
+
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+#include "views/export/page.h"
+#include "views/export/writers.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include <filesystem>
+
+namespace scopelens {
+namespace {
+
+/// The longest side that librsvg and QPainter can draw.
+constexpr double longestSide = 32'767;
+/// The longest side that PDF viewers must support, in points.
+constexpr double longestPdfSide = 14'400;
+constexpr double mostPixels = 120e6;
+constexpr double sharpPixels = 16e6;
+constexpr double leastReadableScale = 0.5;
+constexpr auto advice = " To draw less, use --around NAME, --scope ID or --expand DEPTH.";
+
+double longerOf(QSizeF size)
+{
+    return std::max(size.width(), size.height());
+}
+
+/// Twice the size for a small picture, so that it is sharp on any screen.
+double pngScale(QSizeF size)
+{
+    const double area = size.width() * size.height();
+    return std::min({4 * area <= sharpPixels ? 2.0 : 1.0, std::sqrt(mostPixels / area), longestSide / longerOf(size)});
+}
+
+[[noreturn]] void refuse(const QString& path, const QString& cause)
+{
+    throw ExportError(("Cannot write " + plainText(path.toStdString()) + ": " + cause).toStdString());
+}
+
+QStringList writeAs(ExportFormat format, const Page& page, QSaveFile& file, const Progress& progress)
+{
+    const QString sized = QStringLiteral("The picture is %1 × %2 px")
+                              .arg(page.size().width(), 0, 'f', 0)
+                              .arg(page.size().height(), 0, 'f', 0);
+    const auto scaledDown = [&](double scale) {
+        return scale < 1
+            ? QStringList{sized + ", and was scaled down to " + QString::number(scale * 100, 'g', 2) + "%." + advice}
+            : QStringList();
+    };
+    if (format == ExportFormat::Png) {
+        const double scale = pngScale(page.size());
+        if (scale < leastReadableScale)
+            refuse(file.fileName(), sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
+        const QImage image = renderImage(page, scale);
+        progress.checkpoint();
+        if (!image.save(&file, "PNG"))
+            refuse(file.fileName(), image.isNull() ? "There is not enough memory for the image." : file.errorString());
+        return scaledDown(scale);
+    }
+    if (format == ExportFormat::Pdf) {
+        const double scale = std::min(1.0, longestPdfSide / longerOf(page.size()));
+        writePdf(page, file, scale);
+        return scaledDown(scale);
+    }
+    if (format == ExportFormat::Dot) {
+        writeDot(page, file, progress);
+        return {};
+    }
+    writeSvg(page, file, progress);
+    if (longerOf(page.size()) > longestSide)
+        return {sized + ", too large to read as a whole and for some viewers to open." + advice};
+    return {};
+}
+
+} // namespace
+
+std::optional<ExportFormat> exportFormatOf(const QString& path)
+{
+    const qsizetype index = QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(path).suffix().toLower());
+    return index < 0 ? std::nullopt : std::optional(static_cast<ExportFormat>(index));
+}
+
+QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options)
+{
+    const auto format = exportFormatOf(path);
+    if (!format)
+        refuse(path, QStringLiteral("The name must end in .svg, .png, .pdf or .dot."));
+    if (std::error_code ignored; std::filesystem::equivalent(path.toStdString(), scene.report->model().path, ignored))
+        refuse(path, QStringLiteral("It is the model itself."));
+
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly))
+        refuse(path, file.errorString());
+    QStringList remarks = writeAs(*format, Page(scene, options), file, options.progress);
+    options.progress.checkpoint();
+    // Some versions of Qt commit a file whose last buffer could not be written.
+    if (!file.flush() || !file.commit())
+        refuse(path, file.errorString());
+    return remarks;
+}
+
+QByteArray sceneAsSvg(const Scene& scene, const ExportOptions& options)
+{
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    writeSvg(Page(scene, options), buffer, options.progress);
+    return buffer.data();
+}
+
+QImage sceneAsImage(const Scene& scene, QSize largest, const ExportOptions& options)
+{
+    const Page page(scene, options);
+    const QSizeF size = page.size();
+    return renderImage(
+        page, std::min({pngScale(size), largest.width() / size.width(), largest.height() / size.height()}));
+}
+
+} // namespace scopelens

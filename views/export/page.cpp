@@ -1,0 +1,174 @@
+#include "views/export/page.h"
+
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+namespace {
+
+using Kind = Page::Annotation::Kind;
+
+constexpr double margin = 20;
+constexpr double gap = 12;
+constexpr double lineHeight = 16;
+constexpr double titleLineHeight = 24;
+constexpr double indent = 28;
+constexpr double narrowestText = 560;
+constexpr double widestText = 1100;
+/// Under a diagram taller than this, nobody would find the words.
+constexpr double tallestAboveText = 1600;
+constexpr std::size_t mostListedFindings = 99;
+
+QString plainLines(const QString& text)
+{
+    QStringList lines = text.split(u'\n');
+    for (QString& line : lines)
+        line = plainText(line.simplified().toStdString());
+    return lines.join(u'\n');
+}
+
+/// A, B, …, Z, AA.
+QString letters(std::size_t index)
+{
+    constexpr std::size_t alphabet = 26;
+    return (index < alphabet ? QString() : letters(index / alphabet - 1))
+        + QChar(static_cast<char16_t>(u'A' + index % alphabet));
+}
+
+/// The entries that have a mark, with the marks on which each comes first.
+std::map<std::size_t, std::vector<Mark>> byEntry(const std::vector<Mark>& marks)
+{
+    std::map<std::size_t, std::vector<Mark>> entries;
+    for (const Mark& mark : marks) {
+        for (const std::size_t entry : mark.entries)
+            entries.try_emplace(entry);
+        entries[mark.entries.front()].push_back(mark);
+    }
+    return entries;
+}
+
+void attach(Page::Annotation& annotation, const std::vector<Mark>& marks)
+{
+    for (const Mark& mark : marks)
+        annotation.marks.emplace_back(mark, annotation.badgeText + (mark.entries.size() > 1 ? "+" : ""));
+}
+
+} // namespace
+
+Page::Page(const Scene& scene, const ExportOptions& options)
+    : m_artist(scene), m_textWidth(std::clamp(scene.diagram->size.width(), narrowestText, widestText)),
+      m_title(plainLines(options.title))
+{
+    for (std::size_t trace = 0; trace < scene.traces.size(); ++trace)
+        add(Kind::Trace, trace, scene.traces[trace].caption);
+    if (options.findings)
+        addFindings();
+    addNotes();
+
+    double y = margin;
+    if (!m_title.isEmpty()) {
+        m_titleLines = m_artist.metrics().wrapped(m_title, Face::Heading, m_textWidth);
+        y += titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2;
+    }
+    if (options.legend) {
+        m_legendCorner = {margin, y};
+        y += m_legend.emplace(m_artist.metrics(), m_textWidth).size().height() + gap;
+    }
+    const QSizeF diagram = scene.diagram->size;
+    const auto placeAnnotations = [&](bool aboveDiagram) {
+        for (Annotation& annotation : m_annotations) {
+            if ((annotation.kind == Kind::Trace || diagram.height() > tallestAboveText) != aboveDiagram)
+                continue;
+            annotation.badge.centre = {margin + markSize / 2 + 1, y + lineHeight / 2};
+            y += lineHeight * static_cast<double>(annotation.lines.size()) + gap / 2;
+        }
+    };
+    placeAnnotations(true);
+    m_diagramCorner = {margin, y + gap / 2};
+    y += diagram.height() + gap * 1.5;
+    placeAnnotations(false);
+    m_size = QSizeF(std::ceil(std::max(diagram.width(), m_textWidth) + 2 * margin), std::ceil(y + margin - gap));
+}
+
+Page::Annotation& Page::add(Kind kind, std::size_t index, const QString& text)
+{
+    return m_annotations.emplace_back(Annotation{.kind = kind,
+        .index = index,
+        .lines = m_artist.metrics().wrapped(plainLines(text), Face::Name, m_textWidth - indent)});
+}
+
+void Page::addFindings()
+{
+    const auto marked = byEntry(findingMarks(m_artist.scene()));
+    std::size_t listed = 0;
+    for (const auto& [index, marks] : marked) {
+        if (listed++ == mostListedFindings) {
+            add(Kind::Remark, 0,
+                "And " + counted(marked.size() - mostListedFindings, "more finding")
+                    + ", which scopelens check lists.");
+            break;
+        }
+        const Finding& finding = m_artist.scene().report->findings[index];
+        Annotation& annotation = add(Kind::Finding, index,
+            QString::fromStdString(severityName(finding.severity) + (" [" + finding.code + "]: ")) + finding.message
+                + "\nRepair: " + finding.fix);
+        annotation.badge.severity = finding.severity;
+        annotation.badgeText = QString::number(index + 1);
+        attach(annotation, marks);
+    }
+}
+
+void Page::addNotes()
+{
+    const Scene& scene = m_artist.scene();
+    auto marked = byEntry(noteMarks(scene));
+    std::size_t listed = 0;
+    for (std::size_t index = 0; index < scene.notes.size(); ++index) {
+        const bool detached = std::holds_alternative<std::monostate>(scene.notes[index].subject);
+        if (!detached && !marked.contains(index))
+            continue;
+        Annotation& annotation = add(Kind::Note, index, (detached ? "(detached) " : "") + scene.notes[index].text);
+        annotation.badgeText = letters(listed++);
+        attach(annotation, marked[index]);
+    }
+}
+
+void Page::drawGround(Surface& surface) const
+{
+    surface.setOrigin({});
+    surface.box({QPointF(), m_size}, 0, {m_artist.theme().background()});
+    QPointF anchor(margin, margin + titleLineHeight / 2 - 2);
+    for (const QString& line : m_titleLines) {
+        surface.text(anchor, line, Face::Heading, m_artist.theme().text());
+        anchor.ry() += titleLineHeight;
+    }
+}
+
+void Page::drawLegend(Surface& surface) const
+{
+    surface.setOrigin(m_legendCorner);
+    if (m_legend)
+        m_legend->draw(surface, m_artist.theme());
+}
+
+void Page::drawAnnotation(Surface& surface, const Annotation& annotation) const
+{
+    surface.setOrigin({});
+    const QPointF centre = annotation.badge.centre;
+    if (annotation.kind == Kind::Trace) {
+        const QPointF half(markSize / 2, 0);
+        surface.wire(QPolygonF({centre - half, centre + half}), {}, {.line = m_artist.theme().capture(), .width = 2.6});
+    } else if (annotation.kind != Kind::Remark) {
+        m_artist.drawMark(surface, annotation.badge, annotation.badgeText);
+    }
+    QPointF anchor(margin + indent, centre.y());
+    for (const QString& line : annotation.lines) {
+        surface.text(anchor, line, Face::Name, m_artist.theme().text());
+        anchor.ry() += lineHeight;
+    }
+    surface.setOrigin(m_diagramCorner);
+    for (const auto& [mark, text] : annotation.marks)
+        m_artist.drawMark(surface, mark, text);
+}
+
+} // namespace scopelens

@@ -1,0 +1,221 @@
+#include "views/export/svg_surface.h"
+
+#include "views/diagram/wire_path.h"
+
+#include <QFontInfo>
+#include <QIODevice>
+
+#include <charconv>
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t bufferSize = std::size_t{1} << 18U;
+
+QRgb paintOf(const QColor& colour)
+{
+    return colour.isValid() ? colour.rgb() : 0;
+}
+
+std::string cssOf(QRgb paint)
+{
+    return paint == 0 ? "none" : QColor::fromRgb(paint).name().toStdString();
+}
+
+} // namespace
+
+struct SvgSurface::PathWriter {
+    SvgSurface& svg;
+
+    void step(char command, std::initializer_list<QPointF> points)
+    {
+        for (const QPointF point : points) {
+            svg.m_buffer += std::exchange(command, ' ');
+            svg.number(svg.origin().x() + point.x());
+            svg.m_buffer += ' ';
+            svg.number(svg.origin().y() + point.y());
+        }
+    }
+    void moveTo(QPointF point) { step('M', {point}); }
+    void lineTo(QPointF point) { step('L', {point}); }
+    void quadTo(QPointF control, QPointF point) { step('Q', {control, point}); }
+    void cubicTo(QPointF first, QPointF second, QPointF point) { step('C', {first, second, point}); }
+};
+
+SvgSurface::SvgSurface(QIODevice& device, QSizeF size, const QString& title) : m_device(device)
+{
+    m_buffer = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\"";
+    numberAttribute("width", size.width());
+    numberAttribute("height", size.height());
+    attribute("viewBox", QRectF(QPointF(), size));
+    attribute("font-family", u'\'' + QFontInfo(fontOf(Face::Name)).family() + "', Verdana, sans-serif");
+    attribute("text-rendering", QStringLiteral("geometricPrecision"));
+    enterGroup(title);
+    m_buffer += '\n';
+}
+
+void SvgSurface::finish()
+{
+    m_buffer += "<style>\n";
+    for (const auto& [style, index] : m_styles) {
+        const auto& [isText, fill, second, third, dashed] = style;
+        m_buffer += ".s" + std::to_string(index) + "{fill:" + cssOf(fill);
+        if (isText) {
+            constexpr std::array anchors{"start", "middle", "end"};
+            const auto face = static_cast<Face>(second);
+            m_buffer += ";font-size:" + std::to_string(pixelSizeOf(face)) + "px;text-anchor:" + anchors.at(third);
+            m_buffer += isBold(face) ? ";font-weight:bold" : "";
+        } else if (second != 0) {
+            m_buffer += ";stroke:" + cssOf(second) + ";stroke-width:";
+            number(third / 10.0);
+            m_buffer += dashed ? ";stroke-dasharray:5 3" : "";
+        }
+        m_buffer += "}\n";
+    }
+    m_buffer += "</style>\n</svg>\n";
+    flush();
+}
+
+void SvgSurface::openGroup(std::string_view cssClass)
+{
+    m_buffer.append("<g class=\"").append(cssClass) += '"';
+}
+
+void SvgSurface::attribute(std::string_view name, const QString& plain)
+{
+    (m_buffer += ' ').append(name).append("=\"");
+    escaped(plain);
+    m_buffer += '"';
+}
+
+void SvgSurface::attribute(std::string_view name, int value)
+{
+    numberAttribute(name, value);
+}
+
+void SvgSurface::attribute(std::string_view name, const QRectF& rect)
+{
+    (m_buffer += ' ').append(name) += '=';
+    char separator = '"';
+    for (const double value : {rect.x(), rect.y(), rect.width(), rect.height()}) {
+        m_buffer += std::exchange(separator, ' ');
+        number(value);
+    }
+    m_buffer += '"';
+}
+
+void SvgSurface::enterGroup(const QString& tooltip)
+{
+    m_buffer += '>';
+    if (tooltip.isEmpty())
+        return;
+    m_buffer += "<title>";
+    escaped(tooltip);
+    m_buffer += "</title>";
+}
+
+void SvgSurface::closeGroup()
+{
+    m_buffer += "</g>\n";
+    if (m_buffer.size() > bufferSize)
+        flush();
+}
+
+void SvgSurface::box(const QRectF& rect, double radius, const Ink& ink)
+{
+    start("rect", ink);
+    numberAttribute("x", origin().x() + rect.x());
+    numberAttribute("y", origin().y() + rect.y());
+    numberAttribute("width", rect.width());
+    numberAttribute("height", rect.height());
+    if (radius > 0)
+        numberAttribute("rx", radius);
+    m_buffer += "/>";
+}
+
+void SvgSurface::wire(const QPolygonF& points, Axes axes, const Ink& ink)
+{
+    start("path", ink);
+    m_buffer += " d=\"";
+    PathWriter writer{*this};
+    traceWire(points, axes, writer);
+    m_buffer += "\"/>";
+}
+
+void SvgSurface::triangle(QPointF first, QPointF second, QPointF third, const QColor& colour)
+{
+    start("polygon", Ink{colour});
+    m_buffer += " points=";
+    PathWriter{*this}.step('"', {first, second, third});
+    m_buffer += "\"/>";
+}
+
+void SvgSurface::text(QPointF anchor, const QString& text, Face face, const QColor& colour, Align align)
+{
+    if (text.isEmpty())
+        return;
+    start("text", Style(true, paintOf(colour), static_cast<QRgb>(face), static_cast<int>(align), false));
+    const QPointF baseline = baselineOf(anchor, face);
+    numberAttribute("x", baseline.x());
+    numberAttribute("y", baseline.y());
+    m_buffer += '>';
+    escaped(text);
+    m_buffer += "</text>";
+}
+
+void SvgSurface::start(std::string_view element, const Style& style)
+{
+    const int index = m_styles.try_emplace(style, static_cast<int>(m_styles.size())).first->second;
+    (m_buffer += '<').append(element).append(" class=\"s");
+    number(index);
+    m_buffer += '"';
+}
+
+void SvgSurface::start(std::string_view element, const Ink& ink)
+{
+    start(element,
+        Style(false, paintOf(ink.fill), paintOf(ink.line), static_cast<int>(std::lround(ink.width * 10)), ink.dashed));
+}
+
+/// To a tenth, in any locale.
+void SvgSurface::number(double value)
+{
+    const long long tenths = std::llround(std::abs(value) * 10);
+    if (value < 0 && tenths != 0)
+        m_buffer += '-';
+    std::array<char, 24> digits{};
+    m_buffer.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), tenths / 10).ptr);
+    if (tenths % 10 != 0)
+        (m_buffer += '.') += static_cast<char>('0' + tenths % 10);
+}
+
+void SvgSurface::numberAttribute(std::string_view name, double value)
+{
+    (m_buffer += ' ').append(name).append("=\"");
+    number(value);
+    m_buffer += '"';
+}
+
+void SvgSurface::escaped(const QString& plain)
+{
+    const QByteArray bytes = plain.toUtf8();
+    std::string_view rest(bytes.constData(), static_cast<std::size_t>(bytes.size()));
+    const auto isSpecial = [](char byte) { return byte == '&' || byte == '<' || byte == '>' || byte == '"'; };
+    for (;;) {
+        const auto length = static_cast<std::size_t>(std::ranges::find_if(rest, isSpecial) - rest.begin());
+        m_buffer.append(rest.substr(0, length));
+        if (length == rest.size())
+            return;
+        const char special = rest[length];
+        m_buffer += special == '&' ? "&amp;" : special == '<' ? "&lt;" : special == '>' ? "&gt;" : "&quot;";
+        rest.remove_prefix(length + 1);
+    }
+}
+
+void SvgSurface::flush()
+{
+    m_device.write(m_buffer.data(), std::ssize(m_buffer));
+    m_buffer.clear();
+}
+
+} // namespace scopelens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "views/diagram/paint/surface.h"
+
+#include <map>
+#include <string>
+#include <string_view>
+
+class QIODevice;
+
+namespace scopelens {
+
+/// Writes shapes as SVG elements, with each style as a class. It appends to bytes directly, because
+/// QXmlStreamWriter takes longer over a large model than reading it and laying it out together.
+class SvgSurface : public Surface {
+public:
+    /// Writes the document's head.
+    SvgSurface(QIODevice& device, QSizeF size, const QString& title);
+    /// Writes the styles and the document's end.
+    void finish();
+
+    /// Opens `<g class="…"`, which takes attributes until `enterGroup`.
+    void openGroup(std::string_view cssClass);
+    void attribute(std::string_view name, const QString& plain);
+    void attribute(std::string_view name, int value);
+    void attribute(std::string_view name, const QRectF& rect);
+    void enterGroup(const QString& tooltip = {});
+    void closeGroup();
+
+    void box(const QRectF& rect, double radius, const Ink& ink) override;
+    void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
+    void triangle(QPointF first, QPointF second, QPointF third, const QColor& colour) override;
+    void text(QPointF anchor, const QString& text, Face face, const QColor& colour, Align align) override;
+
+private:
+    struct PathWriter;
+    /// Fill, line or face, width or alignment, and whether it is dashed; and whether it is for text.
+    using Style = std::tuple<bool, QRgb, QRgb, int, bool>;
+
+    void start(std::string_view element, const Style& style);
+    void start(std::string_view element, const Ink& ink);
+    void number(double value);
+    void numberAttribute(std::string_view name, double value);
+    void escaped(const QString& plain);
+    void flush();
+
+    QIODevice& m_device;
+    std::string m_buffer;
+    std::map<Style, int> m_styles;
+};
+
+} // namespace scopelens

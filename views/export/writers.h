@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/support/progress.h"
+
+#include <QImage>
+
+class QIODevice;
+
+// One function for each format. A device keeps its own write errors, for the caller to find.
+namespace scopelens {
+
+class Page;
+
+void writeSvg(const Page& page, QIODevice& device, const Progress& progress);
+/// The same clusters, boxes and lines, for Graphviz or a script to lay out anew.
+void writeDot(const Page& page, QIODevice& device, const Progress& progress);
+void writePdf(const Page& page, QIODevice& device, double scale);
+/// Null where there is no memory for it.
+QImage renderImage(const Page& page, double scale);
+
+} // namespace scopelens
