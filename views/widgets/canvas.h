@@ -7,9 +7,12 @@
 #include <memory>
 #include <optional>
 
+class QHelpEvent;
+
 namespace scopelens {
 
-class SceneStyle;
+class CanvasPicture;
+struct Hit;
 
 /// Shows a scene with its legend, and turns mouse and keys into requests. It changes no view state itself.
 class Canvas : public QAbstractScrollArea {
@@ -28,10 +31,14 @@ public:
     /// The first diagram is shown from its start, at a readable size. After that, the cluster that was
     /// last toggled stays where it is on the screen; for another model's diagram the camera stays.
     void setScene(Scene scene);
-    const Scene& scene() const;
+    const Scene& scene() const { return m_scene; }
+    /// Null without a diagram.
+    const CanvasPicture* picture() const { return m_picture.get(); }
 
-    Camera camera() const;
+    Camera camera() const { return m_camera; }
     void setCamera(const Camera& camera);
+    /// The part of the diagram that the viewport shows.
+    QRectF visibleRect() const;
     void zoomBy(double factor);
     void fit();
     /// Brings all of the spotlight into view where that stays readable, and otherwise `focus`.
@@ -49,6 +56,45 @@ signals:
     void toggleRequested(const scopelens::ClusterKey& cluster);
     void menuRequested(const scopelens::Spot& spot, const QPoint& globalPosition);
     void cameraMoved();
+    void sceneChanged();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+    bool viewportEvent(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QPointF toDiagram(QPointF position) const;
+    QRectF toViewport(const QRectF& rect) const;
+    Hit hitAt(QPointF position) const;
+    double zoomToFit(QSizeF size) const;
+    void moveCamera(Camera camera);
+    void zoomAt(QPointF position, double factor);
+    void panBy(QPointF pixels);
+    void showStart();
+    void keepPlace(const Diagram& before);
+    void requestToggle(const ClusterKey& cluster);
+    void stepSelection(QPointF direction);
+    void showTooltip(const QHelpEvent& event);
+
+    Scene m_scene;
+    std::unique_ptr<CanvasPicture> m_picture; ///< Null without a diagram.
+    Camera m_camera;
+    bool m_atStart = true; ///< Nobody has moved the camera yet, so it follows the widget's size.
+    bool m_legendVisible = true;
+    bool m_syncingScrollBars = false;
+    std::optional<ClusterKey> m_toggled;
+    std::optional<ClusterKey> m_clickedToggle; ///< What a second click would toggle.
+    std::optional<QPointF> m_lastDragPosition;
+    bool m_dragged = false;
 };
 
 } // namespace scopelens

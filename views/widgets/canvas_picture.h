@@ -1,0 +1,31 @@
+#pragma once
+
+#include "views/diagram/paint/artist.h"
+
+class QPainter;
+
+namespace scopelens {
+
+/// Paints a scene for the screen: the diagram, and over it what keeps its size at any zoom.
+class CanvasPicture {
+public:
+    explicit CanvasPicture(const Scene& scene);
+
+    const Artist& artist() const { return m_artist; }
+
+    /// `visible` is the part of the diagram that fills the painter's device.
+    void paint(QPainter& painter, const QRectF& visible, double zoom) const;
+    void paintLegend(QPainter& painter, QSizeF viewport) const;
+    /// The words of the findings and notes whose mark is at a point of the diagram.
+    QString markTextAt(QPointF point, double zoom) const;
+
+private:
+    void paintClusterNames(QPainter& painter, const QRectF& visible, double zoom) const;
+    void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;
+
+    Artist m_artist;
+    std::vector<Mark> m_marks;
+    std::optional<QRectF> m_selected;
+};
+
+} // namespace scopelens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QImage>
+#include <QPointer>
+#include <QWidget>
+
+#include <memory>
+
+namespace scopelens {
+
+class Canvas;
+
+/// The whole diagram in small, with the part that a canvas shows. A click or a drag goes there.
+/// A very long diagram is stretched across, so that it is more than a line.
+class Minimap : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Minimap(QWidget* parent = nullptr);
+
+    /// Null for none.
+    void setCanvas(Canvas* canvas);
+    QSize sizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    QTransform fromDiagram() const;
+    void discardImage();
+    void drawImage();
+
+    QPointer<Canvas> m_canvas;
+    QImage m_image; ///< Null when it is out of date.
+};
+
+} // namespace scopelens
