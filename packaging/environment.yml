@@ -2,6 +2,7 @@
 name: scopelens
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - gxx_linux-64=16.*
   - cmake>=3.25
@@ -16,3 +17,5 @@ dependencies:
   - libarchive=3.*
   - zlib
   - cli11=2.*
+  # Despite its name, this is DejaVu Sans, which pictures are measured in.
+  - font-ttf-dejavu-sans-mono
