@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Scopelens VERSION 0.1.0 DESCRIPTION "An inspector for the scopes and captures of ONNX models" LANGUAGES CXX)
 
 option(SCOPELENS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(SCOPELENS_SANITIZE "Build with sanitizers and for libFuzzer; needs Clang" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -5,7 +5,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
 scopelens_layer(scopelens_test_support support)
 target_link_libraries(scopelens_test_support PUBLIC scopelens_model Qt6::Test Qt6::Widgets
-    PRIVATE ONNX::onnx_proto protobuf::libprotobuf)
+    PRIVATE ONNX::onnx_proto protobuf::libprotobuf LibArchive::LibArchive)
 target_compile_definitions(scopelens_test_support PRIVATE SCOPELENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # One program for each folder, and one CTest test for each *_test.cpp in it.
@@ -30,3 +30,5 @@ endfunction()
 scopelens_tests(model)
 scopelens_tests(views scopelens_widgets scopelens_layout)
 scopelens_tests(app)
+
+add_subdirectory(fuzz)

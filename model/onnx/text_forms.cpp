@@ -46,7 +46,9 @@ public:
 private:
     void addError(int line, int column, std::string_view message)
     {
-        if (!m_error)
+        if (!m_error && message.starts_with("Message is too deep"))
+            m_error = tooDeep(limits::scopeDepth);
+        else if (!m_error)
             m_error = syntaxError("protobuf text", line + 1, column + 1, message);
     }
 

@@ -1,0 +1,17 @@
+# Without Clang's libFuzzer, the targets are declared only so that they are linted.
+foreach(name binary text message notes pipeline)
+    if(SCOPELENS_SANITIZE)
+        add_executable(${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
+        target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
+    endif()
+    scopelens_defaults(${name}_fuzzer)
+    target_link_libraries(${name}_fuzzer PRIVATE scopelens_model)
+endforeach()
+target_link_libraries(pipeline_fuzzer PRIVATE scopelens_diagram)
+add_dependencies(pipeline_fuzzer scopelens-layout)
+
+add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.cpp)
+scopelens_defaults(fuzz_seeds)
+target_link_libraries(fuzz_seeds PRIVATE scopelens_test_support)

@@ -1,0 +1,38 @@
+// Read, resolve, check, lay out and write. ONNX's inference is left out: it is expected to crash, in its own process.
+#include "model/report/report.h"
+#include "tests/fuzz/fuzzer.h"
+#include "views/diagram/diagram_builder.h"
+#include "views/diagram/scene.h"
+#include "views/export/export.h"
+
+#include <QGuiApplication>
+
+using namespace scopelens;
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Never destroyed, because libFuzzer ends the program with exit().
+    static const auto* application = new QGuiApplication(*argc, *argv);
+    return application ? 0 : 1;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    const auto model = fuzz::tryToRead(fuzz::bytesOf(data, size));
+    if (!model)
+        return -1;
+    const auto structure = std::make_shared<Structure>(model);
+    const auto report = makeReport(structure, {.infer = false});
+    // The size stands in for the user's choices, so that a seed is an ordinary model.
+    ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels,
+        .foldConstants = size % 3 != 0,
+        .showTypes = size % 7 == 0,
+        .leftToRight = size % 4 == 0};
+    for (const NodeId node : model->nodes.ids()) {
+        if (const FunctionId callee = (*model)[node].callee; callee && size % 2 == 0)
+            view.chosen[{.scope = (*model)[callee].body, .calls = {node}}] = true;
+    }
+    sceneAsSvg({.diagram = DiagramBuilder(structure).build(view), .report = report});
+    return 0;
+}

@@ -1,0 +1,89 @@
+// Writes the first inputs of a fuzz target, from the project's own fixtures: fuzz_seeds TARGET FOLDER
+#include "model/analysis/structure.h"
+#include "model/notes/notes.h"
+#include "tests/fuzz/fuzzer.h"
+#include "tests/support/file_forms.h"
+#include "tests/support/paths.h"
+
+#include <QDir>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+std::vector<std::string> modelTexts()
+{
+    std::vector<std::string> texts;
+    for (const QString& path : casePaths())
+        texts.push_back(readFile(path));
+    for (const QFileInfo& file : QDir(sourcePath("resources/examples")).entryInfoList(QDir::Files))
+        texts.push_back(readFile(file.filePath()));
+    texts.emplace_back(R"(producer_name: "GlowONNXModelWriter" ir_version: 7 graph {
+        node { op_type: "Glow_Relu" input: "x" output: "r" attribute { name: "partitionName" s: "a" } }
+        node { op_type: "Identity" input: "r" output: "t" attribute { name: "partitionName" s: "a" }
+            attribute { name: "isIntermediateOutputForDAG" i: 1 } }
+        node { op_type: "Identity" input: "t" output: "x" attribute { name: "partitionName" s: "b" } }
+        input { name: "x" doc_string: "$offline:0$trainable:1$layout:*" } output { name: "x" } }
+        metadata_props { key: "numPartitions" value: "2" } metadata_props { key: "partition_0_name" value: "a" }
+        metadata_props { key: "partition_1_name" value: "b" })");
+    return texts;
+}
+
+std::vector<std::string> seedsFor(std::string_view target)
+{
+    if (target == "message") {
+        return {
+            "Nodes in a graph must be topologically sorted, however input 'w' of node: \nname: sum OpType: Add\n is "
+            "not output of any previous nodes.\n\n==> Context: Bad node spec for node. Name: pick OpType: If",
+            "\x1b[1;31m[ONNXRuntimeError] : 10 : INVALID_GRAPH : This is an invalid model. In Node, (\"pick\", If, "
+            "\"\", "
+            "-1) : (\"x\": tensor(bool),) -> (\"y\",) , Error Duplicate definition of name (x).",
+            "[ShapeInferenceError] (op_type:If, node name: pick): Graph has 1 inputs but 0 were provided"};
+    }
+    std::vector<std::string> seeds;
+    for (const std::string& text : modelTexts()) {
+        if (target == "text")
+            seeds.insert(seeds.end(), {text, asJson(text, seeds.size() % 4 == 0)});
+        else
+            seeds.push_back(asBinary(text));
+    }
+    if (target == "text") {
+        seeds.emplace_back(R"(<ir_version: 8, opset_import: ["" : 17]> g (bool c, float[N] x) => (float[N] y) {
+            k = Constant <value = float[2] {0.5, 1e3}> () y = If <then_branch = t () => (float[N] r) { r = a.F(x) }> (c) }
+            <domain: "a", opset_import: ["" : 17]> F <alpha> (x) => (y) { y = Elu <alpha: float = @alpha> (x) })");
+    } else if (target == "binary") {
+        const Members members{{"a/model", seeds.front()}, {"a/weights", "1"}, {"a/weight_0", "\x10\x01"}};
+        seeds.insert(seeds.end(),
+            {gzipped(seeds.front()), zipped(members), tarred(members),
+                asBinary("ir_version: 8 graph { initializer { data_type: 10 dims: 1000 raw_data: '"
+                    + std::string(2000, 'x') + "' } }")});
+    }
+    return seeds;
+}
+
+void writeNotesSeed(const QString& path)
+{
+    const auto structure = fuzz::faultyExample();
+    Notes notes{.pins = {*anchorOf(*structure, ValueId(0))}};
+    for (const Subject& subject : Spotlight{ScopeId(1), NodeId(1), ValueId(2)})
+        notes.notes.push_back({*anchorOf(*structure, subject), "Look here"});
+    writeNotes(path, notes);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (argc != 3)
+        return EXIT_FAILURE;
+    const QDir folder(argv[2]);
+    if (std::string_view(argv[1]) == "notes") {
+        writeNotesSeed(folder.filePath("seed"));
+        return EXIT_SUCCESS;
+    }
+    int number = 0;
+    for (const std::string& seed : seedsFor(argv[1]))
+        writeFile(folder.filePath("seed-" + QString::number(number++)), seed);
+    return EXIT_SUCCESS;
+}
