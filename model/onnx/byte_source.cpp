@@ -6,8 +6,52 @@
 #include <QFileInfo>
 
 #include <algorithm>
+#include <cstdio>
+#include <filesystem>
 
 namespace scopelens {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Qt turns the bytes of a name that are not UTF-8 into U+FFFD, and then cannot open the file. This finds the
+/// one name in each folder that Qt would spell like that; it is empty where there is none.
+fs::path nativePath(const QString& path)
+{
+    fs::path native;
+    for (const fs::path& part : fs::path(path.toStdString())) {
+        const QString spelling = QString::fromStdString(part.string());
+        std::vector<fs::path> candidates;
+        std::error_code ignored;
+        if (!spelling.contains(QChar::ReplacementCharacter)) {
+            native /= part;
+            continue;
+        }
+        for (const auto& entry : fs::directory_iterator(native.empty() ? "." : native, ignored)) {
+            if (QString::fromStdString(entry.path().filename().string()) == spelling)
+                candidates.push_back(entry.path());
+        }
+        if (candidates.size() != 1)
+            return {};
+        native = candidates.front();
+    }
+    return native;
+}
+
+bool openForReading(QFile& file)
+{
+    constexpr auto mode = QIODevice::ReadOnly | QIODevice::Unbuffered;
+    if (file.fileName().isEmpty())
+        return false;
+    if (file.open(mode))
+        return true;
+    if (!file.fileName().contains(QChar::ReplacementCharacter))
+        return false;
+    std::FILE* handle = std::fopen(nativePath(file.fileName()).string().c_str(), "rb");
+    return handle && file.open(handle, mode, QFile::AutoCloseHandle);
+}
+
+} // namespace
 
 ByteSource::ByteSource(std::string bytes) : m_bytes(std::move(bytes)), m_size(m_bytes.size())
 {}
@@ -17,7 +61,7 @@ ByteSource::ByteSource(const QString& path) : m_file(path)
     const QFileInfo info(path);
     if (info.isDir())
         throw Refusal("This is a folder. Open the model file inside it.");
-    if (path.isEmpty() || !m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
+    if (!openForReading(m_file)) {
         if (info.exists() && !info.isReadable())
             throw Refusal("You have no permission to read this file. Change its permissions or ask its owner.");
         if (info.isSymLink() && !info.exists())

@@ -120,8 +120,8 @@ TextOutline scanText(std::string& text)
 {
     blankComments(text);
     TextOutline outline{.form = formOf(text)};
-    const int keyDepth = outline.form == TextForm::Json ? 1 : 0;
-    int depth = 0;
+    const std::size_t keyDepth = outline.form == TextForm::Json ? 1 : 0;
+    std::string open;
     std::string_view word; // The last word or string, which is a key if a colon or brace follows.
     for (std::size_t at = 0; at < text.size();) {
         const char character = text[at];
@@ -136,16 +136,18 @@ TextOutline scanText(std::string& text)
             word = std::string_view(text).substr(start, at - start);
         } else if (static_cast<unsigned char>(character) > ' ') {
             const bool opens = character == '{' || character == '[' || character == '(' || character == '<';
-            if ((opens || character == ':') && depth == keyDepth && outline.keys.size() < maxKeys)
+            if ((opens || character == ':') && open.size() == keyDepth && outline.keys.size() < maxKeys)
                 outline.keys.insert(keyOf(word.substr(0, maxKeyBytes)));
-            if (character == ':' && (word == "op_type" || word == "opType"))
+            if ((character == ':' && (word == "op_type" || word == "opType"))
+                || (character == '=' && open.ends_with('{')))
                 ++outline.nodes;
             const bool arrow = start > 0 && text[start - 1] == '=';
             if (opens) {
-                outline.depth = std::max(outline.depth, ++depth);
+                open += character;
+                outline.depth = std::max(outline.depth, static_cast<int>(open.size()));
                 ++outline.brackets;
             } else if (character == '}' || character == ']' || character == ')' || (character == '>' && !arrow)) {
-                depth = std::max(0, depth - 1);
+                open.resize(open.empty() ? 0 : open.size() - 1);
             }
             word = {};
         }

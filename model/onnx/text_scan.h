@@ -20,7 +20,7 @@ struct TextOutline {
     std::set<std::string> keys; ///< The outermost field names, in lower case and without underscores.
     int depth = 0;              ///< Of brackets.
     std::uint64_t brackets = 0; ///< How many open.
-    std::uint64_t nodes = 0;    ///< Counted in protobuf text and JSON only.
+    std::uint64_t nodes = 0;    ///< Those that name their operator.
 };
 
 /// Also overwrites comments with spaces, so that every form may have them and positions stay the same.

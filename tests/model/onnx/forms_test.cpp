@@ -8,6 +8,7 @@
 #include <QTest>
 
 #include <clocale>
+#include <cstdio>
 
 using namespace scopelens;
 using namespace scopelens::test;
@@ -174,6 +175,12 @@ private slots:
         const QString path = folder.filePath("-模型 <b>%1 ü");
         writeFile(path, modelText());
         QCOMPARE(describe(*readModel(path)), described);
+
+        const std::string latin1 = folder.path().toStdString() + "/caf\xe9.onnx";
+        if (std::rename(QFile::encodeName(path), latin1.c_str()) != 0)
+            QSKIP("This file system takes only UTF-8 names.");
+        const auto cleanUp = qScopeGuard([&] { std::remove(latin1.c_str()); });
+        QCOMPARE(describe(*readModel(QString::fromStdString(latin1))), described);
     }
 };
 

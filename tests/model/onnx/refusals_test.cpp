@@ -118,6 +118,8 @@ private slots:
         row("too many nodes", "\x08\x08" + wireField(7, repeated("\x0a\x00"s, limits::nodes + 1)), "1,000,000 nodes");
         row("too many nodes in text", "graph {" + repeated("node{op_type:''}", limits::nodes + 1) + "}",
             "1,000,000 nodes");
+        row("too many nodes in ONNX syntax", "g () => () {" + repeated("y=A()", limits::nodes + 1) + "}",
+            "1,000,000 nodes");
         row("too many parts", "\x08\x08" + wireField(7, repeated("\x5a\x00"s, 5'000'000)), "2 GiB of memory");
         row("deep type", "g (" + repeated("seq(", 100'000) + ") => () {}", "nested deeper");
     }
