@@ -1,0 +1,27 @@
+#pragma once
+
+#include "views/diagram/scene.h"
+#include "views/widgets/rows/row_list.h"
+
+namespace scopelens {
+
+class Requests;
+
+/// Everything known about the selection, or about the model where nothing is selected.
+class Inspector : public RowList {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Requests& requests, QWidget* parent = nullptr);
+
+    /// `report` may be null.
+    void inspect(const std::shared_ptr<const Report>& report, const Spot& spot);
+    QSize sizeHint() const override { return {340, 400}; }
+
+private:
+    Requests& m_requests;
+    std::shared_ptr<const Report> m_report;
+    Spot m_spot;
+};
+
+} // namespace scopelens

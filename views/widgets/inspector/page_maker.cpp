@@ -1,0 +1,185 @@
+#include "views/widgets/inspector/page_maker.h"
+
+#include "model/analysis/role_table.h"
+#include "model/analysis/trace.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/requests.h"
+#include "views/widgets/spots.h"
+
+namespace scopelens {
+
+PageMaker::PageMaker(std::shared_ptr<const Report> report, Requests& requests, CallPath calls)
+    : m_report(std::move(report)), m_requests(&requests), m_calls(std::move(calls))
+{}
+
+PageMaker PageMaker::inside(NodeId call) const
+{
+    return at(clusterOfCall(structure(), call, m_calls)->calls);
+}
+
+Action PageMaker::selecting(const Subject& subject) const
+{
+    return [requests = m_requests, spot = spotNear(structure(), subject, m_calls)] { emit requests->select(spot); };
+}
+
+Cell PageMaker::link(const Subject& subject) const
+{
+    const auto* id = std::get_if<ReadId>(&subject);
+    if (id && names()[*id].omitted)
+        return muted("left out");
+    Cell cell = link(subject, nameOf(structure(), subject));
+    if (id && names()[*id].captured())
+        cell.style = Cell::Look::Capture;
+    else if (id && names()[*id].unresolved())
+        cell.style = Cell::Look::Fault;
+    return cell;
+}
+
+Cell PageMaker::link(const Subject& subject, const QString& text) const
+{
+    return {text.trimmed().isEmpty() ? u'“' + text + u'”' : text, Cell::Look::Plain, selecting(subject)};
+}
+
+Cell PageMaker::tensorLink(TensorId tensor, const QString& name) const
+{
+    const std::string& preview = model()[tensor].preview;
+    return {preview.empty() ? "View values" : plainText("= " + preview), Cell::Look::Plain,
+        [requests = m_requests, tensor, name] { emit requests->viewTensor(tensor, name); }};
+}
+
+Cell PageMaker::viewAloneLink(const ClusterKey& cluster) const
+{
+    return {"View alone", Cell::Look::Plain, [requests = m_requests, cluster] { emit requests->viewAlone(cluster); }};
+}
+
+Cell PageMaker::typeCell(ValueId value) const
+{
+    return muted(value ? plainText(typeText(report().types[value].type)) : QString());
+}
+
+Cell PageMaker::roleChip(const Placeholder& placeholder)
+{
+    return {roleText(placeholder), placeholder.role};
+}
+
+Row PageMaker::definitionRow(ReadId id, const QString& parameter) const
+{
+    const Read& read = names()[id];
+    Row row{{{{muted(parameter), link(id)}, {typeCell(read.value)}}}};
+    if (read.unresolved())
+        row.lines.push_back({{muted("has no definition in sight")}});
+    if (!read.value)
+        return row;
+    const Value& value = model()[read.value];
+    QString origin = value.node          ? "from " + plainText(model()[value.node].opType)
+        : value.kind == ValueKind::Input ? "input"
+                                         : "initializer";
+    origin += (value.node ? " in " : " of ") + scopeTitle(model(), value.scope);
+    if (read.captured())
+        origin += ", " + counted(read.levels, "level") + " up";
+    row.lines.push_back({{muted(origin)}, {value.tensor ? tensorLink(value.tensor, plainText(value.name)) : Cell()}});
+    return row;
+}
+
+Row PageMaker::readerRow(ReadId id) const
+{
+    const Read& read = names()[id];
+    const QString slot = QString::number(read.slot);
+    Cell reader = link(id, read.node ? nodeText(model(), read.node) : "output " + slot);
+    if (read.captured())
+        reader.style = Cell::Look::Capture;
+    return {{{{reader}, {muted(read.node ? "input " + slot : QString())}},
+        {{muted(scopeLabel(model(), read.scope))},
+            {muted(read.captured() ? counted(read.levels, "level") : QString())}}}};
+}
+
+Row PageMaker::nodeRow(NodeId node) const
+{
+    return {{{{link(node)}, {muted(scopeLabel(model(), model()[node].scope))}}}};
+}
+
+Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
+{
+    Row row{{{{{severityName(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
+        paragraph(finding.message)}};
+    row.action = [make = *this, &finding] { emit make.requests().light(traceOf(finding), {finding.place.subject}); };
+    if (withRepair) {
+        row.lines.push_back(paragraph("Repair: " + finding.fix));
+        if (!finding.tools.isEmpty())
+            row.lines.push_back(paragraph(finding.tools, Cell::Look::Muted));
+        constexpr std::size_t mostPlaces = 12;
+        for (const Place& place : finding.related | std::views::take(mostPlaces))
+            row.lines.push_back({{muted("See"), link(place.subject)}, {muted(scopeLabel(model(), place.scope))}});
+    }
+    return row;
+}
+
+Section PageMaker::findings(const std::function<bool(const Place&)>& isHere) const
+{
+    std::vector<const Finding*> here;
+    for (const Finding& finding : report().findings) {
+        if (isHere(finding.place) || std::ranges::any_of(finding.related, isHere))
+            here.push_back(&finding);
+    }
+    return sectionOf("Findings", std::move(here),
+        [make = *this](const Finding* finding) { return make.findingRow(*finding, true); });
+}
+
+Section PageMaker::placeholders(const FunctionRoles& function) const
+{
+    return {"Placeholders", function.placeholders.size(), [make = *this, &function](std::size_t index) {
+                const Placeholder& placeholder = function.placeholders[index];
+                const Cell name = placeholder.value ? make.link(placeholder.value, plainText(placeholder.name))
+                                                    : Cell{plainText(placeholder.name), Cell::Look::Fault};
+                Line below{{make.typeCell(placeholder.value), muted(placeholder.badges.join(", "))}};
+                if (const Placeholder* pair = function.find(placeholder.pair);
+                    pair && pair->value && pair != &placeholder)
+                    below.trailing = {muted("⇄"), make.link(pair->value)};
+                return Row{{{{name}, {roleChip(placeholder)}}, below}};
+            }};
+}
+
+Section PageMaker::captures(const std::vector<ScopeId>& scopes) const
+{
+    std::vector<std::pair<ValueId, ScopeId>> captured;
+    std::unordered_set<ValueId> seen;
+    for (const ScopeId scope : scopes) {
+        for (const ValueId value : names().captures(scope)) {
+            if (seen.insert(value).second)
+                captured.emplace_back(value, scope);
+        }
+    }
+    return sectionOf("Captures", std::move(captured), [make = *this](const std::pair<ValueId, ScopeId>& capture) {
+        return make.definitionRow(firstReadWithin(make.structure(), capture.second, capture.first));
+    });
+}
+
+Section PageMaker::metadata(const Properties& properties)
+{
+    return {"Metadata", properties.size(), [&properties](std::size_t index) {
+                return factRow(plainText(properties[index].key), {plainLines(properties[index].value)});
+            }};
+}
+
+QString plainLines(std::string_view bytes)
+{
+    constexpr std::size_t longest = 20000;
+    QStringList lines;
+    QByteArray text(bytes.data(), std::min(bytes.size(), longest));
+    text.replace('\t', "  ").replace("\r\n", "\n");
+    for (const QByteArray& line : text.split('\n'))
+        lines.append(plainText(line.toStdString()));
+    return lines.join(u'\n').trimmed() + (bytes.size() > longest ? "…" : "");
+}
+
+Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, const std::string& doc)
+{
+    Row head{{{{{title, Cell::Look::Title}}, {muted(kind)}}}};
+    if (!doc.empty())
+        head.lines.push_back(paragraph(plainLines(doc)));
+    rows.insert(rows.begin(), std::move(head));
+    return sectionOf({}, std::move(rows));
+}
+
+} // namespace scopelens

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "model/report/report.h"
+#include "views/diagram/view_state.h"
+#include "views/widgets/rows/row.h"
+
+namespace scopelens {
+
+class Requests;
+
+/// Makes the cells, rows and sections that pages share. Rows are made late, so they hold a copy of it.
+class PageMaker {
+public:
+    PageMaker(std::shared_ptr<const Report> report, Requests& requests, CallPath calls = {});
+
+    const Report& report() const { return *m_report; }
+    const Structure& structure() const { return *m_report->structure; }
+    const Model& model() const { return m_report->model(); }
+    const Names& names() const { return m_report->names(); }
+    const CallPath& calls() const { return m_calls; }
+    Requests& requests() const { return *m_requests; }
+    PageMaker at(CallPath calls) const { return {m_report, *m_requests, std::move(calls)}; }
+    /// For links into the function that `call` calls, opened in place there.
+    PageMaker inside(NodeId call) const;
+
+    Action selecting(const Subject& subject) const;
+    /// The subject's name, in the colour of a capture or a fault where it is such a read.
+    Cell link(const Subject& subject) const;
+    Cell link(const Subject& subject, const QString& text) const;
+    Cell tensorLink(TensorId tensor, const QString& name) const;
+    Cell viewAloneLink(const ClusterKey& cluster) const;
+    Cell typeCell(ValueId value) const;
+    static Cell roleChip(const Placeholder& placeholder);
+
+    /// A name that is read, with its type and where it is defined.
+    Row definitionRow(ReadId read, const QString& parameter = {}) const;
+    /// The node or graph output that does the reading, and its scope.
+    Row readerRow(ReadId read) const;
+    Row nodeRow(NodeId node) const;
+    Row findingRow(const Finding& finding, bool withRepair) const;
+
+    Section findings(const std::function<bool(const Place&)>& isHere) const;
+    Section placeholders(const FunctionRoles& function) const;
+    /// What these scopes capture, each value once. A link traces its first read inside them.
+    Section captures(const std::vector<ScopeId>& scopes) const;
+    static Section metadata(const Properties& properties);
+
+private:
+    std::shared_ptr<const Report> m_report;
+    Requests* m_requests;
+    CallPath m_calls;
+};
+
+/// A model's text with its line breaks kept, and otherwise as plainText() shows it.
+QString plainLines(std::string_view bytes);
+/// The top of a page: a title, what kind of thing it is, and then the rows.
+Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, const std::string& doc = {});
+
+Page modelPage(const PageMaker& make);
+Page scopePage(const PageMaker& make, ScopeId scope);
+Page partitionPage(const PageMaker& make, PartitionId partition);
+Page nodePage(const PageMaker& make, NodeId node);
+Page valuePage(const PageMaker& make, ValueId value);
+Page readPage(const PageMaker& make, ReadId read);
+
+/// The slots between a node and its bodies or function; an If's branches side by side.
+Page bindingSections(const PageMaker& make, NodeId node);
+/// What the function's attribute `name` amounts to through the page's calls.
+Row appliedAttributeRow(const PageMaker& make, const QString& label, FunctionId function, const std::string& name);
+
+} // namespace scopelens

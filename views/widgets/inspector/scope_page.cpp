@@ -1,0 +1,125 @@
+#include "views/widgets/inspector/page_maker.h"
+
+#include "model/analysis/role_table.h"
+#include "model/analysis/training.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/spots.h"
+
+namespace scopelens {
+namespace {
+
+QString kindText(ScopeKind kind)
+{
+    switch (kind) {
+    case ScopeKind::Function:
+        return "function";
+    case ScopeKind::TrainingInitialization:
+    case ScopeKind::TrainingAlgorithm:
+        return "training graph";
+    default:
+        return "scope";
+    }
+}
+
+void addTraffic(std::vector<Row>& rows, const PageMaker& make, const FunctionRoles& function)
+{
+    rows.push_back(factRow("To copy in", {trafficText(trafficIn(function, make.report().types))}));
+    rows.push_back(factRow("To copy out", {trafficText(trafficOut(function, make.report().types))}));
+}
+
+Section calls(const PageMaker& make, const Function& function)
+{
+    return sectionOf("Calls", function.calls, [make](NodeId call) {
+        const Spot place = spotNear(make.structure(), call, make.calls());
+        const ClusterKey opened = *clusterOfCall(make.structure(), call, place.calls);
+        const PageMaker there = make.at(opened.calls);
+        return Row{{{{make.link(call)}, {there.link(opened.scope, "Open here")}},
+            {{muted(scopeLabel(make.model(), make.model()[call].scope))}}}};
+    });
+}
+
+Section attributes(const PageMaker& make, FunctionId id)
+{
+    return {"Attributes", make.model()[id].attributes.size(), [make, id](std::size_t index) {
+                const std::string& name = make.model()[id].attributes[index].name;
+                return appliedAttributeRow(make, plainText(name), id, name);
+            }};
+}
+
+Section training(const PageMaker& make, ScopeId scope)
+{
+    std::vector<TrainingBinding> bindings = trainingBindings(make.structure());
+    std::erase_if(bindings, [scope](const TrainingBinding& binding) { return binding.graph != scope; });
+    return sectionOf("Training bindings", std::move(bindings), [make](const TrainingBinding& binding) {
+        const auto fault = [](const std::string& name) { return Cell{plainText(name), Cell::Look::Fault}; };
+        return Row{{{{binding.source ? make.link(binding.source) : fault(binding.output), muted("→"),
+                         binding.initializer ? make.link(binding.initializer) : fault(binding.key)},
+            {muted(binding.update ? "updates" : "initializes")}}}};
+    });
+}
+
+Section initializers(const PageMaker& make, const Scope& scope)
+{
+    Section section = sectionOf("Initializers", scope.initializers,
+        [make](ValueId value) { return Row{{{{make.link(value)}, {make.typeCell(value)}}}}; });
+    section.folded = true;
+    return section;
+}
+
+Section nodes(const PageMaker& make, const std::vector<NodeId>& ids)
+{
+    Section section = sectionOf("Nodes", ids,
+        [make](NodeId node) { return Row{{{{make.link(node)}, {muted(plainText(make.model()[node].opType))}}}}; });
+    section.folded = true;
+    return section;
+}
+
+} // namespace
+
+Page scopePage(const PageMaker& make, ScopeId id)
+{
+    const Model& model = make.model();
+    const Scope& scope = model[id];
+    const ClusterKey cluster{id, make.calls()};
+    const bool isFunction = scope.kind == ScopeKind::Function;
+    const FunctionRoles& roles = make.report().roles.scopes[id];
+
+    std::vector<Row> facts{{{{{muted(counted(scope.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}}};
+    if (scope.owner)
+        facts.push_back(factRow("Body of", make.link(scope.owner)));
+    if (isFunction)
+        facts.push_back(factRow("Identity", {functionLabel(model, scope.function)}));
+    if (isFunction && !make.calls().empty())
+        facts.push_back(factRow("At the call", make.link(make.calls().back())));
+    facts.push_back(factRow("Id", {plainText(clusterPath(make.structure(), cluster))}));
+    if (!scope.name.empty() && !isFunction)
+        facts.push_back(factRow("Graph name", {plainText(scope.name)}));
+    addTraffic(facts, make, roles);
+
+    const QString title = isFunction ? plainText(model[scope.function].name) : scopeTitle(model, id);
+    Page page{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),
+        make.findings([id](const Place& place) { return place.subject == Subject(id); }), make.captures({id})};
+    if (isFunction) {
+        page.push_back(attributes(make, scope.function));
+        page.push_back(calls(make, model[scope.function]));
+    }
+    page.insert(page.end(),
+        {make.placeholders(roles), training(make, id), initializers(make, scope), nodes(make, scope.nodes),
+            PageMaker::metadata(scope.metadata)});
+    return page;
+}
+
+Page partitionPage(const PageMaker& make, PartitionId id)
+{
+    const Partition& partition = make.structure().partitions[id];
+    const FunctionRoles& roles = make.report().roles.partitions[id];
+    const ClusterKey cluster{Model::main, {}, id};
+    std::vector<Row> facts{{{{{muted(counted(partition.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}},
+        factRow("Id", {plainText(clusterPath(make.structure(), cluster))})};
+    addTraffic(facts, make, roles);
+    return {headSection(plainText(partition.name), "partition", std::move(facts)), make.placeholders(roles),
+        nodes(make, partition.nodes)};
+}
+
+} // namespace scopelens

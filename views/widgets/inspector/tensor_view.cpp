@@ -1,0 +1,193 @@
+#include "views/widgets/inspector/tensor_view.h"
+
+#include "model/ir/model.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/inspector/histogram.h"
+#include "views/widgets/widget_style.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSpinBox>
+#include <QTableView>
+
+namespace scopelens {
+namespace {
+
+/// A header view keeps a record for each section, so a longer tensor is shown page by page.
+constexpr std::uint64_t rowsOnPage = 200'000;
+constexpr std::uint64_t mostColumns = 65'536;
+constexpr std::uint64_t foldedColumns = 8;
+
+QString summaryOf(const TensorData::Statistics& statistics)
+{
+    const auto number = [](std::optional<double> value) { return value ? QString::number(*value) : "–"; };
+    return QStringLiteral("min %1    max %2    mean %3    NaN %4    infinite %5    zero %6")
+        .arg(number(statistics.minimum), number(statistics.maximum), number(statistics.mean),
+            QString::number(statistics.nans), QString::number(statistics.infinities),
+            QString::number(statistics.zeros));
+}
+
+} // namespace
+
+/// The last axis runs across. A vector, or an axis too long for that, is folded into rows of a few.
+class TensorView::Values : public QAbstractTableModel {
+public:
+    Values(std::shared_ptr<const TensorData> tensor, QObject* parent)
+        : QAbstractTableModel(parent), m_tensor(std::move(tensor))
+    {
+        for (const Dimension& dimension : m_tensor->type().shape.value_or(std::vector<Dimension>()))
+            m_shape.push_back(std::max<std::int64_t>(dimension.size.value_or(1), 1));
+        m_folded = m_shape.size() < 2 || m_shape.back() > mostColumns;
+        m_columns = m_folded ? std::clamp<std::uint64_t>(m_tensor->size(), 1, foldedColumns) : m_shape.back();
+        m_rows = m_tensor->size() / m_columns + (m_tensor->size() % m_columns != 0);
+    }
+
+    int pages() const
+    {
+        return static_cast<int>(std::min<std::uint64_t>((m_rows + rowsOnPage - 1) / rowsOnPage, INT_MAX));
+    }
+    void turnTo(int page)
+    {
+        beginResetModel();
+        m_firstRow = (page - 1) * rowsOnPage;
+        endResetModel();
+    }
+
+    int rowCount(const QModelIndex&) const override
+    {
+        return static_cast<int>(std::min(m_rows - m_firstRow, rowsOnPage));
+    }
+    int columnCount(const QModelIndex&) const override { return static_cast<int>(m_columns); }
+
+    QVariant data(const QModelIndex& index, int role) const override
+    {
+        if (role == Qt::TextAlignmentRole && m_tensor->isNumeric())
+            return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+        if (role != Qt::DisplayRole && role != Qt::ToolTipRole)
+            return {};
+        const QString text = m_tensor->text((m_firstRow + index.row()) * m_columns + index.column());
+        return role == Qt::DisplayRole ? text.left(1000) : plainToolTip(text);
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override
+    {
+        if (role != Qt::DisplayRole)
+            return {};
+        if (orientation == Qt::Horizontal)
+            return (m_folded ? "+" : "") + QString::number(section);
+        std::uint64_t element = (m_firstRow + section) * m_columns;
+        QStringList indices;
+        for (const std::uint64_t extent : m_shape | std::views::reverse) {
+            indices.prepend(QString::number(element % extent));
+            element /= extent;
+        }
+        if (!m_folded)
+            indices.removeLast();
+        return indices.join(", ");
+    }
+
+private:
+    std::shared_ptr<const TensorData> m_tensor;
+    std::vector<std::uint64_t> m_shape;
+    bool m_folded = false;
+    std::uint64_t m_columns = 1;
+    std::uint64_t m_rows = 0;
+    std::uint64_t m_firstRow = 0;
+};
+
+TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tensor, const QString& name, QWidget* parent)
+    : QDialog(parent), m_name(name), m_summary(plainLabel("Reading…")), m_status(plainLabel()),
+      m_histogram(new Histogram), m_table(new QTableView), m_page(new QSpinBox),
+      m_save(new QPushButton("Save as .npy…"))
+{
+    setWindowTitle(name.right(200));
+    resize(780, 560);
+    QLabel* heading = plainLabel(name.right(200) + "    " + plainText(typeText((*model)[tensor].type)));
+    heading->setProperty("heading", true);
+    m_summary->setAccessibleName("Statistics");
+    m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_table->setAccessibleName("Values");
+    m_table->setTabKeyNavigation(false);
+    m_table->setWordWrap(false);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.00000000000") + 12);
+    m_page->setAccessibleName("Page");
+    m_page->setPrefix("Page ");
+    m_save->setEnabled(false);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->addButton(m_save, QDialogButtonBox::ActionRole);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(heading);
+    layout->addWidget(m_summary);
+    layout->addWidget(m_histogram);
+    layout->addWidget(m_table, 1);
+    auto* footer = new QHBoxLayout;
+    layout->addLayout(footer);
+    footer->addWidget(m_page);
+    footer->addWidget(m_status, 1);
+    footer->addWidget(buttons);
+    m_page->hide();
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(m_save, &QPushButton::clicked, this, &TensorView::save);
+    connect(&m_saving, &Job::failed, m_status, &QLabel::setText);
+    connect(&m_reading, &Job::failed, this, [this](const QString& message) {
+        m_summary->setText(message);
+        m_histogram->hide();
+    });
+    m_reading.start(
+        [=](const Progress& progress) {
+            return freedInBackground(std::make_shared<const TensorData>(*model, tensor, progress));
+        },
+        [this](const std::shared_ptr<const TensorData>& read) { showValues(read); });
+}
+
+void TensorView::showValues(const std::shared_ptr<const TensorData>& tensor)
+{
+    m_tensor = tensor;
+    auto* values = new Values(tensor, this);
+    m_table->setModel(values);
+    m_page->setRange(1, std::max(values->pages(), 1));
+    m_page->setSuffix(" of " + QString::number(values->pages()));
+    m_page->setVisible(values->pages() > 1);
+    connect(m_page, &QSpinBox::valueChanged, values, &Values::turnTo);
+    m_save->setEnabled(true);
+    if (!tensor->isNumeric()) {
+        m_summary->setText(counted(tensor->size(), "string"));
+        m_histogram->hide();
+        return;
+    }
+    constexpr int bins = 64;
+    m_reading.start([tensor](const Progress& progress) { return tensor->statistics(bins, progress); },
+        [this](const TensorData::Statistics& statistics) {
+            m_summary->setText(summaryOf(statistics));
+            m_histogram->setStatistics(statistics);
+        });
+}
+
+void TensorView::save()
+{
+    auto* dialog = new QFileDialog(this, "Save Tensor", {}, "NumPy arrays (*.npy)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("npy");
+    dialog->selectFile(m_name.right(100).replace(QRegularExpression("[^\\w.-]+"), "_") + ".npy");
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        m_status->setText("Saving…");
+        m_saving.start(
+            [tensor = m_tensor, path](const Progress& progress) {
+                tensor->saveNpy(path, progress);
+                return "Saved " + path;
+            },
+            [this](const QString& message) { m_status->setText(message); });
+    });
+    dialog->open();
+}
+
+} // namespace scopelens

@@ -1,0 +1,139 @@
+#include "views/widgets/inspector/page_maker.h"
+
+#include "model/analysis/role_table.h"
+#include "model/analysis/trace.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/spots.h"
+
+#include <set>
+
+namespace scopelens {
+namespace {
+
+std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
+{
+    const Model& model = make.model();
+    const Value& value = model[id];
+    const ValueType& type = make.report().types[id];
+    std::vector<Row> rows{factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"})};
+    if (type.type.known()) {
+        const QString origin = typeOriginName(type.origin);
+        rows.push_back(factRow(
+            "Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) + ", " + origin : origin}));
+    }
+    if (value.node)
+        rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});
+    rows.push_back({{{{muted("Defined in")}, {make.link(value.scope)}}}});
+    if (const ValueId hidden = make.names().hiddenBy(id))
+        rows.push_back(factRow("Hides", make.link(hidden, definitionText(model, hidden))));
+    if (value.tensor) {
+        const TensorRef& tensor = model[value.tensor];
+        const auto bytes = byteSize(tensor.type);
+        rows.push_back({{{{muted(bytes ? counted(*bytes, "byte") : "Tensor")},
+            {make.tensorLink(value.tensor, plainText(value.name))}}}});
+        if (tensor.external)
+            rows.push_back(factRow("Stored in", {plainText(tensor.external->location)}));
+    }
+    return rows;
+}
+
+Section steps(const PageMaker& make, ValueId id)
+{
+    const Model& model = make.model();
+    std::vector<Step> steps = stepsFrom(make.structure(), id);
+    // Inside one call, a parameter has just that call's argument.
+    if (!make.calls().empty() && model[id].kind == ValueKind::Input
+        && model[model[id].scope].kind == ScopeKind::Function)
+        std::erase_if(
+            steps, [&](const Step& step) { return step.read && make.names()[step.read].node != make.calls().back(); });
+    const NodeId producer = model[id].node;
+    const PageMaker there = producer && model[producer].callee ? make.inside(producer) : make;
+    return sectionOf("Comes from", std::move(steps), [there](const Step& step) {
+        Row row{{paragraph(step.text, Cell::Look::Muted)}};
+        if (step.read)
+            row.lines.insert(
+                row.lines.begin(), {{there.link(step.read)}, {there.typeCell(there.names()[step.read].value)}});
+        return row;
+    });
+}
+
+Section roles(const PageMaker& make, ValueId id)
+{
+    const Model& model = make.model();
+    const Value& value = model[id];
+    std::set<ScopeId> scopes{value.scope};
+    for (const ReadId read : make.names().readsOf(id)) {
+        for (ScopeId scope = make.names()[read].scope; scope && scopes.insert(scope).second;)
+            scope = model[scope].parent;
+    }
+    std::vector<const FunctionRoles*> functions;
+    const auto add = [&](const FunctionRoles& function) {
+        if (const Placeholder* placeholder = function.find(value.name); placeholder && placeholder->value == id)
+            functions.push_back(&function);
+    };
+    for (const ScopeId scope : scopes)
+        add(make.report().roles.scopes[scope]);
+    std::ranges::for_each(make.report().roles.partitions, add);
+
+    return sectionOf("Roles", std::move(functions), [make, &value](const FunctionRoles* function) {
+        const Placeholder& placeholder = *function->find(value.name);
+        const Spot place = spotOf({function->scope, {}, function->partition});
+        Row row{{{{make.link(place.subject)}, {PageMaker::roleChip(placeholder)}},
+            paragraph(placeholder.reason, Cell::Look::Muted)}};
+        if (const Placeholder* pair = function->find(placeholder.pair); pair && pair->value && pair != &placeholder)
+            row.lines.push_back({{muted("⇄"), make.link(pair->value)}});
+        return row;
+    });
+}
+
+Section reads(const PageMaker& make, ValueId id)
+{
+    const auto all = make.names().readsOf(id);
+    return {"Reads", all.size(), [make, all](std::size_t index) { return make.readerRow(all[index]); }};
+}
+
+/// From the definition down through each border to the reader.
+Section path(const PageMaker& make, const Read& read)
+{
+    const Model& model = make.model();
+    std::vector<Row> rows;
+    const auto add = [&](const char* step, Cell cell) { rows.push_back({{{{muted(step), std::move(cell)}}}}); };
+    add("read by",
+        read.node ? make.link(read.node, nodeText(model, read.node))
+                  : make.link(read.scope, "output " + QString::number(read.slot)));
+    if (read.value) {
+        for (ScopeId scope = read.scope; scope && scope != model[read.value].scope; scope = model[scope].parent)
+            add("↳ enters", make.link(scope, clusterTitle(make.structure(), {scope})));
+        add("starts as", make.link(read.value, definitionText(model, read.value)));
+    }
+    std::ranges::reverse(rows);
+    Section section = sectionOf("Path", std::move(rows));
+    section.counted = false;
+    return section;
+}
+
+} // namespace
+
+Page valuePage(const PageMaker& make, ValueId id)
+{
+    const Value& value = make.model()[id];
+    const char* kind = value.node ? "value" : value.kind == ValueKind::Input ? "input" : "initializer";
+    return {headSection(plainText(value.name), kind, facts(make, id, false), value.doc),
+        make.findings([id](const Place& place) { return place.subject == Subject(id); }), steps(make, id),
+        reads(make, id), roles(make, id)};
+}
+
+Page readPage(const PageMaker& make, ReadId id)
+{
+    const Read& read = make.names()[id];
+    const char* kind = read.captured() ? "captured" : read.unresolved() ? "unresolved" : "read";
+    Page page{headSection(nameOf(make.structure(), id), kind,
+                  read.value ? facts(make, read.value, read.captured()) : std::vector<Row>()),
+        make.findings([id](const Place& place) { return place.subject == Subject(id); }), path(make, read)};
+    if (read.value)
+        page.insert(page.end(), {steps(make, read.value), reads(make, read.value), roles(make, read.value)});
+    return page;
+}
+
+} // namespace scopelens

@@ -1,0 +1,62 @@
+#include "views/widgets/panels/controls.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace scopelens {
+
+QLineEdit* filterBox(const QString& accessibleName, const QString& placeholder)
+{
+    auto* box = new QLineEdit;
+    box->setAccessibleName(accessibleName);
+    box->setPlaceholderText(placeholder);
+    box->setClearButtonEnabled(true);
+    return box;
+}
+
+QComboBox* choiceBox(const QString& accessibleName, const QStringList& choices)
+{
+    auto* box = new QComboBox;
+    box->setAccessibleName(accessibleName);
+    box->addItems(choices);
+    return box;
+}
+
+QComboBox* roleBox()
+{
+    QComboBox* box = choiceBox("Role", {"Any role"});
+    for (const Role role : {Role::Input, Role::Output, Role::Inout, Role::Unused})
+        box->addItem(roleName(role), static_cast<int>(role));
+    return box;
+}
+
+std::optional<Role> chosenRole(const QComboBox& roleBox)
+{
+    const QVariant role = roleBox.currentData();
+    return role.isValid() ? std::optional(static_cast<Role>(role.toInt())) : std::nullopt;
+}
+
+void stackPanel(QWidget& panel, const QList<QList<QWidget*>>& rows, QWidget* view)
+{
+    auto* whole = new QVBoxLayout(&panel);
+    whole->setContentsMargins({});
+    whole->setSpacing(0);
+    auto* controls = new QVBoxLayout;
+    whole->addLayout(controls);
+    controls->setContentsMargins(10, 6, 10, 8);
+    controls->setSpacing(6);
+    for (const QList<QWidget*>& widgets : rows) {
+        auto* row = new QHBoxLayout;
+        controls->addLayout(row);
+        for (QWidget* widget : widgets) {
+            const bool fixed = qobject_cast<QAbstractButton*>(widget)
+                || (qobject_cast<QComboBox*>(widget) && qobject_cast<QLineEdit*>(widgets.first()));
+            row->addWidget(widget, fixed ? 0 : 1);
+        }
+    }
+    whole->addWidget(view, 1);
+}
+
+} // namespace scopelens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/analysis/roles.h"
+
+#include <QList>
+
+class QComboBox;
+class QLineEdit;
+class QWidget;
+
+// The controls that the panels have in common.
+namespace scopelens {
+
+QLineEdit* filterBox(const QString& accessibleName, const QString& placeholder);
+QComboBox* choiceBox(const QString& accessibleName, const QStringList& choices);
+QComboBox* roleBox();
+/// Absent for any role.
+std::optional<Role> chosenRole(const QComboBox& roleBox);
+
+/// Lays a panel out as rows of controls above a view that takes the rest, and tabs through them in that order.
+void stackPanel(QWidget& panel, const QList<QList<QWidget*>>& rows, QWidget* view);
+
+} // namespace scopelens

@@ -1,0 +1,144 @@
+#include "views/widgets/panels/notes_panel.h"
+
+#include "views/widgets/inspector/page_maker.h"
+#include "views/widgets/panels/controls.h"
+#include "views/widgets/rows/row_list.h"
+#include "views/widgets/spots.h"
+#include "views/widgets/widget_style.h"
+
+#include <QKeyEvent>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace scopelens {
+namespace {
+
+QString anchorName(const Anchor& anchor)
+{
+    return anchor.name.isEmpty() ? anchor.output : anchor.name;
+}
+
+std::vector<Cell> placeCells(const PageMaker& make, const Anchor& anchor, const Subject& subject)
+{
+    if (subject == Subject())
+        return {{"detached", Severity::Warning}, {anchorName(anchor)}};
+    return {make.link(subject)};
+}
+
+} // namespace
+
+NotesPanel::NotesPanel(Requests& requests, QWidget* parent)
+    : QWidget(parent), m_requests(requests), m_target(plainLabel()), m_text(new QPlainTextEdit),
+      m_save(new QPushButton("Save")), m_list(new RowList("Notes"))
+{
+    m_text->setAccessibleName("Note");
+    m_text->setPlaceholderText("Write a note. Enter saves it; Shift+Enter starts a new line.");
+    m_text->setTabChangesFocus(true);
+    m_text->setFixedHeight(4 * fontMetrics().height() + 12);
+    m_text->installEventFilter(this);
+    stackPanel(*this, {{m_text}, {m_target, m_save}}, m_list);
+    setFocusProxy(m_text);
+    connect(m_text, &QPlainTextEdit::textChanged, this, &NotesPanel::updateEditor);
+    connect(m_save, &QPushButton::clicked, this, &NotesPanel::submit);
+    updateEditor();
+}
+
+void NotesPanel::setNotes(const std::shared_ptr<const Report>& report, const Notes& notes, const PlacedNotes& placed)
+{
+    const bool sameModel = report && m_report && report->structure == m_report->structure;
+    if (report == m_report && notes == m_notes)
+        return;
+    m_report = report;
+    m_notes = notes;
+    if (!sameModel)
+        m_selection = {};
+    if (m_edited && std::ranges::find(notes.notes, *m_edited) == notes.notes.end())
+        m_edited.reset();
+
+    const PageMaker make(report, m_requests);
+    const auto removeLink = [this](const char* text, const Notes& entries) {
+        return Cell{text, Cell::Look::Muted, [this, entries] { emit removeRequested(entries); }};
+    };
+    const auto noteRow = [=, this, written = notes.notes, places = placed.notes](std::size_t index) {
+        const Note& note = written[index];
+        const Subject& subject = places[index].subject;
+        const Action edit = [this, note] { this->edit(note); };
+        return Row{{{placeCells(make, note.anchor, subject),
+                        {{"Edit", Cell::Look::Muted, edit}, removeLink("Remove", {{note}})}},
+            paragraph(note.text)}};
+    };
+    const auto pinRow = [=, pins = notes.pins, values = placed.pins](std::size_t index) {
+        const Subject subject = values[index] ? Subject(values[index]) : Subject();
+        Row row{{{placeCells(make, pins[index], subject), {removeLink("Unpin", {{}, {pins[index]}})}},
+            {{muted(pins[index].scopeLabel)}}}};
+        if (!values[index])
+            row.action = [] {}; // Or else a click on the row would follow its only link, and unpin it.
+        return row;
+    };
+    m_list->setPage({{"Notes", notes.notes.size(), noteRow}, {"Pinned traces", notes.pins.size(), pinRow}}, sameModel);
+    updateEditor();
+}
+
+void NotesPanel::setSelection(const Subject& subject)
+{
+    m_selection = subject;
+    updateEditor();
+}
+
+void NotesPanel::edit(const Note& note)
+{
+    m_edited = note;
+    m_text->setPlainText(note.text);
+    m_text->setFocus();
+    m_text->moveCursor(QTextCursor::End);
+}
+
+void NotesPanel::updateEditor()
+{
+    QString target;
+    if (m_edited)
+        target = anchorName(m_edited->anchor);
+    else if (m_report)
+        target = m_selection == Subject() ? "main" : nameOf(*m_report->structure, m_selection);
+    target = fontMetrics().elidedText(target.right(500), Qt::ElideMiddle, 150);
+    m_target->setText(!m_report ? QString() : (m_edited ? "Editing " : "On ") + target);
+    m_text->setEnabled(m_report != nullptr);
+    m_save->setEnabled(m_report && !m_text->toPlainText().trimmed().isEmpty());
+}
+
+void NotesPanel::submit()
+{
+    const QString text = m_text->toPlainText().trimmed();
+    if (const auto edited = std::exchange(m_edited, std::nullopt))
+        emit rewordRequested(*edited, text);
+    else
+        emit addRequested(m_selection == Subject() ? Subject(Model::main) : m_selection, text);
+    m_text->clear();
+}
+
+bool NotesPanel::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
+        return QWidget::eventFilter(watched, event);
+    const auto* key = static_cast<QKeyEvent*>(event);
+    const bool cancels = key->key() == Qt::Key_Escape && m_edited;
+    const bool saves =
+        (key->key() == Qt::Key_Return || key->key() == Qt::Key_Enter) && !(key->modifiers() & Qt::ShiftModifier);
+    // With nothing typed to undo, the key is left to the window, which undoes the last note.
+    if (event->type() == QEvent::ShortcutOverride) {
+        event->setAccepted(cancels);
+        return cancels
+            || (m_text->document()->isEmpty()
+                && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)));
+    }
+    if (cancels) {
+        m_edited.reset();
+        m_text->clear();
+    } else if (saves) {
+        m_save->click();
+    }
+    return cancels || saves;
+}
+
+} // namespace scopelens

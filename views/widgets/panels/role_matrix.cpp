@@ -1,0 +1,139 @@
+#include "views/widgets/panels/role_matrix.h"
+
+#include "model/analysis/role_table.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/spots.h"
+#include "views/widgets/widget_style.h"
+
+#include <unordered_set>
+
+namespace scopelens {
+
+void RoleMatrix::show(const std::shared_ptr<const Report>& report, const Filter& filter)
+{
+    beginResetModel();
+    m_report = report;
+    m_functions.clear();
+    m_rows.clear();
+    std::unordered_set<std::string_view> listed;
+    for (const FunctionRoles* function : report ? allFunctions(report->roles) : std::vector<const FunctionRoles*>()) {
+        if (!filter.function.isEmpty()
+            && !functionLabel(*report->structure, *function).contains(filter.function, Qt::CaseInsensitive))
+            continue;
+        bool any = false;
+        for (const Placeholder& placeholder : function->placeholders) {
+            if ((filter.role && placeholder.role != filter.role)
+                || (!filter.placeholder.isEmpty()
+                    && !plainText(placeholder.name).contains(filter.placeholder, Qt::CaseInsensitive)))
+                continue;
+            any = true;
+            if (listed.insert(placeholder.name).second)
+                m_rows.push_back(&placeholder);
+        }
+        if (any)
+            m_functions.push_back(function);
+    }
+    endResetModel();
+}
+
+const FunctionRoles* RoleMatrix::functionAt(int column) const
+{
+    return column > 0 ? m_functions[column - 1] : nullptr;
+}
+
+const Placeholder* RoleMatrix::placeholderAt(const QModelIndex& index) const
+{
+    const FunctionRoles* function = functionAt(index.column());
+    return function ? function->find(m_rows[index.row()]->name) : m_rows[index.row()];
+}
+
+QString RoleMatrix::trafficOf(const FunctionRoles& function) const
+{
+    return QStringLiteral("%1 copies in %2, and out %3.")
+        .arg(functionLabel(*m_report->structure, function), trafficText(trafficIn(function, m_report->types)),
+            trafficText(trafficOut(function, m_report->types)));
+}
+
+QString RoleMatrix::text() const
+{
+    std::vector<std::string> names;
+    std::ranges::transform(m_rows, std::back_inserter(names), &Placeholder::name);
+    return m_report ? roleTableText(*m_report->structure, m_report->types, m_functions, names) : QString();
+}
+
+int RoleMatrix::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int RoleMatrix::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_functions.size()) + 1;
+}
+
+QVariant RoleMatrix::data(const QModelIndex& index, int role) const
+{
+    const Placeholder* placeholder = placeholderAt(index);
+    if (!placeholder)
+        return {};
+    if (index.column() == 0) {
+        const QString name = plainText(placeholder->name);
+        return role == Qt::DisplayRole ? name : role == Qt::ToolTipRole ? plainToolTip(name) : QVariant();
+    }
+    switch (role) {
+    case Qt::DisplayRole:
+        return roleGlyph(placeholder->role) + u' ' + roleText(*placeholder);
+    case Qt::ToolTipRole:
+        return plainToolTip((QStringList{placeholder->reason} + placeholder->badges).join(u'\n'));
+    case Qt::BackgroundRole:
+        return m_theme.role(placeholder->role).fill;
+    case Qt::ForegroundRole:
+        return m_theme.role(placeholder->role).text;
+    case Qt::TextAlignmentRole:
+        return Qt::AlignCenter;
+    default:
+        return {};
+    }
+}
+
+QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Vertical || section >= columnCount())
+        return {};
+    const FunctionRoles* function = functionAt(section);
+    if (role == Qt::DisplayRole && function) {
+        return clusterTitle(*m_report->structure, {function->scope, {}, function->partition})
+            .replace(" › ", "\n")
+            .replace("::", "\n")
+            .section(u'\n', -2);
+    }
+    if (role == Qt::ToolTipRole && function)
+        return plainToolTip(trafficOf(*function));
+    return role == Qt::DisplayRole ? "Placeholder" : QVariant();
+}
+
+void RoleMatrix::sort(int column, Qt::SortOrder order)
+{
+    if (column < 0 || column >= columnCount())
+        return;
+    beginResetModel();
+    const auto sortBy = [&](auto key) {
+        if (order == Qt::AscendingOrder)
+            std::ranges::stable_sort(m_rows, std::less(), key);
+        else
+            std::ranges::stable_sort(m_rows, std::greater(), key);
+    };
+    if (const FunctionRoles* function = functionAt(column)) {
+        const auto empty =
+            std::ranges::stable_partition(m_rows, [&](const Placeholder* row) { return function->find(row->name); });
+        const std::vector<const Placeholder*> last(empty.begin(), empty.end());
+        m_rows.erase(empty.begin(), empty.end());
+        sortBy([&](const Placeholder* row) { return function->find(row->name)->role; });
+        m_rows.insert(m_rows.end(), last.begin(), last.end());
+    } else {
+        sortBy([](const Placeholder* row) { return std::string_view(row->name); });
+    }
+    endResetModel();
+}
+
+} // namespace scopelens

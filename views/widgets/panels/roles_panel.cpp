@@ -1,0 +1,154 @@
+#include "views/widgets/panels/roles_panel.h"
+
+#include "views/widgets/panels/controls.h"
+#include "views/widgets/requests.h"
+#include "views/widgets/spots.h"
+#include "views/widgets/widget_style.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QTableView>
+
+namespace scopelens {
+namespace {
+
+QTableView* tableOf(RoleMatrix& matrix, const QString& accessibleName)
+{
+    auto* table = new QTableView;
+    table->setAccessibleName(accessibleName);
+    table->setModel(&matrix);
+    table->setFrameShape(QFrame::NoFrame);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setTextElideMode(Qt::ElideMiddle);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    table->verticalHeader()->hide();
+    const int line = table->fontMetrics().height();
+    table->verticalHeader()->setDefaultSectionSize(line + 7);
+    QHeaderView* header = table->horizontalHeader();
+    header->setFixedHeight(2 * line + 10);
+    header->setDefaultSectionSize(8 * line);
+    header->setTextElideMode(Qt::ElideLeft);
+    header->setHighlightSections(false);
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+    table->setSortingEnabled(true);
+    return table;
+}
+
+/// The read by which a value enters a function or leaves it; else its definition.
+Subject placeOf(const Structure& structure, const FunctionRoles& function, const Placeholder& placeholder)
+{
+    if (!placeholder.value)
+        return function.scope;
+    const Model& model = structure.model;
+    if (function.partition) {
+        const auto& nodes = structure.partitions[function.partition].nodes;
+
+        const auto reads = structure.names.readsOf(placeholder.value);
+        const auto found = std::ranges::find_if(
+            reads, [&](ReadId read) { return std::ranges::binary_search(nodes, structure.names[read].node); });
+        return found == reads.end() || placeholder.role == Role::Output ? Subject(placeholder.value) : Subject(*found);
+    }
+    const ReadId read = model[placeholder.value].scope == function.scope
+        ? ReadId()
+        : firstReadWithin(structure, function.scope, placeholder.value);
+    return read ? Subject(read) : Subject(placeholder.value);
+}
+
+} // namespace
+
+RolesPanel::RolesPanel(Requests& requests, QWidget* parent)
+    : QWidget(parent), m_requests(requests), m_placeholder(filterBox("Filter placeholders", "Filter placeholders")),
+      m_function(filterBox("Filter functions", "Filter functions")), m_role(roleBox()), m_traffic(plainLabel()),
+      m_names(tableOf(m_matrix, "Placeholders")), m_table(tableOf(m_matrix, "Roles"))
+{
+    m_traffic->setAccessibleName("Bytes to copy");
+    m_names->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_names->horizontalHeader()->setStretchLastSection(true);
+    m_names->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    auto* tables = new QSplitter;
+    tables->setChildrenCollapsible(false);
+    tables->addWidget(m_names);
+    tables->addWidget(m_table);
+    tables->setStretchFactor(1, 1);
+    tables->setSizes({260, 600});
+    auto* copy = new QPushButton("Copy as text");
+    stackPanel(*this, {{m_placeholder, m_function, m_role, copy}, {m_traffic}}, tables);
+    setFocusProxy(m_placeholder);
+    m_matrix.setTheme(themeOf(*this));
+
+    for (const auto& [table, other] : {std::pair(m_names, m_table), std::pair(m_table, m_names)}) {
+        connect(
+            table->verticalScrollBar(), &QScrollBar::valueChanged, other->verticalScrollBar(), &QScrollBar::setValue);
+        connect(table, &QTableView::clicked, this, &RolesPanel::visit);
+        connect(table, &QTableView::activated, this, &RolesPanel::visit);
+        connect(table->horizontalHeader(), &QHeaderView::sectionClicked, this, [this, other = other](int column) {
+            other->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+            describe(column);
+        });
+    }
+    connect(&m_matrix, &QAbstractItemModel::modelReset, this, [this] {
+        for (int column = 0; column < m_matrix.columnCount(); ++column) {
+            m_names->setColumnHidden(column, column > 0);
+            m_table->setColumnHidden(column, column == 0);
+        }
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentColumnChanged, this,
+        [this](const QModelIndex& index) { describe(index.column()); });
+    for (const QLineEdit* box : {m_placeholder, m_function})
+        connect(box, &QLineEdit::textChanged, this, &RolesPanel::refilter);
+    connect(m_role, &QComboBox::currentIndexChanged, this, &RolesPanel::refilter);
+    connect(copy, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(m_matrix.text()); });
+    refilter();
+}
+
+void RolesPanel::setReport(const std::shared_ptr<const Report>& report)
+{
+    if (std::exchange(m_report, report) != report)
+        refilter();
+}
+
+void RolesPanel::refilter()
+{
+    m_matrix.show(m_report, {m_placeholder->text(), m_function->text(), chosenRole(*m_role)});
+    m_table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    const QHeaderView* names = m_names->horizontalHeader();
+    m_matrix.sort(names->sortIndicatorSection(), names->sortIndicatorOrder());
+    describe(1);
+}
+
+void RolesPanel::describe(int column)
+{
+    if (m_matrix.columnCount() == 1)
+        m_traffic->setText(m_report ? "No placeholder passes the filters." : "");
+    else if (column > 0)
+        m_traffic->setText(m_matrix.trafficOf(*m_matrix.functionAt(column)));
+}
+
+void RolesPanel::visit(const QModelIndex& index)
+{
+    const Placeholder* placeholder = m_matrix.placeholderAt(index);
+    const FunctionRoles* function = m_matrix.functionAt(index.column());
+    if (function && placeholder)
+        emit m_requests.select({placeOf(*m_report->structure, *function, *placeholder)});
+    else if (function)
+        emit m_requests.select(spotOf({function->scope, {}, function->partition}));
+    else if (placeholder->value)
+        emit m_requests.select({placeholder->value});
+}
+
+void RolesPanel::changeEvent(QEvent* event)
+{
+    m_matrix.setTheme(themeOf(*this));
+    QWidget::changeEvent(event);
+}
+
+} // namespace scopelens

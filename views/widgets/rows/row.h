@@ -1,0 +1,70 @@
+#pragma once
+
+#include "views/diagram/theme.h"
+
+#include <QString>
+
+#include <functional>
+#include <variant>
+#include <vector>
+
+// What the panels list. A row is made only when it comes into view, so a section may have any length.
+namespace scopelens {
+
+using Action = std::function<void()>;
+
+/// A run of text. One with an action is a link.
+struct Cell {
+    enum class Look : std::uint8_t { Plain, Muted, Strong, Title, Capture, Fault, Markdown };
+    /// A role or a severity makes it a chip of that colour.
+    using Style = std::variant<Look, Role, Severity>;
+
+    QString text;
+    Style style = Look::Plain;
+    Action action;
+};
+
+struct Line {
+    enum class Flow : std::uint8_t {
+        Inline,  ///< `cells` from the left and `trailing` from the right, shortened to fit.
+        Columns, ///< `cells` in columns of one width.
+        Wrapped, ///< One cell, over as many lines as it takes.
+    };
+
+    std::vector<Cell> cells;
+    std::vector<Cell> trailing;
+    Flow flow = Flow::Inline;
+};
+
+struct Row {
+    std::vector<Line> lines;
+    Action action; ///< For Enter and a click beside the links. Without one, the first link serves.
+
+    std::vector<const Cell*> links() const;
+    Action mainAction() const;
+    QString text() const;
+};
+
+struct Section {
+    QString title; ///< Without one it has no heading, and cannot be folded.
+    std::size_t size = 0;
+    std::function<Row(std::size_t)> row;
+    bool folded = false; ///< Until the user opens it.
+    bool counted = true; ///< The heading shows the size.
+};
+
+using Page = std::vector<Section>;
+
+Cell muted(const QString& text);
+Line paragraph(const QString& text, Cell::Style style = Cell::Look::Plain);
+/// A label and its value: side by side where both are short, else one above the other.
+Row factRow(const QString& label, Cell value);
+Section sectionOf(const QString& title, std::vector<Row> rows);
+
+template <class Item, class MakeRow> Section sectionOf(const QString& title, std::vector<Item> items, MakeRow makeRow)
+{
+    const std::size_t size = items.size();
+    return {title, size, [items = std::move(items), makeRow](std::size_t index) { return makeRow(items[index]); }};
+}
+
+} // namespace scopelens
