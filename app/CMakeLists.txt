@@ -7,9 +7,17 @@ target_compile_definitions(scopelens_cli PRIVATE SCOPELENS_VERSION="${PROJECT_VE
 set_source_files_properties(cli/command_line.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON)
 
+scopelens_layer(scopelens_gui gui)
+target_link_libraries(scopelens_gui PUBLIC scopelens_widgets)
+target_precompile_headers(scopelens_gui PRIVATE ${SCOPELENS_WIDGET_HEADERS})
+set_source_files_properties(gui/run_window.cpp PROPERTIES COMPILE_DEFINITIONS SCOPELENS_VERSION="${PROJECT_VERSION}")
+set_target_properties(scopelens_gui PROPERTIES AUTOMOC ON)
+file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*)
+qt_add_resources(scopelens_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
+
 add_executable(scopelens main.cpp)
 scopelens_defaults(scopelens)
-target_link_libraries(scopelens PRIVATE scopelens_cli Qt6::Gui)
+target_link_libraries(scopelens PRIVATE scopelens_cli scopelens_gui)
 
 add_executable(scopelens-layout helpers/layout_main.cpp)
 scopelens_defaults(scopelens-layout)

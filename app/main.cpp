@@ -1,5 +1,5 @@
 #include "app/cli/command_line.h"
-#include "app/cli/console.h"
+#include "app/gui/run_window.h"
 
 #include <QGuiApplication>
 
@@ -32,6 +32,7 @@ int main(int argc, char** argv)
         return finished->status;
     if (const auto* subcommand = std::get_if<Subcommand>(&invocation))
         return runWithoutDisplay(*subcommand, argv);
-    complain("This build has no window.");
-    return exitFailure;
+    const auto& window = std::get<WindowOptions>(invocation);
+    return scopelens::runWindow(argc, argv, window.models, QString::fromStdString(window.trace),
+        QString::fromStdString(window.scope), window.member);
 }

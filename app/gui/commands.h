@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QKeySequence>
+#include <QObject>
+#include <QUndoGroup>
+
+class QMenu;
+class QToolBar;
+
+namespace scopelens {
+
+class Document;
+class MainWindow;
+struct Spot;
+
+/// Every action of the window, in its menus, on its toolbar and on its keys.
+class Commands : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Commands(MainWindow& window);
+
+    /// Enables what the current document and its selection allow.
+    void follow();
+    void paintIcons(bool dark);
+    /// Selects the spot, and offers what can be done with it.
+    void showMenu(const Spot& spot, const QPoint& globalPosition);
+    QList<QAction*> traceActions() const { return {m_pin, m_copyTrace, m_clear}; }
+
+signals:
+    void recentFilesCleared();
+
+private:
+    using Keys = QList<QKeySequence>;
+    using Condition = std::function<bool(Document&)>;
+
+    QAction* add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void()>& run);
+    /// Enabled while the current document has a picture and meets the condition.
+    QAction* add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void(Document&)>& run,
+        const Condition& condition = {});
+    QAction* withIcon(QAction* action, const QString& icon);
+    void putOnToolBar(QAction* action, const QString& icon, const QString& label = {});
+
+    void addFileMenu();
+    void addEditMenu();
+    void addGoMenu();
+    void addViewMenu();
+    void addSwitches(QMenu* menu);
+    void addPanelsMenu();
+    void addHelpMenu();
+
+    MainWindow& m_window;
+    QToolBar* m_toolBar;
+    QUndoGroup m_undo;
+    std::vector<std::pair<QAction*, Condition>> m_conditions;
+    std::vector<std::pair<QAction*, QString>> m_icons;
+    std::optional<bool> m_iconsDark;
+    QList<QAction*> m_contextActions;
+    QAction* m_export = nullptr;
+    QAction* m_closeTab = nullptr;
+    QAction* m_pin = nullptr;
+    QAction* m_copyTrace = nullptr;
+    QAction* m_clear = nullptr;
+};
+
+} // namespace scopelens

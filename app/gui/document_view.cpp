@@ -1,0 +1,155 @@
+#include "app/gui/document_view.h"
+
+#include "app/gui/trace_bar.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/breadcrumb.h"
+#include "views/widgets/minimap.h"
+#include "views/widgets/spots.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QFileInfo>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace scopelens {
+namespace {
+
+/// Work that is over sooner shows no progress, which would only flicker.
+constexpr std::chrono::milliseconds patience{200};
+constexpr int minimapMargin = 10;
+
+QString hintFor(const Structure& structure)
+{
+    const auto captured = std::ranges::count_if(structure.names.reads(), &Read::captured);
+    if (captured > 0) {
+        return QStringLiteral("%1 in %2. Click a captured name to trace it to its definition.")
+            .arg(counted(captured, "captured read"), counted(structure.model.scopes.size(), "scope"));
+    }
+    return structure.model.functions.empty()
+        ? "Click a node to see its inputs, or a value to light its reads."
+        : "Click a node to see its inputs, or open a call to look inside its function.";
+}
+
+} // namespace
+
+DocumentView::DocumentView(const QString& path, Requests& requests, const QList<QAction*>& traceActions)
+    : m_canvas(new Canvas), m_document(path, *m_canvas), m_traceBar(new TraceBar(traceActions, this)),
+      m_minimap(new Minimap(m_canvas))
+{
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeHeader(requests));
+    layout->addSpacing(m_traceBar->restingHeight());
+    layout->addWidget(m_canvas, 1);
+    setFocusProxy(m_canvas);
+    m_minimap->setCanvas(m_canvas);
+    m_minimap->hide();
+    m_canvas->viewport()->installEventFilter(this);
+    m_traceBar->setText("Opening " + QFileInfo(path).fileName(), false);
+
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(patience);
+    connect(&m_patience, &QTimer::timeout, m_progress, &QWidget::show);
+    connect(&m_document, &Document::changed, this, &DocumentView::follow);
+    connect(&m_document, &Document::activityChanged, this, &DocumentView::showActivity);
+    connect(&m_document, &Document::progressed, this, [this](int percent) {
+        m_bar->setRange(0, percent > 0 ? 100 : 0);
+        m_bar->setValue(percent);
+    });
+}
+
+QWidget* DocumentView::makeHeader(Requests& requests)
+{
+    m_breadcrumb = new Breadcrumb(requests);
+    m_showAll = new QPushButton("Show whole model");
+    connect(m_showAll, &QPushButton::clicked, this, [this] { m_document.viewAlone({}); });
+
+    m_activity = new QLabel;
+    m_bar = new QProgressBar;
+    m_bar->setAccessibleName("Progress");
+    m_bar->setTextVisible(false);
+    m_bar->setFixedSize(110, 6);
+    auto* cancel = new QPushButton("Cancel");
+    connect(cancel, &QPushButton::clicked, this, &DocumentView::cancel);
+    m_progress = new QWidget;
+    auto* progress = new QHBoxLayout(m_progress);
+    progress->setContentsMargins({});
+    progress->addWidget(m_activity);
+    progress->addWidget(m_bar);
+    progress->addWidget(cancel);
+
+    auto* header = new QFrame;
+    header->setObjectName("documentHeader");
+    header->setFixedHeight(m_breadcrumb->height() + 8);
+    auto* row = new QHBoxLayout(header);
+    row->setContentsMargins(6, 0, 6, 0);
+    row->addWidget(m_breadcrumb, 1);
+    row->addWidget(m_progress);
+    row->addWidget(m_showAll);
+    m_progress->hide();
+    m_showAll->hide();
+    return header;
+}
+
+void DocumentView::setPreferences(const Preferences& preferences, bool dark)
+{
+    m_wantsMinimap = preferences.minimap;
+    m_document.setPreferences(preferences, dark);
+}
+
+void DocumentView::cancel()
+{
+    m_document.cancel();
+    if (!m_document.report())
+        emit abandoned();
+}
+
+void DocumentView::follow()
+{
+    const Structure& structure = m_document.structure();
+    const auto& root = m_document.view().root;
+    const Spot& selection = m_document.selection();
+    m_breadcrumb->setPlace(structure, root && selection == Spot() ? *root : clusterAt(structure, selection));
+    m_showAll->setVisible(root.has_value());
+    if (std::exchange(m_hinted, m_document.report()->structure) != m_document.report()->structure)
+        m_hint = hintFor(structure);
+    const QString& caption = m_document.trace().caption;
+    m_traceBar->setText(caption.isEmpty() ? m_hint : caption, !caption.isEmpty());
+    m_minimap->setVisible(m_wantsMinimap);
+    placeOverlays();
+}
+
+void DocumentView::showActivity()
+{
+    const QString activity = m_document.activity();
+    if (activity != m_activity->text())
+        m_bar->setRange(0, 0);
+    m_activity->setText(activity);
+    if (activity.isEmpty()) {
+        m_patience.stop();
+        m_progress->hide();
+    } else if (!m_patience.isActive()) {
+        m_patience.start();
+    }
+}
+
+void DocumentView::placeOverlays()
+{
+    m_traceBar->fitTo({0, m_canvas->y() - m_traceBar->restingHeight(), m_canvas->width(), 0});
+    const QRect room = m_canvas->viewport()->geometry();
+    m_minimap->resize(m_minimap->sizeHint().boundedTo(room.size() / 3));
+    m_minimap->move(
+        room.right() - m_minimap->width() - minimapMargin, room.bottom() - m_minimap->height() - minimapMargin);
+}
+
+bool DocumentView::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Show)
+        placeOverlays();
+    return QWidget::eventFilter(watched, event);
+}
+
+} // namespace scopelens

@@ -1,0 +1,246 @@
+#include "app/gui/export_dialog.h"
+
+#include "app/gui/document.h"
+#include "views/diagram/diagram_builder.h"
+#include "views/widgets/panels/controls.h"
+#include "views/widgets/spots.h"
+#include "views/widgets/widget_style.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPushButton>
+
+namespace scopelens {
+namespace {
+
+constexpr QSize largestOnClipboard(4096, 4096);
+
+ExportOptions following(ExportOptions options, const Progress& progress)
+{
+    options.progress = progress;
+    return options;
+}
+
+QCheckBox* annotationBox(const QString& title, bool available)
+{
+    auto* box = new QCheckBox(title);
+    box->setChecked(available);
+    box->setEnabled(available);
+    return box;
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(Document& document, QWidget* parent)
+    : QDialog(parent), m_modelPath(document.file().path()), m_scene(document.canvas().scene()),
+      m_current(document.trace().spotlight.empty() ? 0 : 1, document.trace()), m_pinned(document.pinnedTraces()),
+      m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {"SVG", "PNG", "PDF", "DOT"})),
+      m_theme(choiceBox("Theme", {"Light", "Dark"})), m_title(filterBox("Title", "No title")),
+      m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_current.empty())),
+      m_pins(annotationBox("Pinned traces", !m_pinned.empty())),
+      m_findings(annotationBox("Findings", !m_scene.report->findings.empty())),
+      m_notes(annotationBox("Notes", !m_scene.notes.empty())), m_preview(new QLabel), m_status(plainLabel()),
+      m_copy(new QPushButton("Copy")), m_save(new QPushButton("Save…"))
+{
+    setWindowTitle("Export");
+    resize(1040, 680);
+    m_scene.selection = {};
+    m_title->setText(QFileInfo(m_modelPath).fileName());
+    m_title->setCursorPosition(0);
+    m_theme->setCurrentIndex(m_scene.dark);
+    m_preview->setObjectName("preview");
+    m_preview->setAccessibleName("Preview");
+    m_preview->setAlignment(Qt::AlignCenter);
+    m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_status->setAccessibleName("Export status");
+    m_copy->setToolTip("Copy the picture to the clipboard");
+    offerExtents(document);
+
+    auto* choices = new QWidget;
+    choices->setFixedWidth(21 * fontMetrics().height());
+    auto* form = new QFormLayout(choices);
+    form->setContentsMargins(0, 0, 6, 0);
+    form->addRow("&Extent", m_extent);
+    form->addRow("&Title", m_title);
+    form->addRow("T&heme", m_theme);
+    form->addRow("&Format", m_format);
+    for (QCheckBox* box : {m_legend, m_trace, m_pins, m_findings, m_notes}) {
+        form->addRow(box == m_legend ? "Include" : " ", box);
+        connect(box, &QCheckBox::toggled, this, &ExportDialog::preview);
+    }
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton(m_copy, QDialogButtonBox::ActionRole);
+    buttons->addButton(m_save, QDialogButtonBox::AcceptRole);
+    m_save->setDefault(true);
+    auto* grid = new QGridLayout(this);
+    grid->addWidget(choices, 0, 0);
+    grid->addWidget(m_preview, 0, 1, 1, 2);
+    grid->addWidget(m_status, 1, 0, 1, 2);
+    grid->addWidget(buttons, 1, 2);
+    grid->setColumnStretch(1, 1);
+    grid->setRowStretch(0, 1);
+
+    connect(m_extent, &QComboBox::currentIndexChanged, this, &ExportDialog::layOut);
+    connect(m_theme, &QComboBox::currentIndexChanged, this, &ExportDialog::preview);
+    connect(m_title, &QLineEdit::textChanged, this, &ExportDialog::preview);
+    connect(m_copy, &QPushButton::clicked, this, &ExportDialog::copy);
+    connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::save);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    for (const Job* job : {&m_layout, &m_previewing, &m_writing}) {
+        connect(job, &Job::failed, m_status, &QLabel::setText);
+        connect(job, &Job::runningChanged, this, [this] {
+            for (QPushButton* button : {m_copy, m_save})
+                button->setEnabled(m_scene.diagram && !m_writing.running());
+        });
+    }
+}
+
+void ExportDialog::offerExtents(Document& document)
+{
+    const auto offer = [this](const QString& title, const ViewState& view) {
+        m_extent->addItem(title);
+        m_views.push_back(view);
+    };
+    offer("What is shown", document.view());
+    ViewState whole = document.view();
+    whole.openDepth = ViewState::allLevels;
+    whole.functionsOpen = true;
+    whole.chosen.clear();
+    whole.root.reset();
+    offer("The whole model, all open", whole);
+
+    const Spot& selection = document.selection();
+    if (selection.subject != Subject()) {
+        ViewState alone = whole;
+        alone.root = clusterAt(document.structure(), selection);
+        offer("Only " + fontMetrics().elidedText(clusterTitle(document.structure(), *alone.root), Qt::ElideMiddle, 170),
+            alone);
+    }
+    Spotlight around = document.trace().spotlight;
+    for (const LitTrace& pin : m_pinned)
+        around.insert(around.end(), pin.spotlight.begin(), pin.spotlight.end());
+    const bool traced = !around.empty();
+    if (!traced && selection.subject != Subject())
+        around = {selection.subject};
+    if (!around.empty()) {
+        ViewState near = revealing(document.structure(), whole, around, selection.calls);
+        near.around = std::move(around);
+        offer(traced ? "Around what is lit" : "Around the selection", near);
+    }
+}
+
+void ExportDialog::layOut()
+{
+    m_scene.diagram.reset();
+    m_previewing.cancel();
+    m_preview->setText("Laying out…");
+    m_layout.start(
+        [structure = m_scene.report->structure, view = m_views[m_extent->currentIndex()]](
+            const Progress& progress) { return freedInBackground(DiagramBuilder(structure).build(view, progress)); },
+        [this](const std::shared_ptr<const Diagram>& diagram) {
+            m_scene.diagram = diagram;
+            preview();
+        });
+}
+
+Scene ExportDialog::scene() const
+{
+    Scene scene = m_scene;
+    scene.dark = m_theme->currentIndex() == 1;
+    scene.traces = m_trace->isChecked() ? m_current : std::vector<LitTrace>();
+    std::ranges::copy_if(m_pinned, std::back_inserter(scene.traces), [&, current = scene.traces](const LitTrace& pin) {
+        return m_pins->isChecked() && (current.empty() || current.front().spotlight != pin.spotlight);
+    });
+    if (!m_notes->isChecked())
+        scene.notes.clear();
+    return scene;
+}
+
+ExportOptions ExportDialog::options() const
+{
+    return {m_title->text(), m_legend->isChecked(), m_findings->isChecked()};
+}
+
+void ExportDialog::resizeEvent(QResizeEvent* event)
+{
+    QDialog::resizeEvent(event);
+    preview();
+}
+
+void ExportDialog::preview()
+{
+    if (!m_scene.diagram)
+        return;
+    const qreal ratio = devicePixelRatioF();
+    const QSize room = (m_preview->size() - QSize(16, 16)).expandedTo({64, 64}) * ratio;
+    m_previewing.start(
+        [scene = scene(), options = options(), room](
+            const Progress& progress) { return sceneAsImage(scene, room, following(options, progress)); },
+        [this, ratio](QImage image) {
+            image.setDevicePixelRatio(ratio);
+            m_preview->setPixmap(QPixmap::fromImage(std::move(image)));
+        });
+}
+
+void ExportDialog::save()
+{
+    const QFileDialog* dialog = askForExportPath(this, m_modelPath, m_format->currentText().toLower());
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        m_status->setText("Writing " + path + u'…');
+        startExport(m_writing, scene(), path, options(), [this](const Message& outcome) {
+            emit message(outcome);
+            accept();
+        });
+    });
+}
+
+void ExportDialog::copy()
+{
+    m_status->setText("Copying…");
+    m_writing.start(
+        [scene = scene(), options = options()](const Progress& progress) {
+            const ExportOptions followed = following(options, progress);
+            return std::pair(sceneAsImage(scene, largestOnClipboard, followed), sceneAsSvg(scene, followed));
+        },
+        [this](const std::pair<QImage, QByteArray>& pictures) {
+            auto* contents = new QMimeData;
+            contents->setImageData(pictures.first);
+            contents->setData("image/svg+xml", pictures.second);
+            QApplication::clipboard()->setMimeData(contents);
+            m_status->setText("The picture is on the clipboard, as an image and as SVG.");
+        });
+}
+
+QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix)
+{
+    const QFileInfo model(modelPath);
+    auto* dialog =
+        new QFileDialog(parent, "Export " + suffix.toUpper(), model.isNativePath() ? model.path() : QDir::currentPath(),
+            QStringLiteral("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suffix);
+    dialog->selectFile(model.completeBaseName() + u'.' + suffix);
+    dialog->open();
+    return dialog;
+}
+
+void startExport(Job& job, const Scene& scene, const QString& path, const ExportOptions& options,
+    const std::function<void(const Message&)>& done)
+{
+    job.start([=](const Progress& progress) { return exportScene(scene, path, following(options, progress)); },
+        [path, done](const QStringList& advice) {
+            done({(QStringList{"Exported " + path} + advice).join(u'\n'),
+                advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), "export"});
+        });
+}
+
+} // namespace scopelens

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "app/gui/messages.h"
+#include "views/diagram/scene.h"
+#include "views/export/export.h"
+#include "views/widgets/job.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QFileDialog;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace scopelens {
+
+class Document;
+
+/// Chooses what to export and with which annotations, and shows the result before it is written.
+/// It works on the document as it was when the dialog opened.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ExportDialog(Document& document, QWidget* parent);
+
+    bool busy() const { return m_layout.running() || m_previewing.running() || m_writing.running(); }
+
+signals:
+    void message(const scopelens::Message& message);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void offerExtents(Document& document);
+    void layOut();
+    Scene scene() const;
+    ExportOptions options() const;
+    void preview();
+    void save();
+    void copy();
+
+    QString m_modelPath;
+    Scene m_scene;
+    std::vector<LitTrace> m_current;
+    std::vector<LitTrace> m_pinned;
+    std::vector<ViewState> m_views; ///< For each entry of m_extent.
+    Job m_layout;
+    Job m_previewing;
+    Job m_writing;
+
+    QComboBox* m_extent;
+    QComboBox* m_format;
+    QComboBox* m_theme;
+    QLineEdit* m_title;
+    QCheckBox* m_legend;
+    QCheckBox* m_trace;
+    QCheckBox* m_pins;
+    QCheckBox* m_findings;
+    QCheckBox* m_notes;
+    QLabel* m_preview;
+    QLabel* m_status;
+    QPushButton* m_copy;
+    QPushButton* m_save;
+};
+
+/// Asks where to save a picture of the model, and deletes itself afterwards.
+QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix);
+/// Writes the scene in the background, and then tells `done` what to say.
+void startExport(Job& job, const Scene& scene, const QString& path, const ExportOptions& options,
+    const std::function<void(const Message&)>& done);
+
+} // namespace scopelens
