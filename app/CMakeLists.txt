@@ -23,3 +23,8 @@ add_executable(scopelens-layout helpers/layout_main.cpp)
 scopelens_defaults(scopelens-layout)
 target_link_libraries(scopelens-layout PRIVATE scopelens_graphviz Threads::Threads)
 add_dependencies(scopelens scopelens-layout)
+
+add_executable(scopelens-infer helpers/infer_main.cpp)
+scopelens_defaults(scopelens-infer)
+target_link_libraries(scopelens-infer PRIVATE scopelens_onnx)
+add_dependencies(scopelens scopelens-infer)

@@ -2,6 +2,7 @@
 
 #include "model/analysis/names.h"
 #include "model/ir/model.h"
+#include "model/onnx/schemas.h"
 
 #include <algorithm>
 #include <array>
@@ -15,8 +16,9 @@ using Rows = std::vector<Binding>;
 
 struct Site {
     const Model& model;
-    const Node& node;
+    NodeId id;
     const Scope& body;
+    const Node& node = model[id];
     int nodeInputs = static_cast<int>(node.inputs.size());
     int bodyInputs = static_cast<int>(body.inputs.size());
     int bodyOutputs = static_cast<int>(body.outputs.size());
@@ -63,7 +65,7 @@ Rows loopContract(const Site& site)
 Rows scanContract(const Site& site)
 {
     // Scan 8 takes the sequence lengths first.
-    const int first = opsetVersion(site.model, site.node.scope, "").value_or(9) < 9 ? 1 : 0;
+    const int first = opsetOf(site.model, site.id).value_or(9) < 9 ? 1 : 0;
     const Attribute* attribute = site.node.attribute("num_scan_inputs");
     const std::int64_t* scanned = attribute ? attribute->first<std::int64_t>() : nullptr;
     if (!scanned)
@@ -150,14 +152,22 @@ struct Operator {
     std::string_view domain;
     std::string_view opType;
     Rows (*contract)(const Site&);
+    const char* inWords = ""; ///< Where the counts can be wrong.
 };
 
 constexpr auto operators = std::to_array<Operator>({
-    {"", "If", ifContract},
-    {"", "Loop", loopContract},
-    {"", "Scan", scanContract},
-    {"", "SequenceMap", sequenceMapContract},
-    {"ai.onnx.preview", "FlexAttention", flexAttentionContract},
+    {"", "If", ifContract,
+        "The branches of an If take no inputs, since they read outer values by name, and each returns as many values "
+        "as the If."},
+    {"", "Loop", loopContract,
+        "A Loop takes a trip count, a condition and its states. Its body takes the iteration number, the condition and "
+        "those states, and returns the condition and then a value for each of the Loop's outputs, the states first."},
+    {"", "Scan", scanContract,
+        "A Scan's body takes the states and a slice of each scanned input, and returns a value for each of the Scan's "
+        "outputs, the states first."},
+    {"", "SequenceMap", sequenceMapContract, "A SequenceMap and its body have the same numbers of inputs and outputs."},
+    {"ai.onnx.preview", "FlexAttention", flexAttentionContract,
+        "Each graph of FlexAttention takes one tensor and returns one."},
     {"com.microsoft", "BeamSearch", generatorContract},
     {"com.microsoft", "GreedySearch", generatorContract},
     {"com.microsoft", "Sampling", generatorContract},
@@ -203,7 +213,7 @@ Rows fit(Rows rows, const Site& site)
 
 std::vector<Binding> bindingsOf(const Model& model, NodeId node, ScopeId body)
 {
-    const Site site{model, model[node], model[body]};
+    const Site site{model, node, model[body]};
     if (site.body.kind == ScopeKind::Function)
         return fit(callContract(site), site);
     const Operator* known = operatorOf(site.node);
@@ -225,20 +235,18 @@ const char* bindingKindName(Binding::Kind kind)
     return names.at(static_cast<std::size_t>(kind));
 }
 
+const char* contractText(const Node& node)
+{
+    if (node.callee)
+        return "A call may leave out a function's last inputs or outputs, but cannot have more.";
+    const Operator* known = operatorOf(node);
+    return known ? known->inWords : "";
+}
+
 bool isGenerator(const Node& node)
 {
     const Operator* known = operatorOf(node);
     return known && known->contract == generatorContract;
-}
-
-std::optional<std::int64_t> opsetVersion(const Model& model, ScopeId scope, std::string_view domain)
-{
-    const FunctionId function = model[scope].function;
-    for (const auto* opsets : {function ? &model[function].opsets : &model.opsets, &model.opsets}) {
-        if (const auto found = std::ranges::find(*opsets, domain, &OpsetImport::domain); found != opsets->end())
-            return found->version;
-    }
-    return std::nullopt;
 }
 
 } // namespace scopelens

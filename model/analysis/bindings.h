@@ -3,8 +3,6 @@
 #include "model/ir/ids.h"
 
 #include <cstdint>
-#include <optional>
-#include <string_view>
 #include <vector>
 
 namespace scopelens {
@@ -48,9 +46,9 @@ std::vector<ScopeId> boundScopes(const Model& model, NodeId node);
 /// A word or two for a table, such as "carried".
 const char* bindingKindName(Binding::Kind kind);
 
+/// How the slots of the node and its bodies must match, in a sentence or two.
+const char* contractText(const Node& node);
 /// Whether the node is ONNX Runtime's BeamSearch or one of its kin, which feed their bodies themselves.
 bool isGenerator(const Node& node);
-/// The version of a domain that holds in a scope; absent where neither its function nor the model imports it.
-std::optional<std::int64_t> opsetVersion(const Model& model, ScopeId scope, std::string_view domain);
 
 } // namespace scopelens

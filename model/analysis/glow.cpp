@@ -33,6 +33,25 @@ bool overwritesInput(const Node& node, int slot)
     return (node.is("QuantizationProfile") || node.is("Glow_QuantizationProfile")) && (slot == 1 || slot == 2);
 }
 
+bool foldsConstants(const Model& model, ScopeId scope)
+{
+    return wrote(model) && model[scope].owner && model[model[scope].owner].is("Glow__ConstFoldSubgraph");
+}
+
+bool redefines(const Model& model, const Value& value, const Value& earlier)
+{
+    return foldsConstants(model, value.scope)
+        || (wrote(model) && value.node && !earlier.node && value.scope == earlier.scope);
+}
+
+std::string_view nodeOfNumberedResult(const Model& model, std::string_view name)
+{
+    constexpr std::string_view infix = "_out_";
+    const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    const bool numbered = wrote(model) && !keepsSaves(model) && stem != name && stem.ends_with(infix);
+    return numbered ? stem.substr(0, stem.size() - infix.size()) : std::string_view();
+}
+
 bool hasFlag(std::string_view doc, std::string_view key)
 {
     return doc.find("$" + std::string(key) + ":1") != std::string_view::npos;

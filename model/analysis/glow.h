@@ -12,6 +12,12 @@ bool wrote(const Model& model);
 bool keepsSaves(const Model& model);
 /// Whether the node updates this input in place, as a profile does its two buffers.
 bool overwritesInput(const Node& node, int slot);
+/// Whether the scope is the recipe of a folded constant, whose names are those of the main graph.
+bool foldsConstants(const Model& model, ScopeId scope);
+/// Whether a second definition of a name is a Save into a placeholder, or part of such a recipe.
+bool redefines(const Model& model, const Value& value, const Value& earlier);
+/// For "{node}_out_{i}" in a plain export, whose readers may get the number wrong, the node's name; else empty.
+std::string_view nodeOfNumberedResult(const Model& model, std::string_view name);
 /// Whether a placeholder's doc string, a run of "$key:value", sets this flag.
 bool hasFlag(std::string_view doc, std::string_view key);
 /// The type that a node's attributes give one of its results.

@@ -1,5 +1,6 @@
 #include "model/report/report.h"
 
+#include "model/checks/checks.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -10,8 +11,18 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const Structure> struct
     for (const std::string& notice : report->model().notices)
         report->notices.append(plainText(notice));
     report->types = declaredTypes(*report->structure);
+    std::optional<Inference> inference;
+    if (options.infer) {
+        inference = inferTypes(report->model(), options.inference, options.progress);
+        report->notices += inference->notices;
+        for (const ValueId value : report->model().values.ids())
+            refineType(report->types[value], (*inference)[value]);
+    }
     options.progress.checkpoint();
     report->roles = findRoles(*report->structure, report->types, options.guessRoles);
+    if (options.check)
+        report->findings =
+            runChecks(*report->structure, report->types, inference ? &*inference : nullptr, options.progress);
     return report;
 }
 

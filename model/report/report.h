@@ -4,6 +4,7 @@
 #include "model/analysis/structure.h"
 #include "model/analysis/types.h"
 #include "model/checks/finding.h"
+#include "model/onnx/inference.h"
 #include "model/support/progress.h"
 
 #include <QStringList>
@@ -31,6 +32,7 @@ struct ReportOptions {
     bool check = true;
     bool guessRoles = true;
     Progress progress;
+    InferenceOptions inference;
 };
 
 /// Throws only Cancelled.

@@ -1,0 +1,177 @@
+// Owners, calls and training bindings that do not fit their graphs.
+#include "model/analysis/bindings.h"
+#include "model/analysis/training.h"
+#include "model/checks/checker.h"
+#include "model/ir/labels.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace scopelens {
+namespace {
+
+using Kind = Binding::Kind;
+
+QString slotCounts(std::size_t inputs, std::size_t outputs)
+{
+    return counted(inputs, "input") + " and " + counted(outputs, "output");
+}
+
+/// The slot that an unmatched row does have.
+Place spareSlot(const Checker& checker, NodeId node, ScopeId body, const Binding& row)
+{
+    if (row.nodeInput >= 0 && row.bodyInput < 0)
+        return checker.at(checker.names.input(node, row.nodeInput));
+    if (row.nodeOutput >= 0 && row.bodyOutput < 0 && checker.model[node].outputs[row.nodeOutput])
+        return checker.at(checker.model[node].outputs[row.nodeOutput]);
+    if (row.bodyOutput >= 0 && (row.bodyInput < 0 || row.nodeInput >= 0))
+        return checker.at(checker.names.output(body, row.bodyOutput));
+    return row.bodyInput >= 0 ? checker.at(checker.model[body].inputs[row.bodyInput]) : checker.at(body);
+}
+
+void checkArity(Checker& checker, NodeId id)
+{
+    const Node& node = checker.model[id];
+    QStringList bodies;
+    QStringList spare;
+    std::vector<Place> related;
+    for (const ScopeId body : boundScopes(checker.model, id)) {
+        const Scope& scope = checker.model[body];
+        const std::size_t before = related.size();
+        for (const Binding& row : bindingsOf(checker.model, id, body)) {
+            if (row.kind != Kind::Unmatched)
+                continue;
+            const Place& place = related.emplace_back(spareSlot(checker, id, body, row));
+            if (!place.name.empty() && !spare.mid(0, 8).contains(ticked(place.name)))
+                spare.append(ticked(place.name));
+        }
+        if (related.size() > before) {
+            bodies.append(
+                scopeTitle(checker.model, body) + " has " + slotCounts(scope.inputs.size(), scope.outputs.size()));
+            related.push_back(checker.at(body));
+        }
+    }
+    if (related.empty())
+        return;
+    checker.add(code::arityMismatch, checker.at(id, related.front().name),
+        QStringLiteral("%1 has %2, but %3.%4")
+            .arg(checker.located(id), slotCounts(node.inputs.size(), node.outputs.size()), listed(bodies),
+                spare.isEmpty() ? QString()
+                                : " Slots are matched by position, which leaves " + listed(spare) + " over."),
+        "Add or remove slots until they match. " + QString::fromLatin1(contractText(node)), related);
+}
+
+void checkLoopRanks(Checker& checker, NodeId loop, ScopeId body)
+{
+    const auto rows = bindingsOf(checker.model, loop, body);
+    if (std::ranges::count(rows, Kind::Unmatched, &Binding::kind) > 0)
+        return;
+    for (const Binding& row : rows) {
+        if (row.kind != Kind::Counter && row.kind != Kind::Condition)
+            continue;
+        const ValueId input = checker.model[body].inputs[row.bodyInput];
+        const Value& value = checker.model[input];
+        if (value.declared.kind != Type::Kind::Tensor || value.declared.shape)
+            continue;
+        checker.add(code::unrankedLoopInput, checker.at(input),
+            QStringLiteral("%1, the %2 of %3, has a type but no shape, so its rank is unknown.")
+                .arg(ticked(value.name), row.kind == Kind::Counter ? "iteration number" : "condition",
+                    checker.text(body)),
+            QStringLiteral("Declare %1 as a scalar, with an empty shape.").arg(ticked(value.name)), {checker.at(loop)});
+    }
+}
+
+ReadId firstReadIn(const Checker& checker, ScopeId body, ValueId value)
+{
+    const auto& nodes = checker.model[body].nodes;
+    const ReadId start = nodes.empty() ? checker.names.output(body, 0) : checker.names.input(nodes.front(), 0);
+    return *std::ranges::lower_bound(checker.names.readsOf(value), start);
+}
+
+void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
+{
+    std::unordered_set<std::string_view> typed;
+    for (const ValueInfo& info : checker.model[body].valueInfos) {
+        if (info.type.known())
+            typed.insert(info.name);
+    }
+    for (const ValueId value : checker.names.captures(body)) {
+        const std::string& name = checker.model[value].name;
+        if (typed.contains(name))
+            continue;
+        const ReadId read = firstReadIn(checker, body, value);
+        const Type& type = checker.types[value].type;
+        checker.add(code::untypedCapture, checker.at(read),
+            QStringLiteral("%1 and is %2, but the subgraph does not repeat its type. Older versions of ONNX Runtime do "
+                           "not pass types into the graphs of %3.")
+                .arg(checker.text(read), checker.text(value), plainText(checker.model[owner].opType)),
+            QStringLiteral("Add a value_info for %1%2 to %3, or use ONNX Runtime 1.27 or later.")
+                .arg(ticked(name), type.known() ? " with the type " + plainText(typeText(type)) : QString(),
+                    checker.text(body)),
+            {checker.at(value)});
+    }
+}
+
+void checkGraphArgument(Checker& checker, NodeId call, ScopeId body)
+{
+    const FunctionId callee = checker.model[call].callee;
+    for (const ValueId value : checker.names.captures(body)) {
+        const ReadId read = firstReadIn(checker, body, value);
+        const QString name = ticked(checker.model[value].name);
+        checker.add(code::graphArgumentCapture, checker.at(read),
+            QStringLiteral(
+                "%1, a graph that is passed to the function %2. Where the graph is written, the name means %3, "
+                "but tools look it up inside the function, where the graph runs.")
+                .arg(checker.text(read), functionLabel(checker.model, callee), checker.text(value)),
+            QStringLiteral("Define %1 inside the graph, or inline the function at this call.").arg(name),
+            {checker.at(value), checker.at(checker.model[callee].body)});
+    }
+}
+
+void checkTraining(Checker& checker)
+{
+    std::unordered_set<std::string> updated;
+    for (const TrainingBinding& binding : trainingBindings(checker.structure)) {
+        const QString entry = QStringLiteral("The %1 of %2 stores %3 in %4")
+                                  .arg(binding.update ? "update_binding" : "initialization_binding",
+                                      checker.text(binding.graph), ticked(binding.output), ticked(binding.key));
+        const auto report = [&](const std::string& name, const QString& why, const QString& fix) {
+            Finding& finding = checker.add(code::badTrainingBinding, checker.at(binding.graph, name), entry + why, fix);
+            if (binding.initializer)
+                finding.related.push_back(checker.at(binding.initializer));
+            if (binding.source)
+                finding.related.push_back(checker.at(binding.source));
+        };
+        if (!binding.initializer) {
+            report(binding.key, ", which is no initializer. Only initializers keep a value from one step to the next.",
+                "Bind it to an initializer of the main graph or of the algorithm.");
+        } else if (binding.update && !updated.insert(binding.key).second) {
+            report(binding.key, ", which another binding updates already.", "Keep one update for each initializer.");
+        }
+        if (!binding.source) {
+            report(binding.output, ", but " + ticked(binding.output) + " is not an output of that graph.",
+                "Add " + ticked(binding.output) + " to the graph's outputs, or bind one of those.");
+        }
+    }
+}
+
+} // namespace
+
+void checkBindings(Checker& checker)
+{
+    for (const NodeId id : checker.model.nodes.ids()) {
+        const Node& node = checker.model[id];
+        checkArity(checker, id);
+        for (const ScopeId body : node.bodies) {
+            if (node.callee)
+                checkGraphArgument(checker, id, body);
+            else if (node.is("Loop"))
+                checkLoopRanks(checker, id, body);
+            else if (isGenerator(node))
+                checkGeneratorCaptures(checker, id, body);
+        }
+    }
+    checkTraining(checker);
+}
+
+} // namespace scopelens

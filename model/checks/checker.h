@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/analysis/trace.h"
+#include "model/analysis/types.h"
+#include "model/checks/codes.h"
+#include "model/checks/places.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+
+struct Inference;
+
+/// What every family of checks is given, and where it puts its findings.
+struct Checker {
+    const Structure& structure;
+    const Types& types;
+    const Inference* inference = nullptr;
+    const Model& model = structure.model;
+    const Names& names = structure.names;
+    std::vector<Finding> findings;
+
+    template <class... Arguments> Place at(Arguments&&... arguments) const
+    {
+        return placeOf(structure, std::forward<Arguments>(arguments)...);
+    }
+    /// The reference holds until the next finding is added.
+    Finding& add(const Code& code, Place place, QString message, QString fix, std::vector<Place> related = {});
+
+    // For messages.
+    QString text(ScopeId scope) const;
+    /// Such as "Sum `sum_t`".
+    QString text(NodeId node) const;
+    /// Such as "Sum `sum_t` in main › pick › then_branch".
+    QString located(NodeId node) const;
+    /// Such as "an initializer of main".
+    QString text(ValueId value) const;
+    /// Such as "`w` is read by Sum `sum_t` in main".
+    QString text(ReadId read) const;
+};
+
+/// A name in backticks.
+QString ticked(std::string_view name);
+/// Such as "a, b and c", or "a, b, c, d and 7 more".
+QString listed(const QStringList& items);
+
+// The families, a file each.
+void checkUnresolvedReads(Checker& checker);
+void checkOrder(Checker& checker);
+void checkDefinitions(Checker& checker);
+void checkBindings(Checker& checker);
+void checkTypes(Checker& checker);
+void checkFunctions(Checker& checker);
+/// Comes last, because it keeps quiet about the initializers that other findings explain.
+void checkWeights(Checker& checker);
+
+} // namespace scopelens

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/analysis/types.h"
+#include "model/checks/finding.h"
+#include "model/support/progress.h"
+
+namespace scopelens {
+
+struct Inference;
+
+/// Every finding, in file order. Without `inference`, the checks that need ONNX's schemas are left out, because
+/// loading them would hold up the first picture. Throws only Cancelled.
+std::vector<Finding> runChecks(
+    const Structure& structure, const Types& types, const Inference* inference, const Progress& progress = {});
+
+} // namespace scopelens

@@ -1,0 +1,144 @@
+// Names that are defined twice, or in a way that the spec forbids.
+#include "model/analysis/bindings.h"
+#include "model/analysis/glow.h"
+#include "model/checks/checker.h"
+
+#include <unordered_map>
+
+namespace scopelens {
+namespace {
+
+QString withSlot(const Checker& checker, ValueId id)
+{
+    const Value& value = checker.model[id];
+    if (value.node)
+        return checker.text(id);
+    return QStringLiteral("%1 %2 of %3")
+        .arg(value.kind == ValueKind::Input ? "input" : "initializer", QString::number(value.slot),
+            checker.text(value.scope));
+}
+
+void reportDuplicate(Checker& checker, ValueId second, ValueId first)
+{
+    const Value& value = checker.model[second];
+    const bool acrossGraphs = value.scope != checker.model[first].scope;
+    checker.add(code::duplicateDefinition, checker.at(second),
+        QStringLiteral("%1 is defined twice: as %2, and as %3. %4")
+            .arg(ticked(value.name), withSlot(checker, first), withSlot(checker, second),
+                acrossGraphs
+                    ? "A training algorithm and the main graph run as one graph, which may define a name only once."
+                    : "A graph may define a name only once."),
+        "Delete one of the two if they are the same. Otherwise rename one, and the reads that mean it.",
+        {checker.at(first)});
+}
+
+void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
+{
+    const Value& value = checker.model[inner];
+    const QString name = ticked(value.name);
+    Finding& finding = checker.add(code::shadowing, checker.at(inner),
+        QStringLiteral("%1 is %2, and hides the %1 that is %3.").arg(name, checker.text(inner), checker.text(outer)),
+        QStringLiteral("Rename %1 and its reads in %2. If the outer value is meant, delete the inner one.")
+            .arg(name, checker.text(value.scope)),
+        {checker.at(outer)});
+
+    const NodeId owner = checker.model[value.scope].owner;
+    if (value.node) {
+        finding.message += " A subgraph may not reuse a name that it can see.";
+    } else if (value.kind != ValueKind::Input) {
+        finding.message += " ONNX Runtime may silently use either value.";
+        finding.tools = "The checker passes it. Which value ONNX Runtime takes depends on its optimiser and on what "
+                        "other branches read; onnx's reference evaluator takes the outer one.";
+    } else {
+        const bool customary = owner && isGenerator(checker.model[owner]);
+        finding.severity = customary ? Severity::Note : Severity::Warning;
+        finding.message += customary ? " ONNX Runtime's own exporter names its inputs like this."
+                                     : " Reads of the name in there mean the input.";
+        finding.tools = "The spec forbids it, but the checker passes it and ONNX Runtime uses the inner value.";
+    }
+}
+
+void checkHiding(Checker& checker, ValueId id)
+{
+    const ValueId hiddenId = checker.names.hiddenBy(id);
+    if (!hiddenId)
+        return;
+    const Value& value = checker.model[id];
+    const Value& hidden = checker.model[hiddenId];
+    if (glow::redefines(checker.model, value, hidden))
+        return;
+    if (value.scope == hidden.scope) {
+        reportDuplicate(checker, id, hiddenId);
+    } else if (checker.model[value.scope].kind == ScopeKind::TrainingAlgorithm) {
+        // In the joined graph, an input and an initializer of one name are one definition.
+        const bool isDefault = !value.node && !hidden.node
+            && (value.kind == ValueKind::Input) != (hidden.kind == ValueKind::Input)
+            && !(value.tensor && hidden.tensor);
+        if (!isDefault)
+            reportDuplicate(checker, id, hiddenId);
+    } else {
+        reportShadowing(checker, id, hiddenId);
+    }
+}
+
+void checkBodyBorder(Checker& checker, ScopeId id)
+{
+    const Scope& scope = checker.model[id];
+    for (const ValueId input : scope.inputs) {
+        const Value& value = checker.model[input];
+        if (!value.tensor || checker.model.irVersion < 4)
+            continue;
+        checker.add(code::initializerIsInput, checker.at(input),
+            QStringLiteral(
+                "%1 is both %2 and an initializer there. From IR version 4 on, only the main graph may have that.")
+                .arg(ticked(value.name), withSlot(checker, input)),
+            QStringLiteral(
+                "If %1 is a constant, take it off the inputs. If it is fed from outside, delete the initializer.")
+                .arg(ticked(value.name)),
+            scope.owner ? std::vector{checker.at(scope.owner)} : std::vector<Place>());
+    }
+    for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot) {
+        const ReadId output = checker.names.output(id, slot);
+        if (const Read& read = checker.names[output]; read.captured()) {
+            checker.add(code::outerValueReturned, checker.at(output),
+                QStringLiteral("%1, but it is %2. A subgraph can return only its own values.")
+                    .arg(checker.text(output), checker.text(read.value)),
+                QStringLiteral("Add an Identity node to %1 that reads %2, and return its result.")
+                    .arg(checker.text(id), ticked(scope.outputs[slot].name)),
+                {checker.at(read.value)});
+        }
+    }
+}
+
+void checkNodeNames(Checker& checker, const Scope& scope)
+{
+    std::unordered_map<std::string_view, NodeId> byName(scope.nodes.size());
+    for (const NodeId id : scope.nodes) {
+        const Node& node = checker.model[id];
+        if (const auto [entry, isNew] = byName.emplace(node.name, id); !isNew && !node.name.empty()) {
+            const Node& first = checker.model[entry->second];
+            checker.add(code::duplicateNodeName, checker.at(id, node.name),
+                QStringLiteral("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
+                    .arg(checker.text(node.scope), ticked(node.name), QString::number(first.position),
+                        plainText(first.opType), QString::number(node.position), plainText(node.opType)),
+                "Rename one of them, or leave its name empty. Nothing refers to a node by its name.",
+                {checker.at(entry->second, node.name)});
+        }
+    }
+}
+
+} // namespace
+
+void checkDefinitions(Checker& checker)
+{
+    for (const ValueId value : checker.model.values.ids())
+        checkHiding(checker, value);
+    for (const ScopeId id : checker.model.scopes.ids()) {
+        const Scope& scope = checker.model[id];
+        if ((scope.owner || scope.kind == ScopeKind::FunctionDefault) && !glow::foldsConstants(checker.model, id))
+            checkBodyBorder(checker, id);
+        checkNodeNames(checker, scope);
+    }
+}
+
+} // namespace scopelens

@@ -1,0 +1,240 @@
+// Faults in the order of nodes.
+#include "model/analysis/components.h"
+#include "model/checks/checker.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace scopelens {
+namespace {
+
+/// Which nodes each node waits for in its own scope, through its inputs and through what its bodies capture.
+struct Dependencies {
+    explicit Dependencies(const Structure& structure) : producers(structure.model.nodes.size())
+    {
+        const Model& model = structure.model;
+        for (const NodeId id : model.nodes.ids()) {
+            const Node& node = model[id];
+            const auto waitFor = [&](ValueId value) {
+                if (value && model[value].node && model[value].scope == node.scope)
+                    producers[id.index()].push_back(model[value].node.index());
+            };
+            for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
+                waitFor(structure.names[structure.names.input(id, slot)].value);
+            for (const ScopeId body : node.bodies)
+                std::ranges::for_each(structure.names.captures(body), waitFor);
+        }
+        components = strongComponents(producers);
+    }
+
+    Successors producers;
+    std::vector<std::uint32_t> components;
+};
+
+/// The node of `scope` that is the reader, or has the reader somewhere in its bodies.
+NodeId holderIn(const Model& model, ScopeId scope, const Read& read)
+{
+    NodeId node = read.node;
+    for (ScopeId inner = read.scope; inner != scope; inner = model[inner].parent)
+        node = model[inner].owner;
+    return node;
+}
+
+void reportEarlyRead(Checker& checker, ReadId id, NodeId holder)
+{
+    const Read& read = checker.names[id];
+    const Value& value = checker.model[read.value];
+    const QString producer = checker.text(value.node);
+    checker.add(code::useBeforeDefinition, checker.at(id),
+        QStringLiteral("%1, but %2, which defines it, stands after %3 in %4. Nodes must be listed in the order in "
+                       "which they can run.")
+            .arg(checker.text(id), producer, holder == read.node ? "the reader" : checker.text(holder),
+                checker.text(value.scope)),
+        QStringLiteral("Move %1, and the nodes that it needs, before %2. A sort must count what subgraphs read.")
+            .arg(producer, checker.text(holder)),
+        {checker.at(read.value)});
+}
+
+ReadId readBetween(const Checker& checker, NodeId producer, NodeId consumer)
+{
+    for (const ValueId value : checker.model[producer].outputs) {
+        for (const ReadId read : value ? checker.names.readsOf(value) : std::span<const ReadId>()) {
+            if (holderIn(checker.model, checker.model[producer].scope, checker.names[read]) == consumer)
+                return read;
+        }
+    }
+    return {};
+}
+
+void reportCycle(Checker& checker, const Dependencies& dependencies, ReadId closing, NodeId holder)
+{
+    // The edges lead to producers, so the data flows the other way round.
+    const auto cycle = cycleThrough(dependencies.producers, dependencies.components, holder.index());
+    constexpr qsizetype mostSteps = 8;
+    QStringList steps;
+    std::vector<Place> related;
+    NodeId producer = holder;
+    for (const std::uint32_t index : cycle | std::views::reverse) {
+        const NodeId consumer(index);
+        closing = readBetween(checker, producer, consumer);
+        const Read& read = checker.names[closing];
+        related.push_back(checker.at(read.value));
+        related.push_back(checker.at(closing));
+        if (steps.size() < mostSteps || consumer == holder) {
+            steps.append(ticked(checker.model[read.value].name)
+                + (read.captured() ? " (captured in " + checker.text(read.scope) + u')' : QString()) + " → "
+                + checker.text(consumer));
+        } else if (steps.size() == mostSteps) {
+            steps.append(QStringLiteral("…"));
+        }
+        producer = consumer;
+    }
+    const std::string& name = nameRead(checker.model, checker.names[closing]);
+    checker.add(code::cycle, checker.at(holder, name),
+        QStringLiteral("%1 needs its own result, so no order of the nodes can work: %2 → %3.")
+            .arg(checker.located(holder), checker.text(holder), steps.join(QStringLiteral(" → "))),
+        QStringLiteral(
+            "Break the cycle: instead of %1, read a value that does not come from %2. To feed a result back, "
+            "make it the state of a Loop.")
+            .arg(ticked(name), checker.text(holder)),
+        related);
+}
+
+void checkLateReads(Checker& checker, const Dependencies& dependencies)
+{
+    std::unordered_set<std::uint32_t> reportedCycles;
+    for (const ReadId id : checker.names.reads().ids()) {
+        const Read& read = checker.names[id];
+        if (!read.late)
+            continue;
+        const Value& value = checker.model[read.value];
+        const NodeId holder = holderIn(checker.model, value.scope, read);
+        const std::uint32_t component = dependencies.components[holder.index()];
+        if (component != dependencies.components[value.node.index()])
+            reportEarlyRead(checker, id, holder);
+        else if (reportedCycles.insert(component).second)
+            reportCycle(checker, dependencies, id, holder);
+    }
+}
+
+/// A name in a body that a later node around it defines again.
+struct Reuse {
+    ValueId inner;
+    ValueId outer;
+};
+using ReusesByOwner = std::map<NodeId, std::vector<Reuse>>;
+
+class ReuseFinder {
+public:
+    explicit ReuseFinder(const Structure& structure) : m_model(structure.model), m_names(structure.names) {}
+
+    ReusesByOwner run()
+    {
+        for (const ScopeId scope : m_model.scopes.ids()) {
+            if (!m_model[scope].owner)
+                visit(scope);
+        }
+        return std::move(m_reuses);
+    }
+
+private:
+    void visit(ScopeId id)
+    {
+        const Scope& scope = m_model[id];
+        std::vector<ValueId> results;
+        for (const NodeId node : scope.nodes)
+            std::ranges::copy_if(m_model[node].outputs, std::back_inserter(results), &ValueId::operator bool);
+        if (scope.owner) {
+            m_ownerIn[scope.parent] = scope.owner;
+            for (const ValueId value : scope.inputs)
+                lookOutwards(value);
+            for (const ValueId value : scope.initializers) {
+                if (m_model[value].kind != ValueKind::Input)
+                    lookOutwards(value);
+            }
+            for (const ValueId value : results)
+                lookOutwards(value);
+        }
+        if (scope.children.empty())
+            return;
+        for (const ValueId value : results)
+            m_open[m_model[value].name].push_back(value);
+        for (const ScopeId child : scope.children) {
+            if (m_model[child].owner)
+                visit(child);
+        }
+        for (const ValueId value : results)
+            m_open[m_model[value].name].pop_back();
+    }
+
+    void lookOutwards(ValueId inner)
+    {
+        const auto found = m_open.find(m_model[inner].name);
+        if (found == m_open.end() || found->second.empty() || m_names.hiddenBy(inner))
+            return;
+        const ValueId outer = found->second.back();
+        if (const NodeId owner = m_ownerIn[m_model[outer].scope]; owner != m_model[outer].node)
+            m_reuses[owner].push_back({inner, outer});
+    }
+
+    const Model& m_model;
+    const Names& m_names;
+    std::unordered_map<std::string_view, std::vector<ValueId>> m_open;
+    Table<ScopeId, NodeId> m_ownerIn{m_model.scopes.size()}; ///< The node through which the walk has gone down.
+    ReusesByOwner m_reuses;
+};
+
+void reportReuse(Checker& checker, NodeId owner, const Reuse& reuse)
+{
+    const QString name = ticked(checker.model[reuse.inner].name);
+    checker.add(code::orderDependentName, checker.at(reuse.inner),
+        QStringLiteral("%1 is %2, and later also %3. That is valid in this order, but the second node does not depend "
+                       "on %4, so a tool may move it to the front, and then the names clash.")
+            .arg(name, checker.text(reuse.inner), checker.text(reuse.outer), checker.text(owner)),
+        QStringLiteral("Rename %1 in %2.").arg(name, checker.text(checker.model[reuse.inner].scope)),
+        {checker.at(reuse.outer)});
+}
+
+/// Finds what depends on 64 owners at a time, with a bit for each.
+void checkReuses(Checker& checker, const Dependencies& dependencies, const ReusesByOwner& reuses)
+{
+    const auto& components = dependencies.components;
+    std::vector<std::uint32_t> producersFirst(components.size());
+    std::iota(producersFirst.begin(), producersFirst.end(), 0);
+    std::ranges::sort(producersFirst, {}, [&](std::uint32_t node) { return components[node]; });
+
+    for (auto first = reuses.begin(); first != reuses.end();) {
+        std::vector<std::uint64_t> after(components.size());
+        auto last = first;
+        for (std::uint64_t bit = 1; bit != 0 && last != reuses.end(); bit <<= 1)
+            after[components[last++->first.index()]] |= bit;
+        for (const std::uint32_t node : producersFirst) {
+            for (const std::uint32_t producer : dependencies.producers[node])
+                after[components[node]] |= after[components[producer]];
+        }
+        for (std::uint64_t bit = 1; first != last; bit <<= 1, ++first) {
+            for (const Reuse& reuse : first->second) {
+                if ((after[components[checker.model[reuse.outer].node.index()]] & bit) == 0)
+                    reportReuse(checker, first->first, reuse);
+            }
+        }
+    }
+}
+
+} // namespace
+
+void checkOrder(Checker& checker)
+{
+    const ReusesByOwner reuses = ReuseFinder(checker.structure).run();
+    if (reuses.empty() && std::ranges::none_of(checker.names.reads(), &Read::late))
+        return;
+    const Dependencies dependencies(checker.structure);
+    checkLateReads(checker, dependencies);
+    if (!reuses.empty())
+        checkReuses(checker, dependencies, reuses);
+}
+
+} // namespace scopelens

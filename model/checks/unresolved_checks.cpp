@@ -1,0 +1,114 @@
+// Names that mean nothing to their reader.
+#include "model/analysis/glow.h"
+#include "model/checks/checker.h"
+#include "model/checks/name_index.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+void reportUndefined(Checker& checker, ReadId id, const NameIndex& index)
+{
+    const Read& read = checker.names[id];
+    const QString name = ticked(nameRead(checker.model, read));
+    const auto suggestions = index.suggestionsFor(read);
+    if (suggestions.empty()) {
+        const bool inBody = static_cast<bool>(checker.model[read.scope].owner);
+        checker.add(code::undefinedName, checker.at(id),
+            checker.text(id) + ", but nothing in the model defines it."
+                + (inBody ? " A tool may have removed it as unused, without looking inside subgraphs." : ""),
+            QStringLiteral("Restore the input, initializer or node that defines %1, or read another value.").arg(name));
+        return;
+    }
+
+    const Value& best = checker.model[suggestions.front().value];
+    QString message = QStringLiteral("%1, but only %2 exists, in %3.")
+                          .arg(checker.text(id), ticked(best.name), checker.text(best.scope));
+    if (suggestions.front().renamed && best.scope != read.scope)
+        message += " A tool probably renamed one graph and missed the other.";
+    std::vector<Place> related;
+    QStringList others;
+    for (const auto& suggestion : suggestions) {
+        if (!related.empty())
+            others.append(ticked(checker.model[suggestion.value].name));
+        related.push_back(checker.at(suggestion.value));
+    }
+    if (!others.isEmpty())
+        message += " Also similar: " + listed(others) + u'.';
+    checker.add(code::undefinedName, checker.at(id), message,
+        QStringLiteral("Read %1 instead of %2, or restore the definition of %2.").arg(ticked(best.name), name),
+        related);
+}
+
+/// How many scopes lie around both, counting each as around itself.
+int sharedLevels(const Model& model, ScopeId left, ScopeId right)
+{
+    while (left && right && left != right) {
+        ScopeId& deeper = model[left].depth > model[right].depth ? left : right;
+        deeper = model[deeper].parent;
+    }
+    return left && right ? model[left].depth + 1 : 0;
+}
+
+/// Scopes are numbered depth first, so the nearest relative is next to the reader in that order.
+ValueId nearestDefinition(const Model& model, std::span<const ValueId> definitions, ScopeId reader)
+{
+    const auto after =
+        std::ranges::lower_bound(definitions, reader, {}, [&](ValueId value) { return model[value].scope; });
+    ValueId nearest = definitions.front();
+    for (auto candidate = after - (after == definitions.begin() ? 0 : 1);
+        candidate != definitions.end() && candidate <= after; ++candidate) {
+        if (sharedLevels(model, model[*candidate].scope, reader) > sharedLevels(model, model[nearest].scope, reader))
+            nearest = *candidate;
+    }
+    return nearest;
+}
+
+void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> definitions)
+{
+    const Model& model = checker.model;
+    const ScopeId reader = checker.names[id].scope;
+    const ValueId value = nearestDefinition(model, definitions, reader);
+    const ScopeId home = model[value].scope;
+    const QString name = ticked(model[value].name);
+    const int shared = sharedLevels(model, home, reader);
+
+    QString why = "A graph sees only its own names and those of the graphs around it.";
+    QString fix = QStringLiteral("Define %1 in a graph that lies around both, or compute it here as well.").arg(name);
+    if (shared == 0 && model[reader].function) {
+        why = "A function sees nothing outside itself.";
+        fix = QStringLiteral("Add %1 to the function's inputs, and pass it at every call.").arg(name);
+    } else if (shared == 0 || shared == model[reader].depth + 1) {
+        why = "Names stay inside the graph or function that defines them.";
+        fix = QStringLiteral("Return %1 from %2, and read the matching output of the node that runs it.")
+                  .arg(name, checker.text(home));
+    }
+    const QString others =
+        definitions.size() > 1 ? " (and in " + counted(definitions.size() - 1, "other place") + u')' : QString();
+    checker.add(code::notVisible, checker.at(id),
+        QStringLiteral("%1, but it exists only as %2%3. %4").arg(checker.text(id), checker.text(value), others, why),
+        fix, {checker.at(value)});
+}
+
+} // namespace
+
+void checkUnresolvedReads(Checker& checker)
+{
+    std::optional<NameIndex> index;
+    for (const ReadId id : checker.names.reads().ids()) {
+        if (!checker.names[id].unresolved())
+            continue;
+        const std::string& name = nameRead(checker.model, checker.names[id]);
+        if (!index)
+            index.emplace(checker.model);
+        if (const auto node = glow::nodeOfNumberedResult(checker.model, name); !index->definitionsOf(node).empty())
+            continue;
+        if (const auto definitions = index->definitionsOf(name); definitions.empty())
+            reportUndefined(checker, id, *index);
+        else
+            reportNotVisible(checker, id, definitions);
+    }
+}
+
+} // namespace scopelens
