@@ -110,7 +110,7 @@ struct Sheet {
     std::vector<Port> exits;
 
     std::vector<HiddenLine> hiddenLines;
-    std::vector<std::pair<double, double>> bands;       ///< The start and end of each rank, along the flow.
+    std::vector<QRectF> bands; ///< What each rank takes, on the flow's axes.
     std::vector<std::pair<Subject, ItemIndex>> anchors; ///< Sorted: where each subject is drawn.
     RectIndex itemIndex;
     RectIndex wireIndex;

@@ -24,7 +24,4 @@ struct Slab {
 /// the numbering within a piece follow the graph's shape, so repeated layers give equal pieces.
 std::vector<Slab> cut(const LayeredGraph& graph);
 
-/// Sets the placed parts side by side and the slabs below each other. Gives each vertex's centre.
-Centres join(const LayeredGraph& graph, const std::vector<Slab>& slabs);
-
 } // namespace scopelens::layout

@@ -43,6 +43,7 @@ struct Graph {
 struct Band {
     double top = 0;
     double bottom = 0;
+    double left = 0; ///< Nothing in the band lies further left.
 };
 
 struct Drawing {

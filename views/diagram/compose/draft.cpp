@@ -84,7 +84,7 @@ Sheet Draft::finish(const layout::Drawing& drawing) &&
     m_sheet.titleRect = room.title;
     m_sheet.size = axes(QSizeF(room.least.width(), length));
     for (const layout::Band& band : drawing.bands)
-        m_sheet.bands.emplace_back(origin.y() + band.top, origin.y() + band.bottom);
+        m_sheet.bands.emplace_back(origin + QPointF(band.left, band.top), origin + QPointF(drawing.width, band.bottom));
 
     std::vector<QPointF> corners;
     corners.reserve(drawing.corners.size());

@@ -23,7 +23,9 @@ struct Block {
     layout::Gravity gravity = layout::Gravity::Late;
     int rank = 0;
     std::vector<Label> parts; ///< A node's rows, or a shelf's cells.
-    std::size_t frame = 0;    ///< Of a frame, among the plan's.
+    std::set<ValueId>
+        tagged;            ///< A node's results that readers show as tags; it names them, so that none ends in nothing.
+    std::size_t frame = 0; ///< Of a frame, among the plan's.
 };
 
 /// A line between two blocks. Its wire has no points yet.

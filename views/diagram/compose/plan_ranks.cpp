@@ -50,6 +50,8 @@ std::optional<BlockIndex> hideFlow(Plan& plan, Flow& flow)
         .subject = isRead || !wire.value ? wire.target : Subject(wire.value),
         .value = wire.value,
         .captured = wire.kind == Wire::Kind::Capture && plan.blocks[flow.from.box].label.captured};
+    if (Block& source = plan.blocks[flow.from.box]; source.label.kind == Item::Kind::Node && wire.value)
+        source.tagged.insert(wire.value);
     if (Block& reader = plan.blocks[flow.to.box]; reader.label.kind == Item::Kind::Node) {
         plan.hidden.push_back({flow.from, flow.to.box, reader.parts.size(), wire.value, wire.target});
         reader.parts.push_back(std::move(label));

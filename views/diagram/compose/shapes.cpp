@@ -14,12 +14,13 @@ using namespace measures;
 using Kind = Item::Kind;
 
 constexpr std::size_t longestOperator = 32;
-constexpr std::size_t longestType = 34;
+constexpr std::size_t longestType = 28;
+constexpr std::size_t longestSymbol = 6;
 constexpr std::size_t longestPreview = 22;
 constexpr std::size_t mostFoldedRows = 8;
 constexpr double narrowestNode = 60;
 constexpr double resultTypeWidth = 170;
-constexpr double cellGap = 5;
+
 constexpr double shelfPadding = 8;
 
 /// In steps, so that layers whose names differ only in a number make equal pieces for the layout.
@@ -30,15 +31,37 @@ double stepped(double width)
     return std::ceil(width / step) * step;
 }
 
+/// Long symbols go first, so that the rank can still be read.
+QString shortType(Type type)
+{
+    const std::string text = typeText(type);
+    if (text.size() <= longestType || !type.shape)
+        return shortened(text, longestType);
+    for (Dimension& dimension : *type.shape) {
+        if (dimension.symbol.size() > longestSymbol)
+            dimension.symbol = plainText(dimension.symbol).left(longestSymbol - 1).append(u'…').toStdString();
+    }
+    return shortened(typeText(type), longestType + longestSymbol);
+}
+
+/// Exporters write the largest integer for "to the end".
+QString shortPreview(const std::string& preview)
+{
+    QString text = plainText(preview);
+    if (preview.size() > std::numeric_limits<std::int64_t>::digits10)
+        text.replace("-9223372036854775808", "min").replace("9223372036854775807", "max");
+    return "= "
+        + (std::cmp_greater(text.size(), longestPreview) ? shortened(text.toStdString(), longestPreview) : text);
+}
+
 /// What the file itself says of a value. Inferred types arrive later and must not move anything.
 QString detailOf(const Model& model, ValueId id)
 {
     const Value& value = model[id];
     if (!value.tensor)
-        return shortened(typeText(value.declared), longestType);
+        return shortType(value.declared);
     const TensorRef& tensor = model[value.tensor];
-    return tensor.preview.empty() ? shortened(typeText(tensor.type), longestType)
-                                  : "= " + shortened(tensor.preview, longestPreview);
+    return tensor.preview.empty() ? shortType(tensor.type) : shortPreview(tensor.preview);
 }
 
 Item describe(const Context& context, ScopeId scope, const Label& label)
@@ -60,7 +83,7 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         item.detail = u'↑' + QString::number(model[scope].depth - model[model[label.value].scope].depth);
     } else if (label.kind == Kind::Output && read) {
         const Type& declared = model[scope].outputs[context.names[*read].slot].type;
-        item.detail = shortened(typeText(declared), longestType);
+        item.detail = shortType(declared);
     } else if (label.kind == Kind::Unresolved) {
         item.detail = QStringLiteral("unresolved");
     } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {
@@ -126,9 +149,19 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
         items.push_back(std::move(row));
     }
 
+    for (const ValueId value : block.tagged) {
+        Item& row = items.emplace_back(Item{.kind = Kind::Tag,
+            .rect = {rowInset, height, 0, rowHeight - 1},
+            .subject = value,
+            .value = value,
+            .text = QStringLiteral("as ") + context.shortNames.of(value)});
+        height += rowHeight;
+        width = std::max(width, rowWidth(context, row));
+    }
+
     const bool typed = context.view.showTypes && !node.outputs.empty() && node.outputs.front();
     const QSizeF size(stepped(std::max(width, typed ? resultTypeWidth : narrowestNode)),
-        height + (block.parts.empty() ? 0 : rowInset - 1));
+        height + (items.size() > first + 1 ? rowInset - 1 : 0));
     items[first].rect.setSize(size);
     for (std::size_t row = first + 1; row < items.size(); ++row)
         items[row].rect.setWidth(size.width() - 2 * rowInset);

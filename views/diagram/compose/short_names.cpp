@@ -4,36 +4,62 @@
 #include "model/support/plain_text.h"
 
 #include <algorithm>
+#include <map>
 
 namespace scopelens::compose {
 namespace {
 
-constexpr std::size_t longestName = 30;
-constexpr std::size_t longestWithPrefix = 22;
-constexpr std::size_t shortestPrefix = 6;
+constexpr std::size_t longestName = 28;
+constexpr std::size_t longestUntouched = 20;
+constexpr std::size_t shortestAffix = 5;
+constexpr std::size_t longestSuffix = 12;
 constexpr std::size_t sampleSize = 32;
 
-/// What most of the scope's node outputs begin with, so that a few odd names do not spoil it.
-std::string sharedPrefix(const Model& model, const Scope& scope)
+bool endsPrefix(std::string_view name, std::size_t length)
+{
+    const std::string_view prefix = name.substr(0, length);
+    return prefix.ends_with('/') || prefix.ends_with('.') || prefix.ends_with("__") || prefix.ends_with("::");
+}
+
+/// Adds what many of the names begin or end with. A few odd names do not spoil it.
+void addShared(ShortNames::Affixes& affixes, const std::vector<std::string_view>& sample)
+{
+    std::map<std::string_view, std::size_t> prefixes;
+    std::map<std::string_view, std::size_t> suffixes;
+    constexpr std::size_t longestPrefix = 256;
+    for (const std::string_view name : sample) {
+        if (name.size() <= longestUntouched)
+            continue;
+        for (std::size_t length = shortestAffix; length < std::min(name.size(), longestPrefix); ++length) {
+            if (endsPrefix(name, length))
+                ++prefixes[name.substr(0, length)];
+            const std::string_view suffix = name.substr(name.size() - length);
+            if (length <= longestSuffix && suffix.starts_with('_')
+                && suffix.find_first_of("./") == std::string_view::npos)
+                ++suffixes[suffix];
+        }
+    }
+    for (const auto& [prefix, count] : prefixes) {
+        // A number tells layers apart, so it goes only where nearly all names have the same.
+        const bool numbered = prefix.find_first_of("0123456789") != std::string_view::npos;
+        if (count * 10 >= sample.size() * (numbered ? 7 : 2))
+            affixes.prefixes.push_back(prefix);
+    }
+    for (const auto& [suffix, count] : suffixes) {
+        if (count * 2 >= sample.size())
+            affixes.suffixes.push_back(suffix);
+    }
+}
+
+template <class Id, class ValueOf>
+std::vector<std::string_view> sampleOf(const Model& model, const std::vector<Id>& ids, const ValueOf& valueOf)
 {
     std::vector<std::string_view> sample;
-    for (std::size_t position = 0; position < scope.nodes.size(); position += scope.nodes.size() / sampleSize + 1) {
-        const Node& node = model[scope.nodes[position]];
-        if (!node.outputs.empty() && node.outputs.front())
-            sample.push_back(model[node.outputs.front()].name);
+    for (std::size_t position = 0; position < ids.size(); position += ids.size() / sampleSize + 1) {
+        if (const ValueId value = valueOf(ids[position]))
+            sample.push_back(model[value].name);
     }
-    if (sample.empty())
-        return {};
-    std::ranges::sort(sample);
-    const std::string_view low = sample[sample.size() / 5];
-    const std::string_view high = sample[sample.size() - 1 - sample.size() / 5];
-    const std::string_view common(low.begin(), std::ranges::mismatch(low, high).in1);
-    const auto endOf = [&](std::string_view separator) {
-        const std::size_t found = common.rfind(separator);
-        return found == std::string_view::npos ? 0 : found + separator.size();
-    };
-    const std::size_t length = std::max({endOf("/"), endOf("."), endOf("__")});
-    return std::string(length < shortestPrefix ? "" : common.substr(0, length));
+    return sample;
 }
 
 /// Moves back from the middle of a UTF-8 sequence to its start.
@@ -49,8 +75,15 @@ std::size_t characterStart(std::string_view text, std::size_t position)
 
 ShortNames::ShortNames(const Model& model) : m_model(model)
 {
-    for (const Scope& scope : model.scopes)
-        m_prefixes.add(sharedPrefix(model, scope));
+    const auto firstOutput = [&](NodeId node) {
+        return model[node].outputs.empty() ? ValueId() : model[node].outputs.front();
+    };
+    for (const Scope& scope : model.scopes) {
+        Affixes affixes;
+        addShared(affixes, sampleOf(model, scope.nodes, firstOutput));
+        addShared(affixes, sampleOf(model, scope.initializers, std::identity()));
+        m_affixes.add(std::move(affixes));
+    }
 }
 
 QString ShortNames::of(ValueId value) const
@@ -62,11 +95,22 @@ QString ShortNames::of(std::string_view name, ScopeId scope) const
 {
     if (name.empty())
         return QStringLiteral("(no name)");
-    const std::string& prefix = m_prefixes[scope];
-    if (prefix.empty() || name.size() <= std::max(longestWithPrefix, prefix.size()) || !name.starts_with(prefix))
-        return shortened(name, longestName);
-    name.remove_prefix(prefix.size());
-    return name.size() < longestName ? u'…' + plainText(name) : shortened(name, longestName);
+    if (name.size() <= longestUntouched)
+        return plainText(name);
+    std::size_t front = 0;
+    for (const std::string_view prefix : m_affixes[scope].prefixes) {
+        if (name.size() > prefix.size() && name.starts_with(prefix))
+            front = std::max(front, prefix.size());
+    }
+    name.remove_prefix(front);
+    std::size_t back = 0;
+    for (const std::string_view suffix : m_affixes[scope].suffixes) {
+        if (name.size() >= longestUntouched && name.ends_with(suffix))
+            back = std::max(back, suffix.size());
+    }
+    name.remove_suffix(back);
+    const QString dots(u'…');
+    return (front > 0 ? dots : QString()) + shortened(name, longestName) + (back > 0 ? dots : QString());
 }
 
 QString shortened(std::string_view text, std::size_t length)

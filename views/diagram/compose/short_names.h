@@ -13,9 +13,14 @@ struct Model;
 
 namespace scopelens::compose {
 
-/// Makes an exporter's long names fit a box: drops the prefix that a scope's names share, then the middle.
+/// Makes an exporter's long names fit a box: drops what a scope's names begin and end with, then the middle.
 class ShortNames {
 public:
+    struct Affixes {
+        std::vector<std::string_view> prefixes;
+        std::vector<std::string_view> suffixes;
+    };
+
     explicit ShortNames(const Model& model);
 
     /// The same in every scope that reads the value.
@@ -24,7 +29,7 @@ public:
 
 private:
     const Model& m_model;
-    Table<ScopeId, std::string> m_prefixes;
+    Table<ScopeId, Affixes> m_affixes;
 };
 
 /// Plain text of at most about `length` characters, with the middle left out.

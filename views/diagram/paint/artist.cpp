@@ -69,7 +69,7 @@ Artist::Artist(Scene scene) : m_scene(std::move(scene)), m_theme{m_scene.dark}
 QColor Artist::faded(const QColor& colour) const
 {
     const QColor ground = m_theme.cluster(2).fill;
-    const auto mix = [](int own, int other) { return (own * 2 + other * 3) / 5; };
+    const auto mix = [](int own, int other) { return (own * 9 + other * 11) / 20; };
     return {mix(colour.red(), ground.red()), mix(colour.green(), ground.green()), mix(colour.blue(), ground.blue())};
 }
 
@@ -265,7 +265,7 @@ void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
     else if (lit)
         ink.width = litWidth;
     if (!lit && !m_scene.traces.empty())
-        ink.line = faded(faded(ink.line));
+        ink.line = faded(ink.line);
     if (!wire.arrow) {
         surface.wire(wire.points, diagram().axes, ink);
         return;

@@ -2,6 +2,7 @@
 
 #include "model/analysis/structure.h"
 #include "views/diagram/cluster_tree.h"
+#include "views/diagram/measures.h"
 
 #include <algorithm>
 #include <set>
@@ -107,7 +108,7 @@ private:
     std::set<std::pair<Subject, ValueId>> m_arrivals;  ///< Reads that may be part of a bundle.
 };
 
-/// Along the channels between ranks and down the cluster's margin, where there are no boxes.
+/// Along the channels between ranks and past the side of the ranks between, where there are no boxes.
 QPolygonF routeOf(const Sheet& sheet, const HiddenLine& line, Axes axes)
 {
     const Item& from = sheet.items[line.from];
@@ -117,12 +118,15 @@ QPolygonF routeOf(const Sheet& sheet, const HiddenLine& line, Axes axes)
     const double startX = line.fromAcross ? source.left() + *line.fromAcross : source.center().x();
     const bool fromSide = to.kind == Item::Kind::Tag && !axes.swapped;
     const double endX = fromSide ? target.left() - besideNode : target.center().x();
-    const double below = sheet.bands[from.rank].second + besideBand;
-    const double margin = axes.swapped ? sheet.titleRect.bottom() + 3 : besideBand;
+    const double below = sheet.bands[from.rank].bottom() + besideBand;
+    const bool forwards = to.rank > from.rank;
+double margin = std::min(startX, endX);
+for (int rank = forwards ? from.rank + 1 : to.rank; rank <= (forwards ? to.rank - 1 : from.rank); ++rank)
+ margin = std::min(margin, sheet.bands[rank].left() - besideBand);
 
     QPolygonF points({QPointF(startX, source.bottom()), QPointF(startX, below)});
     if (to.rank != from.rank + 1) {
-        const double above = sheet.bands[to.rank].first - besideBand;
+        const double above = sheet.bands[to.rank].top() - besideBand;
         points << QPointF(margin, below) << QPointF(margin, above) << QPointF(endX, above);
     } else {
         points << QPointF(endX, below);
@@ -134,6 +138,17 @@ QPolygonF routeOf(const Sheet& sheet, const HiddenLine& line, Axes axes)
     return axes(std::move(points));
 }
 
+/// From a cell, between the columns, to where the shelf's bundle leaves.
+QPolygonF routeOffShelf(const Item& cell, const Item& shelf, Axes axes)
+{
+    const QRectF from = axes(cell.rect);
+    const QRectF bounds = axes(shelf.rect);
+    const double aisle = from.right() + measures::cellGap / 2;
+    const double floor = bounds.bottom() - measures::cellGap / 2;
+    return axes(QPolygonF({QPointF(from.right(), from.center().y()), QPointF(aisle, from.center().y()), QPointF(aisle, floor),
+        QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
+}
+
 Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
 {
     Lighting::LitParts parts{std::vector<bool>(sheet.items.size()), std::vector<bool>(sheet.wires.size())};
@@ -142,9 +157,13 @@ Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
         if (lit.has(subject) && (sheet.items[item].kind != Item::Kind::Folded || subject == sheet.items[item].subject))
             parts.items[item] = true;
     }
-    for (std::size_t index = 0; index < sheet.items.size(); ++index) {
-        const Item& item = sheet.items[index];
-        if (item.kind == Item::Kind::Port && !sheet.open)
+    const Item* shelf = nullptr;
+for (std::size_t index = 0; index < sheet.items.size(); ++index) { const Item& item = sheet.items[index]; 
+if (item.kind == Item::Kind::Shelf) shelf = &item;
+const bool leavesShelf = shelf && parts.items[index] && shelf->rect.contains(item.rect) && lit.leads(item.value, shelf->subject, true);
+if (leavesShelf && item.kind != Item::Kind::Output && parts.drawnLines.size() < mostDrawnLines)
+ parts.drawnLines.push_back({.kind = lit.leads(item.value, shelf->subject, false) ? Wire::Kind::Capture : Wire::Kind::Data, .points = routeOffShelf(item, *shelf, axes)});
+if (item.kind == Item::Kind::Port && !sheet.open)
             parts.items[index] = lit.leads(item.value, sheet.subject(), false);
         else if (item.kind == Item::Kind::CallToggle || item.kind == Item::Kind::ResultType)
             parts.items[index] = lit.has(item.subject);
