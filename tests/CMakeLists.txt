@@ -29,6 +29,8 @@ endfunction()
 
 scopelens_tests(model)
 scopelens_tests(views scopelens_widgets scopelens_layout)
+add_dependencies(views_tests scopelens-layout)
 scopelens_tests(app)
 
+add_subdirectory(benchmarks)
 add_subdirectory(fuzz)

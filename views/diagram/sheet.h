@@ -50,6 +50,8 @@ struct Item {
     ValueId value;
     QString text;
     QString detail;
+
+    bool isRow() const { return kind == Kind::Folded || kind == Kind::Tag || kind == Kind::More; }
 };
 
 /// One leg of a line. The legs of a capture join at the ports.
@@ -110,7 +112,7 @@ struct Sheet {
     std::vector<Port> exits;
 
     std::vector<HiddenLine> hiddenLines;
-    std::vector<QRectF> bands; ///< What each rank takes, on the flow's axes.
+    std::vector<QRectF> bands;                          ///< What each rank takes, on the flow's axes.
     std::vector<std::pair<Subject, ItemIndex>> anchors; ///< Sorted: where each subject is drawn.
     RectIndex itemIndex;
     RectIndex wireIndex;

@@ -58,19 +58,19 @@ void joinSlab(const LayeredGraph& graph, const Slab& slab, Centres& placed)
     const auto ranks = static_cast<std::size_t>(slab.endRank - slab.firstRank);
     const auto stack = [&](auto entries, double side) {
         std::vector<double> outline(ranks, std::numeric_limits<double>::lowest());
-        
+
         for (const Placement& entry : entries) {
             const Part& part = *entry.part;
             const auto outlineAt = [&](std::size_t local) -> double& {
                 return outline[static_cast<std::size_t>(graph.vertices[part.vertices[local]].rank - slab.firstRank)];
             };
             // A part that nothing leads to starts beside the beginning of the largest.
-double shift = side * entry.shift.value_or(anchor + largest->part->centres.front() - part.centres.front());
+            double shift = side * entry.shift.value_or(anchor + largest->part->centres.front() - part.centres.front());
             for (std::size_t local = 0; local < part.vertices.size(); ++local)
                 shift = std::max(
                     shift, outlineAt(local) - side * part.centres[local] + part.piece.vertices[local].width / 2.0);
             shift = &part == largest->part ? side * anchor : std::ceil(shift);
-            
+
             for (std::size_t local = 0; local < part.vertices.size(); ++local) {
                 const double centre = side * shift + part.centres[local];
                 placed[part.vertices[local]] = centre;

@@ -119,9 +119,11 @@ private:
         for (std::size_t rank = 0; rank < m_layered.byRank.size(); ++rank) {
             const auto vertices = m_layered.byRank[rank];
             double height = 0;
-double left = m_drawing.width;
-for (const Index vertex : vertices) { height = std::max(height, isBox(vertex) ? m_graph.boxes[vertex].height : 0);
-left = std::min(left, leftOf(vertex)); }
+            double left = m_drawing.width;
+            for (const Index vertex : vertices) {
+                height = std::max(height, isBox(vertex) ? m_graph.boxes[vertex].height : 0);
+                left = std::min(left, leftOf(vertex));
+            }
             if (!vertices.empty()) {
                 if (started)
                     y += placeChannel(vertices, y, afterBorder || height == 0 ? leastBorderChannel : leastChannel);

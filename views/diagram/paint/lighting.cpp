@@ -116,13 +116,13 @@ QPolygonF routeOf(const Sheet& sheet, const HiddenLine& line, Axes axes)
     const QRectF source = axes(from.rect);
     const QRectF target = axes(to.rect);
     const double startX = line.fromAcross ? source.left() + *line.fromAcross : source.center().x();
-    const bool fromSide = to.kind == Item::Kind::Tag && !axes.swapped;
+    const bool fromSide = to.isRow() && !axes.swapped;
     const double endX = fromSide ? target.left() - besideNode : target.center().x();
     const double below = sheet.bands[from.rank].bottom() + besideBand;
     const bool forwards = to.rank > from.rank;
-double margin = std::min(startX, endX);
-for (int rank = forwards ? from.rank + 1 : to.rank; rank <= (forwards ? to.rank - 1 : from.rank); ++rank)
- margin = std::min(margin, sheet.bands[rank].left() - besideBand);
+    double margin = std::min(startX, endX);
+    for (int rank = forwards ? from.rank + 1 : to.rank; rank <= (forwards ? to.rank - 1 : from.rank); ++rank)
+        margin = std::min(margin, sheet.bands[rank].left() - besideBand);
 
     QPolygonF points({QPointF(startX, source.bottom()), QPointF(startX, below)});
     if (to.rank != from.rank + 1) {
@@ -145,8 +145,8 @@ QPolygonF routeOffShelf(const Item& cell, const Item& shelf, Axes axes)
     const QRectF bounds = axes(shelf.rect);
     const double aisle = from.right() + measures::cellGap / 2;
     const double floor = bounds.bottom() - measures::cellGap / 2;
-    return axes(QPolygonF({QPointF(from.right(), from.center().y()), QPointF(aisle, from.center().y()), QPointF(aisle, floor),
-        QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
+    return axes(QPolygonF({QPointF(from.right(), from.center().y()), QPointF(aisle, from.center().y()),
+        QPointF(aisle, floor), QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
 }
 
 Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
@@ -158,12 +158,17 @@ Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
             parts.items[item] = true;
     }
     const Item* shelf = nullptr;
-for (std::size_t index = 0; index < sheet.items.size(); ++index) { const Item& item = sheet.items[index]; 
-if (item.kind == Item::Kind::Shelf) shelf = &item;
-const bool leavesShelf = shelf && parts.items[index] && shelf->rect.contains(item.rect) && lit.leads(item.value, shelf->subject, true);
-if (leavesShelf && item.kind != Item::Kind::Output && parts.drawnLines.size() < mostDrawnLines)
- parts.drawnLines.push_back({.kind = lit.leads(item.value, shelf->subject, false) ? Wire::Kind::Capture : Wire::Kind::Data, .points = routeOffShelf(item, *shelf, axes)});
-if (item.kind == Item::Kind::Port && !sheet.open)
+    for (std::size_t index = 0; index < sheet.items.size(); ++index) {
+        const Item& item = sheet.items[index];
+        if (item.kind == Item::Kind::Shelf)
+            shelf = &item;
+        const bool leavesShelf = shelf && parts.items[index] && shelf->rect.contains(item.rect)
+            && lit.leads(item.value, shelf->subject, true);
+        if (leavesShelf && item.kind != Item::Kind::Output && parts.drawnLines.size() < mostDrawnLines)
+            parts.drawnLines.push_back(
+                {.kind = lit.leads(item.value, shelf->subject, false) ? Wire::Kind::Capture : Wire::Kind::Data,
+                    .points = routeOffShelf(item, *shelf, axes)});
+        if (item.kind == Item::Kind::Port && !sheet.open)
             parts.items[index] = lit.leads(item.value, sheet.subject(), false);
         else if (item.kind == Item::Kind::CallToggle || item.kind == Item::Kind::ResultType)
             parts.items[index] = lit.has(item.subject);

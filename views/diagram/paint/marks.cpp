@@ -39,7 +39,7 @@ private:
             const Item& item = cluster.sheet->items[*location.item];
             // A frame's title follows the frame itself.
             rect = (item.kind == Item::Kind::FrameTitle ? *(&item - 1) : item).rect.translated(cluster.corner);
-            if (item.kind == Item::Kind::Folded || item.kind == Item::Kind::Tag || item.kind == Item::Kind::More)
+            if (item.isRow())
                 rect.adjust(-markSize / 3, rect.height() / 2, markSize / 3, 0);
         }
         return right ? rect.topRight() : rect.topLeft();

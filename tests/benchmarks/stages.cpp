@@ -1,0 +1,138 @@
+#include "tests/benchmarks/measurements.h"
+
+#include "model/analysis/trace.h"
+#include "model/onnx/reader.h"
+#include "model/report/report.h"
+#include "views/diagram/diagram.h"
+#include "views/diagram/diagram_builder.h"
+#include "views/export/export.h"
+#include "views/widgets/canvas.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+#include <QProcess>
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace scopelens::bench {
+namespace {
+
+constexpr int exportRuns = 5;
+constexpr int framesPerZoom = 25;
+
+template <class Work> double millisecondsOf(const Work& work)
+{
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+long peakMebibytes(int who)
+{
+    rusage usage{};
+    getrusage(who, &usage);
+    return usage.ru_maxrss / 1024;
+}
+
+void printStage(const char* stage, double milliseconds)
+{
+    std::printf("  %-9s %8.1f ms %5ld MiB\n", stage, std::max(0.0, milliseconds), peakMebibytes(RUSAGE_SELF));
+}
+
+double percentile(std::vector<double> times, std::size_t percent)
+{
+    std::ranges::sort(times);
+    return times[(times.size() - 1) * percent / 100];
+}
+
+/// From the whole picture down to twice the size, panning over the boxes at each zoom.
+void measureFrames(Canvas& canvas)
+{
+    std::vector<QPointF> stops;
+    for (const Cluster& cluster : canvas.scene().diagram->clusters) {
+        for (const Item& item : cluster.sheet->items)
+            stops.push_back(cluster.corner + item.rect.center());
+    }
+    canvas.fit();
+    std::vector<double> all;
+    std::pair<double, double> worst;
+    for (double zoom = canvas.camera().zoom; zoom < 2; zoom *= 1.3) { // NOLINT(bugprone-float-loop-counter)
+        std::vector<double> times;
+        times.reserve(framesPerZoom);
+        for (int frame = 0; frame < framesPerZoom; ++frame) {
+            canvas.setCamera({stops[stops.size() * frame / framesPerZoom], zoom * (1 + frame * 0.01)});
+            times.push_back(millisecondsOf([&] { canvas.viewport()->repaint(); }));
+        }
+        worst = std::max(worst, {percentile(times, 95), zoom});
+        all.insert(all.end(), times.begin(), times.end());
+    }
+    printStage("frame", percentile(all, 95));
+    std::printf("            95th percentile; median %.1f ms; at the slowest zoom, %.3f, %.1f ms\n",
+        percentile(all, 50), worst.second, worst.first);
+}
+
+void measureTrace(Canvas& canvas, Scene scene)
+{
+    const Structure& structure = *scene.report->structure;
+    const ValueId busiest = std::ranges::max(
+        structure.model.values.ids(), {}, [&](ValueId value) { return structure.names.readsOf(value).size(); });
+    printStage("trace", millisecondsOf([&] {
+        scene.traces = {{spotlightOf(structure, busiest), traceText(structure, busiest)}};
+        canvas.setScene(scene);
+        canvas.reveal(scene.traces.front().spotlight, {busiest});
+        canvas.viewport()->repaint();
+    }));
+}
+
+} // namespace
+
+void measureExport(const QString& model, const QString& folder)
+{
+    std::vector<double> times;
+    QProcess process;
+    for (int run = 0; run < exportRuns; ++run) {
+        times.push_back(millisecondsOf([&] {
+            process.start(
+                QCoreApplication::applicationDirPath() + "/scopelens", {"export", model, "-o", folder + "/export.svg"});
+            process.waitForFinished(-1);
+        }));
+        if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
+            throw std::runtime_error("export failed: " + process.readAllStandardError().toStdString());
+    }
+    std::printf("  export    %8.1f ms %5ld MiB  whole process, median of %d\n", percentile(times, 50),
+        peakMebibytes(RUSAGE_CHILDREN), exportRuns);
+}
+
+void measureStages(const QString& model, const QString& folder)
+{
+    std::shared_ptr<const Model> read;
+    std::shared_ptr<const Structure> structure;
+    Scene scene;
+    const auto reportTime = [&](bool infer, bool check) {
+        return millisecondsOf([&] { scene.report = makeReport(structure, {.infer = infer, .check = check}); });
+    };
+    printStage("read", millisecondsOf([&] { read = readModel(model); }));
+    const double names = millisecondsOf([&] { structure = std::make_shared<const Structure>(read); });
+    const double roles = reportTime(false, false);
+    printStage("resolve", names + roles);
+    printStage("infer", reportTime(true, false) - roles);
+    printStage("check", reportTime(false, true) - roles);
+    printStage("layout", millisecondsOf([&] { scene.diagram = DiagramBuilder(structure).build({}); }));
+    printStage("write", millisecondsOf([&] { exportScene(scene, folder + "/stages.svg"); }));
+
+    Canvas canvas;
+    canvas.resize(1600, 1000);
+    canvas.show();
+    QCoreApplication::processEvents();
+    canvas.setScene(scene);
+    measureFrames(canvas);
+    measureTrace(canvas, scene);
+    std::printf("            %zu nodes in %zu scopes\n", read->nodes.size(), read->scopes.size());
+    exportScene(scene, folder + "/whole.dot", {.findings = false});
+}
+
+} // namespace scopelens::bench

@@ -1,0 +1,155 @@
+#include "model/analysis/trace.h"
+#include "tests/support/large_models.h"
+#include "tests/support/suite.h"
+#include "tests/views/scenes.h"
+#include "views/diagram/diagram_builder.h"
+#include "views/widgets/canvas.h"
+#include "views/widgets/canvas_picture.h"
+#include "views/widgets/minimap.h"
+
+#include <QApplication>
+#include <QTest>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+/// A canvas with the least that a window does for it.
+struct Stage {
+    explicit Stage(const ModelSpec& model)
+        : structure(structureOf(model)), builder(structure), scene(sceneOf(structure))
+    {
+        QObject::connect(&canvas, &Canvas::picked, [this](const Spot& spot) {
+            scene.selection = spot;
+            canvas.setScene(scene);
+        });
+        QObject::connect(&canvas, &Canvas::toggleRequested, [this](const ClusterKey& cluster) {
+            view.chosen[cluster] = !isOpen(*structure, view, cluster);
+            scene.diagram = builder.build(view);
+            canvas.setScene(scene);
+        });
+        canvas.resize(900, 700);
+        canvas.show();
+        canvas.setScene(scene);
+    }
+
+    void click(const QRectF& rect)
+    {
+        QTest::mouseClick(canvas.viewport(), Qt::LeftButton, {}, rect.center().toPoint());
+    }
+
+    std::shared_ptr<const Structure> structure;
+    DiagramBuilder builder;
+    ViewState view;
+    Scene scene;
+    Canvas canvas;
+};
+
+bool near(QPointF first, QPointF second)
+{
+    return (first - second).manhattanLength() < 1;
+}
+
+} // namespace
+
+class CanvasTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void clickingACapturedNamePicksItsRead_data()
+    {
+        QTest::addColumn<int>("captures");
+        QTest::newRow("lines") << 3;
+        QTest::newRow("tags") << 400;
+    }
+
+    void clickingACapturedNamePicksItsRead()
+    {
+        QFETCH(int, captures);
+        Stage stage(manyCapturesModel(captures));
+        const ValueId weight = valueNamed(stage.structure->model, "w2");
+        for (const ReadId read : stage.structure->names.readsOf(weight)) {
+            stage.canvas.reveal({}, {read});
+            stage.click(*stage.canvas.rectOf({read}));
+            QVERIFY(stage.scene.selection == Spot{read});
+        }
+    }
+
+    void aTraceLightsItsOwnPathOnly()
+    {
+        Stage stage(manyCapturesModel(400));
+        const ReadId read = stage.structure->names.readsOf(valueNamed(stage.structure->model, "w200")).front();
+        stage.scene.traces = {{{read}}};
+        stage.canvas.setScene(stage.scene);
+        for (const Cluster& cluster : stage.scene.diagram->clusters) {
+            const Lighting::LitParts* lit = stage.canvas.picture()->artist().lighting().on(*cluster.sheet);
+            QCOMPARE(lit != nullptr, !cluster.parent || cluster.key.scope == stage.structure->names[read].scope);
+            // One line from the weight's cell to the bundle, and one from the bundle to the tag.
+            QVERIFY(!lit || lit->drawnLines.size() == 1);
+        }
+    }
+
+    void theWheelZoomsToTheCursor()
+    {
+        Stage stage(manyCapturesModel(3));
+        const Spot weight{valueNamed(stage.structure->model, "w1")};
+        const QRectF before = *stage.canvas.rectOf(weight);
+        QWheelEvent wheel(before.center(), before.center(), {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(stage.canvas.viewport(), &wheel);
+        QVERIFY(stage.canvas.rectOf(weight)->width() > before.width());
+        QVERIFY(near(stage.canvas.rectOf(weight)->center(), before.center()));
+        stage.canvas.fit();
+        QVERIFY(stage.canvas.visibleRect().contains(QRectF(QPointF(), stage.scene.diagram->size)));
+    }
+
+    void draggingPansAndPicksNothing()
+    {
+        Stage stage(manyCapturesModel(3));
+        const Spot weight{valueNamed(stage.structure->model, "w1")};
+        const QPointF before = stage.canvas.rectOf(weight)->center();
+        const QPoint step(60, 40);
+        QTest::mousePress(stage.canvas.viewport(), Qt::LeftButton, {}, before.toPoint());
+        QTest::mouseMove(stage.canvas.viewport(), before.toPoint() + step);
+        QTest::mouseRelease(stage.canvas.viewport(), Qt::LeftButton, {}, before.toPoint() + step);
+        QVERIFY(near(stage.canvas.rectOf(weight)->center(), before + step));
+        QVERIFY(stage.scene.selection == Spot());
+    }
+
+    void aToggledClusterStaysUnderTheCursor()
+    {
+        Stage stage(decoderModel(4, true));
+        const ClusterKey branch = stage.scene.diagram->clusters[ClusterId(2)].key;
+        stage.canvas.reveal({}, {branch.scope});
+        const QRectF toggle = *stage.canvas.toggleRectOf(branch);
+        for (const bool open : {false, true}) {
+            stage.click(toggle);
+            QCOMPARE(stage.scene.diagram->clusters[ClusterId(2)].sheet->open, open);
+            QVERIFY(near(stage.canvas.toggleRectOf(branch)->center(), toggle.center()));
+        }
+    }
+
+    void theArrowKeysWalkThroughTheGraph()
+    {
+        Stage stage(manyCapturesModel(3));
+        const Spot start{valueNamed(stage.structure->model, "flag")};
+        stage.click(*stage.canvas.rectOf(start));
+        for (int step = 0; step < 30; ++step)
+            QTest::keyClick(&stage.canvas, Qt::Key_Down);
+        QVERIFY(stage.scene.selection == Spot{stage.structure->names.output(Model::main, 0)});
+    }
+
+    void theMinimapMovesTheCanvas()
+    {
+        Stage stage(decoderModel(20, false));
+        Minimap minimap;
+        minimap.setCanvas(&stage.canvas);
+        minimap.show();
+        QTest::mouseClick(&minimap, Qt::LeftButton);
+        const double height = stage.scene.diagram->size.height();
+        QVERIFY(std::abs(stage.canvas.camera().centre.y() - height / 2) < height / 50);
+    }
+};
+
+SCOPELENS_SUITE(CanvasTest)
+#include "canvas_test.moc"

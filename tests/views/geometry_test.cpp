@@ -1,0 +1,175 @@
+#include "model/analysis/trace.h"
+#include "tests/support/large_models.h"
+#include "tests/support/paths.h"
+#include "tests/support/random_model.h"
+#include "tests/support/suite.h"
+#include "tests/views/scenes.h"
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/diagram_builder.h"
+
+#include <QDirIterator>
+#include <QTest>
+
+#include <random>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+/// Also traces a few values, so that the lines of tags are checked.
+QString faultsOf(const std::shared_ptr<const Structure>& structure, const ViewState& view = {})
+{
+    Scene scene = sceneOf(structure, view);
+    const std::size_t values = structure->model.values.size();
+    for (std::size_t value = 0; value < values; value += values / 20 + 1)
+        scene.traces.push_back({spotlightOf(*structure, ValueId(value))});
+    return (scene.diagram->notices + geometryFaults(scene)).mid(0, 5).join(u'\n');
+}
+
+} // namespace
+
+class GeometryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void randomModelsInRandomViews()
+    {
+        for (unsigned seed = 0; seed < 60; ++seed) {
+            const auto structure = structureOf(
+                randomModel(seed, {.nodes = seed % 10 == 0 ? 900 : 70, .largestBody = seed % 20 == 0 ? 500 : 30}));
+            std::mt19937 random(seed);
+            const auto sometimes = [&] { return random() % 4 == 0; };
+            ViewState view{.foldConstants = !sometimes(),
+                .showNames = sometimes(),
+                .showTypes = sometimes(),
+                .leftToRight = sometimes()};
+            for (const ScopeId scope : structure->model.scopes.ids())
+                view.chosen[{scope}] = !sometimes() || seed % 2 == 0;
+            for (const NodeId node : structure->model.nodes.ids()) {
+                if (const auto call = clusterOfCall(*structure, node, {}))
+                    view.chosen[*call] = sometimes();
+            }
+            const QString faults = faultsOf(structure, view);
+            QVERIFY2(faults.isEmpty(), qPrintable(QString("seed %1: ").arg(seed) + faults));
+        }
+    }
+
+    void excerptsAndSingleScopes()
+    {
+        for (unsigned seed = 0; seed < 25; ++seed) {
+            const auto structure = structureOf(randomModel(seed));
+            const Model& model = structure->model;
+            const ValueId value(seed * 7 % model.values.size());
+            const ViewState around{.around = spotlightOf(*structure, value)};
+            QCOMPARE(faultsOf(structure, around), "");
+            const Scene scene = sceneOf(structure, around);
+            for (const Subject& subject : around.around)
+                QVERIFY(scene.diagram->locate({subject}).value_or(Location{.exact = false}).exact);
+            QCOMPARE(faultsOf(structure, {.root = ClusterKey{ScopeId(seed % model.scopes.size())}}), "");
+        }
+    }
+
+    void shapesThatAreHardToLayOut()
+    {
+        for (const bool leftToRight : {false, true}) {
+            for (const ModelSpec& model : {decoderModel(10, true), reordered(decoderModel(10, false), 1),
+                     irregularModel(1500), wideModel(2000), siblingIfsModel(400), manyCapturesModel(500)})
+                QCOMPARE(faultsOf(structureOf(model), {.leftToRight = leftToRight}), "");
+        }
+    }
+
+    void twoHundredLevels()
+    {
+        const Scene scene = sceneOf(structureOf(deepModel(200)));
+        QCOMPARE(scene.diagram->clusters.size(), 401U);
+        QCOMPARE(geometryFaults(scene), QStringList());
+    }
+
+    void casesWithAndWithoutFaults() { checkFolder(sourcePath("tests/cases")); }
+
+    void corpus()
+    {
+        SKIP_WITHOUT_CORPUS();
+        checkFolder(corpusPath());
+    }
+
+    void togglingRedoesOnlyTheClusterAndItsAncestors()
+    {
+        const auto structure = structureOf(randomModel(3, {.nodes = 150}));
+        DiagramBuilder builder(structure);
+        const auto before = builder.build({});
+        const Cluster& deepest = *std::ranges::max_element(before->clusters, {}, &Cluster::depth);
+        QVERIFY(deepest.depth > 1);
+        const auto after = builder.build({.chosen = {{deepest.key, false}}});
+        const auto isNew = [&](const Cluster& cluster) {
+            return cluster.sheet != before->clusters[before->clusterByKey.at(cluster.key)].sheet;
+        };
+        QCOMPARE(std::ranges::count_if(after->clusters, isNew), deepest.depth + 1);
+    }
+
+    void aClosedClusterKeepsItsPorts()
+    {
+        const auto structure = structureOf(manyCapturesModel(3));
+        const Scene scene = sceneOf(structure, {.openDepth = 0});
+        const Sheet& branch = *scene.diagram->clusters[ClusterId(1)].sheet;
+        QVERIFY(!branch.open);
+        QCOMPARE(branch.title, "then_branch");
+        QCOMPARE(branch.summary, "3 nodes, 4 captures");
+        QCOMPARE(std::ranges::count(branch.entries, true, &Port::captured), 4);
+    }
+
+    void unmatchedSlotsAreMarked()
+    {
+        GraphSpec two = returning("x");
+        two.outputs.push_back({"r"});
+        two.inputs.push_back({"spare"});
+        const Scene scene = sceneOf(structureOf(ModelSpec{{.inputs = {{"flag", "bool[]"}, {"x"}},
+            .nodes = {ifNode("flag", {"y", "z"}, two, returning("x"))},
+            .outputs = {{"y"}, {"z"}}}}));
+        const auto marked = [&](unsigned cluster) {
+            return std::ranges::count(scene.diagram->clusters[ClusterId(cluster)].sheet->items, true, &Item::unmatched);
+        };
+        QCOMPARE(marked(0), 1); // The owner's second output, which the else branch lacks.
+        QCOMPARE(marked(1), 1); // The input that nothing feeds.
+    }
+
+    void shortNamesKeepTheLayerNumber()
+    {
+        const auto structure = structureOf(decoderModel(12, true));
+        const Scene scene = sceneOf(structure, {.openDepth = 0});
+        const auto location = scene.diagram->locate({valueNamed(structure->model, "model.layers.11.post_norm.weight")});
+        QCOMPARE(scene.diagram->clusters[location->cluster].sheet->items[*location->item].text, "…11.post_norm.weight");
+    }
+
+    void clusterIdsLeadBackToTheirClusters()
+    {
+        const auto structure = structureOf(randomModel(5, {.nodes = 120, .functions = 3}));
+        ViewState view;
+        for (const NodeId node : structure->model.nodes.ids()) {
+            if (const auto call = clusterOfCall(*structure, node, {}))
+                view.chosen[*call] = true;
+        }
+        QVERIFY(!view.chosen.empty());
+        const Scene scene = sceneOf(structure, view);
+        for (const Cluster& cluster : scene.diagram->clusters)
+            QVERIFY(findCluster(*structure, clusterPath(*structure, cluster.key)) == cluster.key);
+        QVERIFY(!findCluster(*structure, "main/9999.call"));
+    }
+
+private:
+    static void checkFolder(const QString& folder)
+    {
+        int checked = 0;
+        for (QDirIterator files(
+                 folder, {"*.onnx", "*.onnxtxt", "*.textproto", "*.txtpb"}, QDir::Files, QDirIterator::Subdirectories);
+            files.hasNext(); ++checked) {
+            const QString faults = faultsOf(structureOf(files.next()));
+            QVERIFY2(faults.isEmpty(), qPrintable(files.fileName() + ": " + faults));
+        }
+        QVERIFY(checked > 0);
+    }
+};
+
+SCOPELENS_SUITE(GeometryTest)
+#include "geometry_test.moc"

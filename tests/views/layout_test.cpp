@@ -1,0 +1,128 @@
+#include "tests/support/suite.h"
+#include "views/layout/cutting.h"
+#include "views/layout/engine.h"
+#include "views/layout/lanes.h"
+#include "views/layout/layered_graph.h"
+#include "views/layout/ranking.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace scopelens;
+using namespace scopelens::layout;
+
+namespace {
+
+/// One box, `width` boxes beside each other, one box, and so on.
+Graph diamonds(int count, Index width, double boxWidth = 60)
+{
+    Graph graph{{{boxWidth, 20, 0}}, {}};
+    for (int diamond = 0; diamond < count; ++diamond) {
+        const auto top = static_cast<Index>(graph.boxes.size() - 1);
+        for (Index side = top + 1; side <= top + width; ++side) {
+            graph.boxes.push_back({boxWidth, 20, 2 * diamond + 1});
+            graph.edges.push_back({{top}, {side}, top});
+            graph.edges.push_back({{side}, {top + width + 1}, side});
+        }
+        graph.boxes.push_back({boxWidth, 20, 2 * diamond + 2});
+    }
+    return graph;
+}
+
+bool sidesAreApart(const Graph& graph, const Drawing& drawing)
+{
+    return std::abs(drawing.corners[1].x - drawing.corners[2].x) > graph.boxes[1].width;
+}
+
+} // namespace
+
+class LayoutTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aSideBranchSinksToItsReader()
+    {
+        const std::vector gravities(5, Gravity::Late);
+        const std::vector<Link> links{{0, 1}, {1, 2}, {2, 4}, {3, 4}};
+        QCOMPARE(assignRanks(gravities, links), (std::vector{1, 2, 3, 3, 4}));
+    }
+
+    void aCycleLosesOneLink()
+    {
+        const std::vector<Link> links{{0, 1}, {1, 2}, {2, 0}};
+        const std::vector<int> ranks = assignRanks(std::vector(3, Gravity::Late), links);
+        QCOMPARE(std::ranges::count_if(links, [&](Link link) { return ranks[link.from] >= ranks[link.to]; }), 1);
+    }
+
+    void runsThatOverlapGetTheirOwnLanes()
+    {
+        const std::vector<Run> runs{{0, 0, 100}, {50, 50, 150}, {300, 300, 400}};
+        const Lanes lanes = assignLanes(runs);
+        QCOMPARE(lanes.laneOf, (std::vector{1, 0, 0}));
+        QCOMPARE(lanes.count, 2);
+    }
+
+    void repeatedLayersGiveFewDistinctPieces()
+    {
+        std::set<std::string> distinct;
+        const std::vector<Slab> slabs = cut(LayeredGraph(diamonds(2000, 3)));
+        for (const Slab& slab : slabs) {
+            for (const Part& part : slab.parts)
+                distinct.insert(encode(part.piece));
+        }
+        QVERIFY(slabs.size() > 20);
+        QVERIFY(distinct.size() <= 4);
+    }
+
+    void graphvizTakesHugeBoxes()
+    {
+        const std::array graphs{diamonds(2, 2, 150'000)};
+        Engine engine;
+        QVERIFY(sidesAreApart(graphs[0], engine.arrange(graphs).front()));
+        QVERIFY(engine.failures().empty());
+    }
+
+    void aFailingHelperCostsOnlyPolish_data()
+    {
+        QTest::addColumn<QByteArray>("script");
+        QTest::addColumn<QString>("failure");
+        QTest::newRow("killed") << QByteArray("kill -KILL $$") << "crashed";
+        QTest::newRow("short answer") << QByteArray("head -c 8 /dev/zero; exec cat >/dev/null")
+                                      << "gave a wrong answer";
+    }
+
+    void aFailingHelperCostsOnlyPolish()
+    {
+        QFETCH(QByteArray, script);
+        QFETCH(QString, failure);
+        const std::array graphs{diamonds(3, 2)};
+        Engine engine(writeHelper(script));
+        QVERIFY(sidesAreApart(graphs[0], engine.arrange(graphs).front()));
+        QVERIFY(engine.failures() == std::set{failure.toStdString()});
+    }
+
+    void cancellingDoesNotWaitForTheHelper()
+    {
+        const std::array graphs{diamonds(3, 2)};
+        Engine engine(writeHelper("exec sleep 3000"));
+        std::stop_source stop;
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled, engine.arrange(graphs, {stop.get_token(), [&](double) { stop.request_stop(); }}));
+        QVERIFY(engine.failures().empty());
+    }
+
+private:
+    QString writeHelper(const QByteArray& script)
+    {
+        QFile file(m_folder.filePath("helper"));
+        if (file.open(QIODevice::WriteOnly))
+            file.write("#!/bin/sh\n" + script + "\n");
+        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        return file.fileName();
+    }
+
+    QTemporaryDir m_folder;
+};
+
+SCOPELENS_SUITE(LayoutTest)
+#include "layout_test.moc"

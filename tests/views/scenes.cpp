@@ -1,0 +1,200 @@
+#include "tests/views/scenes.h"
+
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/diagram_builder.h"
+#include "views/diagram/paint/artist.h"
+#include "views/diagram/wire_path.h"
+
+namespace scopelens::test {
+namespace {
+
+using Kind = Item::Kind;
+
+QRectF shrunk(const QRectF& rect)
+{
+    return rect.marginsRemoved(QMarginsF() + 0.6);
+}
+
+bool liesOn(const Item& item, const Item& ground)
+{
+    const bool carries = isBackdrop(ground) || (ground.kind == Kind::Node && item.kind >= Kind::Folded);
+    return carries && ground.rect.contains(shrunk(item.rect));
+}
+
+class GeometryCheck {
+public:
+    explicit GeometryCheck(const Scene& scene)
+        : m_artist(scene), m_diagram(*scene.diagram), m_structure(*m_diagram.structure)
+    {}
+
+    QStringList run()
+    {
+        for (const Cluster& cluster : m_diagram.clusters) {
+            m_cluster = &cluster;
+            checkBoxes(*cluster.sheet);
+            for (const Wire& wire : cluster.sheet->wires)
+                checkWire(*cluster.sheet, wire);
+            if (const Lighting::LitParts* lit = m_artist.lighting().on(*cluster.sheet)) {
+                for (const Wire& line : lit->drawnLines)
+                    checkWire(*cluster.sheet, line);
+            }
+            if (cluster.parent)
+                checkPorts(cluster, m_diagram.clusters[cluster.parent]);
+            if (cluster.sheet->open && !m_diagram.partial)
+                checkNodes(cluster);
+        }
+        return m_faults;
+    }
+
+private:
+    void fault(const QString& text)
+    {
+        m_faults.append(QString::fromStdString(clusterPath(m_structure, m_cluster->key)) + ": " + text);
+    }
+
+    void checkBoxes(const Sheet& sheet)
+    {
+        const QRectF bounds(QPointF(), sheet.size);
+        if (!bounds.contains(sheet.titleRect))
+            fault("the title sticks out");
+        for (ItemIndex index = 0; index < sheet.items.size(); ++index) {
+            const Item& item = sheet.items[index];
+            if (item.kind == Kind::Port)
+                continue;
+            if (!bounds.contains(item.rect) || item.rect.intersects(sheet.titleRect))
+                fault(item.text + " sticks out or covers the title");
+            for (const ItemIndex earlier : sheet.itemIndex.find(shrunk(item.rect)).indices) {
+                const Item& other = sheet.items[earlier];
+                const bool shareRow = item.kind == other.kind
+                    ? item.kind == Kind::More
+                    : other.kind == Kind::FrameTitle && item.kind == Kind::CallToggle;
+                if (earlier < index && other.kind != Kind::Port && !liesOn(item, other) && !shareRow)
+                    fault(item.text + " overlaps " + other.text);
+            }
+        }
+        std::vector<QRectF> inner;
+        for (const NestedSheet& nested : sheet.nested)
+            inner.emplace_back(nested.corner, nested.sheet->size);
+        const RectIndex innerIndex(inner);
+        for (const QRectF& rect : inner) {
+            const auto covers = [&](ItemIndex item) {
+                return sheet.items[item].kind != Kind::Frame && sheet.items[item].kind != Kind::Port;
+            };
+            if (!bounds.contains(rect) || innerIndex.find(rect).indices.size() != 1
+                || std::ranges::any_of(sheet.itemIndex.find(shrunk(rect)).indices, covers))
+                fault("an inner cluster sticks out or overlaps something");
+        }
+    }
+
+    void checkWire(const Sheet& sheet, const Wire& wire)
+    {
+        if (wire.points.size() < 2) {
+            fault("a wire has no length");
+            return;
+        }
+        const auto isOwnEnd = [&](const Item& item) {
+            return item.rect.contains(wire.points.front()) || item.rect.contains(wire.points.back());
+        };
+        for (qsizetype point = 1; point < wire.points.size(); ++point) {
+            // A swing stays within the rectangle between its ends.
+            const QRectF stretch =
+                QRectF(wire.points[point - 1], wire.points[point]).normalized().marginsAdded(QMarginsF() + 0.1);
+            if (!QRectF(QPointF(), sheet.size).marginsAdded(QMarginsF() + 1).contains(stretch)
+                || stretch.intersects(shrunk(sheet.titleRect)))
+                fault("a wire leaves the cluster or crosses its title");
+            for (const ItemIndex index : sheet.itemIndex.find(stretch).indices) {
+                const Item& item = sheet.items[index];
+                const bool mayCross =
+                    item.kind == Kind::Port || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
+                if (!mayCross && stretch.intersects(shrunk(item.rect)))
+                    fault("a wire runs through " + item.text);
+            }
+        }
+    }
+
+    static bool hasEndAt(const Cluster& cluster, QPointF point, bool start, ValueId value)
+    {
+        const QPointF local = point - cluster.corner;
+        return std::ranges::any_of(
+            cluster.sheet->wireIndex.find(QRectF(local, local).marginsAdded(QMarginsF() + 1)).indices, [&](auto index) {
+                const Wire& wire = cluster.sheet->wires[index];
+                const bool carries =
+                    wire.value == value || std::ranges::find(wire.bundled, value) != wire.bundled.end();
+                return carries && ((start ? wire.points.front() : wire.points.back()) - local).manhattanLength() < 0.01;
+            });
+    }
+
+    /// A capture's legs join: at the cluster's border, and at its owner's.
+    void checkPorts(const Cluster& cluster, const Cluster& parent)
+    {
+        for (const Port& port : cluster.sheet->entries) {
+            if (!port.captured)
+                continue;
+            const QPointF point = cluster.corner + m_diagram.axes(QPointF(port.across, 0));
+            for (const ValueId value : {port.values.front(), port.values.back()}) {
+                if (!hasEndAt(parent, point, false, value)
+                    || (cluster.sheet->open && !hasEndAt(cluster, point, true, value)))
+                    fault("a capture's legs do not join at the border");
+            }
+        }
+        for (const Wire& wire : cluster.sheet->wires) {
+            const bool insideOwner = wire.kind == Wire::Kind::Capture && wire.value
+                && wire.target != cluster.sheet->subject() && std::holds_alternative<ScopeId>(wire.target)
+                && m_structure.model[std::get<ScopeId>(wire.target)].owner;
+            if (insideOwner && !hasEndAt(cluster, cluster.corner + wire.points.front(), false, wire.value))
+                fault("a capture's legs do not join at the owner");
+        }
+    }
+
+    /// Every node is there, below the definitions that it reads.
+    void checkNodes(const Cluster& cluster)
+    {
+        const auto locate = [&](const Subject& subject) { return m_diagram.locate({subject, cluster.key.calls}); };
+        for (const NodeId node : nodesOf(m_structure, cluster.key)) {
+            const auto reader = locate(node);
+            const bool mayBeInPartition = !m_structure.partitions.empty() && m_structure.model[node].is("Constant");
+            if (!reader || (!reader->item && !mayBeInPartition)) {
+                fault("node " + QString::number(m_structure.model[node].position) + " is not drawn");
+                continue;
+            }
+            for (std::size_t slot = 0; slot < m_structure.model[node].inputs.size(); ++slot) {
+                const Read& read = m_structure.names[m_structure.names.input(node, slot)];
+                const auto definition = read.value && m_acyclic ? locate(read.value) : std::nullopt;
+                if (!definition || !definition->item)
+                    continue;
+                const Kind kind = m_diagram.clusters[definition->cluster].sheet->items[*definition->item].kind;
+                if (kind != Kind::Folded && kind != Kind::More
+                    && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
+                    fault(QString::fromStdString(m_structure.model[read.value].name) + " is not above its reader");
+            }
+        }
+    }
+
+    const Artist m_artist;
+    const Diagram& m_diagram;
+    const Structure& m_structure;
+    const bool m_acyclic = std::ranges::none_of(
+        m_artist.scene().report->findings, [](const Finding& finding) { return finding.code == "cycle"; });
+    const Cluster* m_cluster = nullptr;
+    QStringList m_faults;
+};
+
+} // namespace
+
+Scene sceneOf(const std::shared_ptr<const Structure>& structure, const ViewState& view)
+{
+    return {DiagramBuilder(structure).build(view), makeReport(structure, {.infer = false})};
+}
+
+ValueId valueNamed(const Model& model, std::string_view name)
+{
+    return ValueId(
+        static_cast<std::size_t>(std::ranges::find(model.values, name, &Value::name) - model.values.begin()));
+}
+
+QStringList geometryFaults(const Scene& scene)
+{
+    return GeometryCheck(scene).run();
+}
+
+} // namespace scopelens::test
