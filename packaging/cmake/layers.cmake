@@ -37,7 +37,8 @@ function(scopelens_layer target)
     endforeach()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_library(${target} STATIC ${sources})
-    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+    # Without the dependency, moc does not see a header that has been added since the last build.
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX AUTOGEN_TARGET_DEPENDS "${sources}")
     scopelens_defaults(${target})
 endfunction()
 

@@ -110,8 +110,7 @@ private:
             if (!isBox(item))
                 continue;
             QStringList lines{item.text, item.detail};
-            for (ItemIndex row = index + 1; row < sheet.items.size() && sheet.items[row].isRow();
-                ++row) {
+            for (ItemIndex row = index + 1; row < sheet.items.size() && sheet.items[row].isRow(); ++row) {
                 if (sheet.items[row].kind != Kind::Tag)
                     lines.append((sheet.items[row].text + u' ' + sheet.items[row].detail).trimmed());
             }

@@ -19,7 +19,8 @@ void paintPage(const Page& page, QPaintDevice& device, double scale, double deta
     PainterSurface surface(painter, page.artist().metrics(), whole, detail);
     page.drawGround(surface);
     surface.setOrigin(page.diagramCorner());
-    paintDiagram(surface, page.artist(), whole.translated(-page.diagramCorner()), detail);
+    paintDiagram(surface, page.artist(), whole.translated(-page.diagramCorner()), detail,
+        surface.showsText() ? Detail::Everything : Detail::WhatCanBeSeen);
     page.drawLegend(surface);
     for (const Page::Annotation& annotation : page.annotations())
         page.drawAnnotation(surface, annotation);

@@ -14,7 +14,7 @@ namespace {
 constexpr double cornerClearance = 12;
 constexpr double endPitch = 12;
 constexpr double leastChannel = 22;
-constexpr double leastBorderChannel = 6;
+constexpr double leastBorderChannel = 9;
 constexpr double mostSwingChannel = 110;
 /// Beyond this, an S is so flat that neighbouring lines merge; they take lanes instead.
 constexpr double longestSwing = 280;

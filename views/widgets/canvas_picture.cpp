@@ -56,7 +56,7 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
     painter.scale(zoom, zoom);
     PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size()}, zoom);
     surface.setOrigin(-visible.topLeft());
-    paintDiagram(surface, m_artist, visible, zoom);
+    paintDiagram(surface, m_artist, visible, zoom, Detail::WhatCanBeSeen);
     painter.restore();
 
     if (!surface.showsText())

@@ -13,7 +13,7 @@ namespace {
 using Kind = Item::Kind;
 
 constexpr double padding = 16;
-constexpr double belowTitle = 6;
+constexpr double belowTitle = 10;
 
 QPointF toPoint(layout::Point point)
 {

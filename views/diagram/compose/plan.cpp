@@ -62,7 +62,7 @@ public:
         for (const Use& use : m_uses)
             connect(use);
         linkFoldedRows();
-addUnreadConstants(nodes);
+        addUnreadConstants(nodes);
         labelBundles();
         rankPlan(m_plan, m_large);
         return std::move(m_plan);
@@ -401,18 +401,18 @@ private:
     }
 
     /// A folded constant that has a definition too, because it is captured or returned, lies below that.
-void linkFoldedRows()
-{
-  for (BlockIndex block = 0; block < m_plan.blocks.size(); ++block) {
-     const std::vector<Label>& rows = m_plan.blocks[block].parts;
-     for (std::size_t row = 0; row < rows.size(); ++row) {
-        if (const auto source = rows[row].kind == Kind::Folded ? m_usage[rows[row].value].source : std::nullopt)
-           m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].subject});
-     }
-  }
-}
+    void linkFoldedRows()
+    {
+        for (BlockIndex block = 0; block < m_plan.blocks.size(); ++block) {
+            const std::vector<Label>& rows = m_plan.blocks[block].parts;
+            for (std::size_t row = 0; row < rows.size(); ++row) {
+                if (const auto source = rows[row].kind == Kind::Folded ? m_usage[rows[row].value].source : std::nullopt)
+                    m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].subject});
+            }
+        }
+    }
 
-void addUnreadConstants(const std::vector<NodeId>& nodes)
+    void addUnreadConstants(const std::vector<NodeId>& nodes)
     {
         const auto consider = [&](ValueId value) {
             const auto found = m_usage.find(value);

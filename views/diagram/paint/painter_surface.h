@@ -15,6 +15,8 @@ public:
     PainterSurface(QPainter& painter, const TextMetrics& metrics, const QRectF& visible, double scale);
 
     bool showsText() const;
+    /// Draws wires with corners and jagged edges, which is many times faster.
+    void setRough(bool rough);
 
     void box(const QRectF& rect, double radius, const Ink& ink) override;
     void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
@@ -29,6 +31,7 @@ private:
     QRectF m_reach;
     double m_scale;
     bool m_raster;
+    bool m_rough = false;
     std::array<QFont, faceCount> m_fonts;
     std::optional<Face> m_face;
     QPainterPath m_path;

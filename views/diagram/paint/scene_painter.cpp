@@ -6,23 +6,50 @@ namespace scopelens {
 namespace {
 
 /// In pixels: groups of items thinner than this are one blot.
-constexpr double itemGrain = 5;
-constexpr double wireGrain = 24;
+constexpr double itemGrain = 3;
+constexpr double wireGrain = 6;
 constexpr double smallestCluster = 3;
-constexpr double leastDetailScale = 0.12;
+constexpr double leastCaptureScale = 0.06;
+constexpr std::size_t mostShapes = 2500;
+constexpr std::size_t mostSmoothWires = 700;
 /// Strokes, ports and arrowheads reach beyond the rectangles that are indexed.
 constexpr double overhang = 8;
 
-bool isDetail(const Item& item)
+bool isDetail(const Item& item, double scale)
 {
-    return item.kind >= Item::Kind::Folded && !item.captured;
+    return item.kind >= Item::Kind::Folded && (!item.captured || scale < leastCaptureScale);
 }
 
-void paintSheet(PainterSurface& surface, const Artist& artist, const Sheet& sheet, const QRectF& visible, double scale)
+/// What is in view, with ever larger groups taken as crowds until few enough are left.
+RectIndex::Found findFew(const RectIndex& index, const QRectF& visible, double grain)
 {
-    const bool farOut = scale < leastDetailScale;
-    const RectIndex::Found items = sheet.itemIndex.find(visible, farOut ? itemGrain / scale : 0);
-    const Lighting::LitParts* lit = artist.lighting().on(sheet);
+    RectIndex::Found found = index.find(visible, grain);
+    while (grain > 0 && found.indices.size() > mostShapes)
+        found = index.find(visible, grain *= 2);
+    return found;
+}
+
+/// Thousands of lines in one view are a solid band, and a sample of them drawn roughly looks the same.
+void paintWires(PainterSurface& surface, const Artist& artist, const Sheet& sheet,
+    const std::vector<std::uint32_t>& indices, const QRectF& visible, bool lit)
+{
+    const std::size_t stride = indices.size() / mostSmoothWires + 1;
+    surface.setRough(stride > 1);
+    for (std::size_t position = 0; position < indices.size(); ++position) {
+        const Wire& wire = sheet.wires[indices[position]];
+        const QSizeF size = wire.points.boundingRect().size();
+        const bool isLocal = size.width() < visible.width() && size.height() < visible.height();
+        if ((isLocal || position % stride == 0) && artist.showsWire(wire, lit))
+            artist.drawWire(surface, wire, lit);
+    }
+    surface.setRough(false);
+}
+
+void paintSheet(PainterSurface& surface, const Artist& artist, const Sheet& sheet, const QRectF& visible, double scale,
+    Detail detail)
+{
+    const bool simplifies = detail == Detail::WhatCanBeSeen && !surface.showsText();
+    const RectIndex::Found items = findFew(sheet.itemIndex, visible, simplifies ? itemGrain / scale : 0);
     for (const ItemIndex item : items.indices) {
         if (isBackdrop(sheet.items[item]))
             artist.drawItem(surface, sheet, item);
@@ -31,23 +58,32 @@ void paintSheet(PainterSurface& surface, const Artist& artist, const Sheet& shee
         surface.box(
             {crowd.topLeft(), crowd.size().expandedTo(QSizeF(1, 1) / scale)}, 0, {artist.theme().cluster(0).line});
 
-    for (const auto index : sheet.wireIndex.find(visible, farOut ? wireGrain / scale : 0).indices) {
-        const Wire& wire = sheet.wires[index];
-        if (!(lit && lit->wires[index]) && artist.showsWire(wire, false))
-            artist.drawWire(surface, wire, false);
-    }
-    if (lit) {
-        // Far out, the few lines of a trace still count, and the thousands of a whole cone do not.
-        constexpr std::size_t mostFarLines = 300;
-        const bool few = std::cmp_less(std::ranges::count(lit->wires, true), mostFarLines);
-        for (const auto index : sheet.wireIndex.find(visible, farOut && !few ? wireGrain / scale : 0).indices) {
-            if (lit->wires[index])
-                artist.drawWire(surface, sheet.wires[index], true);
+    const Lighting::LitParts* lit = artist.lighting().on(sheet);
+    const auto paint = [&](const std::vector<std::uint32_t>& wires, bool areLit) {
+        if (detail == Detail::WhatCanBeSeen) {
+            paintWires(surface, artist, sheet, wires, visible, areLit);
+            return;
         }
+        for (const auto wire : wires) {
+            if (artist.showsWire(sheet.wires[wire], areLit))
+                artist.drawWire(surface, sheet.wires[wire], areLit);
+        }
+    };
+    std::vector<std::uint32_t> wires = findFew(sheet.wireIndex, visible, simplifies ? wireGrain / scale : 0).indices;
+    std::erase_if(wires, [&](auto wire) { return lit && lit->wires[wire]; });
+    paint(wires, false);
+    if (lit) {
+        // However far out, the few lines of a trace still count.
+        wires = sheet.wireIndex.find(visible).indices;
+        std::erase_if(wires, [&](auto wire) { return !lit->wires[wire]; });
+        if (simplifies && wires.size() > mostSmoothWires)
+            std::erase_if(
+                wires, [stride = wires.size() / mostSmoothWires + 1](auto wire) { return wire % stride != 0; });
+        paint(wires, true);
     }
 
     for (const ItemIndex item : items.indices) {
-        if (!isBackdrop(sheet.items[item]) && (surface.showsText() || !isDetail(sheet.items[item])))
+        if (!isBackdrop(sheet.items[item]) && (surface.showsText() || !isDetail(sheet.items[item], scale)))
             artist.drawItem(surface, sheet, item);
     }
     if (!lit)
@@ -60,7 +96,7 @@ void paintSheet(PainterSurface& surface, const Artist& artist, const Sheet& shee
 
 } // namespace
 
-void paintDiagram(PainterSurface& surface, const Artist& artist, const QRectF& visible, double scale)
+void paintDiagram(PainterSurface& surface, const Artist& artist, const QRectF& visible, double scale, Detail detail)
 {
     const QPointF origin = surface.origin();
     const QRectF reach = visible.marginsAdded(QMarginsF() + overhang);
@@ -70,7 +106,7 @@ void paintDiagram(PainterSurface& surface, const Artist& artist, const QRectF& v
             continue;
         surface.setOrigin(origin + cluster.corner);
         artist.drawCluster(surface, cluster);
-        paintSheet(surface, artist, *cluster.sheet, reach.translated(-cluster.corner), scale);
+        paintSheet(surface, artist, *cluster.sheet, reach.translated(-cluster.corner), scale, detail);
     }
     surface.setOrigin(origin);
 }
