@@ -20,6 +20,7 @@ include(packaging/cmake/layers.cmake)
 add_subdirectory(model)
 add_subdirectory(views)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()
