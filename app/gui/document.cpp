@@ -176,11 +176,20 @@ void Document::light(const LitTrace& trace, const Spot& focus)
         goal.subject = structure().names[*read].value;
     else if (focus.subject == Subject() && !trace.spotlight.empty())
         goal = {trace.spotlight.front(), trace.calls};
+    lightAndReveal(trace, focus, goal);
+}
 
+void Document::selectReader(const Spot& read)
+{
+    lightAndReveal(traceOf(structure(), read), read, read);
+}
+
+void Document::lightAndReveal(const LitTrace& trace, const Spot& selection, const Spot& goal)
+{
     Spotlight shown = trace.spotlight.size() <= mostRevealed ? trace.spotlight : Spotlight();
     if (goal.subject != Subject())
         shown.push_back(goal.subject);
-    moveTo({revealing(structure(), view(), shown, goal.calls), focus, trace}, [this, shown, goal] {
+    moveTo({revealing(structure(), view(), shown, goal.calls), selection, trace}, [this, shown, goal] {
         if (!shown.empty())
             m_canvas.reveal(shown, goal);
     });

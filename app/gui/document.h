@@ -38,6 +38,8 @@ public:
 
     /// Selects the spot, opens whatever hides it or its trace, and brings that into view.
     void select(const Spot& spot);
+    /// Like select(), but favours the reader where the whole trace does not fit.
+    void selectReader(const Spot& read);
     /// For a click on the picture, which moves only where the spot leads somewhere else.
     void pick(const Spot& spot);
     /// Selects the spot and leaves the picture as it is.
@@ -73,6 +75,7 @@ signals:
 private:
     using CameraMove = std::function<void()>;
 
+    void lightAndReveal(const LitTrace& trace, const Spot& selection, const Spot& goal);
     void takeReport();
     void adopt(const std::shared_ptr<const Structure>& structure);
     void sayNotices(const QStringList& notices, const QString& kind);

@@ -2,6 +2,7 @@
 
 #include "app/gui/trace_bar.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/diagram.h"
 #include "views/widgets/breadcrumb.h"
 #include "views/widgets/minimap.h"
 #include "views/widgets/spots.h"
@@ -32,11 +33,24 @@ QString hintFor(const Structure& structure)
         : "Click a node to see its inputs, or open a call to look inside its function.";
 }
 
+QWidget* framedMinimap(Canvas* canvas)
+{
+    auto* minimap = new Minimap;
+    minimap->setCanvas(canvas);
+    auto* frame = new QFrame(canvas);
+    frame->setObjectName("minimapFrame");
+    auto* layout = new QVBoxLayout(frame);
+    layout->setContentsMargins({});
+    layout->addWidget(minimap);
+    frame->hide();
+    return frame;
+}
+
 } // namespace
 
 DocumentView::DocumentView(const QString& path, Requests& requests, const QList<QAction*>& traceActions)
     : m_canvas(new Canvas), m_document(path, *m_canvas), m_traceBar(new TraceBar(traceActions, this)),
-      m_minimap(new Minimap(m_canvas))
+      m_minimap(framedMinimap(m_canvas))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -45,14 +59,14 @@ DocumentView::DocumentView(const QString& path, Requests& requests, const QList<
     layout->addSpacing(m_traceBar->restingHeight());
     layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
-    m_minimap->setCanvas(m_canvas);
-    m_minimap->hide();
+
     m_canvas->viewport()->installEventFilter(this);
     m_traceBar->setText("Opening " + QFileInfo(path).fileName(), false);
 
     m_patience.setSingleShot(true);
     m_patience.setInterval(patience);
     connect(&m_patience, &QTimer::timeout, m_progress, &QWidget::show);
+    connect(m_canvas, &Canvas::cameraMoved, this, &DocumentView::placeMinimap);
     connect(&m_document, &Document::changed, this, &DocumentView::follow);
     connect(&m_document, &Document::activityChanged, this, &DocumentView::showActivity);
     connect(&m_document, &Document::progressed, this, [this](int percent) {
@@ -118,7 +132,6 @@ void DocumentView::follow()
         m_hint = hintFor(structure);
     const QString& caption = m_document.trace().caption;
     m_traceBar->setText(caption.isEmpty() ? m_hint : caption, !caption.isEmpty());
-    m_minimap->setVisible(m_wantsMinimap);
     placeOverlays();
 }
 
@@ -139,10 +152,18 @@ void DocumentView::showActivity()
 void DocumentView::placeOverlays()
 {
     m_traceBar->fitTo({0, m_canvas->y() - m_traceBar->restingHeight(), m_canvas->width(), 0});
+    placeMinimap();
+}
+
+/// It steps aside where the whole picture is in view anyway.
+void DocumentView::placeMinimap()
+{
+    const auto& diagram = m_canvas->scene().diagram;
     const QRect room = m_canvas->viewport()->geometry();
-    m_minimap->resize(m_minimap->sizeHint().boundedTo(room.size() / 3));
-    m_minimap->move(
-        room.right() - m_minimap->width() - minimapMargin, room.bottom() - m_minimap->height() - minimapMargin);
+    m_minimap->resize(m_minimap->sizeHint().boundedTo(room.size() / 5));
+    m_minimap->move(room.right() - m_minimap->width() - minimapMargin,
+        m_traceBar->height() - m_traceBar->restingHeight() + minimapMargin);
+    m_minimap->setVisible(m_wantsMinimap && diagram && !m_canvas->visibleRect().contains(QRectF({}, diagram->size)));
 }
 
 bool DocumentView::eventFilter(QObject* watched, QEvent* event)

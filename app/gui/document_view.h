@@ -11,7 +11,6 @@ class QPushButton;
 namespace scopelens {
 
 class Breadcrumb;
-class Minimap;
 class Requests;
 class TraceBar;
 
@@ -39,6 +38,7 @@ private:
     void follow();
     void showActivity();
     void placeOverlays();
+    void placeMinimap();
 
     Canvas* m_canvas;
     Document m_document;
@@ -48,7 +48,7 @@ private:
     QTimer m_patience;
 
     TraceBar* m_traceBar;
-    Minimap* m_minimap;
+    QWidget* m_minimap;
     Breadcrumb* m_breadcrumb = nullptr;
     QPushButton* m_showAll = nullptr;
     QWidget* m_progress = nullptr;

@@ -26,8 +26,6 @@ class ExportDialog : public QDialog {
 public:
     ExportDialog(Document& document, QWidget* parent);
 
-    bool busy() const { return m_layout.running() || m_previewing.running() || m_writing.running(); }
-
 signals:
     void message(const scopelens::Message& message);
 

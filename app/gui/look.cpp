@@ -1,6 +1,6 @@
 #include "app/gui/look.h"
 
-#include "views/diagram/theme.h"
+#include "views/widgets/widget_style.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -13,6 +13,7 @@ namespace {
 
 constexpr auto styleSheet = R"(
 QMainWindow::separator { background: palette(midlight); width: 1px; height: 1px }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QMenuBar { background: palette(window); border: none }
 QToolBar { background: palette(window); border: none; border-bottom: 1px solid palette(midlight); padding: 3px 6px; spacing: 2px }
 QToolBar::separator { background: palette(midlight); width: 1px; margin: 5px 6px }
@@ -28,15 +29,13 @@ QPushButton:default:enabled, QPushButton#primary { background: palette(highlight
 QLineEdit, QPlainTextEdit { background: palette(base); border: 1px solid palette(mid); border-radius: 5px }
 QLineEdit { padding: 3px 4px }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: palette(highlight) }
-QDockWidget::title { background: palette(window); padding: 7px 10px }
 QTabBar::tab { background: palette(window); border: none; border-bottom: 2px solid transparent; padding: 6px 9px; color: @muted }
 QTabBar::tab:selected { border-bottom-color: palette(highlight); color: palette(text) }
 QTabWidget::pane { border: none }
 QHeaderView::section { background: palette(window); color: @muted; border: none; border-bottom: 1px solid palette(midlight); padding: 3px 4px }
 QTableView { gridline-color: palette(midlight) }
 QTreeView::item { padding: 3px 0 }
-QTreeView::item:selected, QTreeView::branch:selected { color: palette(text) }
-QTreeView { selection-background-color: @wash }
+QTreeView, QTableView { selection-background-color: @wash; selection-color: palette(text); outline: none }
 QScrollBar { background: palette(base); border: none }
 QScrollBar:vertical { width: 10px }
 QScrollBar:horizontal { height: 10px }
@@ -56,6 +55,7 @@ QLabel[muted="true"] { color: @muted }
 #traceBar QLabel { color: @muted }
 #traceBar[lit="true"] { background: @litFill; border-left: 4px solid palette(highlight) }
 #traceBar[lit="true"] QLabel { color: palette(text) }
+#minimapFrame { border: 1px solid palette(mid) }
 #preview { background: palette(midlight); border-radius: 6px }
 )";
 
@@ -76,8 +76,8 @@ QPalette paletteOf(const Theme& theme)
     palette.setColor(QPalette::AlternateBase, window);
     palette.setColor(QPalette::Midlight, blend(base, theme.text(), 0.12F));
     palette.setColor(QPalette::Mid, blend(base, theme.text(), 0.25F));
-    palette.setColor(QPalette::Highlight, theme.selection());
-    palette.setColor(QPalette::Link, theme.selection());
+    palette.setColor(QPalette::Highlight, accentOf(theme));
+    palette.setColor(QPalette::Link, accentOf(theme));
     palette.setColor(QPalette::HighlightedText, base);
     palette.setColor(QPalette::PlaceholderText, theme.mutedText());
     for (const QPalette::ColorRole role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
@@ -136,8 +136,8 @@ void applyLook(bool dark)
     const QColor base = palette.color(QPalette::Base);
     const QString sheet = QString(styleSheet)
                               .replace("@muted", theme.mutedText().name())
-                              .replace("@wash", blend(base, theme.selection(), 0.17F).name())
-                              .replace("@litFill", blend(base, theme.selection(), 0.09F).name());
+                              .replace("@wash", blend(base, accentOf(theme), 0.17F).name())
+                              .replace("@litFill", blend(base, accentOf(theme), 0.09F).name());
     if (qApp->styleSheet() == sheet)
         return;
     if (qApp->styleSheet().isEmpty())

@@ -91,22 +91,17 @@ MainWindow::~MainWindow()
 
 void MainWindow::connectRequests()
 {
-    const auto forward = [this](auto request, auto slot) {
-        connect(&m_requests, request, this, [this, slot](const ClusterKey& cluster) {
+    const auto forward = [this]<class... Arguments>(void (Requests::*request)(Arguments...), auto slot) {
+        connect(&m_requests, request, this, [this, slot](Arguments... arguments) {
             if (Document* current = document())
-                (current->*slot)(cluster);
+                (current->*slot)(arguments...);
         });
     };
+    forward(&Requests::select, &Document::select);
+    forward(&Requests::selectReader, &Document::selectReader);
+    forward(&Requests::light, &Document::light);
     forward(&Requests::toggle, &Document::toggleAndShow);
     forward(&Requests::viewAlone, &Document::viewAlone);
-    connect(&m_requests, &Requests::select, this, [this](const Spot& spot) {
-        if (Document* current = document())
-            current->select(spot);
-    });
-    connect(&m_requests, &Requests::light, this, [this](const LitTrace& trace, const Spot& focus) {
-        if (Document* current = document())
-            current->light(trace, focus);
-    });
     connect(&m_requests, &Requests::viewTensor, this, &MainWindow::viewTensor);
 }
 

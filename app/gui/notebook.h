@@ -23,7 +23,6 @@ public:
     const PlacedNotes& placed() const { return m_placed; }
     bool pinned(ValueId value) const;
     bool unsaved() const { return m_store.unsaved(); }
-    bool busy() const { return m_placing.running(); }
     QUndoStack& undoStack() { return m_undo; }
 
     void add(const Subject& subject, const QString& text);

@@ -10,8 +10,11 @@
 #include "views/widgets/spots.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QDockWidget>
+#include <QLabel>
 #include <QMainWindow>
+#include <QToolButton>
 
 namespace scopelens {
 namespace {
@@ -20,6 +23,23 @@ constexpr auto arrangementKey = "window/panels";
 constexpr int sideWidth = 300;
 constexpr int detailsWidth = 340;
 constexpr int rolesHeight = 270;
+
+QWidget* titleBarOf(QDockWidget* dock)
+{
+    auto* title = new QLabel(dock->windowTitle());
+    title->setProperty("muted", true);
+    auto* close = new QToolButton;
+    close->setText("✕");
+    close->setAccessibleName("Close " + dock->windowTitle());
+    close->setFocusPolicy(Qt::NoFocus);
+    QObject::connect(close, &QToolButton::clicked, dock, &QWidget::close);
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(12, 4, 4, 4);
+    row->addWidget(title, 1);
+    row->addWidget(close);
+    return bar;
+}
 
 } // namespace
 
@@ -57,6 +77,7 @@ void Panels::add(Which which, const QString& title, QWidget* widget)
     panel.dock = new QDockWidget(title, &m_window);
     panel.dock->setObjectName(title);
     panel.dock->setWidget(widget);
+    panel.dock->setTitleBarWidget(titleBarOf(panel.dock));
     panel.action = new QAction(title, &m_window);
     panel.action->setCheckable(true);
     connect(panel.action, &QAction::triggered, this, [this, which, &panel] {
@@ -102,6 +123,9 @@ void Panels::bringUp(Which which, bool focus)
         [&](const Panel& other) { return !other.dock->isHidden() && m_window.dockWidgetArea(other.dock) == area; });
     dock->show();
     dock->raise();
+    // The toolbar switches between the panels that share a place, which needs no row of tabs as well.
+    for (QDockWidget* sibling : m_window.tabifiedDockWidgets(dock))
+        sibling->hide();
     if (opensArea && (area == Qt::BottomDockWidgetArea || area == Qt::TopDockWidgetArea))
         m_window.resizeDocks({dock}, {rolesHeight}, Qt::Vertical);
     else if (opensArea && which != Details)

@@ -21,7 +21,14 @@ QString firstOutput(const Model& model, NodeId node)
 Anchor anchorIn(const Model& model, ScopeId scope, Anchor anchor)
 {
     anchor.scope = plainText(scopePath(model, scope));
-    anchor.scopeLabel = scopeLabel(model, scope);
+    // Unlike scopeLabel(), this names an owner without a name by its output, which does not shift.
+    QStringList steps;
+    for (; scope; scope = model[scope].parent) {
+        steps.prepend(scopeTitle(model, scope));
+        if (const NodeId owner = model[scope].owner)
+            steps.prepend(model[owner].name.empty() ? firstOutput(model, owner) : nodeLabel(model, owner));
+    }
+    anchor.scopeLabel = steps.join(" › ");
     return anchor;
 }
 
@@ -32,12 +39,13 @@ QString keyOf(Anchor::Kind kind, const QString& name, const QString& output)
 }
 
 /// Names count for more than positions, which shift whenever a node is added.
-int likeness(const Anchor& wanted, const Anchor& candidate)
+int likeness(const Anchor& wanted, const Anchor& candidate, bool unique)
 {
     const bool sameOutput = !wanted.output.isEmpty() && wanted.output == candidate.output;
     const bool sameLabel = wanted.scopeLabel == candidate.scopeLabel;
-    // Every If has a "then_branch", so a scope's title says nothing by itself.
-    if (wanted.kind == Anchor::Kind::Scope && !sameOutput && !sameLabel)
+    // Siblings reuse names, and every If has a "then_branch". So under owners that are called otherwise,
+    // only a name that is unique in the model will do, or for a scope its owner's output.
+    if (!sameLabel && !(wanted.kind == Anchor::Kind::Scope ? sameOutput : unique))
         return 0;
     return 1 + 8 * sameOutput + 4 * sameLabel + 2 * (wanted.scope == candidate.scope)
         + (wanted.position == candidate.position);
@@ -105,10 +113,11 @@ Subject AnchorFinder::find(const Anchor& anchor)
 {
     Subject best;
     int bestLikeness = 0;
-    for (const Subject& candidate : index(anchor.kind).values(keyOf(anchor.kind, anchor.name, anchor.output))) {
+    const QList<Subject> candidates = index(anchor.kind).values(keyOf(anchor.kind, anchor.name, anchor.output));
+    for (const Subject& candidate : candidates) {
         const Anchor described = *anchorOf(m_structure, candidate);
         // The list runs backwards, so of two definitions that are exactly alike the first one wins.
-        const int score = likeness(anchor, described);
+        const int score = likeness(anchor, described, candidates.size() == 1);
         if (score > bestLikeness || described == anchor)
             best = candidate;
         else if (score == bestLikeness)

@@ -48,7 +48,7 @@ void Breadcrumb::arrange()
     if (m_crumbs.empty())
         return;
     const auto shortened = [this](const Crumb& crumb) {
-        return fontMetrics().elidedText(crumb.title.right(500), Qt::ElideMiddle, widestCrumb);
+        return fontMetrics().elidedText(crumb.title.right(500), Qt::ElideLeft, widestCrumb);
     };
     const auto widthOf = [this](const QString& text) { return fontMetrics().horizontalAdvance(text) + padding; };
 

@@ -16,6 +16,8 @@ public:
 
 signals:
     void select(const scopelens::Spot& spot);
+    /// Select a read, and where its whole path is too long to show, go to its reader and not to its definition.
+    void selectReader(const scopelens::Spot& read);
     /// Light the trace and select `focus`.
     void light(const scopelens::LitTrace& trace, const scopelens::Spot& focus);
     void toggle(const scopelens::ClusterKey& cluster);

@@ -10,6 +10,20 @@ Theme themeOf(const QWidget& widget)
     return {QApplication::palette(&widget).color(QPalette::Base).lightness() < 128};
 }
 
+QColor accentOf(const Theme& theme)
+{
+    return theme.dark ? QColor(0x7fb5ff) : QColor(0x1660cf);
+}
+
+QString shortened(const QString& text, const QFontMetrics& metrics, int width)
+{
+    if (metrics.horizontalAdvance(text) <= width)
+        return text;
+    QString head = metrics.elidedText(text, Qt::ElideRight, width / 4);
+    head.chop(1);
+    return head + metrics.elidedText(text.mid(head.size()), Qt::ElideLeft, width - metrics.horizontalAdvance(head));
+}
+
 QLabel* plainLabel(const QString& text)
 {
     auto* label = new QLabel;

@@ -2,6 +2,7 @@
 
 #include "views/diagram/theme.h"
 
+class QFontMetrics;
 class QLabel;
 class QWidget;
 
@@ -9,6 +10,10 @@ namespace scopelens {
 
 /// The theme that suits the widget's palette.
 Theme themeOf(const QWidget& widget);
+/// Of links, and of whatever is active among the controls.
+QColor accentOf(const Theme& theme);
+/// Exporters put a name's path first and what tells it apart last, so most of what is kept is the end.
+QString shortened(const QString& text, const QFontMetrics& metrics, int width);
 /// A label that wraps and never takes its text for markup.
 QLabel* plainLabel(const QString& text = {});
 /// A tooltip that shows the text as it is.

@@ -32,7 +32,7 @@ void Histogram::paintEvent(QPaintEvent*)
     for (std::size_t bin = 0; bin < bins.size(); ++bin) {
         // A lone outlier is what one looks for here, so no bin that holds something vanishes.
         const double bar = bins[bin] == 0 ? 0 : std::max(2.0, base * bins[bin] / tallest);
-        painter.fillRect(QRectF(bin * step, base - bar, step - 1, bar), theme.selection());
+        painter.fillRect(QRectF(bin * step, base - bar, step - 1, bar), accentOf(theme));
     }
     painter.fillRect(QRectF(0, base, width(), 1), theme.edge());
     painter.setPen(theme.mutedText());

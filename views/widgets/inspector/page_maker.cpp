@@ -4,6 +4,7 @@
 #include "model/analysis/trace.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/inspector/weights.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/spots.h"
 
@@ -79,6 +80,8 @@ Row PageMaker::definitionRow(ReadId id, const QString& parameter) const
     if (read.captured())
         origin += ", " + counted(read.levels, "level") + " up";
     row.lines.push_back({{muted(origin)}, {value.tensor ? tensorLink(value.tensor, plainText(value.name)) : Cell()}});
+    if (const ReadId weight = weightBehind(structure(), read.value))
+        row.lines.push_back({{muted("made of"), link(weight)}});
     return row;
 }
 
@@ -86,9 +89,9 @@ Row PageMaker::readerRow(ReadId id) const
 {
     const Read& read = names()[id];
     const QString slot = QString::number(read.slot);
-    Cell reader = link(id, read.node ? nodeText(model(), read.node) : "output " + slot);
-    if (read.captured())
-        reader.style = Cell::Look::Capture;
+    const Cell reader{read.node ? nodeText(model(), read.node) : "output " + slot,
+        read.captured() ? Cell::Look::Capture : Cell::Look::Plain,
+        [requests = m_requests, spot = spotNear(structure(), id, m_calls)] { emit requests->selectReader(spot); }};
     return {{{{reader}, {muted(read.node ? "input " + slot : QString())}},
         {{muted(scopeLabel(model(), read.scope))},
             {muted(read.captured() ? counted(read.levels, "level") : QString())}}}};
@@ -175,7 +178,12 @@ QString plainLines(std::string_view bytes)
 
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, const std::string& doc)
 {
+    constexpr qsizetype longestTitle = 20;
     Row head{{{{{title, Cell::Look::Title}}, {muted(kind)}}}};
+    if (title.size() > longestTitle)
+        head.lines = {paragraph(title, Cell::Look::Strong)};
+    if (title.size() > longestTitle && !kind.isEmpty())
+        head.lines.push_back({{muted(kind)}});
     if (!doc.empty())
         head.lines.push_back(paragraph(plainLines(doc)));
     rows.insert(rows.begin(), std::move(head));

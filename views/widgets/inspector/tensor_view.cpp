@@ -106,7 +106,7 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
       m_save(new QPushButton("Save as .npy…"))
 {
     setWindowTitle(name.right(200));
-    resize(780, 560);
+    resize(860, 560);
     QLabel* heading = plainLabel(name.right(200) + "    " + plainText(typeText((*model)[tensor].type)));
     heading->setProperty("heading", true);
     m_summary->setAccessibleName("Statistics");
@@ -115,7 +115,7 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
     m_table->setTabKeyNavigation(false);
     m_table->setWordWrap(false);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.00000000000") + 12);
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.000000000") + 12);
     m_page->setAccessibleName("Page");
     m_page->setPrefix("Page ");
     m_save->setEnabled(false);

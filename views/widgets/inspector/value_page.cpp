@@ -4,6 +4,7 @@
 #include "model/analysis/trace.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/inspector/weights.h"
 #include "views/widgets/spots.h"
 
 #include <set>
@@ -19,12 +20,14 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     std::vector<Row> rows{factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"})};
     if (type.type.known()) {
         const QString origin = typeOriginName(type.origin);
-        rows.push_back(factRow(
-            "Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) + ", " + origin : origin}));
+        rows.push_back(factRow("Source of type",
+            {inherited ? "inherited from " + scopeTitle(model, value.scope) + ", " + origin : origin}));
     }
     if (value.node)
         rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});
     rows.push_back({{{{muted("Defined in")}, {make.link(value.scope)}}}});
+    if (const ReadId weight = weightBehind(make.structure(), id))
+        rows.push_back({{{{muted("Made of")}, {make.link(weight)}}}});
     if (const ValueId hidden = make.names().hiddenBy(id))
         rows.push_back(factRow("Hides", make.link(hidden, definitionText(model, hidden))));
     if (value.tensor) {
@@ -104,8 +107,8 @@ Section path(const PageMaker& make, const Read& read)
                   : make.link(read.scope, "output " + QString::number(read.slot)));
     if (read.value) {
         for (ScopeId scope = read.scope; scope && scope != model[read.value].scope; scope = model[scope].parent)
-            add("↳ enters", make.link(scope, clusterTitle(make.structure(), {scope})));
-        add("starts as", make.link(read.value, definitionText(model, read.value)));
+            add("enters", make.link(scope, clusterTitle(make.structure(), {scope})));
+        add("defined as", make.link(read.value));
     }
     std::ranges::reverse(rows);
     Section section = sectionOf("Path", std::move(rows));

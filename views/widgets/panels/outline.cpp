@@ -169,8 +169,8 @@ Outline::Outline(Requests& requests, QWidget* parent) : QTreeView(parent), m_req
     setModel(m_tree);
     setFrameShape(NoFrame);
     setUniformRowHeights(true);
-    setIndentation(12);
-    setTextElideMode(Qt::ElideMiddle);
+    setIndentation(11);
+    setTextElideMode(Qt::ElideLeft);
     setExpandsOnDoubleClick(false);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(20);

@@ -26,7 +26,7 @@ QTableView* tableOf(RoleMatrix& matrix, const QString& accessibleName)
     table->setModel(&matrix);
     table->setFrameShape(QFrame::NoFrame);
     table->setSelectionMode(QAbstractItemView::SingleSelection);
-    table->setTextElideMode(Qt::ElideMiddle);
+    table->setTextElideMode(Qt::ElideLeft);
     table->setWordWrap(false);
     table->setTabKeyNavigation(false);
     table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);

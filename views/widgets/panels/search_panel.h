@@ -27,7 +27,6 @@ public:
     void setReport(const std::shared_ptr<const Report>& report, ScopeId scope);
     /// Reveals the next hit, or with -1 the one before.
     void step(int direction);
-    bool busy() const { return m_job.running(); }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -1,5 +1,7 @@
 #include "views/widgets/rows/row_layout.h"
 
+#include "views/widgets/widget_style.h"
+
 #include <QAbstractTextDocumentLayout>
 #include <QPainter>
 #include <QTextBlock>
@@ -42,7 +44,7 @@ QColor colourOf(const Cell& cell, const Theme& theme)
         return theme.severity(Severity::Error).line;
     if (is(cell, Cell::Look::Muted))
         return theme.mutedText();
-    return cell.action ? theme.selection() : theme.text();
+    return cell.action ? accentOf(theme) : theme.text();
 }
 
 } // namespace
@@ -167,7 +169,7 @@ QRect RowLayout::rectOf(const Cell& cell) const
     return found == m_placed.end() ? QRect() : found->rect;
 }
 
-bool RowLayout::shortened() const
+bool RowLayout::cutsText() const
 {
     return std::ranges::any_of(m_placed,
         [this](const Placed& placed) { return !placed.wrapped && widthOf(*placed.cell) > placed.rect.width(); });
@@ -201,7 +203,7 @@ void RowLayout::paint(QPainter& painter, const Theme& theme, const Cell* hovered
         font.setUnderline(cell == hovered);
         painter.setFont(font);
         painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
-            QFontMetrics(font).elidedText(bounded(cell->text, longestInline), Qt::ElideMiddle, area.width()));
+            shortened(bounded(cell->text, longestInline), QFontMetrics(font), area.width()));
     }
 }
 

@@ -21,7 +21,7 @@ public:
     /// Null where there is no link.
     const Cell* linkAt(QPoint point) const;
     QRect rectOf(const Cell& cell) const;
-    bool shortened() const;
+    bool cutsText() const;
     void paint(QPainter& painter, const Theme& theme, const Cell* hovered) const;
 
 private:

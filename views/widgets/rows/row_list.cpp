@@ -15,6 +15,8 @@
 namespace scopelens {
 namespace {
 
+using Kind = RowModel::Position::Kind;
+
 constexpr int headingGap = 9;
 /// The rows of a longer section all get the height of the tallest among the first few.
 constexpr std::size_t mostMeasured = 80;
@@ -37,13 +39,13 @@ public:
             m_heights.clear();
         const auto position = m_list.m_rows.positionOf(index.row());
         const Section& section = m_list.m_rows.page()[position.section];
-        const bool uniform = position.row && section.size > mostMeasured;
+        const bool uniform = position.kind == Kind::Row && section.size > mostMeasured;
         int& height = m_heights[uniform ? -1 - static_cast<int>(position.section) : index.row()];
         if (height == 0 && uniform) {
             for (std::size_t sample = 0; sample < samples; ++sample)
                 height = std::max(height, layoutOf(section.row(sample * section.size / samples)).height());
         } else if (height == 0) {
-            height = layoutOf(m_list.rowAt(index.row())).height() + (position.row ? 0 : headingGap);
+            height = layoutOf(m_list.rowAt(index.row())).height() + (position.kind == Kind::Heading ? headingGap : 0);
         }
         return {1, height};
     }
@@ -52,16 +54,17 @@ public:
     {
         const Theme theme = themeOf(m_list);
         const Row row = m_list.rowAt(index.row());
-        const bool heading = !m_list.m_rows.positionOf(index.row()).row;
+        const Kind kind = m_list.m_rows.positionOf(index.row()).kind;
+        const bool heading = kind == Kind::Heading;
         const QRect rect = option.rect.adjusted(0, heading ? headingGap : 0, 0, 0);
         painter->save();
         painter->setClipRect(option.rect, Qt::IntersectClip);
         if (heading && index.row() > 0)
             painter->fillRect(rect.left(), rect.top() - headingGap / 2, rect.width(), 1, option.palette.midlight());
-        const bool acts = heading || row.mainAction();
+        const bool acts = kind != Kind::Row || row.mainAction();
         const bool current = (option.state & QStyle::State_Selected) && (acts || m_list.hasFocus());
         if (current || (acts && rect.contains(m_list.m_mouse))) {
-            QColor wash = theme.selection();
+            QColor wash = accentOf(theme);
             wash.setAlpha(current ? 36 : 16);
             painter->fillRect(rect, wash);
         }
@@ -124,8 +127,8 @@ void RowList::activate(int index)
         return;
     setCurrentIndex(m_rows.index(index));
     const auto position = m_rows.positionOf(index);
-    if (!position.row)
-        relist([&] { m_rows.toggleFold(position.section); }, true);
+    if (position.kind != Kind::Row)
+        relist([&] { m_rows.toggle(position); }, true);
     else if (const Action action = rowAt(index).mainAction())
         action();
 }
@@ -218,7 +221,7 @@ bool RowList::viewportEvent(QEvent* event)
         const QModelIndex index = indexAt(help->pos());
         const Row row = index.isValid() ? rowAt(index.row()) : Row();
         const RowLayout layout = m_delegate->layoutOf(row);
-        const bool cut = index.isValid() && (layout.shortened() || layout.height() > visualRect(index).height());
+        const bool cut = index.isValid() && (layout.cutsText() || layout.height() > visualRect(index).height());
         QToolTip::showText(help->globalPos(), cut ? plainToolTip(row.text()) : QString(), this);
         return true;
     }

@@ -3,6 +3,12 @@
 #include <QLocale>
 
 namespace scopelens {
+namespace {
+
+constexpr std::size_t longestWhole = 24;
+constexpr int abridgedRows = 6;
+
+} // namespace
 
 void RowModel::setPage(Page page)
 {
@@ -13,35 +19,52 @@ void RowModel::setPage(Page page)
     endResetModel();
 }
 
-void RowModel::toggleFold(std::size_t section)
+void RowModel::toggle(const Position& position)
 {
     beginResetModel();
-    m_folded.insert(m_page[section].title, !folded(m_page[section]));
+    const Section& section = m_page[position.section];
+    if (position.kind == Position::Kind::Rest)
+        m_unabridged.insert(section.title);
+    else
+        m_folded.insert(section.title, !folded(section));
     count();
     endResetModel();
+}
+
+bool RowModel::abridged(const Section& section) const
+{
+    return section.size > longestWhole && section.counted && &section != &m_page.back()
+        && !m_unabridged.contains(section.title);
 }
 
 void RowModel::count()
 {
     m_starts = {0};
-    for (const Section& section : m_page)
-        m_starts.push_back(m_starts.back() + !section.title.isEmpty() + (folded(section) ? 0 : section.size));
+    for (const Section& section : m_page) {
+        const std::size_t rows = folded(section) ? 0 : abridged(section) ? abridgedRows + 1 : section.size;
+        m_starts.push_back(m_starts.back() + !section.title.isEmpty() + rows);
+    }
 }
 
 RowModel::Position RowModel::positionOf(int index) const
 {
     const std::size_t section = std::ranges::upper_bound(m_starts, index) - m_starts.begin() - 1;
     const int row = index - m_starts[section] - !m_page[section].title.isEmpty();
-    return {section, row < 0 ? std::nullopt : std::optional<std::size_t>(row)};
+    if (row < 0)
+        return {Position::Kind::Heading, section};
+    const bool rest = row == abridgedRows && abridged(m_page[section]);
+    return {rest ? Position::Kind::Rest : Position::Kind::Row, section, static_cast<std::size_t>(row)};
 }
 
 Row RowModel::rowAt(int index) const
 {
     const Position position = positionOf(index);
     const Section& section = m_page[position.section];
-    if (position.row)
-        return section.row(*position.row);
+    if (position.kind == Position::Kind::Row)
+        return section.row(position.row);
     const QString size = section.counted ? QLocale(QLocale::English).toString(qulonglong{section.size}) : QString();
+    if (position.kind == Position::Kind::Rest)
+        return {{{{{"Show all " + size + " ▾"}}}}};
     return {{{{{section.title, Cell::Look::Strong}, muted(size)}, {muted(folded(section) ? "▸" : "▾")}}}};
 }
 

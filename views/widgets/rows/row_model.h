@@ -4,36 +4,43 @@
 
 #include <QAbstractListModel>
 #include <QHash>
+#include <QSet>
 
 namespace scopelens {
 
-/// A page as one flat list: each section's heading, then its rows unless it is folded.
+/// A page as one flat list: each section's heading, then its rows unless it is folded. A long section that would
+/// bury those after it starts with its first rows and a link to the rest.
 class RowModel : public QAbstractListModel {
 public:
     using QAbstractListModel::QAbstractListModel;
 
     struct Position {
+        enum class Kind : std::uint8_t { Heading, Row, Rest };
+
+        Kind kind = Kind::Row;
         std::size_t section = 0;
-        std::optional<std::size_t> row; ///< Absent for the heading.
+        std::size_t row = 0;
     };
 
     void setPage(Page page);
     const Page& page() const { return m_page; }
     Position positionOf(int index) const;
     Row rowAt(int index) const;
-    /// The user's choice holds for every later section of this title.
-    void toggleFold(std::size_t section);
+    /// Folds or unfolds at a heading, or shows the rest. The choice holds for every later section of this title.
+    void toggle(const Position& position);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
     bool folded(const Section& section) const { return m_folded.value(section.title, section.folded); }
+    bool abridged(const Section& section) const;
     void count();
 
     Page m_page;
     std::vector<int> m_starts{0}; ///< Of each section, and then the end.
     QHash<QString, bool> m_folded;
+    QSet<QString> m_unabridged;
 };
 
 } // namespace scopelens

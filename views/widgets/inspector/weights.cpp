@@ -1,0 +1,51 @@
+#include "views/widgets/inspector/weights.h"
+
+#include "model/analysis/structure.h"
+
+#include <unordered_set>
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t mostReads = 200;
+/// Anything smaller is a shape, an axis or a scale.
+constexpr std::uint64_t smallestWeight = 9;
+
+} // namespace
+
+ReadId weightBehind(const Structure& structure, ValueId value)
+{
+    const Model& model = structure.model;
+    if (model[value].tensor || !model[value].node)
+        return {};
+    ReadId largest;
+    std::uint64_t mostElements = smallestWeight - 1;
+    std::size_t visited = 0;
+    std::vector<NodeId> pending{model[value].node};
+    std::unordered_set<NodeId> seen{model[value].node};
+    while (!pending.empty()) {
+        const NodeId node = pending.back();
+        pending.pop_back();
+        visited += model[node].inputs.size();
+        if (!model[node].bodies.empty() || visited > mostReads)
+            return {};
+        for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot) {
+            const ReadId read = structure.names.input(node, slot);
+            if (structure.names[read].omitted)
+                continue;
+            const ValueId source = structure.names[read].value;
+            if (!source || (!model[source].tensor && !model[source].node))
+                return {};
+            if (!model[source].tensor) {
+                if (seen.insert(model[source].node).second)
+                    pending.push_back(model[source].node);
+            } else if (const auto count = elementCount(model[model[source].tensor].type); count > mostElements) {
+                mostElements = *count;
+                largest = read;
+            }
+        }
+    }
+    return largest;
+}
+
+} // namespace scopelens
