@@ -1,0 +1,175 @@
+#include "tests/app/gui/driver.h"
+#include "tests/support/file_forms.h"
+#include "tests/support/paths.h"
+#include "tests/support/suite.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QMimeData>
+#include <QTest>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+QString copyOfExample(const Driver& user)
+{
+    writeFile(user.path("m.txtpb"), readFile(sourcePath("resources/examples/decoding_loop.txtpb")));
+    return user.path("m.txtpb");
+}
+
+void writeNote(Driver& user, const Spot& spot, const QString& text)
+{
+    user.click(spot);
+    user.press("Ctrl+N");
+    user.type(text);
+    user.press("Return");
+}
+
+QString textOf(const QString& path)
+{
+    return QString::fromStdString(readFile(path));
+}
+
+} // namespace
+
+class AnnotatingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void notesAreSavedAtOnceAndUndone()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        const auto saved = [&] { return readNotes(notesPathOf(model)).notes; };
+        user.open(model);
+        writeNote(user, {user.node("draw")}, "needs a seed");
+        QCOMPARE(saved().at(0).text, "needs a seed");
+        QCOMPARE(user.canvas().scene().notes.at(0).subject, Subject(user.node("draw")));
+        user.press("Ctrl+Z");
+        QVERIFY(saved().empty());
+        user.press("Ctrl+Shift+Z");
+        user.clickLink("Notes", "Edit");
+        user.type(" too");
+        user.clickButton("Save");
+        QCOMPARE(saved().size(), 1U);
+
+        user.restart();
+        user.open(model);
+        VERIFY_CONTAINS(user.rows("Notes"), "needs a seed too");
+        user.clickLink("Notes", "draw");
+        QVERIFY(user.inView({user.node("draw")}));
+        user.clickLink("Notes", "Remove");
+        QVERIFY(saved().empty());
+    }
+
+    void aPinnedTraceStaysLit()
+    {
+        Driver user(decodingLoop);
+        user.click({user.input("penalise", 1)});
+        user.clickButton("Pin Trace");
+        user.restart();
+        user.open(decodingLoop);
+        VERIFY_CONTAINS(user.canvas().scene().traces.at(0).caption, "eos_penalty");
+        user.clickButton("Notes");
+        user.clickLink("Notes", "Unpin");
+        QVERIFY(user.canvas().scene().traces.empty());
+    }
+
+    void aNoteWithoutItsAnchorIsKeptAsDetached()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        writeNotes(notesPathOf(model), {{{{Anchor::Kind::Node, "removed"}, "still here"}}});
+        user.open(model);
+        writeNote(user, {user.node("draw")}, "another");
+        VERIFY_CONTAINS(user.rows("Notes"), "detached  removed");
+        QCOMPARE(readNotes(notesPathOf(model)).notes.size(), 2U);
+    }
+
+    void aDamagedNotesFileIsLeftAlone()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        writeFile(notesPathOf(model), "{ half");
+        user.open(model);
+        VERIFY_CONTAINS(user.messages(), "is damaged");
+        writeNote(user, {user.node("draw")}, "kept elsewhere");
+        QCOMPARE(textOf(notesPathOf(model)), "{ half");
+        user.restart();
+        user.open(model);
+        VERIFY_CONTAINS(user.rows("Notes"), "kept elsewhere");
+    }
+
+    void exportSvgWritesWhatIsShown()
+    {
+        Driver user(decodingLoop);
+        user.clickToggle(user.cluster("main/0.body/5.else_branch"));
+        user.click({user.input("penalise", 1)});
+        user.clickMenu({"File", "Export SVG…"});
+        user.chooseFile(user.path("shown"));
+        const QString svg = textOf(user.path("shown.svg"));
+        QVERIFY(svg.contains("class=\"legend\"") && svg.contains("class=\"trace\"") && svg.contains("data-op=\"Multinomial\""));
+        QVERIFY(!svg.contains("data-op=\"ArgMax\""));
+        VERIFY_CONTAINS(user.messages(), "Exported");
+    }
+
+    void theDialogExportsAnAnnotatedNeighbourhood()
+    {
+        Driver user(decodingLoop);
+        writeNote(user, {user.node("penalise")}, "look here");
+        user.click({user.input("penalise", 1)});
+        user.clickButton("Export");
+        const QImage whole = user.find<QLabel>("Preview").pixmap().toImage();
+        QVERIFY(!whole.isNull());
+        user.choose("Extent", "Around");
+        user.clickButton("Legend");
+        QVERIFY(user.find<QLabel>("Preview").pixmap().toImage() != whole);
+        user.clickButton("Copy");
+        QVERIFY(!QApplication::clipboard()->image().isNull());
+        const QByteArray copied = QApplication::clipboard()->mimeData()->data("image/svg+xml");
+
+        user.clickButton("Save…");
+        user.chooseFile(user.path("near.svg"));
+        const QString svg = textOf(user.path("near.svg"));
+        QCOMPARE(svg, QString::fromUtf8(copied));
+        QVERIFY(svg.contains("look here") && svg.contains("decoding_loop.txtpb"));
+        QVERIFY(!svg.contains("data-op=\"Tanh\"") && !svg.contains("class=\"legend\""));
+    }
+
+    void theDialogWritesEveryFormat_data()
+    {
+        QTest::addColumn<QString>("start");
+        QTest::newRow("PNG") << "PNG";
+        QTest::newRow("PDF") << "%PDF";
+        QTest::newRow("DOT") << "digraph";
+    }
+
+    void theDialogWritesEveryFormat()
+    {
+        QFETCH(QString, start);
+        const QString format = QTest::currentDataTag();
+        Driver user(brokenBranches);
+        user.click({user.node("cool")});
+        user.press("Ctrl+E");
+        user.choose("Extent", "Only");
+        user.choose("Format", format);
+        user.clickButton("Save…");
+        user.chooseFile(user.path("picture"));
+        VERIFY_CONTAINS(textOf(user.path("picture." + format.toLower())).left(200), start);
+    }
+
+    void aFailedExportSaysWhy()
+    {
+        Driver user(decodingLoop);
+        user.press("Ctrl+E");
+        user.clickButton("Save…");
+        user.chooseFile(user.path("picture.bmp"));
+        VERIFY_CONTAINS(user.label("Export status"), "picture.bmp");
+    }
+};
+
+SCOPELENS_SUITE(AnnotatingTest)
+#include "annotating_test.moc"

@@ -1,0 +1,299 @@
+#include "app/gui/document_view.h"
+#include "app/gui/start_page.h"
+#include "tests/app/gui/driver.h"
+#include "tests/support/file_forms.h"
+#include "tests/support/paths.h"
+#include "tests/support/random_model.h"
+#include "tests/support/suite.h"
+#include "views/diagram/diagram.h"
+#include "views/widgets/rows/row_list.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSignalSpy>
+#include <QTabWidget>
+#include <QTest>
+
+#include <set>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+ModelSpec chain(const std::vector<std::string>& names)
+{
+    GraphSpec branch = returning("x");
+    GraphSpec graph{.inputs = {{"x"}, {"c", "bool[]"}}};
+    for (const std::string& name : names)
+        graph.nodes.push_back({"Relu", {"x"}, {name + "_out"}, name});
+    graph.nodes.push_back(ifNode("c", {"y"}, branch, branch, "pick"));
+    graph.outputs = {{"y"}};
+    return {graph};
+}
+
+qint64 residentKilobytes()
+{
+    QFile status("/proc/self/status");
+    return status.open(QIODevice::ReadOnly)
+        ? QString(status.readAll()).section("VmRSS:", 1).simplified().section(u' ', 0, 0).toLongLong()
+        : 0;
+}
+
+} // namespace
+
+class DocumentsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theStartPageOpensEveryExample()
+    {
+        Driver user;
+        for (const Example& example : bundledExamples()) {
+            user.clickLink("Examples", example.title);
+            QVERIFY(user.document().checked());
+            QCOMPARE(user.document().report()->findings.empty(), example.path != brokenBranches);
+            user.press("Ctrl+W");
+            QVERIFY(!user.shows("Details"));
+        }
+    }
+
+    void filesAreOpenedDroppedAndRemembered()
+    {
+        Driver user;
+        writeModel(chain({"a"}), user.path("first.onnx"));
+        writeModel(chain({"b"}), user.path("second.onnx"));
+        user.clickButton("Open a model…");
+        user.chooseFile(user.path("first.onnx"));
+        user.click({user.node("a")});
+
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(user.path("second.onnx"))});
+        // Qt 6.4 lacks the constructor that later versions prefer.
+        QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(QPoint(300, 300), Qt::CopyAction, &files, Qt::LeftButton, {});)
+        QApplication::sendEvent(&user.window(), &enter);
+        QDropEvent drop({300, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(&user.window(), &drop);
+        Driver::settle();
+        VERIFY_CONTAINS(user.rows("Details"), "second.onnx");
+        user.press("Ctrl+PgUp");
+        VERIFY_CONTAINS(user.rows("Details"), "Name  a");
+        user.open(user.path("second.onnx"));
+        QCOMPARE(user.window().tabs().count(), 2);
+
+        user.restart();
+        QVERIFY(user.rows("Recent files").startsWith("second.onnx"));
+        user.clickLink("Recent files", "first.onnx");
+        VERIFY_CONTAINS(user.window().windowTitle(), "first.onnx");
+    }
+
+    void anUnreadableFileLeavesTheOpenModel()
+    {
+        Driver user(decodingLoop);
+        user.click({user.node("draw")});
+        writeFile(user.path("empty.onnx"), "");
+        user.open(user.path("empty.onnx"));
+        VERIFY_CONTAINS(user.messages(), "empty.onnx");
+        QCOMPARE(user.window().tabs().count(), 1);
+        QCOMPARE(user.document().selection(), Spot{user.node("draw")});
+        user.clickButton("Dismiss");
+        QCOMPARE(user.messages(), "");
+    }
+
+    void anArchiveOfSeveralModelsAsks()
+    {
+        Driver user;
+        writeFile(user.path("both.zip"),
+            zipped({{"one.onnx", serialize(chain({"a"}))}, {"two.onnx", serialize(chain({"b"}))}}));
+        user.open(user.path("both.zip"));
+        user.clickButton("Cancel");
+        QCOMPARE(user.window().tabs().count(), 0);
+        user.open(user.path("both.zip"));
+        QTest::keyClicks(QApplication::activeModalWidget()->findChild<QListView*>(), "t");
+        user.clickButton("OK");
+        QCOMPARE(user.model()[NodeId(0)].name, "b");
+    }
+
+    void aChangedFileIsReloadedInPlace()
+    {
+        Driver user;
+        const QString path = user.path("m.onnx");
+        writeModel(chain({"a"}), path);
+        user.open(path);
+        user.clickToggle(user.cluster("main/1.else_branch"));
+        user.click({user.node("a")});
+        const Canvas::Camera camera = user.canvas().camera();
+
+        const std::string next = serialize(chain({"new", "a"}));
+        QSignalSpy failed(&user.document().file(), &ModelFile::failed);
+        writeFile(path, next.substr(0, next.size() / 2));
+        QVERIFY(failed.wait(30000));
+        VERIFY_CONTAINS(user.messages(), "stays open");
+        QCOMPARE(user.document().selection(), Spot{user.node("a")});
+
+        QSignalSpy read(&user.document().file(), &ModelFile::reportChanged);
+        QFile::remove(path);
+        writeFile(path, next);
+        QVERIFY(read.wait(30000));
+        Driver::settle();
+        QCOMPARE(user.model()[user.node("a")].position, 1);
+        QCOMPARE(user.document().selection(), Spot{user.node("a")});
+        QVERIFY(!isOpen(user.document().structure(), user.document().view(), user.cluster("main/2.else_branch")));
+        QCOMPARE(user.canvas().camera().centre, camera.centre);
+        QVERIFY(!user.messages().contains("stays open"));
+    }
+
+    void theFullReportKeepsThePicture()
+    {
+        Driver user;
+        user.window().open(brokenBranches);
+        std::set<std::shared_ptr<const Diagram>> diagrams;
+        Document& document = user.window().currentView()->document();
+        connect(&document, &Document::changed, &document, [&] { diagrams.insert(document.canvas().scene().diagram); });
+        Driver::settle();
+        QVERIFY(!document.canvas().scene().report->findings.empty());
+        QCOMPARE(diagrams.size(), 1U);
+    }
+
+    void loadingAndLayoutCanBeInterrupted()
+    {
+        Driver user;
+        const QString large = user.path("large.onnx");
+        writeModel(randomModel(1, {.nodes = 3000}), large);
+
+        // No event is processed between a start and its interruption, so the work cannot have been delivered.
+        user.window().open(large);
+        QCOMPARE(user.window().currentView()->document().activity(), "Reading…");
+        QTest::keyClick(&user.window(), Qt::Key_Escape);
+        Driver::settle();
+        QCOMPARE(user.window().tabs().count(), 0);
+
+        user.window().open(large);
+        user.open(decodingLoop);
+        VERIFY_CONTAINS(user.rows("Details"), "decoding_loop");
+        user.press("Ctrl+W");
+        user.press("Ctrl+[");
+        const auto closed = user.canvas().scene().diagram;
+        user.document().setAllOpen(true);
+        QVERIFY(user.document().layingOut());
+        user.window().currentView()->cancel();
+        Driver::settle();
+        QCOMPARE(user.canvas().scene().diagram, closed);
+        QCOMPARE(user.document().view().openDepth, 0);
+
+        const std::weak_ptr<const Structure> structure = user.document().report()->structure;
+        user.document().setAllOpen(true);
+        user.window().open(brokenBranches);
+        user.restart();
+        QVERIFY(structure.use_count() <= 1); // Only the diagram that this test still holds.
+    }
+
+    void fiftyRoundsLeaveMemoryFlat()
+    {
+        Driver user;
+        const QString large = user.path("large.onnx");
+        writeModel(randomModel(2, {.nodes = 1500}), large);
+        qint64 warm = 0;
+        for (int round = 0; round < 50; ++round) {
+            user.open(large);
+            user.press(round % 2 ? "Ctrl+2" : "Ctrl+5");
+            const std::weak_ptr<const Model> model = user.document().structure().owned;
+            user.press("Ctrl+W");
+            QVERIFY(model.expired());
+            if (round == 14)
+                warm = residentKilobytes();
+        }
+#ifndef __SANITIZE_ADDRESS__ // It holds freed memory back on purpose.
+        QCOMPARE_LT(residentKilobytes() - warm, 12 * 1024);
+#endif
+        qInfo("Resident after 15 rounds: %lld kB; after 50: %lld kB", warm, residentKilobytes());
+    }
+
+    void switchesAndPanelsAreRemembered()
+    {
+        Driver user(decodingLoop);
+        const QSizeF downwards = user.canvas().scene().diagram->size;
+        for (const char* keys : {"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Alt+5", "Ctrl+2"})
+            user.press(keys);
+        user.clickMenu({"View", "Theme", "Dark"});
+        user.restart();
+        user.open(decodingLoop);
+        const ViewState& view = user.document().view();
+        QVERIFY(view.showTypes && view.showNames && !view.foldConstants && view.leftToRight);
+        QVERIFY(!user.canvas().scene().allCaptureLines);
+        QVERIFY(user.canvas().scene().diagram->size.width() > downwards.width());
+        QVERIFY(user.canvas().scene().dark);
+        QVERIFY(QApplication::palette().color(QPalette::Window).lightness() < 128);
+        QVERIFY(user.shows("Outline"));
+        user.clickMenu({"Panels", "Reset Arrangement"});
+        QVERIFY(!user.shows("Outline"));
+    }
+
+    void theMinimapShowsOnlyWhereItHelps()
+    {
+        Driver user(decodingLoop);
+        user.press("Ctrl+0");
+        QVERIFY(!user.shows("Minimap"));
+        user.press("Ctrl+9");
+        QVERIFY(user.shows("Minimap"));
+        user.press("Alt+7");
+        QVERIFY(!user.shows("Minimap"));
+    }
+
+    void shortcutsAreDistinctAndListed()
+    {
+        Driver user(decodingLoop);
+        user.press("F1");
+        const QString listed = user.rows("Keyboard shortcuts");
+        QSet<QKeySequence> taken;
+        for (const QAction* menu : user.window().menuBar()->actions()) {
+            for (const QAction* action : menu->menu()->actions()) {
+                VERIFY_CONTAINS(listed, action->shortcut().toString(QKeySequence::NativeText));
+                for (const QKeySequence& keys : action->shortcuts()) {
+                    QVERIFY2(!taken.contains(keys), qPrintable(keys.toString()));
+                    taken.insert(keys);
+                }
+            }
+        }
+    }
+
+    void namesStayPlainText()
+    {
+        Driver user;
+        const std::string name = "<b>&amp;%1</b>\x1b[31m\xff" + std::string(100000, 'n');
+        writeModel(chain({name}), user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        user.click({user.node(name)});
+        user.clickRow("Details", "_out", "Outputs");
+        VERIFY_CONTAINS(user.label("Trace"), "<b>&amp;%1</b>\\x1");
+        QCOMPARE(user.find<QLabel>("Trace").textFormat(), Qt::PlainText);
+        QVERIFY(user.find<QLabel>("Trace").height() < 100);
+        QCOMPARE(user.window().size(), QSize(1280, 800));
+    }
+
+    void everyPageOfEveryCaseCanBeShown()
+    {
+        Driver user;
+        for (const QString& path : casePaths()) {
+            user.open(path);
+            const Structure& structure = user.document().structure();
+            Spotlight subjects;
+            const auto add = [&](const auto& ids) { std::ranges::copy(ids, std::back_inserter(subjects)); };
+            add(structure.model.scopes.ids());
+            add(structure.model.nodes.ids());
+            add(structure.model.values.ids());
+            add(structure.names.reads().ids());
+            for (const Subject& subject : subjects) {
+                user.document().mark({subject});
+                QVERIFY2(user.rows("Details").count(u'\n') > 1, qPrintable(path));
+            }
+            user.press("Ctrl+W");
+        }
+    }
+};
+
+SCOPELENS_SUITE(DocumentsTest)
+#include "documents_test.moc"

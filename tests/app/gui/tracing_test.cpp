@@ -1,0 +1,227 @@
+#include "tests/app/gui/driver.h"
+#include "model/analysis/trace.h"
+#include "tests/support/paths.h"
+#include "views/diagram/diagram.h"
+#include "views/widgets/rows/row_list.h"
+#include "tests/support/suite.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QTest>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+class TracingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aCapturedNameOnTheCanvasLeadsToItsDefinition()
+    {
+        Driver user(decodingLoop);
+        VERIFY_CONTAINS(user.label("Trace"), "9 captured reads in 6 scopes");
+        user.click({user.input("penalise", 1)});
+        QCOMPARE(user.label("Trace"),
+            "eos_penalty is an initializer of main, 3 levels up, through decode › body › choose › then_branch › hold_back › then_branch");
+        QVERIFY(user.inView({user.value("eos_penalty")}));
+        QCOMPARE(user.canvas().scene().traces.at(0).spotlight, Spotlight{user.input("penalise", 1)});
+        VERIFY_CONTAINS(user.rows("Details"), "inherited from main");
+    }
+
+    void aNodeListsWhereItsInputsAreDefined()
+    {
+        Driver user(decodingLoop);
+        user.click({user.node("penalise")});
+        VERIFY_CONTAINS(user.rows("Details"), "B  eos_penalty  float32[6]\ninitializer of main, 3 levels up");
+        VERIFY_CONTAINS(user.rows("Details"), "from MatMul in body, 2 levels up");
+        user.clickLink("Details", "logits");
+        VERIFY_CONTAINS(user.label("Trace"), "logits is an output of MatMul project");
+        QVERIFY(user.inView({user.node("project")}));
+    }
+
+    void aTraceOpensWhatHidesItAndBackClosesThatAgain()
+    {
+        Driver user(decodingLoop);
+        user.press("Ctrl+[");
+        QVERIFY(!user.canvas().rectOf({user.node("penalise")}));
+        user.press("Ctrl+=");
+        const Canvas::Camera before = user.canvas().camera();
+
+        user.clickLink("Details", "eos_penalty", "Captured reads");
+        QVERIFY(user.canvas().rectOf({user.node("penalise")}));
+        QVERIFY(!user.canvas().rectOf({user.node("best")}));
+
+        user.press("Alt+Left");
+        QVERIFY(!user.canvas().rectOf({user.node("penalise")}));
+        QVERIFY(user.canvas().scene().traces.empty());
+        QCOMPARE(user.canvas().camera().centre, before.centre);
+        QCOMPARE(user.canvas().camera().zoom, before.zoom);
+
+        QTest::mouseClick(user.find<RowList>("Details").viewport(), Qt::ForwardButton);
+        Driver::settle();
+        VERIFY_CONTAINS(user.label("Trace"), "3 levels up");
+        QTest::mouseClick(user.canvas().viewport(), Qt::BackButton);
+        QCOMPARE(user.document().selection(), Spot());
+    }
+
+    void aDefinitionListsAndLightsAllItsReads()
+    {
+        Driver user(decodingLoop);
+        user.click({user.node("project")});
+        user.clickLink("Details", "logits", "Outputs");
+        VERIFY_CONTAINS(user.label("Trace"), "3 reads in 3 scopes");
+        for (const char* reader : {"Add penalise", "Identity keep", "ArgMax best"})
+            VERIFY_CONTAINS(user.rows("Details"), reader);
+        QCOMPARE(user.canvas().scene().traces.at(0).spotlight.size(), 4U);
+        user.press("Esc");
+        QVERIFY(user.canvas().scene().traces.empty());
+    }
+
+    void anOwnerListsItsCapturesAndBindings()
+    {
+        Driver user(decodingLoop);
+        user.click({user.node("decode")});
+        VERIFY_CONTAINS(user.rows("Details"), "Captures  5");
+        VERIFY_CONTAINS(user.rows("Details"), "carried  inout\nin  context  →  hidden\nout  next_hidden  →  last_hidden");
+        user.clickLink("Details", "hidden", "Bindings");
+        user.clickLink("Details", "context", "Comes from");
+        VERIFY_CONTAINS(user.label("Trace"), "context is an input of main");
+
+        user.click({user.node("choose")});
+        VERIFY_CONTAINS(user.rows("Details"), "sampled  likeliest\nint64[1]  int64[1]\n→  next_token");
+    }
+
+    void unmatchedSlotsAreMarked()
+    {
+        Driver user(sourcePath("tests/cases/bad_if_output_count.txtpb"));
+        user.click({user.model()[user.model()[Model::main].children.front()].owner});
+        VERIFY_CONTAINS(user.rows("Details"), "unmatched");
+    }
+
+    void upstreamAndDownstreamCrossBorders()
+    {
+        Driver user(decodingLoop);
+        const auto lit = [&](const Subject& subject) { return std::ranges::count(user.document().trace().spotlight, subject) > 0; };
+        user.click({user.node("embed")});
+        user.press("Ctrl+U");
+        QVERIFY(lit(user.input("embed", 0)));
+        user.click({user.value("eos_penalty")});
+        user.press("Ctrl+Shift+U");
+        QCOMPARE(user.label("Trace"), "Everything downstream of eos_penalty");
+        QVERIFY(lit(user.input("draw", 0)));
+        QVERIFY(!lit(user.input("compare", 1)));
+    }
+
+    void theContextMenuCopies()
+    {
+        Driver user(decodingLoop);
+        const auto copied = [&](const QString& entry) {
+            user.click({user.input("penalise", 1)}, Qt::RightButton);
+            user.clickMenu({entry});
+            return QApplication::clipboard()->text();
+        };
+        QCOMPARE(copied("Copy Name"), "eos_penalty");
+        QCOMPARE(copied("Copy Scope Id"), "main/0.body/5.then_branch/1.then_branch");
+        VERIFY_CONTAINS(copied("Copy Trace"), "eos_penalty is an initializer of main");
+    }
+
+    void theKeyboardAloneTraces()
+    {
+        Driver user(decodingLoop);
+        user.press("Ctrl+F");
+        user.type("penalise");
+        user.press("Return");
+        QCOMPARE(user.document().selection(), Spot{user.node("penalise")});
+        auto& details = user.find<RowList>("Details");
+        details.setFocus(Qt::TabFocusReason);
+        for (int step = 0; step < 20 && !details.currentIndex().data().toString().contains("eos_penalty"); ++step)
+            user.press("Down");
+        user.press("Return");
+        VERIFY_CONTAINS(user.label("Trace"), "3 levels up");
+    }
+
+    void theCommandLineNamesATraceOrAScope()
+    {
+        Driver user;
+        user.window().open(decodingLoop, {.trace = "w_hidden"});
+        Driver::settle();
+        VERIFY_CONTAINS(user.label("Trace"), "w_hidden is an initializer of main");
+        user.window().open(brokenBranches, {.trace = "absent", .scope = "main/1.then_branch"});
+        Driver::settle();
+        VERIFY_CONTAINS(user.messages(), "is called absent");
+        user.window().open(layersAsFunctions, {.scope = "main/1.call"});
+        Driver::settle();
+        QCOMPARE(user.document().view().root, user.cluster("main/1.call"));
+    }
+
+    void aCallShowsTheAttributesThatApplyThere()
+    {
+        Driver user(layersAsFunctions);
+        for (const auto& [layer, slope] : {std::pair("layer0", "0.1"), std::pair("layer1", "0.2")}) {
+            const CallPath calls{user.node(layer), user.node("feed_forward")};
+            user.clickToggle({user.model()[user.model()[calls[0]].callee].body, {calls[0]}});
+            user.click({calls[1], {calls[0]}});
+            user.clickLink("Details", "Open or close here");
+            user.click({user.node("activate"), calls});
+            VERIFY_CONTAINS(user.rows("Details"), QString("alpha  ") + slope);
+        }
+        user.click({user.value("weight"), {user.node("layer1")}});
+        QVERIFY(!user.rows("Details").contains("layer0.weight"));
+        user.clickLink("Details", "layer1.weight", "Comes from");
+        QCOMPARE(user.document().selection(), Spot{user.input("layer1", 2)});
+    }
+
+    void everyCapturedReadOfSileroIsTracedInTwoClicks()
+    {
+        SKIP_WITHOUT_CORPUS();
+        Driver user(corpusPath("public/silero/silero_vad.onnx"));
+        const Structure& structure = user.document().structure();
+        QCOMPARE(user.canvas().scene().diagram->clusters.size(), 51U);
+        int traced = 0;
+        for (const ReadId id : structure.names.reads().ids()) {
+            const Read& read = structure.names[id];
+            if (!read.captured())
+                continue;
+            user.click({read.node});
+            auto& details = user.find<RowList>("Details");
+            int row = 0;
+            while (!details.rowAt(row).text().startsWith("Inputs"))
+                ++row;
+            user.clickIndex("Details", details.model()->index(row + 1 + read.slot, 0));
+            QCOMPARE(user.document().trace().spotlight, Spotlight{id});
+            QCOMPARE(user.document().trace().caption, traceText(structure, id));
+            QVERIFY(user.inView({read.value}));
+            ++traced;
+        }
+        QCOMPARE(traced, 122);
+    }
+
+    void llamaIsExploredCallByCall()
+    {
+        SKIP_WITHOUT_CORPUS();
+        Driver user(corpusPath("exported/llama_32l_modules_as_functions.onnx"));
+        const Model& model = user.model();
+        CallPath calls;
+        for (ScopeId scope = Model::main;;) {
+            const auto nodes = model[scope].nodes | std::views::reverse;
+            const auto size = [&](NodeId node) { return model[node].callee ? model[model[model[node].callee].body].nodes.size() : 0; };
+            const NodeId call = std::ranges::max(nodes, {}, size);
+            if (size(call) == 0)
+                break;
+            user.click({call, calls});
+            user.clickLink("Details", "Open or close here");
+            calls.push_back(call);
+            scope = model[model[call].callee].body;
+            QVERIFY(user.canvas().rectOf({model[scope].inputs.front(), calls}));
+        }
+        QVERIFY(!calls.empty());
+        user.click({model[model[model[calls.back()].callee].body].inputs.front(), calls});
+        user.clickRow("Details", "", "Comes from");
+        const ReadId argument = user.document().structure().names.input(calls.back(), 0);
+        calls.pop_back();
+        QCOMPARE(user.document().selection(), (Spot{argument, calls}));
+    }
+};
+
+SCOPELENS_SUITE(TracingTest)
+#include "tracing_test.moc"

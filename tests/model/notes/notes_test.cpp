@@ -1,0 +1,138 @@
+#include "model/notes/notes_store.h"
+#include "tests/support/file_forms.h"
+#include "tests/support/random_model.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+Notes notesSaying(const QStringList& texts)
+{
+    Notes notes;
+    for (const QString& text : texts)
+        notes.notes.push_back({{Anchor::Kind::Value, "w", {}, "main", "main"}, text});
+    return notes;
+}
+
+/// Nothing in it has a name but the values, and both branches use the same ones.
+ModelSpec unnamed(const std::vector<std::string>& owners)
+{
+    GraphSpec graph{.inputs = {{"x"}, {"c", "bool[]"}}};
+    for (const std::string& owner : owners)
+        graph.nodes.push_back(ifNode("c", {owner}, returning("x"), returning("x")));
+    return {graph};
+}
+
+} // namespace
+
+class NotesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everySubjectFindsItselfThroughTheFile()
+    {
+        const QTemporaryDir folder;
+        for (unsigned seed = 0; seed < 10; ++seed) {
+            const auto structure = structureOf(randomModel(seed));
+            Spotlight subjects;
+            const auto add = [&](const auto& ids) { std::ranges::copy(ids, std::back_inserter(subjects)); };
+            add(structure->model.scopes.ids());
+            add(structure->model.nodes.ids());
+            add(structure->model.values.ids());
+            Notes notes;
+            for (const Subject& subject : subjects)
+                notes.notes.push_back({*anchorOf(*structure, subject), "naïve\n\"text\""});
+            writeNotes(folder.filePath("n.json"), notes);
+            QCOMPARE(readNotes(folder.filePath("n.json")), notes);
+            QVERIFY(std::ranges::equal(placeNotes(*structure, notes).notes, subjects, {}, &PlacedNotes::Entry::subject));
+        }
+    }
+
+    void anchorsFollowNamesWhenPositionsShift()
+    {
+        const auto before = structureOf(unnamed({"a", "b"}));
+        const auto after = structureOf(unnamed({"new", "a"}));
+        const auto contents = [](const Model& model, int owner) {
+            const NodeId node = model[Model::main].nodes[owner];
+            const ScopeId branch = model[node].bodies.back();
+            const NodeId inner = model[branch].nodes.front();
+            return Spotlight{node, branch, inner, model[inner].outputs.front()};
+        };
+        AnchorFinder finder(*after);
+        const auto found = [&](int owner) {
+            Spotlight subjects;
+            for (const Subject& subject : contents(before->model, owner))
+                subjects.push_back(finder.find(*anchorOf(*before, subject)));
+            return subjects;
+        };
+        QCOMPARE(found(0), contents(after->model, 1));
+        QCOMPARE(found(1), Spotlight(4));
+    }
+
+    void aFileThatCannotBeUsedIsLeftAlone_data()
+    {
+        QTest::addColumn<QByteArray>("contents");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("cut short") << QByteArray(R"({"format": 1, "no)") << "is damaged";
+        QTest::newRow("newer") << QByteArray(R"({"format": 2})") << "newer Scopelens";
+        QTest::newRow("foreign") << QByteArray("[1]") << "not a notes file";
+        QTest::newRow("no list") << QByteArray(R"({"format": 1, "notes": 3})") << "is damaged";
+        QTest::newRow("no anchor") << QByteArray(R"({"format": 1, "notes": [{"text": "t"}]})") << "is damaged";
+    }
+
+    void aFileThatCannotBeUsedIsLeftAlone()
+    {
+        QFETCH(QByteArray, contents);
+        QFETCH(QString, cause);
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("m.onnx");
+        writeFile(notesPathOf(model), contents.toStdString());
+        NotesStore store(model, folder.filePath("spare"));
+        QCOMPARE(store.load(), Notes());
+        QVERIFY2(store.problem().contains(cause), qPrintable(store.problem()));
+        store.save(notesSaying({"mine"}));
+        QCOMPARE(readFile(notesPathOf(model)), contents.toStdString());
+
+        writeNotes(notesPathOf(model), notesSaying({"mended"}));
+        NotesStore later(model, folder.filePath("spare"));
+        later.save(later.load());
+        QCOMPARE(readNotes(notesPathOf(model)), notesSaying({"mine", "mended"}));
+        QVERIFY(QDir(folder.filePath("spare")).isEmpty());
+    }
+
+    void aFolderThatCannotBeWrittenLosesNothing()
+    {
+        // Permissions do not stop root, but a folder that is a file stops everyone.
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("file"), "");
+        const QString model = folder.filePath("file/m.onnx");
+        NotesStore store(model, folder.filePath("spare"));
+        store.save(notesSaying({"one"}));
+        QVERIFY(store.problem().contains("cannot be written") && !store.unsaved());
+        QCOMPARE(NotesStore(model, folder.filePath("spare")).load(), notesSaying({"one"}));
+
+        NotesStore nowhere(model, folder.filePath("file/spare"));
+        QCOMPARE(nowhere.save(notesSaying({"two"})), notesSaying({"two"}));
+        QVERIFY(nowhere.unsaved());
+    }
+
+    void whatOthersAddIsKept()
+    {
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("m.onnx");
+        NotesStore store(model, folder.filePath("spare"));
+        store.save(notesSaying({"old"}));
+        writeNotes(notesPathOf(model), notesSaying({"old", "theirs"}));
+        store.save(notesSaying({"mine"}));
+        QCOMPARE(readNotes(notesPathOf(model)), notesSaying({"mine", "theirs"}));
+    }
+};
+
+SCOPELENS_SUITE(NotesTest)
+#include "notes_test.moc"

@@ -1,0 +1,62 @@
+#include "tests/app/gui/driver.h"
+
+#include <QApplication>
+#include <QDir>
+
+// Writes the manual's pictures of the real window: scopelens_screenshots FOLDER
+namespace {
+
+using namespace scopelens::test;
+
+void save(QWidget& widget, const QString& path)
+{
+    Driver::settle();
+    if (!widget.grab().save(path))
+        throw std::runtime_error("Cannot write " + path.toStdString());
+}
+
+void takeAll(const QDir& folder)
+{
+    {
+        Driver user(decodingLoop);
+        user.window().resize(1360, 1040);
+        Driver::settle();
+        user.clickLink("Details", "eos_penalty", "Captured reads");
+        save(user.window(), folder.filePath("trace.png"));
+        user.clickButton("Export");
+        user.choose("Extent", "Around");
+        save(*QApplication::activeModalWidget(), folder.filePath("export.png"));
+    }
+    {
+        Driver user(brokenBranches);
+        user.clickRow("Findings", "shadowing");
+        save(user.window(), folder.filePath("findings.png"));
+    }
+    Driver user(layersAsFunctions);
+    user.clickMenu({"View", "Theme", "Dark"});
+    user.clickButton("Roles");
+    user.click({user.node("layer1")});
+    user.press("Ctrl+0");
+    save(user.window(), folder.filePath("roles.png"));
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    const QTemporaryDir settings;
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+    try {
+        const QStringList arguments = QApplication::arguments();
+        if (arguments.size() != 2 || !QDir().mkpath(arguments[1]))
+            throw std::runtime_error("Usage: scopelens_screenshots FOLDER");
+        takeAll(arguments[1]);
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
