@@ -134,7 +134,16 @@ private slots:
         QCOMPARE(marked(1), 1); // The input that nothing feeds.
     }
 
-    void shortNamesKeepTheLayerNumber()
+    void trainingOutputsNameTheirWeights()
+{
+  const Scene scene = sceneOf(structureOf(sourcePath("tests/cases/ok_training.txtpb")));
+  QStringList details;
+  for (const Cluster& cluster : scene.diagram->clusters)
+     std::ranges::transform(cluster.sheet->items, std::back_inserter(details), &Item::detail);
+  QVERIFY(details.contains("updates w") && details.contains("initializes w"));
+}
+
+void shortNamesKeepTheLayerNumber()
     {
         const auto structure = structureOf(decoderModel(12, true));
         const Scene scene = sceneOf(structure, {.openDepth = 0});

@@ -64,6 +64,20 @@ QString detailOf(const Model& model, ValueId id)
     return tensor.preview.empty() ? shortType(tensor.type) : shortPreview(tensor.preview);
 }
 
+/// Such as "updates w", for an output that a training binding stores in an initializer.
+std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, const std::string& output)
+{
+    for (const Training& training : context.model.training) {
+        const bool initializes = scope == training.initialization;
+        if (!initializes && scope != training.algorithm && scope != Model::main)
+            continue;
+        const Properties& bindings = initializes ? training.initializationBindings : training.updateBindings;
+        if (const auto binding = std::ranges::find(bindings, output, &Property::value); binding != bindings.end())
+            return (initializes ? "initializes " : "updates ") + context.shortNames.of(binding->key, Model::main);
+    }
+    return std::nullopt;
+}
+
 Item describe(const Context& context, ScopeId scope, const Label& label)
 {
     const Model& model = context.model;
@@ -83,7 +97,7 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         item.detail = u'↑' + QString::number(model[scope].depth - model[model[label.value].scope].depth);
     } else if (label.kind == Kind::Output && read) {
         const Type& declared = model[scope].outputs[context.names[*read].slot].type;
-        item.detail = shortType(declared);
+        item.detail = trainingUseOf(context, scope, nameRead(model, context.names[*read])).value_or(shortType(declared));
     } else if (label.kind == Kind::Unresolved) {
         item.detail = QStringLiteral("unresolved");
     } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {

@@ -100,7 +100,7 @@ void Artist::drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) con
     const Item& item = sheet.items[index];
     const Lighting::LitParts* parts = m_lighting.on(sheet);
     const bool lit = parts && parts->items[index];
-    const Tone tone{lit, !lit && !m_scene.traces.empty()};
+    const Tone tone{lit, !lit && dimsTheRest()};
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
     case Kind::Frame:
@@ -264,7 +264,7 @@ void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
         ink.width = bundleWidth;
     else if (lit)
         ink.width = litWidth;
-    if (!lit && !m_scene.traces.empty())
+    if (!lit && dimsTheRest())
         ink.line = faded(ink.line);
     if (!wire.arrow) {
         surface.wire(wire.points, diagram().axes, ink);
