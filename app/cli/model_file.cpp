@@ -5,24 +5,12 @@
 #include "model/onnx/reader.h"
 #include "model/support/plain_text.h"
 
-#include <fstream>
-#include <sstream>
-
 namespace scopelens::cli {
 
 std::shared_ptr<const Structure> openStructure(const ModelFile& file)
 {
-    const ReadOptions options{.member = QString::fromStdString(file.member)};
-    const QString path = QString::fromStdString(file.path);
-    // Qt can only open files whose names are UTF-8.
-    if (path.toStdString() != file.path) {
-        if (const std::ifstream stream(file.path, std::ios::binary); stream) {
-            std::ostringstream bytes;
-            bytes << stream.rdbuf();
-            return std::make_shared<Structure>(readModelBytes(std::move(bytes).str(), plainText(file.path), options));
-        }
-    }
-    return std::make_shared<Structure>(readModel(path, options));
+    return std::make_shared<Structure>(
+        readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)}));
 }
 
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structure, const ReportOptions& options)

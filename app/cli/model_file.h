@@ -8,7 +8,7 @@ namespace scopelens::cli {
 
 /// A model as the command line names it.
 struct ModelFile {
-    std::string path; ///< The argument's bytes, which need not be UTF-8.
+    std::string path;
     std::string member;
 };
 

@@ -43,7 +43,7 @@ void addResults(Rows& rows, Kind kind, const Site& site, int firstNodeOutput, in
         rows.push_back({.kind = kind, .bodyOutput = slot + bodyOffset, .nodeOutput = slot});
 }
 
-// A contract lists the rows that the node asks for. fit() then holds them against the body.
+// A contract lists the rows that the node asks for, and fit() then holds them against the body.
 
 Rows ifContract(const Site& site)
 {
@@ -181,11 +181,26 @@ const Operator* operatorOf(const Node& node)
     return found == operators.end() ? nullptr : &*found;
 }
 
+Rows rowsAsked(const Site& site)
+{
+    if (site.body.kind == ScopeKind::Function)
+        return callContract(site);
+    const Operator* known = operatorOf(site.node);
+    return known ? known->contract(site) : everySlotAs(Kind::Unknown, site);
+}
+
+SlotCounts bodySlotsIn(const Rows& rows)
+{
+    SlotCounts counts;
+    for (const Binding& row : rows)
+        counts = {std::max(counts.inputs, row.bodyInput + 1), std::max(counts.outputs, row.bodyOutput + 1)};
+    return counts;
+}
+
 /// Marks the rows that ask for a missing slot, and adds one for each slot of the body that nothing asked for.
 Rows fit(Rows rows, const Site& site)
 {
-    int inputsBound = 0;
-    int outputsBound = 0;
+    const SlotCounts asked = bodySlotsIn(rows);
     for (Binding& row : rows) {
         const auto limit = [&row](int& slot, int count) {
             if (slot >= count) {
@@ -197,14 +212,12 @@ Rows fit(Rows rows, const Site& site)
         limit(row.bodyInput, site.bodyInputs);
         limit(row.bodyOutput, site.bodyOutputs);
         limit(row.nodeOutput, site.nodeOutputs);
-        inputsBound = std::max(inputsBound, row.bodyInput + 1);
-        outputsBound = std::max(outputsBound, row.bodyOutput + 1);
     }
-    for (int slot = inputsBound; slot < site.bodyInputs; ++slot) {
+    for (int slot = asked.inputs; slot < site.bodyInputs; ++slot) {
         const bool constant = static_cast<bool>(site.model[site.body.inputs[slot]].tensor);
         rows.push_back({.kind = constant ? Kind::Constant : Kind::Unmatched, .bodyInput = slot});
     }
-    for (int slot = outputsBound; slot < site.bodyOutputs; ++slot)
+    for (int slot = asked.outputs; slot < site.bodyOutputs; ++slot)
         rows.push_back({.kind = Kind::Unmatched, .bodyOutput = slot});
     return rows;
 }
@@ -214,10 +227,12 @@ Rows fit(Rows rows, const Site& site)
 std::vector<Binding> bindingsOf(const Model& model, NodeId node, ScopeId body)
 {
     const Site site{model, node, model[body]};
-    if (site.body.kind == ScopeKind::Function)
-        return fit(callContract(site), site);
-    const Operator* known = operatorOf(site.node);
-    return known ? fit(known->contract(site), site) : everySlotAs(Kind::Unknown, site);
+    return fit(rowsAsked(site), site);
+}
+
+SlotCounts slotsAskedOf(const Model& model, NodeId node, ScopeId body)
+{
+    return bodySlotsIn(rowsAsked({model, node, model[body]}));
 }
 
 std::vector<ScopeId> boundScopes(const Model& model, NodeId node)

@@ -39,8 +39,17 @@ struct Binding {
     }
 };
 
+struct SlotCounts {
+    int inputs = 0;
+    int outputs = 0;
+
+    bool operator==(const SlotCounts&) const = default;
+};
+
 /// The rows between a node and `body`, which is one of its bodies or the function that it calls.
 std::vector<Binding> bindingsOf(const Model& model, NodeId node, ScopeId body);
+/// How many inputs and outputs the node asks of `body`.
+SlotCounts slotsAskedOf(const Model& model, NodeId node, ScopeId body);
 /// The node's bodies, then the body of the function that it calls.
 std::vector<ScopeId> boundScopes(const Model& model, NodeId node);
 /// A word or two for a table, such as "carried".

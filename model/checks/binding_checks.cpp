@@ -12,9 +12,24 @@ namespace {
 
 using Kind = Binding::Kind;
 
-QString slotCounts(std::size_t inputs, std::size_t outputs)
+QString slotsText(const SlotCounts& counts)
 {
-    return counted(inputs, "input") + " and " + counted(outputs, "output");
+    return counted(counts.inputs, "input") + " and " + counted(counts.outputs, "output");
+}
+
+template <class NodeOrScope> SlotCounts slotsOf(const NodeOrScope& holder)
+{
+    return {static_cast<int>(holder.inputs.size()), static_cast<int>(holder.outputs.size())};
+}
+
+QString mismatchText(const Model& model, NodeId node, ScopeId body)
+{
+    const SlotCounts asked = slotsAskedOf(model, node, body);
+    const SlotCounts present = slotsOf(model[body]);
+    if (asked == present)
+        return "That is too few for " + scopeTitle(model, body) + u'.';
+    return QStringLiteral("So %1 needs %2, but it has %3.")
+        .arg(scopeTitle(model, body), slotsText(asked), slotsText(present));
 }
 
 /// The slot that an unmatched row does have.
@@ -36,26 +51,25 @@ void checkArity(Checker& checker, NodeId id)
     QStringList spare;
     std::vector<Place> related;
     for (const ScopeId body : boundScopes(checker.model, id)) {
-        const Scope& scope = checker.model[body];
         const std::size_t before = related.size();
         for (const Binding& row : bindingsOf(checker.model, id, body)) {
             if (row.kind != Kind::Unmatched)
                 continue;
             const Place& place = related.emplace_back(spareSlot(checker, id, body, row));
-            if (!place.name.empty() && !spare.mid(0, 8).contains(ticked(place.name)))
+            if (!place.name.empty())
                 spare.append(ticked(place.name));
         }
         if (related.size() > before) {
-            bodies.append(
-                scopeTitle(checker.model, body) + " has " + slotCounts(scope.inputs.size(), scope.outputs.size()));
+            bodies.append(mismatchText(checker.model, id, body));
             related.push_back(checker.at(body));
         }
     }
     if (related.empty())
         return;
+    spare.removeDuplicates();
     checker.add(code::arityMismatch, checker.at(id, related.front().name),
-        QStringLiteral("%1 has %2, but %3.%4")
-            .arg(checker.located(id), slotCounts(node.inputs.size(), node.outputs.size()), listed(bodies),
+        QStringLiteral("%1 has %2. %3%4")
+            .arg(checker.located(id), slotsText(slotsOf(node)), bodies.join(u' '),
                 spare.isEmpty() ? QString()
                                 : " Slots are matched by position, which leaves " + listed(spare) + " over."),
         "Add or remove slots until they match. " + QString::fromLatin1(contractText(node)), related);
@@ -81,13 +95,6 @@ void checkLoopRanks(Checker& checker, NodeId loop, ScopeId body)
     }
 }
 
-ReadId firstReadIn(const Checker& checker, ScopeId body, ValueId value)
-{
-    const auto& nodes = checker.model[body].nodes;
-    const ReadId start = nodes.empty() ? checker.names.output(body, 0) : checker.names.input(nodes.front(), 0);
-    return *std::ranges::lower_bound(checker.names.readsOf(value), start);
-}
-
 void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
 {
     std::unordered_set<std::string_view> typed;
@@ -99,7 +106,7 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
         const std::string& name = checker.model[value].name;
         if (typed.contains(name))
             continue;
-        const ReadId read = firstReadIn(checker, body, value);
+        const ReadId read = checker.readsWithin(body, value).front();
         const Type& type = checker.types[value].type;
         checker.add(code::untypedCapture, checker.at(read),
             QStringLiteral("%1 and is %2, but the subgraph does not repeat its type. Older versions of ONNX Runtime do "
@@ -116,7 +123,7 @@ void checkGraphArgument(Checker& checker, NodeId call, ScopeId body)
 {
     const FunctionId callee = checker.model[call].callee;
     for (const ValueId value : checker.names.captures(body)) {
-        const ReadId read = firstReadIn(checker, body, value);
+        const ReadId read = checker.readsWithin(body, value).front();
         const QString name = ticked(checker.model[value].name);
         checker.add(code::graphArgumentCapture, checker.at(read),
             QStringLiteral(

@@ -2,12 +2,26 @@
 
 #include "model/ir/labels.h"
 
+#include <algorithm>
+
 namespace scopelens {
 
 Finding& Checker::add(const Code& code, Place place, QString message, QString fix, std::vector<Place> related)
 {
     return findings.emplace_back(Finding{std::string(code.name), code.severity, std::move(place), std::move(related),
         std::move(message), std::move(fix), QString::fromLatin1(code.tools)});
+}
+
+std::span<const ReadId> Checker::readsWithin(ScopeId scope, ValueId value) const
+{
+    const auto reads = names.readsOf(value);
+    return {std::ranges::lower_bound(reads, firstReadOf(scope)),
+        std::ranges::lower_bound(reads, names.output(scope, model[scope].outputs.size()))};
+}
+
+ReadId Checker::firstReadOf(ScopeId scope) const
+{
+    return model[scope].nodes.empty() ? names.output(scope, 0) : names.input(model[scope].nodes.front(), 0);
 }
 
 QString Checker::text(ScopeId scope) const

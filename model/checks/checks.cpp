@@ -7,15 +7,11 @@
 namespace scopelens {
 namespace {
 
-/// Reads are numbered in file order, so the first read at or after a place says where it stands.
-ReadId positionOf(const Structure& structure, const Place& place)
+ReadId positionInFile(const Checker& checker, const Place& place)
 {
     if (const auto* read = std::get_if<ReadId>(&place.subject))
         return *read;
-    if (place.node)
-        return structure.names.input(place.node, 0);
-    const auto& nodes = structure.model[place.scope].nodes;
-    return nodes.empty() ? structure.names.output(place.scope, 0) : structure.names.input(nodes.front(), 0);
+    return place.node ? checker.names.input(place.node, 0) : checker.firstReadOf(place.scope);
 }
 
 } // namespace
@@ -30,7 +26,7 @@ std::vector<Finding> runChecks(
         family(checker);
     }
     std::ranges::stable_sort(
-        checker.findings, {}, [&](const Finding& finding) { return positionOf(structure, finding.place); });
+        checker.findings, {}, [&](const Finding& finding) { return positionInFile(checker, finding.place); });
     return std::move(checker.findings);
 }
 

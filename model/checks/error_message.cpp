@@ -14,6 +14,7 @@ namespace {
 struct Kind {
     const char* pattern;
     std::vector<const Code*> codes;
+    bool isWarning = false;
 };
 
 std::vector<Kind> knownKinds()
@@ -34,7 +35,7 @@ std::vector<Kind> knownKinds()
         {"however '{v}' has been used", twice},
         {"Duplicate definition of name ({v}).", twice},
         {"Duplicate definition-site for ({v}).", twice},
-        {"ConstantNode): '{v}' the model", twice},
+
         {"{v} sparse initializer name is not unique", twice},
         {"{v} initializer name is not unique", twice},
         {"{v} in initializer but not in graph input", {}},
@@ -67,15 +68,18 @@ std::vector<Kind> knownKinds()
         {"external TensorProto ( tensor name: {v}) should", {&missingExternalData}},
         {"External initializer: {v} offset:", {&missingExternalData}},
         {"External data path", {&missingExternalData}},
-        {"Removing initializer '{v}'. It is not used", {&unusedInitializer}},
-        {"Initializer {v} appears in graph inputs", {}},
         {"Model input ({v}) does not have type information", {}},
+        // Last, because an error may follow a warning with nothing to mark its start.
+        {"ConstantNode): '{v}' the model", twice, true},
+        {"Removing initializer '{v}'. It is not used", {&unusedInitializer}, true},
+        {"Initializer {v} appears in graph inputs", {}, true},
     };
 }
 
 /// Those that name the culprit come before those that name the nodes around it.
 constexpr std::array nodePatterns{
     "of node: name: {n} OpType: {op}",
+    "of operator ({op}) in node ({n}) is invalid",
     "in node ({n}).",
     "of node ({n}) does not match",
     "same node name ({n}).",
@@ -85,7 +89,7 @@ constexpr std::array nodePatterns{
     "Node ({n}) input arg",
     "Node ({n}) Op ({op})",
     "Node({n}) with schema",
-    "of operator ({op}) in node ({n}) is invalid",
+
     "Bad node spec for node. Name: {n} OpType: {op}",
     "In Node, ('{n}', {op},",
     "parent node '{n}' (OpType: {op})",
@@ -95,9 +99,9 @@ constexpr std::array nodePatterns{
 
 QRegularExpression compile(const char* pattern)
 {
-    // No part runs over into the next message of its kind, or on through a whole log.
+    // No name runs over into the next message of its kind, which also keeps the search linear.
     const QString head = QRegularExpression::escape(squeezed(QString::fromLatin1(pattern).section(u'{', 0, 0)));
-    const QString anything = head.isEmpty() ? QStringLiteral(".{0,2000}?") : "(?:(?!" + head + ").){0,2000}?";
+    const QString anything = "(?:(?!" + head + ").)*?";
     QString expression = QRegularExpression::escape(squeezed(QString::fromLatin1(pattern)));
     if (head.isEmpty())
         expression.remove(QLatin1String("\\{v\\}"));
@@ -159,12 +163,13 @@ ErrorMessage parseOne(const QString& pasted)
     }();
 
     const QString text = squeezed(pasted);
-    ErrorMessage message;
+    ErrorMessage message{.isWarning = pasted.startsWith(u"[W:")};
     for (std::size_t index = 0; index < kinds.size(); ++index) {
         const QRegularExpressionMatch match = expressions[index].match(text);
         if (!match.hasMatch())
             continue;
         message.codes = kinds[index].codes;
+        message.isWarning = kinds[index].isWarning;
         message.valueIsSuffix = kinds[index].pattern[0] == '{';
         message.value = message.valueIsSuffix ? text.left(match.capturedStart()) : match.captured(u"v");
         break;
@@ -211,6 +216,7 @@ std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted)
     std::vector<ErrorMessage> messages;
     for (const QString& part : parts.mid(0, mostMessages))
         messages.push_back(parseOne(part));
+    std::ranges::stable_sort(messages, {}, &ErrorMessage::isWarning);
     return messages;
 }
 

@@ -25,6 +25,7 @@ struct ErrorMessage {
     bool valueIsSuffix = false;     ///< The name is only the end of `value`.
     std::vector<NodeMention> nodes; ///< The culprit first, then the nodes around it.
     QStringList quoted;             ///< Words that may be names, from a message of no known kind.
+    bool isWarning = false;
 };
 
 /// Takes the text as people paste it, with a traceback, time stamps, colour escapes and wrapped lines. Of a log

@@ -126,11 +126,8 @@ private:
                 continue;
             const ValueId value = found->second;
             std::vector related{m_checker.at(value)};
-            const auto reads = m_names.readsOf(value);
-            const ReadId start = scope.nodes.empty() ? m_names.output(id, 0) : m_names.input(scope.nodes.front(), 0);
-            for (auto read = std::ranges::lower_bound(reads, start);
-                read != reads.end() && *read < m_names.output(id, scope.outputs.size()); ++read)
-                related.push_back(m_checker.at(*read));
+            for (const ReadId read : m_checker.readsWithin(id, value))
+                related.push_back(m_checker.at(read));
             m_checker.add(code::typeConflict, m_checker.at(id, info.name),
                 QStringLiteral(
                     "%1 is %2 as %3, but a value_info in %4 says %5. A tool probably converted the outer graph "
@@ -181,7 +178,8 @@ private:
         const End first = end(m_names.output(node.bodies[0], slot));
         const End second = end(m_names.output(node.bodies[1], slot));
         const auto rule = [&] {
-            return "An output of " + m_checker.located(id) + " must have one element type in both branches";
+            return "An output of " + m_checker.located(id)
+                + " must have one element type, in both branches and outside";
         };
         if (requireOneType({first, second, {node.outputs[slot], node.outputs[slot]}}, rule) || !first.value
             || !second.value)

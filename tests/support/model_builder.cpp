@@ -165,7 +165,31 @@ void write(const FunctionSpec& spec, onnx::FunctionProto& proto)
     }
 }
 
+void collect(GraphSpec& graph, std::vector<GraphSpec*>& graphs)
+{
+    graphs.push_back(&graph);
+    for (NodeSpec& node : graph.nodes) {
+        for (AttributeSpec& attribute : node.attributes) {
+            if (auto* body = std::get_if<GraphSpec>(&attribute.value)) {
+                collect(*body, graphs);
+            } else if (auto* bodies = std::get_if<std::vector<GraphSpec>>(&attribute.value)) {
+                for (GraphSpec& entry : *bodies)
+                    collect(entry, graphs);
+            }
+        }
+    }
+}
+
 } // namespace
+
+std::vector<GraphSpec*> graphsOf(ModelSpec& model)
+{
+    std::vector<GraphSpec*> graphs;
+    collect(model.graph, graphs);
+    for (FunctionSpec& function : model.functions)
+        collect(function.body, graphs);
+    return graphs;
+}
 
 NodeSpec ifNode(
     std::string condition, std::vector<std::string> outputs, GraphSpec then, GraphSpec otherwise, std::string name)

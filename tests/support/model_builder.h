@@ -75,6 +75,9 @@ NodeSpec ifNode(std::string condition, std::vector<std::string> outputs, GraphSp
 /// A graph whose one output is a copy of `read`.
 GraphSpec returning(const std::string& read, const std::string& output = "r", const std::string& type = "float32[2]");
 
+/// Main, the functions and all graphs in them. Without training or defaults, a graph's position is its ScopeId.
+std::vector<GraphSpec*> graphsOf(ModelSpec& model);
+
 /// Binary ONNX.
 std::string serialize(const ModelSpec& model);
 /// Throws where the file cannot be written.

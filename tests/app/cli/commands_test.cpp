@@ -1,0 +1,200 @@
+#include "tests/support/file_forms.h"
+#include "tests/support/paths.h"
+#include "tests/support/random_model.h"
+#include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+struct Result {
+    int status;
+    QString output;
+    QString complaints;
+
+    QJsonValue operator[](const char* key) const
+    {
+        return QJsonDocument::fromJson(output.toUtf8())[QLatin1String(key)];
+    }
+};
+
+/// In an empty environment, so without a display or a locale, and in the folder of the cases.
+Result runProgram(const QString& program, const QStringList& arguments, const QByteArray& input = {})
+{
+    QProcess process;
+    QProcessEnvironment environment;
+    environment.insert("SCOPELENS", QCoreApplication::applicationDirPath() + "/scopelens");
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(sourcePath("tests/cases"));
+    process.start(program, arguments);
+    process.write(input);
+    process.closeWriteChannel();
+    const bool ended = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+Result run(const QString& line, const QByteArray& input = {})
+{
+    return runProgram(QCoreApplication::applicationDirPath() + "/scopelens", QProcess::splitCommand(line), input);
+}
+
+Result runShell(const QString& script)
+{
+    return runProgram("/bin/sh", {"-c", script});
+}
+
+/// Whether all that `expected` says is so; more fields may be there.
+bool holds(const QJsonValue& actual, const char* expected)
+{
+    const QJsonObject fields = QJsonDocument::fromJson(expected).object();
+    return !fields.isEmpty()
+        && std::ranges::all_of(fields.keys(), [&](const QString& key) { return actual[key] == fields[key]; });
+}
+
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void exitsWithTheRightStatus_data()
+    {
+        QTest::addColumn<int>("status");
+        const auto add = [](const char* line, int status) { QTest::newRow(line) << status; };
+        add("--help", 0);
+        add("export --help", 0);
+        add("inspect bad_cycle_through_capture.txtpb", 0);
+        add("roles bad_loop_body_input_count.txtpb", 0);
+        add("trace bad_capture_dropped.txtpb w", 0);
+        add("trace ok_loop_basic.txtpb check", 1);
+        add("trace ok_loop_basic.txtpb acc --scope main", 1);
+        add("trace ok_loop_basic.txtpb w --scope nowhere", 2);
+        add("check ok_loop_basic.txtpb bad_shadow_loop_input.txtpb", 0);
+        add("check --strict bad_shadow_loop_input.txtpb", 1);
+        add("check --strict note_if_rank_differs.txtpb", 0);
+        add("check bad_capture_dropped.txtpb ok_loop_basic.txtpb", 1);
+        add("check --ignore cycle --ignore undefined-name bad_capture_dropped.txtpb", 0);
+        add("check --ignore no-such-code ok_loop_basic.txtpb", 2);
+        add("check absent.onnx bad_capture_dropped.txtpb", 2);
+        add("explain ok_loop_basic.txtpb unrelated", 1);
+        add("inspect", 2);
+        add("inspect ok_loop_basic.txtpb ok_scan8.txtpb", 2);
+        add("--trace w inspect ok_loop_basic.txtpb", 2);
+        add("export ok_loop_basic.txtpb", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --expand some", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --theme blue", 2);
+    }
+
+    void exitsWithTheRightStatus()
+    {
+        QFETCH(int, status);
+        const Result result = run(QTest::currentDataTag());
+        QCOMPARE(result.status, status);
+        QVERIFY(status == 0 ? !result.output.isEmpty() : !(result.output + result.complaints).isEmpty());
+        QVERIFY(status != 2 || result.complaints.contains("scopelens: "));
+    }
+
+    void namesItsLibraries()
+    {
+        QVERIFY(
+            run("--version").output.contains(QRegularExpression(R"(Scopelens \d.*\nONNX \d.*\nQt 6.*\nGraphviz \d)")));
+    }
+
+    void inspects()
+    {
+        const Result result = run("inspect ok_loop_basic.txtpb --json");
+        QCOMPARE(result.complaints, "");
+        QCOMPARE(result["format"], 1);
+        QVERIFY(holds(result["scopes"][0], R"({"id": "main", "parent": null, "nodes": 1, "captures": []})"));
+        QVERIFY(holds(result["scopes"][1], R"({"id": "main/0.body", "parent": "main", "label": "main › repeat › body",
+            "captures": [{"name": "w", "defined_in": "main"}]})"));
+        QVERIFY(holds(result["captured_reads"][0],
+            R"({"scope": "main/0.body", "slot": 1, "name": "w", "defined_in": "main", "levels": 1})"));
+        QVERIFY(
+            run("inspect ok_loop_basic.txtpb").output.contains("  captures w: an initializer of main, 1 level up\n"));
+    }
+
+    void traces()
+    {
+        const QJsonValue definition = run("trace ok_capture_basic.txtpb mid --json")["definitions"][0];
+        QVERIFY(holds(definition, R"({"scope": "main", "kind": "node_output", "node": 0, "type": "float32[2]",
+            "reads": [{"scope": "main/1.then_branch", "node": 0, "slot": 2, "levels": 1}]})"));
+        QVERIFY(
+            holds(run("trace bad_capture_dropped.txtpb w --json")["unresolved_reads"][0], R"({"node": 0, "slot": 1})"));
+        QVERIFY(run("trace ok_loop_basic.txtpb acc").output.contains("starts as x, input 2 of Loop repeat in main"));
+    }
+
+    void listsRoles()
+    {
+        QVERIFY(holds(run("roles ok_loop_basic.txtpb --json")["functions"][1]["placeholders"][2],
+            R"({"name": "acc", "role": "inout", "pair": "acc_next", "basis": "declared", "reason": "carried by Loop", "badges": [], "bytes": 8})"));
+        QVERIFY(run("roles ok_loop_basic.txtpb").output.contains("  To copy in: 9 bytes\n"));
+        QVERIFY(run("roles ok_loop_basic.txtpb --table").output.contains("\nacc\t\tinout\n"));
+    }
+
+    void checksPastAnUnreadableFile()
+    {
+        const QJsonValue files = run("check absent.onnx bad_shadow_initializer.txtpb --json")["files"];
+        QVERIFY(files[0]["error"].toString().contains("absent.onnx"));
+        QVERIFY(holds(files[1]["findings"][0], R"({"code": "shadowing", "severity": "error", "name": "w",
+            "scope": "main/0.then_branch", "node": null, "related": [{"scope": "main", "node": null, "name": "w"}]})"));
+
+        const QString text = run("check bad_capture_dropped.txtpb ok_scan9.txtpb").output;
+        QVERIFY(text.startsWith("bad_capture_dropped.txtpb:main/1.then_branch:0: error: `w` is read by"));
+        QVERIFY(text.contains("no full validation of operators"));
+    }
+
+    void explainsStandardInput()
+    {
+        const QJsonValue match =
+            run("explain bad_cycle_through_capture.txtpb - --json", "Error: the graph is not acyclic.")["matches"][0];
+        QVERIFY(holds(match, R"({"scope": "main", "node": 0})"));
+        QCOMPARE(match["finding"]["code"], "cycle");
+    }
+
+    void keepsEscapesOutOfTheTerminal()
+    {
+        const QTemporaryDir folder;
+        const std::string name = "\x1b[2J%1\xff";
+        writeModel(
+            {.graph = {.inputs = {{name}}, .nodes = {ifNode(name, {}, returning(name), returning("?" + name), name)}}},
+            folder.filePath("model.onnx"));
+        for (const char* command : {"inspect", "roles", "check"}) {
+            const QString output = run(command + (" " + folder.filePath("model.onnx"))).output;
+            QVERIFY2(output.contains("\\x1b[2J%1\\xff") && !output.contains(u'\x1b'), command);
+        }
+    }
+
+    void opensAnyFileName()
+    {
+        const QTemporaryDir folder;
+        for (const char* name : {R"(m\303\266del)", R"(latin\366)"}) {
+            const Result result = runShell(QStringLiteral(R"(file=$(printf '%1/%2'); cp ok_scan9.txtpb "$file";
+                LC_ALL=POSIX "$SCOPELENS" inspect "$file" --json; rm "$file")")
+                    .arg(folder.path(), name));
+            QCOMPARE(result.complaints, "");
+            QCOMPARE(result["scopes"].toArray().size(), 2);
+        }
+    }
+
+    void endsQuietlyAtAClosedPipeAndLoudlyAtAFullDisk()
+    {
+        const QTemporaryDir folder;
+        writeModel(randomModel(1, {.nodes = 5000}), folder.filePath("model.onnx"));
+        const QString command = "\"$SCOPELENS\" inspect " + folder.filePath("model.onnx");
+        QCOMPARE(runShell("(" + command + "; echo $? >&2) | true").complaints, "0\n");
+        if (QFile::exists("/dev/full"))
+            QCOMPARE(runShell(command + " > /dev/full").status, 2);
+    }
+};
+
+} // namespace
+
+SCOPELENS_SUITE(CommandsTest)
+#include "commands_test.moc"

@@ -1,0 +1,37 @@
+#include "tests/support/lookup.h"
+
+#include "model/ir/labels.h"
+#include "tests/support/file_forms.h"
+#include "tests/support/model_builder.h"
+#include "tests/support/paths.h"
+
+namespace scopelens::test {
+
+std::shared_ptr<const Structure> structureOfCase(const QString& name)
+{
+    return structureOf(sourcePath("tests/cases/" + name + ".txtpb"));
+}
+
+ScopeId scopeAt(const Structure& structure, const std::string& id)
+{
+    if (const ScopeId scope = findScope(structure.model, id))
+        return scope;
+    throw std::out_of_range("There is no scope " + id);
+}
+
+ValueId valueAt(const Structure& structure, const std::string& scopeId, const std::string& name)
+{
+    if (const ValueId value = meaningIn(structure.model, scopeAt(structure, scopeId), name))
+        return value;
+    throw std::out_of_range("There is no " + name + " in " + scopeId);
+}
+
+QList<QStringList> rowsOf(const QString& path)
+{
+    QList<QStringList> rows;
+    for (const QString& line : QString::fromStdString(readFile(path)).split(u'\n', Qt::SkipEmptyParts).mid(1))
+        rows.append(line.split(u'\t'));
+    return rows;
+}
+
+} // namespace scopelens::test

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/report/report.h"
+
+#include <QList>
+
+// Short ways for a test to name a case, a scope or a value. They throw where there is none.
+namespace scopelens::test {
+
+/// `name` is that of a file in tests/cases, without its ending.
+std::shared_ptr<const Structure> structureOfCase(const QString& name);
+ScopeId scopeAt(const Structure& structure, const std::string& id);
+/// What the name means in that scope.
+ValueId valueAt(const Structure& structure, const std::string& scopeId, const std::string& name);
+/// The cells of a tab-separated file, without its heading.
+QList<QStringList> rowsOf(const QString& path);
+
+} // namespace scopelens::test
