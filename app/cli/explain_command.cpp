@@ -50,7 +50,8 @@ int run(const ExplainCommand& command)
         printText(*report, matches);
     if (!matches.empty())
         return exitSuccess;
-    complain("The message is about nothing in " + plainText(command.model.path)
+    const bool blank = QByteArray::fromStdString(message).trimmed().isEmpty();
+    complain((blank ? "The message is empty" : "The message is about nothing in " + plainText(command.model.path))
         + ". `scopelens check` lists what is wrong with the model.");
     return exitNegative;
 }

@@ -19,7 +19,7 @@ public:
         for (const ReadId read : m_names.reads().ids())
             connect(m_names[read].value, read);
         for (const NodeId node : m_model.nodes.ids())
-            addNode(node);
+            addNode(structure, node);
     }
 
     /// A search that has gone into a function must not come out at another call. So it first climbs out to the
@@ -77,12 +77,12 @@ private:
     }
 
     /// What reaches the node itself reaches all its outputs; what a binding takes in reaches only its own.
-    void addNode(NodeId id)
+    void addNode(const Structure& structure, NodeId id)
     {
         const Node& node = m_model[id];
         std::vector<bool> bound(node.inputs.size());
         for (const ScopeId body : boundScopes(m_model, id)) {
-            for (const Binding& row : bindingsOf(m_model, id, body)) {
+            for (const Binding& row : bindingsOf(structure, id, body)) {
                 addRow(id, body, row);
                 const bool entersBody = row.kind == Kind::Carried || (row.kind == Kind::Passed && !node.callee);
                 if (row.nodeInput >= 0 && entersBody)

@@ -231,7 +231,7 @@ private:
         const Scope& scope = m_model[function.scope];
         const Node& owner = m_model[scope.owner];
         const Basis basis = isGenerator(owner) ? Basis::Operator : Basis::Declared;
-        for (const Binding& row : bindingsOf(m_model, scope.owner, function.scope)) {
+        for (const Binding& row : bindingsOf(m_structure, scope.owner, function.scope)) {
             if (!row.carried())
                 continue;
             const char* what = row.kind == Binding::Kind::Condition ? "the condition of " : "carried by ";

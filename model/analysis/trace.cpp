@@ -63,7 +63,7 @@ QString unfedText(const Model& model, NodeId node, const Binding& row)
 void addFeeds(const Structure& structure, const Value& input, NodeId node, std::vector<Step>& steps)
 {
     const Model& model = structure.model;
-    for (const Binding& row : bindingsOf(model, node, input.scope)) {
+    for (const Binding& row : bindingsOf(structure, node, input.scope)) {
         if (row.bodyInput != input.slot || row.kind == Kind::Constant)
             continue;
         if (row.nodeInput >= 0 && !model[node].inputs[row.nodeInput].empty())
@@ -79,7 +79,7 @@ void addFeeds(const Structure& structure, const Value& input, NodeId node, std::
 void addResults(const Structure& structure, const Value& output, std::vector<Step>& steps)
 {
     for (const ScopeId body : boundScopes(structure.model, output.node)) {
-        for (const Binding& row : bindingsOf(structure.model, output.node, body)) {
+        for (const Binding& row : bindingsOf(structure, output.node, body)) {
             if (row.nodeOutput != output.slot || row.bodyOutput < 0)
                 continue;
             const char* verb = row.kind == Kind::Stacked ? "gathers every"

@@ -22,9 +22,10 @@ template <class NodeOrScope> SlotCounts slotsOf(const NodeOrScope& holder)
     return {static_cast<int>(holder.inputs.size()), static_cast<int>(holder.outputs.size())};
 }
 
-QString mismatchText(const Model& model, NodeId node, ScopeId body)
+QString mismatchText(const Structure& structure, NodeId node, ScopeId body)
 {
-    const SlotCounts asked = slotsAskedOf(model, node, body);
+    const Model& model = structure.model;
+    const SlotCounts asked = slotsAskedOf(structure, node, body);
     const SlotCounts present = slotsOf(model[body]);
     if (asked == present)
         return "That is too few for " + scopeTitle(model, body) + u'.';
@@ -52,7 +53,7 @@ void checkArity(Checker& checker, NodeId id)
     std::vector<Place> related;
     for (const ScopeId body : boundScopes(checker.model, id)) {
         const std::size_t before = related.size();
-        for (const Binding& row : bindingsOf(checker.model, id, body)) {
+        for (const Binding& row : bindingsOf(checker.structure, id, body)) {
             if (row.kind != Kind::Unmatched)
                 continue;
             const Place& place = related.emplace_back(spareSlot(checker, id, body, row));
@@ -60,7 +61,7 @@ void checkArity(Checker& checker, NodeId id)
                 spare.append(ticked(place.name));
         }
         if (related.size() > before) {
-            bodies.append(mismatchText(checker.model, id, body));
+            bodies.append(mismatchText(checker.structure, id, body));
             related.push_back(checker.at(body));
         }
     }
@@ -77,7 +78,7 @@ void checkArity(Checker& checker, NodeId id)
 
 void checkLoopRanks(Checker& checker, NodeId loop, ScopeId body)
 {
-    const auto rows = bindingsOf(checker.model, loop, body);
+    const auto rows = bindingsOf(checker.structure, loop, body);
     if (std::ranges::count(rows, Kind::Unmatched, &Binding::kind) > 0)
         return;
     for (const Binding& row : rows) {

@@ -59,6 +59,7 @@ std::vector<Kind> knownKinds()
         {"Inferred elem type differs", {&typeConflict}},
         {"of output arg ({v}) of node", {&typeConflict}},
         {"expected to have type but instead is null", missing},
+        {"failed validating the check: !(it.GetName().empty())", {&undefinedName, &notVisible}},
         {"No opset import for domain '{v}'", {&missingOpsetImport}},
         {"No opset registered for domain {v} in function", {&missingOpsetImport}},
         {"No opset import for domain", {&missingOpsetImport}},

@@ -155,7 +155,9 @@ private:
         const Node& node = m_model[id];
         const auto mention = std::ranges::find_if(
             m_message.nodes, [&](const NodeMention& candidate) { return isMentioned(id, candidate); });
-        if (mention == m_message.nodes.end() && !isQuoted(node.name))
+        const bool isTheOperator =
+            std::ranges::count(m_message.codes, &code::unknownFunction) > 0 && isValue(node.opType);
+        if (mention == m_message.nodes.end() && !isQuoted(node.name) && !isTheOperator)
             return;
         const auto input = std::ranges::find_if(node.inputs, [&](const std::string& name) { return isValue(name); });
         const int score = (isCulprit(id) ? namesTheCulprit : 0) + surroundingsOf(placeOf(m_structure, id));
@@ -165,7 +167,7 @@ private:
                     QStringLiteral("The message names %1. There, %2.")
                         .arg(readerText(m_model, m_structure.names[read]), traceText(m_structure, read))},
                 score + isTheVeryNode);
-        } else if (!node.name.empty() || (isCulprit(id) && m_value.isEmpty())) {
+        } else if (!node.name.empty() || isTheOperator || (isCulprit(id) && m_value.isEmpty())) {
             const bool sameOperator =
                 mention != m_message.nodes.end() && mention->opType.startsWith(keyOf(node.opType));
             add({placeOf(m_structure, id), {},

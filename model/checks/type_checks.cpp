@@ -157,7 +157,7 @@ private:
         const Node& node = m_model[id];
         std::vector<std::vector<End>> groups;
         for (const ScopeId body : boundScopes(m_model, id)) {
-            for (const Binding& row : bindingsOf(m_model, id, body)) {
+            for (const Binding& row : bindingsOf(m_checker.structure, id, body)) {
                 if (row.kind == Kind::Unmatched)
                     return;
                 groups.push_back(endsOf(id, body, row));
@@ -243,8 +243,7 @@ private:
     {
         for (const ValueId value : m_model[id].outputs) {
             const ElementType made = value ? elementOf((*m_checker.inference)[value]) : ElementType::Undefined;
-            if (value && disagree(elementOf(m_model[value].declared), made)
-                && linkedOnnxKnows(id, lastOpsetWithKnownTies)) {
+            if (value && disagree(elementOf(m_model[value].declared), made) && linkedOnnxKnows(id)) {
                 reportWrongDeclaration(value, m_checker.text(id) + " makes", made);
                 for (std::size_t slot = 0; slot < m_model[id].inputs.size(); ++slot) {
                     if (const ReadId read = m_names.input(id, slot); element(m_names[read].value) == made)

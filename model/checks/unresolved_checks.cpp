@@ -65,6 +65,32 @@ ValueId nearestDefinition(const Model& model, std::span<const ValueId> definitio
     return nearest;
 }
 
+/// Of the functions that the reader's graph is passed to, a definition in the nearest that has one.
+ValueId definitionInCallee(const Model& model, std::span<const ValueId> definitions, ScopeId reader)
+{
+    for (ScopeId scope = reader; model[scope].owner; scope = model[scope].parent) {
+        const FunctionId callee = model[model[scope].owner].callee;
+        const auto inCallee = std::ranges::equal_range(definitions, callee ? model[callee].body : ScopeId(), {},
+            [&](ValueId value) { return model[value].scope; });
+        if (!inCallee.empty())
+            return inCallee.front();
+    }
+    return {};
+}
+
+void reportGraphArgument(Checker& checker, ReadId id, ValueId value)
+{
+    const QString message =
+        QStringLiteral("%1, in a graph that is passed to a function. The name exists only inside that function, as %2.")
+            .arg(checker.text(id), checker.text(value));
+    const QString fix = QStringLiteral("Move the graph into the function, or define %1 inside the graph.")
+                            .arg(ticked(checker.model[value].name));
+    checker.add(code::notVisible, checker.at(id), message + " A graph sees the names of the place where it is written.",
+        fix, {checker.at(value)});
+    checker.add(code::graphArgumentCapture, checker.at(id),
+        message + " Some tools find it there, and others refuse the model.", fix, {checker.at(value)});
+}
+
 void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> definitions)
 {
     const Model& model = checker.model;
@@ -104,8 +130,11 @@ void checkUnresolvedReads(Checker& checker)
             index.emplace(checker.model);
         if (const auto node = glow::nodeOfNumberedResult(checker.model, name); !index->definitionsOf(node).empty())
             continue;
-        if (const auto definitions = index->definitionsOf(name); definitions.empty())
+        const auto definitions = index->definitionsOf(name);
+        if (definitions.empty())
             reportUndefined(checker, id, *index);
+        else if (const ValueId inCallee = definitionInCallee(checker.model, definitions, checker.names[id].scope))
+            reportGraphArgument(checker, id, inCallee);
         else
             reportNotVisible(checker, id, definitions);
     }

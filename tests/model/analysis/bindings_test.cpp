@@ -17,7 +17,7 @@ QStringList rowsAsText(const Structure& structure, NodeId id, ScopeId body)
     const Model& model = structure.model;
     const Node& node = model[id];
     QStringList rows;
-    for (const Binding& row : bindingsOf(model, id, body)) {
+    for (const Binding& row : bindingsOf(structure, id, body)) {
         const std::string text = std::string(bindingKindName(row.kind)) + " "
             + (row.nodeInput < 0 ? "" : node.inputs[row.nodeInput]) + ">"
             + (row.bodyInput < 0 ? "" : model[model[body].inputs[row.bodyInput]].name) + " "

@@ -118,6 +118,14 @@ private slots:
             "main - x -");
     }
 
+    void leadsToAnOperatorThatTheRuntimeLacks()
+    {
+        const auto report = makeReport(
+            structureOf(ModelSpec{.graph = {.nodes = {{"Constant"}, {.opType = "Warp", .domain = "custom"}}}}));
+        QCOMPARE(
+            bestMatch(*report, "FAIL : Fatal error: custom:Warp(-1) is not a registered function/op"), "main 1 - -");
+    }
+
     void matchesNothingForAnUnrelatedMessage()
     {
         const auto report = makeReport(structureOfCase("bad_capture_dropped"));

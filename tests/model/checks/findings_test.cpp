@@ -182,6 +182,13 @@ private slots:
             "error:recursive-function:G");
     }
 
+    void resolvesAGraphArgumentWhereItIsWritten()
+    {
+        ModelSpec model = withNodes({{"F", {"x"}, {}, "", {{"work", returning("parameter")}}, "local"}});
+        model.functions = {{"F", {.inputs = {{"parameter"}}}, {{"work"}}}};
+        QCOMPARE(findingsOf(model), "error:not-visible:parameter warning:graph-argument-capture:parameter");
+    }
+
     void treatsTheAlgorithmAsPartOfMain()
     {
         ModelSpec model = withNodes({{"Neg", {"w"}, {"y"}}});

@@ -70,7 +70,7 @@ Border borderOf(const Context& context, const ClusterKey& cluster)
         border.outputs.push_back({.slot = static_cast<int>(slot), .value = context.names[read].value, .read = read});
     }
     if (const NodeId owner = ownerOf(context.structure, cluster)) {
-        for (const Binding& binding : bindingsOf(context.model, owner, cluster.scope)) {
+        for (const Binding& binding : bindingsOf(context.structure, owner, cluster.scope)) {
             const bool unmatched = binding.kind == Binding::Kind::Unmatched;
             if (binding.bodyInput >= 0) {
                 BorderSlot& input = border.inputs[binding.bodyInput];

@@ -121,7 +121,7 @@ private:
     {
         const Sheet& sheet = sheetOf(body);
         const Scope& scope = m_context.model[sheet.scope];
-        const std::vector<Binding> bindings = bindingsOf(m_context.model, m_owner, sheet.scope);
+        const std::vector<Binding> bindings = bindingsOf(m_context.structure, m_owner, sheet.scope);
         std::vector<Binding> byInput(scope.inputs.size());
         std::vector<Binding> byOutput(scope.outputs.size());
         for (const Binding& binding : bindings) {

@@ -84,7 +84,7 @@ Page bindingSections(const PageMaker& make, NodeId id)
     if (sideBySide)
         page.push_back(branches(make, node, thenBranch, elseBranch));
     for (const ScopeId body : boundScopes(model, id)) {
-        std::vector<Binding> bindings = bindingsOf(model, id, body);
+        std::vector<Binding> bindings = bindingsOf(make.structure(), id, body);
         if (sideBySide)
             std::erase_if(bindings, [](const Binding& binding) { return binding.bodyInput < 0; });
         const QString title = model[body].owner == id ? "Bindings of " + scopeTitle(model, body) : "Bindings";
