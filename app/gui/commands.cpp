@@ -67,7 +67,7 @@ ClusterKey selectedCluster(Document& document)
     return clusters.empty() ? clusterAt(document.structure(), document.selection()) : clusters.front();
 }
 
-/// The owner or call around the selection, or the selected body's own.
+/// The cluster around the selection.
 std::optional<Spot> enclosing(Document& document)
 {
     const ClusterKey cluster = clusterAt(document.structure(), document.selection());
@@ -242,10 +242,9 @@ void Commands::addGoMenu()
     m_clear = withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
                            [this] {
                                Document* document = m_window.document();
-                               if (document && (hasSelection(*document) || !document->trace().spotlight.empty()))
+                               if (document && !document->layingOut())
                                    document->mark({});
-                               else if (DocumentView* view = m_window.currentView();
-                                   view && (!document || document->layingOut()))
+                               else if (DocumentView* view = m_window.currentView())
                                    view->cancel();
                            }),
         "clear");

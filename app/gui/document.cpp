@@ -6,6 +6,8 @@
 #include "views/diagram/diagram_builder.h"
 #include "views/widgets/spots.h"
 
+#include <QFileInfo>
+
 namespace scopelens {
 namespace {
 
@@ -139,8 +141,10 @@ void Document::adopt(const std::shared_ptr<const Structure>& structure)
 
 void Document::sayNotices(const QStringList& notices, const QString& kind)
 {
-    if (std::exchange(m_saidNotices[kind], notices) != notices)
-        emit message({notices.join(u'\n'), Severity::Note, m_file.path() + u'\n' + kind});
+    if (std::exchange(m_saidNotices[kind], notices) == notices)
+        return;
+    const QString heading = notices.isEmpty() ? QString() : QFileInfo(m_file.path()).fileName() + ": ";
+    emit message({heading + notices.join(u'\n'), Severity::Note, m_file.path() + u'\n' + kind});
 }
 
 void Document::select(const Spot& spot)

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScrollBar>
 
 namespace scopelens {
 namespace {
@@ -61,6 +62,10 @@ DocumentView::DocumentView(const QString& path, Requests& requests, const QList<
     setFocusProxy(m_canvas);
 
     m_canvas->viewport()->installEventFilter(this);
+    for (QScrollBar* bar : {m_canvas->horizontalScrollBar(), m_canvas->verticalScrollBar()}) {
+        bar->setEnabled(false);
+        connect(bar, &QScrollBar::rangeChanged, bar, [bar](int least, int most) { bar->setEnabled(least < most); });
+    }
     m_traceBar->setText("Opening " + QFileInfo(path).fileName(), false);
 
     m_patience.setSingleShot(true);

@@ -43,6 +43,8 @@ QScrollBar::handle { background: palette(mid); border-radius: 3px; margin: 2px }
 QScrollBar::handle:vertical { min-height: 28px }
 QScrollBar::handle:horizontal { min-width: 28px }
 QScrollBar::handle:hover { background: @muted }
+QScrollBar::handle:disabled { background: transparent }
+QAbstractScrollArea::corner { background: palette(base); border: none }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0 }
 QScrollBar::add-page, QScrollBar::sub-page { background: none }
 QProgressBar { background: palette(midlight); border: none; border-radius: 3px }

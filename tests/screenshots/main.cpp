@@ -19,8 +19,9 @@ void takeAll(const QDir& folder)
 {
     {
         Driver user(decodingLoop);
-        user.window().resize(1360, 1040);
-        Driver::settle();
+        user.window().resize(1400, 960);
+        user.press("Alt+7");
+        user.press("Ctrl+9");
         user.clickLink("Details", "eos_penalty", "Captured reads");
         save(user.window(), folder.filePath("trace.png"));
         user.clickButton("Export");

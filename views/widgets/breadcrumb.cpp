@@ -65,8 +65,12 @@ void Breadcrumb::arrange()
         x += extent;
     };
     const auto addButton = [&](const QString& text) {
-        if (x > 0)
-            place(new QLabel("›", this), separatorWidth);
+        if (x > 0) {
+            auto* separator = new QLabel("/", this);
+            separator->setAlignment(Qt::AlignCenter);
+            separator->setProperty("muted", true);
+            place(separator, separatorWidth);
+        }
         auto* button = new QToolButton(this);
         button->setAutoRaise(true);
         button->setText(withoutMnemonics(text));

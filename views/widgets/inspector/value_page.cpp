@@ -20,8 +20,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     std::vector<Row> rows{factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"})};
     if (type.type.known()) {
         const QString origin = typeOriginName(type.origin);
-        rows.push_back(factRow("Source of type",
-            {inherited ? "inherited from " + scopeTitle(model, value.scope) + ", " + origin : origin}));
+        rows.push_back(factRow("Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) : origin}));
     }
     if (value.node)
         rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});

@@ -119,6 +119,7 @@ void RowList::updateGeometries()
 {
     QListView::updateGeometries();
     verticalScrollBar()->setSingleStep(fontMetrics().height() + 6);
+    verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);
 }
 
 void RowList::activate(int index)
