@@ -79,7 +79,7 @@ private slots:
     {
         QTest::addColumn<QByteArray>("contents");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("cut short") << QByteArray(R"({"format": 1, "no)") << "is damaged";
+        QTest::newRow("cut short") << QByteArray("{\"format\": 1, \"no") << "is damaged";
         QTest::newRow("newer") << QByteArray(R"({"format": 2})") << "newer Scopelens";
         QTest::newRow("foreign") << QByteArray("[1]") << "not a notes file";
         QTest::newRow("no list") << QByteArray(R"({"format": 1, "notes": 3})") << "is damaged";
