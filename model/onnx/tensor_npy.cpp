@@ -115,7 +115,7 @@ void TensorData::saveNpy(const QString& path, const Progress& progress) const
     }
     flush();
     progress.checkpoint();
-    if (!file.commit())
+    if (!file.flush() || !file.commit())
         throw failure(file.errorString());
 }
 

@@ -96,8 +96,8 @@ QStringList exportScene(const Scene& scene, const QString& path, const ExportOpt
         refuse(path, file.errorString());
     QStringList remarks = writeAs(*format, Page(scene, options), file, options.progress);
     options.progress.checkpoint();
-    // Some versions of Qt commit a file whose last buffer could not be written.
-    if (!file.flush() || !file.commit())
+    // Some versions of Qt commit a file whose last buffer could not be written, and commit() forgets the cause.
+    if (!file.flush() || file.error() != QFile::NoError || !file.commit())
         refuse(path, file.errorString());
     return remarks;
 }
