@@ -18,6 +18,11 @@
 namespace scopelens {
 namespace {
 
+std::shared_ptr<const SearchIndex> indexOf(const Report& report, const Progress& progress)
+{
+    return freedInBackground(std::make_shared<const SearchIndex>(*report.structure, progress));
+}
+
 Row hitRow(const PageMaker& make, const SearchHit& hit)
 {
     Cell kind = muted("unresolved");
@@ -90,12 +95,16 @@ void SearchPanel::search()
     if (!m_report || (wanted.text.isEmpty() && !wanted.capturedOnly && !wanted.role && !wanted.within)) {
         m_job.cancel();
         showResult({}, "Finds things in closed scopes too.");
+        // Ready by the time that the first letter is typed.
+        if (m_report && !m_index && isVisible()) {
+            m_job.start([report = m_report](const Progress& progress) { return indexOf(*report, progress); },
+                [this](const std::shared_ptr<const SearchIndex>& index) { m_index = index; });
+        }
         return;
     }
     m_job.start(
         [report = m_report, known = m_index, wanted](const Progress& progress) {
-            const auto index =
-                known ? known : freedInBackground(std::make_shared<const SearchIndex>(*report->structure, progress));
+            const auto index = known ? known : indexOf(*report, progress);
             return std::pair(index, index->find(*report, wanted, progress));
         },
         [this](std::pair<std::shared_ptr<const SearchIndex>, SearchResult> found) {
@@ -136,6 +145,13 @@ void SearchPanel::lightAll()
         trace.caption += " for “" + m_text->text() + "”";
     std::ranges::transform(*m_hits, std::back_inserter(trace.spotlight), &SearchHit::subject);
     emit m_requests.light(trace, {});
+}
+
+void SearchPanel::showEvent(QShowEvent* event)
+{
+    QWidget::showEvent(event);
+    if (!m_index)
+        search();
 }
 
 bool SearchPanel::eventFilter(QObject* watched, QEvent* event)

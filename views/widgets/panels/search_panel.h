@@ -29,6 +29,7 @@ public:
     void step(int direction);
 
 protected:
+    void showEvent(QShowEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
