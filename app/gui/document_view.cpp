@@ -136,7 +136,14 @@ void DocumentView::follow()
     if (std::exchange(m_hinted, m_document.report()->structure) != m_document.report()->structure)
         m_hint = hintFor(structure);
     const QString& caption = m_document.trace().caption;
-    m_traceBar->setText(caption.isEmpty() ? m_hint : caption, !caption.isEmpty());
+    const std::size_t pins = m_canvas->scene().traces.size();
+    if (!caption.isEmpty())
+        m_traceBar->setText(caption, true);
+    else if (pins > 0)
+        m_traceBar->setText(
+            "The picture is dimmed around " + counted(pins, "pinned trace") + ". Notes lists what is pinned.", false);
+    else
+        m_traceBar->setText(m_hint, false);
     placeOverlays();
 }
 

@@ -19,6 +19,7 @@ QToolBar { background: palette(window); border: none; border-bottom: 1px solid p
 QToolBar::separator { background: palette(midlight); width: 1px; margin: 5px 6px }
 QToolButton { border: 1px solid transparent; border-radius: 5px; background: transparent }
 QToolBar QToolButton, #traceBar QToolButton { padding: 3px 4px }
+QToolBar QToolButton#qt_toolbar_ext_button { padding: 0 }
 QToolButton:hover { background: palette(midlight) }
 QToolButton:checked, QToolButton:pressed { background: @wash }
 QToolButton:focus { border-color: palette(highlight) }

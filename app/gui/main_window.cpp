@@ -19,6 +19,7 @@
 #include <QStyleHints>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace scopelens {
 namespace {
@@ -53,7 +54,7 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     m_tabs->setAccessibleName("Open models");
     m_tabs->setDocumentMode(true);
-    m_tabs->setTabsClosable(true);
+    m_tabs->tabBar()->setDrawBase(false);
     m_tabs->setMovable(true);
     m_tabs->tabBar()->setSelectionBehaviorOnRemove(QTabBar::SelectPreviousTab);
     m_tabs->setTabBarAutoHide(true);
@@ -67,7 +68,6 @@ MainWindow::MainWindow()
     connect(m_start, &StartPage::browseRequested, this, &MainWindow::browse);
     connect(m_start, &StartPage::openRequested, this, [this](const QString& path) { open(path); });
     connect(m_tabs, &QTabWidget::currentChanged, this, &MainWindow::followCurrent);
-    connect(m_tabs, &QTabWidget::tabCloseRequested, this, &MainWindow::closeTab);
     connect(&m_panels, &Panels::menuRequested, m_commands, &Commands::showMenu);
     connect(m_commands, &Commands::recentFilesCleared, m_start, &StartPage::refresh);
     connect(&m_exporting, &Job::failed, this,
@@ -137,6 +137,10 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
     view->document().file().read(options.member);
     m_messages->say({.topic = file.absoluteFilePath()});
     const int index = m_tabs->addTab(view, withoutMnemonics(file.fileName()));
+    QToolButton* close = closeButton("Close " + file.fileName());
+    close->setFocusPolicy(Qt::NoFocus);
+    connect(close, &QToolButton::clicked, view, [this, view] { closeTab(m_tabs->indexOf(view)); });
+    m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
     m_tabs->setTabToolTip(index, plainToolTip(file.absoluteFilePath()));
 
     m_tabs->setCurrentIndex(index);

@@ -14,7 +14,7 @@ namespace {
 constexpr int mostCards = 4;
 constexpr int widest = 620;
 constexpr int gap = 6;
-constexpr int footRoom = 52;
+constexpr int footRoom = 84;
 constexpr qsizetype longestText = 1200;
 constexpr std::chrono::seconds confirmationTime{5};
 
@@ -55,10 +55,7 @@ void Messages::say(const Message& message)
             .arg(swatch.fill.name(), swatch.line.name(), swatch.text.name()));
     QLabel* text = plainLabel(message.text.size() > longestText ? message.text.left(longestText) + u'…' : message.text);
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* close = new QToolButton;
-    close->setText("✕");
-    close->setAccessibleName("Dismiss");
-    close->setAutoRaise(true);
+    QToolButton* close = closeButton("Dismiss");
     auto* row = new QHBoxLayout(card);
     row->setContentsMargins(12, 6, 6, 6);
     row->addWidget(text, 1);

@@ -8,6 +8,7 @@
 #include "views/widgets/panels/roles_panel.h"
 #include "views/widgets/panels/search_panel.h"
 #include "views/widgets/spots.h"
+#include "views/widgets/widget_style.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -28,9 +29,7 @@ QWidget* titleBarOf(QDockWidget* dock)
 {
     auto* title = new QLabel(dock->windowTitle());
     title->setProperty("muted", true);
-    auto* close = new QToolButton;
-    close->setText("✕");
-    close->setAccessibleName("Close " + dock->windowTitle());
+    QToolButton* close = closeButton("Close " + dock->windowTitle());
     close->setFocusPolicy(Qt::NoFocus);
     QObject::connect(close, &QToolButton::clicked, dock, &QWidget::close);
     auto* bar = new QWidget;
@@ -170,7 +169,10 @@ void Panels::refresh()
         m_notes->setNotes({}, {}, {});
     m_notes->setSelection(selection.subject);
 
-    const std::size_t findings = report ? report->findings.size() : 0;
+    // Notes are harmless, and would make a sound model look faulty.
+    const auto findings = report ? std::ranges::count_if(report->findings,
+                                       [](const Finding& finding) { return finding.severity != Severity::Note; })
+                                 : 0;
     m_panels[Findings].action->setIconText(findings == 0 ? "Findings" : "Findings " + QString::number(findings));
 }
 

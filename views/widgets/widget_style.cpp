@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QToolButton>
 
 namespace scopelens {
 
@@ -31,6 +32,15 @@ QLabel* plainLabel(const QString& text)
     label->setWordWrap(true);
     label->setText(text);
     return label;
+}
+
+QToolButton* closeButton(const QString& accessibleName)
+{
+    auto* button = new QToolButton;
+    button->setText("✕");
+    button->setAccessibleName(accessibleName);
+    button->setAutoRaise(true);
+    return button;
 }
 
 QString plainToolTip(const QString& text)

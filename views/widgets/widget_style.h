@@ -4,6 +4,7 @@
 
 class QFontMetrics;
 class QLabel;
+class QToolButton;
 class QWidget;
 
 namespace scopelens {
@@ -16,6 +17,7 @@ QColor accentOf(const Theme& theme);
 QString shortened(const QString& text, const QFontMetrics& metrics, int width);
 /// A label that wraps and never takes its text for markup.
 QLabel* plainLabel(const QString& text = {});
+QToolButton* closeButton(const QString& accessibleName);
 /// A tooltip that shows the text as it is.
 QString plainToolTip(const QString& text);
 /// For a button, a tab or a menu, which would take an ampersand for a mnemonic.

@@ -73,6 +73,7 @@ private slots:
         user.restart();
         user.open(decodingLoop);
         VERIFY_CONTAINS(user.canvas().scene().traces.at(0).caption, "eos_penalty");
+        VERIFY_CONTAINS(user.label("Trace"), "1 pinned trace");
         user.clickButton("Notes");
         user.clickLink("Notes", "Unpin");
         QVERIFY(user.canvas().scene().traces.empty());
@@ -111,7 +112,8 @@ private slots:
         user.clickMenu({"File", "Export SVG…"});
         user.chooseFile(user.path("shown"));
         const QString svg = textOf(user.path("shown.svg"));
-        QVERIFY(svg.contains("class=\"legend\"") && svg.contains("class=\"trace\"") && svg.contains("data-op=\"Multinomial\""));
+        QVERIFY(svg.contains("class=\"legend\"") && svg.contains("class=\"trace\"")
+            && svg.contains("data-op=\"Multinomial\""));
         QVERIFY(!svg.contains("data-op=\"ArgMax\""));
         VERIFY_CONTAINS(user.messages(), "Exported");
     }

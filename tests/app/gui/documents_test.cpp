@@ -83,6 +83,8 @@ private slots:
         VERIFY_CONTAINS(user.rows("Details"), "Name  a");
         user.open(user.path("second.onnx"));
         QCOMPARE(user.window().tabs().count(), 2);
+        user.clickButton("Close second.onnx");
+        VERIFY_CONTAINS(user.window().windowTitle(), "first.onnx");
 
         user.restart();
         QVERIFY(user.rows("Recent files").startsWith("second.onnx"));

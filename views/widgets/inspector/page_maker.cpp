@@ -2,9 +2,9 @@
 
 #include "model/analysis/role_table.h"
 #include "model/analysis/trace.h"
+#include "model/analysis/weights.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/inspector/weights.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/spots.h"
 
@@ -80,7 +80,7 @@ Row PageMaker::definitionRow(ReadId id, const QString& parameter) const
     if (read.captured())
         origin += ", " + counted(read.levels, "level") + " up";
     row.lines.push_back({{muted(origin)}, {value.tensor ? tensorLink(value.tensor, plainText(value.name)) : Cell()}});
-    if (const ReadId weight = weightBehind(structure(), read.value))
+    for (const ReadId weight : weightsBehind(structure(), read.value))
         row.lines.push_back({{muted("made of"), link(weight)}});
     return row;
 }

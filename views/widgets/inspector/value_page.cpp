@@ -2,9 +2,9 @@
 
 #include "model/analysis/role_table.h"
 #include "model/analysis/trace.h"
+#include "model/analysis/weights.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/inspector/weights.h"
 #include "views/widgets/spots.h"
 
 #include <set>
@@ -25,7 +25,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     if (value.node)
         rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});
     rows.push_back({{{{muted("Defined in")}, {make.link(value.scope)}}}});
-    if (const ReadId weight = weightBehind(make.structure(), id))
+    for (const ReadId weight : weightsBehind(make.structure(), id))
         rows.push_back({{{{muted("Made of")}, {make.link(weight)}}}});
     if (const ValueId hidden = make.names().hiddenBy(id))
         rows.push_back(factRow("Hides", make.link(hidden, definitionText(model, hidden))));

@@ -1,4 +1,4 @@
-#include "views/widgets/inspector/weights.h"
+#include "model/analysis/weights.h"
 
 #include "model/analysis/structure.h"
 
@@ -13,13 +13,13 @@ constexpr std::uint64_t smallestWeight = 9;
 
 } // namespace
 
-ReadId weightBehind(const Structure& structure, ValueId value)
+std::vector<ReadId> weightsBehind(const Structure& structure, ValueId value)
 {
     const Model& model = structure.model;
     if (model[value].tensor || !model[value].node)
         return {};
-    ReadId largest;
-    std::uint64_t mostElements = smallestWeight - 1;
+    std::vector<ReadId> reads;
+    std::unordered_set<ValueId> weights;
     std::size_t visited = 0;
     std::vector<NodeId> pending{model[value].node};
     std::unordered_set<NodeId> seen{model[value].node};
@@ -39,13 +39,14 @@ ReadId weightBehind(const Structure& structure, ValueId value)
             if (!model[source].tensor) {
                 if (seen.insert(model[source].node).second)
                     pending.push_back(model[source].node);
-            } else if (const auto count = elementCount(model[model[source].tensor].type); count > mostElements) {
-                mostElements = *count;
-                largest = read;
+            } else if (elementCount(model[model[source].tensor].type) >= smallestWeight
+                && weights.insert(source).second) {
+                reads.push_back(read);
             }
         }
     }
-    return largest;
+    std::ranges::sort(reads);
+    return reads;
 }
 
 } // namespace scopelens

@@ -2,12 +2,14 @@
 
 #include "model/ir/ids.h"
 
+#include <vector>
+
 namespace scopelens {
 
 struct Structure;
 
 /// Exporters slice, join and reshape a weight before its operator reads it. Where a few nodes make the value from
-/// stored tensors alone, this is their read of the largest tensor; else none.
-ReadId weightBehind(const Structure& structure, ValueId value);
+/// stored tensors alone, these are their reads of the weights, one for each, in file order.
+std::vector<ReadId> weightsBehind(const Structure& structure, ValueId value);
 
 } // namespace scopelens
