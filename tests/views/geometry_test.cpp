@@ -135,15 +135,15 @@ private slots:
     }
 
     void trainingOutputsNameTheirWeights()
-{
-  const Scene scene = sceneOf(structureOf(sourcePath("tests/cases/ok_training.txtpb")));
-  QStringList details;
-  for (const Cluster& cluster : scene.diagram->clusters)
-     std::ranges::transform(cluster.sheet->items, std::back_inserter(details), &Item::detail);
-  QVERIFY(details.contains("updates w") && details.contains("initializes w"));
-}
+    {
+        const Scene scene = sceneOf(structureOf(sourcePath("tests/cases/ok_training.txtpb")));
+        QStringList details;
+        for (const Cluster& cluster : scene.diagram->clusters)
+            std::ranges::transform(cluster.sheet->items, std::back_inserter(details), &Item::detail);
+        QVERIFY(details.contains("updates w") && details.contains("initializes w"));
+    }
 
-void shortNamesKeepTheLayerNumber()
+    void shortNamesKeepTheLayerNumber()
     {
         const auto structure = structureOf(decoderModel(12, true));
         const Scene scene = sceneOf(structure, {.openDepth = 0});

@@ -18,6 +18,8 @@ constexpr double widestText = 1100;
 /// Under a diagram taller than this, nobody would find the words.
 constexpr double tallestAboveText = 1600;
 constexpr std::size_t mostListedFindings = 99;
+/// Many harmless findings would bury the picture and the ones that matter.
+constexpr std::size_t mostListedNotes = 5;
 
 QString plainLines(const QString& text)
 {
@@ -35,14 +37,14 @@ QString letters(std::size_t index)
         + QChar(static_cast<char16_t>(u'A' + index % alphabet));
 }
 
-/// The entries that have a mark, with the marks on which each comes first.
+/// The entries that have a mark, with the marks that each leads.
 std::map<std::size_t, std::vector<Mark>> byEntry(const std::vector<Mark>& marks)
 {
     std::map<std::size_t, std::vector<Mark>> entries;
     for (const Mark& mark : marks) {
         for (const std::size_t entry : mark.entries)
             entries.try_emplace(entry);
-        entries[mark.entries.front()].push_back(mark);
+        entries[mark.leader].push_back(mark);
     }
     return entries;
 }
@@ -99,16 +101,16 @@ Page::Annotation& Page::add(Kind kind, std::size_t index, const QString& text)
 
 void Page::addFindings()
 {
+    const std::vector<Finding>& findings = m_artist.scene().report->findings;
     const auto marked = byEntry(findingMarks(m_artist.scene()));
+    const auto isNote = [&](const auto& entry) { return findings[entry.first].severity == Severity::Note; };
+    const bool listsNotes = std::cmp_less_equal(std::ranges::count_if(marked, isNote), mostListedNotes);
     std::size_t listed = 0;
     for (const auto& [index, marks] : marked) {
-        if (listed++ == mostListedFindings) {
-            add(Kind::Remark, 0,
-                "And " + counted(marked.size() - mostListedFindings, "more finding")
-                    + ", which scopelens check lists.");
-            break;
-        }
-        const Finding& finding = m_artist.scene().report->findings[index];
+        const Finding& finding = findings[index];
+        if (listed == mostListedFindings || (finding.severity == Severity::Note && !listsNotes))
+            continue;
+        ++listed;
         Annotation& annotation = add(Kind::Finding, index,
             QString::fromStdString(severityName(finding.severity) + (" [" + finding.code + "]: ")) + finding.message
                 + "\nRepair: " + finding.fix);
@@ -116,6 +118,11 @@ void Page::addFindings()
         annotation.badgeText = QString::number(index + 1);
         attach(annotation, marks);
     }
+    if (listed < marked.size())
+        add(Kind::Remark, 0,
+            "Not shown: "
+                + counted(marked.size() - listed, listed == mostListedFindings ? "more finding" : "harmless finding")
+                + ", which scopelens check lists.");
 }
 
 void Page::addNotes()

@@ -15,7 +15,7 @@ constexpr int borderWeight = 4;
 
 std::int32_t offsetOf(const Graph& graph, const End& end)
 {
-    return end.port ? static_cast<std::int32_t>(std::lround(*end.port - graph.boxes[end.box].width / 2)) : 0;
+    return end.port ? static_cast<std::int32_t>(std::lround(*end.port - std::ceil(graph.boxes[end.box].width / 2))) : 0;
 }
 
 } // namespace

@@ -34,8 +34,8 @@ public:
     {
         double right = std::numeric_limits<double>::lowest();
         for (Index vertex = 0; vertex < centres.size(); ++vertex) {
-            m_left = std::min(m_left, centres[vertex] - widthOf(vertex) / 2);
-            right = std::max(right, centres[vertex] + widthOf(vertex) / 2);
+            m_left = std::min(m_left, centres[vertex] - halfWidthOf(vertex));
+            right = std::max(right, centres[vertex] + halfWidthOf(vertex));
         }
         m_drawing.width = right - m_left;
     }
@@ -53,9 +53,9 @@ public:
 
 private:
     bool isBox(Index vertex) const { return vertex < m_graph.boxes.size(); }
-    double widthOf(Index vertex) const { return isBox(vertex) ? m_graph.boxes[vertex].width : 0; }
+    double halfWidthOf(Index vertex) const { return isBox(vertex) ? std::ceil(m_graph.boxes[vertex].width / 2) : 0; }
     double centreOf(Index vertex) const { return m_centres[vertex] - m_left; }
-    double leftOf(Index vertex) const { return centreOf(vertex) - widthOf(vertex) / 2; }
+    double leftOf(Index vertex) const { return centreOf(vertex) - halfWidthOf(vertex); }
 
     void placeEnds()
     {
@@ -91,7 +91,7 @@ private:
     void placeArrivals(Index box, std::vector<Index>& segments)
     {
         const double centre = centreOf(box);
-        const double reach = std::max(0.0, widthOf(box) / 2 - cornerClearance);
+        const double reach = std::max(0.0, halfWidthOf(box) - cornerClearance);
         const auto gaps = static_cast<double>(segments.size() - 1);
         if (segments.size() == 1) {
             SegmentPath& path = m_paths[segments.front()];

@@ -19,7 +19,9 @@ constexpr double readableZoom = 0.9;
 /// A whole trace is shown only where its names can still be made out.
 constexpr double smallestRevealZoom = 0.55;
 /// A whole model is shown first only where its clusters can still be told apart.
-constexpr double smallestOverviewZoom = 0.14;
+constexpr double smallestOverviewZoom = 0.2;
+/// The middle part of the view, within which a focus stays.
+constexpr double focusShare = 0.6;
 constexpr double margin = 16;
 constexpr double legendRoom = 56;
 constexpr int scrollStep = 40;
@@ -254,7 +256,12 @@ void Canvas::reveal(const Spotlight& spotlight, const Spot& focus)
     }
     const double zoom =
         std::min(std::max(m_camera.zoom, readableZoom), std::max(zoomToFit(wanted.size()), smallestRevealZoom));
-    setCamera({wanted.center() + QPointF(0, legend / 2 / zoom), zoom});
+    // Where only the focus fits, it goes to the side, which leaves the room to the rest of the path.
+    const QSizeF leeway = ((QSizeF(viewport()->size()) * focusShare / zoom - wanted.size()) / 2).expandedTo({0, 0});
+    const QPointF towardsRest = all.center() - wanted.center();
+    const QPointF shift(std::clamp(towardsRest.x(), -leeway.width(), leeway.width()),
+        std::clamp(towardsRest.y(), -leeway.height(), leeway.height()));
+    setCamera({wanted.center() + shift + QPointF(0, legend / 2 / zoom), zoom});
 }
 
 void Canvas::setLegendVisible(bool visible)

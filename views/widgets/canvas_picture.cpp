@@ -18,6 +18,7 @@ constexpr double legendMargin = 8;
 constexpr double nameHeight = 17;
 constexpr double namePadding = 4;
 constexpr double narrowestNamedCluster = 46;
+constexpr double leastNoteZoom = 0.4;
 constexpr std::size_t mostNames = 150;
 constexpr std::size_t mostMarkTexts = 5;
 
@@ -79,8 +80,8 @@ void CanvasPicture::paintClusterNames(QPainter& painter, const QRectF& visible, 
     for (const Cluster& cluster : m_artist.diagram().clusters) {
         const QRectF rect = QRectF((cluster.corner - visible.topLeft()) * zoom, cluster.sheet->size * zoom) & screen;
         const bool isTall = rect.height() > screen.height() / 4;
-        if ((rect.width() < narrowestNamedCluster && !isTall) || rect.height() < nameHeight
-            || taken.size() >= mostNames)
+        if ((rect.width() < narrowestNamedCluster && !isTall)
+            || rect.height() < nameHeight * (cluster.sheet->open ? 2 : 0.5) || taken.size() >= mostNames)
             continue;
         // A long, thin cluster has its name sticking out.
         const double room = rect.width() < narrowestNamedCluster * 2 && isTall ? narrowestNamedCluster * 3
@@ -91,7 +92,7 @@ void CanvasPicture::paintClusterNames(QPainter& painter, const QRectF& visible, 
         const auto collides = [&](const QRectF& other) { return other.intersects(label); };
         while (label.bottom() <= rect.bottom() && std::ranges::any_of(taken, collides))
             label.translate(0, nameHeight + 1);
-        if (label.bottom() > rect.bottom())
+        if (std::ranges::any_of(taken, collides))
             continue;
         taken.push_back(label);
         surface.box(label.translated(0.5, 0.5), namePadding, {theme.owner().fill, theme.cluster(0).line});
@@ -107,7 +108,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom / scale}, scale);
     std::set<std::tuple<int, int, std::optional<Severity>>> covered;
     for (const Mark& mark : m_marks) {
-        if (!visible.contains(mark.centre))
+        if (!visible.contains(mark.centre) || (mark.severity == Severity::Note && zoom < leastNoteZoom))
             continue;
         const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
         if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)

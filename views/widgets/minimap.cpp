@@ -74,6 +74,7 @@ void Minimap::drawImage()
     m_image.fill(theme.background());
     QPainter painter(&m_image);
     std::vector<QRectF> lit;
+    std::vector<QPolygonF> litLines;
     for (const Cluster& cluster : artist.diagram().clusters) {
         const Sheet& sheet = *cluster.sheet;
         const auto shown = [&](const Item& item) { return transform.mapRect(item.rect.translated(cluster.corner)); };
@@ -82,6 +83,15 @@ void Minimap::drawImage()
                 if (parts->items[item] && !isBackdrop(sheet.items[item]))
                     lit.push_back(atLeast(shown(sheet.items[item]), 3));
             }
+            const auto addLine = [&](const Wire& wire) {
+                if (litLines.size() < mostItemsPerCluster)
+                    litLines.push_back(transform.map(wire.points.translated(cluster.corner)));
+            };
+            for (std::size_t wire = 0; wire < sheet.wires.size(); ++wire) {
+                if (parts->wires[wire])
+                    addLine(sheet.wires[wire]);
+            }
+            std::ranges::for_each(parts->drawnLines, addLine);
         }
         const QRectF rect = transform.mapRect(cluster.rect());
         if (rect.width() < 2 || rect.height() < 2)
@@ -94,6 +104,9 @@ void Minimap::drawImage()
                 painter.fillRect(atLeast(shown(sheet.items[item]), 1), theme.cluster(0).line);
         }
     }
+    painter.setPen(QPen(theme.capture(), 0));
+    for (const QPolygonF& line : litLines)
+        painter.drawPolyline(line);
     for (const QRectF& rect : lit)
         painter.fillRect(rect, theme.capture());
 }

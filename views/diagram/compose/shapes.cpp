@@ -97,7 +97,8 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         item.detail = u'↑' + QString::number(model[scope].depth - model[model[label.value].scope].depth);
     } else if (label.kind == Kind::Output && read) {
         const Type& declared = model[scope].outputs[context.names[*read].slot].type;
-        item.detail = trainingUseOf(context, scope, nameRead(model, context.names[*read])).value_or(shortType(declared));
+        item.detail =
+            trainingUseOf(context, scope, nameRead(model, context.names[*read])).value_or(shortType(declared));
     } else if (label.kind == Kind::Unresolved) {
         item.detail = QStringLiteral("unresolved");
     } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {

@@ -35,8 +35,8 @@ private:
     };
 
     /// In an excerpt, the little that surrounds a trace is there to be read.
-bool dimsTheRest() const { return !m_scene.traces.empty() && !diagram().partial; }
-QColor faded(const QColor& colour) const;
+    bool dimsTheRest() const { return !m_scene.traces.empty() && !diagram().partial; }
+    QColor faded(const QColor& colour) const;
     Swatch toned(const Swatch& swatch, Tone tone) const;
     void drawNode(Surface& surface, const Item& item, Tone tone) const;
     void drawPill(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const;

@@ -46,9 +46,10 @@ const Placeholder* placeholderOf(const Report& report, const Sheet& sheet, const
     const std::string* name = mayBe ? nameOf(report, item) : nullptr;
     if (!name)
         return nullptr;
-    const Placeholder* placeholder = (sheet.partition ? report.roles.partitions[sheet.partition] : report.roles.scopes[sheet.scope]).find(*name);
-// A constant that is returned has an output of its own in the picture.
-return placeholder && item.kind == Kind::Constant && placeholder->role == Role::Output ? nullptr : placeholder;
+    const Placeholder* placeholder =
+        (sheet.partition ? report.roles.partitions[sheet.partition] : report.roles.scopes[sheet.scope]).find(*name);
+    // A constant that is returned has an output of its own in the picture.
+    return placeholder && item.kind == Kind::Constant && placeholder->role == Role::Output ? nullptr : placeholder;
 }
 
 QString tooltipOf(const Report& report, const Sheet& sheet, const Item& item)

@@ -22,7 +22,10 @@ public:
         if (isNew)
             m_marks.push_back({cornerOf(*location, severity.has_value())});
         Mark& mark = m_marks[found->second];
-        mark.severity = std::max(mark.severity, severity);
+        if (isNew || severity > mark.severity) {
+            mark.severity = severity;
+            mark.leader = entry;
+        }
         if (mark.entries.empty() || mark.entries.back() != entry)
             mark.entries.push_back(entry);
     }
@@ -58,7 +61,9 @@ std::vector<Mark> findingMarks(const Scene& scene)
     for (std::size_t index = 0; index < scene.report->findings.size(); ++index) {
         const Finding& finding = scene.report->findings[index];
         marks.add(finding.place.subject, index, finding.severity);
-        for (const Place& related : finding.related | std::views::take(mostRelatedMarks))
+        const std::size_t mostRelated =
+            finding.severity == Severity::Note && !scene.diagram->partial ? 0 : mostRelatedMarks;
+        for (const Place& related : finding.related | std::views::take(mostRelated))
             marks.add(related.subject, index, finding.severity);
     }
     return marks.take();

@@ -13,10 +13,11 @@ inline constexpr double markSize = 15;
 struct Mark {
     QPointF centre;
     std::optional<Severity> severity; ///< The worst of its findings; absent for notes.
+    std::size_t leader = 0;           ///< The first of its worst entries.
     std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.
 };
 
-/// At each finding's place and its related places, where they are in the diagram.
+/// At each finding's place and, unless it is harmless, its related places, where they are in the diagram.
 std::vector<Mark> findingMarks(const Scene& scene);
 std::vector<Mark> noteMarks(const Scene& scene);
 

@@ -62,7 +62,8 @@ std::string dotSource(const Piece& piece)
         edges += "[weight=" + std::to_string(segment.weight) + "]\n";
     }
 
-    std::string source = "digraph{splines=none;searchsize=500;nodesep=0.02;node[shape=plaintext,label=\"\",margin=0,height=0.2]\n";
+    std::string source =
+        "digraph{splines=none;searchsize=500;nodesep=0.02;node[shape=plaintext,label=\"\",margin=0,height=0.2]\n";
     for (std::size_t vertex = 0; vertex < piece.vertices.size(); ++vertex) {
         const int width = piece.vertices[vertex].width - vertexGap;
         source += 'n' + std::to_string(vertex) + "[width=" + std::to_string(static_cast<double>(width) / pointsPerInch);
