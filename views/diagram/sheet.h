@@ -66,6 +66,8 @@ struct Wire {
     Subject target;               ///< The read that it ends in; or the owner, cluster or definition that it leads into.
     /// Where two neighbours differ in both x and y, the line swings from one to the other in an S.
     QPolygonF points;
+    /// Up to here along the flow, it runs under a longer wire of the same value and need not be drawn.
+    std::optional<double> fork;
 };
 
 /// Where lines cross a cluster's border.

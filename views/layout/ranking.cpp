@@ -48,12 +48,12 @@ std::vector<int> assignRanks(std::span<const Gravity> boxes, std::span<const Lin
     const auto forEachFeeder = [&](Index box, const auto& visit) {
         for (const Index link : incoming[box]) {
             if (turn[links[link].from] < turn[box])
-                visit(links[link].from);
+                visit(links[link].from, links[link].length);
         }
     };
     const auto earliest = [&](Index box) {
         int rank = boxes[box] == Gravity::TopBorder ? 0 : 1;
-        forEachFeeder(box, [&](Index feeder) { rank = std::max(rank, ranks[feeder] + 1); });
+        forEachFeeder(box, [&](Index feeder, int length) { rank = std::max(rank, ranks[feeder] + length); });
         return rank;
     };
     for (const Index box : order)
@@ -65,7 +65,8 @@ std::vector<int> assignRanks(std::span<const Gravity> boxes, std::span<const Lin
         if (boxes[box] == Gravity::Late && latest[box] != INT_MAX)
             ranks[box] = latest[box];
         if (boxes[box] < Gravity::Trailing)
-            forEachFeeder(box, [&](Index feeder) { latest[feeder] = std::min(latest[feeder], ranks[box] - 1); });
+            forEachFeeder(
+                box, [&](Index feeder, int length) { latest[feeder] = std::min(latest[feeder], ranks[box] - length); });
     }
 
     int deepest = 0;

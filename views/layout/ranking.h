@@ -19,6 +19,7 @@ enum class Gravity : std::uint8_t {
 struct Link {
     Index from = 0;
     Index to = 0;
+    int length = 1; ///< The fewest ranks that it goes down.
 };
 
 /// Ranks in which every link leads down, except one link of each cycle. Some ranks may stay empty.

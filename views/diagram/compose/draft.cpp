@@ -46,7 +46,7 @@ Draft::Draft(const Context& context, const ClusterKey& cluster, std::vector<Fram
     m_firstItems.push_back(static_cast<ItemIndex>(m_sheet.items.size()));
 }
 
-layout::Graph Draft::graph() const
+layout::Graph Draft::graph()
 {
     layout::Graph graph;
     graph.boxes.reserve(m_sizes.size());
@@ -67,6 +67,7 @@ layout::Graph Draft::graph() const
         const layout::Index net =
             origin == first ? flow.from.box : otherNets.try_emplace({flow.from.box, origin}, nextNet).first->second;
         graph.edges.push_back({flow.from, flow.to, net});
+        m_nets.push_back(net);
     }
     return graph;
 }
@@ -131,9 +132,20 @@ void Draft::placeItems(const std::vector<QPointF>& corners)
 
 void Draft::placeWires(const layout::Drawing& drawing, QPointF origin, double length)
 {
+    const auto rankOf = [&](std::size_t flow) { return m_plan.blocks[m_plan.flows[flow].to.box].rank; };
+    std::vector<std::optional<std::size_t>> longest(m_sizes.size() + m_nets.size());
+    for (std::size_t index = 0; index < m_nets.size(); ++index) {
+        std::optional<std::size_t>& trunk = longest[m_nets[index]];
+        if (m_plan.flows[index].wire.kind == Wire::Kind::Data && (!trunk || rankOf(index) > rankOf(*trunk)))
+            trunk = index;
+    }
+
     m_sheet.wires.reserve(m_plan.flows.size());
     for (std::size_t index = 0; index < m_plan.flows.size(); ++index) {
         Flow& flow = m_plan.flows[index];
+        if (flow.wire.kind == Wire::Kind::Data && longest[m_nets[index]] != index
+            && rankOf(index) > m_plan.blocks[flow.from.box].rank + 1)
+            flow.wire.fork = m_sheet.bands[rankOf(index) - 1].bottom();
         QPolygonF points;
         points.reserve(std::ssize(drawing.routes[index]));
         for (const layout::Point point : drawing.routes[index])

@@ -9,7 +9,7 @@ class Draft {
 public:
     Draft(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames);
 
-    layout::Graph graph() const;
+    layout::Graph graph();
     Sheet finish(const layout::Drawing& drawing) &&;
 
 private:
@@ -20,6 +20,7 @@ private:
     const Context* m_context;
     Plan m_plan;
     Sheet m_sheet;
+    std::vector<layout::Index> m_nets;   ///< Of each flow.
     std::vector<QSizeF> m_sizes;         ///< Of each block, on the flow's axes.
     std::vector<ItemIndex> m_firstItems; ///< Of each block, and then the end.
 };

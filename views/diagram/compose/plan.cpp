@@ -37,6 +37,7 @@ struct Usage {
     bool readHere = false;
     bool neededLoose = false; ///< Something other than a bundle needs a line from it.
     bool tagged = false;
+bool hasLine = false;
     std::optional<End> source;
 };
 
@@ -350,7 +351,8 @@ private:
                 .arrow = use.arrow,
                 .value = use.value,
                 .target = use.target}};
-        const bool tagged = use.value && m_usage[use.value].tagged;
+        // A hub keeps the line to its first reader, so that the flow of its layer can be followed.
+const bool tagged = use.value && m_usage[use.value].tagged && (isCaptured(use.value) || std::exchange(m_usage[use.value].hasLine, true));
         const bool fromGroup = m_plan.blocks[flow.from.box].label.kind == Kind::Shelf
             || m_plan.blocks[flow.from.box].label.kind == Kind::Bundle
             || m_plan.blocks[use.to.box].label.kind == Kind::Shelf || flow.from.port;

@@ -75,8 +75,10 @@ void rankPlan(Plan& plan, bool large)
     std::vector<layout::Gravity> gravities;
     std::vector<layout::Link> links;
     std::ranges::transform(plan.blocks, std::back_inserter(gravities), &Block::gravity);
+    // Between two owners there is a rank for what feeds the second, which would otherwise push it sideways.
+    const auto isFrame = [&](BlockIndex block) { return plan.blocks[block].label.kind == Item::Kind::Frame; };
     for (const Flow& flow : plan.flows)
-        links.push_back({flow.from.box, flow.to.box});
+        links.push_back({flow.from.box, flow.to.box, isFrame(flow.from.box) && isFrame(flow.to.box) ? 2 : 1});
     // A definition ranks above its readers whether or not the line is drawn.
     for (const HiddenFlow& flow : plan.hidden)
         links.push_back({flow.from.box, flow.to});

@@ -10,6 +10,8 @@ namespace scopelens::compose {
 namespace {
 
 constexpr std::size_t longestName = 28;
+/// An ellipsis takes three bytes.
+constexpr std::size_t ellipsisSlack = 8;
 constexpr std::size_t longestUntouched = 20;
 constexpr std::size_t shortestAffix = 5;
 constexpr std::size_t longestSuffix = 12;
@@ -62,6 +64,29 @@ std::vector<std::string_view> sampleOf(const Model& model, const std::vector<Id>
     return sample;
 }
 
+/// Leaves out the words of a path from the second on, until it fits. Numbers and the last two words stay,
+/// because they are what tells one layer's names from another's.
+std::string withoutMiddleWords(std::string_view name)
+{
+    std::vector<std::string_view> words;
+    for (std::string_view rest = name; !rest.empty(); rest.remove_prefix(words.back().size()))
+        words.push_back(rest.substr(0, std::min(rest.find_first_of("./"), rest.size() - 1) + 1));
+    std::string kept;
+    std::size_t length = name.size();
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        const std::string_view word = words[index];
+        const bool stays = index == 0 || index + 2 >= words.size() || (word.front() >= '0' && word.front() <= '9');
+        if (stays || length <= longestName) {
+            kept += word;
+            continue;
+        }
+        length -= word.size();
+        if (!kept.ends_with("…"))
+            kept.replace(kept.size() - 1, 1, "…");
+    }
+    return kept;
+}
+
 /// Moves back from the middle of a UTF-8 sequence to its start.
 std::size_t characterStart(std::string_view text, std::size_t position)
 {
@@ -110,7 +135,7 @@ QString ShortNames::of(std::string_view name, ScopeId scope) const
     }
     name.remove_suffix(back);
     const QString dots(u'…');
-    return (front > 0 ? dots : QString()) + shortened(name, longestName) + (back > 0 ? dots : QString());
+    return (front > 0 ? dots : QString()) + shortened(withoutMiddleWords(name), longestName + ellipsisSlack) + (back > 0 ? dots : QString());
 }
 
 QString shortened(std::string_view text, std::size_t length)

@@ -40,6 +40,18 @@ void drawToggle(Surface& surface, QPointF centre, bool open, const Swatch& swatc
         surface.box(around(stroke, arm), 0, {swatch.text});
 }
 
+/// Drawn once for each reader, a shared trunk would grow dark and thick.
+QPolygonF ownPartOf(const Wire& wire, Axes axes)
+{
+    if (!wire.fork)
+        return wire.points;
+    const auto next = std::ranges::find_if(wire.points, [&](QPointF point) { return axes(point).y() >= *wire.fork; });
+    QPolygonF own(QList<QPointF>(next, wire.points.end()));
+    if (axes(*next).y() > *wire.fork)
+        own.prepend(axes(QPointF(axes(*next).x(), *wire.fork)));
+    return own;
+}
+
 QPointF leftMiddle(const QRectF& rect, double inset)
 {
     return {rect.left() + inset, rect.center().y()};
@@ -266,8 +278,9 @@ void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
         ink.width = litWidth;
     if (!lit && dimsTheRest())
         ink.line = faded(ink.line);
+    QPolygonF points = lit ? wire.points : ownPartOf(wire, diagram().axes);
     if (!wire.arrow) {
-        surface.wire(wire.points, diagram().axes, ink);
+        surface.wire(points, diagram().axes, ink);
         return;
     }
 
@@ -276,7 +289,6 @@ void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
     const QPointF step = tip - wire.points[wire.points.size() - 2];
     const bool straight = (step.x() == 0) != (step.y() == 0);
     const QPointF direction = straight ? step / step.manhattanLength() : diagram().axes(QPointF(0, 1));
-    QPolygonF points = wire.points;
     points.back() -= direction * std::min(4.0, step.manhattanLength() / 2);
     surface.wire(points, diagram().axes, ink);
     drawArrowhead(surface, tip, direction, ink);
