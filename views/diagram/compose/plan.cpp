@@ -1,13 +1,9 @@
-#include "views/diagram/compose/plan.h"
+#include "views/diagram/compose/planner.h"
 
-#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
-#include "views/diagram/compose/border.h"
 
 #include <algorithm>
-#include <map>
-#include <unordered_map>
 
 namespace scopelens::compose {
 namespace {
@@ -18,471 +14,273 @@ using Kind = Item::Kind;
 
 /// Above this many nodes, or three times as many lines, a cluster draws hubs and captures as tags.
 constexpr std::size_t largeCluster = 300;
-constexpr std::size_t mostCaptureLines = 16;
-constexpr std::size_t mostLongLines = 4;
-constexpr double widestScopeName = 160;
-
-/// One place that needs a value: a node's input, an output, or a port of a frame.
-struct Use {
-    ValueId value;
-    ReadId read; ///< None for a capture on its way into a frame.
-    End to;
-    Subject target;
-    bool bundled = false;
-    bool arrow = true;
-};
-
-struct Usage {
-    std::size_t uses = 0;
-    bool readHere = false;
-    bool neededLoose = false; ///< Something other than a bundle needs a line from it.
-    bool tagged = false;
-bool hasLine = false;
-    std::optional<End> source;
-};
-
-class Planner {
-public:
-    Planner(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
-        : m_context(context), m_model(context.model), m_cluster(cluster), m_border(borderOf(context, cluster)),
-          m_own(cluster.partition ? Subject(cluster.partition) : Subject(cluster.scope))
-    {
-        m_plan.frames = std::move(frames);
-    }
-
-    Plan plan()
-    {
-        const std::vector<NodeId> nodes = nodesOf(m_context.structure, m_cluster);
-        m_usage.reserve(nodes.size());
-        addNodesAndFrames(nodes);
-        m_large = m_plan.blocks.size() > largeCluster || m_uses.size() + m_border.outputs.size() > 3 * largeCluster;
-        addOutputs();
-        countUses();
-        addInputs();
-        addCaptures();
-        for (const Use& use : m_uses)
-            connect(use);
-        linkFoldedRows();
-        addUnreadConstants(nodes);
-        labelBundles();
-        rankPlan(m_plan, m_large);
-        return std::move(m_plan);
-    }
-
-private:
-    bool isCaptured(ValueId value) const { return m_model[value].scope != m_cluster.scope; }
-    bool isFoldable(ValueId value) const
-    {
-        return m_context.view.foldConstants && isConstant(m_model, value) && !isCaptured(value);
-    }
-    bool isNode(BlockIndex block) const { return m_plan.blocks[block].label.kind == Kind::Node; }
-    bool isFoldedNode(const Node& node) const
-    {
-        return node.inputs.empty() && node.bodies.empty() && node.outputs.size() == 1 && node.outputs.front()
-            && isFoldable(node.outputs.front());
-    }
-    bool folds(const Use& use) const
-    {
-        const NodeId producer = m_model[use.value].node;
-        return isNode(use.to.box) && isFoldable(use.value) && (!producer || isFoldedNode(m_model[producer]));
-    }
-    bool bundles(const std::vector<BorderSlot>& borderSlots) const
-    {
-        return std::cmp_greater(
-            std::ranges::count(borderSlots, true, &BorderSlot::wired), m_large ? mostLongLines : mostLooseLines);
-    }
-
-    void addNodesAndFrames(const std::vector<NodeId>& nodes)
-    {
-        // Frames come in the order of their owners, and then those that have none.
-        std::size_t frame = 0;
-        for (const NodeId id : nodes) {
-            const Node& node = m_model[id];
-            if (frame < m_plan.frames.size() && m_plan.frames[frame].subject == Subject(id))
-                addFrame(frame++);
-            else if (m_context.excerpt.has(id) && !isFoldedNode(node))
-                addNode(id, node);
-        }
-        for (; frame < m_plan.frames.size(); ++frame)
-            addFrame(frame);
-    }
-
-    void addNode(NodeId id, const Node& node)
-    {
-        const BlockIndex block = m_plan.add({.kind = Kind::Node, .subject = id});
-        for (const ValueId output : node.outputs) {
-            if (output)
-                m_usage[output].source = End{block};
-        }
-        for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-            const ReadId read = m_context.names.input(id, slot);
-            if (!m_context.names[read].omitted)
-                m_uses.push_back({m_context.names[read].value, read, {block}, read});
-        }
-    }
-
-    void addFrame(std::size_t index)
-    {
-        const Frame& frame = m_plan.frames[index];
-        const BlockIndex block = m_plan.add({.kind = Kind::Frame, .subject = frame.subject});
-        m_plan.blocks[block].frame = index;
-        for (const FrameEntry& entry : frame.entries) {
-            for (const Cargo& cargo : entry.cargo) {
-                m_uses.push_back({cargo.value, cargo.read, {block, entry.across},
-                    cargo.read ? Subject(cargo.read) : frame.subject, entry.bundle, entry.last});
-            }
-        }
-        for (const FrameExit& exit : frame.exits) {
-            for (const ValueId value : exit.values)
-                m_usage[value].source = End{block, exit.across};
-        }
-    }
-
-    BlockIndex addPort(bool entering, Port port, Subject subject, ValueId value)
-    {
-        const BlockIndex block =
-            m_plan.add({.kind = Kind::Port, .subject = subject, .value = value, .captured = port.captured},
-                entering ? Gravity::TopBorder : Gravity::BottomBorder);
-        (entering ? m_plan.entries : m_plan.exits).emplace_back(block, std::move(port));
-        return block;
-    }
-
-    /// One port and one label for all the wired slots of a side.
-    void addSlotBundle(const std::vector<BorderSlot>& borderSlots, bool entering)
-    {
-        Port port{.bundle = true};
-        for (const BorderSlot& slot : borderSlots) {
-            if (slot.wired)
-                addToPort(port, slot);
-        }
-        const QString text = counted(port.bodySlots.size() + port.values.size(), entering ? "input" : "output");
-        const BlockIndex label = m_plan.add(
-            {.kind = Kind::Bundle, .subject = m_own, .text = text}, entering ? Gravity::Early : Gravity::Last);
-        const BlockIndex border = addPort(entering, std::move(port), m_own, {});
-        m_plan.flows.push_back({{entering ? border : label}, {entering ? label : border},
-            {.kind = Wire::Kind::Binding, .bundle = true, .target = m_own}});
-    }
-
-    void addSlotPort(const BorderSlot& slot, BlockIndex pill, bool entering)
-    {
-        Port port;
-        addToPort(port, slot);
-        const Subject subject = m_plan.blocks[pill].label.subject;
-        const BlockIndex border = addPort(entering, std::move(port), subject, slot.value);
-        m_plan.flows.push_back({{entering ? border : pill}, {entering ? pill : border},
-            {.kind = Wire::Kind::Binding,
-                .arrow = entering,
-                .value = entering ? slot.value : ValueId(),
-                .target = subject}});
-    }
-
-    void addOutputs()
-    {
-        const bool bundled = bundles(m_border.outputs);
-        if (bundled)
-            addSlotBundle(m_border.outputs, false);
-        const auto producerOf = [&](const BorderSlot& slot) -> std::optional<BlockIndex> {
-            const auto found = m_usage.find(slot.value);
-            const bool free = bundled || !slot.wired;
-            return free && found != m_usage.end() && found->second.source ? std::optional(found->second.source->box)
-                                                                          : std::nullopt;
-        };
-        std::map<std::optional<BlockIndex>, std::size_t> outputsOf;
-        for (const BorderSlot& slot : m_border.outputs)
-            ++outputsOf[producerOf(slot)];
-
-        std::map<BlockIndex, BlockIndex> shelves;
-        const Gravity gravity =
-            m_large || m_border.outputs.size() > mostCaptureLines ? Gravity::Trailing : Gravity::Last;
-        for (const BorderSlot& slot : m_border.outputs) {
-            const Subject subject = slot.read ? Subject(slot.read) : Subject(slot.value);
-            Label label{.kind = Kind::Output, .subject = subject, .value = slot.value, .unmatched = slot.unmatched};
-            if (const auto producer = producerOf(slot); producer && outputsOf[producer] > mostLooseLines) {
-                const auto [shelf, isNew] = shelves.try_emplace(*producer);
-                if (isNew)
-                    shelf->second = m_plan.add({.kind = Kind::Shelf, .subject = m_own}, gravity);
-                m_plan.blocks[shelf->second].parts.push_back(std::move(label));
-                m_uses.push_back({slot.value, slot.read, {shelf->second}, m_own, true});
-                continue;
-            }
-            const BlockIndex pill = m_plan.add(std::move(label), gravity);
-            if (!slot.read || !m_context.names[slot.read].omitted)
-                m_uses.push_back({slot.value, slot.read, {pill}, subject});
-            if (slot.wired && !bundled)
-                addSlotPort(slot, pill, false);
-        }
-    }
-
-    void countUses()
-    {
-        for (const Use& use : m_uses) {
-            if (!use.value)
-                continue;
-            Usage& usage = m_usage[use.value];
-            if (usage.uses++ == 0 && isCaptured(use.value))
-                m_captures.push_back(use.value);
-            usage.readHere = usage.readHere || use.read;
-            usage.neededLoose = usage.neededLoose || (!use.bundled && !folds(use));
-            usage.tagged = m_large && usage.uses > mostLooseLines;
-        }
-    }
-
-    void addInputs()
-    {
-        const bool bundled = bundles(m_border.inputs);
-        if (bundled)
-            addSlotBundle(m_border.inputs, true);
-        const bool crowded = m_large || m_border.inputs.size() > mostCaptureLines;
-        for (const BorderSlot& slot : m_border.inputs) {
-            Usage& usage = m_usage[slot.value];
-            const bool hasPort = slot.wired && !bundled;
-            // The others are folded or shelved when their uses are connected.
-            if (hasPort || slot.unmatched || usage.neededLoose || (usage.uses == 0 && !crowded)) {
-                const bool early = !crowded && (hasPort || !isConstant(m_model, slot.value));
-                Label label = definitionLabel(slot.value);
-                label.unmatched = slot.unmatched;
-                usage.source = End{m_plan.add(std::move(label), early ? Gravity::Early : Gravity::Late)};
-            } else if (usage.uses == 0) {
-                m_unread.push_back(slot.value);
-            }
-            if (hasPort)
-                addSlotPort(slot, usage.source->box, true);
-        }
-    }
-
-    /// Few captures get a line each. Of many, the weights, and in a large cluster all, enter as one bundle.
-    void addCaptures()
-    {
-        const bool crowded = m_captures.size() > mostCaptureLines;
-        const auto isWeight = [&](ValueId value) { return isConstant(m_model, value); };
-        const bool bundleAll =
-            m_large || m_captures.size() - std::ranges::count_if(m_captures, isWeight) > mostCaptureLines;
-        Port bundle{.bundle = true, .captured = true};
-        for (const ValueId value : m_captures) {
-            if (bundleAll || (crowded && isWeight(value)))
-                bundle.values.push_back(value);
-            else
-                addCaptureLine(value);
-        }
-        if (bundle.values.empty())
-            return;
-
-        const ScopeId home = m_model[bundle.values.front()].scope;
-        const bool oneHome =
-            std::ranges::all_of(bundle.values, [&](ValueId value) { return m_model[value].scope == home; });
-        const QString text =
-            counted(bundle.values.size(), std::ranges::all_of(bundle.values, isWeight) ? "weight" : "capture")
-            + " from "
-            + (oneHome ? m_context.metrics.elided(scopeTitle(m_model, home), Face::Name, widestScopeName)
-                       : "outer scopes");
-        const BlockIndex label =
-            m_plan.add({.kind = Kind::Bundle, .subject = m_own, .captured = true, .text = text}, Gravity::Early);
-        for (const ValueId value : bundle.values) {
-            m_usage[value].source = End{label};
-            m_usage[value].tagged = true;
-        }
-        Wire wire{
-            .kind = Wire::Kind::Capture, .arrow = true, .bundle = true, .bundled = bundle.values, .target = m_own};
-        m_plan.flows.push_back({{addPort(true, std::move(bundle), m_own, {})}, {label}, std::move(wire)});
-    }
-
-    void addCaptureLine(ValueId value)
-    {
-        Usage& usage = m_usage[value];
-        const ReadId first = firstReadWithin(m_context.structure, m_cluster.scope, value);
-        usage.source = End{addPort(true, {.captured = true, .values = {value}}, first, value)};
-        // A scope that only passes the name on needs no more than the dot, unless the line starts here.
-        if (!usage.readHere && m_context.view.root != m_cluster)
-            return;
-        const auto direct =
-            std::ranges::find_if(m_uses, [&](const Use& use) { return use.value == value && use.read; });
-        const BlockIndex pill = m_plan.add({.kind = Kind::Captured,
-            .subject = direct != m_uses.end() ? direct->read : first,
-            .value = value,
-            .captured = true});
-        m_plan.flows.push_back({*usage.source, {pill}, {.kind = Wire::Kind::Capture, .value = value, .target = m_own}});
-        usage.source = End{pill};
-    }
-
-    Label definitionLabel(ValueId value) const
-    {
-        const Value& defined = m_model[value];
-        Kind kind = Kind::Constant;
-        if (defined.kind == ValueKind::Input
-            || (m_cluster.partition && partitionOf(m_context.structure, defined.node) != m_cluster.partition))
-            kind = Kind::Input;
-        else if (defined.node && !isFoldedNode(m_model[defined.node]))
-            kind = Kind::Alias; // Its node is not in the excerpt.
-        return {.kind = kind, .subject = value, .value = value};
-    }
-
-    End sourceOf(const Use& use)
-    {
-        if (!use.value) {
-            const auto [found, isNew] = m_unresolved.try_emplace(nameRead(m_model, m_context.names[use.read]));
-            if (isNew || m_large)
-                found->second = m_plan.add({.kind = Kind::Unresolved, .subject = use.read});
-            return {found->second};
-        }
-        Usage& usage = m_usage[use.value];
-        if (!usage.source && usage.neededLoose) {
-            usage.source = End{m_plan.add(definitionLabel(use.value))};
-        } else if (!usage.source) {
-            const auto [shelf, isNew] = m_shelves.try_emplace(use.to.box);
-            if (isNew)
-                shelf->second = m_plan.add({.kind = Kind::Shelf, .subject = m_plan.blocks[use.to.box].label.subject});
-            m_plan.blocks[shelf->second].parts.push_back(definitionLabel(use.value));
-            usage.source = End{shelf->second};
-        }
-        return *usage.source;
-    }
-
-    void connect(const Use& use)
-    {
-        if (use.value && folds(use)) {
-            m_plan.blocks[use.to.box].parts.push_back({.kind = Kind::Folded, .subject = use.read, .value = use.value});
-            return;
-        }
-        const bool capturedRead = use.read && m_context.names[use.read].captured();
-        const bool leadsInside =
-            !use.read && (std::holds_alternative<NodeId>(use.target) || std::holds_alternative<ScopeId>(use.target));
-        Flow flow{sourceOf(use), use.to,
-            {.kind = capturedRead || leadsInside ? Wire::Kind::Capture : Wire::Kind::Data,
-                .arrow = use.arrow,
-                .value = use.value,
-                .target = use.target}};
-        // A hub keeps the line to its first reader, so that the flow of its layer can be followed.
-const bool tagged = use.value && m_usage[use.value].tagged && (isCaptured(use.value) || std::exchange(m_usage[use.value].hasLine, true));
-        const bool fromGroup = m_plan.blocks[flow.from.box].label.kind == Kind::Shelf
-            || m_plan.blocks[flow.from.box].label.kind == Kind::Bundle
-            || m_plan.blocks[use.to.box].label.kind == Kind::Shelf || flow.from.port;
-        if (use.bundled && use.value && !capturedRead && fromGroup) {
-            addToBundle(std::move(flow));
-            return;
-        }
-        if (tagged && !isNode(use.to.box)) {
-            // All the ports of one frame share an alias.
-            const auto [alias, isNew] = m_aliases.try_emplace({use.to.box, use.value});
-            if (isNew) {
-                alias->second = *hideFlow(m_plan, flow);
-                nameAlias(alias->second, use);
-            } else {
-                m_plan.hidden.push_back({flow.from, alias->second, std::nullopt, use.value, use.target});
-            }
-            flow.from = {alias->second};
-        } else if (tagged) {
-            hideFlow(m_plan, flow);
-            return;
-        }
-        m_plan.flows.push_back(std::move(flow));
-    }
-
-    /// A click on the alias of a capture traces a read of it inside the owner.
-    void nameAlias(BlockIndex alias, const Use& use)
-    {
-        const auto* owner = std::get_if<NodeId>(&use.target);
-        if (!owner)
-            return;
-        for (const ScopeId body : m_model[*owner].bodies | std::views::reverse) {
-            if (const ReadId read = firstReadWithin(m_context.structure, body, use.value))
-                m_plan.blocks[alias].label.subject = read;
-        }
-    }
-
-    void addToBundle(Flow flow)
-    {
-        const auto key = std::tuple(flow.from.box, flow.from.port, flow.to.box, flow.to.port);
-        const auto [bundle, isNew] = m_bundles.try_emplace(key, m_plan.flows.size());
-        const ValueId value = std::exchange(flow.wire.value, {});
-        if (isNew) {
-            flow.wire.bundle = true;
-            flow.wire.target = m_plan.blocks[flow.to.box].label.subject;
-            m_plan.flows.push_back(std::move(flow));
-        }
-        m_plan.flows[bundle->second].wire.bundled.push_back(value);
-    }
-
-    /// A folded constant that has a definition too, because it is captured or returned, lies below that.
-    void linkFoldedRows()
-    {
-        for (BlockIndex block = 0; block < m_plan.blocks.size(); ++block) {
-            const std::vector<Label>& rows = m_plan.blocks[block].parts;
-            for (std::size_t row = 0; row < rows.size(); ++row) {
-                if (const auto source = rows[row].kind == Kind::Folded ? m_usage[rows[row].value].source : std::nullopt)
-                    m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].subject});
-            }
-        }
-    }
-
-    void addUnreadConstants(const std::vector<NodeId>& nodes)
-    {
-        const auto consider = [&](ValueId value) {
-            const auto found = m_usage.find(value);
-            if ((found == m_usage.end() || found->second.uses == 0) && m_context.excerpt.has(value))
-                m_unread.push_back(value);
-        };
-        if (!m_cluster.partition) {
-            for (const ValueId value : m_model[m_cluster.scope].initializers) {
-                if (m_model[value].kind != ValueKind::Input)
-                    consider(value);
-            }
-        }
-        for (const NodeId node : nodes) {
-            if (isFoldedNode(m_model[node]))
-                consider(m_model[node].outputs.front());
-        }
-
-        const bool shelved = m_unread.size() > mostLooseLines;
-        const BlockIndex shelf = shelved
-            ? m_plan.add({.kind = Kind::Shelf, .subject = m_own, .text = " that nothing here reads"}, Gravity::Early)
-            : 0;
-        for (const ValueId value : m_unread) {
-            if (shelved)
-                m_plan.blocks[shelf].parts.push_back(definitionLabel(value));
-            else
-                m_plan.add(definitionLabel(value), Gravity::Early);
-        }
-    }
-
-    void labelBundles()
-    {
-        for (Block& block : m_plan.blocks) {
-            if (block.label.kind != Kind::Shelf)
-                continue;
-            QStringList counts;
-            for (const auto& [kind, noun] : {std::pair(Kind::Input, "input"), {Kind::Constant, "weight"},
-                     {Kind::Alias, "value"}, {Kind::Output, "output"}}) {
-                if (const auto count = std::ranges::count(block.parts, kind, &Label::kind); count > 0)
-                    counts.append(counted(static_cast<std::uint64_t>(count), noun));
-            }
-            block.label.text.prepend(counts.join(", "));
-            std::ranges::stable_sort(block.parts, {}, &Label::kind);
-        }
-        // What came in by the bundle and goes on in one needs no line through the whole cluster.
-        for (const auto& [key, index] : m_bundles) {
-            if (m_plan.blocks[std::get<0>(key)].label.kind == Kind::Bundle)
-                hideFlow(m_plan, m_plan.flows[index]);
-        }
-    }
-
-    const Context& m_context;
-    const Model& m_model;
-    const ClusterKey& m_cluster;
-    const Border m_border;
-    const Subject m_own;
-    Plan m_plan;
-    bool m_large = false;
-    std::vector<Use> m_uses;
-    std::unordered_map<ValueId, Usage> m_usage;
-    std::vector<ValueId> m_captures;
-    std::vector<ValueId> m_unread;
-    std::unordered_map<std::string_view, BlockIndex> m_unresolved;
-    std::map<BlockIndex, BlockIndex> m_shelves; ///< By the frame that they feed.
-    std::map<std::pair<BlockIndex, ValueId>, BlockIndex> m_aliases;
-    std::map<std::tuple<BlockIndex, std::optional<double>, BlockIndex, std::optional<double>>, std::size_t> m_bundles;
-};
 
 } // namespace
+
+Planner::Planner(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
+    : m_context(context), m_model(context.model), m_cluster(cluster), m_border(borderOf(context, cluster)),
+      m_own(cluster.partition ? Subject(cluster.partition) : Subject(cluster.scope))
+{
+    m_plan.frames = std::move(frames);
+}
+
+Plan Planner::plan()
+{
+    const std::vector<NodeId> nodes = nodesOf(m_context.structure, m_cluster);
+    m_usage.reserve(nodes.size());
+    addNodesAndFrames(nodes);
+    m_large = m_plan.blocks.size() > largeCluster || m_uses.size() + m_border.outputs.size() > 3 * largeCluster;
+    addOutputs();
+    countUses();
+    addInputs();
+    addCaptures();
+    for (const Use& use : m_uses)
+        connect(use);
+    linkFoldedRows();
+    addUnreadConstants(nodes);
+    labelBundles();
+    rankPlan(m_plan, m_large);
+    return std::move(m_plan);
+}
+
+bool Planner::isFoldable(ValueId value) const
+{
+    return m_context.view.foldConstants && isConstant(m_model, value) && !isCaptured(value);
+}
+
+bool Planner::isFoldedNode(const Node& node) const
+{
+    return node.inputs.empty() && node.bodies.empty() && node.outputs.size() == 1 && node.outputs.front()
+        && isFoldable(node.outputs.front());
+}
+
+bool Planner::folds(const Use& use) const
+{
+    const NodeId producer = m_model[use.value].node;
+    return isNode(use.to.box) && isFoldable(use.value) && (!producer || isFoldedNode(m_model[producer]));
+}
+
+void Planner::addNodesAndFrames(const std::vector<NodeId>& nodes)
+{
+    // Frames come in the order of their owners, and then those that have none.
+    std::size_t frame = 0;
+    for (const NodeId id : nodes) {
+        const Node& node = m_model[id];
+        if (frame < m_plan.frames.size() && m_plan.frames[frame].subject == Subject(id))
+            addFrame(frame++);
+        else if (m_context.excerpt.has(id) && !isFoldedNode(node))
+            addNode(id, node);
+    }
+    for (; frame < m_plan.frames.size(); ++frame)
+        addFrame(frame);
+}
+
+void Planner::addNode(NodeId id, const Node& node)
+{
+    const BlockIndex block = m_plan.add({.kind = Kind::Node, .subject = id});
+    for (const ValueId output : node.outputs) {
+        if (output)
+            m_usage[output].source = End{block};
+    }
+    for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
+        const ReadId read = m_context.names.input(id, slot);
+        if (!m_context.names[read].omitted)
+            m_uses.push_back({m_context.names[read].value, read, {block}, read});
+    }
+}
+
+void Planner::addFrame(std::size_t index)
+{
+    const Frame& frame = m_plan.frames[index];
+    const BlockIndex block = m_plan.add({.kind = Kind::Frame, .subject = frame.subject});
+    m_plan.blocks[block].frame = index;
+    for (const FrameEntry& entry : frame.entries) {
+        for (const Cargo& cargo : entry.cargo) {
+            m_uses.push_back({cargo.value, cargo.read, {block, entry.across},
+                cargo.read ? Subject(cargo.read) : frame.subject, entry.bundle, entry.last});
+        }
+    }
+    for (const FrameExit& exit : frame.exits) {
+        for (const ValueId value : exit.values)
+            m_usage[value].source = End{block, exit.across};
+    }
+}
+
+void Planner::countUses()
+{
+    for (const Use& use : m_uses) {
+        if (!use.value)
+            continue;
+        Usage& usage = m_usage[use.value];
+        if (usage.uses++ == 0 && isCaptured(use.value))
+            m_captures.push_back(use.value);
+        usage.readHere = usage.readHere || use.read;
+        usage.neededLoose = usage.neededLoose || (!use.bundled && !folds(use));
+        usage.tagged = m_large && usage.uses > mostLooseLines;
+    }
+}
+
+Label Planner::definitionLabel(ValueId value) const
+{
+    const Value& defined = m_model[value];
+    Kind kind = Kind::Constant;
+    if (defined.kind == ValueKind::Input
+        || (m_cluster.partition && partitionOf(m_context.structure, defined.node) != m_cluster.partition))
+        kind = Kind::Input;
+    else if (defined.node && !isFoldedNode(m_model[defined.node]))
+        kind = Kind::Alias; // Its node is not in the excerpt.
+    return {.kind = kind, .subject = value, .value = value};
+}
+
+End Planner::sourceOf(const Use& use)
+{
+    if (!use.value) {
+        const auto [found, isNew] = m_unresolved.try_emplace(nameRead(m_model, m_context.names[use.read]));
+        if (isNew || m_large)
+            found->second = m_plan.add({.kind = Kind::Unresolved, .subject = use.read});
+        return {found->second};
+    }
+    Usage& usage = m_usage[use.value];
+    if (!usage.source && usage.neededLoose) {
+        usage.source = End{m_plan.add(definitionLabel(use.value))};
+    } else if (!usage.source) {
+        const auto [shelf, isNew] = m_shelves.try_emplace(use.to.box);
+        if (isNew)
+            shelf->second = m_plan.add({.kind = Kind::Shelf, .subject = m_plan.blocks[use.to.box].label.subject});
+        m_plan.blocks[shelf->second].parts.push_back(definitionLabel(use.value));
+        usage.source = End{shelf->second};
+    }
+    return *usage.source;
+}
+
+void Planner::connect(const Use& use)
+{
+    if (use.value && folds(use)) {
+        m_plan.blocks[use.to.box].parts.push_back({.kind = Kind::Folded, .subject = use.read, .value = use.value});
+        return;
+    }
+    const bool capturedRead = use.read && m_context.names[use.read].captured();
+    const bool leadsInside =
+        !use.read && (std::holds_alternative<NodeId>(use.target) || std::holds_alternative<ScopeId>(use.target));
+    Flow flow{sourceOf(use), use.to,
+        {.kind = capturedRead || leadsInside ? Wire::Kind::Capture : Wire::Kind::Data,
+            .arrow = use.arrow,
+            .value = use.value,
+            .target = use.target}};
+    // A hub keeps the line to its first reader, so that the flow of its layer can be followed.
+    const bool tagged = use.value && m_usage[use.value].tagged
+        && (isCaptured(use.value) || std::exchange(m_usage[use.value].hasLine, true));
+    const bool fromGroup = m_plan.blocks[flow.from.box].label.kind == Kind::Shelf
+        || m_plan.blocks[flow.from.box].label.kind == Kind::Bundle
+        || m_plan.blocks[use.to.box].label.kind == Kind::Shelf || flow.from.port;
+    if (use.bundled && use.value && !capturedRead && fromGroup) {
+        addToBundle(std::move(flow));
+        return;
+    }
+    if (tagged && !isNode(use.to.box)) {
+        // All the ports of one frame share an alias.
+        const auto [alias, isNew] = m_aliases.try_emplace({use.to.box, use.value});
+        if (isNew) {
+            alias->second = *hideFlow(m_plan, flow);
+            nameAlias(alias->second, use);
+        } else {
+            m_plan.hidden.push_back({flow.from, alias->second, std::nullopt, use.value, use.target});
+        }
+        flow.from = {alias->second};
+    } else if (tagged) {
+        hideFlow(m_plan, flow);
+        return;
+    }
+    m_plan.flows.push_back(std::move(flow));
+}
+
+/// A click on the alias of a capture traces a read of it inside the owner.
+void Planner::nameAlias(BlockIndex alias, const Use& use)
+{
+    const auto* owner = std::get_if<NodeId>(&use.target);
+    if (!owner)
+        return;
+    for (const ScopeId body : m_model[*owner].bodies | std::views::reverse) {
+        if (const ReadId read = firstReadWithin(m_context.structure, body, use.value))
+            m_plan.blocks[alias].label.subject = read;
+    }
+}
+
+void Planner::addToBundle(Flow flow)
+{
+    const auto key = std::tuple(flow.from.box, flow.from.port, flow.to.box, flow.to.port);
+    const auto [bundle, isNew] = m_bundles.try_emplace(key, m_plan.flows.size());
+    const ValueId value = std::exchange(flow.wire.value, {});
+    if (isNew) {
+        flow.wire.bundle = true;
+        flow.wire.target = m_plan.blocks[flow.to.box].label.subject;
+        m_plan.flows.push_back(std::move(flow));
+    }
+    m_plan.flows[bundle->second].wire.bundled.push_back(value);
+}
+
+/// A folded constant that has a definition too, because it is captured or returned, lies below that.
+void Planner::linkFoldedRows()
+{
+    for (BlockIndex block = 0; block < m_plan.blocks.size(); ++block) {
+        const std::vector<Label>& rows = m_plan.blocks[block].parts;
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            if (const auto source = rows[row].kind == Kind::Folded ? m_usage[rows[row].value].source : std::nullopt)
+                m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].subject});
+        }
+    }
+}
+
+void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
+{
+    const auto consider = [&](ValueId value) {
+        const auto found = m_usage.find(value);
+        if ((found == m_usage.end() || found->second.uses == 0) && m_context.excerpt.has(value))
+            m_unread.push_back(value);
+    };
+    if (!m_cluster.partition) {
+        for (const ValueId value : m_model[m_cluster.scope].initializers) {
+            if (m_model[value].kind != ValueKind::Input)
+                consider(value);
+        }
+    }
+    for (const NodeId node : nodes) {
+        if (isFoldedNode(m_model[node]))
+            consider(m_model[node].outputs.front());
+    }
+
+    const bool shelved = m_unread.size() > mostLooseLines;
+    const BlockIndex shelf = shelved
+        ? m_plan.add({.kind = Kind::Shelf, .subject = m_own, .text = " that nothing here reads"}, Gravity::Early)
+        : 0;
+    for (const ValueId value : m_unread) {
+        if (shelved)
+            m_plan.blocks[shelf].parts.push_back(definitionLabel(value));
+        else
+            m_plan.add(definitionLabel(value), Gravity::Early);
+    }
+}
+
+void Planner::labelBundles()
+{
+    for (Block& block : m_plan.blocks) {
+        if (block.label.kind != Kind::Shelf)
+            continue;
+        QStringList counts;
+        for (const auto& [kind, noun] : {std::pair(Kind::Input, "input"), {Kind::Constant, "weight"},
+                 {Kind::Alias, "value"}, {Kind::Output, "output"}}) {
+            if (const auto count = std::ranges::count(block.parts, kind, &Label::kind); count > 0)
+                counts.append(counted(static_cast<std::uint64_t>(count), noun));
+        }
+        block.label.text.prepend(counts.join(", "));
+        std::ranges::stable_sort(block.parts, {}, &Label::kind);
+    }
+    // What came in by the bundle and goes on in one needs no line through the whole cluster.
+    for (const auto& [key, index] : m_bundles) {
+        if (m_plan.blocks[std::get<0>(key)].label.kind == Kind::Bundle)
+            hideFlow(m_plan, m_plan.flows[index]);
+    }
+}
 
 Plan planCluster(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
 {

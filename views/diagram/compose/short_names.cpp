@@ -135,7 +135,8 @@ QString ShortNames::of(std::string_view name, ScopeId scope) const
     }
     name.remove_suffix(back);
     const QString dots(u'…');
-    return (front > 0 ? dots : QString()) + shortened(withoutMiddleWords(name), longestName + ellipsisSlack) + (back > 0 ? dots : QString());
+    return (front > 0 ? dots : QString()) + shortened(withoutMiddleWords(name), longestName + ellipsisSlack)
+        + (back > 0 ? dots : QString());
 }
 
 QString shortened(std::string_view text, std::size_t length)

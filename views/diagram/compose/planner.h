@@ -1,0 +1,82 @@
+#pragma once
+
+#include "views/diagram/compose/border.h"
+#include "views/diagram/compose/plan.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace scopelens::compose {
+
+/// One place that needs a value: a node's input, an output, or a port of a frame.
+struct Use {
+    ValueId value;
+    ReadId read; ///< None for a capture on its way into a frame.
+    layout::End to;
+    Subject target;
+    bool bundled = false;
+    bool arrow = true;
+};
+
+struct Usage {
+    std::size_t uses = 0;
+    bool readHere = false;
+    bool neededLoose = false; ///< Something other than a bundle needs a line from it.
+    bool tagged = false;
+    bool hasLine = false;
+    std::optional<layout::End> source;
+};
+
+/// The state behind planCluster(). It lists every use of a value, and then decides how each is drawn.
+class Planner {
+public:
+    Planner(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames);
+    Plan plan();
+
+private:
+    bool isCaptured(ValueId value) const { return m_model[value].scope != m_cluster.scope; }
+    bool isFoldable(ValueId value) const;
+    bool isNode(BlockIndex block) const { return m_plan.blocks[block].label.kind == Item::Kind::Node; }
+    bool isFoldedNode(const Node& node) const;
+    bool folds(const Use& use) const;
+    void addNodesAndFrames(const std::vector<NodeId>& nodes);
+    void addNode(NodeId id, const Node& node);
+    void addFrame(std::size_t index);
+    void countUses();
+    Label definitionLabel(ValueId value) const;
+    layout::End sourceOf(const Use& use);
+    void connect(const Use& use);
+    void nameAlias(BlockIndex alias, const Use& use);
+    void addToBundle(Flow flow);
+    void linkFoldedRows();
+    void addUnreadConstants(const std::vector<NodeId>& nodes);
+    void labelBundles();
+
+    // In plan_border.cpp: what enters and leaves the cluster.
+    bool bundles(const std::vector<BorderSlot>& borderSlots) const;
+    BlockIndex addPort(bool entering, Port port, Subject subject, ValueId value);
+    void addSlotBundle(const std::vector<BorderSlot>& borderSlots, bool entering);
+    void addSlotPort(const BorderSlot& slot, BlockIndex pill, bool entering);
+    void addOutputs();
+    void addInputs();
+    void addCaptures();
+    void addCaptureLine(ValueId value);
+
+    const Context& m_context;
+    const Model& m_model;
+    const ClusterKey& m_cluster;
+    const Border m_border;
+    const Subject m_own;
+    Plan m_plan;
+    bool m_large = false;
+    std::vector<Use> m_uses;
+    std::unordered_map<ValueId, Usage> m_usage;
+    std::vector<ValueId> m_captures;
+    std::vector<ValueId> m_unread;
+    std::unordered_map<std::string_view, BlockIndex> m_unresolved;
+    std::map<BlockIndex, BlockIndex> m_shelves; ///< By the frame that they feed.
+    std::map<std::pair<BlockIndex, ValueId>, BlockIndex> m_aliases;
+    std::map<std::tuple<BlockIndex, std::optional<double>, BlockIndex, std::optional<double>>, std::size_t> m_bundles;
+};
+
+} // namespace scopelens::compose
