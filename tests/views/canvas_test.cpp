@@ -90,6 +90,16 @@ private slots:
         }
     }
 
+    void theNameOfAFarClusterCanBeClicked()
+    {
+        Stage stage(decoderModel(4, true));
+        const Cluster& branch = stage.scene.diagram->clusters[ClusterId(2)];
+        stage.canvas.setCamera({branch.corner, 0.2});
+        QTest::mouseClick(
+            stage.canvas.viewport(), Qt::LeftButton, {}, stage.canvas.viewport()->rect().center() + QPoint(60, 12));
+        QVERIFY(stage.scene.selection == Spot{branch.key.scope});
+    }
+
     void theWheelZoomsToTheCursor()
     {
         Stage stage(manyCapturesModel(3));

@@ -144,13 +144,14 @@ private slots:
     }
 
     void shortNamesKeepTheNumbersInTheirMiddle()
-{
- const std::string name = "decoder.block.3.sublayer.1.self_attention.norm.weight";
- const auto structure = structureOf(ModelSpec{{.inputs = {{name}}}});
- QCOMPARE(sceneOf(structure).diagram->clusters.begin()->sheet->items.front().text, "decoder…3…1…norm.weight");
-}
+    {
+        const std::string name = "decoder.block.3.sublayer.1.self_attention.norm.weight";
+        const auto structure = structureOf(ModelSpec{{.inputs = {{name}}}});
+        QCOMPARE(sceneOf(structure).diagram->clusters.begin()->sheet->items.front().text, "decoder…3…1…norm.weight");
+    }
 
-void shortNamesKeepTheLayerNumber() {
+    void shortNamesKeepTheLayerNumber()
+    {
         const auto structure = structureOf(decoderModel(12, true));
         const Scene scene = sceneOf(structure, {.openDepth = 0});
         const auto location = scene.diagram->locate({valueNamed(structure->model, "model.layers.11.post_norm.weight")});

@@ -13,8 +13,6 @@
 namespace scopelens {
 namespace {
 
-constexpr double slackPixels = 5;
-constexpr double mostSlack = 24;
 constexpr double zoomPerWheelStep = 1.2;
 constexpr double keyPanPixels = 80;
 constexpr qsizetype longestTooltip = 2000;
@@ -76,8 +74,7 @@ QPointF directionOf(int key)
 
 Hit Canvas::hitAt(QPointF position) const
 {
-    return m_picture ? m_scene.diagram->hit(toDiagram(position), std::min(mostSlack, slackPixels / m_camera.zoom))
-                     : Hit();
+    return m_picture ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom) : Hit();
 }
 
 void Canvas::requestToggle(const ClusterKey& cluster)

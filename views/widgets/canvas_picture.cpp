@@ -18,7 +18,8 @@ constexpr double legendMargin = 8;
 constexpr double nameHeight = 17;
 constexpr double namePadding = 4;
 constexpr double narrowestNamedCluster = 46;
-constexpr double leastNoteZoom = 0.4;
+constexpr double slackPixels = 5;
+constexpr double mostSlack = 24;
 constexpr std::size_t mostNames = 150;
 constexpr std::size_t mostMarkTexts = 5;
 
@@ -26,6 +27,12 @@ constexpr std::size_t mostMarkTexts = 5;
 double markScale(double zoom)
 {
     return std::max(zoom, 0.9);
+}
+
+/// From afar, harmless findings would hide the picture.
+bool isShown(const Mark& mark, double zoom)
+{
+    return mark.severity != Severity::Note || zoom >= PainterSurface::leastTextScale;
 }
 
 /// A name for a cluster that is seen from afar, where its owner's title cannot be read.
@@ -60,10 +67,13 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
     paintDiagram(surface, m_artist, visible, zoom, Detail::WhatCanBeSeen);
     painter.restore();
 
-    if (!surface.showsText())
-        paintClusterNames(painter, visible, zoom);
+    PainterSurface screen(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom}, 1);
+    const Theme& theme = m_artist.theme();
+    for (const ClusterName& name : clusterNames(visible, zoom)) {
+        screen.box(name.rect.translated(0.5, 0.5), namePadding, {theme.owner().fill, theme.cluster(0).line});
+        screen.text(name.rect.center(), name.text, Face::Name, theme.text(), Align::Middle);
+    }
     if (m_selected) {
-        PainterSurface screen(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom}, 1);
         const QRectF rect((m_selected->topLeft() - visible.topLeft()) * zoom, m_selected->size() * zoom);
         screen.box(rect.marginsAdded(QMarginsF() + 3), 7 * std::min(zoom, 1.0),
             {.line = m_artist.theme().selection(), .width = 2});
@@ -71,13 +81,14 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
     paintMarks(painter, visible, zoom);
 }
 
-void CanvasPicture::paintClusterNames(QPainter& painter, const QRectF& visible, double zoom) const
+std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF& visible, double zoom) const
 {
     const QRectF screen(QPointF(), visible.size() * zoom);
-    PainterSurface surface(painter, m_artist.metrics(), screen, 1);
-    const Theme& theme = m_artist.theme();
-    std::vector<QRectF> taken;
-    for (const Cluster& cluster : m_artist.diagram().clusters) {
+    if (zoom >= PainterSurface::leastTextScale)
+        return {};
+    std::vector<ClusterName> taken;
+    for (const ClusterId id : m_artist.diagram().clusters.ids()) {
+        const Cluster& cluster = m_artist.diagram().clusters[id];
         const QRectF rect = QRectF((cluster.corner - visible.topLeft()) * zoom, cluster.sheet->size * zoom) & screen;
         const bool isTall = rect.height() > screen.height() / 4;
         if ((rect.width() < narrowestNamedCluster && !isTall)
@@ -89,15 +100,13 @@ void CanvasPicture::paintClusterNames(QPainter& painter, const QRectF& visible, 
         const QString name = farName(m_artist.scene().report->model(), *cluster.sheet, m_artist.metrics(), room);
         QRectF label(rect.topLeft().toPoint(),
             QSizeF(std::ceil(m_artist.metrics().width(name, Face::Name)) + 2 * namePadding, nameHeight));
-        const auto collides = [&](const QRectF& other) { return other.intersects(label); };
+        const auto collides = [&](const ClusterName& other) { return other.rect.intersects(label); };
         while (label.bottom() <= rect.bottom() && std::ranges::any_of(taken, collides))
             label.translate(0, nameHeight + 1);
-        if (std::ranges::any_of(taken, collides))
-            continue;
-        taken.push_back(label);
-        surface.box(label.translated(0.5, 0.5), namePadding, {theme.owner().fill, theme.cluster(0).line});
-        surface.text(label.center(), name, Face::Name, theme.text(), Align::Middle);
+        if (std::ranges::none_of(taken, collides))
+            taken.push_back({id, label, name});
     }
+    return taken;
 }
 
 void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double zoom) const
@@ -108,7 +117,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom / scale}, scale);
     std::set<std::tuple<int, int, std::optional<Severity>>> covered;
     for (const Mark& mark : m_marks) {
-        if (!visible.contains(mark.centre) || (mark.severity == Severity::Note && zoom < leastNoteZoom))
+        if (!visible.contains(mark.centre) || !isShown(mark, zoom))
             continue;
         const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
         if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)
@@ -131,18 +140,41 @@ void CanvasPicture::paintLegend(QPainter& painter, QSizeF viewport) const
     legend.draw(surface, m_artist.theme());
 }
 
+const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
+{
+    const auto found = std::ranges::find_if(m_marks, [&](const Mark& mark) {
+        return isShown(mark, zoom) && QLineF(mark.centre, point).length() * zoom <= markScale(zoom) * markSize / 2;
+    });
+    return found == m_marks.end() ? nullptr : &*found;
+}
+
 QString CanvasPicture::markTextAt(QPointF point, double zoom) const
 {
     const Scene& scene = m_artist.scene();
     QStringList texts;
-    for (const Mark& mark : m_marks) {
-        if (QLineF(mark.centre, point).length() * zoom > markScale(zoom) * markSize / 2)
-            continue;
-        for (const std::size_t entry : mark.entries | std::views::take(mostMarkTexts))
-            texts.append(mark.severity ? scene.report->findings[entry].message : scene.notes[entry].text);
-        break;
+    if (const Mark* mark = markAt(point, zoom)) {
+        for (const std::size_t entry : mark->entries | std::views::take(mostMarkTexts))
+            texts.append(mark->severity ? scene.report->findings[entry].message : scene.notes[entry].text);
     }
     return texts.join("\n\n");
+}
+
+Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
+{
+    const Scene& scene = m_artist.scene();
+    if (const Mark* mark = markAt(point, zoom))
+        return {.spot = {mark->severity ? scene.report->findings[mark->leader].place.subject
+                                        : scene.notes[mark->leader].subject}};
+    Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
+    for (const ClusterName& name : hit.onToggle ? std::vector<ClusterName>() : clusterNames(visible, zoom)) {
+        if (!name.rect.contains((point - visible.topLeft()) * zoom))
+            continue;
+        const Cluster& cluster = scene.diagram->clusters[name.cluster];
+        hit = {.spot = {cluster.sheet->subject(), cluster.key.calls}, .cluster = name.cluster};
+        if (name.cluster != ClusterId(0))
+            hit.toggle = cluster.key;
+    }
+    return hit;
 }
 
 } // namespace scopelens

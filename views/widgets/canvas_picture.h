@@ -19,8 +19,20 @@ public:
     /// The words of the findings and notes whose mark is at a point of the diagram.
     QString markTextAt(QPointF point, double zoom) const;
 
+    /// What is at a point of the diagram, marks and the names of far clusters included.
+    Hit hit(QPointF point, const QRectF& visible, double zoom) const;
+
 private:
-    void paintClusterNames(QPainter& painter, const QRectF& visible, double zoom) const;
+    struct ClusterName {
+        ClusterId cluster;
+        QRectF rect; ///< In the viewport.
+        QString text;
+    };
+
+    /// None where the clusters' own titles can be read.
+    std::vector<ClusterName> clusterNames(const QRectF& visible, double zoom) const;
+    const Mark* markAt(QPointF point, double zoom) const;
+
     void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;
 
     Artist m_artist;

@@ -8,7 +8,6 @@
 namespace scopelens {
 namespace {
 
-constexpr double leastTextScale = 0.42;
 constexpr double leastRoundScale = 0.42;
 constexpr double leastCurveScale = 0.2;
 constexpr double leastOutlineScale = 0.12;

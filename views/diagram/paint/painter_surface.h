@@ -11,6 +11,8 @@ namespace scopelens {
 /// Draws with a QPainter, and leaves out what is too small to see at its scale.
 class PainterSurface : public Surface {
 public:
+    static constexpr double leastTextScale = 0.42;
+
     /// `visible` is in the painter's coordinates; `scale` is how large one of them appears.
     PainterSurface(QPainter& painter, const TextMetrics& metrics, const QRectF& visible, double scale);
 
