@@ -17,6 +17,12 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
     return application ? 0 : 1;
 }
 
+/// Only the application's destructor would free the fonts.
+extern "C" const char* __lsan_default_suppressions()
+{
+    return "leak:libharfbuzz\nleak:libfreetype\nleak:libfontconfig\nleak:libQt6Gui\n";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
     const auto model = fuzz::tryToRead(fuzz::bytesOf(data, size));
