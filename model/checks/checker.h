@@ -6,6 +6,10 @@
 #include "model/checks/places.h"
 #include "model/support/plain_text.h"
 
+#include <QStringList>
+
+#include <span>
+
 namespace scopelens {
 
 struct Inference;

@@ -156,6 +156,7 @@ ErrorMessage parseOne(const QString& pasted)
     static const std::vector<Kind> kinds = knownKinds();
     static const auto expressions = [] {
         std::vector<QRegularExpression> compiled;
+        compiled.reserve(kinds.size() + nodePatterns.size());
         for (const Kind& kind : kinds)
             compiled.push_back(compile(kind.pattern));
         for (const char* pattern : nodePatterns)

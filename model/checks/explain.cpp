@@ -82,6 +82,7 @@ public:
     {
         std::ranges::stable_sort(m_scored, std::greater(), &Scored::score);
         std::vector<Match> matches;
+        matches.reserve(m_scored.size());
         for (Scored& scored : m_scored)
             matches.push_back(std::move(scored.match));
         return matches;

@@ -24,10 +24,9 @@ using onnx::TensorProto;
 constexpr int mostLevels = 400;
 constexpr int mostNodesInCalls = 500'000;
 
-const std::string& domainOf(const std::string& written)
+std::string domainOf(const std::string& written)
 {
-    static const std::string standard;
-    return written == "ai.onnx" ? standard : written;
+    return written == "ai.onnx" ? std::string() : written;
 }
 
 template <class Visit> void forEachGraph(const AttributeProto& attribute, const Visit& visit)
@@ -252,7 +251,7 @@ private:
         if (waitsForCall)
             return {};
 
-        const std::string& domain = domainOf(node.domain());
+        const std::string domain = domainOf(node.domain());
         const auto called = m_calleeByName.empty() ? m_calleeByName.end()
                                                    : m_calleeByName.find({domain, node.op_type(), overloadOf(node)});
         if (called != m_calleeByName.end()) {
