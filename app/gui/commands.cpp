@@ -295,14 +295,12 @@ void Commands::addViewMenu()
 
 void Commands::addSwitches(QMenu* menu)
 {
+    // With `fixed` the action chooses that value; without, it flips a switch.
     const auto addChoice = [this]<class Value>(QMenu* into, const char* text, const Keys& shortcut,
                                Value Preferences::* member, std::optional<Value> fixed = {}) {
         QAction* action = add(into, text, shortcut, [this, member, fixed] {
             Preferences preferences = m_window.preferences();
-            if constexpr (std::is_same_v<Value, bool>)
-                preferences.*member = !(preferences.*member);
-            else
-                preferences.*member = *fixed;
+            preferences.*member = fixed.value_or(static_cast<Value>(preferences.*member == Value{}));
             m_window.setPreferences(preferences);
         });
         action->setCheckable(true);

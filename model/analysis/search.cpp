@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t indexedItems = 32;
 constexpr std::size_t longestString = 4096;
 
-enum class Match : std::uint8_t { Whole, Part, None };
+enum class Closeness : std::uint8_t { Whole, Part, None };
 
 struct ItemText {
     const Model& model;
@@ -169,25 +169,25 @@ SearchResult SearchIndex::find(const Report& report, const SearchQuery& query, c
         if (query.regex) {
             const QRegularExpressionMatch match = pattern.match(text);
             if (!match.hasMatch())
-                return Match::None;
+                return Closeness::None;
             length = match.capturedLength();
         } else if (length > 0 && matcher.indexIn(text) < 0) {
-            return Match::None;
+            return Closeness::None;
         }
-        return length == text.size() ? Match::Whole : Match::Part;
+        return length == text.size() ? Closeness::Whole : Closeness::Part;
     };
 
     const Filter filter(report, query);
-    std::vector<std::optional<Match>> matches(m_texts.size());
-    std::vector<std::pair<Match, const Entry*>> found;
+    std::vector<std::optional<Closeness>> matches(m_texts.size());
+    std::vector<std::pair<Closeness, const Entry*>> found;
     for (const Entry& entry : m_entries) {
         progress.checkpoint();
         if (query.field && entry.field != query.field)
             continue;
-        std::optional<Match>& match = matches[entry.text];
+        std::optional<Closeness>& match = matches[entry.text];
         if (!match)
             match = matchOf(m_texts[entry.text]);
-        if (match == Match::None)
+        if (match == Closeness::None)
             continue;
         if (!found.empty() && found.back().second->subject == entry.subject) {
             if (*match < found.back().first)

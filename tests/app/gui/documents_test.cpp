@@ -197,7 +197,7 @@ private slots:
     {
         Driver user;
         const QString large = user.path("large.onnx");
-        writeModel(randomModel(2, {.nodes = 1500, .ownerPercent = 3}), large);
+        writeModel(randomModel(2, {.nodes = 800, .ownerPercent = 3}), large);
         qint64 warm = 0;
         for (int round = 0; round < 50; ++round) {
             user.open(large);

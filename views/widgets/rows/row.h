@@ -64,7 +64,8 @@ Section sectionOf(const QString& title, std::vector<Row> rows);
 template <class Item, class MakeRow> Section sectionOf(const QString& title, std::vector<Item> items, MakeRow makeRow)
 {
     const std::size_t size = items.size();
-    return {title, size, [items = std::move(items), makeRow](std::size_t index) { return makeRow(items[index]); }};
+    return {title, size,
+        [items = std::move(items), makeRow = std::move(makeRow)](std::size_t index) { return makeRow(items[index]); }};
 }
 
 } // namespace scopelens
