@@ -1,4 +1,5 @@
 #include "tests/app/gui/driver.h"
+#include "views/diagram/diagram.h"
 
 #include <QApplication>
 #include <QDir>
@@ -19,10 +20,15 @@ void takeAll(const QDir& folder)
 {
     {
         Driver user(decodingLoop);
-        user.window().resize(1400, 960);
+        user.window().resize(1400, 1000);
         user.press("Alt+7");
-        user.press("Ctrl+9");
+
         user.clickLink("Details", "eos_penalty", "Captured reads");
+        // The whole width of the model, from its top.
+        const double width = user.canvas().scene().diagram->size.width();
+        const QSizeF room = user.canvas().viewport()->size();
+        const double zoom = room.width() / (width + 120);
+        user.canvas().setCamera({{width / 2, (room.height() / 2 - 14) / zoom}, zoom});
         save(user.window(), folder.filePath("trace.png"));
         user.clickButton("Export");
         user.choose("Extent", "Around");

@@ -8,6 +8,8 @@
 #include "views/widgets/requests.h"
 #include "views/widgets/spots.h"
 
+#include <unordered_set>
+
 namespace scopelens {
 
 PageMaker::PageMaker(std::shared_ptr<const Report> report, Requests& requests, CallPath calls)

@@ -102,10 +102,17 @@ QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int ro
         return {};
     const FunctionRoles* function = functionAt(section);
     if (role == Qt::DisplayRole && function) {
-        return clusterTitle(*m_report->structure, {function->scope, {}, function->partition})
-            .replace(" › ", "\n")
-            .replace("::", "\n")
-            .section(u'\n', -2);
+        // Qt 6.4 cuts a styled heading off on both sides instead of shortening it.
+        constexpr qsizetype longestLine = 15;
+        QStringList lines = clusterTitle(*m_report->structure, {function->scope, {}, function->partition})
+                                .replace("::", " › ")
+                                .section(" › ", -2)
+                                .split(" › ");
+        for (QString& line : lines) {
+            if (line.size() > longestLine)
+                line = u'…' + line.right(longestLine - 1);
+        }
+        return lines.join(u'\n');
     }
     if (role == Qt::ToolTipRole && function)
         return plainToolTip(trafficOf(*function));
