@@ -32,6 +32,7 @@ std::vector<ClusterKey> clustersInside(const Structure& structure, const Cluster
 {
     std::vector<ClusterKey> inside;
     const Scope& scope = structure.model[cluster.scope];
+    inside.reserve(scope.children.size());
     for (const ScopeId child : scope.children)
         inside.push_back({child, cluster.calls});
     for (const NodeId node : scope.nodes) {
@@ -129,7 +130,7 @@ std::optional<ClusterKey> findCluster(const Structure& structure, std::string_vi
     }
     // Only what the path begins with is followed, so a recursive function does not loop.
     while (!candidates.empty()) {
-        const ClusterKey candidate = std::move(candidates.back());
+        ClusterKey candidate = std::move(candidates.back());
         candidates.pop_back();
         const std::string candidatePath = clusterPath(structure, candidate);
         if (path == candidatePath)

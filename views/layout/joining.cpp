@@ -56,7 +56,7 @@ void joinSlab(const LayeredGraph& graph, const Slab& slab, Centres& placed)
         std::round(std::clamp(largest->shift.value_or(centred), centred - mostDrift, centred + mostDrift));
 
     const auto ranks = static_cast<std::size_t>(slab.endRank - slab.firstRank);
-    const auto stack = [&](auto entries, double side) {
+    const auto stack = [&](const auto& entries, double side) {
         std::vector<double> outline(ranks, std::numeric_limits<double>::lowest());
 
         for (const Placement& entry : entries) {

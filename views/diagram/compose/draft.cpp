@@ -76,6 +76,7 @@ Sheet Draft::finish(const layout::Drawing& drawing) &&
 {
     const Axes axes = m_context->axes;
     std::vector<double> lines;
+    lines.reserve(m_plan.entries.size());
     for (const auto& [block, port] : m_plan.entries)
         lines.push_back(drawing.corners[block].x + portSize / 2);
     const TitleRoom room = makeTitleRoom(titleWidthOf(*m_context, m_sheet), lines, drawing.width, padding, axes);
