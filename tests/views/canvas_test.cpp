@@ -90,6 +90,16 @@ private slots:
         }
     }
 
+    void aFoldedConstantIsLitAsADefinition()
+    {
+        Stage stage(ModelSpec{
+            {.inputs = {{"x"}}, .initializers = {{"w"}}, .nodes = {{"Add", {"x", "w"}, {"y"}}}, .outputs = {{"y"}}}});
+        const Diagram& diagram = *stage.scene.diagram;
+        const ValueId weight = valueNamed(stage.structure->model, "w");
+        const Lighting lighting(diagram, {weight});
+        QVERIFY(lighting.on(*diagram.clusters.begin()->sheet)->items[*diagram.locate({weight})->item]);
+    }
+
     void theNameOfAFarClusterCanBeClicked()
     {
         Stage stage(decoderModel(4, true));

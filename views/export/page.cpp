@@ -61,8 +61,15 @@ Page::Page(const Scene& scene, const ExportOptions& options)
     : m_artist(scene), m_textWidth(std::clamp(scene.diagram->size.width(), narrowestText, widestText)),
       m_title(plainLines(options.title))
 {
-    for (std::size_t trace = 0; trace < scene.traces.size(); ++trace)
-        add(Kind::Trace, trace, scene.traces[trace].caption);
+    const std::vector<Finding>& findings = scene.report->findings;
+    for (std::size_t trace = 0; trace < scene.traces.size(); ++trace) {
+        const QString& caption = scene.traces[trace].caption;
+        const auto finding = std::ranges::find(findings, caption, &Finding::message);
+        const auto number = static_cast<std::size_t>(finding - findings.begin()) + 1;
+        const bool isListed = options.findings && finding != findings.end() && finding->severity != Severity::Note
+            && number <= mostListedFindings;
+        add(Kind::Trace, trace, isListed ? "The places of finding " + QString::number(number) : caption);
+    }
     if (options.findings)
         addFindings();
     addNotes();

@@ -18,12 +18,12 @@ constexpr double largestFittedZoom = 1.25;
 constexpr double readableZoom = 0.9;
 /// A whole trace is shown only where its names can still be made out.
 constexpr double smallestRevealZoom = 0.55;
-/// A whole model is shown first only where its clusters can still be told apart.
+/// A whole model is shown first where its names can be read, or where it has closed clusters to choose from.
 constexpr double smallestOverviewZoom = 0.2;
 /// The middle part of the view, within which a focus stays.
 constexpr double focusShare = 0.6;
 constexpr double margin = 16;
-constexpr double legendRoom = 56;
+constexpr double legendRoom = 68;
 constexpr int scrollStep = 40;
 constexpr std::size_t mostRevealed = 500;
 
@@ -113,7 +113,9 @@ void Canvas::showStart()
 {
     m_atStart = true;
     const Diagram& diagram = *m_scene.diagram;
-    if (const double zoom = zoomToFit(diagram.size); zoom >= smallestOverviewZoom) {
+    const bool allOpen =
+        std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.sheet->open; });
+    if (const double zoom = zoomToFit(diagram.size); zoom >= (allOpen ? smallestRevealZoom : smallestOverviewZoom)) {
         moveCamera(
             {QRectF(QPointF(), diagram.size).center() + QPointF(0, m_legendVisible ? legendRoom / 2 / zoom : 0), zoom});
         return;
@@ -121,13 +123,15 @@ void Canvas::showStart()
     const Cluster& first = *diagram.clusters.begin();
     const auto start = std::ranges::min_element(
         first.sheet->items, {}, [&](const Item& item) { return diagram.axes(item.rect).top(); });
-    const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / readableZoom);
     const double width = diagram.axes(first.sheet->size).width();
+    const double zoomToWidth = zoomToFit(diagram.axes(QSizeF(width, 1)));
+    const double zoom = zoomToWidth >= smallestRevealZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
+    const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / zoom);
     const double across = width <= view.width() || start == first.sheet->items.end()
         ? width / 2
         : std::clamp(
               diagram.axes(start->rect).center().x(), view.width() / 2 - margin, width - view.width() / 2 + margin);
-    moveCamera({diagram.axes(QPointF(across, view.height() / 2 - margin)), readableZoom});
+    moveCamera({diagram.axes(QPointF(across, view.height() / 2 - margin)), zoom});
 }
 
 void Canvas::setCamera(const Camera& camera)

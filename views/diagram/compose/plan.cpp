@@ -45,7 +45,9 @@ Plan Planner::plan()
 
 bool Planner::isFoldable(ValueId value) const
 {
-    return m_context.view.foldConstants && isConstant(m_model, value) && !isCaptured(value);
+    // One that hides another definition is too important to be small print.
+    return m_context.view.foldConstants && isConstant(m_model, value) && !isCaptured(value)
+        && !m_context.names.hiddenBy(value);
 }
 
 bool Planner::isFoldedNode(const Node& node) const

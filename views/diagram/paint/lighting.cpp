@@ -20,7 +20,8 @@ class LitSubjects {
 public:
     LitSubjects(const Structure& structure, const Spotlight& spotlight)
         : m_structure(structure), m_scopes(structure.model.scopes.size()), m_nodes(structure.model.nodes.size()),
-          m_values(structure.model.values.size()), m_reads(structure.names.reads().size())
+          m_values(structure.model.values.size()), m_valuesRead(structure.model.values.size()),
+          m_reads(structure.names.reads().size())
     {
         for (const Subject& subject : spotlight)
             std::visit([this](auto id) { add(id); }, subject);
@@ -37,6 +38,8 @@ public:
         const auto* scope = std::get_if<ScopeId>(&subject);
         return scope && m_scopes[*scope];
     }
+
+    bool hasReadOf(ValueId value) const { return m_valuesRead[value]; }
 
     /// Whether a lit path takes this value to this target.
     bool leads(ValueId value, const Subject& target, bool bundled) const
@@ -81,6 +84,7 @@ private:
         if (!read.value)
             return;
         add(read.value);
+        m_valuesRead[read.value] = true;
         if (!read.node)
             m_arrivals.emplace(read.scope, read.value);
         else if (!model[read.node].bodies.empty() || model[read.node].callee)
@@ -103,6 +107,7 @@ private:
     Table<ScopeId, bool> m_scopes;
     Table<NodeId, bool> m_nodes;
     Table<ValueId, bool> m_values;
+    Table<ValueId, bool> m_valuesRead;
     Table<ReadId, bool> m_reads;
     std::set<std::pair<Subject, ValueId>> m_crossings; ///< Borders that a capture passes.
     std::set<std::pair<Subject, ValueId>> m_arrivals;  ///< Reads that may be part of a bundle.
@@ -153,8 +158,10 @@ Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
 {
     Lighting::LitParts parts{std::vector<bool>(sheet.items.size()), std::vector<bool>(sheet.wires.size())};
     for (const auto& [subject, item] : sheet.anchors) {
-        // A folded constant is lit at the read that is traced, not at the first of its reads.
-        if (lit.has(subject) && (sheet.items[item].kind != Item::Kind::Folded || subject == sheet.items[item].subject))
+        // Where a read of a folded constant is traced, its other rows are not lit.
+        const Item& anchor = sheet.items[item];
+        if (lit.has(subject)
+            && (anchor.kind != Item::Kind::Folded || subject == anchor.subject || !lit.hasReadOf(anchor.value)))
             parts.items[item] = true;
     }
     const Item* shelf = nullptr;
@@ -179,6 +186,9 @@ Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
         if (!lit.has(wire))
             continue;
         parts.wires[index] = true;
+        // The ends of an ordinary read are its definition and its reader, which are lit already.
+        if (wire.kind == Wire::Kind::Data && wire.value && std::holds_alternative<ReadId>(wire.target))
+            continue;
         for (const QPointF end : {wire.points.front(), wire.points.back()}) {
             for (const ItemIndex item : sheet.itemIndex.find(QRectF(end, end).adjusted(-1, -1, 1, 1)).indices)
                 parts.items[item] = true;

@@ -43,7 +43,7 @@ private:
             // A frame's title follows the frame itself.
             rect = (item.kind == Item::Kind::FrameTitle ? *(&item - 1) : item).rect.translated(cluster.corner);
             if (item.isRow())
-                rect.adjust(-markSize / 3, rect.height() / 2, markSize / 3, 0);
+                rect.adjust(-markSize / 2, rect.height() / 2, markSize / 2, 0);
         }
         return right ? rect.topRight() : rect.topLeft();
     }

@@ -58,6 +58,10 @@ void PainterSurface::box(const QRectF& rect, double radius, const Ink& ink)
     const QRectF shown = rect.translated(origin()) & m_reach;
     if (shown.isEmpty())
         return;
+    if (shown == m_reach && ink.fill.isValid()) {
+        m_painter.fillRect(shown, ink.fill);
+        return;
+    }
     if (m_scale >= leastRoundScale) {
         setPen(ink);
         m_painter.setBrush(ink.fill.isValid() ? QBrush(ink.fill) : QBrush());
