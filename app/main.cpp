@@ -1,4 +1,5 @@
 #include "app/cli/command_line.h"
+#include "app/cli/console.h"
 #include "app/gui/run_window.h"
 
 #include <QGuiApplication>
@@ -17,6 +18,11 @@ int runWithoutDisplay(const scopelens::cli::Subcommand& subcommand, char** argv)
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
     QGuiApplication::setDesktopSettingsAware(false);
+    // Qt 6.4 complains of a missing runtime folder, which no subcommand uses.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
+        if (type == QtFatalMsg || type == QtCriticalMsg)
+            scopelens::cli::complain(text);
+    });
     const QGuiApplication application(ownArguments, argv);
     return subcommand.run();
 }

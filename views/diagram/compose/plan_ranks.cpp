@@ -74,7 +74,7 @@ void rankPlan(Plan& plan, bool large)
 {
     std::vector<layout::Gravity> gravities;
     std::vector<layout::Link> links;
-    links.reserve(m_plan.flows.size() + m_plan.hidden.size());
+    links.reserve(plan.flows.size() + plan.hidden.size());
     std::ranges::transform(plan.blocks, std::back_inserter(gravities), &Block::gravity);
     // Between two owners there is a rank for what feeds the second, which would otherwise push it sideways.
     const auto isFrame = [&](BlockIndex block) { return plan.blocks[block].label.kind == Item::Kind::Frame; };
