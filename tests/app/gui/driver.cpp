@@ -28,7 +28,8 @@ template <class Ids> auto named(const Model& model, const Ids& ids, std::string_
     return *found;
 }
 
-int rowAfter(const RowList& list, const QString& after, const std::function<bool(const Row&)>& wanted, const QString& text)
+int rowAfter(
+    const RowList& list, const QString& after, const std::function<bool(const Row&)>& wanted, const QString& text)
 {
     bool searching = after.isEmpty();
     for (int index = 0; index < list.model()->rowCount(); ++index) {
@@ -223,7 +224,8 @@ void Driver::clickButton(const QString& text)
 {
     const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window.get();
     for (QAbstractButton* button : top->findChildren<QAbstractButton*>()) {
-        if (button->isVisible() && button->isEnabled() && (button->text().remove(u'&') == text || button->accessibleName() == text)) {
+        if (button->isVisible() && button->isEnabled()
+            && (button->text().remove(u'&') == text || button->accessibleName() == text)) {
             QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
             settle();
             return;
@@ -238,7 +240,8 @@ void Driver::clickMenu(const QStringList& titles)
         auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
         QWidget* holder = menu ? static_cast<QWidget*>(menu) : m_window->menuBar();
         const QList<QAction*> actions = holder->actions();
-        const auto action = std::ranges::find(actions, title, [](const QAction* one) { return one->text().remove(u'&'); });
+        const auto action =
+            std::ranges::find(actions, title, [](const QAction* one) { return one->text().remove(u'&'); });
         require(action != actions.end(), "There is no menu entry " + title);
         if (menu) {
             menu->setActiveAction(*action);

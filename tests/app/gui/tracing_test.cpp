@@ -1,9 +1,9 @@
-#include "tests/app/gui/driver.h"
 #include "model/analysis/trace.h"
+#include "tests/app/gui/driver.h"
 #include "tests/support/paths.h"
+#include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
 #include "views/widgets/rows/row_list.h"
-#include "tests/support/suite.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -22,7 +22,8 @@ private slots:
         VERIFY_CONTAINS(user.label("Trace"), "9 captured reads in 6 scopes");
         user.click({user.input("penalise", 1)});
         QCOMPARE(user.label("Trace"),
-            "eos_penalty is an initializer of main, 3 levels up, through decode › body › choose › then_branch › hold_back › then_branch");
+            "eos_penalty is an initializer of main, 3 levels up, through decode › body › choose › then_branch › "
+            "hold_back › then_branch");
         QVERIFY(user.inView({user.value("eos_penalty")}));
         QCOMPARE(user.canvas().scene().traces.at(0).spotlight, Spotlight{user.input("penalise", 1)});
         VERIFY_CONTAINS(user.rows("Details"), "inherited from main");
@@ -82,7 +83,8 @@ private slots:
         Driver user(decodingLoop);
         user.click({user.node("decode")});
         VERIFY_CONTAINS(user.rows("Details"), "Captures  5");
-        VERIFY_CONTAINS(user.rows("Details"), "carried  inout\nin  context  →  hidden\nout  next_hidden  →  last_hidden");
+        VERIFY_CONTAINS(
+            user.rows("Details"), "carried  inout\nin  context  →  hidden\nout  next_hidden  →  last_hidden");
         user.clickLink("Details", "hidden", "Bindings");
         user.clickLink("Details", "context", "Comes from");
         VERIFY_CONTAINS(user.label("Trace"), "context is an input of main");
@@ -101,7 +103,9 @@ private slots:
     void upstreamAndDownstreamCrossBorders()
     {
         Driver user(decodingLoop);
-        const auto lit = [&](const Subject& subject) { return std::ranges::count(user.document().trace().spotlight, subject) > 0; };
+        const auto lit = [&](const Subject& subject) {
+            return std::ranges::count(user.document().trace().spotlight, subject) > 0;
+        };
         user.click({user.node("embed")});
         user.press("Ctrl+U");
         QVERIFY(lit(user.input("embed", 0)));
@@ -204,7 +208,9 @@ private slots:
         CallPath calls;
         for (ScopeId scope = Model::main;;) {
             const auto nodes = model[scope].nodes | std::views::reverse;
-            const auto size = [&](NodeId node) { return model[node].callee ? model[model[model[node].callee].body].nodes.size() : 0; };
+            const auto size = [&](NodeId node) {
+                return model[node].callee ? model[model[model[node].callee].body].nodes.size() : 0;
+            };
             const NodeId call = std::ranges::max(nodes, {}, size);
             if (size(call) == 0)
                 break;

@@ -50,7 +50,8 @@ private slots:
                 notes.notes.push_back({*anchorOf(*structure, subject), "naïve\n\"text\""});
             writeNotes(folder.filePath("n.json"), notes);
             QCOMPARE(readNotes(folder.filePath("n.json")), notes);
-            QVERIFY(std::ranges::equal(placeNotes(*structure, notes).notes, subjects, {}, &PlacedNotes::Entry::subject));
+            QVERIFY(
+                std::ranges::equal(placeNotes(*structure, notes).notes, subjects, {}, &PlacedNotes::Entry::subject));
         }
     }
 
