@@ -20,6 +20,8 @@ Excerpt::Excerpt(const Structure& structure, const Spotlight& around) : m_struct
             addWithNeighbours(structure.names[*read].node);
         } else if (const auto* defined = std::get_if<ValueId>(&subject)) {
             value = *defined;
+            for (const ReadId reader : structure.names.readsOf(value) | std::views::take(mostNeighbours))
+                add(structure.names[reader].node ? Subject(structure.names[reader].node) : Subject(reader));
         } else if (const auto* node = std::get_if<NodeId>(&subject)) {
             addWithNeighbours(*node);
         } else if (const auto* scope = std::get_if<ScopeId>(&subject)) {
