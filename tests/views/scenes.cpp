@@ -73,6 +73,7 @@ private:
             }
         }
         std::vector<QRectF> inner;
+        inner.reserve(sheet.nested.size());
         for (const NestedSheet& nested : sheet.nested)
             inner.emplace_back(nested.corner, nested.sheet->size);
         const RectIndex innerIndex(inner);

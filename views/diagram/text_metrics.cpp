@@ -74,11 +74,12 @@ QString TextMetrics::elided(const QString& text, Face face, double room) const
 {
     double needed = width(text, face);
     QString shorter = text;
-    for (qsizetype kept = text.size(); needed > room && kept > 0; needed = width(shorter, face)) {
+    for (qsizetype kept = text.size(); needed > room && kept > 0;) {
         kept = std::min(kept - 1, static_cast<qsizetype>(static_cast<double>(kept) * room / needed));
         // Exporters put what tells names apart at the end.
         const qsizetype head = boundary(text, kept / 3);
         shorter = text.left(head) + ellipsis + text.mid(boundary(text, text.size() - (kept - head)));
+        needed = width(shorter, face);
     }
     return shorter;
 }
