@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/model_file.h"
+#include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 

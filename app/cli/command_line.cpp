@@ -35,7 +35,7 @@ void addMember(CLI::App& app, std::string& member)
     app.add_option("--member", member, "The model to take from an archive that holds several")->type_name("NAME");
 }
 
-void addModel(CLI::App& app, ModelFile& model)
+void addModel(CLI::App& app, ModelArgument& model)
 {
     app.add_option("MODEL", model.path, "The model file")->required()->type_name("");
     addMember(app, model.member);

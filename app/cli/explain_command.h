@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/cli/model_file.h"
+#include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct ExplainCommand {
-    ModelFile model;
+    ModelArgument model;
     std::string message; ///< "-" for standard input.
     bool json = false;
 };

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/cli/model_file.h"
+#include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct ExportCommand {
-    ModelFile model;
+    ModelArgument model;
     std::string output;
     std::optional<int> expandDepth; ///< Absent for all levels.
     std::string scope;

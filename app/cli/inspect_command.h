@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/cli/model_file.h"
+#include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct InspectCommand {
-    ModelFile model;
+    ModelArgument model;
     bool json = false;
 };
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/cli/model_file.h"
+#include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct RolesCommand {
-    ModelFile model;
+    ModelArgument model;
     bool noGuess = false;
     bool table = false;
     bool json = false;

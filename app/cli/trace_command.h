@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/cli/model_file.h"
+#include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct TraceCommand {
-    ModelFile model;
+    ModelArgument model;
     std::string name;
     std::string scope; ///< Empty for every definition of the name.
     bool json = false;

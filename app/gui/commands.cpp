@@ -8,7 +8,7 @@
 #include "model/support/plain_text.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/search_panel.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QActionGroup>

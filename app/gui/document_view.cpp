@@ -4,8 +4,8 @@
 #include "model/support/plain_text.h"
 #include "views/diagram/diagram.h"
 #include "views/widgets/breadcrumb.h"
-#include "views/widgets/minimap.h"
-#include "views/widgets/spots.h"
+#include "views/widgets/canvas/minimap.h"
+#include "views/diagram/spots.h"
 
 #include <QBoxLayout>
 #include <QEvent>

@@ -1,9 +1,9 @@
 #include "app/gui/export_dialog.h"
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/widgets/panels/controls.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>

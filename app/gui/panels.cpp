@@ -1,13 +1,13 @@
 #include "app/gui/panels.h"
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 #include "views/widgets/inspector/inspector.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/notes_panel.h"
 #include "views/widgets/panels/outline.h"
 #include "views/widgets/panels/roles_panel.h"
 #include "views/widgets/panels/search_panel.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QAction>

@@ -1,4 +1,4 @@
-#include "model/onnx/inference_helper.h"
+#include "model/onnx/inference/inference_helper.h"
 #include "model/support/helper_loop.h"
 
 int main()

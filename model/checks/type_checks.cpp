@@ -2,7 +2,7 @@
 #include "model/analysis/bindings.h"
 #include "model/checks/checker.h"
 #include "model/ir/labels.h"
-#include "model/onnx/inference.h"
+#include "model/onnx/inference/inference.h"
 #include "model/onnx/schemas.h"
 
 #include <algorithm>

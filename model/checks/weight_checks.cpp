@@ -2,7 +2,7 @@
 #include "model/analysis/glow.h"
 #include "model/analysis/training.h"
 #include "model/checks/checker.h"
-#include "model/onnx/external_data.h"
+#include "model/onnx/tensors/external_data.h"
 
 #include <map>
 #include <unordered_set>

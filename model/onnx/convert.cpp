@@ -3,7 +3,7 @@
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/refusal.h"
-#include "model/onnx/tensor_table.h"
+#include "model/onnx/tensors/tensor_table.h"
 #include "model/onnx/wire.h"
 
 #include <map>

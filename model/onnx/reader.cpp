@@ -3,7 +3,7 @@
 #include "model/onnx/convert.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
-#include "model/onnx/unpack.h"
+#include "model/onnx/forms/unpack.h"
 #include "model/onnx/wire.h"
 
 #include <QFileInfo>

@@ -4,7 +4,7 @@
 #include "model/analysis/structure.h"
 #include "model/analysis/types.h"
 #include "model/checks/finding.h"
-#include "model/onnx/inference.h"
+#include "model/onnx/inference/inference.h"
 #include "model/support/progress.h"
 
 #include <QStringList>

@@ -6,7 +6,7 @@
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/export/export.h"
-#include "views/widgets/canvas.h"
+#include "views/widgets/canvas/canvas.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>

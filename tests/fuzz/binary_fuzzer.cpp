@@ -1,5 +1,5 @@
 // The skim over binary ONNX, the telling apart of formats, archives, and the reading of tensors.
-#include "model/onnx/tensor_data.h"
+#include "model/onnx/tensors/tensor_data.h"
 #include "tests/fuzz/fuzzer.h"
 
 using namespace scopelens;

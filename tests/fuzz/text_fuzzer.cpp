@@ -1,5 +1,5 @@
 // The scan of text, and the three text forms behind it.
-#include "model/onnx/text_scan.h"
+#include "model/onnx/forms/text_scan.h"
 #include "tests/fuzz/fuzzer.h"
 
 using namespace scopelens;

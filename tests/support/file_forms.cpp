@@ -1,7 +1,7 @@
 #include "tests/support/file_forms.h"
 
 #include "model/ir/labels.h"
-#include "model/onnx/neutral_locale.h"
+#include "model/onnx/forms/neutral_locale.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/reader.h"
 #include "model/onnx/wire.h"

@@ -3,9 +3,9 @@
 #include "tests/support/suite.h"
 #include "tests/views/scenes.h"
 #include "views/diagram/diagram_builder.h"
-#include "views/widgets/canvas.h"
-#include "views/widgets/canvas_picture.h"
-#include "views/widgets/minimap.h"
+#include "views/widgets/canvas/canvas.h"
+#include "views/widgets/canvas/canvas_picture.h"
+#include "views/widgets/canvas/minimap.h"
 
 #include <QApplication>
 #include <QTest>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 #include "app/gui/main_window.h"
 
 #include <QTemporaryDir>

@@ -1,4 +1,4 @@
-#include "model/onnx/inference.h"
+#include "model/onnx/inference/inference.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/lookup.h"
 #include "tests/support/random_model.h"

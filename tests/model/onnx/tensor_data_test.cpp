@@ -1,6 +1,6 @@
-#include "model/onnx/external_data.h"
+#include "model/onnx/tensors/external_data.h"
 #include "model/onnx/reader.h"
-#include "model/onnx/tensor_data.h"
+#include "model/onnx/tensors/tensor_data.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/suite.h"
 

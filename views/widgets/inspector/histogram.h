@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/onnx/tensor_data.h"
+#include "model/onnx/tensors/tensor_data.h"
 
 #include <QWidget>
 

@@ -6,7 +6,7 @@
 #include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/requests.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 
 namespace scopelens {
 namespace {

@@ -6,7 +6,7 @@
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/requests.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 
 #include <unordered_set>
 

@@ -4,7 +4,7 @@
 #include "model/analysis/training.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 
 namespace scopelens {
 namespace {

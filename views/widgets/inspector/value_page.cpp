@@ -5,7 +5,7 @@
 #include "model/analysis/weights.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 
 #include <set>
 

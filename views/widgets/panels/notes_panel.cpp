@@ -3,7 +3,7 @@
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/rows/row_list.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QKeyEvent>

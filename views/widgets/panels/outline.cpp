@@ -2,7 +2,7 @@
 
 #include "model/report/report.h"
 #include "views/widgets/requests.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QHeaderView>

@@ -2,7 +2,7 @@
 
 #include "model/analysis/role_table.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/spots.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <unordered_set>

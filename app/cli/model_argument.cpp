@@ -1,0 +1,32 @@
+#include "app/cli/model_argument.h"
+
+#include "app/cli/console.h"
+#include "model/ir/labels.h"
+#include "model/onnx/reader.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens::cli {
+
+std::shared_ptr<const Structure> openStructure(const ModelArgument& file)
+{
+    return std::make_shared<Structure>(
+        readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)}));
+}
+
+std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structure, const ReportOptions& options)
+{
+    auto report = makeReport(std::move(structure), options);
+    for (const QString& notice : report->notices)
+        complain(plainText(report->model().path) + ": " + notice);
+    return report;
+}
+
+ScopeId requireScope(const Model& model, const std::string& id)
+{
+    if (const ScopeId scope = findScope(model, id))
+        return scope;
+    throw CommandError(QStringLiteral("%1 has no scope with the id %2. `scopelens inspect` lists the ids.")
+            .arg(plainText(model.path), plainText(id)));
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/report/report.h"
+
+#include <string>
+
+namespace scopelens::cli {
+
+/// A model as the command line names it.
+struct ModelArgument {
+    std::string path;
+    std::string member;
+};
+
+/// Throws ReadError.
+std::shared_ptr<const Structure> openStructure(const ModelArgument& file);
+/// Makes the report, and prints its notices on standard error.
+std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structure, const ReportOptions& options);
+/// Throws CommandError where no scope has this id.
+ScopeId requireScope(const Model& model, const std::string& id);
+
+} // namespace scopelens::cli

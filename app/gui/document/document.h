@@ -1,0 +1,111 @@
+#pragma once
+
+#include "app/gui/document/model_file.h"
+#include "app/gui/document/notebook.h"
+#include "app/gui/preferences.h"
+#include "app/gui/document/standpoint.h"
+
+namespace scopelens {
+
+class DiagramBuilder;
+
+/// One open model: what is open, selected and traced in it, and the jobs that keep its canvas up to date.
+/// Until report() is there, only the file and the preferences may be used.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    Document(const QString& path, Canvas& canvas);
+
+    ModelFile& file() { return m_file; }
+    Notebook& notebook() { return m_notebook; }
+    Canvas& canvas() const { return m_canvas; }
+    /// Of the model in the picture; null before the first one.
+    const std::shared_ptr<const Report>& report() const { return m_report; }
+    const Structure& structure() const { return *m_report->structure; }
+    bool checked() const { return m_checked; }
+    const ViewState& view() const { return m_here.view; }
+    const Spot& selection() const { return m_here.selection; }
+    const LitTrace& trace() const { return m_here.trace; }
+    const History& history() const { return m_history; }
+    std::vector<LitTrace> pinnedTraces() const;
+
+    /// What is going on in the background, in words; empty where nothing is.
+    QString activity() const;
+    bool layingOut() const { return m_layout.running(); }
+    void cancel();
+    void setPreferences(const Preferences& preferences, bool dark);
+
+    /// Selects the spot, opens whatever hides it or its trace, and brings that into view.
+    void select(const Spot& spot);
+    /// Like select(), but favours the reader where the whole trace does not fit.
+    void selectReader(const Spot& read);
+    /// For a click on the picture, which moves only where the spot leads somewhere else.
+    void pick(const Spot& spot);
+    /// Selects the spot and leaves the picture as it is.
+    void mark(const Spot& spot);
+    void light(const LitTrace& trace, const Spot& focus);
+    void lightReach(bool upstream);
+    /// As --trace and --scope ask; either may be empty.
+    void goTo(const QString& name, const QString& scopeId);
+
+    void toggle(const ClusterKey& cluster);
+    /// For a cluster that need not be in view.
+    void toggleAndShow(const ClusterKey& cluster);
+    /// The selected cluster, or the bodies or function of the selected node.
+    std::vector<ClusterKey> selectedClusters() const;
+    void toggleSelected();
+    void setAllOpen(bool open);
+    /// Without a cluster, shows the whole model again.
+    void viewAlone(const std::optional<ClusterKey>& cluster);
+    void back();
+    void forward();
+
+signals:
+    /// The first picture is there.
+    void opened();
+    /// The first check of the model has found errors.
+    void errorsFound();
+    /// The report, the standpoint or the notes are different.
+    void changed();
+    void activityChanged();
+    void progressed(int percent);
+    void message(const scopelens::Message& message);
+
+private:
+    using CameraMove = std::function<void()>;
+
+    void lightAndReveal(const LitTrace& trace, const Spot& selection, const Spot& goal);
+    void takeReport();
+    void adopt(const std::shared_ptr<const Structure>& structure);
+    void sayNotices(const QStringList& notices, const QString& kind);
+    Standpoint here() const;
+    void moveTo(Standpoint there, CameraMove move);
+    void restore(const Standpoint& there);
+    void show(Standpoint there, CameraMove move);
+    CameraMove refocus();
+    void publish();
+
+    Canvas& m_canvas;
+    ModelFile m_file;
+    Notebook m_notebook;
+    Preferences m_preferences;
+    bool m_dark = false;
+
+    std::shared_ptr<const Report> m_report;
+    bool m_checked = false;
+    bool m_everChecked = false;
+    std::shared_ptr<DiagramBuilder> m_builder;
+    std::shared_ptr<const Diagram> m_diagram;
+    ViewState m_drawnView; ///< What the diagram shows, while the standpoint may be ahead of it.
+    Standpoint m_here;
+    History m_history;
+    QHash<QString, QStringList> m_saidNotices;
+
+    std::shared_ptr<const Structure> m_adopted;
+    Job m_adopting;
+    Job m_layout;
+    Job m_reaching;
+};
+
+} // namespace scopelens

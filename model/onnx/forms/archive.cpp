@@ -1,0 +1,218 @@
+#include "model/onnx/forms/archive.h"
+
+#include "model/onnx/byte_source.h"
+#include "model/onnx/forms/neutral_locale.h"
+#include "model/onnx/refusal.h"
+
+#include <QDir>
+#include <QScopeGuard>
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+constexpr std::uint64_t blockBytes = 64 << 10;
+
+Refusal tooLarge()
+{
+    return Refusal("Unpacked, this is larger than the limit of 1 GiB. Unpack it yourself and open the result.");
+}
+
+/// One pass over an archive's members.
+class Cursor {
+public:
+    Cursor(const ByteSource& bytes, const Progress& progress) : m_bytes(bytes), m_progress(progress)
+    {
+        archive* handle = m_handle.get();
+        archive_read_support_format_zip_seekable(handle);
+        archive_read_support_format_tar(handle);
+        archive_read_set_callback_data(handle, this);
+        archive_read_set_read_callback(handle, readBlock);
+        archive_read_set_seek_callback(handle, seek);
+        archive_read_set_skip_callback(handle, skip);
+        if (archive_read_open1(handle) < ARCHIVE_WARN)
+            fail();
+    }
+    Q_DISABLE_COPY_MOVE(Cursor)
+
+    /// Moves to the next regular file.
+    bool next()
+    {
+        do {
+            m_progress.checkpoint();
+            if (++m_members > limits::archiveMembers)
+                throw Refusal("The archive has too many files. Unpack the model yourself and open that.");
+            const int status = archive_read_next_header(m_handle.get(), &m_entry);
+            if (status == ARCHIVE_EOF)
+                return false;
+            if (status < ARCHIVE_WARN)
+                fail();
+        } while (archive_entry_filetype(m_entry) != AE_IFREG);
+        return true;
+    }
+
+    QString name() const { return QDir::cleanPath(QString::fromUtf8(archive_entry_pathname(m_entry))); }
+    std::uint64_t size() const { return static_cast<std::uint64_t>(archive_entry_size(m_entry)); }
+
+    /// Fewer bytes only at the member's end.
+    std::string read(std::size_t length)
+    {
+        m_progress.checkpoint();
+        if (archive_entry_is_encrypted(m_entry))
+            throw Refusal("The archive is encrypted. Unpack it with its password and open the result.");
+        std::string block(length, '\0');
+        const la_ssize_t count = archive_read_data(m_handle.get(), block.data(), length);
+        if (count < 0)
+            fail();
+        block.resize(static_cast<std::size_t>(count));
+        return block;
+    }
+
+private:
+    static la_ssize_t readBlock(archive*, void* self, const void** block)
+    {
+        auto& cursor = *static_cast<Cursor*>(self);
+        try {
+            const std::uint64_t length = std::min(blockBytes / 4, cursor.m_bytes.size() - cursor.m_position);
+            cursor.m_block = cursor.m_bytes.read(cursor.m_position, length);
+        } catch (...) {
+            cursor.m_failure = std::current_exception();
+            return ARCHIVE_FATAL;
+        }
+        cursor.m_position += cursor.m_block.size();
+        *block = cursor.m_block.data();
+        return std::ssize(cursor.m_block);
+    }
+
+    static la_int64_t seek(archive*, void* self, la_int64_t offset, int whence)
+    {
+        auto& cursor = *static_cast<Cursor*>(self);
+        const auto size = static_cast<la_int64_t>(cursor.m_bytes.size());
+        la_int64_t base = whence == SEEK_END ? size : 0;
+        if (whence == SEEK_CUR)
+            base = static_cast<la_int64_t>(cursor.m_position);
+        cursor.m_position = static_cast<std::uint64_t>(base + std::clamp(offset, -base, size - base));
+        return static_cast<la_int64_t>(cursor.m_position);
+    }
+
+    static la_int64_t skip(archive* handle, void* self, la_int64_t length)
+    {
+        const auto start = static_cast<la_int64_t>(static_cast<Cursor*>(self)->m_position);
+        return seek(handle, self, length, SEEK_CUR) - start;
+    }
+
+    [[noreturn]] void fail() const
+    {
+        if (m_failure)
+            std::rethrow_exception(m_failure);
+        const char* detail = archive_error_string(m_handle.get());
+        throw Refusal("The archive is truncated or damaged" + (detail ? " (" + excerpt(detail) + ")" : "")
+            + ". Download or pack it again.");
+    }
+
+    [[maybe_unused]] NeutralLocale m_locale; // libarchive drops a name that the locale cannot spell.
+    const ByteSource& m_bytes;
+    const Progress& m_progress;
+    std::uint64_t m_position = 0;
+    std::uint64_t m_members = 0;
+    std::string m_block;
+    std::exception_ptr m_failure;
+    archive_entry* m_entry = nullptr;
+    std::unique_ptr<archive, int (*)(archive*)> m_handle{archive_read_new(), archive_read_free};
+};
+
+} // namespace
+
+bool isGzip(std::string_view head)
+{
+    return head.starts_with("\x1f\x8b");
+}
+
+// libarchive could do this, but does not verify the checksum.
+std::string gunzip(const ByteSource& bytes, const Progress& progress)
+{
+    z_stream stream{};
+    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
+        throw std::bad_alloc();
+    const auto cleanUp = qScopeGuard([&] { inflateEnd(&stream); });
+
+    std::string unpacked;
+    std::string input;
+    std::string output(blockBytes, '\0');
+    for (std::uint64_t position = 0;;) {
+        progress.checkpoint();
+        if (stream.avail_in == 0) {
+            input = bytes.read(position, std::min(blockBytes, bytes.size() - position));
+            position += input.size();
+            stream.next_in = reinterpret_cast<Bytef*>(input.data());
+            stream.avail_in = static_cast<uInt>(input.size());
+        }
+        stream.next_out = reinterpret_cast<Bytef*>(output.data());
+        stream.avail_out = static_cast<uInt>(output.size());
+        const int status = inflate(&stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END)
+            throw Refusal("The gzip file is truncated or damaged. Download or pack it again.");
+        if (!appendWithinLimit(unpacked, {output.data(), output.size() - stream.avail_out}))
+            throw tooLarge();
+        if (status == Z_STREAM_END) {
+            const std::uint64_t rest = position - stream.avail_in;
+            if (bytes.size() - rest < 2 || !isGzip(bytes.read(rest, 2)))
+                return unpacked;
+            inflateReset(&stream);
+        }
+    }
+}
+
+bool Archive::isArchive(std::string_view head)
+{
+    constexpr std::size_t tarMagicOffset = 257;
+    const std::string_view tarMagic = head.substr(std::min(tarMagicOffset, head.size()), 8);
+    using namespace std::string_view_literals;
+    return head.starts_with("PK\x03\x04") || head.starts_with("PK\x05\x06") || tarMagic == "ustar\00000"sv
+        || tarMagic == "ustar  \0"sv;
+}
+
+Archive::Archive(std::shared_ptr<const ByteSource> bytes, const Judge& judge, const Progress& progress)
+    : m_bytes(std::move(bytes))
+{
+    for (Cursor cursor(*m_bytes, progress); cursor.next();) {
+        if (m_sizes.emplace(cursor.name(), cursor.size()).second)
+            judge(cursor.name(), cursor.read(headBytes));
+    }
+}
+
+std::vector<std::string> Archive::extract(
+    const std::function<bool(const QString&)>& wanted, const Progress& progress) const
+{
+    std::vector<std::string> members;
+    std::uint64_t total = 0;
+    for (Cursor cursor(*m_bytes, progress); cursor.next();) {
+        if (!wanted(cursor.name()))
+            continue;
+        if (cursor.size() > limits::unpackedBytes - total)
+            throw tooLarge();
+        std::string& member = members.emplace_back();
+        member.reserve(cursor.size());
+        for (std::string block = cursor.read(blockBytes); !block.empty(); block = cursor.read(blockBytes)) {
+            total += block.size();
+            if (total > limits::unpackedBytes || !appendWithinLimit(member, block))
+                throw tooLarge();
+        }
+    }
+    return members;
+}
+
+std::string Archive::extract(const QString& name, const Progress& progress) const
+{
+    bool taken = false;
+    auto members =
+        extract([&](const QString& other) { return other == name && !std::exchange(taken, true); }, progress);
+    return members.empty() ? std::string() : std::move(members.front());
+}
+
+} // namespace scopelens

@@ -1,0 +1,95 @@
+#include "model/onnx/tensors/external_data.h"
+
+#include "model/ir/model.h"
+#include "model/onnx/forms/archive.h"
+#include "model/onnx/refusal.h"
+#include "model/onnx/source.h"
+
+#include <QDir>
+
+namespace scopelens {
+namespace {
+
+struct Located {
+    ExternalStatus status;
+    QString path;
+};
+
+/// A Hugging Face cache keeps REPOSITORY/snapshots/REVISION/… as links into REPOSITORY/blobs.
+bool isCacheBlob(const QString& folder, const QString& target)
+{
+    const qsizetype snapshots = folder.lastIndexOf("/snapshots/");
+    return snapshots >= 0 && QFileInfo(target).path() == folder.left(snapshots) + "/blobs";
+}
+
+Located locateFile(const ModelSource& source, const QString& location)
+{
+    if (source.archive) {
+        const QString member = QDir::cleanPath(source.folder + u'/' + location);
+        const auto found = source.archive->sizes().find(member);
+        if (found == source.archive->sizes().end())
+            return {{ExternalState::Absent}};
+        return {{ExternalState::Present, found->second}, member};
+    }
+    const QString folder = QFileInfo(source.folder).canonicalFilePath();
+    const QFileInfo file(QDir(folder).filePath(location));
+    const QString target = file.canonicalFilePath();
+    if (folder.isEmpty() || target.isEmpty())
+        return {{ExternalState::Absent}};
+    if (!target.startsWith(folder.endsWith(u'/') ? folder : folder + u'/') && !isCacheBlob(folder, target))
+        return {{ExternalState::OutsideFolder}};
+    if (!file.isFile())
+        return {{ExternalState::Absent}};
+    return {{ExternalState::Present, static_cast<std::uint64_t>(file.size())}, target};
+}
+
+std::uint64_t lengthOf(const TensorRef& tensor)
+{
+    return tensor.external->length.value_or(tensor.sparse ? 0 : byteSize(tensor.type).value_or(0));
+}
+
+Located locate(const Model& model, const TensorRef& tensor)
+{
+    const QString location = QDir::cleanPath(QString::fromStdString(tensor.external->location));
+    Located located;
+    if (QDir::isAbsolutePath(location) || location == ".." || location.startsWith("../"))
+        located.status.state = ExternalState::OutsideFolder;
+    else if (!model.source || location.isEmpty() || location == "." || location.contains(QChar::Null))
+        located.status.state = ExternalState::Absent;
+    else
+        located = locateFile(*model.source, location);
+
+    located.status.neededSize = tensor.external->offset + lengthOf(tensor);
+    if (located.status.state == ExternalState::Present && located.status.fileSize < located.status.neededSize)
+        located.status.state = ExternalState::TooShort;
+    return located;
+}
+
+} // namespace
+
+ExternalStatus externalStatus(const Model& model, const TensorRef& tensor)
+{
+    return locate(model, tensor).status;
+}
+
+std::string readExternal(const Model& model, const TensorRef& tensor)
+{
+    const auto [status, path] = locate(model, tensor);
+    const std::string file = "The data is in `" + excerpt(tensor.external->location) + "`, which ";
+    switch (status.state) {
+    case ExternalState::Absent:
+        throw Refusal(file + "is missing. Put it beside the model.");
+    case ExternalState::OutsideFolder:
+        throw Refusal(file + "lies outside the model's folder and is therefore not read. Move it beside the model.");
+    case ExternalState::TooShort:
+        throw Refusal(file + "has " + counted(status.fileSize, "byte").toStdString() + " where "
+            + counted(status.neededSize, "byte").toStdString() + " are needed. Download or export it again.");
+    case ExternalState::Present:
+        break;
+    }
+    const auto& archive = model.source->archive;
+    const ByteSource bytes = archive ? ByteSource(archive->extract(path, {})) : ByteSource(path);
+    return bytes.read(tensor.external->offset, lengthOf(tensor));
+}
+
+} // namespace scopelens

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QString>
+
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+
+class QIODevice;
+
+namespace scopelens {
+
+/// The cause alone, in the system's words. The caller adds the file's name.
+struct WriteError : std::runtime_error {
+    explicit WriteError(const QString& cause) : std::runtime_error(cause.toStdString()) {}
+};
+
+/// Replaces the file only once the new one is whole. Throws WriteError, and whatever `write` throws.
+void replaceFile(const QString& path, const std::function<void(QIODevice&)>& write);
+
+/// Qt turns the bytes of a name that are not UTF-8 into U+FFFD, and then cannot open the file. This finds the
+/// one name in each folder that Qt would spell like that; it is empty where there is none.
+std::filesystem::path nativePath(const QString& path);
+
+} // namespace scopelens

@@ -1,0 +1,317 @@
+#include "views/widgets/canvas/canvas.h"
+
+#include "model/report/report.h"
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/measures.h"
+#include "views/widgets/canvas/canvas_picture.h"
+
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+// The canvas's scene and camera. Mouse and keys are in canvas_input.cpp.
+namespace scopelens {
+namespace {
+
+constexpr double largestZoom = 4;
+constexpr double largestFittedZoom = 1.25;
+constexpr double readableZoom = 0.9;
+/// A whole trace is shown only where its names can still be made out.
+constexpr double smallestRevealZoom = 0.55;
+/// A whole model is shown first where its names can be read, or where it has closed clusters to choose from.
+constexpr double smallestOverviewZoom = 0.2;
+/// The middle part of the view, within which a focus stays.
+constexpr double focusShare = 0.6;
+constexpr double margin = 16;
+constexpr double legendRoom = 68;
+constexpr int scrollStep = 40;
+constexpr std::size_t mostRevealed = 500;
+
+/// Where a cluster's button is: its title, or the call that it is not opened at.
+std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
+{
+    if (const auto found = diagram.clusterByKey.find(key); found != diagram.clusterByKey.end()) {
+        const Cluster& cluster = diagram.clusters[found->second];
+        return cluster.corner + cluster.sheet->toggleRect().center();
+    }
+    const NodeId call = ownerOf(*diagram.structure, key);
+    const auto location = call && !key.calls.empty() && key.calls.back() == call
+        ? diagram.locate({call, {key.calls.begin(), key.calls.end() - 1}})
+        : std::nullopt;
+    if (!location || !location->item)
+        return std::nullopt;
+    const Cluster& cluster = diagram.clusters[location->cluster];
+    const auto& items = cluster.sheet->items;
+    const auto toggle = std::find_if(items.begin() + *location->item, items.end(),
+        [&](const Item& item) { return item.kind == Item::Kind::CallToggle && item.subject == Subject(call); });
+    return toggle == items.end() ? std::nullopt : std::optional(cluster.corner + toggle->rect.center());
+}
+
+} // namespace
+
+Canvas::Canvas(QWidget* parent) : QAbstractScrollArea(parent)
+{
+    setAccessibleName(tr("Model diagram"));
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::StrongFocus);
+    // Bars that come and go would move the picture under the cursor.
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    viewport()->setMouseTracking(true);
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+Canvas::~Canvas() = default;
+
+void Canvas::setScene(Scene scene)
+{
+    const std::shared_ptr<const Diagram> before = m_scene.diagram;
+    m_scene = std::move(scene);
+    m_picture = m_scene.diagram && m_scene.report ? std::make_unique<CanvasPicture>(m_scene) : nullptr;
+    if (m_picture && m_scene.diagram != before) {
+        if (before && before->structure == m_scene.diagram->structure)
+            keepPlace(*before);
+        else if (m_atStart)
+            showStart();
+        else
+            moveCamera(m_camera);
+        m_toggled.reset();
+    }
+    viewport()->update();
+    emit sceneChanged();
+}
+
+/// Keeps the toggled cluster still, or else the selection; a picture that has nothing to hold on to starts anew.
+void Canvas::keepPlace(const Diagram& before)
+{
+    const Diagram& after = *m_scene.diagram;
+    const auto hold = [&](std::optional<QPointF> from, std::optional<QPointF> to) {
+        if (!from || !to || !visibleRect().contains(*from))
+            return false;
+        setCamera({m_camera.centre + *to - *from, m_camera.zoom});
+        return true;
+    };
+    const auto pointOf = [](const Diagram& diagram, const Spot& spot) {
+        const auto location = diagram.locate(spot);
+        return location && location->exact ? std::optional(location->rect.center()) : std::nullopt;
+    };
+    const bool sameGround =
+        before.clusters.begin()->key == after.clusters.begin()->key && before.partial == after.partial;
+    if (m_toggled && hold(handleOf(before, *m_toggled), handleOf(after, *m_toggled)))
+        return;
+    if (sameGround && !m_atStart) {
+        const Spot middle = before.hit(m_camera.centre, 0).spot;
+        for (const Spot& spot : {m_scene.selection, middle}) {
+            if (hold(pointOf(before, spot), pointOf(after, spot)))
+                return;
+        }
+    }
+    showStart();
+}
+
+void Canvas::showStart()
+{
+    m_atStart = true;
+    const Diagram& diagram = *m_scene.diagram;
+    const bool allOpen =
+        std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.sheet->open; });
+    if (const double zoom = zoomToFit(diagram.size); zoom >= (allOpen ? smallestRevealZoom : smallestOverviewZoom)) {
+        moveCamera(
+            {QRectF(QPointF(), diagram.size).center() + QPointF(0, m_legendVisible ? legendRoom / 2 / zoom : 0), zoom});
+        return;
+    }
+    const Cluster& first = *diagram.clusters.begin();
+    const auto start = std::ranges::min_element(
+        first.sheet->items, {}, [&](const Item& item) { return diagram.axes(item.rect).top(); });
+    const double width = diagram.axes(first.sheet->size).width();
+    const double zoomToWidth = zoomToFit(diagram.axes(QSizeF(width, 1)));
+    const double zoom = zoomToWidth >= smallestRevealZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
+    const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / zoom);
+    const double across = width <= view.width() || start == first.sheet->items.end()
+        ? width / 2
+        : std::clamp(
+              diagram.axes(start->rect).center().x(), view.width() / 2 - margin, width - view.width() / 2 + margin);
+    moveCamera({diagram.axes(QPointF(across, view.height() / 2 - margin)), zoom});
+}
+
+void Canvas::setCamera(const Camera& camera)
+{
+    m_atStart = false;
+    moveCamera(camera);
+}
+
+void Canvas::moveCamera(Camera camera)
+{
+    if (m_picture) {
+        const QSizeF size = m_scene.diagram->size;
+        camera.zoom = std::clamp(camera.zoom, zoomToFit(size) / 2, largestZoom);
+        // A corner of the diagram always stays in view.
+        const QSizeF slack = QSizeF(viewport()->size()) / 2 / camera.zoom * 0.95;
+        camera.centre = {std::clamp(camera.centre.x(), -slack.width(), size.width() + slack.width()),
+            std::clamp(camera.centre.y(), -slack.height(), size.height() + slack.height())};
+
+        const QScopedValueRollback syncing(m_syncingScrollBars, true);
+        const auto sync = [&](QScrollBar* bar, double length, double centre, int page) {
+            const int start = qRound(centre * camera.zoom - page / 2.0);
+            const int end = qRound(length * camera.zoom + margin) - page;
+            const bool fits = start <= 0 && start >= end - margin;
+            bar->setRange(fits ? start : std::min(start, -qRound(margin)), fits ? start : std::max(start, end));
+            bar->setPageStep(page);
+            bar->setSingleStep(scrollStep);
+            bar->setValue(start);
+        };
+        sync(horizontalScrollBar(), size.width(), camera.centre.x(), viewport()->width());
+        sync(verticalScrollBar(), size.height(), camera.centre.y(), viewport()->height());
+    }
+    m_camera = camera;
+    viewport()->update();
+    emit cameraMoved();
+}
+
+void Canvas::scrollContentsBy(int dx, int dy)
+{
+    if (m_syncingScrollBars)
+        return;
+    // Not through moveCamera: the bars keep their ranges while they are being dragged.
+    m_atStart = false;
+    m_camera.centre -= QPointF(dx, dy) / m_camera.zoom;
+    viewport()->update();
+    emit cameraMoved();
+}
+
+QRectF Canvas::visibleRect() const
+{
+    return {toDiagram({}), QSizeF(viewport()->size()) / m_camera.zoom};
+}
+
+QPointF Canvas::toDiagram(QPointF position) const
+{
+    return m_camera.centre + (position - QRectF(viewport()->rect()).center()) / m_camera.zoom;
+}
+
+QRectF Canvas::toViewport(const QRectF& rect) const
+{
+    return {(rect.topLeft() - toDiagram({})) * m_camera.zoom, rect.size() * m_camera.zoom};
+}
+
+double Canvas::zoomToFit(QSizeF size) const
+{
+    const QSizeF room =
+        (QSizeF(viewport()->size()) - QSizeF(2 * margin, 2 * margin + (m_legendVisible ? legendRoom : 0)))
+            .expandedTo({margin, margin});
+    return std::min({largestFittedZoom, room.width() / size.width(), room.height() / size.height()});
+}
+
+void Canvas::zoomAt(QPointF position, double factor)
+{
+    const QPointF fixed = toDiagram(position);
+    setCamera({m_camera.centre, m_camera.zoom * factor});
+    setCamera({m_camera.centre + fixed - toDiagram(position), m_camera.zoom});
+}
+
+void Canvas::zoomBy(double factor)
+{
+    setCamera({m_camera.centre, m_camera.zoom * factor});
+}
+
+void Canvas::panBy(QPointF pixels)
+{
+    setCamera({m_camera.centre - pixels / m_camera.zoom, m_camera.zoom});
+}
+
+void Canvas::fit()
+{
+    if (!m_picture)
+        return;
+    const double zoom = zoomToFit(m_scene.diagram->size);
+    setCamera(
+        {QRectF(QPointF(), m_scene.diagram->size).center() + QPointF(0, m_legendVisible ? legendRoom / 2 / zoom : 0),
+            zoom});
+}
+
+void Canvas::reveal(const Spotlight& spotlight, const Spot& focus)
+{
+    if (!m_picture)
+        return;
+    const auto rectAt = [&](const Subject& subject) {
+        const auto location = m_scene.diagram->locate({subject, focus.calls});
+        return location ? location->rect : QRectF();
+    };
+    QRectF focused = rectAt(focus.subject);
+    QRectF all = focused;
+    for (const Subject& subject : spotlight | std::views::take(mostRevealed)) {
+        all |= rectAt(subject);
+        if (const auto* read = std::get_if<ReadId>(&subject); read && m_scene.report->names()[*read].value)
+            all |= rectAt(m_scene.report->names()[*read].value);
+        if (focused.isNull())
+            focused = all;
+    }
+    if (all.isNull())
+        return;
+
+    const auto padded = [](const QRectF& rect) { return rect.marginsAdded(QMarginsF() + margin); };
+    const bool wholeFits = zoomToFit(padded(all).size()) >= smallestRevealZoom;
+    const QRectF wanted = padded(wholeFits ? all : focused);
+    const double legend = m_legendVisible ? legendRoom : 0;
+    if (m_camera.zoom >= smallestRevealZoom
+        && visibleRect().adjusted(0, 0, 0, -legend / m_camera.zoom).contains(wanted)) {
+        m_atStart = false;
+        return;
+    }
+    const double zoom =
+        std::min(std::max(m_camera.zoom, readableZoom), std::max(zoomToFit(wanted.size()), smallestRevealZoom));
+    // Where only the focus fits, it goes to the side, which leaves the room to the rest of the path.
+    const QSizeF leeway = ((QSizeF(viewport()->size()) * focusShare / zoom - wanted.size()) / 2).expandedTo({0, 0});
+    const QPointF towardsRest = all.center() - wanted.center();
+    const QPointF shift(std::clamp(towardsRest.x(), -leeway.width(), leeway.width()),
+        std::clamp(towardsRest.y(), -leeway.height(), leeway.height()));
+    setCamera({wanted.center() + shift + QPointF(0, legend / 2 / zoom), zoom});
+}
+
+void Canvas::setLegendVisible(bool visible)
+{
+    m_legendVisible = visible;
+    viewport()->update();
+}
+
+std::optional<QRectF> Canvas::rectOf(const Spot& spot) const
+{
+    const auto location = m_picture ? m_scene.diagram->locate(spot) : std::nullopt;
+    if (!location || !location->exact)
+        return std::nullopt;
+    QRectF rect = location->rect;
+    // Below its header, a click on a node would pick one of its rows.
+    if (location->item
+        && m_scene.diagram->clusters[location->cluster].sheet->items[*location->item].kind == Item::Kind::Node)
+        rect.setHeight(measures::nodeHeader);
+    return toViewport(rect);
+}
+
+std::optional<QRectF> Canvas::toggleRectOf(const ClusterKey& cluster) const
+{
+    const auto handle = m_picture ? handleOf(*m_scene.diagram, cluster) : std::nullopt;
+    if (!handle)
+        return std::nullopt;
+    return toViewport(QRectF(*handle, *handle).marginsAdded(QMarginsF() + measures::toggleSize / 2));
+}
+
+void Canvas::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(viewport());
+    painter.fillRect(viewport()->rect(), Theme{m_scene.dark}.background());
+    if (!m_picture)
+        return;
+    m_picture->paint(painter, visibleRect(), m_camera.zoom);
+    if (m_legendVisible)
+        m_picture->paintLegend(painter, viewport()->size());
+}
+
+void Canvas::resizeEvent(QResizeEvent* /*event*/)
+{
+    if (m_picture && m_atStart)
+        showStart();
+    else
+        moveCamera(m_camera);
+}
+
+} // namespace scopelens

@@ -1,0 +1,241 @@
+#include "views/widgets/canvas/canvas.h"
+
+#include "model/report/report.h"
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/paint/item_text.h"
+#include "views/widgets/canvas/canvas_picture.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QToolTip>
+
+// What the canvas does with mouse and keys.
+namespace scopelens {
+namespace {
+
+constexpr double zoomPerWheelStep = 1.2;
+constexpr double keyPanPixels = 80;
+constexpr qsizetype longestTooltip = 2000;
+
+bool isStop(const Item& item)
+{
+    return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle
+        && item.kind != Item::Kind::ResultType && item.kind != Item::Kind::More && item.kind != Item::Kind::Folded
+        && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle;
+}
+
+/// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.
+std::optional<Spot> neighbourOf(const Diagram& diagram, const Spot& current, QPointF from, QPointF direction)
+{
+    std::optional<Spot> best;
+    double least = HUGE_VAL;
+    const auto consider = [&](const Spot& spot, QPointF point) {
+        const QPointF step = point - from;
+        const double ahead = QPointF::dotProduct(step, direction);
+        const double cost = ahead + 2.5 * (step - direction * ahead).manhattanLength();
+        if ((ahead <= 1 && !direction.isNull()) || cost >= least || spot == current)
+            return;
+        // The next step starts where the spot is located, so that must be here.
+        if (const auto location = diagram.locate(spot); location && location->rect.contains(point)) {
+            least = cost;
+            best = spot;
+        }
+    };
+    const double farthest = diagram.size.width() + diagram.size.height();
+    for (double reach = 400; !best && reach < 4 * farthest + 1600; reach *= 4) { // NOLINT(bugprone-float-loop-counter)
+        const QRectF region = QRectF(from, from).marginsAdded(QMarginsF() + reach);
+        for (const Cluster& cluster : diagram.clusters) {
+            if (!cluster.rect().intersects(region))
+                continue;
+            const Sheet& sheet = *cluster.sheet;
+            consider({sheet.subject(), cluster.key.calls},
+                cluster.corner + (sheet.open ? sheet.titleRect : QRectF({}, sheet.size)).center());
+            for (const ItemIndex index : sheet.itemIndex.find(region.translated(-cluster.corner)).indices) {
+                if (isStop(sheet.items[index]))
+                    consider({sheet.items[index].subject, cluster.key.calls},
+                        cluster.corner + sheet.items[index].rect.center());
+            }
+        }
+    }
+    return best;
+}
+
+QPointF directionOf(int key)
+{
+    return {key == Qt::Key_Right  ? 1.0
+            : key == Qt::Key_Left ? -1.0
+                                  : 0.0,
+        key == Qt::Key_Down     ? 1.0
+            : key == Qt::Key_Up ? -1.0
+                                : 0.0};
+}
+
+} // namespace
+
+Hit Canvas::hitAt(QPointF position) const
+{
+    return m_picture ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom) : Hit();
+}
+
+void Canvas::requestToggle(const ClusterKey& cluster)
+{
+    m_toggled = cluster;
+    emit toggleRequested(cluster);
+}
+
+bool Canvas::viewportEvent(QEvent* event)
+{
+    if (event->type() == QEvent::ToolTip) {
+        showTooltip(*static_cast<QHelpEvent*>(event));
+        return true;
+    }
+    if (event->type() == QEvent::NativeGesture) {
+        const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+        if (gesture->gestureType() == Qt::ZoomNativeGesture) {
+            zoomAt(gesture->position(), 1 + gesture->value());
+            return true;
+        }
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+void Canvas::showTooltip(const QHelpEvent& event)
+{
+    QString text = m_picture ? m_picture->markTextAt(toDiagram(event.pos()), m_camera.zoom) : QString();
+    if (const Hit hit = hitAt(event.pos()); text.isEmpty() && hit.cluster) {
+        const Sheet& sheet = *m_scene.diagram->clusters[hit.cluster].sheet;
+        if (hit.wire)
+            text = tooltipOf(*m_scene.report, *hit.wire);
+        else if (hit.item)
+            text = tooltipOf(*m_scene.report, sheet, *hit.item);
+        else if (hit.spot.subject == sheet.subject())
+            text = tooltipOf(*m_scene.report, sheet);
+    }
+    // Qt would take a name that looks like markup for markup.
+    const QString escaped = "<p style='white-space:pre-wrap'>" + text.left(longestTooltip).toHtmlEscaped() + "</p>";
+    QToolTip::showText(event.globalPos(), text.isEmpty() ? QString() : escaped, viewport());
+}
+
+void Canvas::wheelEvent(QWheelEvent* event)
+{
+    const QPointF turn = event->angleDelta();
+    const bool fromTouchpad = event->device() && event->device()->type() == QInputDevice::DeviceType::TouchPad
+        && !event->pixelDelta().isNull();
+    if (event->modifiers().testFlag(Qt::ControlModifier) || (!fromTouchpad && !event->modifiers() && turn.x() == 0))
+        zoomAt(event->position(), std::pow(zoomPerWheelStep, turn.y() / double{QWheelEvent::DefaultDeltasPerStep}));
+    else
+        panBy(fromTouchpad ? QPointF(event->pixelDelta()) : turn);
+    event->accept();
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton) {
+        event->ignore();
+        return;
+    }
+    m_lastDragPosition = event->position();
+    m_dragged = false;
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event)
+{
+    if (!m_lastDragPosition) {
+        const bool clickable = !std::holds_alternative<std::monostate>(hitAt(event->position()).spot.subject);
+        viewport()->setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        return;
+    }
+    const QPointF step = event->position() - *m_lastDragPosition;
+    if (!m_dragged && step.manhattanLength() < QApplication::startDragDistance())
+        return;
+    m_dragged = true;
+    m_lastDragPosition = event->position();
+    viewport()->setCursor(Qt::ClosedHandCursor);
+    panBy(step);
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (!std::exchange(m_lastDragPosition, std::nullopt)) {
+        event->ignore();
+        return;
+    }
+    if (m_dragged || event->button() != Qt::LeftButton) {
+        viewport()->unsetCursor();
+        return;
+    }
+    const Hit hit = hitAt(event->position());
+    m_clickedToggle = hit.onToggle ? std::nullopt : hit.toggle;
+    if (hit.onToggle && hit.toggle)
+        requestToggle(*hit.toggle);
+    else
+        emit picked(hit.spot);
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton) {
+        mousePressEvent(event);
+        return;
+    }
+    // The first click may have moved the picture, so it is the one that says what was meant.
+    const Hit hit = hitAt(event->position());
+    if (const auto cluster = std::exchange(m_clickedToggle, std::nullopt))
+        requestToggle(*cluster);
+    else if (hit.toggle && !hit.onToggle)
+        requestToggle(*hit.toggle);
+}
+
+void Canvas::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (event->reason() == QContextMenuEvent::Mouse) {
+        emit menuRequested(hitAt(event->pos()).spot, event->globalPos());
+        return;
+    }
+    const QRectF rect = rectOf(m_scene.selection).value_or(viewport()->rect());
+    emit menuRequested(Spot(m_scene.selection), viewport()->mapToGlobal(rect.center().toPoint()));
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event)
+{
+    const QPointF direction = directionOf(event->key());
+    const Qt::KeyboardModifiers modifiers = event->modifiers() & ~Qt::KeypadModifier;
+    const bool toggles =
+        event->key() == Qt::Key_Space || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (!m_picture || (modifiers && modifiers != Qt::ShiftModifier)) {
+        event->ignore();
+    } else if (!direction.isNull() && modifiers) {
+        panBy(-direction * keyPanPixels);
+    } else if (!direction.isNull()) {
+        stepSelection(direction);
+    } else if (event->key() == Qt::Key_Home) {
+        showStart();
+    } else if (toggles) {
+        const Spot selection = m_scene.selection;
+        const auto* node = std::get_if<NodeId>(&selection.subject);
+        const bool isCluster = std::holds_alternative<ScopeId>(selection.subject)
+            || std::holds_alternative<PartitionId>(selection.subject);
+        const Structure& structure = *m_scene.report->structure;
+        if (const auto cluster = node ? clusterOfCall(structure, *node, selection.calls)
+                : isCluster           ? clusterOf(structure, selection)
+                                      : std::nullopt)
+            requestToggle(*cluster);
+        else
+            emit picked(selection);
+    } else {
+        QAbstractScrollArea::keyPressEvent(event);
+    }
+}
+
+void Canvas::stepSelection(QPointF direction)
+{
+    const auto from = m_scene.diagram->locate(m_scene.selection);
+    const auto next = neighbourOf(*m_scene.diagram, m_scene.selection, from ? from->rect.center() : m_camera.centre,
+        from ? direction : QPointF());
+    if (!next)
+        return;
+    emit picked(*next);
+    reveal({}, *next);
+}
+
+} // namespace scopelens

@@ -1,0 +1,180 @@
+#include "views/widgets/canvas/canvas_picture.h"
+
+#include "model/ir/labels.h"
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/paint/legend.h"
+#include "views/diagram/paint/painter_surface.h"
+#include "views/diagram/paint/scene_painter.h"
+
+#include <QPainter>
+
+#include <set>
+
+namespace scopelens {
+namespace {
+
+constexpr double legendMargin = 8;
+constexpr double nameHeight = 17;
+constexpr double namePadding = 4;
+constexpr double narrowestNamedCluster = 46;
+constexpr double slackPixels = 5;
+constexpr double mostSlack = 24;
+constexpr std::size_t mostNames = 150;
+constexpr std::size_t mostMarkTexts = 5;
+
+/// Marks grow with the picture, and stop shrinking where they could no longer be seen.
+double markScale(double zoom)
+{
+    return std::max(zoom, 0.9);
+}
+
+/// From afar, harmless findings would hide the picture.
+bool isShown(const Mark& mark, double zoom)
+{
+    return mark.severity != Severity::Note || zoom >= PainterSurface::leastTextScale;
+}
+
+/// A name for a cluster that is seen from afar, where its owner's title cannot be read.
+QString farName(const Model& model, const Sheet& sheet, const TextMetrics& metrics, double room)
+{
+    if (const NodeId owner = model[sheet.scope].owner) {
+        QString full = plainText(model[owner].opType) + QStringLiteral(" › ") + sheet.title;
+        if (metrics.width(full, Face::Name) <= room)
+            return full;
+    }
+    QString name = sheet.title;
+    if (metrics.width(name, Face::Name) > room && name.endsWith("_branch"))
+        name.truncate(name.lastIndexOf(u'_'));
+    return metrics.elided(name, Face::Name, room);
+}
+
+} // namespace
+
+CanvasPicture::CanvasPicture(const Scene& scene) : m_artist(scene), m_marks(findingMarks(scene))
+{
+    std::ranges::move(noteMarks(scene), std::back_inserter(m_marks));
+    if (const auto location = scene.diagram->locate(scene.selection); location && location->exact)
+        m_selected = location->rect;
+}
+
+void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom) const
+{
+    painter.save();
+    painter.scale(zoom, zoom);
+    PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size()}, zoom);
+    surface.setOrigin(-visible.topLeft());
+    paintDiagram(surface, m_artist, visible, zoom, Detail::WhatCanBeSeen);
+    painter.restore();
+
+    PainterSurface screen(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom}, 1);
+    const Theme& theme = m_artist.theme();
+    for (const ClusterName& name : clusterNames(visible, zoom)) {
+        screen.box(name.rect.translated(0.5, 0.5), namePadding, {theme.owner().fill, theme.cluster(0).line});
+        screen.text(name.rect.center(), name.text, Face::Name, theme.text(), Align::Middle);
+    }
+    if (m_selected) {
+        const QRectF rect((m_selected->topLeft() - visible.topLeft()) * zoom, m_selected->size() * zoom);
+        screen.box(rect.marginsAdded(QMarginsF() + 3), 7 * std::min(zoom, 1.0),
+            {.line = m_artist.theme().selection(), .width = 2});
+    }
+    paintMarks(painter, visible, zoom);
+}
+
+std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF& visible, double zoom) const
+{
+    const QRectF screen(QPointF(), visible.size() * zoom);
+    if (zoom >= PainterSurface::leastTextScale)
+        return {};
+    std::vector<ClusterName> taken;
+    for (const ClusterId id : m_artist.diagram().clusters.ids()) {
+        const Cluster& cluster = m_artist.diagram().clusters[id];
+        const QRectF rect = QRectF((cluster.corner - visible.topLeft()) * zoom, cluster.sheet->size * zoom) & screen;
+        const bool isTall = rect.height() > screen.height() / 4;
+        if ((rect.width() < narrowestNamedCluster && !isTall)
+            || rect.height() < nameHeight * (cluster.sheet->open ? 2 : 0.5) || taken.size() >= mostNames)
+            continue;
+        // A long, thin cluster has its name sticking out.
+        const double room = rect.width() < narrowestNamedCluster * 2 && isTall ? narrowestNamedCluster * 3
+                                                                               : rect.width() - 2 * namePadding;
+        const QString name = farName(m_artist.scene().report->model(), *cluster.sheet, m_artist.metrics(), room);
+        QRectF label(rect.topLeft().toPoint(),
+            QSizeF(std::ceil(m_artist.metrics().width(name, Face::Name)) + 2 * namePadding, nameHeight));
+        const auto collides = [&](const ClusterName& other) { return other.rect.intersects(label); };
+        while (label.bottom() <= rect.bottom() && std::ranges::any_of(taken, collides))
+            label.translate(0, nameHeight + 1);
+        if (std::ranges::none_of(taken, collides))
+            taken.push_back({id, label, name});
+    }
+    return taken;
+}
+
+void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double zoom) const
+{
+    const double scale = markScale(zoom);
+    painter.save();
+    painter.scale(scale, scale);
+    PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom / scale}, scale);
+    std::set<std::tuple<int, int, std::optional<Severity>>> covered;
+    for (const Mark& mark : m_marks) {
+        if (!visible.contains(mark.centre) || !isShown(mark, zoom))
+            continue;
+        const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
+        if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)
+            continue;
+        QString text = !mark.severity         ? QStringLiteral("✎")
+            : mark.severity == Severity::Note ? QStringLiteral("i")
+                                              : QStringLiteral("!");
+        if (mark.entries.size() > 1)
+            text += QString::number(mark.entries.size());
+        m_artist.drawMark(surface, {centre, mark.severity}, text);
+    }
+    painter.restore();
+}
+
+void CanvasPicture::paintLegend(QPainter& painter, QSizeF viewport) const
+{
+    const Legend legend(m_artist.metrics(), viewport.width() - 2 * legendMargin);
+    PainterSurface surface(painter, m_artist.metrics(), {QPointF(), viewport}, 1);
+    surface.setOrigin({legendMargin + 0.5, viewport.height() - legendMargin - legend.size().height() + 0.5});
+    legend.draw(surface, m_artist.theme());
+}
+
+const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
+{
+    const auto found = std::ranges::find_if(m_marks, [&](const Mark& mark) {
+        return isShown(mark, zoom) && QLineF(mark.centre, point).length() * zoom <= markScale(zoom) * markSize / 2;
+    });
+    return found == m_marks.end() ? nullptr : &*found;
+}
+
+QString CanvasPicture::markTextAt(QPointF point, double zoom) const
+{
+    const Scene& scene = m_artist.scene();
+    QStringList texts;
+    if (const Mark* mark = markAt(point, zoom)) {
+        for (const std::size_t entry : mark->entries | std::views::take(mostMarkTexts))
+            texts.append(mark->severity ? scene.report->findings[entry].message : scene.notes[entry].text);
+    }
+    return texts.join("\n\n");
+}
+
+Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
+{
+    const Scene& scene = m_artist.scene();
+    if (const Mark* mark = markAt(point, zoom))
+        return {.spot = {mark->severity ? scene.report->findings[mark->leader].place.subject
+                                        : scene.notes[mark->leader].subject}};
+    Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
+    for (const ClusterName& name : hit.onToggle ? std::vector<ClusterName>() : clusterNames(visible, zoom)) {
+        if (!name.rect.contains((point - visible.topLeft()) * zoom))
+            continue;
+        const Cluster& cluster = scene.diagram->clusters[name.cluster];
+        hit = {.spot = {cluster.sheet->subject(), cluster.key.calls}, .cluster = name.cluster};
+        if (name.cluster != ClusterId(0))
+            hit.toggle = cluster.key;
+    }
+    return hit;
+}
+
+} // namespace scopelens

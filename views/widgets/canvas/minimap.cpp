@@ -1,0 +1,148 @@
+#include "views/widgets/canvas/minimap.h"
+
+#include "views/widgets/canvas/canvas.h"
+#include "views/widgets/canvas/canvas_picture.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace scopelens {
+namespace {
+
+constexpr double margin = 6;
+/// The share of the widget that even the thinnest diagram fills.
+constexpr double leastShare = 0.6;
+constexpr double leastMarker = 5;
+constexpr std::size_t mostItemsPerCluster = 4000;
+
+QRectF atLeast(const QRectF& rect, double side)
+{
+    QRectF larger(QPointF(), rect.size().expandedTo({side, side}));
+    larger.moveCenter(rect.center());
+    return larger;
+}
+
+} // namespace
+
+Minimap::Minimap(QWidget* parent) : QWidget(parent)
+{
+    setAccessibleName(tr("Minimap"));
+    setCursor(Qt::PointingHandCursor);
+    setMinimumSize(80, 80);
+}
+
+void Minimap::setCanvas(Canvas* canvas)
+{
+    if (m_canvas)
+        m_canvas->disconnect(this);
+    m_canvas = canvas;
+    if (canvas) {
+        connect(canvas, &Canvas::sceneChanged, this, &Minimap::discardImage);
+        connect(canvas, &Canvas::cameraMoved, this, qOverload<>(&QWidget::update));
+    }
+    discardImage();
+}
+
+QSize Minimap::sizeHint() const
+{
+    return {200, 180};
+}
+
+void Minimap::discardImage()
+{
+    m_image = {};
+    update();
+}
+
+QTransform Minimap::fromDiagram() const
+{
+    const QSizeF size = m_canvas->scene().diagram->size;
+    const QRectF room = QRectF(rect()).marginsRemoved(QMarginsF() + margin);
+    QRectF shown(QPointF(), size.scaled(room.size(), Qt::KeepAspectRatio).expandedTo(room.size() * leastShare));
+    shown.moveCenter(room.center());
+    return QTransform::fromTranslate(shown.x(), shown.y())
+        .scale(shown.width() / size.width(), shown.height() / size.height());
+}
+
+void Minimap::drawImage()
+{
+    const Artist& artist = m_canvas->picture()->artist();
+    const Theme& theme = artist.theme();
+    const QTransform transform = fromDiagram();
+    m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
+    m_image.setDevicePixelRatio(devicePixelRatio());
+    m_image.fill(theme.background());
+    QPainter painter(&m_image);
+    std::vector<QRectF> lit;
+    std::vector<QPolygonF> litLines;
+    for (const Cluster& cluster : artist.diagram().clusters) {
+        const Sheet& sheet = *cluster.sheet;
+        const auto shown = [&](const Item& item) { return transform.mapRect(item.rect.translated(cluster.corner)); };
+        if (const Lighting::LitParts* parts = artist.lighting().on(sheet)) {
+            for (std::size_t item = 0; item < sheet.items.size() && lit.size() < mostItemsPerCluster; ++item) {
+                if (parts->items[item] && !isBackdrop(sheet.items[item]))
+                    lit.push_back(atLeast(shown(sheet.items[item]), 3));
+            }
+            const auto addLine = [&](const Wire& wire) {
+                if (litLines.size() < mostItemsPerCluster)
+                    litLines.push_back(transform.map(wire.points.translated(cluster.corner)));
+            };
+            for (std::size_t wire = 0; wire < sheet.wires.size(); ++wire) {
+                if (parts->wires[wire])
+                    addLine(sheet.wires[wire]);
+            }
+            std::ranges::for_each(parts->drawnLines, addLine);
+        }
+        const QRectF rect = transform.mapRect(cluster.rect());
+        if (rect.width() < 2 || rect.height() < 2)
+            continue;
+        painter.setPen(QPen(theme.cluster(0).line, 0));
+        painter.setBrush(cluster.depth % 2 == 0 ? theme.background() : theme.owner().fill);
+        painter.drawRect(rect);
+        for (std::size_t item = 0; item < sheet.items.size(); item += sheet.items.size() / mostItemsPerCluster + 1) {
+            if (!isBackdrop(sheet.items[item]) && sheet.items[item].kind < Item::Kind::Folded)
+                painter.fillRect(atLeast(shown(sheet.items[item]), 1), theme.cluster(0).line);
+        }
+    }
+    painter.setPen(QPen(theme.capture(), 0));
+    for (const QPolygonF& line : litLines)
+        painter.drawPolyline(line);
+    for (const QRectF& rect : lit)
+        painter.fillRect(rect, theme.capture());
+}
+
+void Minimap::paintEvent(QPaintEvent* /*event*/)
+{
+    if (!m_canvas || !m_canvas->picture())
+        return;
+    if (m_image.isNull())
+        drawImage();
+    QPainter painter(this);
+    painter.drawImage(QPoint(), m_image);
+    QColor colour = m_canvas->picture()->artist().theme().selection();
+    painter.setPen(QPen(colour, 1));
+    colour.setAlpha(24);
+    painter.setBrush(colour);
+    painter.drawRect(
+        atLeast(fromDiagram().mapRect(m_canvas->visibleRect()), leastMarker) & QRectF(rect()).adjusted(0, 0, -1, -1));
+}
+
+void Minimap::resizeEvent(QResizeEvent* /*event*/)
+{
+    discardImage();
+}
+
+void Minimap::mousePressEvent(QMouseEvent* event)
+{
+    mouseMoveEvent(event);
+}
+
+void Minimap::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_canvas && m_canvas->picture() && event->buttons().testFlag(Qt::LeftButton))
+        m_canvas->setCamera({fromDiagram().inverted().map(event->position()), m_canvas->camera().zoom});
+    else
+        event->ignore();
+}
+
+} // namespace scopelens
