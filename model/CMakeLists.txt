@@ -1,7 +1,10 @@
-scopelens_layer(scopelens_ir support ir)
-target_link_libraries(scopelens_ir PUBLIC Qt6::Core Threads::Threads)
+scopelens_layer(scopelens_support support)
+target_link_libraries(scopelens_support PUBLIC Qt6::Core Threads::Threads)
 file(RELATIVE_PATH helper_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/scopelens)
-target_compile_definitions(scopelens_ir PRIVATE SCOPELENS_HELPER_DIR="${helper_dir}")
+target_compile_definitions(scopelens_support PRIVATE SCOPELENS_HELPER_DIR="${helper_dir}")
+
+scopelens_layer(scopelens_ir ir)
+target_link_libraries(scopelens_ir PUBLIC scopelens_support)
 
 scopelens_layer(scopelens_onnx onnx)
 target_link_libraries(scopelens_onnx PUBLIC scopelens_ir PRIVATE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf

@@ -8,28 +8,22 @@
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/scene.h"
+#include "views/diagram/spots.h"
 #include "views/export/export.h"
 
+#include <QTemporaryDir>
+
+#include <filesystem>
 #include <future>
 
 namespace scopelens::cli {
 namespace {
 
-constexpr std::size_t mostCaptionLines = 6;
-
 ClusterKey requireCluster(const Structure& structure, const std::string& id)
 {
     if (auto cluster = findCluster(structure, id))
         return *cluster;
-    throw CommandError(plainText(structure.model.path) + " has no scope with the id " + plainText(id)
-        + ". scopelens inspect lists the ids.");
-}
-
-/// A value with one read is told from that read, which names the way there.
-QString captionOf(const Structure& structure, ValueId value)
-{
-    const auto reads = structure.names.readsOf(value);
-    return reads.size() == 1 ? traceText(structure, reads.front()) : traceText(structure, value);
+    throw unknownScope(structure.model, id);
 }
 
 LitTrace requireTrace(const Structure& structure, const std::string& name, const std::optional<ClusterKey>& root)
@@ -40,15 +34,7 @@ LitTrace requireTrace(const Structure& structure, const std::string& name, const
     if (!trace.found())
         throw CommandError(
             plainText(structure.model.path) + " neither defines nor reads the name " + plainText(name) + ".");
-
-    QStringList lines;
-    for (const ValueId value : trace.definitions | std::views::take(mostCaptionLines))
-        lines.append(captionOf(structure, value));
-    if (trace.definitions.size() > mostCaptionLines)
-        lines.append("and " + counted(trace.definitions.size() - mostCaptionLines, "more definition"));
-    if (!trace.unresolved.empty())
-        lines.append(traceText(structure, trace.unresolved.front()));
-    return {spotlightOf(structure, trace), lines.join(u'\n')};
+    return traceOf(structure, trace);
 }
 
 void addNotes(Scene& scene, const Structure& structure, const std::string& path)
@@ -56,9 +42,9 @@ void addNotes(Scene& scene, const Structure& structure, const std::string& path)
     const PlacedNotes placed = placeNotes(structure, readNotes(QString::fromStdString(path)));
     for (const PlacedNotes::Entry& note : placed.notes)
         scene.notes.push_back({note.subject, note.text});
-    for (const ValueId pin : placed.pins) {
-        if (pin)
-            scene.traces.push_back({spotlightOf(structure, pin), captionOf(structure, pin)});
+    for (LitTrace& pin : tracesOf(structure, placed.pins)) {
+        if (std::ranges::count(scene.traces, pin.spotlight, &LitTrace::spotlight) == 0)
+            scene.traces.push_back(std::move(pin));
     }
 }
 
@@ -78,16 +64,35 @@ ViewState viewOf(const ExportCommand& command, const Structure& structure)
     return view;
 }
 
+/// Qt cannot spell a name that is not UTF-8, so such a file is written elsewhere and then moved.
+QStringList exportTo(const std::string& output, const Scene& scene, const ExportOptions& options)
+{
+    const QString path = QString::fromStdString(output);
+    if (!(QDir::currentPath() + path).contains(QChar::ReplacementCharacter))
+        return exportScene(scene, path, options);
+
+    const QTemporaryDir folder;
+    const QString written = folder.filePath("picture." + QFileInfo(path).suffix());
+    QStringList remarks = exportScene(scene, written, options);
+    const std::string partial = output + ".part";
+    std::error_code error;
+    if (std::filesystem::copy_file(written.toStdString(), partial, error))
+        std::filesystem::rename(partial, output, error);
+    if (!error)
+        return remarks;
+    const QString cause = QString::fromStdString(error.message());
+    if (error != std::errc::file_exists)
+        std::filesystem::remove(partial, error);
+    throw CommandError("Cannot write " + plainText(output) + ": " + cause);
+}
+
 } // namespace
 
 int run(const ExportCommand& command)
 {
-    const QString output = QString::fromStdString(command.output);
-    if (!exportFormatOf(output))
-        throw CommandError(
-            "Cannot write " + plainText(command.output) + ": the name must end in .svg, .png, .pdf or .dot.");
 
     const std::shared_ptr<const Structure> structure = openStructure(command.model);
+    checkExportPath(structure->model, QString::fromStdString(command.output));
     ViewState view = viewOf(command, *structure);
     Scene scene{.dark = command.dark, .allCaptureLines = !command.tracedCapturesOnly};
     for (const std::string& name : command.traces)
@@ -112,14 +117,15 @@ int run(const ExportCommand& command)
         if (command.finding > findings.size())
             throw CommandError(
                 plainText(command.model.path) + " has only " + counted(findings.size(), "finding") + ".");
-        std::ranges::copy(spotlightOf(findings[command.finding - 1]), std::back_inserter(view.around));
+        scene.traces.push_back(traceOf(findings[command.finding - 1]));
+        view.around = scene.traces.back().spotlight;
     }
     scene.diagram = DiagramBuilder(structure).build(view);
     scene.report = report.get();
 
     const ExportOptions options{
         .title = QString::fromStdString(command.title), .legend = !command.noLegend, .findings = !command.noFindings};
-    for (const QString& remark : scene.diagram->notices + exportScene(scene, output, options))
+    for (const QString& remark : scene.diagram->notices + exportTo(command.output, scene, options))
         complain(remark);
     return exitSuccess;
 }

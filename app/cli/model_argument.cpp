@@ -1,7 +1,5 @@
 #include "app/cli/model_argument.h"
 
-#include "app/cli/console.h"
-#include "model/ir/labels.h"
 #include "model/onnx/reader.h"
 #include "model/support/plain_text.h"
 
@@ -21,11 +19,9 @@ std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structur
     return report;
 }
 
-ScopeId requireScope(const Model& model, const std::string& id)
+CommandError unknownScope(const Model& model, const std::string& id)
 {
-    if (const ScopeId scope = findScope(model, id))
-        return scope;
-    throw CommandError(QStringLiteral("%1 has no scope with the id %2. `scopelens inspect` lists the ids.")
+    return CommandError(QStringLiteral("%1 has no scope with the id %2. `scopelens inspect` lists the ids.")
             .arg(plainText(model.path), plainText(id)));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/console.h"
 #include "model/report/report.h"
 
 #include <string>
@@ -16,7 +17,7 @@ struct ModelArgument {
 std::shared_ptr<const Structure> openStructure(const ModelArgument& file);
 /// Makes the report, and prints its notices on standard error.
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structure, const ReportOptions& options);
-/// Throws CommandError where no scope has this id.
-ScopeId requireScope(const Model& model, const std::string& id);
+
+CommandError unknownScope(const Model& model, const std::string& id);
 
 } // namespace scopelens::cli

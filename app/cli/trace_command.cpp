@@ -81,7 +81,9 @@ QString asText(const Report& report, const NameTrace& trace)
 int run(const TraceCommand& command)
 {
     const auto structure = openStructure(command.model);
-    const ScopeId scope = command.scope.empty() ? ScopeId() : requireScope(structure->model, command.scope);
+    const ScopeId scope = findScope(structure->model, command.scope);
+    if (!scope && !command.scope.empty())
+        throw unknownScope(structure->model, command.scope);
     const NameTrace trace = traceName(*structure, command.name, scope);
     const auto report = reportOn(structure, {.infer = !trace.definitions.empty(), .check = false});
     if (command.json)

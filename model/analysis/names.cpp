@@ -50,6 +50,7 @@ public:
     void resolve(ScopeId id)
     {
         const Scope& scope = m_model[id];
+        const ReadId start(m_names.m_reads.size());
         std::vector<ValueId> definitions;
         forEachDefinition(m_model, scope, [&](ValueId value) { definitions.push_back(value); });
         for (const ValueId value : definitions | std::views::reverse)
@@ -73,6 +74,7 @@ public:
         m_names.m_firstOutput[id] = ReadId(m_names.m_reads.size());
         for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot)
             addRead(scope.outputs[slot].name, id, {}, slot);
+        m_names.m_readsOfScope[id] = {start, ReadId(m_names.m_reads.size())};
         for (const ScopeId child : scope.children) {
             if (!m_model[child].owner)
                 resolve(child);
@@ -139,8 +141,8 @@ private:
 };
 
 Names::Names(const Model& model)
-    : m_firstInput(model.nodes.size()), m_firstOutput(model.scopes.size()), m_captures(model.scopes.size()),
-      m_hidden(model.values.size()), m_readsStart(model.values.size() + 1)
+    : m_firstInput(model.nodes.size()), m_firstOutput(model.scopes.size()), m_readsOfScope(model.scopes.size()),
+      m_captures(model.scopes.size()), m_hidden(model.values.size()), m_readsStart(model.values.size() + 1)
 {
     Resolver resolver(model, *this);
     for (const ScopeId scope : model.scopes.ids()) {
@@ -165,6 +167,19 @@ std::span<const ReadId> Names::readsOf(ValueId value) const
 {
     const std::size_t start = m_readsStart[value.index()];
     return std::span(m_readsByValue).subspan(start, m_readsStart[value.index() + 1] - start);
+}
+
+std::span<const ReadId> Names::readsWithin(ScopeId scope, ValueId value) const
+{
+    const auto all = readsOf(value);
+    const auto [first, end] = m_readsOfScope[scope];
+    return {std::ranges::lower_bound(all, first), std::ranges::lower_bound(all, end)};
+}
+
+ReadId Names::firstReadWithin(ScopeId scope, ValueId value) const
+{
+    const auto within = readsWithin(scope, value);
+    return within.empty() ? ReadId() : within.front();
 }
 
 const std::string& nameRead(const Model& model, const Read& read)

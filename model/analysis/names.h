@@ -38,6 +38,12 @@ public:
 
     /// In all scopes.
     std::span<const ReadId> readsOf(ValueId value) const;
+    /// In one scope and the scopes inside it.
+    std::span<const ReadId> readsWithin(ScopeId scope, ValueId value) const;
+    /// None where there is none.
+    ReadId firstReadWithin(ScopeId scope, ValueId value) const;
+    /// Where the scope's reads begin, and so where it stands in the file.
+    ReadId startOf(ScopeId scope) const { return m_readsOfScope[scope].first; }
     /// The outer values that a scope reads, itself or in scopes inside it, in the order of their first reads.
     const std::vector<ValueId>& captures(ScopeId scope) const { return m_captures[scope]; }
     /// The definition that this one hides, in its own scope (a duplicate) or visible in an outer one.
@@ -49,6 +55,7 @@ private:
     Table<ReadId, Read> m_reads;
     Table<NodeId, ReadId> m_firstInput;
     Table<ScopeId, ReadId> m_firstOutput;
+    Table<ScopeId, std::pair<ReadId, ReadId>> m_readsOfScope; ///< The first, and the end.
     Table<ScopeId, std::vector<ValueId>> m_captures;
     Table<ValueId, ValueId> m_hidden;
     std::vector<ReadId> m_readsByValue;

@@ -88,4 +88,9 @@ Partitions findPartitions(const Model& model, const Names& names)
     return partitions;
 }
 
+std::string partitionPath(PartitionId partition)
+{
+    return "partition[" + std::to_string(partition.index()) + "]";
+}
+
 } // namespace scopelens

@@ -23,4 +23,7 @@ using Partitions = Table<PartitionId, Partition>;
 /// Numbered as in the file's metadata; empty for a model that is not one of Glow's partitioned exports.
 Partitions findPartitions(const Model& model, const Names& names);
 
+/// The id that scripts use, such as "partition[1]".
+std::string partitionPath(PartitionId partition);
+
 } // namespace scopelens

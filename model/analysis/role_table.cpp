@@ -48,8 +48,7 @@ std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
 
 std::string functionPath(const Structure& structure, const FunctionRoles& function)
 {
-    return function.partition ? "partition[" + std::to_string(function.partition.index()) + "]"
-                              : scopePath(structure.model, function.scope);
+    return function.partition ? partitionPath(function.partition) : scopePath(structure.model, function.scope);
 }
 
 QString functionLabel(const Structure& structure, const FunctionRoles& function)

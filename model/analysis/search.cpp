@@ -1,52 +1,26 @@
 #include "model/analysis/search.h"
 
-#include "model/ir/labels.h"
-#include "model/report/report.h"
+#include "model/analysis/structure.h"
+#include "model/ir/attribute_text.h"
 #include "model/support/plain_text.h"
 
 #include <QHash>
 #include <QRegularExpression>
 #include <QStringMatcher>
 
-#include <array>
-#include <charconv>
-
 namespace scopelens {
 namespace {
 
 constexpr std::size_t indexedItems = 32;
-constexpr std::size_t longestString = 4096;
 
 enum class Closeness : std::uint8_t { Whole, Part, None };
 
-struct ItemText {
-    const Model& model;
-
-    QString operator()(std::int64_t number) const { return QString::number(number); }
-    QString operator()(float number) const
-    {
-        // The shortest text that gives this float back; as a double, 0.1f would be 0.10000000149.
-        std::array<char, 32> text{};
-        const char* end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
-        return QString::fromLatin1(text.data(), end - text.data());
-    }
-    QString operator()(const std::string& text) const
-    {
-        return plainText(std::string_view(text).substr(0, longestString)) + (text.size() > longestString ? "…" : "");
-    }
-    QString operator()(TensorId id) const
-    {
-        return plainText(typeText(model[id].type) + (model[id].preview.empty() ? "" : " " + model[id].preview));
-    }
-    QString operator()(ScopeId scope) const { return "graph " + plainText(model[scope].name); }
-    QString operator()(const Type& type) const { return plainText(typeText(type)); }
-};
-
 class Filter {
 public:
-    Filter(const Report& report, const SearchQuery& query) : m_report(report), m_query(query)
+    Filter(const Structure& structure, const Roles& all, const SearchQuery& query)
+        : m_structure(structure), m_query(query)
     {
-        const Model& model = report.model();
+        const Model& model = structure.model;
         if (query.within) {
             m_last = query.within;
             while (!model[m_last].children.empty())
@@ -54,8 +28,8 @@ public:
         }
         if (query.role) {
             m_hasRole.resize(model.values.size());
-            std::ranges::for_each(report.roles.scopes, [this](const FunctionRoles& roles) { mark(roles); });
-            std::ranges::for_each(report.roles.partitions, [this](const FunctionRoles& roles) { mark(roles); });
+            std::ranges::for_each(all.scopes, [this](const FunctionRoles& roles) { mark(roles); });
+            std::ranges::for_each(all.partitions, [this](const FunctionRoles& roles) { mark(roles); });
         }
     }
 
@@ -69,8 +43,8 @@ public:
         if (!m_query.within || inside(scope))
             return true;
         // What a scope captures is part of it, wherever it is defined.
-        return value && std::ranges::any_of(m_report.names().readsOf(*value), [this](ReadId read) {
-            return inside(m_report.names()[read].scope);
+        return value && std::ranges::any_of(m_structure.names.readsOf(*value), [this](ReadId read) {
+            return inside(m_structure.names[read].scope);
         });
     }
 
@@ -87,11 +61,11 @@ private:
 
     bool captured(const Subject& subject) const
     {
-        const Names& names = m_report.names();
+        const Names& names = m_structure.names;
         if (const auto* value = std::get_if<ValueId>(&subject))
             return std::ranges::any_of(names.readsOf(*value), [&](ReadId read) { return names[read].captured(); });
         if (const auto* node = std::get_if<NodeId>(&subject)) {
-            for (std::size_t slot = 0; slot < m_report.model()[*node].inputs.size(); ++slot) {
+            for (std::size_t slot = 0; slot < m_structure.model[*node].inputs.size(); ++slot) {
                 if (names[names.input(*node, slot)].captured())
                     return true;
             }
@@ -99,7 +73,7 @@ private:
         return false;
     }
 
-    const Report& m_report;
+    const Structure& m_structure;
     const SearchQuery& m_query;
     ScopeId m_last;
     std::vector<bool> m_hasRole;
@@ -107,25 +81,7 @@ private:
 
 } // namespace
 
-QString attributeText(const Model& model, const Attribute& attribute, std::size_t mostItems)
-{
-    if (!attribute.reference.empty())
-        return u'@' + plainText(attribute.reference);
-    QStringList parts;
-    std::visit(
-        [&]<class Items>(const Items& items) {
-            if constexpr (!std::is_same_v<Items, std::monostate>) {
-                for (const auto& item : items | std::views::take(mostItems))
-                    parts.append(ItemText{model}(item));
-                if (items.size() > mostItems)
-                    parts.append("… " + counted(items.size(), "item"));
-            }
-        },
-        attribute.data);
-    return attribute.isList ? u'[' + parts.join(", ") + u']' : parts.join(", ");
-}
-
-SearchIndex::SearchIndex(const Structure& structure, const Progress& progress)
+SearchIndex::SearchIndex(const Structure& structure, const Progress& progress) : m_structure(structure)
 {
     const Model& model = structure.model;
     QHash<QString, std::uint32_t> known;
@@ -158,7 +114,7 @@ SearchIndex::SearchIndex(const Structure& structure, const Progress& progress)
     }
 }
 
-SearchResult SearchIndex::find(const Report& report, const SearchQuery& query, const Progress& progress) const
+SearchResult SearchIndex::find(const Roles& roles, const SearchQuery& query, const Progress& progress) const
 {
     const QRegularExpression pattern(query.regex ? query.text : QString(), QRegularExpression::CaseInsensitiveOption);
     if (!pattern.isValid())
@@ -177,7 +133,7 @@ SearchResult SearchIndex::find(const Report& report, const SearchQuery& query, c
         return length == text.size() ? Closeness::Whole : Closeness::Part;
     };
 
-    const Filter filter(report, query);
+    const Filter filter(m_structure, roles, query);
     std::vector<std::optional<Closeness>> matches(m_texts.size());
     std::vector<std::pair<Closeness, const Entry*>> found;
     for (const Entry& entry : m_entries) {

@@ -12,9 +12,6 @@
 
 namespace scopelens {
 
-struct Attribute;
-struct Model;
-struct Report;
 struct Structure;
 
 /// In the order in which hits of equal closeness are listed.
@@ -41,13 +38,13 @@ struct SearchResult {
     QString error;               ///< Why the regular expression is not one.
 };
 
-/// All the searchable text of a model. Any thread may search it.
+/// All the searchable text of a model, which must outlive it. Any thread may search it.
 class SearchIndex {
 public:
     explicit SearchIndex(const Structure& structure, const Progress& progress = {});
 
-    /// `report` is of the same structure. Throws only Cancelled.
-    SearchResult find(const Report& report, const SearchQuery& query, const Progress& progress = {}) const;
+    /// `roles` are of the same structure. Throws only Cancelled.
+    SearchResult find(const Roles& roles, const SearchQuery& query, const Progress& progress = {}) const;
 
 private:
     struct Entry {
@@ -57,11 +54,9 @@ private:
         std::uint32_t text;
     };
 
+    const Structure& m_structure;
     std::vector<QString> m_texts; ///< Each once: operators and attributes repeat, and are matched only once.
     std::vector<Entry> m_entries; ///< Those of one subject are adjacent.
 };
-
-/// The value of an attribute in one line, cut after `mostItems` items of a list.
-QString attributeText(const Model& model, const Attribute& attribute, std::size_t mostItems);
 
 } // namespace scopelens

@@ -107,7 +107,7 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
         const std::string& name = checker.model[value].name;
         if (typed.contains(name))
             continue;
-        const ReadId read = checker.readsWithin(body, value).front();
+        const ReadId read = checker.names.firstReadWithin(body, value);
         const Type& type = checker.types[value].type;
         checker.add(code::untypedCapture, checker.at(read),
             QStringLiteral("%1 and is %2, but the subgraph does not repeat its type. Older versions of ONNX Runtime do "
@@ -124,7 +124,7 @@ void checkGraphArgument(Checker& checker, NodeId call, ScopeId body)
 {
     const FunctionId callee = checker.model[call].callee;
     for (const ValueId value : checker.names.captures(body)) {
-        const ReadId read = checker.readsWithin(body, value).front();
+        const ReadId read = checker.names.firstReadWithin(body, value);
         const QString name = ticked(checker.model[value].name);
         checker.add(code::graphArgumentCapture, checker.at(read),
             QStringLiteral(

@@ -12,18 +12,6 @@ Finding& Checker::add(const Code& code, Place place, QString message, QString fi
         std::move(message), std::move(fix), QString::fromLatin1(code.tools)});
 }
 
-std::span<const ReadId> Checker::readsWithin(ScopeId scope, ValueId value) const
-{
-    const auto reads = names.readsOf(value);
-    return {std::ranges::lower_bound(reads, firstReadOf(scope)),
-        std::ranges::lower_bound(reads, names.output(scope, model[scope].outputs.size()))};
-}
-
-ReadId Checker::firstReadOf(ScopeId scope) const
-{
-    return model[scope].nodes.empty() ? names.output(scope, 0) : names.input(model[scope].nodes.front(), 0);
-}
-
 QString Checker::text(ScopeId scope) const
 {
     return scopeLabel(model, scope);

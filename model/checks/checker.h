@@ -30,11 +30,6 @@ struct Checker {
     /// The reference holds until the next finding is added.
     Finding& add(const Code& code, Place place, QString message, QString fix, std::vector<Place> related = {});
 
-    /// The reads of a value in a scope and in the scopes inside it.
-    std::span<const ReadId> readsWithin(ScopeId scope, ValueId value) const;
-    /// Reads are numbered in file order, so this also says where the scope stands in the file.
-    ReadId firstReadOf(ScopeId scope) const;
-
     // For messages.
     QString text(ScopeId scope) const;
     /// Such as "Sum `sum_t`".

@@ -11,7 +11,7 @@ ReadId positionInFile(const Checker& checker, const Place& place)
 {
     if (const auto* read = std::get_if<ReadId>(&place.subject))
         return *read;
-    return place.node ? checker.names.input(place.node, 0) : checker.firstReadOf(place.scope);
+    return place.node ? checker.names.input(place.node, 0) : checker.names.startOf(place.scope);
 }
 
 } // namespace

@@ -126,7 +126,7 @@ private:
                 continue;
             const ValueId value = found->second;
             std::vector related{m_checker.at(value)};
-            for (const ReadId read : m_checker.readsWithin(id, value))
+            for (const ReadId read : m_names.readsWithin(id, value))
                 related.push_back(m_checker.at(read));
             m_checker.add(code::typeConflict, m_checker.at(id, info.name),
                 QStringLiteral(

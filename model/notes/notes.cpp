@@ -1,10 +1,11 @@
 #include "model/notes/notes.h"
 
+#include "model/support/files.h"
+
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QSaveFile>
 
 #include <array>
 
@@ -95,9 +96,11 @@ void writeNotes(const QString& path, const Notes& notes)
     const QByteArray bytes =
         QJsonDocument(QJsonObject{{"format", currentFormat}, {"notes", noteList}, {"pins", pinList}}).toJson();
 
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit())
-        fail(path, "cannot be written: " + file.errorString());
+    try {
+        replaceFile(path, [&](QIODevice& file) { file.write(bytes); });
+    } catch (const WriteError& error) {
+        fail(path, "cannot be written: " + QString::fromUtf8(error.what()));
+    }
 }
 
 PlacedNotes placeNotes(const Structure& structure, const Notes& notes)

@@ -2,41 +2,15 @@
 
 #include "model/onnx/limits.h"
 #include "model/onnx/refusal.h"
+#include "model/support/files.h"
 
 #include <QFileInfo>
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 
 namespace scopelens {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Qt turns the bytes of a name that are not UTF-8 into U+FFFD, and then cannot open the file. This finds the
-/// one name in each folder that Qt would spell like that; it is empty where there is none.
-fs::path nativePath(const QString& path)
-{
-    fs::path native;
-    for (const fs::path& part : fs::path(path.toStdString())) {
-        const QString spelling = QString::fromStdString(part.string());
-        std::vector<fs::path> candidates;
-        std::error_code ignored;
-        if (!spelling.contains(QChar::ReplacementCharacter)) {
-            native /= part;
-            continue;
-        }
-        for (const auto& entry : fs::directory_iterator(native.empty() ? "." : native, ignored)) {
-            if (QString::fromStdString(entry.path().filename().string()) == spelling)
-                candidates.push_back(entry.path());
-        }
-        if (candidates.size() != 1)
-            return {};
-        native = candidates.front();
-    }
-    return native;
-}
 
 bool openForReading(QFile& file)
 {

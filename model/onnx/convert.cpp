@@ -15,11 +15,6 @@ namespace {
 
 using onnx::AttributeProto;
 
-std::string toDomain(const std::string& domain)
-{
-    return domain == "ai.onnx" ? std::string() : domain;
-}
-
 /// Maps a repeated field to a vector.
 template <class Field, class Convert> auto mapped(const Field& field, Convert convert)
 {

@@ -95,4 +95,9 @@ std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor)
     return located ? std::optional(data) : std::nullopt;
 }
 
+std::string toDomain(const std::string& domain)
+{
+    return domain == "ai.onnx" ? std::string() : domain;
+}
+
 } // namespace scopelens

@@ -13,4 +13,7 @@ Type toType(const onnx::SparseTensorProto& tensor);
 /// Absent where the tensor names no file. A number that cannot be read becomes one that no file can satisfy.
 std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor);
 
+/// Empty for the default domain, however the file spells it.
+std::string toDomain(const std::string& domain);
+
 } // namespace scopelens

@@ -49,10 +49,14 @@ QString plainText(std::string_view bytes)
     return text;
 }
 
+QString grouped(std::uint64_t count)
+{
+    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
+}
+
 QString counted(std::uint64_t count, const char* noun)
 {
-    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count)) + u' ' + QLatin1String(noun)
-        + (count == 1 ? "" : "s");
+    return grouped(count) + u' ' + QLatin1String(noun) + (count == 1 ? "" : "s");
 }
 
 } // namespace scopelens

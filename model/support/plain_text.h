@@ -11,7 +11,9 @@ namespace scopelens {
 /// direction overrides and bytes that are not UTF-8 appear as \xNN.
 QString plainText(std::string_view bytes);
 
-/// Such as "1 node" and "1,204 nodes", in any locale.
+/// Such as "1,204", in any locale.
+QString grouped(std::uint64_t count);
+/// Such as "1 node" and "1,204 nodes".
 QString counted(std::uint64_t count, const char* noun);
 
 } // namespace scopelens

@@ -1,5 +1,5 @@
 # Finds the libraries of either toolchain, and gives them the same target names on both.
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Gui Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets)
 if(Qt6_VERSION VERSION_LESS 6.5)
     # That moc cannot parse libstdc++'s <concepts>, so it is told that the header has been read already.
     list(APPEND CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)

@@ -1,11 +1,8 @@
 #include "tests/support/model_builder.h"
 
 #include "model/onnx/reader.h"
+#include "tests/support/file_forms.h"
 
-#include <QFile>
-
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <onnx/onnx_pb.h>
 
 namespace scopelens::test {
@@ -133,18 +130,10 @@ void write(const GraphSpec& spec, onnx::GraphProto& proto)
 /// By its field's number, because ONNX 1.12 does not know attribute_proto.
 void addDefault(const AttributeSpec& spec, onnx::FunctionProto& function)
 {
-    constexpr std::uint32_t tag = 11 << 3 | 2;
+    constexpr std::uint32_t number = 11;
     onnx::AttributeProto attribute;
     write(spec, attribute);
-    std::string bytes;
-    {
-        google::protobuf::io::StringOutputStream stream(&bytes);
-        google::protobuf::io::CodedOutputStream coded(&stream);
-        coded.WriteTag(tag);
-        coded.WriteVarint64(attribute.ByteSizeLong());
-        attribute.SerializeWithCachedSizes(&coded);
-    }
-    if (!function.MergeFromString(bytes))
+    if (!function.MergeFromString(wireField(number, attribute.SerializeAsString())))
         throw std::runtime_error("Cannot add the default of " + spec.name);
 }
 
@@ -228,10 +217,7 @@ std::string serialize(const ModelSpec& model)
 
 void writeModel(const ModelSpec& model, const QString& path)
 {
-    const std::string bytes = serialize(model);
-    QFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
-        throw std::runtime_error("Cannot write " + path.toStdString());
+    writeFile(path, serialize(model));
 }
 
 std::shared_ptr<const Structure> structureOf(const ModelSpec& model)

@@ -79,15 +79,4 @@ PartitionId partitionOf(const Structure& structure, NodeId node)
     return {};
 }
 
-ReadId firstReadWithin(const Structure& structure, ScopeId scopeId, ValueId value)
-{
-    // Reads are numbered depth first, so those within a scope are one run.
-    const Names& names = structure.names;
-    const Scope& scope = structure.model[scopeId];
-    const ReadId first = scope.nodes.empty() ? names.output(scopeId, 0) : names.input(scope.nodes.front(), 0);
-    const auto reads = names.readsOf(value);
-    const auto found = std::ranges::lower_bound(reads, first);
-    return found != reads.end() && *found < names.output(scopeId, scope.outputs.size()) ? *found : ReadId();
-}
-
 } // namespace scopelens

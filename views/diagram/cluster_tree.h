@@ -15,7 +15,5 @@ NodeId ownerOf(const Structure& structure, const ClusterKey& cluster);
 /// Main's nodes lie in their partitions, where it has any.
 std::vector<NodeId> nodesOf(const Structure& structure, const ClusterKey& cluster);
 PartitionId partitionOf(const Structure& structure, NodeId node);
-/// The first read of a value in a scope or the scopes inside it; none where there is none.
-ReadId firstReadWithin(const Structure& structure, ScopeId scope, ValueId value);
 
 } // namespace scopelens

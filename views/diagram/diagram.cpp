@@ -36,7 +36,7 @@ Subject subjectOf(const Structure& structure, const Wire& wire)
     else if (const auto* owner = std::get_if<NodeId>(&wire.target))
         scopes = structure.model[*owner].bodies;
     for (const ScopeId scope : scopes) {
-        if (const ReadId read = firstReadWithin(structure, scope, wire.value))
+        if (const ReadId read = structure.names.firstReadWithin(scope, wire.value))
             return read;
     }
     return wire.value;

@@ -7,6 +7,19 @@
 #include "model/support/plain_text.h"
 
 namespace scopelens {
+namespace {
+
+constexpr std::size_t mostCaptionLines = 6;
+
+/// A value with one captured read is told from that read, which names the way there.
+QString captionOf(const Structure& structure, ValueId value)
+{
+    const auto reads = structure.names.readsOf(value);
+    const bool oneWay = reads.size() == 1 && structure.names[reads.front()].captured();
+    return oneWay ? traceText(structure, reads.front()) : traceText(structure, value);
+}
+
+} // namespace
 
 QString nameOf(const Structure& structure, const Subject& subject)
 {
@@ -81,13 +94,35 @@ LitTrace traceOf(const Structure& structure, const Spot& spot)
     if (const auto* read = std::get_if<ReadId>(&spot.subject))
         return {{*read}, traceText(structure, *read), spot.calls};
     if (const auto* value = std::get_if<ValueId>(&spot.subject))
-        return {spotlightOf(structure, *value), traceText(structure, *value), spot.calls};
+        return {spotlightOf(structure, *value), captionOf(structure, *value), spot.calls};
     return {};
+}
+
+LitTrace traceOf(const Structure& structure, const NameTrace& name)
+{
+    QStringList lines;
+    for (const ValueId value : name.definitions | std::views::take(mostCaptionLines))
+        lines.append(captionOf(structure, value));
+    if (name.definitions.size() > mostCaptionLines)
+        lines.append("and " + counted(name.definitions.size() - mostCaptionLines, "more definition"));
+    if (!name.unresolved.empty())
+        lines.append(traceText(structure, name.unresolved.front()));
+    return {spotlightOf(structure, name), lines.join(u'\n')};
 }
 
 LitTrace traceOf(const Finding& finding)
 {
     return {spotlightOf(finding), finding.message};
+}
+
+std::vector<LitTrace> tracesOf(const Structure& structure, std::span<const ValueId> pins)
+{
+    std::vector<LitTrace> traces;
+    for (const ValueId value : pins) {
+        if (value)
+            traces.push_back(traceOf(structure, {value}));
+    }
+    return traces;
 }
 
 } // namespace scopelens

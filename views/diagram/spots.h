@@ -3,9 +3,12 @@
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/scene.h"
 
+#include <span>
+
 namespace scopelens {
 
 struct Finding;
+struct NameTrace;
 
 /// The name that a user would copy.
 QString nameOf(const Structure& structure, const Subject& subject);
@@ -24,6 +27,10 @@ QString clusterTitle(const Structure& structure, const ClusterKey& cluster);
 
 /// What selecting a value or a read lights; nothing for any other subject.
 LitTrace traceOf(const Structure& structure, const Spot& spot);
+/// Every definition of a name, with their reads.
+LitTrace traceOf(const Structure& structure, const NameTrace& name);
 LitTrace traceOf(const Finding& finding);
+/// The pins that are not detached.
+std::vector<LitTrace> tracesOf(const Structure& structure, std::span<const ValueId> pins);
 
 } // namespace scopelens

@@ -109,7 +109,7 @@ std::string clusterPath(const Structure& structure, const ClusterKey& cluster)
 {
     const Model& model = structure.model;
     if (cluster.partition)
-        return "partition[" + std::to_string(cluster.partition.index()) + "]";
+        return partitionPath(cluster.partition);
     if (cluster.calls.empty())
         return scopePath(model, cluster.scope);
     const Node& call = model[cluster.calls.back()];

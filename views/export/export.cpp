@@ -1,15 +1,14 @@
 #include "views/export/export.h"
 
+#include "model/onnx/tensors/external_data.h"
 #include "model/report/report.h"
+#include "model/support/files.h"
 #include "model/support/plain_text.h"
 #include "views/export/page.h"
 #include "views/export/writers.h"
 
 #include <QBuffer>
 #include <QFileInfo>
-#include <QSaveFile>
-
-#include <filesystem>
 
 namespace scopelens {
 namespace {
@@ -23,6 +22,21 @@ constexpr double sharpPixels = 16e6;
 constexpr double leastReadableScale = 0.5;
 constexpr auto advice = " To draw less, use --around NAME, --scope ID or --expand DEPTH.";
 
+enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot };
+
+ExportError refusal(const QString& path, const QString& cause)
+{
+    return ExportError(("Cannot write " + plainText(path.toStdString()) + ": " + cause).toStdString());
+}
+
+ExportFormat formatOf(const QString& path)
+{
+    const qsizetype index = QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(path).suffix().toLower());
+    if (index < 0)
+        throw refusal(path, "The name must end in .svg, .png, .pdf or .dot.");
+    return static_cast<ExportFormat>(index);
+}
+
 double longerOf(QSizeF size)
 {
     return std::max(size.width(), size.height());
@@ -35,12 +49,7 @@ double pngScale(QSizeF size)
     return std::min({4 * area <= sharpPixels ? 2.0 : 1.0, std::sqrt(mostPixels / area), longestSide / longerOf(size)});
 }
 
-[[noreturn]] void refuse(const QString& path, const QString& cause)
-{
-    throw ExportError(("Cannot write " + plainText(path.toStdString()) + ": " + cause).toStdString());
-}
-
-QStringList writeAs(ExportFormat format, const Page& page, QSaveFile& file, const Progress& progress)
+QStringList writeAs(ExportFormat format, const Page& page, QIODevice& file, const Progress& progress)
 {
     const QString sized = QStringLiteral("The picture is %1 × %2 px")
                               .arg(page.size().width(), 0, 'f', 0)
@@ -53,11 +62,11 @@ QStringList writeAs(ExportFormat format, const Page& page, QSaveFile& file, cons
     if (format == ExportFormat::Png) {
         const double scale = pngScale(page.size());
         if (scale < leastReadableScale)
-            refuse(file.fileName(), sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
+            throw WriteError(sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
         const QImage image = renderImage(page, scale);
         progress.checkpoint();
         if (!image.save(&file, "PNG"))
-            refuse(file.fileName(), image.isNull() ? "There is not enough memory for the image." : file.errorString());
+            throw WriteError(image.isNull() ? "There is not enough memory for the image." : file.errorString());
         return scaledDown(scale);
     }
     if (format == ExportFormat::Pdf) {
@@ -77,28 +86,25 @@ QStringList writeAs(ExportFormat format, const Page& page, QSaveFile& file, cons
 
 } // namespace
 
-std::optional<ExportFormat> exportFormatOf(const QString& path)
+void checkExportPath(const Model& model, const QString& path)
 {
-    const qsizetype index = QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(path).suffix().toLower());
-    return index < 0 ? std::nullopt : std::optional(static_cast<ExportFormat>(index));
+    formatOf(path);
+    if (holdsPartOf(model, path))
+        throw refusal(path, "It is the model itself.");
 }
 
 QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options)
 {
-    const auto format = exportFormatOf(path);
-    if (!format)
-        refuse(path, QStringLiteral("The name must end in .svg, .png, .pdf or .dot."));
-    if (std::error_code ignored; std::filesystem::equivalent(path.toStdString(), scene.report->model().path, ignored))
-        refuse(path, QStringLiteral("It is the model itself."));
-
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly))
-        refuse(path, file.errorString());
-    QStringList remarks = writeAs(*format, Page(scene, options), file, options.progress);
-    options.progress.checkpoint();
-    // Some versions of Qt commit a file whose last buffer could not be written, and commit() forgets the cause.
-    if (!file.flush() || file.error() != QFile::NoError || !file.commit())
-        refuse(path, file.errorString());
+    checkExportPath(scene.report->model(), path);
+    QStringList remarks;
+    try {
+        replaceFile(path, [&](QIODevice& file) {
+            remarks = writeAs(formatOf(path), Page(scene, options), file, options.progress);
+            options.progress.checkpoint();
+        });
+    } catch (const WriteError& error) {
+        throw refusal(path, error.what());
+    }
     return remarks;
 }
 

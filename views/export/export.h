@@ -6,18 +6,12 @@
 #include <QImage>
 #include <QStringList>
 
-#include <cstdint>
-#include <optional>
 #include <stdexcept>
 
 namespace scopelens {
 
+struct Model;
 struct Scene;
-
-enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot };
-
-/// By the file's ending.
-std::optional<ExportFormat> exportFormatOf(const QString& path);
 
 struct ExportOptions {
     QString title; ///< None where empty.
@@ -33,8 +27,10 @@ struct ExportError : std::runtime_error {
 
 // Any thread may call these.
 
-/// Replaces the file only once the new one is whole, and never the model's. Returns advice for the user,
-/// such as that the picture is too large to read. Throws ExportError or Cancelled.
+/// Throws ExportError where the ending names no format, or the file is a part of the model.
+void checkExportPath(const Model& model, const QString& path);
+/// Replaces the file only once the new one is whole. Returns advice for the user, such as that the picture is too
+/// large to read. Throws ExportError or Cancelled.
 QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options = {});
 QByteArray sceneAsSvg(const Scene& scene, const ExportOptions& options = {});
 /// Scaled down to fit `largest`, for previews and the clipboard.

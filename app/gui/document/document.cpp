@@ -232,10 +232,8 @@ void Document::goTo(const QString& name, const QString& scopeId)
     }
     const Subject first = found.definitions.empty() ? Subject(found.unresolved.front()) : found.definitions.front();
     const Spot spot = spotNear(structure(), first, cluster ? cluster->calls : CallPath());
-    LitTrace lit = traceOf(structure(), spot);
-    lit.spotlight = spotlightOf(structure(), found);
-    if (found.definitions.size() > 1)
-        lit.caption += QStringLiteral(". All %1 definitions of this name are lit").arg(found.definitions.size());
+    LitTrace lit = traceOf(structure(), found);
+    lit.calls = spot.calls;
     light(lit, spot);
 }
 
@@ -364,12 +362,7 @@ void Document::show(Standpoint there, CameraMove move)
 
 std::vector<LitTrace> Document::pinnedTraces() const
 {
-    std::vector<LitTrace> traces;
-    for (const ValueId value : m_notebook.placed().pins) {
-        if (value)
-            traces.push_back(traceOf(structure(), {value}));
-    }
-    return traces;
+    return tracesOf(structure(), m_notebook.placed().pins);
 }
 
 void Document::publish()

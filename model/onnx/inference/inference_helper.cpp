@@ -2,6 +2,7 @@
 
 #include "model/onnx/inference/inference_node.h"
 #include "model/onnx/newer_fields.h"
+#include "model/onnx/proto_types.h"
 #include "model/onnx/wire.h"
 
 #include <onnx/defs/schema.h>
@@ -23,11 +24,6 @@ using onnx::TensorProto;
 /// Calls can multiply at every level. Beyond these bounds a function's values stay unknown.
 constexpr int mostLevels = 400;
 constexpr int mostNodesInCalls = 500'000;
-
-std::string domainOf(const std::string& written)
-{
-    return written == "ai.onnx" ? std::string() : written;
-}
 
 template <class Visit> void forEachGraph(const AttributeProto& attribute, const Visit& visit)
 {
@@ -95,7 +91,7 @@ public:
         for (const onnx::FunctionProto& function : model.functions()) {
             m_callees.push_back({&function, attributeDefaultsOf(function), valueInfosOf(function)});
             m_calleeByName.try_emplace(
-                {domainOf(function.domain()), function.name(), overloadOf(function)}, &m_callees.back());
+                {toDomain(function.domain()), function.name(), overloadOf(function)}, &m_callees.back());
         }
     }
 
@@ -210,7 +206,7 @@ private:
         const auto& ofModel = m_model.opset_import();
         for (const auto* opsets : {frame.function ? &frame.function->proto->opset_import() : &ofModel, &ofModel}) {
             for (const auto& opset : *opsets) {
-                if (domainOf(opset.domain()) == domain)
+                if (toDomain(opset.domain()) == domain)
                     return static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT32_MAX));
             }
         }
@@ -251,7 +247,7 @@ private:
         if (waitsForCall)
             return {};
 
-        const std::string domain = domainOf(node.domain());
+        const std::string domain = toDomain(node.domain());
         const auto called = m_calleeByName.empty() ? m_calleeByName.end()
                                                    : m_calleeByName.find({domain, node.op_type(), overloadOf(node)});
         if (called != m_calleeByName.end()) {

@@ -4,11 +4,16 @@
 #include "model/onnx/forms/archive.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
+#include "model/support/files.h"
 
 #include <QDir>
 
+#include <set>
+
 namespace scopelens {
 namespace {
+
+namespace fs = std::filesystem;
 
 struct Located {
     ExternalStatus status;
@@ -16,10 +21,11 @@ struct Located {
 };
 
 /// A Hugging Face cache keeps REPOSITORY/snapshots/REVISION/… as links into REPOSITORY/blobs.
-bool isCacheBlob(const QString& folder, const QString& target)
+bool isCacheBlob(const fs::path& folder, const fs::path& target)
 {
-    const qsizetype snapshots = folder.lastIndexOf("/snapshots/");
-    return snapshots >= 0 && QFileInfo(target).path() == folder.left(snapshots) + "/blobs";
+    const std::string text = folder.generic_string();
+    const std::size_t snapshots = text.rfind("/snapshots/");
+    return snapshots != std::string::npos && target.parent_path() == text.substr(0, snapshots) + "/blobs";
 }
 
 Located locateFile(const ModelSource& source, const QString& location)
@@ -31,16 +37,16 @@ Located locateFile(const ModelSource& source, const QString& location)
             return {{ExternalState::Absent}};
         return {{ExternalState::Present, found->second}, member};
     }
-    const QString folder = QFileInfo(source.folder).canonicalFilePath();
-    const QFileInfo file(QDir(folder).filePath(location));
-    const QString target = file.canonicalFilePath();
-    if (folder.isEmpty() || target.isEmpty())
+    std::error_code error;
+    const fs::path folder = fs::canonical(nativePath(source.folder), error);
+    const fs::path target = error ? fs::path() : fs::canonical(folder / location.toStdString(), error);
+    if (error)
         return {{ExternalState::Absent}};
-    if (!target.startsWith(folder.endsWith(u'/') ? folder : folder + u'/') && !isCacheBlob(folder, target))
+    if (*target.lexically_relative(folder).begin() == ".." && !isCacheBlob(folder, target))
         return {{ExternalState::OutsideFolder}};
-    if (!file.isFile())
-        return {{ExternalState::Absent}};
-    return {{ExternalState::Present, static_cast<std::uint64_t>(file.size())}, target};
+    const std::uint64_t size = fs::file_size(target, error);
+    return error ? Located{{ExternalState::Absent}}
+                 : Located{{ExternalState::Present, size}, QString::fromStdString(target.string())};
 }
 
 std::uint64_t lengthOf(const TensorRef& tensor)
@@ -90,6 +96,20 @@ std::string readExternal(const Model& model, const TensorRef& tensor)
     const auto& archive = model.source->archive;
     const ByteSource bytes = archive ? ByteSource(archive->extract(path, {})) : ByteSource(path);
     return bytes.read(tensor.external->offset, lengthOf(tensor));
+}
+
+bool holdsPartOf(const Model& model, const QString& path)
+{
+    std::set<fs::path> parts{nativePath(QString::fromStdString(model.path))};
+    const fs::path folder = parts.begin()->parent_path();
+    for (const TensorRef& tensor : model.tensors) {
+        if (tensor.external)
+            parts.insert(folder / tensor.external->location);
+    }
+    return std::ranges::any_of(parts, [file = nativePath(path)](const fs::path& part) {
+        std::error_code ignored;
+        return fs::equivalent(part, file, ignored);
+    });
 }
 
 } // namespace scopelens

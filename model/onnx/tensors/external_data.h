@@ -2,6 +2,8 @@
 
 #include "model/ir/tensor_ref.h"
 
+#include <QString>
+
 #include <cstdint>
 #include <string>
 
@@ -23,5 +25,8 @@ ExternalStatus externalStatus(const Model& model, const TensorRef& tensor);
 
 /// The tensor's bytes. Throws Refusal; other layers use TensorData.
 std::string readExternal(const Model& model, const TensorRef& tensor);
+
+/// Whether the file is the model's own or holds its external data, and so must never be written.
+bool holdsPartOf(const Model& model, const QString& path);
 
 } // namespace scopelens

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+class QIODevice;
+
 namespace scopelens {
 
 struct Model;
@@ -54,6 +56,7 @@ public:
     void saveNpy(const QString& path, const Progress& progress = {}) const;
 
 private:
+    void writeNpy(QIODevice& file, const Progress& progress) const;
     /// Where element `index` is stored; absent for a sparse tensor's zeros.
     std::optional<std::uint64_t> slotOf(std::uint64_t index) const;
 

@@ -1,9 +1,10 @@
 #include "model/onnx/tensors/tensor_data.h"
 
 #include "model/onnx/limits.h"
+#include "model/support/files.h"
 #include "model/support/plain_text.h"
 
-#include <QSaveFile>
+#include <QIODevice>
 #include <QtEndian>
 
 #include <algorithm>
@@ -73,25 +74,27 @@ std::string header(const Type& type, const NumpyType& numpy)
 
 void TensorData::saveNpy(const QString& path, const Progress& progress) const
 {
-    const auto failure = [&](const QString& cause) {
-        return TensorError(
-            QStringLiteral("%1 cannot be saved: %2.").arg(plainText(path.toStdString()), cause).toStdString());
-    };
+    try {
+        replaceFile(path, [&](QIODevice& file) { writeNpy(file, progress); });
+    } catch (const WriteError& error) {
+        throw TensorError(plainText(path.toStdString()).toStdString() + " cannot be saved: " + error.what() + ".");
+    }
+}
+
+void TensorData::writeNpy(QIODevice& file, const Progress& progress) const
+{
     NumpyType numpy = isNumeric() ? numpyType(m_type.element) : NumpyType{'U', 4};
     for (const std::string& item : m_strings)
         numpy.bytes = std::max<std::uint64_t>(numpy.bytes, 4 * QString::fromStdString(item).toUcs4().size());
     if (m_type.shape->size() > 64)
-        throw failure("NumPy allows 64 dimensions at most");
+        throw WriteError("NumPy allows 64 dimensions at most");
     if (m_size > 4 * limits::tensorBytes / numpy.bytes)
-        throw failure("it would be larger than the limit of 32 GiB");
+        throw WriteError("it would be larger than the limit of 32 GiB");
 
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly))
-        throw failure(file.errorString());
     std::string block = header(m_type, numpy);
     const auto flush = [&] {
         if (file.write(block.data(), std::ssize(block)) != std::ssize(block))
-            throw failure(file.errorString());
+            throw WriteError(file.errorString());
         block.clear();
     };
     const bool sameLayout = 8 * numpy.bytes == static_cast<std::uint64_t>(elementBits(m_type.element));
@@ -115,8 +118,6 @@ void TensorData::saveNpy(const QString& path, const Progress& progress) const
     }
     flush();
     progress.checkpoint();
-    if (!file.flush() || !file.commit())
-        throw failure(file.errorString());
 }
 
 } // namespace scopelens

@@ -13,7 +13,7 @@ namespace {
 QString found(const QString& example, const SearchQuery& query)
 {
     const auto report = makeReport(structureOf(sourcePath("resources/examples/" + example + ".txtpb")), {false, false});
-    const SearchResult result = SearchIndex(*report->structure).find(*report, query);
+    const SearchResult result = SearchIndex(*report->structure).find(report->roles, query);
     QStringList texts;
     for (const SearchHit& hit : result.hits)
         texts.append(hit.text);
@@ -54,4 +54,5 @@ private slots:
 };
 
 SCOPELENS_SUITE(SearchTest)
+#include "model/report/report.h"
 #include "search_test.moc"

@@ -156,7 +156,7 @@ Sheet closedSheet(const Context& context, const ClusterKey& cluster)
                 std::round(size.width() * static_cast<double>(index + 1) / static_cast<double>(ports.size() + 1));
             const ValueId value = port.bundle || port.values.empty() ? ValueId() : port.values.front();
             const Subject subject =
-                value && port.captured ? firstReadWithin(context.structure, cluster.scope, value) : sheet.subject();
+                value && port.captured ? context.names.firstReadWithin(cluster.scope, value) : sheet.subject();
             sheet.items.push_back(portItem(context, {port.across, along}, subject, value, port.captured));
         }
     };

@@ -301,7 +301,7 @@ private:
         if (junction.bundle)
             subject = m_owner;
         else if (junction.captured)
-            subject = firstReadWithin(m_context.structure, sheetOf(junction.branches.front().body).scope, first.value);
+            subject = m_context.names.firstReadWithin(sheetOf(junction.branches.front().body).scope, first.value);
         m_frame.items.push_back(
             portItem(m_context, centre, subject, junction.bundle ? ValueId() : first.value, junction.captured));
         if (entering) {

@@ -203,7 +203,7 @@ void Planner::nameAlias(BlockIndex alias, const Use& use)
     if (!owner)
         return;
     for (const ScopeId body : m_model[*owner].bodies | std::views::reverse) {
-        if (const ReadId read = firstReadWithin(m_context.structure, body, use.value))
+        if (const ReadId read = m_context.names.firstReadWithin(body, use.value))
             m_plan.blocks[alias].label.subject = read;
     }
 }

@@ -158,7 +158,7 @@ void Planner::addCaptures()
 void Planner::addCaptureLine(ValueId value)
 {
     Usage& usage = m_usage[value];
-    const ReadId first = firstReadWithin(m_context.structure, m_cluster.scope, value);
+    const ReadId first = m_context.names.firstReadWithin(m_cluster.scope, value);
     usage.source = End{addPort(true, {.captured = true, .values = {value}}, first, value)};
     // A scope that only passes the name on needs no more than the dot, unless the line starts here.
     if (!usage.readHere && m_context.view.root != m_cluster)

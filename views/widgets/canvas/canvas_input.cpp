@@ -4,6 +4,7 @@
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/widgets/canvas/canvas_picture.h"
+#include "views/widgets/widget_style.h"
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -15,7 +16,6 @@ namespace {
 
 constexpr double zoomPerWheelStep = 1.2;
 constexpr double keyPanPixels = 80;
-constexpr qsizetype longestTooltip = 2000;
 
 bool isStop(const Item& item)
 {
@@ -111,9 +111,7 @@ void Canvas::showTooltip(const QHelpEvent& event)
         else if (hit.spot.subject == sheet.subject())
             text = tooltipOf(*m_scene.report, sheet);
     }
-    // Qt would take a name that looks like markup for markup.
-    const QString escaped = "<p style='white-space:pre-wrap'>" + text.left(longestTooltip).toHtmlEscaped() + "</p>";
-    QToolTip::showText(event.globalPos(), text.isEmpty() ? QString() : escaped, viewport());
+    QToolTip::showText(event.globalPos(), text.isEmpty() ? QString() : plainToolTip(text), viewport());
 }
 
 void Canvas::wheelEvent(QWheelEvent* event)

@@ -10,11 +10,6 @@
 namespace scopelens {
 namespace {
 
-Row countRow(const QString& label, std::uint64_t count)
-{
-    return factRow(label, {QLocale(QLocale::English).toString(qulonglong{count})});
-}
-
 std::vector<Row> facts(const Model& model)
 {
     std::vector<Row> rows;
@@ -41,7 +36,7 @@ std::vector<Row> facts(const Model& model)
         parameters += elementCount(tensor.type).value_or(0);
         bytes += byteSize(tensor.type).value_or(0);
     }
-    rows.push_back(countRow("Parameters", parameters));
+    rows.push_back(factRow("Parameters", {grouped(parameters)}));
     rows.push_back(factRow("Weights", {QLocale(QLocale::English).formattedDataSize(static_cast<qint64>(bytes), 1)}));
     return rows;
 }

@@ -1,12 +1,12 @@
 #include "views/widgets/inspector/page_maker.h"
 
 #include "model/analysis/calls.h"
-#include "model/analysis/search.h"
+#include "model/ir/attribute_text.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/requests.h"
 #include "views/diagram/spots.h"
+#include "views/widgets/requests.h"
 
 namespace scopelens {
 namespace {
@@ -108,10 +108,16 @@ Section documentation(const OperatorSchema& schema)
         add("output", output.name, output.type, output.doc);
     for (const auto& attribute : schema.attributes) {
         const std::string preset = attribute.defaultValue.empty() ? "" : " = " + attribute.defaultValue;
-        add("attribute", attribute.name, attribute.type + preset, attribute.doc);
+        add(attribute.required ? "required attribute" : "attribute", attribute.name, attribute.type + preset,
+            attribute.doc);
     }
-    for (const auto& constraint : schema.constraints)
+    for (const auto& constraint : schema.constraints) {
         add("type", constraint.name, {}, constraint.doc);
+        QStringList types;
+        for (const std::string& type : constraint.types)
+            types.append(plainText(type));
+        rows.back().lines.push_back(paragraph(types.join(", "), Cell::Look::Muted));
+    }
     Section section = sectionOf("Documentation", std::move(rows));
     section.counted = false;
     section.folded = true;

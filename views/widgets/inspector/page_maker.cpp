@@ -5,8 +5,8 @@
 #include "model/analysis/weights.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/widgets/requests.h"
 #include "views/diagram/spots.h"
+#include "views/widgets/requests.h"
 
 #include <unordered_set>
 
@@ -156,7 +156,7 @@ Section PageMaker::captures(const std::vector<ScopeId>& scopes) const
         }
     }
     return sectionOf("Captures", std::move(captured), [make = *this](const std::pair<ValueId, ScopeId>& capture) {
-        return make.definitionRow(firstReadWithin(make.structure(), capture.second, capture.first));
+        return make.definitionRow(make.names().firstReadWithin(capture.second, capture.first));
     });
 }
 

@@ -1,6 +1,7 @@
 #include "views/widgets/inspector/tensor_view.h"
 
 #include "model/ir/model.h"
+#include "model/onnx/tensors/external_data.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/inspector/histogram.h"
 #include "views/widgets/widget_style.h"
@@ -101,7 +102,7 @@ private:
 };
 
 TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tensor, const QString& name, QWidget* parent)
-    : QDialog(parent), m_name(name), m_summary(plainLabel("Reading…")), m_status(plainLabel()),
+    : QDialog(parent), m_model(model), m_name(name), m_summary(plainLabel("Reading…")), m_status(plainLabel()),
       m_histogram(new Histogram), m_table(new QTableView), m_page(new QSpinBox),
       m_save(new QPushButton("Save as .npy…"))
 {
@@ -181,7 +182,9 @@ void TensorView::save()
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
         m_status->setText("Saving…");
         m_saving.start(
-            [tensor = m_tensor, path](const Progress& progress) {
+            [model = m_model, tensor = m_tensor, path](const Progress& progress) {
+                if (holdsPartOf(*model, path))
+                    throw TensorError(path.toStdString() + " is a part of the model. Choose another name.");
                 tensor->saveNpy(path, progress);
                 return "Saved " + path;
             },

@@ -30,6 +30,7 @@ private:
     void showValues(const std::shared_ptr<const TensorData>& tensor);
     void save();
 
+    std::shared_ptr<const Model> m_model;
     QString m_name;
     std::shared_ptr<const TensorData> m_tensor;
     Job m_reading;

@@ -1,8 +1,8 @@
 #include "views/widgets/panels/roles_panel.h"
 
+#include "views/diagram/spots.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/requests.h"
-#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -59,7 +59,7 @@ Subject placeOf(const Structure& structure, const FunctionRoles& function, const
     }
     const ReadId read = model[placeholder.value].scope == function.scope
         ? ReadId()
-        : firstReadWithin(structure, function.scope, placeholder.value);
+        : structure.names.firstReadWithin(function.scope, placeholder.value);
     return read ? Subject(read) : Subject(placeholder.value);
 }
 

@@ -105,7 +105,7 @@ void SearchPanel::search()
     m_job.start(
         [report = m_report, known = m_index, wanted](const Progress& progress) {
             const auto index = known ? known : indexOf(*report, progress);
-            return std::pair(index, index->find(*report, wanted, progress));
+            return std::pair(index, index->find(report->roles, wanted, progress));
         },
         [this](std::pair<std::shared_ptr<const SearchIndex>, SearchResult> found) {
             m_index = found.first;

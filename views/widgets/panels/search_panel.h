@@ -15,6 +15,7 @@ namespace scopelens {
 
 class Requests;
 class RowList;
+struct Report;
 
 /// One search over all scopes and functions, open or closed.
 class SearchPanel : public QWidget {

@@ -1,6 +1,6 @@
 #include "views/widgets/rows/row_model.h"
 
-#include <QLocale>
+#include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {
@@ -62,7 +62,7 @@ Row RowModel::rowAt(int index) const
     const Section& section = m_page[position.section];
     if (position.kind == Position::Kind::Row)
         return section.row(position.row);
-    const QString size = section.counted ? QLocale(QLocale::English).toString(qulonglong{section.size}) : QString();
+    const QString size = section.counted ? grouped(section.size) : QString();
     if (position.kind == Position::Kind::Rest)
         return {{{{{"Show all " + size + " ▾"}}}}};
     return {{{{{section.title, Cell::Look::Strong}, muted(size)}, {muted(folded(section) ? "▸" : "▾")}}}};

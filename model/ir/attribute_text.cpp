@@ -1,0 +1,59 @@
+#include "model/ir/attribute_text.h"
+
+#include "model/ir/model.h"
+#include "model/support/plain_text.h"
+
+#include <QStringList>
+
+#include <array>
+#include <charconv>
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t longestString = 4096;
+
+struct ItemText {
+    const Model& model;
+
+    QString operator()(std::int64_t number) const { return QString::number(number); }
+    QString operator()(float number) const
+    {
+        // The shortest text that gives this float back; as a double, 0.1f would be 0.10000000149.
+        std::array<char, 32> text{};
+        const char* end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
+        return QString::fromLatin1(text.data(), end - text.data());
+    }
+    QString operator()(const std::string& text) const
+    {
+        return plainText(std::string_view(text).substr(0, longestString)) + (text.size() > longestString ? "…" : "");
+    }
+    QString operator()(TensorId id) const
+    {
+        return plainText(typeText(model[id].type) + (model[id].preview.empty() ? "" : " " + model[id].preview));
+    }
+    QString operator()(ScopeId scope) const { return "graph " + plainText(model[scope].name); }
+    QString operator()(const Type& type) const { return plainText(typeText(type)); }
+};
+
+} // namespace
+
+QString attributeText(const Model& model, const Attribute& attribute, std::size_t mostItems)
+{
+    if (!attribute.reference.empty())
+        return u'@' + plainText(attribute.reference);
+    QStringList parts;
+    std::visit(
+        [&]<class Items>(const Items& items) {
+            if constexpr (!std::is_same_v<Items, std::monostate>) {
+                for (const auto& item : items | std::views::take(mostItems))
+                    parts.append(ItemText{model}(item));
+                if (items.size() > mostItems)
+                    parts.append("… " + counted(items.size(), "item"));
+            }
+        },
+        attribute.data);
+    return attribute.isList ? u'[' + parts.join(", ") + u']' : parts.join(", ");
+}
+
+} // namespace scopelens
