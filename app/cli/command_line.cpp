@@ -158,6 +158,8 @@ void declare(CLI::App& app, ExportCommand& command)
     app.add_flag("--names", command.showNames, "Show the nodes' names");
     app.add_flag("--types", command.showTypes, "Show the types on the edges");
     app.add_flag("--no-fold", command.noFold, "Draw constants as boxes of their own");
+    app.add_flag(
+        "--short-lists", command.shortLists, "Show only the first few of a long list of weights or placeholders");
     app.add_flag("--no-legend", command.noLegend, "Leave out the legend");
     app.add_flag("--no-findings", command.noFindings, "Leave out the marks of findings");
     addNoGuess(app, command.noGuess);

@@ -54,7 +54,8 @@ ViewState viewOf(const ExportCommand& command, const Structure& structure)
         .foldConstants = !command.noFold,
         .showNames = command.showNames,
         .showTypes = command.showTypes,
-        .leftToRight = command.leftToRight};
+        .leftToRight = command.leftToRight,
+        .shortLists = command.shortLists};
     if (!command.scope.empty())
         view.root = requireCluster(structure, command.scope);
     for (const std::string& id : command.opened) {

@@ -24,6 +24,7 @@ struct ExportCommand {
     bool noFindings = false;
     bool noGuess = false;
     bool noFold = false;
+    bool shortLists = false;
 };
 
 /// Returns the exit status. Any exception becomes a complaint and exitFailure.

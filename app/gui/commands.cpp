@@ -6,9 +6,9 @@
 #include "app/gui/main_window.h"
 #include "app/gui/start_page.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/search_panel.h"
-#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QActionGroup>
@@ -290,6 +290,9 @@ void Commands::addViewMenu()
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
     m_contextActions += m_export;
+    m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"),
+        [](Document& document) { document.setShortLists(!document.view().shortLists, document.selection()); });
+    m_shortLists->setCheckable(true);
     addSwitches(menu);
 }
 
@@ -353,6 +356,7 @@ void Commands::follow()
     for (const auto& [action, condition] : m_conditions)
         action->setEnabled(document && (!condition || condition(*document)));
     m_closeTab->setEnabled(m_window.currentView() != nullptr);
+    m_shortLists->setChecked(document && document->view().shortLists);
     m_pin->setChecked(document && document->notebook().pinned(selectedValue(*document)));
     m_undo.setActiveStack(document ? &document->notebook().undoStack() : nullptr);
 }

@@ -58,6 +58,7 @@ private:
     QList<QAction*> m_contextActions;
     QAction* m_export = nullptr;
     QAction* m_closeTab = nullptr;
+    QAction* m_shortLists = nullptr;
     QAction* m_pin = nullptr;
     QAction* m_copyTrace = nullptr;
     QAction* m_clear = nullptr;

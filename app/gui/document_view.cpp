@@ -3,9 +3,9 @@
 #include "app/gui/trace_bar.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/diagram.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/breadcrumb.h"
 #include "views/widgets/canvas/minimap.h"
-#include "views/diagram/spots.h"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -173,8 +173,12 @@ void DocumentView::placeMinimap()
     const auto& diagram = m_canvas->scene().diagram;
     const QRect room = m_canvas->viewport()->geometry();
     m_minimap->resize(m_minimap->sizeHint().boundedTo(room.size() / 5));
-    m_minimap->move(room.right() - m_minimap->width() - minimapMargin,
-        m_traceBar->height() - m_traceBar->restingHeight() + minimapMargin);
+    // A picture starts at the top, so the foot is where it hides the least.
+    QRect place = m_minimap->rect();
+    place.moveBottomRight(room.bottomRight() - QPoint(minimapMargin, minimapMargin));
+    if (const QRect legend = m_canvas->legendRect().toRect(); legend.intersects(place))
+        place.moveBottom(legend.top() - minimapMargin);
+    m_minimap->move(place.topLeft());
     m_minimap->setVisible(m_wantsMinimap && diagram && !m_canvas->visibleRect().contains(QRectF({}, diagram->size)));
 }
 

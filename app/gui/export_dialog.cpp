@@ -2,8 +2,8 @@
 
 #include "app/gui/document/document.h"
 #include "views/diagram/diagram_builder.h"
-#include "views/widgets/panels/controls.h"
 #include "views/diagram/spots.h"
+#include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -113,6 +113,7 @@ void ExportDialog::offerExtents(Document& document)
     ViewState whole = document.view();
     whole.openDepth = ViewState::allLevels;
     whole.functionsOpen = true;
+    whole.shortLists = false;
     whole.chosen.clear();
     whole.root.reset();
     offer("The whole model, all open", whole);

@@ -113,6 +113,8 @@ QIcon iconOf(const QString& name, std::initializer_list<int> sides)
     return icon;
 }
 
+} // namespace
+
 bool systemIsDark()
 {
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
@@ -124,12 +126,12 @@ bool systemIsDark()
     return dark;
 }
 
-} // namespace
-
-bool isDark(Appearance appearance)
+void watchSystemLook([[maybe_unused]] QObject* context, [[maybe_unused]] const std::function<void(bool dark)>& follow)
 {
-    const bool system = systemIsDark();
-    return appearance == Appearance::System ? system : appearance == Appearance::Dark;
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    QObject::connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, context,
+        [follow](Qt::ColorScheme scheme) { follow(scheme == Qt::ColorScheme::Dark); });
+#endif
 }
 
 void applyLook(bool dark)

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "app/gui/preferences.h"
-
 #include <QIcon>
+
+#include <functional>
 
 namespace scopelens {
 
-bool isDark(Appearance appearance);
+bool systemIsDark();
+/// Tells `follow` whenever the system turns dark or light, for as long as `context` lives. Qt 6.4 never does.
+void watchSystemLook(QObject* context, const std::function<void(bool dark)>& follow);
 /// Gives the whole application its light or dark style.
 void applyLook(bool dark);
 /// One of resources/icons, in the colour of the current look's text.

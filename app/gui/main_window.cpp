@@ -16,7 +16,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
-#include <QStyleHints>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QToolButton>
@@ -40,15 +39,16 @@ QStringList filesIn(const QMimeData& dropped)
 Preferences loadAndApplyLook()
 {
     const Preferences preferences = Preferences::load();
-    applyLook(isDark(preferences.appearance));
+    applyLook(preferences.dark(systemIsDark()));
     return preferences;
 }
 
 } // namespace
 
 MainWindow::MainWindow()
-    : m_preferences(loadAndApplyLook()), m_panels(*this, m_requests), m_pages(new QStackedWidget),
-      m_start(new StartPage), m_tabs(new QTabWidget), m_messages(new Messages(m_pages)), m_commands(new Commands(*this))
+    : m_preferences(loadAndApplyLook()), m_systemIsDark(systemIsDark()), m_panels(*this, m_requests),
+      m_pages(new QStackedWidget), m_start(new StartPage), m_tabs(new QTabWidget), m_messages(new Messages(m_pages)),
+      m_commands(new Commands(*this))
 {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
@@ -72,9 +72,10 @@ MainWindow::MainWindow()
     connect(m_commands, &Commands::recentFilesCleared, m_start, &StartPage::refresh);
     connect(&m_exporting, &Job::failed, this,
         [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
-#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
-    connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, &MainWindow::applyPreferences);
-#endif
+    watchSystemLook(this, [this](bool dark) {
+        m_systemIsDark = dark;
+        applyPreferences();
+    });
     connectRequests();
     qApp->installEventFilter(this);
     applyPreferences();
@@ -132,7 +133,7 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
         }
     }
     auto* view = new DocumentView(file.absoluteFilePath(), m_requests, m_commands->traceActions());
-    view->setPreferences(m_preferences, m_dark);
+    view->setPreferences(m_preferences, m_preferences.dark(m_systemIsDark));
     connectView(view, options);
     view->document().file().read(options.member);
     m_messages->say({.topic = file.absoluteFilePath()});
@@ -268,11 +269,11 @@ void MainWindow::setPreferences(const Preferences& preferences)
 
 void MainWindow::applyPreferences()
 {
-    m_dark = isDark(m_preferences.appearance);
-    applyLook(m_dark);
-    m_commands->paintIcons(m_dark);
+    const bool dark = m_preferences.dark(m_systemIsDark);
+    applyLook(dark);
+    m_commands->paintIcons(dark);
     for (int index = 0; index < m_tabs->count(); ++index)
-        viewAt(index)->setPreferences(m_preferences, m_dark);
+        viewAt(index)->setPreferences(m_preferences, dark);
 }
 
 void MainWindow::followCurrent()

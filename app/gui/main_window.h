@@ -66,7 +66,7 @@ private:
     void followCurrent();
 
     Preferences m_preferences;
-    bool m_dark = false;
+    bool m_systemIsDark;
     Requests m_requests;
     Panels m_panels;
     Job m_exporting;

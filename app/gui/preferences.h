@@ -21,6 +21,11 @@ struct Preferences {
     bool reloadOnChange = true;
     Appearance appearance = Appearance::System;
 
+    bool dark(bool systemIsDark) const
+    {
+        return appearance == Appearance::System ? systemIsDark : appearance == Appearance::Dark;
+    }
+
     static Preferences load();
     void save() const;
 };

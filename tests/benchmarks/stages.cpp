@@ -1,5 +1,7 @@
 #include "tests/benchmarks/measurements.h"
 
+#include "model/analysis/reach.h"
+#include "model/analysis/search.h"
 #include "model/analysis/trace.h"
 #include "model/onnx/reader.h"
 #include "model/report/report.h"
@@ -88,6 +90,28 @@ void measureTrace(Canvas& canvas, Scene scene)
     }));
 }
 
+/// The GUI thread's share of lighting all that follows from the first input.
+void measureReach(Canvas& canvas, Scene scene)
+{
+    const Structure& structure = *scene.report->structure;
+    scene.traces = {{downstreamOf(structure, ValueId(0))}};
+    printStage("reach", millisecondsOf([&] {
+        canvas.setScene(scene);
+        canvas.viewport()->repaint();
+    }));
+}
+
+/// The slowest of a few searches, with and without a regular expression.
+void measureSearch(const Report& report)
+{
+    std::optional<SearchIndex> index;
+    printStage("index", millisecondsOf([&] { index.emplace(*report.structure); }));
+    double slowest = 0;
+    for (const SearchQuery& query : {SearchQuery{"a"}, {"layers.1"}, {R"(\d+.*(mul|weight))", true}})
+        slowest = std::max(slowest, millisecondsOf([&] { index->find(report.roles, query); }));
+    printStage("search", slowest);
+}
+
 } // namespace
 
 void measureExport(const QString& model, const QString& folder)
@@ -131,6 +155,8 @@ void measureStages(const QString& model, const QString& folder)
     canvas.setScene(scene);
     measureFrames(canvas);
     measureTrace(canvas, scene);
+    measureReach(canvas, scene);
+    measureSearch(*scene.report);
     std::printf("            %zu nodes in %zu scopes\n", read->nodes.size(), read->scopes.size());
     exportScene(scene, folder + "/whole.dot", {.findings = false});
 }

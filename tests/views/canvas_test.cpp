@@ -106,7 +106,7 @@ private slots:
         const Cluster& branch = stage.scene.diagram->clusters[ClusterId(2)];
         stage.canvas.setCamera({branch.corner, 0.2});
         QTest::mouseClick(
-            stage.canvas.viewport(), Qt::LeftButton, {}, stage.canvas.viewport()->rect().center() + QPoint(60, 12));
+            stage.canvas.viewport(), Qt::LeftButton, {}, stage.canvas.viewport()->rect().center() + QPoint(60, -4));
         QVERIFY(stage.scene.selection == Spot{branch.key.scope});
     }
 

@@ -43,7 +43,8 @@ private slots:
             ViewState view{.foldConstants = !sometimes(),
                 .showNames = sometimes(),
                 .showTypes = sometimes(),
-                .leftToRight = sometimes()};
+                .leftToRight = sometimes(),
+                .shortLists = seed % 3 == 0};
             for (const ScopeId scope : structure->model.scopes.ids())
                 view.chosen[{scope}] = !sometimes() || seed % 2 == 0;
             for (const NodeId node : structure->model.nodes.ids()) {

@@ -59,7 +59,7 @@ private:
             fault("the title sticks out");
         for (ItemIndex index = 0; index < sheet.items.size(); ++index) {
             const Item& item = sheet.items[index];
-            if (item.kind == Kind::Port)
+            if (item.kind == Kind::Port || item.tucked)
                 continue;
             if (!bounds.contains(item.rect) || item.rect.intersects(sheet.titleRect))
                 fault(item.text + " sticks out or covers the title");
@@ -68,7 +68,7 @@ private:
                 const bool shareRow = item.kind == other.kind
                     ? item.kind == Kind::More
                     : other.kind == Kind::FrameTitle && item.kind == Kind::CallToggle;
-                if (earlier < index && other.kind != Kind::Port && !liesOn(item, other) && !shareRow)
+                if (earlier < index && other.kind != Kind::Port && !other.tucked && !liesOn(item, other) && !shareRow)
                     fault(item.text + " overlaps " + other.text);
             }
         }

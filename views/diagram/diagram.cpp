@@ -48,7 +48,7 @@ const Item* itemAt(const Sheet& sheet, QPointF point, double slack)
     for (const ItemIndex index :
         sheet.itemIndex.find(QRectF(point, point).adjusted(-slack, -slack, slack, slack)).indices) {
         const Item& item = sheet.items[index];
-        if (item.kind == Item::Kind::Port || item.rect.contains(point))
+        if (item.kind == Item::Kind::Port || (item.rect.contains(point) && !item.tucked))
             top = &item;
     }
     return top;

@@ -30,10 +30,11 @@ struct Item {
         Alias,      ///< Stands for a value whose line is not drawn.
         Unresolved, ///< A name that is defined nowhere in sight.
         Bundle,     ///< Stands for many values that cross a border as one.
-        // Rows within a node.
-        Folded, ///< A constant, in place of its definition.
-        Tag,    ///< A value whose line is not drawn.
-        More,   ///< The folded constants for which there is no room.
+        Rest,       ///< Counts the cells that a short shelf leaves out. They follow it.
+                    // Rows within a node.
+        Folded,     ///< A constant, in place of its definition.
+        Tag,        ///< A value whose line is not drawn.
+        More,       ///< The folded constants for which there is no room.
         // The rest.
         ResultType,
         FrameTitle,
@@ -44,6 +45,7 @@ struct Item {
     Kind kind = Kind::Node;
     bool captured = false;  ///< It stands for, or lets in, names from an outer scope.
     bool unmatched = false; ///< A slot that the other side of its binding lacks.
+    bool tucked = false;    ///< A cell that lies under the rest of its shelf, and is drawn only when it is lit.
     int rank = 0;
     QRectF rect;
     Subject subject; ///< What a click on it picks.

@@ -54,7 +54,7 @@ ViewState initialView(const Structure& structure)
         nodesAtDepth[depth] += scope.function ? 0 : scope.nodes.size();
     }
 
-    ViewState view;
+    ViewState view{.shortLists = true};
     view.functionsOpen = model.nodes.size() <= readableNodes && model.functions.size() <= readableFunctions;
     std::size_t shown = nodesAtDepth.front();
     for (std::size_t depth = 1; depth < nodesAtDepth.size(); ++depth) {

@@ -46,6 +46,7 @@ struct ViewState {
     bool showNames = false; ///< Node names under the operators.
     bool showTypes = false; ///< Result types where the edges leave their nodes.
     bool leftToRight = false;
+    bool shortLists = false; ///< A long shelf shows its first cells and counts the rest.
 
     bool operator==(const ViewState&) const = default;
 };

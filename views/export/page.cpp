@@ -49,6 +49,14 @@ std::map<std::size_t, std::vector<Mark>> byEntry(const std::vector<Mark>& marks)
     return entries;
 }
 
+bool holdsCapture(const Names& names, const LitTrace& trace)
+{
+    return std::ranges::any_of(trace.spotlight, [&](const Subject& subject) {
+        const auto* read = std::get_if<ReadId>(&subject);
+        return read && names[*read].captured();
+    });
+}
+
 void attach(Page::Annotation& annotation, const std::vector<Mark>& marks)
 {
     for (const Mark& mark : marks)
@@ -171,7 +179,10 @@ void Page::drawAnnotation(Surface& surface, const Annotation& annotation) const
     const QPointF centre = annotation.badge.centre;
     if (annotation.kind == Kind::Trace) {
         const QPointF half(markSize / 2, 0);
-        surface.wire(QPolygonF({centre - half, centre + half}), {}, {.line = m_artist.theme().capture(), .width = 2.6});
+        const Scene& scene = m_artist.scene();
+        const bool captured = holdsCapture(scene.report->names(), scene.traces[annotation.index]);
+        surface.wire(QPolygonF({centre - half, centre + half}), {},
+            {.line = captured ? m_artist.theme().capture() : m_artist.theme().selection(), .width = 2.6});
     } else if (annotation.kind != Kind::Remark) {
         m_artist.drawMark(surface, annotation.badge, annotation.badgeText);
     }

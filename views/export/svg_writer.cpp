@@ -69,7 +69,8 @@ private:
             }
         }
         for (ItemIndex item = 0; item < sheet.items.size(); ++item) {
-            if (!isBackdrop(sheet.items[item]) && sheet.items[item].kind != Kind::FrameTitle)
+            const bool shows = !sheet.items[item].tucked || (lit && lit->items[item]);
+            if (shows && !isBackdrop(sheet.items[item]) && sheet.items[item].kind != Kind::FrameTitle)
                 writeItem(sheet, item);
         }
         m_svg.closeGroup();
@@ -172,6 +173,7 @@ private:
         case Kind::Port:
             return "port";
         case Kind::Bundle:
+        case Kind::Rest:
         case Kind::Shelf:
             return "bundle";
         case Kind::Constant:

@@ -44,6 +44,7 @@ Document::Document(const QString& path, Canvas& canvas) : m_canvas(canvas), m_fi
     connect(&m_notebook, &Notebook::message, this, &Document::message);
     connect(&canvas, &Canvas::picked, this, &Document::pick);
     connect(&canvas, &Canvas::toggleRequested, this, &Document::toggle);
+    connect(&canvas, &Canvas::restRequested, this, [this](const Spot& first) { setShortLists(false, first); });
 }
 
 QString Document::activity() const
@@ -106,15 +107,19 @@ void Document::adopt(const std::shared_ptr<const Structure>& structure)
 {
     struct Adoption {
         Standpoint standpoint;
+        History history;
         std::shared_ptr<DiagramBuilder> builder;
         std::shared_ptr<const Diagram> diagram;
     };
     m_adopted = structure;
     m_adopting.start(
-        [structure, old = m_report, from = m_here, preferences = m_preferences](const Progress& progress) {
-            Adoption adoption{old ? carriedOver(from, *old->structure, *structure)
-                                  : Standpoint{preferred(initialView(*structure), preferences)},
-                freedInBackground(std::make_shared<DiagramBuilder>(structure))};
+        [structure, old = m_report, from = m_here, history = m_history, preferences = m_preferences](
+            const Progress& progress) {
+            Adoption adoption{from, history, freedInBackground(std::make_shared<DiagramBuilder>(structure))};
+            if (old)
+                adoption.history.carryOver(adoption.standpoint, *old->structure, *structure);
+            else
+                adoption.standpoint.view = preferred(initialView(*structure), preferences);
             adoption.diagram = freedInBackground(adoption.builder->build(adoption.standpoint.view, progress));
             return adoption;
         },
@@ -127,7 +132,7 @@ void Document::adopt(const std::shared_ptr<const Structure>& structure)
             m_diagram = adoption.diagram;
             m_drawnView = adoption.standpoint.view;
             m_here = std::move(adoption.standpoint);
-            m_history = {};
+            m_history = std::move(adoption.history);
             m_notebook.open(m_report->structure);
             takeReport();
             show(m_here, {}); // The preferences may have changed meanwhile.
@@ -285,6 +290,13 @@ void Document::setAllOpen(bool open)
     // Calls open only one by one, so opening everything must not close them.
     std::erase_if(there.view.chosen, [open](const auto& choice) { return !open || !choice.second; });
     moveTo(std::move(there), {});
+}
+
+void Document::setShortLists(bool shorten, const Spot& focus)
+{
+    Standpoint there = m_here;
+    there.view.shortLists = shorten;
+    moveTo(std::move(there), [this, focus] { m_canvas.reveal({}, focus); });
 }
 
 void Document::viewAlone(const std::optional<ClusterKey>& cluster)

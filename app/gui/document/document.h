@@ -2,8 +2,8 @@
 
 #include "app/gui/document/model_file.h"
 #include "app/gui/document/notebook.h"
-#include "app/gui/preferences.h"
 #include "app/gui/document/standpoint.h"
+#include "app/gui/preferences.h"
 
 namespace scopelens {
 
@@ -56,6 +56,8 @@ public:
     std::vector<ClusterKey> selectedClusters() const;
     void toggleSelected();
     void setAllOpen(bool open);
+    /// Then brings `focus` into view.
+    void setShortLists(bool shorten, const Spot& focus);
     /// Without a cluster, shows the whole model again.
     void viewAlone(const std::optional<ClusterKey>& cluster);
     void back();

@@ -1,6 +1,10 @@
 #include "app/gui/document/notebook.h"
 
+#include "model/notes/notes_store.h"
+
 #include <QStandardPaths>
+
+#include <mutex>
 
 namespace scopelens {
 namespace {
@@ -36,9 +40,67 @@ private:
     Notes m_after;
 };
 
+/// The notes and their file, for any thread. A job's result may be dropped, so the changes wait here, in order.
+class Notebook::Keeper {
+public:
+    struct State {
+        Notes notes;
+        QString problem;
+        bool unsaved = false;
+    };
+
+    explicit Keeper(const QString& modelPath)
+        : m_store(modelPath, QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/scopelens/notes")
+    {}
+
+    void reload()
+    {
+        enqueue([this] {
+            if (!m_store.unsaved())
+                m_notes = m_store.load();
+        });
+    }
+
+    void exchange(const Notes& removed, const Notes& added)
+    {
+        enqueue([=, this] {
+            exchangeIn(m_notes.notes, removed.notes, added.notes);
+            exchangeIn(m_notes.pins, removed.pins, added.pins);
+            m_notes = m_store.save(m_notes);
+        });
+    }
+
+    /// Does all that waits.
+    State catchUp()
+    {
+        const std::scoped_lock lock(m_working);
+        for (const auto& task : takeWaiting())
+            task();
+        return {m_notes, m_store.problem(), m_store.unsaved()};
+    }
+
+private:
+    void enqueue(std::function<void()> task)
+    {
+        const std::scoped_lock lock(m_queueing);
+        m_waiting.push_back(std::move(task));
+    }
+
+    std::vector<std::function<void()>> takeWaiting()
+    {
+        const std::scoped_lock lock(m_queueing);
+        return std::exchange(m_waiting, {});
+    }
+
+    std::mutex m_queueing;
+    std::vector<std::function<void()>> m_waiting;
+    std::mutex m_working;
+    NotesStore m_store;
+    Notes m_notes;
+};
+
 Notebook::Notebook(const QString& modelPath)
-    : m_topic(notesPathOf(modelPath)),
-      m_store(modelPath, QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/scopelens/notes")
+    : m_topic(notesPathOf(modelPath)), m_keeper(std::make_shared<Keeper>(modelPath))
 {}
 
 void Notebook::open(const std::shared_ptr<const Structure>& structure)
@@ -46,11 +108,13 @@ void Notebook::open(const std::shared_ptr<const Structure>& structure)
     m_structure = structure;
     m_shown = {};
     m_placed = {};
-    if (!m_store.unsaved()) {
-        m_notes = m_store.load();
-        emit message({m_store.problem(), Severity::Warning, m_topic});
-    }
-    place();
+    m_keeper->reload();
+    catchUp();
+}
+
+bool Notebook::unsaved() const
+{
+    return m_keeper->catchUp().unsaved;
 }
 
 bool Notebook::pinned(ValueId value) const
@@ -79,7 +143,7 @@ void Notebook::togglePin(ValueId value)
     const auto found = std::ranges::find(m_placed.pins, value);
     const Anchor anchor =
         found == m_placed.pins.end() ? *anchorOf(*m_structure, value) : m_shown.pins[found - m_placed.pins.begin()];
-    if (std::ranges::find(m_notes.pins, anchor) == m_notes.pins.end())
+    if (std::ranges::find(m_expectedPins, anchor) == m_expectedPins.end())
         m_undo.push(new Change(*this, "Pin Trace", {}, {{}, {anchor}}));
     else
         remove({{}, {anchor}});
@@ -87,20 +151,24 @@ void Notebook::togglePin(ValueId value)
 
 void Notebook::exchange(const Notes& removed, const Notes& added)
 {
-    exchangeIn(m_notes.notes, removed.notes, added.notes);
-    exchangeIn(m_notes.pins, removed.pins, added.pins);
-    m_notes = m_store.save(m_notes);
-    emit message({m_store.problem(), m_store.unsaved() ? Severity::Error : Severity::Warning, m_topic});
-    place();
+    exchangeIn(m_expectedPins, removed.pins, added.pins);
+    m_keeper->exchange(removed, added);
+    catchUp();
 }
 
-void Notebook::place()
+void Notebook::catchUp()
 {
-    m_placing.start(
-        [structure = m_structure, notes = m_notes](const Progress&) { return placeNotes(*structure, notes); },
-        [this](PlacedNotes placed) {
-            m_shown = m_notes;
-            m_placed = std::move(placed);
+    m_job.start(
+        [keeper = m_keeper, structure = m_structure](const Progress&) {
+            const Keeper::State state = keeper->catchUp();
+            return std::pair(state, placeNotes(*structure, state.notes));
+        },
+        [this](const std::pair<Keeper::State, PlacedNotes>& result) {
+            const auto& [state, placed] = result;
+            m_shown = state.notes;
+            m_expectedPins = state.notes.pins;
+            m_placed = placed;
+            emit message({state.problem, state.unsaved ? Severity::Error : Severity::Warning, m_topic});
             emit changed();
         });
 }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/gui/messages.h"
-#include "model/notes/notes_store.h"
+#include "model/notes/notes.h"
 #include "views/widgets/job.h"
 
 #include <QUndoStack>
 
 namespace scopelens {
 
-/// One model's notes and pins. Every change is saved at once, and can be undone.
+/// One model's notes and pins. Every change is saved at once, in the background, and can be undone.
 class Notebook : public QObject {
     Q_OBJECT
 
@@ -22,7 +22,8 @@ public:
     const Notes& notes() const { return m_shown; }
     const PlacedNotes& placed() const { return m_placed; }
     bool pinned(ValueId value) const;
-    bool unsaved() const { return m_store.unsaved(); }
+    /// Waits for a save that is under way.
+    bool unsaved() const;
     QUndoStack& undoStack() { return m_undo; }
 
     void add(const Subject& subject, const QString& text);
@@ -36,18 +37,19 @@ signals:
 
 private:
     class Change;
+    class Keeper;
 
     void exchange(const Notes& removed, const Notes& added);
-    void place();
+    void catchUp();
 
     QString m_topic;
-    NotesStore m_store;
+    std::shared_ptr<Keeper> m_keeper;
     std::shared_ptr<const Structure> m_structure;
-    Notes m_notes;
+    std::vector<Anchor> m_expectedPins; ///< Once every change has been made.
     Notes m_shown;
     PlacedNotes m_placed;
     QUndoStack m_undo;
-    Job m_placing;
+    Job m_job;
 };
 
 } // namespace scopelens

@@ -35,6 +35,19 @@ public:
         return spot.subject == Subject() ? std::nullopt : std::optional(clusterAt(m_to, spot));
     }
 
+    Standpoint carry(const Standpoint& old)
+    {
+        Standpoint carried{old.view, carry(old.selection), {}, old.camera};
+        carried.trace = traceOf(m_to, carried.selection);
+        carried.view.root = old.view.root ? carry(*old.view.root) : std::nullopt;
+        carried.view.chosen.clear();
+        for (const auto& [cluster, open] : old.view.chosen) {
+            if (const auto same = carry(cluster))
+                carried.view.chosen[*same] = open;
+        }
+        return carried;
+    }
+
 private:
     Subject carry(const Subject& old)
     {
@@ -64,20 +77,6 @@ Standpoint step(std::vector<Standpoint>& from, std::vector<Standpoint>& to, Stan
 
 } // namespace
 
-Standpoint carriedOver(const Standpoint& old, const Structure& from, const Structure& to)
-{
-    Carrier carrier(from, to);
-    Standpoint carried{old.view, carrier.carry(old.selection), {}, old.camera};
-    carried.trace = traceOf(to, carried.selection);
-    carried.view.root = old.view.root ? carrier.carry(*old.view.root) : std::nullopt;
-    carried.view.chosen.clear();
-    for (const auto& [cluster, open] : old.view.chosen) {
-        if (const auto same = carrier.carry(cluster))
-            carried.view.chosen[*same] = open;
-    }
-    return carried;
-}
-
 void History::leave(Standpoint here)
 {
     m_future.clear();
@@ -94,6 +93,16 @@ Standpoint History::back(Standpoint here)
 Standpoint History::forward(Standpoint here)
 {
     return step(m_future, m_past, std::move(here));
+}
+
+void History::carryOver(Standpoint& here, const Structure& from, const Structure& to)
+{
+    Carrier carrier(from, to);
+    here = carrier.carry(here);
+    for (std::vector<Standpoint>* standpoints : {&m_past, &m_future}) {
+        for (Standpoint& standpoint : *standpoints)
+            standpoint = carrier.carry(standpoint);
+    }
 }
 
 } // namespace scopelens

@@ -12,9 +12,6 @@ struct Standpoint {
     Canvas::Camera camera;
 };
 
-/// The same standpoint in a later export of the model, as far as its parts are still there.
-Standpoint carriedOver(const Standpoint& old, const Structure& from, const Structure& to);
-
 class History {
 public:
     bool canGoBack() const { return !m_past.empty(); }
@@ -23,6 +20,8 @@ public:
     void leave(Standpoint here);
     Standpoint back(Standpoint here);
     Standpoint forward(Standpoint here);
+    /// Moves every standpoint, and `here`, to a later export of the model, as far as its parts are still there.
+    void carryOver(Standpoint& here, const Structure& from, const Structure& to);
 
 private:
     std::vector<Standpoint> m_past;

@@ -1,6 +1,7 @@
 #include "model/onnx/inference/inference.h"
 
 #include "model/ir/model.h"
+#include "model/onnx/limits.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/schemas.h"
 #include "model/onnx/source.h"
@@ -43,6 +44,12 @@ Inference decode(const Model& model, const std::string& bytes)
     for (int position = 0; position < answer.ints_size(); ++position) {
         if (const ValueId value = values[position])
             inference.index[value] = answer.ints(position);
+    }
+    if (answer.i() != 0) {
+        inference.notices.append(
+            QStringLiteral("The calls expand beyond the limit of %1 or %2, so values inside functions and the results "
+                           "of later calls have only the types that the file declares.")
+                .arg(counted(limits::inferredNodesInCalls, "node"), counted(limits::inferredLevels, "level")));
     }
     return inference;
 }

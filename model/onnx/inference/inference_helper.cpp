@@ -1,6 +1,7 @@
 #include "model/onnx/inference/inference_helper.h"
 
 #include "model/onnx/inference/inference_node.h"
+#include "model/onnx/limits.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/wire.h"
@@ -20,10 +21,6 @@ using onnx::AttributeProto;
 using onnx::GraphProto;
 using onnx::NodeProto;
 using onnx::TensorProto;
-
-/// Calls can multiply at every level. Beyond these bounds a function's values stay unknown.
-constexpr int mostLevels = 400;
-constexpr int mostNodesInCalls = 500'000;
 
 template <class Visit> void forEachGraph(const AttributeProto& attribute, const Visit& visit)
 {
@@ -178,8 +175,10 @@ private:
 
     std::vector<KnownValue> inferCall(Callee& callee, Frame frame, std::span<const KnownValue> inputs)
     {
-        if (callee.running || m_level > mostLevels || m_nodesInCalls > mostNodesInCalls) {
+        if (callee.running || m_level > limits::inferredLevels || m_nodesInCalls > limits::inferredNodesInCalls) {
             m_skippedCall = true;
+            if (!callee.running)
+                m_answer.set_i(1);
             return {};
         }
         callee.entered = callee.running = true;
@@ -259,7 +258,7 @@ private:
 
         question.inferGraph = [&](std::size_t position, std::span<const KnownValue> inputs) {
             requireInputs(arguments[position].attribute->g(), inputs);
-            if (m_level > mostLevels)
+            if (m_level > limits::inferredLevels)
                 throw std::length_error("The graphs lie too deep");
             return inferGraph(arguments[position].attribute->g(), *arguments[position].home, inputs);
         };

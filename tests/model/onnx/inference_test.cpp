@@ -88,7 +88,9 @@ private slots:
                     .nodes = {{next, {"a"}, {"b"}, "", {}, "local"}, {next, {"b"}, {"c"}, "", {}, "local"}},
                     .outputs = {{"c"}}}});
         }
-        QCOMPARE(typeAt(*makeReport(structureOf(model)), "main", "z"), "float32[n,4] inferred");
+        const auto report = makeReport(structureOf(model));
+        QCOMPARE(typeAt(*report, "main", "z"), "float32[n,4] inferred");
+        QVERIFY(report->notices.value(0).contains("expand beyond the limit"));
     }
 
     void saysOnceThatTheModelIsNewer()

@@ -269,10 +269,9 @@ void Planner::labelBundles()
         if (block.label.kind != Kind::Shelf)
             continue;
         QStringList counts;
-        for (const auto& [kind, noun] : {std::pair(Kind::Input, "input"), {Kind::Constant, "weight"},
-                 {Kind::Alias, "value"}, {Kind::Output, "output"}}) {
+        for (const Kind kind : {Kind::Input, Kind::Constant, Kind::Alias, Kind::Output}) {
             if (const auto count = std::ranges::count(block.parts, kind, &Label::kind); count > 0)
-                counts.append(counted(static_cast<std::uint64_t>(count), noun));
+                counts.append(counted(static_cast<std::uint64_t>(count), nounOf(kind)));
         }
         block.label.text.prepend(counts.join(", "));
         std::ranges::stable_sort(block.parts, {}, &Label::kind);
@@ -281,6 +280,20 @@ void Planner::labelBundles()
     for (const auto& [key, index] : m_bundles) {
         if (m_plan.blocks[std::get<0>(key)].label.kind == Kind::Bundle)
             hideFlow(m_plan, m_plan.flows[index]);
+    }
+}
+
+const char* nounOf(Kind cell)
+{
+    switch (cell) {
+    case Kind::Input:
+        return "input";
+    case Kind::Output:
+        return "output";
+    case Kind::Constant:
+        return "weight";
+    default:
+        return "value";
     }
 }
 

@@ -60,6 +60,9 @@ struct Plan {
     }
 };
 
+/// What a shelf calls this kind of cell.
+const char* nounOf(Item::Kind cell);
+
 /// `frames` are the cluster's owners and ownerless clusters, already laid out.
 Plan planCluster(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames);
 

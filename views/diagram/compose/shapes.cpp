@@ -22,6 +22,8 @@ constexpr double narrowestNode = 60;
 constexpr double resultTypeWidth = 170;
 
 constexpr double shelfPadding = 8;
+constexpr std::size_t longestWholeShelf = 24;
+constexpr std::size_t shortShelfRows = 5;
 
 /// In steps, so that layers whose names differ only in a number make equal pieces for the layout.
 double stepped(double width)
@@ -37,11 +39,14 @@ QString shortType(Type type)
     const std::string text = typeText(type);
     if (text.size() <= longestType || !type.shape)
         return shortened(text, longestType);
+    std::size_t room = longestType + longestSymbol;
     for (Dimension& dimension : *type.shape) {
-        if (dimension.symbol.size() > longestSymbol)
+        if (dimension.symbol.size() > longestSymbol) {
             dimension.symbol = plainText(dimension.symbol).left(longestSymbol - 1).append(u'…').toStdString();
+            room += std::size("…") - 2; // It is one character, and the room is in bytes.
+        }
     }
-    return shortened(typeText(type), longestType + longestSymbol);
+    return shortened(typeText(type), std::min(room, 2 * longestType));
 }
 
 /// Exporters write the largest integer for "to the end".
@@ -117,8 +122,10 @@ QSizeF pillSize(const Context& context, const Item& item)
 {
     const double text = context.metrics.width(item.text, Face::Name);
     const double detail = context.metrics.width(item.detail, Face::Detail);
-    const double glyph =
-        item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Unresolved ? 0 : glyphWidth;
+    const double glyph = item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Rest
+            || item.kind == Kind::Unresolved
+        ? 0
+        : glyphWidth;
     if (item.kind == Kind::Captured)
         return {stepped(glyph + text + detail + 2 * pillPadding), pillHeight};
     return {stepped(glyph + std::max(text, detail) + 2 * pillPadding), pillHeight + (detail > 0 ? pillDetailLine : 0)};
@@ -194,28 +201,65 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     return size + QSizeF(0, rowHeight);
 }
 
+/// Gives each cell its column and row: about three times as wide as high, and column by column like a list.
+void arrangeWhole(std::vector<Item>& cells, QSizeF pitch)
+{
+    const auto count = static_cast<double>(cells.size());
+    const double columns = std::clamp(std::round(std::sqrt(3 * count * pitch.height() / pitch.width())), 1.0, count);
+    const auto rows = static_cast<std::size_t>(std::ceil(count / columns));
+    for (std::size_t index = 0; index < cells.size(); ++index)
+        cells[index].rect.moveTo(std::floor(static_cast<double>(index) / rows), index % rows);
+}
+
+/// A column for each kind of cell, whose last row counts those that do not fit.
+void arrangeShort(std::vector<Item>& cells)
+{
+    std::vector<Item> all = std::exchange(cells, {});
+    int column = 0;
+    for (auto first = all.begin(); first != all.end(); ++column) {
+        const auto group = std::ranges::equal_range(all, first->kind, {}, &Item::kind);
+        const std::size_t shown = group.size() > shortShelfRows ? shortShelfRows - 1 : group.size();
+        for (std::size_t row = 0; row < group.size(); ++row) {
+            Item& cell = group[row];
+            cell.rect.moveTo(column, std::min(row, shown));
+            cell.tucked = row >= shown;
+            if (row == shown) {
+                const std::string noun = std::string("more ") + nounOf(cell.kind);
+                cells.push_back({.kind = Kind::Rest,
+                    .rect = cell.rect,
+                    .subject = cell.subject,
+                    .text = "+ " + counted(group.size() - shown, noun.c_str())});
+            }
+            cells.push_back(cell);
+        }
+        first = group.end();
+    }
+}
+
 QSizeF shapeShelf(const Context& context, ScopeId scope, const Block& block, std::vector<Item>& items)
 {
-    const std::size_t first = items.size();
-    items.push_back({.kind = Kind::Shelf, .subject = block.label.subject, .text = block.label.text});
-    QSizeF cell;
+    std::vector<Item> cells;
+    QSizeF size;
     for (const Label& part : block.parts)
-        cell = cell.expandedTo(pillSize(context, items.emplace_back(describe(context, scope, part))));
-
-    // About three times as wide as high, and filled column by column so that it reads like a list.
-    const QSizeF pitch = cell + QSizeF(cellGap, cellGap);
-    const auto count = static_cast<double>(block.parts.size());
-    const double columns = std::clamp(std::round(std::sqrt(3 * count * pitch.height() / pitch.width())), 1.0, count);
-    const double rows = std::ceil(count / columns);
-    QRectF bounds(0, 0, context.metrics.width(block.label.text, Face::Name) + shelfPadding, shelfHeader);
-    for (std::size_t part = 0; part < block.parts.size(); ++part) {
-        const auto position = static_cast<double>(part);
-        const QPointF corner(shelfPadding + std::floor(position / rows) * pitch.width(),
-            shelfHeader + std::fmod(position, rows) * pitch.height());
-        bounds |= items[first + 1 + part].rect = QRectF(corner, cell);
+        size = size.expandedTo(pillSize(context, cells.emplace_back(describe(context, scope, part))));
+    if (context.view.shortLists && cells.size() > longestWholeShelf) {
+        arrangeShort(cells);
+        for (const Item& cell : cells)
+            size = size.expandedTo(pillSize(context, cell));
+    } else {
+        arrangeWhole(cells, size + QSizeF(cellGap, cellGap));
     }
-    items[first].rect = {0, 0, stepped(bounds.width() + shelfPadding), bounds.height() + shelfPadding};
-    return items[first].rect.size();
+
+    QRectF bounds(0, 0, context.metrics.width(block.label.text, Face::Name) + shelfPadding, shelfHeader);
+    for (Item& cell : cells) {
+        const QPointF corner(shelfPadding + cell.rect.x() * (size.width() + cellGap),
+            shelfHeader + cell.rect.y() * (size.height() + cellGap));
+        bounds |= cell.rect = QRectF(corner, size);
+    }
+    const QRectF shelf(0, 0, stepped(bounds.width() + shelfPadding), bounds.height() + shelfPadding);
+    items.push_back({.kind = Kind::Shelf, .rect = shelf, .subject = block.label.subject, .text = block.label.text});
+    std::ranges::move(cells, std::back_inserter(items));
+    return shelf.size();
 }
 
 } // namespace

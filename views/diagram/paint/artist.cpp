@@ -112,6 +112,8 @@ void Artist::drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) con
     const Item& item = sheet.items[index];
     const Lighting::LitParts* parts = m_lighting.on(sheet);
     const bool lit = parts && parts->items[index];
+    if (item.tucked && !lit)
+        return;
     const Tone tone{lit, !lit && dimsTheRest()};
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {

@@ -57,6 +57,8 @@ QString tooltipOf(const Report& report, const Sheet& sheet, const Item& item)
     const Model& model = report.model();
     if (item.kind == Kind::Bundle || item.kind == Kind::Shelf)
         return item.text;
+    if (item.kind == Kind::Rest)
+        return QStringLiteral("A click shows them all");
     if (item.kind == Kind::More)
         return QStringLiteral("More constants; the node's inputs list them all");
     if (const auto* node = std::get_if<NodeId>(&item.subject))

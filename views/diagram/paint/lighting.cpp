@@ -154,6 +154,17 @@ QPolygonF routeOffShelf(const Item& cell, const Item& shelf, Axes axes)
         QPointF(aisle, floor), QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
 }
 
+/// One lit cell shows over the rest of its shelf. Several would hide each other, so the rest is lit instead.
+void lightRest(const Sheet& sheet, std::size_t rest, std::vector<bool>& lit)
+{
+    std::size_t end = rest + 1;
+    while (end < sheet.items.size() && sheet.items[end].tucked)
+        ++end;
+    lit[rest] = std::count(lit.begin() + rest + 1, lit.begin() + end, true) > 1;
+    if (lit[rest])
+        std::fill(lit.begin() + rest + 1, lit.begin() + end, false);
+}
+
 Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
 {
     Lighting::LitParts parts{std::vector<bool>(sheet.items.size()), std::vector<bool>(sheet.wires.size())};
@@ -209,6 +220,10 @@ Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
                 .target = line.target,
                 .points = routeOf(sheet, line, axes)});
         }
+    }
+    for (std::size_t index = 0; index < sheet.items.size(); ++index) {
+        if (sheet.items[index].kind == Item::Kind::Rest)
+            lightRest(sheet, index, parts.items);
     }
     return parts;
 }

@@ -274,6 +274,11 @@ void Canvas::setLegendVisible(bool visible)
     viewport()->update();
 }
 
+QRectF Canvas::legendRect() const
+{
+    return m_picture && m_legendVisible ? m_picture->legendRect(viewport()->size()) : QRectF();
+}
+
 std::optional<QRectF> Canvas::rectOf(const Spot& spot) const
 {
     const auto location = m_picture ? m_scene.diagram->locate(spot) : std::nullopt;

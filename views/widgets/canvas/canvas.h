@@ -44,6 +44,8 @@ public:
     /// Brings all of the spotlight into view where that stays readable, and otherwise `focus`.
     void reveal(const Spotlight& spotlight, const Spot& focus);
     void setLegendVisible(bool visible);
+    /// In the viewport's coordinates; null where there is none.
+    QRectF legendRect() const;
 
     /// Where to click a thing, in the viewport's coordinates; absent where it is not drawn.
     std::optional<QRectF> rectOf(const Spot& spot) const;
@@ -54,6 +56,8 @@ signals:
     /// and the background an empty subject.
     void picked(const scopelens::Spot& spot);
     void toggleRequested(const scopelens::ClusterKey& cluster);
+    /// A click on what a short list leaves out, with the first of that.
+    void restRequested(const scopelens::Spot& first);
     void menuRequested(const scopelens::Spot& spot, const QPoint& globalPosition);
     void cameraMoved();
     void sceneChanged();

@@ -21,7 +21,8 @@ bool isStop(const Item& item)
 {
     return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle
         && item.kind != Item::Kind::ResultType && item.kind != Item::Kind::More && item.kind != Item::Kind::Folded
-        && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle;
+        && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle && item.kind != Item::Kind::Rest
+        && !item.tucked;
 }
 
 /// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.
@@ -74,7 +75,9 @@ QPointF directionOf(int key)
 
 Hit Canvas::hitAt(QPointF position) const
 {
-    return m_picture ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom) : Hit();
+    return m_picture && !legendRect().contains(position)
+        ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom)
+        : Hit();
 }
 
 void Canvas::requestToggle(const ClusterKey& cluster)
@@ -166,7 +169,9 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     m_clickedToggle = hit.onToggle ? std::nullopt : hit.toggle;
     if (hit.onToggle && hit.toggle)
         requestToggle(*hit.toggle);
-    else
+    else if (hit.item && hit.item->kind == Item::Kind::Rest)
+        emit restRequested(hit.spot);
+    else if (!legendRect().contains(event->position()))
         emit picked(hit.spot);
 }
 

@@ -98,12 +98,20 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF
         const double room = rect.width() < narrowestNamedCluster * 2 && isTall ? narrowestNamedCluster * 3
                                                                                : rect.width() - 2 * namePadding;
         const QString name = farName(m_artist.scene().report->model(), *cluster.sheet, m_artist.metrics(), room);
-        QRectF label(rect.topLeft().toPoint(),
+        // It ends where the title does, so that it covers nothing inside an open cluster.
+        const double titleEnd = (cluster.corner.y() + cluster.sheet->titleRect.bottom() - visible.top()) * zoom;
+        const double top = cluster.sheet->open ? std::max(titleEnd - nameHeight, 0.0) : rect.top();
+        QRectF label(QPointF(rect.left(), top).toPoint(),
             QSizeF(std::ceil(m_artist.metrics().width(name, Face::Name)) + 2 * namePadding, nameHeight));
         const auto collides = [&](const ClusterName& other) { return other.rect.intersects(label); };
-        while (label.bottom() <= rect.bottom() && std::ranges::any_of(taken, collides))
-            label.translate(0, nameHeight + 1);
-        if (std::ranges::none_of(taken, collides))
+        // Names that start at one corner line up like a path, as far as the cluster reaches.
+        for (auto other = std::ranges::find_if(taken, collides); other != taken.end() && label.top() < rect.bottom();
+            other = std::ranges::find_if(taken, collides)) {
+            label.moveLeft(other->rect.right() + 2);
+            if (label.right() > rect.right())
+                label.moveTo(std::round(rect.left()), other->rect.bottom() + 1);
+        }
+        if (label.top() < rect.bottom())
             taken.push_back({id, label, name});
     }
     return taken;
@@ -132,11 +140,17 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     painter.restore();
 }
 
+QRectF CanvasPicture::legendRect(QSizeF viewport) const
+{
+    const QSizeF size = Legend(m_artist.metrics(), viewport.width() - 2 * legendMargin).size();
+    return {QPointF(legendMargin, viewport.height() - legendMargin - size.height()), size};
+}
+
 void CanvasPicture::paintLegend(QPainter& painter, QSizeF viewport) const
 {
     const Legend legend(m_artist.metrics(), viewport.width() - 2 * legendMargin);
     PainterSurface surface(painter, m_artist.metrics(), {QPointF(), viewport}, 1);
-    surface.setOrigin({legendMargin + 0.5, viewport.height() - legendMargin - legend.size().height() + 0.5});
+    surface.setOrigin(legendRect(viewport).topLeft() + QPointF(0.5, 0.5));
     legend.draw(surface, m_artist.theme());
 }
 
@@ -166,6 +180,18 @@ Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
         return {.spot = {mark->severity ? scene.report->findings[mark->leader].place.subject
                                         : scene.notes[mark->leader].subject}};
     Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
+    if (hit.item && hit.item->kind == Item::Kind::Rest) {
+        // A lit cell is drawn over it.
+        const Sheet& sheet = *scene.diagram->clusters[hit.cluster].sheet;
+        const Lighting::LitParts* lit = m_artist.lighting().on(sheet);
+        for (std::size_t cell = hit.item - sheet.items.data() + 1;
+            lit && cell < sheet.items.size() && sheet.items[cell].tucked; ++cell) {
+            if (lit->items[cell]) {
+                hit.item = &sheet.items[cell];
+                hit.spot.subject = hit.item->subject;
+            }
+        }
+    }
     for (const ClusterName& name : hit.onToggle ? std::vector<ClusterName>() : clusterNames(visible, zoom)) {
         if (!name.rect.contains((point - visible.topLeft()) * zoom))
             continue;

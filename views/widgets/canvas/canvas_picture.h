@@ -15,6 +15,7 @@ public:
 
     /// `visible` is the part of the diagram that fills the painter's device.
     void paint(QPainter& painter, const QRectF& visible, double zoom) const;
+    QRectF legendRect(QSizeF viewport) const;
     void paintLegend(QPainter& painter, QSizeF viewport) const;
     /// The words of the findings and notes whose mark is at a point of the diagram.
     QString markTextAt(QPointF point, double zoom) const;

@@ -73,19 +73,21 @@ void Minimap::drawImage()
     m_image.setDevicePixelRatio(devicePixelRatio());
     m_image.fill(theme.background());
     QPainter painter(&m_image);
-    std::vector<QRectF> lit;
-    std::vector<QPolygonF> litLines;
+    const auto colourOf = [&](bool captured) { return captured ? theme.capture() : theme.selection(); };
+    std::vector<std::pair<QRectF, QColor>> lit;
+    std::vector<std::pair<QPolygonF, QColor>> litLines;
     for (const Cluster& cluster : artist.diagram().clusters) {
         const Sheet& sheet = *cluster.sheet;
         const auto shown = [&](const Item& item) { return transform.mapRect(item.rect.translated(cluster.corner)); };
         if (const Lighting::LitParts* parts = artist.lighting().on(sheet)) {
             for (std::size_t item = 0; item < sheet.items.size() && lit.size() < mostItemsPerCluster; ++item) {
                 if (parts->items[item] && !isBackdrop(sheet.items[item]))
-                    lit.push_back(atLeast(shown(sheet.items[item]), 3));
+                    lit.emplace_back(atLeast(shown(sheet.items[item]), 3), colourOf(sheet.items[item].captured));
             }
             const auto addLine = [&](const Wire& wire) {
                 if (litLines.size() < mostItemsPerCluster)
-                    litLines.push_back(transform.map(wire.points.translated(cluster.corner)));
+                    litLines.emplace_back(transform.map(wire.points.translated(cluster.corner)),
+                        colourOf(wire.kind == Wire::Kind::Capture));
             };
             for (std::size_t wire = 0; wire < sheet.wires.size(); ++wire) {
                 if (parts->wires[wire])
@@ -104,11 +106,12 @@ void Minimap::drawImage()
                 painter.fillRect(atLeast(shown(sheet.items[item]), 1), theme.cluster(0).line);
         }
     }
-    painter.setPen(QPen(theme.capture(), 0));
-    for (const QPolygonF& line : litLines)
+    for (const auto& [line, colour] : litLines) {
+        painter.setPen(QPen(colour, 0));
         painter.drawPolyline(line);
-    for (const QRectF& rect : lit)
-        painter.fillRect(rect, theme.capture());
+    }
+    for (const auto& [rect, colour] : lit)
+        painter.fillRect(rect, colour);
 }
 
 void Minimap::paintEvent(QPaintEvent* /*event*/)
