@@ -2,21 +2,44 @@
 
 #include <QSaveFile>
 
+#include <optional>
 #include <vector>
 
 namespace scopelens {
+namespace {
 
 namespace fs = std::filesystem;
 
+/// When the disk fills in the middle of a write, QSaveFile takes the part for the whole and commits it.
+class StrictSaveFile : public QSaveFile {
+public:
+    using QSaveFile::QSaveFile;
+
+    std::optional<QString> failure; ///< The first, since later calls overwrite errorString().
+
+protected:
+    qint64 writeData(const char* data, qint64 length) override
+    {
+        for (qint64 done = 0; done < length && !failure;) {
+            const qint64 written = QSaveFile::writeData(data + done, length - done);
+            if (written <= 0)
+                failure = errorString();
+            done += written;
+        }
+        return failure ? -1 : length;
+    }
+};
+
+} // namespace
+
 void replaceFile(const QString& path, const std::function<void(QIODevice&)>& write)
 {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly))
+    StrictSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         throw WriteError(file.errorString());
     write(file);
-    // Some versions of Qt commit a file whose last buffer could not be written, and commit() forgets the cause.
-    if (!file.flush() || file.error() != QSaveFile::NoError || !file.commit())
-        throw WriteError(file.errorString());
+    if (file.failure || !file.commit())
+        throw WriteError(file.failure.value_or(file.errorString()));
 }
 
 fs::path nativePath(const QString& path)

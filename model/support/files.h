@@ -15,7 +15,8 @@ struct WriteError : std::runtime_error {
     explicit WriteError(const QString& cause) : std::runtime_error(cause.toStdString()) {}
 };
 
-/// Replaces the file only once the new one is whole. Throws WriteError, and whatever `write` throws.
+/// Replaces the file only once the new one is whole. `write` need not check its writes, which are not buffered.
+/// Throws WriteError, and whatever `write` throws.
 void replaceFile(const QString& path, const std::function<void(QIODevice&)>& write);
 
 /// Qt turns the bytes of a name that are not UTF-8 into U+FFFD, and then cannot open the file. This finds the

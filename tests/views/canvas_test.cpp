@@ -169,6 +169,21 @@ private slots:
         const double height = stage.scene.diagram->size.height();
         QVERIFY(std::abs(stage.canvas.camera().centre.y() - height / 2) < height / 50);
     }
+
+    void aClickOnTheLegendPicksNothingBehindIt()
+    {
+        Stage stage(decoderModel(4, false));
+        const Spot node{NodeId(5)};
+        const QRectF legend = stage.canvas.legendRect();
+        stage.canvas.setCamera({stage.scene.diagram->locate(node)->rect.center() - legend.center()
+                + stage.canvas.viewport()->rect().center(),
+            1});
+        stage.click(legend);
+        QVERIFY(stage.scene.selection == Spot());
+        stage.canvas.setLegendVisible(false);
+        stage.click(legend);
+        QVERIFY(stage.scene.selection == node);
+    }
 };
 
 SCOPELENS_SUITE(CanvasTest)

@@ -77,6 +77,9 @@ private slots:
             for (const ModelSpec& model : {decoderModel(10, true), reordered(decoderModel(10, false), 1),
                      irregularModel(1500), wideModel(2000), siblingIfsModel(400), manyCapturesModel(500)})
                 QCOMPARE(faultsOf(structureOf(model), {.leftToRight = leftToRight}), "");
+            QCOMPARE(faultsOf(structureOf(decoderModel(20, true)),
+                         {.openDepth = 0, .leftToRight = leftToRight, .shortLists = true}),
+                "");
         }
     }
 

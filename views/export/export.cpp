@@ -65,8 +65,11 @@ QStringList writeAs(ExportFormat format, const Page& page, QIODevice& file, cons
             throw WriteError(sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
         const QImage image = renderImage(page, scale);
         progress.checkpoint();
-        if (!image.save(&file, "PNG"))
-            throw WriteError(image.isNull() ? "There is not enough memory for the image." : file.errorString());
+        // Through memory, or else libpng would print its own complaint about a full disk.
+        QBuffer encoded;
+        if (!image.save(&encoded, "PNG"))
+            throw WriteError("There is not enough memory for the image.");
+        file.write(encoded.data());
         return scaledDown(scale);
     }
     if (format == ExportFormat::Pdf) {

@@ -183,6 +183,36 @@ private slots:
         }
     }
 
+    void worksInAFolderWhoseNameIsNotUtf8()
+    {
+        const QTemporaryDir folder;
+        writeModel(
+            {{.initializers = {{"w", "float32[2]", {}, "w.bin"}}, .outputs = {{"w"}}}}, folder.filePath("m.onnx"));
+        const Result result =
+            runShell(QStringLiteral(R"(cd '%1'; name=$(printf 'caf\351'); mkdir "$name"; mv m.onnx "$name"
+            cd "$name"; printf 12345678 > w.bin; "$SCOPELENS" check --strict m.onnx > /dev/null
+            echo $?; "$SCOPELENS" export m.onnx -o "$name.svg"; head -c 5 "$name.svg"; rm -r "../$name")")
+                    .arg(folder.path()));
+        QCOMPARE(result.complaints, "");
+        QCOMPARE(result.output, "0\n<?xml");
+    }
+
+    void aDiskThatFillsLeavesTheOldPicture()
+    {
+        const QTemporaryDir folder;
+        for (const QString format : {"svg", "png", "pdf", "dot"}) {
+            const QString path = folder.filePath("old." + format);
+            writeFile(path, "old");
+            // A limit on the size of files fails a write as a full disk does.
+            const Result result =
+                runShell("trap '' XFSZ; ulimit -f 1; \"$SCOPELENS\" export ok_capture_four_levels.txtpb -o " + path);
+            QCOMPARE(result.status, 2);
+            QVERIFY2(result.complaints.contains(path + ": File too large"), qPrintable(result.complaints));
+            QCOMPARE(readFile(path), "old");
+        }
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden).size(), 4);
+    }
+
     void endsQuietlyAtAClosedPipeAndLoudlyAtAFullDisk()
     {
         const QTemporaryDir folder;

@@ -5,9 +5,13 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDir>
 #include <QLabel>
 #include <QMimeData>
+#include <QProcess>
+#include <QTabWidget>
 #include <QTest>
+#include <QTimer>
 
 using namespace scopelens;
 using namespace scopelens::test;
@@ -102,6 +106,79 @@ private slots:
         user.restart();
         user.open(model);
         VERIFY_CONTAINS(user.rows("Notes"), "kept elsewhere");
+    }
+
+    void notesThatCannotBeSavedAreNotLostUnasked()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        QVERIFY(QDir().mkdir(notesPathOf(model)));
+        writeFile(user.path("data"), "A file, where the spare folder would be");
+        user.open(model);
+        writeNote(user, {user.node("draw")}, "precious");
+        VERIFY_CONTAINS(user.messages(), "not saved");
+
+        QTimer::singleShot(0, this, [&] { user.clickButton("Cancel"); });
+        user.window().close();
+        VERIFY_CONTAINS(user.rows("Notes"), "precious");
+
+        QVERIFY(QDir().rmdir(notesPathOf(model)));
+        writeNote(user, {user.node("best")}, "another");
+        QCOMPARE(readNotes(notesPathOf(model)).notes.size(), 2U);
+        user.press("Ctrl+W");
+        QCOMPARE(user.window().tabs().count(), 0);
+    }
+
+    void changesInQuickSuccessionAreAllSaved()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        user.open(model);
+        for (int note = 0; note < 20; ++note)
+            user.document().notebook().add(user.node("draw"), QString::number(note));
+        user.document().notebook().undoStack().undo();
+        user.restart();
+        const Notes saved = readNotes(notesPathOf(model));
+        QCOMPARE(saved.notes.size(), 19U);
+        QCOMPARE(saved.notes.back().text, "18");
+    }
+
+    void theCommandLineGivesTheSamePicture_data()
+    {
+        QTest::addColumn<QString>("extent");
+        QTest::addColumn<QStringList>("options");
+        QTest::newRow("whole") << "The whole" << QStringList{"--trace", "head.bias"};
+        QTest::newRow("shown") << "What is shown" << QStringList{"--trace", "head.bias", "--short-lists"};
+        QTest::newRow("trace") << "Around" << QStringList{"--around", "head.bias"};
+        QTest::newRow("finding") << "Around" << QStringList{"--finding", "1"};
+    }
+
+    void theCommandLineGivesTheSamePicture()
+    {
+        QFETCH(QString, extent);
+        QFETCH(QStringList, options);
+        Driver user;
+        const QString model = user.path("m.txtpb");
+        writeFile(model, readFile(brokenBranches));
+        user.open(model);
+        if (options.contains("--finding"))
+            user.clickRow("Findings", QString::fromStdString(user.document().report()->findings.front().code));
+        else
+            user.click({user.value("head.bias")});
+        user.press("Ctrl+N");
+        user.type("see this");
+        user.press("Return");
+        user.press("Ctrl+E");
+        user.choose("Extent", extent);
+        user.clickButton("Save…");
+        user.chooseFile(user.path("window.svg"));
+
+        options << "--title" << "m.txtpb" << "--notes" << notesPathOf(model) << "-o" << user.path("command.svg");
+        QCOMPARE(QProcess::execute(
+                     QCoreApplication::applicationDirPath() + "/scopelens", QStringList{"export", model} + options),
+            0);
+        VERIFY_CONTAINS(textOf(user.path("window.svg")), "see this");
+        QCOMPARE(textOf(user.path("window.svg")), textOf(user.path("command.svg")));
     }
 
     void exportSvgWritesWhatIsShown()

@@ -11,7 +11,6 @@
 #include <QApplication>
 #include <QDropEvent>
 #include <QLabel>
-#include <QMenuBar>
 #include <QMimeData>
 #include <QSignalSpy>
 #include <QTabWidget>
@@ -146,6 +145,11 @@ private slots:
         QVERIFY(!isOpen(user.document().structure(), user.document().view(), user.cluster("main/2.else_branch")));
         QCOMPARE(user.canvas().camera().centre, camera.centre);
         QVERIFY(!user.messages().contains("stays open"));
+
+        user.press("Alt+Left");
+        QCOMPARE(user.document().selection(), Spot());
+        user.press("Alt+Right");
+        QCOMPARE(user.document().selection(), Spot{user.node("a")});
     }
 
     void theFullReportKeepsThePicture()
@@ -212,54 +216,6 @@ private slots:
         QCOMPARE_LT(residentKilobytes() - warm, 12 * 1024);
 #endif
         qInfo("Resident after 15 rounds: %lld kB; after 50: %lld kB", warm, residentKilobytes());
-    }
-
-    void switchesAndPanelsAreRemembered()
-    {
-        Driver user(decodingLoop);
-        const QSizeF downwards = user.canvas().scene().diagram->size;
-        for (const char* keys : {"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Alt+5", "Ctrl+2"})
-            user.press(keys);
-        user.clickMenu({"View", "Theme", "Dark"});
-        user.restart();
-        user.open(decodingLoop);
-        const ViewState& view = user.document().view();
-        QVERIFY(view.showTypes && view.showNames && !view.foldConstants && view.leftToRight);
-        QVERIFY(!user.canvas().scene().allCaptureLines);
-        QVERIFY(user.canvas().scene().diagram->size.width() > downwards.width());
-        QVERIFY(user.canvas().scene().dark);
-        QVERIFY(QApplication::palette().color(QPalette::Window).lightness() < 128);
-        QVERIFY(user.shows("Outline"));
-        user.clickMenu({"Panels", "Reset Arrangement"});
-        QVERIFY(!user.shows("Outline"));
-    }
-
-    void theMinimapShowsOnlyWhereItHelps()
-    {
-        Driver user(decodingLoop);
-        user.press("Ctrl+0");
-        QVERIFY(!user.shows("Minimap"));
-        user.press("Ctrl+9");
-        QVERIFY(user.shows("Minimap"));
-        user.press("Alt+7");
-        QVERIFY(!user.shows("Minimap"));
-    }
-
-    void shortcutsAreDistinctAndListed()
-    {
-        Driver user(decodingLoop);
-        user.press("F1");
-        const QString listed = user.rows("Keyboard shortcuts");
-        QSet<QKeySequence> taken;
-        for (const QAction* menu : user.window().menuBar()->actions()) {
-            for (const QAction* action : menu->menu()->actions()) {
-                VERIFY_CONTAINS(listed, action->shortcut().toString(QKeySequence::NativeText));
-                for (const QKeySequence& keys : action->shortcuts()) {
-                    QVERIFY2(!taken.contains(keys), qPrintable(keys.toString()));
-                    taken.insert(keys);
-                }
-            }
-        }
     }
 
     void namesStayPlainText()

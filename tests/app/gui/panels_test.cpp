@@ -9,8 +9,10 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QPlainTextEdit>
+#include <QSpinBox>
 #include <QTableView>
 #include <QTest>
+#include <QTimer>
 #include <QTreeView>
 
 using namespace scopelens;
@@ -234,6 +236,52 @@ private slots:
         user.click({user.node("use")});
         user.clickLink("Details", "View values");
         VERIFY_CONTAINS(user.label("Statistics"), "gone.bin");
+    }
+
+    void aLongTensorIsShownPageByPage()
+    {
+        Driver user;
+        writeModel({{.initializers = {{"w", "int8[200003,2]"}}, .outputs = {{"w", ""}}}}, user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        user.click({user.value("w")});
+        user.press("Ctrl+T");
+        const QAbstractItemModel& values = *user.find<QTableView>("Values").model();
+        QCOMPARE(values.rowCount(), 200'000);
+        QTest::keyClick(&user.find<QSpinBox>("Page"), Qt::Key_Up);
+        QCOMPARE(user.rows("Values"), "0\t0\n0\t0\n0\t0\n");
+        QCOMPARE(values.headerData(2, Qt::Vertical).toString(), "200002");
+    }
+
+    void aTensorIsNeverSavedOverTheModel()
+    {
+        Driver user;
+        const std::string weights(8, '\0');
+        writeFile(user.path("w.bin"), weights);
+        const ModelSpec model{{.initializers = {{"w", "float32[2]", {}, "w.bin"}}, .outputs = {{"w"}}}};
+        writeModel(model, user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        user.click({user.value("w")});
+        user.press("Ctrl+T");
+        for (const char* file : {"m.onnx", "w.bin"}) {
+            user.clickButton("Save as .npy…");
+            QTimer::singleShot(0, this, [&] { user.clickButton("Yes"); });
+            user.chooseFile(user.path(file));
+            VERIFY_CONTAINS(user.label("Save status"), file + QString(" is a part of the model"));
+        }
+        QVERIFY(readFile(user.path("m.onnx")) == serialize(model) && readFile(user.path("w.bin")) == weights);
+    }
+
+    void aNodeShowsItsMetadata()
+    {
+        Driver user;
+        // ONNX 1.12 does not know this field, so it is written by its number.
+        const std::string metadata =
+            wireField(9, wireField(1, "pkg.torch.onnx.stack_trace") + wireField(2, "File a.py\n  in forward"));
+        const std::string node = wireField(2, "y") + wireField(3, "n") + wireField(4, "Relu") + metadata;
+        writeFile(user.path("m.onnx"), "\x08\x0a" + wireField(7, wireField(1, node)));
+        user.open(user.path("m.onnx"));
+        user.click({user.node("n")});
+        VERIFY_CONTAINS(user.rows("Details"), "pkg.torch.onnx.stack_trace\nFile a.py\n  in forward");
     }
 };
 

@@ -1,5 +1,6 @@
 #include "model/analysis/trace.h"
 #include "tests/app/gui/driver.h"
+#include "tests/support/large_models.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
@@ -173,6 +174,30 @@ private slots:
         QVERIFY(!user.rows("Details").contains("layer0.weight"));
         user.clickLink("Details", "layer1.weight", "Comes from");
         QCOMPARE(user.document().selection(), Spot{user.input("layer1", 2)});
+    }
+
+    void aShortListShowsWhatIsTracedAndOpensOnAClick()
+    {
+        Driver user;
+        writeModel(manyCapturesModel(40), user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        const Spot fifth{user.value("w4")};
+        const Spot last{user.value("w39")};
+        const auto shareACell = [&] { return user.canvas().rectOf(fifth) == user.canvas().rectOf(last); };
+        QVERIFY(shareACell());
+
+        user.press("Ctrl+F");
+        user.type("w39");
+        user.press("Return");
+        user.click(last);
+        QCOMPARE(user.document().selection(), last);
+        QVERIFY(shareACell());
+
+        user.press("Esc");
+        user.click(last);
+        QVERIFY(!shareACell() && user.inView(fifth));
+        user.press("Alt+0");
+        QVERIFY(shareACell());
     }
 
     void everyCapturedReadOfSileroIsTracedInTwoClicks()

@@ -1,4 +1,5 @@
 #include "model/analysis/search.h"
+#include "model/report/report.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
@@ -54,5 +55,4 @@ private slots:
 };
 
 SCOPELENS_SUITE(SearchTest)
-#include "model/report/report.h"
 #include "search_test.moc"

@@ -7,6 +7,11 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#ifdef Q_OS_UNIX
+#include <csignal>
+#include <sys/resource.h>
+#endif
+
 using namespace scopelens;
 using namespace scopelens::test;
 
@@ -121,6 +126,32 @@ private slots:
         NotesStore nowhere(model, folder.filePath("file/spare"));
         QCOMPARE(nowhere.save(notesSaying({"two"})), notesSaying({"two"}));
         QVERIFY(nowhere.unsaved());
+    }
+
+    void aFullDiskLeavesTheOldNotes()
+    {
+#ifdef Q_OS_UNIX
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("m.onnx");
+        NotesStore store(model, folder.filePath("spare"));
+        store.save(notesSaying({"old"}));
+
+        // A limit on the size of files fails a write as a full disk does.
+        rlimit before{};
+        getrlimit(RLIMIT_FSIZE, &before);
+        const rlimit full{20, before.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &full);
+        const Notes kept = store.save(notesSaying({"old", "new"}));
+        setrlimit(RLIMIT_FSIZE, &before);
+
+        QVERIFY(store.unsaved() && store.problem().contains(notesPathOf(model)));
+        QCOMPARE(readNotes(notesPathOf(model)), notesSaying({"old"}));
+        store.save(kept);
+        QCOMPARE(readNotes(notesPathOf(model)), notesSaying({"old", "new"}));
+#else
+        QSKIP("There is no way to limit the size of files here.");
+#endif
     }
 
     void whatOthersAddIsKept()

@@ -115,6 +115,9 @@ private slots:
         row("truncated zip", zipped({{"m.onnx", model}}).substr(0, 100), "truncated or damaged");
         row("truncated gzip", gzipped(model).substr(0, 100), "truncated or damaged");
         row("packed over and over", gzipped(gzipped(gzipped(gzipped(model)))), "too many times");
+        constexpr std::size_t member = 8 << 20;
+        row("gzip bomb", repeated(gzipped(std::string(member, '\0')), limits::unpackedBytes / member + 1),
+            "limit of 1 GiB");
         row("too many nodes", "\x08\x08" + wireField(7, repeated("\x0a\x00"s, limits::nodes + 1)), "1,000,000 nodes");
         row("too many nodes in text", "graph {" + repeated("node{op_type:''}", limits::nodes + 1) + "}",
             "1,000,000 nodes");

@@ -112,6 +112,7 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
     heading->setProperty("heading", true);
     m_summary->setAccessibleName("Statistics");
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_status->setAccessibleName("Save status");
     m_table->setAccessibleName("Values");
     m_table->setTabKeyNavigation(false);
     m_table->setWordWrap(false);
