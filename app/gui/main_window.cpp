@@ -20,6 +20,8 @@
 #include <QTabWidget>
 #include <QToolButton>
 
+#include <array>
+
 namespace scopelens {
 namespace {
 
@@ -33,6 +35,13 @@ QStringList filesIn(const QMimeData& dropped)
             files.append(url.toLocalFile());
     }
     return files;
+}
+
+/// On X11 a text box takes these for editing, though few people expect it to.
+bool isEmacsKey(const QKeyEvent& event)
+{
+    constexpr std::array keys{Qt::Key_D, Qt::Key_E, Qt::Key_K, Qt::Key_U};
+    return event.modifiers() == Qt::ControlModifier && std::ranges::count(keys, event.key()) > 0;
 }
 
 /// Before any widget exists, which saves styling them all twice.
@@ -319,12 +328,16 @@ void MainWindow::dropEvent(QDropEvent* event)
         open(path);
 }
 
-/// The mouse's back and forward buttons work over every part of the window.
+/// The mouse's back and forward buttons, and the menus' keys, work over every part of the window.
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
     const bool pressed = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick;
-    if (!pressed || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this || !document())
+    const bool overrides = event->type() == QEvent::ShortcutOverride;
+    if ((!pressed && !overrides) || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this
+        || !document())
         return QMainWindow::eventFilter(watched, event);
+    if (overrides)
+        return isEmacsKey(*static_cast<QKeyEvent*>(event));
     const Qt::MouseButton button = static_cast<QMouseEvent*>(event)->button();
     if (button == Qt::BackButton)
         document()->back();

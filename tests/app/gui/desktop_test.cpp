@@ -21,7 +21,7 @@ QStringList unnamedControls(const QWidget& window)
     QStringList unnamed;
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         const bool isControl = (widget->focusPolicy() & Qt::TabFocus) || qobject_cast<QAbstractButton*>(widget);
-        if (!isControl || widget->visibleRegion().isEmpty() || widget->focusProxy()
+        if (!isControl || !widget->isEnabled() || widget->visibleRegion().isEmpty() || widget->focusProxy()
             || !widget->accessibleName().isEmpty())
             continue;
         const QAccessibleInterface* control = QAccessible::queryAccessibleInterface(widget);

@@ -137,6 +137,8 @@ private slots:
         user.type("penalise");
         user.press("Return");
         QCOMPARE(user.document().selection(), Spot{user.node("penalise")});
+        user.press("Ctrl+U"); // From within the search box.
+        VERIFY_CONTAINS(user.label("Trace"), "Everything upstream");
         auto& details = user.find<RowList>("Details");
         details.setFocus(Qt::TabFocusReason);
         for (int step = 0; step < 20 && !details.currentIndex().data().toString().contains("eos_penalty"); ++step)

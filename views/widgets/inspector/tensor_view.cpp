@@ -116,6 +116,7 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
     m_table->setAccessibleName("Values");
     m_table->setTabKeyNavigation(false);
     m_table->setWordWrap(false);
+    m_table->setCornerButtonEnabled(false);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.000000000") + 12);
     m_page->setAccessibleName("Page");
