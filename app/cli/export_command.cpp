@@ -3,6 +3,7 @@
 #include "app/cli/console.h"
 #include "model/analysis/trace.h"
 #include "model/notes/notes.h"
+#include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram.h"
@@ -92,6 +93,7 @@ QStringList exportTo(const std::string& output, const Scene& scene, const Export
 int run(const ExportCommand& command)
 {
 
+    const auto schemas = std::async(std::launch::async, loadSchemas);
     const std::shared_ptr<const Structure> structure = openStructure(command.model);
     checkExportPath(structure->model, QString::fromStdString(command.output));
     ViewState view = viewOf(command, *structure);
@@ -118,7 +120,7 @@ int run(const ExportCommand& command)
         if (command.finding > findings.size())
             throw CommandError(
                 plainText(command.model.path) + " has only " + counted(findings.size(), "finding") + ".");
-        scene.traces.push_back(traceOf(findings[command.finding - 1]));
+        scene.traces.push_back(traceOf(*structure, findings[command.finding - 1]));
         view.around = scene.traces.back().spotlight;
     }
     scene.diagram = DiagramBuilder(structure).build(view);

@@ -124,7 +124,7 @@ void Commands::putOnToolBar(QAction* action, const QString& icon, const QString&
     m_toolBar->addAction(withIcon(action, icon));
     if (!label.isEmpty()) {
         action->setIconText(label);
-        static_cast<QToolButton*>(m_toolBar->widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        m_labelled.append(static_cast<QToolButton*>(m_toolBar->widgetForAction(action)));
     }
 }
 
@@ -242,10 +242,12 @@ void Commands::addGoMenu()
     m_clear = withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
                            [this] {
                                Document* document = m_window.document();
-                               if (document && !document->layingOut())
+                               if (document && !document->layingOut()) {
                                    document->mark({});
-                               else if (DocumentView* view = m_window.currentView())
+                                   document->canvas().setFocus();
+                               } else if (DocumentView* view = m_window.currentView()) {
                                    view->cancel();
+                               }
                            }),
         "clear");
     add(menu, "To the &Picture", keys("F6"), [](Document& document) { document.canvas().setFocus(); });
@@ -367,6 +369,17 @@ void Commands::paintIcons(bool dark)
         return;
     for (const auto& [action, icon] : m_icons)
         action->setIcon(lineIcon(icon));
+}
+
+void Commands::fitToolBar(int width)
+{
+    constexpr int roomForCount = 30;
+    for (const Qt::ToolButtonStyle style : {Qt::ToolButtonTextBesideIcon, Qt::ToolButtonIconOnly}) {
+        for (QToolButton* button : m_labelled)
+            button->setToolButtonStyle(style);
+        if (m_toolBar->sizeHint().width() + roomForCount <= width)
+            return;
+    }
 }
 
 void Commands::showMenu(const Spot& spot, const QPoint& globalPosition)

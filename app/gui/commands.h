@@ -6,6 +6,7 @@
 
 class QMenu;
 class QToolBar;
+class QToolButton;
 
 namespace scopelens {
 
@@ -23,6 +24,8 @@ public:
     /// Enables what the current document and its selection allow.
     void follow();
     void paintIcons(bool dark);
+    /// Drops the toolbar's labels where they would push buttons out of this width.
+    void fitToolBar(int width);
     /// Selects the spot, and offers what can be done with it.
     void showMenu(const Spot& spot, const QPoint& globalPosition);
     QList<QAction*> traceActions() const { return {m_pin, m_copyTrace, m_clear}; }
@@ -54,6 +57,7 @@ private:
     QUndoGroup m_undo;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     std::vector<std::pair<QAction*, QString>> m_icons;
+    QList<QToolButton*> m_labelled;
     std::optional<bool> m_iconsDark;
     QList<QAction*> m_contextActions;
     QAction* m_export = nullptr;

@@ -21,12 +21,13 @@ namespace {
 /// Work that is over sooner shows no progress, which would only flicker.
 constexpr std::chrono::milliseconds patience{200};
 constexpr int minimapMargin = 10;
+constexpr int leastRoomForMinimap = 420;
 
 QString hintFor(const Structure& structure)
 {
     const auto captured = std::ranges::count_if(structure.names.reads(), &Read::captured);
     if (captured > 0) {
-        return QStringLiteral("%1 in %2. Click a captured name to trace it to its definition.")
+        return QStringLiteral("%2, %1. Click a captured name to trace it to its definition.")
             .arg(counted(captured, "captured read"), counted(structure.model.scopes.size(), "scope"));
     }
     return structure.model.functions.empty()
@@ -167,7 +168,7 @@ void DocumentView::placeOverlays()
     placeMinimap();
 }
 
-/// It steps aside where the whole picture is in view anyway.
+/// It steps aside where the whole picture is in view anyway, or where it would cover much of the view.
 void DocumentView::placeMinimap()
 {
     const auto& diagram = m_canvas->scene().diagram;
@@ -179,7 +180,8 @@ void DocumentView::placeMinimap()
     if (const QRect legend = m_canvas->legendRect().toRect(); legend.intersects(place))
         place.moveBottom(legend.top() - minimapMargin);
     m_minimap->move(place.topLeft());
-    m_minimap->setVisible(m_wantsMinimap && diagram && !m_canvas->visibleRect().contains(QRectF({}, diagram->size)));
+    m_minimap->setVisible(m_wantsMinimap && diagram && std::min(room.width(), room.height()) >= leastRoomForMinimap
+        && !m_canvas->visibleRect().contains(QRectF({}, diagram->size)));
 }
 
 bool DocumentView::eventFilter(QObject* watched, QEvent* event)

@@ -51,7 +51,7 @@ ExportDialog::ExportDialog(Document& document, QWidget* parent)
       m_copy(new QPushButton("Copy")), m_save(new QPushButton("Save…"))
 {
     setWindowTitle("Export");
-    resize(1040, 680);
+    resizeWithinScreen(*this, {1040, 680});
     m_scene.selection = {};
     m_title->setText(QFileInfo(m_modelPath).fileName());
     m_title->setCursorPosition(0);

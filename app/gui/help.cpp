@@ -2,6 +2,7 @@
 
 #include "model/onnx/schemas.h"
 #include "views/widgets/rows/row_list.h"
+#include "views/widgets/widget_style.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -45,7 +46,7 @@ void showShortcuts(QMainWindow& window)
     auto* dialog = new QDialog(&window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Keyboard Shortcuts");
-    dialog->resize(460, 660);
+    resizeWithinScreen(*dialog, {460, 660});
     auto* list = new RowList("Keyboard shortcuts");
     list->setPage(std::move(page));
     auto* layout = new QVBoxLayout(dialog);

@@ -28,6 +28,9 @@ QPushButton:hover { background: palette(midlight) }
 QPushButton:focus { border-color: palette(highlight) }
 QPushButton:default:enabled, QPushButton#primary { background: palette(highlight); color: palette(highlighted-text); border-color: palette(highlight) }
 QLineEdit, QPlainTextEdit { background: palette(base); border: 1px solid palette(mid); border-radius: 5px }
+QCheckBox::indicator:unchecked { background: palette(base); border: 1px solid @muted; border-radius: 2px }
+QCheckBox::indicator:unchecked:disabled { border-color: palette(mid) }
+QCheckBox::indicator:unchecked:focus { border-color: palette(highlight) }
 QLineEdit { padding: 3px 4px }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: palette(highlight) }
 QTabBar::tab { background: palette(window); border: none; border-bottom: 2px solid transparent; padding: 6px 9px; color: @muted }

@@ -14,7 +14,6 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QScreen>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QTabWidget>
@@ -72,7 +71,7 @@ MainWindow::MainWindow()
     m_pages->addWidget(m_tabs);
     setCentralWidget(m_pages);
     if (!restoreGeometry(userSettings().value(geometryKey).toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.94));
+        resizeWithinScreen(*this, {1440, 900});
 
     connect(m_start, &StartPage::browseRequested, this, &MainWindow::browse);
     connect(m_start, &StartPage::openRequested, this, [this](const QString& path) { open(path); });
@@ -297,6 +296,12 @@ void MainWindow::followCurrent()
                         : "Scopelens");
     m_panels.follow(view ? &view->document() : nullptr);
     m_commands->follow();
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event)
+{
+    m_commands->fitToolBar(width());
+    QMainWindow::resizeEvent(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -1,13 +1,13 @@
 #include "app/gui/panels.h"
 
 #include "app/gui/document/document.h"
+#include "views/diagram/spots.h"
 #include "views/widgets/inspector/inspector.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/notes_panel.h"
 #include "views/widgets/panels/outline.h"
 #include "views/widgets/panels/roles_panel.h"
 #include "views/widgets/panels/search_panel.h"
-#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QAction>
@@ -24,6 +24,7 @@ constexpr auto arrangementKey = "window/panels";
 constexpr int sideWidth = 300;
 constexpr int detailsWidth = 340;
 constexpr int rolesHeight = 270;
+constexpr int leastHeight = 170;
 
 QWidget* titleBarOf(QDockWidget* dock)
 {
@@ -75,10 +76,12 @@ void Panels::add(Which which, const QString& title, QWidget* widget)
     Panel& panel = m_panels[which];
     panel.dock = new QDockWidget(title, &m_window);
     panel.dock->setObjectName(title);
+    widget->setMinimumHeight(leastHeight);
     panel.dock->setWidget(widget);
     panel.dock->setTitleBarWidget(titleBarOf(panel.dock));
     panel.action = new QAction(title, &m_window);
     panel.action->setCheckable(true);
+    panel.action->installEventFilter(this);
     connect(panel.action, &QAction::triggered, this, [this, which, &panel] {
         if (panel.inFront)
             panel.dock->hide();
@@ -174,6 +177,16 @@ void Panels::refresh()
                                        [](const Finding& finding) { return finding.severity != Severity::Note; })
                                  : 0;
     m_panels[Findings].action->setIconText(findings == 0 ? "Findings" : "Findings " + QString::number(findings));
+}
+
+/// A panel's key first takes the focus there, and only then closes it.
+bool Panels::eventFilter(QObject* watched, QEvent* event)
+{
+    const auto panel = std::ranges::find(m_panels, watched, &Panel::action);
+    if (event->type() != QEvent::Shortcut || !panel->inFront || panel->dock->isAncestorOf(m_window.focusWidget()))
+        return QObject::eventFilter(watched, event);
+    bringUp(static_cast<Which>(panel - m_panels.begin()), true);
+    return true;
 }
 
 } // namespace scopelens

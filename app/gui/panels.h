@@ -42,6 +42,9 @@ public:
 signals:
     void menuRequested(const scopelens::Spot& spot, const QPoint& globalPosition);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     struct Panel {
         QDockWidget* dock = nullptr;

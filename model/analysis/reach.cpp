@@ -24,11 +24,14 @@ public:
 
     /// A search that has gone into a function must not come out at another call. So it first climbs out to the
     /// callers, stepping over calls, and then only descends.
-    Spotlight from(ValueId start) const
+    Spotlight from(std::span<const ValueId> starts) const
     {
         std::vector<bool> reached(m_lastEdge.size());
-        std::vector<std::uint32_t> queue{start.index()};
-        reached[start.index()] = true;
+        std::vector<std::uint32_t> queue;
+        for (const ValueId start : starts) {
+            if (start)
+                reached[queue.emplace_back(vertexOf(start))] = true;
+        }
         for (const Crossing barred : {Crossing::Inward, Crossing::Outward}) {
             for (std::size_t head = 0; head < queue.size(); ++head) {
                 for (std::uint32_t edge = m_lastEdge[queue[head]]; edge != none; edge = m_edges[edge].previous) {
@@ -40,9 +43,12 @@ public:
                 }
             }
         }
+        // In the order of the tables, which whoever lights them then reads from front to back.
         Spotlight spotlight;
-        for (const std::uint32_t vertex : queue)
-            spotlight.push_back(subjectOf(vertex));
+        for (std::uint32_t vertex = 0; vertex < reached.size(); ++vertex) {
+            if (reached[vertex])
+                spotlight.push_back(subjectOf(vertex));
+        }
         return spotlight;
     }
 
@@ -129,14 +135,14 @@ private:
 
 } // namespace
 
-Spotlight upstreamOf(const Structure& structure, ValueId value)
+Spotlight upstreamOf(const Structure& structure, std::span<const ValueId> values)
 {
-    return Flow(structure, false).from(value);
+    return Flow(structure, false).from(values);
 }
 
-Spotlight downstreamOf(const Structure& structure, ValueId value)
+Spotlight downstreamOf(const Structure& structure, std::span<const ValueId> values)
 {
-    return Flow(structure, true).from(value);
+    return Flow(structure, true).from(values);
 }
 
 } // namespace scopelens

@@ -2,12 +2,14 @@
 
 #include "model/analysis/subject.h"
 
+#include <span>
+
 namespace scopelens {
 
 struct Structure;
 
-/// Everything that the value depends on, or that depends on it, through captures, bindings and calls.
-Spotlight upstreamOf(const Structure& structure, ValueId value);
-Spotlight downstreamOf(const Structure& structure, ValueId value);
+/// Everything that the values depend on, or that depends on them, through captures, bindings and calls.
+Spotlight upstreamOf(const Structure& structure, std::span<const ValueId> values);
+Spotlight downstreamOf(const Structure& structure, std::span<const ValueId> values);
 
 } // namespace scopelens

@@ -85,6 +85,22 @@ QString scopeLabel(const Model& model, ScopeId scope, ScopeId below)
     return steps.join(QStringLiteral(" › "));
 }
 
+QString briefScopeLabel(const Model& model, ScopeId scope)
+{
+    constexpr qsizetype longestWhole = 44;
+    QString label = scopeLabel(model, scope);
+    if (label.size() <= longestWhole)
+        return label;
+    QStringList steps = label.split(QStringLiteral(" › "));
+    steps.removeOne(QStringLiteral("main"));
+    for (QString& step : steps) {
+        step = step.section(u'/', -1, -1, QString::SectionSkipEmpty);
+        if (step.endsWith(u"_branch"))
+            step.truncate(step.lastIndexOf(u'_'));
+    }
+    return steps.join(QStringLiteral(" › "));
+}
+
 QString nodeLabel(const Model& model, NodeId id)
 {
     const Node& node = model[id];

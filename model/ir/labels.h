@@ -20,6 +20,8 @@ ScopeId findScope(const Model& model, std::string_view path);
 QString scopeTitle(const Model& model, ScopeId scope);
 /// Such as "main › repeat › body". With `below`, only the steps under that ancestor.
 QString scopeLabel(const Model& model, ScopeId scope, ScopeId below = {});
+/// For a narrow list. A long label loses "main", the paths in its owners' names and "_branch", and keeps each step.
+QString briefScopeLabel(const Model& model, ScopeId scope);
 /// The node's name, or its operator and position where it has none.
 QString nodeLabel(const Model& model, NodeId node);
 /// "domain::name", and "::overload" where there is one.

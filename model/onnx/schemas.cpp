@@ -132,4 +132,9 @@ std::optional<std::int64_t> highestOpset(std::string_view domain)
     return found == ranges.end() ? std::nullopt : std::optional<std::int64_t>(found->second.second);
 }
 
+void loadSchemas()
+{
+    onnx::OpSchemaRegistry::Schema("Identity");
+}
+
 } // namespace scopelens

@@ -64,4 +64,7 @@ std::int64_t onnxIrVersion();
 /// Absent for a domain that ONNX does not define. Quick.
 std::optional<std::int64_t> highestOpset(std::string_view domain);
 
+/// Pays for the first schema now, so that a later look does not wait.
+void loadSchemas();
+
 } // namespace scopelens

@@ -94,7 +94,7 @@ void measureTrace(Canvas& canvas, Scene scene)
 void measureReach(Canvas& canvas, Scene scene)
 {
     const Structure& structure = *scene.report->structure;
-    scene.traces = {{downstreamOf(structure, ValueId(0))}};
+    scene.traces = {{downstreamOf(structure, std::array{ValueId(0)})}};
     printStage("reach", millisecondsOf([&] {
         canvas.setScene(scene);
         canvas.viewport()->repaint();

@@ -184,6 +184,16 @@ private slots:
         stage.click(legend);
         QVERIFY(stage.scene.selection == node);
     }
+
+    void aTitleThatHasScrolledAwayStaysInTheCorner()
+    {
+        Stage stage(decoderModel(4, true));
+        const Cluster& branch = stage.scene.diagram->clusters[ClusterId(2)];
+        const QPointF halfView = QRectF(stage.canvas.viewport()->rect()).center();
+        stage.canvas.setCamera({branch.corner + QPointF(10, 500) + halfView, 1});
+        stage.click({10, 8, 4, 4});
+        QVERIFY(stage.scene.selection == Spot{branch.key.scope});
+    }
 };
 
 SCOPELENS_SUITE(CanvasTest)

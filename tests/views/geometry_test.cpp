@@ -138,6 +138,21 @@ private slots:
         QCOMPARE(marked(1), 1); // The input that nothing feeds.
     }
 
+    void foldedConstantsSayWhichOperandTheyAre()
+    {
+        const AttributeSpec many{"value_ints", std::vector<std::int64_t>{1000001, 1000002, 1000003, 4}};
+        const Scene scene = sceneOf(structureOf(ModelSpec{{.inputs = {{"x"}},
+            .initializers = {{"w", "float32[]"}},
+            .nodes = {{"Constant", {}, {"c"}, "", {many}}, {"Div", {"w", "x"}, {"a"}}, {"Reshape", {"a", "c"}, {"b"}},
+                {"Sum", {"b", "w", "c"}, {"y"}}}}}));
+        QStringList rows;
+        for (const Item& item : scene.diagram->clusters.begin()->sheet->items) {
+            if (item.kind == Item::Kind::Folded)
+                rows.append(item.text + u' ' + item.detail);
+        }
+        QCOMPARE(rows.join("; "), "A: w = 0; shape = [1000001, 1000002, …]; w = 0; #2 = [1000001, 1000002, …]");
+    }
+
     void trainingOutputsNameTheirWeights()
     {
         const Scene scene = sceneOf(structureOf(sourcePath("tests/cases/ok_training.txtpb")));

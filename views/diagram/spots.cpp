@@ -10,6 +10,7 @@ namespace scopelens {
 namespace {
 
 constexpr std::size_t mostCaptionLines = 6;
+constexpr std::size_t fewPlaces = 4;
 
 /// A value with one captured read is told from that read, which names the way there.
 QString captionOf(const Structure& structure, ValueId value)
@@ -110,9 +111,19 @@ LitTrace traceOf(const Structure& structure, const NameTrace& name)
     return {spotlightOf(structure, name), lines.join(u'\n')};
 }
 
-LitTrace traceOf(const Finding& finding)
+LitTrace traceOf(const Structure& structure, const Finding& finding)
 {
-    return {spotlightOf(finding), finding.message};
+    const Spotlight places = spotlightOf(finding);
+    LitTrace trace{places, finding.message};
+    const auto isRead = [](const Subject& subject) { return std::holds_alternative<ReadId>(subject); };
+    if (places.size() > fewPlaces || std::ranges::any_of(places, isRead))
+        return trace;
+    for (const Subject& place : places) {
+        if (const auto* value = std::get_if<ValueId>(&place))
+            std::ranges::copy(
+                structure.names.readsOf(*value) | std::views::take(fewPlaces), std::back_inserter(trace.spotlight));
+    }
+    return trace;
 }
 
 std::vector<LitTrace> tracesOf(const Structure& structure, std::span<const ValueId> pins)

@@ -29,7 +29,8 @@ QString clusterTitle(const Structure& structure, const ClusterKey& cluster);
 LitTrace traceOf(const Structure& structure, const Spot& spot);
 /// Every definition of a name, with their reads.
 LitTrace traceOf(const Structure& structure, const NameTrace& name);
-LitTrace traceOf(const Finding& finding);
+/// Its places and, where they are few, the first reads of its values, which are what the fault affects.
+LitTrace traceOf(const Structure& structure, const Finding& finding);
 /// The pins that are not detached.
 std::vector<LitTrace> tracesOf(const Structure& structure, std::span<const ValueId> pins);
 

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QScreen>
 #include <QToolButton>
 
 namespace scopelens {
@@ -52,6 +53,11 @@ QString plainToolTip(const QString& text)
 QString withoutMnemonics(QString text)
 {
     return text.replace(u'&', "&&");
+}
+
+void resizeWithinScreen(QWidget& window, QSize wanted)
+{
+    window.resize(wanted.boundedTo(window.screen()->availableSize() * 0.94));
 }
 
 } // namespace scopelens

@@ -2,6 +2,8 @@
 
 #include "views/diagram/theme.h"
 
+#include <QSize>
+
 class QFontMetrics;
 class QLabel;
 class QToolButton;
@@ -22,5 +24,7 @@ QToolButton* closeButton(const QString& accessibleName);
 QString plainToolTip(const QString& text);
 /// For a button, a tab or a menu, which would take an ampersand for a mnemonic.
 QString withoutMnemonics(QString text);
+
+void resizeWithinScreen(QWidget& window, QSize wanted);
 
 } // namespace scopelens

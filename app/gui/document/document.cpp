@@ -13,6 +13,8 @@ namespace {
 
 /// A larger spotlight is lit where it is drawn, but does not open every cluster that it reaches into.
 constexpr std::size_t mostRevealed = 400;
+/// In nodes. Whoever clicks a weight wants its details, and not half of a large model.
+constexpr std::size_t mostOpenedByClick = 1000;
 
 ViewState preferred(ViewState view, const Preferences& preferences)
 {
@@ -161,9 +163,12 @@ void Document::pick(const Spot& spot)
 {
     const auto* read = std::get_if<ReadId>(&spot.subject);
     const LitTrace lit = traceOf(structure(), spot);
-    const bool hidden =
-        lit.spotlight.size() <= mostRevealed && revealing(structure(), view(), lit.spotlight, spot.calls) != view();
-    if (hidden || (read && structure().names[*read].captured()))
+    const ViewState opened =
+        lit.spotlight.size() <= mostRevealed ? revealing(structure(), view(), lit.spotlight, spot.calls) : view();
+    std::size_t nodes = 0;
+    for (const auto& [cluster, open] : opened.chosen)
+        nodes += open && !isOpen(structure(), view(), cluster) ? structure().model[cluster.scope].nodes.size() : 0;
+    if ((opened != view() && nodes <= mostOpenedByClick) || (read && structure().names[*read].captured()))
         light(lit, spot);
     else
         mark(spot);
@@ -183,8 +188,8 @@ void Document::light(const LitTrace& trace, const Spot& focus)
     if (const auto* read = std::get_if<ReadId>(&focus.subject);
         read && structure().names[*read].value && trace.spotlight.size() == 1)
         goal.subject = structure().names[*read].value;
-    else if (focus.subject == Subject() && !trace.spotlight.empty())
-        goal = {trace.spotlight.front(), trace.calls};
+    else if (focus.subject == Subject())
+        goal = {trace.spotlight.size() > mostRevealed ? trace.spotlight.front() : Subject(), trace.calls};
     lightAndReveal(trace, focus, goal);
 }
 
@@ -206,17 +211,16 @@ void Document::lightAndReveal(const LitTrace& trace, const Spot& selection, cons
 
 void Document::lightReach(bool upstream)
 {
-    const ValueId value = valueOf(structure(), selection().subject);
-    if (!value)
-        return;
+    const Subject& subject = selection().subject;
+    const auto* node = std::get_if<NodeId>(&subject);
+    const std::vector values = node ? structure().model[*node].outputs : std::vector{valueOf(structure(), subject)};
+    const QString caption =
+        (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(structure(), subject);
     m_reaching.start(
-        [structure = m_report->structure, value, upstream](
-            const Progress&) { return upstream ? upstreamOf(*structure, value) : downstreamOf(*structure, value); },
-        [this, value, upstream](Spotlight reach) {
-            const QString caption =
-                (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(structure(), value);
-            moveTo({view(), selection(), {std::move(reach), caption, selection().calls}}, {});
-        });
+        [structure = m_report->structure, values, upstream](
+            const Progress&) { return upstream ? upstreamOf(*structure, values) : downstreamOf(*structure, values); },
+        [this, caption](
+            Spotlight reach) { moveTo({view(), selection(), {std::move(reach), caption, selection().calls}}, {}); });
 }
 
 void Document::goTo(const QString& name, const QString& scopeId)
@@ -302,12 +306,15 @@ void Document::setShortLists(bool shorten, const Spot& focus)
 void Document::viewAlone(const std::optional<ClusterKey>& cluster)
 {
     Standpoint there = m_here;
+    const bool holdsSelection =
+        cluster && selection().subject != Subject() && clusterAt(structure(), selection()) == cluster;
     if (cluster)
-        there = {view(), spotOf(*cluster)};
+        there = {view(), holdsSelection ? selection() : spotOf(*cluster)};
     else if (view().root)
         there.view = revealing(structure(), view(), {spotOf(*view().root).subject}, view().root->calls);
     there.view.root = cluster;
-    moveTo(std::move(there), cluster ? CameraMove() : refocus());
+    const bool fromStart = cluster && there.selection == spotOf(*cluster);
+    moveTo(std::move(there), fromStart ? CameraMove() : refocus());
 }
 
 void Document::back()

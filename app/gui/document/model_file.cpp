@@ -7,6 +7,8 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+
+#include <future>
 #endif
 
 namespace scopelens {
@@ -69,6 +71,7 @@ void ModelFile::read(const QString& member)
     m_readStamp = stamp();
     m_reading.start(
         [path = m_path, member, guess = m_guessRoles](const Progress& progress) {
+            const auto schemas = std::async(std::launch::async, loadSchemas);
             const auto structure = structureOf(readModel(path, {member, progress}));
             return freedInBackground(makeReport(structure, {false, false, guess, {progress.stop}}));
         },
@@ -84,8 +87,6 @@ void ModelFile::analyse()
 {
     m_analysing.start(
         [structure = m_report->structure, guess = m_guessRoles](const Progress& progress) {
-            // The first look at a schema builds ONNX's registry, which a click on a node should not wait for.
-            findSchema({}, "Identity", 1);
             return freedInBackground(makeReport(structure, {true, true, guess, progress}));
         },
         [this](const std::shared_ptr<const Report>& report) {

@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QMenuBar>
+#include <QScreen>
 #include <QStyleHints>
 #include <QTest>
 
@@ -90,11 +91,14 @@ private slots:
         user.open(layersAsFunctions);
         user.open(decodingLoop);
         user.click({user.value("eos_penalty")});
-        for (const char* keys : {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+T", "Ctrl+E"}) {
+        for (const char* keys : {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+T"}) {
             user.press(keys);
             QCOMPARE(unnamedControls(user.window()).join(", "), "");
         }
-        QVERIFY(user.shows("Values") && user.shows("Preview"));
+        user.clickButton("Close");
+        user.clickButton("Export");
+        QVERIFY(user.shows("Preview"));
+        QCOMPARE(unnamedControls(user.window()).join(", "), "");
     }
 
     void switchesAndPanelsAreRemembered()
@@ -144,6 +148,30 @@ private slots:
                 }
             }
         }
+    }
+
+    void aPanelsKeyFocusesItAndThenClosesIt()
+    {
+        Driver user(decodingLoop);
+        user.press("Ctrl+6");
+        QVERIFY(user.find<QWidget>("Details").hasFocus());
+        user.press("Ctrl+6");
+        QVERIFY(!user.shows("Details"));
+        user.press("Ctrl+F");
+        user.press("Esc");
+        QVERIFY(user.canvas().hasFocus());
+    }
+
+    void aSmallWindowKeepsItsButtonsAndItsPicture()
+    {
+        Driver user(decodingLoop);
+        user.press("Ctrl+F");
+        user.window().resize(800, 500);
+        user.press("Ctrl+9");
+        QVERIFY(!user.shows("Minimap") && user.canvas().legendRect().isNull());
+        user.clickButton("Export");
+        const QWidget* dialog = QApplication::activeModalWidget();
+        QCOMPARE(dialog->size().boundedTo(dialog->screen()->availableSize()), dialog->size());
     }
 };
 

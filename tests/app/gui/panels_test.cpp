@@ -26,7 +26,7 @@ private slots:
     {
         Driver user(decodingLoop);
         for (const char* fact :
-            {"Producer  Scopelens examples", "Opsets  ai.onnx 17", "16 nodes in 6 scopes", "Parameters  73"})
+            {"Producer  Scopelens examples", "Opsets  ai.onnx 17", "Nodes  16\nScopes  6", "Parameters  73"})
             VERIFY_CONTAINS(user.rows("Details"), fact);
         user.clickLink("Details", "MatMul", "Operators");
         QCOMPARE(user.document().trace().spotlight.size(), 2U);
@@ -91,6 +91,8 @@ private slots:
         QVERIFY(user.inView(user.document().selection()));
         user.clickButton("Light all");
         QCOMPARE(user.document().trace().spotlight.size(), 2U);
+        for (const Subject& hit : user.document().trace().spotlight)
+            QVERIFY(user.inView({hit}));
     }
 
     void searchTakesPatternsAndFilters()
@@ -134,6 +136,8 @@ private slots:
         user.click({user.node("draw")});
         user.press("Ctrl+L");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 3U);
+        QCOMPARE(user.document().selection(), Spot{user.node("draw")});
+        QVERIFY(user.inView({user.node("draw")}));
         user.clickButton("Show whole model");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 6U);
         user.press("Alt+Left");

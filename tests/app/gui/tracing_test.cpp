@@ -20,7 +20,7 @@ private slots:
     void aCapturedNameOnTheCanvasLeadsToItsDefinition()
     {
         Driver user(decodingLoop);
-        VERIFY_CONTAINS(user.label("Trace"), "9 captured reads in 6 scopes");
+        VERIFY_CONTAINS(user.label("Trace"), "6 scopes, 9 captured reads");
         user.click({user.input("penalise", 1)});
         QCOMPARE(user.label("Trace"),
             "eos_penalty is an initializer of main, 3 levels up, through decode › body › choose › then_branch › "
@@ -115,6 +115,33 @@ private slots:
         QCOMPARE(user.label("Trace"), "Everything downstream of eos_penalty");
         QVERIFY(lit(user.input("draw", 0)));
         QVERIFY(!lit(user.input("compare", 1)));
+    }
+
+    void downstreamOfANodeFollowsAllItsOutputs()
+    {
+        Driver user;
+        writeModel({{.inputs = {{"x"}},
+                       .nodes = {{"Split", {"x"}, {"spare", "half"}, "split"}, {"Neg", {"half"}, {"y"}, "use"}},
+                       .outputs = {{"y", ""}}}},
+            user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        user.click({user.node("split")});
+        user.press("Ctrl+Shift+U");
+        QCOMPARE(std::ranges::count(user.document().trace().spotlight, Subject(user.node("use"))), 1);
+    }
+
+    void aClickOnAWeightLeavesLargeScopesClosed()
+    {
+        Driver user;
+        writeModel(decoderModel(8, true), user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        const ValueId weight = user.model()[Model::main].initializers.front();
+        const Spot read{user.document().structure().names.readsOf(weight).front()};
+        user.click({weight});
+        VERIFY_CONTAINS(user.rows("Details"), "Reads  2");
+        QVERIFY(!user.canvas().rectOf(read));
+        user.press("Ctrl+D");
+        QVERIFY(user.canvas().rectOf(read));
     }
 
     void theContextMenuCopies()

@@ -87,8 +87,10 @@ private slots:
         const GraphSpec branch{.nodes = {{"Neg", {"a"}, {"p"}}, {"Neg", {"b"}, {"q"}}}, .outputs = {{"p"}, {"q"}}};
         const auto structure = structureOf(ModelSpec{
             .graph = {.inputs = {{"flag"}, {"a"}, {"b"}}, .nodes = {ifNode("flag", {"y", "z"}, branch, branch)}}});
-        QCOMPARE(valueNames(*structure, upstreamOf(*structure, valueAt(*structure, "main", "y"))), "a flag p p y");
-        QCOMPARE(valueNames(*structure, downstreamOf(*structure, valueAt(*structure, "main", "b"))), "b q q z");
+        QCOMPARE(valueNames(*structure, upstreamOf(*structure, std::array{valueAt(*structure, "main", "y")})),
+            "a flag p p y");
+        QCOMPARE(
+            valueNames(*structure, downstreamOf(*structure, std::array{valueAt(*structure, "main", "b")})), "b q q z");
     }
 
     void leavesAFunctionOnlyAtTheCallThatEnteredIt()
@@ -97,10 +99,12 @@ private slots:
             ModelSpec{.graph = {.inputs = {{"a"}, {"b"}},
                           .nodes = {{"F", {"a"}, {"y"}, "", {}, "local"}, {"F", {"b"}, {"z"}, "", {}, "local"}}},
                 .functions = {{"F", {.inputs = {{"in"}}, .nodes = {{"Neg", {"in"}, {"out"}}}, .outputs = {{"out"}}}}}});
-        QCOMPARE(valueNames(*structure, downstreamOf(*structure, valueAt(*structure, "main", "a"))), "a in out y");
-        QCOMPARE(valueNames(*structure, upstreamOf(*structure, valueAt(*structure, "main", "z"))), "b in out z");
+        QCOMPARE(valueNames(*structure, downstreamOf(*structure, std::array{valueAt(*structure, "main", "a")})),
+            "a in out y");
         QCOMPARE(
-            valueNames(*structure, upstreamOf(*structure, valueAt(*structure, "function[0]", "out"))), "a b in out");
+            valueNames(*structure, upstreamOf(*structure, std::array{valueAt(*structure, "main", "z")})), "b in out z");
+        QCOMPARE(valueNames(*structure, upstreamOf(*structure, std::array{valueAt(*structure, "function[0]", "out")})),
+            "a b in out");
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/analysis/structure.h"
 #include "views/diagram/compose/excerpt.h"
+#include "views/diagram/compose/operand_names.h"
 #include "views/diagram/compose/short_names.h"
 #include "views/diagram/sheet.h"
 #include "views/diagram/text_metrics.h"
@@ -20,6 +21,7 @@ struct Context {
     const Model& model = structure.model;
     const Names& names = structure.names;
     const Axes axes{view.leftToRight};
+    const OperandNames operandNames{model};
 };
 
 /// More lines than this at one place become a bundle, a shelf or tags.

@@ -55,8 +55,11 @@ QString shortPreview(const std::string& preview)
     QString text = plainText(preview);
     if (preview.size() > std::numeric_limits<std::int64_t>::digits10)
         text.replace("-9223372036854775808", "min").replace("9223372036854775807", "max");
-    return "= "
-        + (std::cmp_greater(text.size(), longestPreview) ? shortened(text.toStdString(), longestPreview) : text);
+    if (std::cmp_less_equal(text.size(), longestPreview))
+        return "= " + text;
+    // A list loses whole items, or else it would look like a shorter one.
+    const qsizetype comma = text.startsWith(u'[') ? text.lastIndexOf(u',', longestPreview - 4) : -1;
+    return "= " + (comma > 0 ? text.left(comma) + ", …]" : text.left(longestPreview - 1) + u'…');
 }
 
 /// What the file itself says of a value. Inferred types arrive later and must not move anything.
@@ -81,6 +84,17 @@ std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, cons
             return (initializes ? "initializes " : "updates ") + context.shortNames.of(binding->key, Model::main);
     }
     return std::nullopt;
+}
+
+/// A Constant's name is the exporter's invention, so its row says which operand it is. So does a first operand,
+/// which would be taken for a later one.
+void nameOperand(const Context& context, const Read& read, Item& row)
+{
+    const bool alone = context.model[read.node].inputs.size() == 1;
+    if (context.model[read.value].node && row.detail.startsWith(u'='))
+        row.text = alone ? QString() : context.operandNames.of(read);
+    else if (read.slot == 0 && !alone)
+        row.text.prepend(context.operandNames.of(read) + ": ");
 }
 
 Item describe(const Context& context, ScopeId scope, const Label& label)
@@ -110,9 +124,8 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         item.detail = detailOf(model, label.value);
     }
 
-    // A Constant's name is the exporter's invention; its value says more.
-    if (label.kind == Kind::Folded && model[label.value].node && item.detail.startsWith(u'='))
-        item.text.clear();
+    if (label.kind == Kind::Folded)
+        nameOperand(context, context.names[*read], item);
     if (label.unmatched)
         item.detail = QStringLiteral("unmatched");
     return item;

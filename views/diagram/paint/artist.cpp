@@ -114,7 +114,8 @@ void Artist::drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) con
     const bool lit = parts && parts->items[index];
     if (item.tucked && !lit)
         return;
-    const Tone tone{lit, !lit && dimsTheRest()};
+    // An owner's title says where a trace is, as a cluster's does.
+    const Tone tone{lit, !lit && dimsTheRest() && item.kind != Kind::FrameTitle};
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
     case Kind::Frame:
@@ -159,8 +160,8 @@ void Artist::drawNode(Surface& surface, const Item& item, Tone tone) const
 {
     const Node& node = m_scene.report->model()[std::get<NodeId>(item.subject)];
     const Swatch swatch = toned(m_theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType)), tone);
-    surface.box(item.rect, nodeRadius,
-        {swatch.fill, tone.lit ? m_theme.selection() : swatch.line, tone.lit ? captureWidth : 1});
+    surface.box(
+        item.rect, nodeRadius, {swatch.fill, tone.lit ? m_theme.selection() : swatch.line, tone.lit ? litWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
     surface.text(header, item.text, Face::Operator, swatch.text, Align::Middle);
     surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);

@@ -30,7 +30,7 @@ std::vector<Entry> entriesOf(const Theme& theme)
     const Swatch input = theme.role(Role::Input);
     entries.push_back({QStringLiteral("▦ constant"), {constant.fill, constant.line}, constant.text, 3});
     entries.push_back({QStringLiteral("captured ↑levels"), {input.fill, theme.capture(), 1.6}, input.text});
-    entries.push_back({QStringLiteral("tag for a line"), {theme.background(), theme.edge()}, theme.text()});
+    entries.push_back({QStringLiteral("line left out"), {theme.background(), theme.edge()}, theme.text()});
     entries.push_back({QStringLiteral("capture"), {.line = theme.capture(), .width = 1.6}, theme.text()});
     entries.push_back({QStringLiteral("carried back"),
         {.line = theme.role(Role::Inout).line, .width = 1.3, .dashed = true}, theme.text()});

@@ -18,6 +18,8 @@ constexpr double largestFittedZoom = 1.25;
 constexpr double readableZoom = 0.9;
 /// A whole trace is shown only where its names can still be made out.
 constexpr double smallestRevealZoom = 0.55;
+/// Places without a focus among them are shown together while their boxes can be seen.
+constexpr double smallestHitsZoom = 0.08;
 /// A whole model is shown first where its names can be read, or where it has closed clusters to choose from.
 constexpr double smallestOverviewZoom = 0.2;
 /// The middle part of the view, within which a focus stays.
@@ -116,8 +118,7 @@ void Canvas::showStart()
     const bool allOpen =
         std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.sheet->open; });
     if (const double zoom = zoomToFit(diagram.size); zoom >= (allOpen ? smallestRevealZoom : smallestOverviewZoom)) {
-        moveCamera(
-            {QRectF(QPointF(), diagram.size).center() + QPointF(0, m_legendVisible ? legendRoom / 2 / zoom : 0), zoom});
+        moveCamera({QRectF(QPointF(), diagram.size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
         return;
     }
     const Cluster& first = *diagram.clusters.begin();
@@ -197,8 +198,7 @@ QRectF Canvas::toViewport(const QRectF& rect) const
 double Canvas::zoomToFit(QSizeF size) const
 {
     const QSizeF room =
-        (QSizeF(viewport()->size()) - QSizeF(2 * margin, 2 * margin + (m_legendVisible ? legendRoom : 0)))
-            .expandedTo({margin, margin});
+        (QSizeF(viewport()->size()) - QSizeF(2 * margin, 2 * margin + footRoom())).expandedTo({margin, margin});
     return std::min({largestFittedZoom, room.width() / size.width(), room.height() / size.height()});
 }
 
@@ -224,9 +224,7 @@ void Canvas::fit()
     if (!m_picture)
         return;
     const double zoom = zoomToFit(m_scene.diagram->size);
-    setCamera(
-        {QRectF(QPointF(), m_scene.diagram->size).center() + QPointF(0, m_legendVisible ? legendRoom / 2 / zoom : 0),
-            zoom});
+    setCamera({QRectF(QPointF(), m_scene.diagram->size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
 }
 
 void Canvas::reveal(const Spotlight& spotlight, const Spot& focus)
@@ -250,16 +248,18 @@ void Canvas::reveal(const Spotlight& spotlight, const Spot& focus)
         return;
 
     const auto padded = [](const QRectF& rect) { return rect.marginsAdded(QMarginsF() + margin); };
-    const bool wholeFits = zoomToFit(padded(all).size()) >= smallestRevealZoom;
+    const double wholeZoom = zoomToFit(padded(all).size());
+    const double leastZoom =
+        focus.subject == Subject() && wholeZoom >= smallestHitsZoom ? smallestHitsZoom : smallestRevealZoom;
+    const bool wholeFits = wholeZoom >= leastZoom;
     const QRectF wanted = padded(wholeFits ? all : focused);
-    const double legend = m_legendVisible ? legendRoom : 0;
+    const double legend = footRoom();
     if (m_camera.zoom >= smallestRevealZoom
         && visibleRect().adjusted(0, 0, 0, -legend / m_camera.zoom).contains(wanted)) {
         m_atStart = false;
         return;
     }
-    const double zoom =
-        std::min(std::max(m_camera.zoom, readableZoom), std::max(zoomToFit(wanted.size()), smallestRevealZoom));
+    const double zoom = std::min(std::max(m_camera.zoom, readableZoom), std::max(zoomToFit(wanted.size()), leastZoom));
     // Where only the focus fits, it goes to the side, which leaves the room to the rest of the path.
     const QSizeF leeway = ((QSizeF(viewport()->size()) * focusShare / zoom - wanted.size()) / 2).expandedTo({0, 0});
     const QPointF towardsRest = all.center() - wanted.center();
@@ -276,7 +276,14 @@ void Canvas::setLegendVisible(bool visible)
 
 QRectF Canvas::legendRect() const
 {
-    return m_picture && m_legendVisible ? m_picture->legendRect(viewport()->size()) : QRectF();
+    const QRectF rect = m_picture && m_legendVisible ? m_picture->legendRect(viewport()->size()) : QRectF();
+    // In a small view it would hide what it explains.
+    return rect.height() > std::min(legendRoom, viewport()->height() / 5.0) ? QRectF() : rect;
+}
+
+double Canvas::footRoom() const
+{
+    return legendRect().isNull() ? 0 : legendRoom;
 }
 
 std::optional<QRectF> Canvas::rectOf(const Spot& spot) const
@@ -307,7 +314,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
     if (!m_picture)
         return;
     m_picture->paint(painter, visibleRect(), m_camera.zoom);
-    if (m_legendVisible)
+    if (!legendRect().isNull())
         m_picture->paintLegend(painter, viewport()->size());
 }
 

@@ -79,6 +79,7 @@ private:
     QPointF toDiagram(QPointF position) const;
     QRectF toViewport(const QRectF& rect) const;
     Hit hitAt(QPointF position) const;
+    double footRoom() const;
     double zoomToFit(QSizeF size) const;
     void moveCamera(Camera camera);
     void zoomAt(QPointF position, double factor);

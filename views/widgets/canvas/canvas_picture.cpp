@@ -18,6 +18,7 @@ constexpr double legendMargin = 8;
 constexpr double nameHeight = 17;
 constexpr double namePadding = 4;
 constexpr double narrowestNamedCluster = 46;
+constexpr double leastStrayedCluster = 90;
 constexpr double slackPixels = 5;
 constexpr double mostSlack = 24;
 constexpr std::size_t mostNames = 150;
@@ -35,7 +36,7 @@ bool isShown(const Mark& mark, double zoom)
     return mark.severity != Severity::Note || zoom >= PainterSurface::leastTextScale;
 }
 
-/// A name for a cluster that is seen from afar, where its owner's title cannot be read.
+/// A name for a cluster that is seen from afar or in part, so that its owner's title cannot be read.
 QString farName(const Model& model, const Sheet& sheet, const TextMetrics& metrics, double room)
 {
     if (const NodeId owner = model[sheet.scope].owner) {
@@ -47,6 +48,11 @@ QString farName(const Model& model, const Sheet& sheet, const TextMetrics& metri
     if (metrics.width(name, Face::Name) > room && name.endsWith("_branch"))
         name.truncate(name.lastIndexOf(u'_'));
     return metrics.elided(name, Face::Name, room);
+}
+
+QSizeF labelSize(const TextMetrics& metrics, const QString& name)
+{
+    return {std::ceil(metrics.width(name, Face::Name)) + 2 * namePadding, nameHeight};
 }
 
 } // namespace
@@ -85,7 +91,7 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF
 {
     const QRectF screen(QPointF(), visible.size() * zoom);
     if (zoom >= PainterSurface::leastTextScale)
-        return {};
+        return strayedTitles(visible, zoom);
     std::vector<ClusterName> taken;
     for (const ClusterId id : m_artist.diagram().clusters.ids()) {
         const Cluster& cluster = m_artist.diagram().clusters[id];
@@ -101,8 +107,7 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF
         // It ends where the title does, so that it covers nothing inside an open cluster.
         const double titleEnd = (cluster.corner.y() + cluster.sheet->titleRect.bottom() - visible.top()) * zoom;
         const double top = cluster.sheet->open ? std::max(titleEnd - nameHeight, 0.0) : rect.top();
-        QRectF label(QPointF(rect.left(), top).toPoint(),
-            QSizeF(std::ceil(m_artist.metrics().width(name, Face::Name)) + 2 * namePadding, nameHeight));
+        QRectF label(QPointF(rect.left(), top).toPoint(), labelSize(m_artist.metrics(), name));
         const auto collides = [&](const ClusterName& other) { return other.rect.intersects(label); };
         // Names that start at one corner line up like a path, as far as the cluster reaches.
         for (auto other = std::ranges::find_if(taken, collides); other != taken.end() && label.top() < rect.bottom();
@@ -115,6 +120,27 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF
             taken.push_back({id, label, name});
     }
     return taken;
+}
+
+std::vector<CanvasPicture::ClusterName> CanvasPicture::strayedTitles(const QRectF& visible, double zoom) const
+{
+    std::vector<ClusterName> names;
+    for (const ClusterId id : m_artist.diagram().clusters.ids() | std::views::drop(1)) {
+        const Cluster& cluster = m_artist.diagram().clusters[id];
+        const QRectF shown = cluster.rect() & visible;
+        const QRectF title = cluster.sheet->titleRect.translated(cluster.corner);
+        if (!cluster.sheet->open || std::min(shown.width(), shown.height()) * zoom < leastStrayedCluster
+            || title.intersects(visible))
+            continue;
+        const QString name = farName(m_artist.scene().report->model(), *cluster.sheet, m_artist.metrics(),
+            shown.width() * zoom - 4 * namePadding);
+        const QPointF corner = (shown.topLeft() - visible.topLeft()) * zoom + QPointF(namePadding, namePadding);
+        const QRectF label(corner.toPoint(), labelSize(m_artist.metrics(), name));
+        // At one corner, the innermost cluster says the most.
+        std::erase_if(names, [&](const ClusterName& outer) { return outer.rect.intersects(label); });
+        names.push_back({id, label, name});
+    }
+    return names;
 }
 
 void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double zoom) const

@@ -30,8 +30,10 @@ private:
         QString text;
     };
 
-    /// None where the clusters' own titles can be read.
+    /// For the clusters whose own titles cannot be read.
     std::vector<ClusterName> clusterNames(const QRectF& visible, double zoom) const;
+    /// Those that have scrolled out of view.
+    std::vector<ClusterName> strayedTitles(const QRectF& visible, double zoom) const;
     const Mark* markAt(QPointF point, double zoom) const;
 
     void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;

@@ -27,8 +27,8 @@ std::vector<Row> facts(const Model& model)
         rows.push_back(factRow("Domain", {plainText(model.domain)}));
     if (model.version != 0)
         rows.push_back(factRow("Version", {QString::number(model.version)}));
-    rows.push_back(
-        factRow("Size", {counted(model.nodes.size(), "node") + " in " + counted(model.scopes.size(), "scope")}));
+    rows.push_back(factRow("Nodes", {grouped(model.nodes.size())}));
+    rows.push_back(factRow("Scopes", {grouped(model.scopes.size())}));
 
     std::uint64_t parameters = 0;
     std::uint64_t bytes = 0;
@@ -50,7 +50,7 @@ Section capturedReads(const PageMaker& make)
         const Read& read = make.names()[id];
         const QString reader = read.node ? plainText(make.model()[read.node].opType) : "returned";
         return Row{{{{make.link(id)}, {muted(counted(read.levels, "level") + " up")}},
-            {{muted(reader + " in " + scopeLabel(make.model(), read.scope))}}}};
+            {{muted(reader + " in " + briefScopeLabel(make.model(), read.scope))}}}};
     });
 }
 

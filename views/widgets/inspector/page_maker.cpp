@@ -95,27 +95,29 @@ Row PageMaker::readerRow(ReadId id) const
         read.captured() ? Cell::Look::Capture : Cell::Look::Plain,
         [requests = m_requests, spot = spotNear(structure(), id, m_calls)] { emit requests->selectReader(spot); }};
     return {{{{reader}, {muted(read.node ? "input " + slot : QString())}},
-        {{muted(scopeLabel(model(), read.scope))},
+        {{muted(briefScopeLabel(model(), read.scope))},
             {muted(read.captured() ? counted(read.levels, "level") : QString())}}}};
 }
 
 Row PageMaker::nodeRow(NodeId node) const
 {
-    return {{{{link(node)}, {muted(scopeLabel(model(), model()[node].scope))}}}};
+    return {{{{link(node)}, {muted(briefScopeLabel(model(), model()[node].scope))}}}};
 }
 
 Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
 {
     Row row{{{{{severityName(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
         paragraph(finding.message)}};
-    row.action = [make = *this, &finding] { emit make.requests().light(traceOf(finding), {finding.place.subject}); };
+    row.action = [make = *this, &finding] {
+        emit make.requests().light(traceOf(make.structure(), finding), {finding.place.subject});
+    };
     if (withRepair) {
         row.lines.push_back(paragraph("Repair: " + finding.fix));
         if (!finding.tools.isEmpty())
             row.lines.push_back(paragraph(finding.tools, Cell::Look::Muted));
         constexpr std::size_t mostPlaces = 12;
         for (const Place& place : finding.related | std::views::take(mostPlaces))
-            row.lines.push_back({{muted("See"), link(place.subject)}, {muted(scopeLabel(model(), place.scope))}});
+            row.lines.push_back({{muted("See"), link(place.subject)}, {muted(briefScopeLabel(model(), place.scope))}});
     }
     return row;
 }

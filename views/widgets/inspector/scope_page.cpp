@@ -35,7 +35,7 @@ Section calls(const PageMaker& make, const Function& function)
         const ClusterKey opened = *clusterOfCall(make.structure(), call, place.calls);
         const PageMaker there = make.at(opened.calls);
         return Row{{{{make.link(call)}, {there.link(opened.scope, "Open here")}},
-            {{muted(scopeLabel(make.model(), make.model()[call].scope))}}}};
+            {{muted(briefScopeLabel(make.model(), make.model()[call].scope))}}}};
     });
 }
 

@@ -33,6 +33,16 @@ QString summaryOf(const TensorData::Statistics& statistics)
             QString::number(statistics.zeros));
 }
 
+int columnWidthFor(const TensorData& tensor, const QFontMetrics& metrics)
+{
+    constexpr std::uint64_t samples = 1000;
+    constexpr qsizetype longestText = 48;
+    qsizetype longest = 4;
+    for (std::uint64_t index = 0; index < tensor.size(); index += tensor.size() / samples + 1)
+        longest = std::clamp(tensor.text(index).size(), longest, longestText);
+    return metrics.horizontalAdvance(QString(longest + 2, u'0'));
+}
+
 } // namespace
 
 /// The last axis runs across. A vector, or an axis too long for that, is folded into rows of a few.
@@ -107,7 +117,7 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
       m_save(new QPushButton("Save as .npy…"))
 {
     setWindowTitle(name.right(200));
-    resize(860, 560);
+    resizeWithinScreen(*this, {860, 560});
     QLabel* heading = plainLabel(name.right(200) + "    " + plainText(typeText((*model)[tensor].type)));
     heading->setProperty("heading", true);
     m_summary->setAccessibleName("Statistics");
@@ -118,7 +128,7 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
     m_table->setWordWrap(false);
     m_table->setCornerButtonEnabled(false);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.000000000") + 12);
+    m_table->setTextElideMode(Qt::ElideMiddle); // An exponent must stay in view.
     m_page->setAccessibleName("Page");
     m_page->setPrefix("Page ");
     m_save->setEnabled(false);
@@ -156,6 +166,7 @@ void TensorView::showValues(const std::shared_ptr<const TensorData>& tensor)
     m_tensor = tensor;
     auto* values = new Values(tensor, this);
     m_table->setModel(values);
+    m_table->horizontalHeader()->setDefaultSectionSize(columnWidthFor(*tensor, fontMetrics()));
     m_page->setRange(1, std::max(values->pages(), 1));
     m_page->setSuffix(" of " + QString::number(values->pages()));
     m_page->setVisible(values->pages() > 1);

@@ -13,6 +13,7 @@ QLineEdit* filterBox(const QString& accessibleName, const QString& placeholder)
     box->setAccessibleName(accessibleName);
     box->setPlaceholderText(placeholder);
     box->setClearButtonEnabled(true);
+    box->findChild<QAbstractButton*>()->setAccessibleName("Clear");
     return box;
 }
 

@@ -1,9 +1,9 @@
 #include "views/widgets/panels/notes_panel.h"
 
+#include "views/diagram/spots.h"
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/rows/row_list.h"
-#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <QKeyEvent>
@@ -23,7 +23,8 @@ std::vector<Cell> placeCells(const PageMaker& make, const Anchor& anchor, const 
 {
     if (subject == Subject())
         return {{"detached", Severity::Warning}, {anchorName(anchor)}};
-    return {make.link(subject)};
+    return {make.link(subject),
+        muted(std::holds_alternative<ScopeId>(subject) ? QString() : "in " + anchor.scopeLabel.section(" › ", -1))};
 }
 
 } // namespace
@@ -102,6 +103,11 @@ void NotesPanel::updateEditor()
     else if (m_report)
         target = m_selection == Subject() ? "main" : nameOf(*m_report->structure, m_selection);
     target = fontMetrics().elidedText(target.right(500), Qt::ElideMiddle, 150);
+    if (m_report && !m_edited && m_selection != Subject() && !std::holds_alternative<ScopeId>(m_selection)) {
+        // A note on a read hangs on its definition.
+        const Anchor anchor = *anchorOf(*m_report->structure, m_selection);
+        target += " in " + fontMetrics().elidedText(anchor.scopeLabel.section(" › ", -1), Qt::ElideMiddle, 150);
+    }
     m_target->setText(!m_report ? QString() : (m_edited ? "Editing " : "On ") + target);
     m_text->setEnabled(m_report != nullptr);
     m_save->setEnabled(m_report && !m_text->toPlainText().trimmed().isEmpty());

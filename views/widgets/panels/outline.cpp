@@ -1,8 +1,8 @@
 #include "views/widgets/panels/outline.h"
 
 #include "model/report/report.h"
-#include "views/widgets/requests.h"
 #include "views/diagram/spots.h"
+#include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
 
 #include <QHeaderView>
@@ -64,7 +64,7 @@ public:
 
     QVariant headerData(int section, Qt::Orientation, int role) const override
     {
-        constexpr std::array titles{"Scope", "Nodes", "Capt.", "⚠"};
+        constexpr std::array titles{"Scope", "Nodes", "Capt.", "⚑"};
         constexpr std::array meanings{"Closed ones are grey", "Nodes, without those of inner scopes", "Captured values",
             "Findings, with those of inner scopes"};
         if (role == Qt::TextAlignmentRole)

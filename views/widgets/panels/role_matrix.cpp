@@ -1,8 +1,9 @@
 #include "views/widgets/panels/role_matrix.h"
 
 #include "model/analysis/role_table.h"
+#include "model/analysis/structure.h"
+#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/spots.h"
 #include "views/widgets/widget_style.h"
 
 #include <unordered_set>
@@ -49,7 +50,7 @@ const Placeholder* RoleMatrix::placeholderAt(const QModelIndex& index) const
 
 QString RoleMatrix::trafficOf(const FunctionRoles& function) const
 {
-    return QStringLiteral("%1 copies in %2, and out %3.")
+    return QStringLiteral("%1. To copy in: %2. To copy out: %3.")
         .arg(functionLabel(*m_report->structure, function), trafficText(trafficIn(function, m_report->types)),
             trafficText(trafficOut(function, m_report->types)));
 }
@@ -104,10 +105,9 @@ QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int ro
     if (role == Qt::DisplayRole && function) {
         // Qt 6.4 cuts a styled heading off on both sides instead of shortening it.
         constexpr qsizetype longestLine = 15;
-        QStringList lines = clusterTitle(*m_report->structure, {function->scope, {}, function->partition})
-                                .replace("::", " › ")
-                                .section(" › ", -2)
-                                .split(" › ");
+        QString label = function->partition ? functionLabel(*m_report->structure, *function)
+                                            : briefScopeLabel(m_report->model(), function->scope);
+        QStringList lines = label.replace("::", " › ").section(" › ", -2).split(" › ");
         for (QString& line : lines) {
             if (line.size() > longestLine)
                 line = u'…' + line.right(longestLine - 1);

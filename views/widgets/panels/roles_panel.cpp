@@ -36,7 +36,7 @@ QTableView* tableOf(RoleMatrix& matrix, const QString& accessibleName)
     QHeaderView* header = table->horizontalHeader();
     header->setFixedHeight(2 * line + 10);
     header->setDefaultSectionSize(8 * line);
-    header->setTextElideMode(Qt::ElideLeft);
+    header->setTextElideMode(Qt::ElideNone);
     header->setHighlightSections(false);
     header->setSortIndicator(-1, Qt::AscendingOrder);
     table->setSortingEnabled(true);
@@ -67,8 +67,8 @@ Subject placeOf(const Structure& structure, const FunctionRoles& function, const
 
 RolesPanel::RolesPanel(Requests& requests, QWidget* parent)
     : QWidget(parent), m_requests(requests), m_placeholder(filterBox("Filter placeholders", "Filter placeholders")),
-      m_function(filterBox("Filter functions", "Filter functions")), m_role(roleBox()), m_traffic(plainLabel()),
-      m_names(tableOf(m_matrix, "Placeholders")), m_table(tableOf(m_matrix, "Roles"))
+      m_function(filterBox("Filter functions", "Filter scopes and functions")), m_role(roleBox()),
+      m_traffic(plainLabel()), m_names(tableOf(m_matrix, "Placeholders")), m_table(tableOf(m_matrix, "Roles"))
 {
     m_traffic->setAccessibleName("Bytes to copy");
     m_names->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

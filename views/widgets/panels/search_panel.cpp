@@ -30,7 +30,7 @@ Row hitRow(const PageMaker& make, const SearchHit& hit)
         kind = {hit.field == SearchField::Attribute ? hit.text.left(40) : plainText(make.model()[*node].opType)};
     else if (const auto* value = std::get_if<ValueId>(&hit.subject))
         kind = make.typeCell(*value);
-    return {{{{make.link(hit.subject)}}, {{muted(scopeLabel(make.model(), hit.scope))}, {kind}}}};
+    return {{{{make.link(hit.subject)}}, {{muted(briefScopeLabel(make.model(), hit.scope))}, {kind}}}};
 }
 
 } // namespace
