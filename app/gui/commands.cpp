@@ -14,6 +14,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
+#include <QLayout>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTabWidget>
@@ -377,7 +378,12 @@ void Commands::fitToolBar(int width)
     for (const Qt::ToolButtonStyle style : {Qt::ToolButtonTextBesideIcon, Qt::ToolButtonIconOnly}) {
         for (QToolButton* button : m_labelled)
             button->setToolButtonStyle(style);
-        if (m_toolBar->sizeHint().width() + roomForCount <= width)
+        // The toolbar's own hint lags behind until it is shown.
+        int needed = roomForCount;
+        for (QAction* action : m_toolBar->actions())
+            needed +=
+                std::max(0, m_toolBar->widgetForAction(action)->sizeHint().width()) + m_toolBar->layout()->spacing();
+        if (needed <= width)
             return;
     }
 }

@@ -125,6 +125,28 @@ const google::protobuf::Message& textPrototype(Root root)
     return schema.counterpart(*message);
 }
 
+std::set<std::string> newerFieldsIn(const google::protobuf::Message& message)
+{
+    const auto* own = message.GetDescriptor();
+    const auto* linked = google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(own->full_name());
+    std::set<std::string> names;
+    if (own == linked)
+        return names;
+    const auto& reflection = *message.GetReflection();
+    std::vector<const google::protobuf::FieldDescriptor*> fields;
+    reflection.ListFields(message, &fields);
+    for (const auto* field : fields) {
+        if (!linked->FindFieldByNumber(field->number()))
+            names.insert(std::string(own->name()) + '.' + std::string(field->name()));
+        if (field->message_type() && !field->is_repeated())
+            names.merge(newerFieldsIn(reflection.GetMessage(message, field)));
+        for (int item = 0; field->message_type() && field->is_repeated() && item < reflection.FieldSize(message, field);
+            ++item)
+            names.merge(newerFieldsIn(reflection.GetRepeatedMessage(message, field, item)));
+    }
+    return names;
+}
+
 Properties toProperties(const Repeated<onnx::StringStringEntryProto>& entries)
 {
     Properties properties;

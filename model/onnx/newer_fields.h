@@ -5,6 +5,8 @@
 
 #include <onnx/onnx_pb.h>
 
+#include <set>
+
 // Fields that came after ONNX 1.12. Where the linked ONNX lacks one, protobuf keeps it as an unknown field,
 // and it is read from there. These throw Refusal for a damaged one.
 namespace scopelens {
@@ -24,5 +26,8 @@ Repeated<onnx::ValueInfoProto> valueInfosOf(const onnx::FunctionProto& function)
 /// The message to parse text into. Under an old ONNX it also has the fields that decide what a call means,
 /// `overload` and `attribute_proto`, since skipping those would show another model.
 const google::protobuf::Message& textPrototype(Root root);
+
+/// Those of the two that such a message holds and the linked ONNX lacks, as in "NodeProto.overload".
+std::set<std::string> newerFieldsIn(const google::protobuf::Message& message);
 
 } // namespace scopelens

@@ -6,6 +6,7 @@
 
 #include <QDir>
 #include <QScopeGuard>
+#include <QtEndian>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -126,24 +127,18 @@ private:
     std::unique_ptr<archive, int (*)(archive*)> m_handle{archive_read_new(), archive_read_free};
 };
 
-} // namespace
-
-bool isGzip(std::string_view head)
-{
-    return head.starts_with("\x1f\x8b");
-}
-
-// libarchive could do this, but does not verify the checksum.
-std::string gunzip(const ByteSource& bytes, const Progress& progress)
+/// Gives `take` each unpacked block, and how many packed bytes have been used up to there.
+/// libarchive could do this, but does not verify the checksum.
+void inflateAll(const ByteSource& bytes, bool verify, const Progress& progress,
+    const std::function<void(std::string_view, std::uint64_t)>& take)
 {
     z_stream stream{};
     if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
         throw std::bad_alloc();
     const auto cleanUp = qScopeGuard([&] { inflateEnd(&stream); });
-
-    std::string unpacked;
+    inflateValidate(&stream, verify ? 1 : 0);
     std::string input;
-    std::string output(blockBytes, '\0');
+    std::string output(16 * blockBytes, '\0');
     for (std::uint64_t position = 0;;) {
         progress.checkpoint();
         if (stream.avail_in == 0) {
@@ -157,15 +152,56 @@ std::string gunzip(const ByteSource& bytes, const Progress& progress)
         const int status = inflate(&stream, Z_NO_FLUSH);
         if (status != Z_OK && status != Z_STREAM_END)
             throw Refusal("The gzip file is truncated or damaged. Download or pack it again.");
-        if (!appendWithinLimit(unpacked, {output.data(), output.size() - stream.avail_out}))
-            throw tooLarge();
+        const std::uint64_t used = position - stream.avail_in;
+        take({output.data(), output.size() - stream.avail_out}, used);
         if (status == Z_STREAM_END) {
-            const std::uint64_t rest = position - stream.avail_in;
-            if (bytes.size() - rest < 2 || !isGzip(bytes.read(rest, 2)))
-                return unpacked;
+            if (bytes.size() - used < 2 || !isGzip(bytes.read(used, 2)))
+                return;
             inflateReset(&stream);
         }
     }
+}
+
+/// For a file that begins as if it would pass the limit. Filling the memory up to there takes seconds.
+void refuseEarly(const ByteSource& bytes, double ratio, const Progress& progress)
+{
+    // The trailer has the size only of the last member, and only its low 32 bits.
+    const auto stated = qFromLittleEndian<std::uint32_t>(bytes.read(bytes.size() - 4, 4).data());
+    if (std::max<std::uint64_t>(stated, bytes.size()) > limits::unpackedBytes)
+        throw tooLarge();
+    constexpr double quickToCount = 20;
+    if (ratio < quickToCount)
+        return;
+    std::uint64_t size = 0;
+    inflateAll(bytes, false, progress, [&](std::string_view block, std::uint64_t) {
+        size += block.size();
+        if (size > limits::unpackedBytes)
+            throw tooLarge();
+    });
+}
+
+} // namespace
+
+bool isGzip(std::string_view head)
+{
+    return head.starts_with("\x1f\x8b");
+}
+
+std::string gunzip(const ByteSource& bytes, const Progress& progress)
+{
+    constexpr std::size_t sampleBytes = 16 << 20;
+    std::string unpacked;
+    bool judged = false;
+    inflateAll(bytes, true, progress, [&](std::string_view block, std::uint64_t used) {
+        if (!appendWithinLimit(unpacked, block))
+            throw tooLarge();
+        if (unpacked.size() < sampleBytes || std::exchange(judged, true))
+            return;
+        const double ratio = static_cast<double>(unpacked.size()) / static_cast<double>(used);
+        if (ratio * static_cast<double>(bytes.size()) > limits::unpackedBytes)
+            refuseEarly(bytes, ratio, progress);
+    });
+    return unpacked;
 }
 
 bool Archive::isArchive(std::string_view head)

@@ -2,10 +2,10 @@
 
 #include "model/onnx/forms/json_form.h"
 #include "model/onnx/forms/neutral_locale.h"
+#include "model/onnx/forms/text_scan.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/schemas.h"
-#include "model/onnx/forms/text_scan.h"
 
 #include <QRegularExpression>
 
@@ -170,6 +170,16 @@ void enforceLimits(const TextOutline& outline)
         throw Refusal("The text has more parts than the limit allows. Save the model in binary form.");
 }
 
+void addFieldNotice(std::vector<std::string>& notices, const std::set<std::string>& fields, const std::string& fate)
+{
+    std::string names;
+    for (const std::string& field : fields)
+        names += (names.empty() ? "" : ", ") + field;
+    if (!names.empty())
+        notices.push_back(
+            "Fields that ONNX " + onnxVersion() + " does not know " + fate + ": " + excerpt(names, 1000) + ".");
+}
+
 } // namespace
 
 bool startsLikeModelText(std::string head)
@@ -206,13 +216,8 @@ BinaryForm textToBinary(std::string bytes, std::vector<std::string>& notices, co
                                                                          : parseProtobufText(text, message, progress);
     if (skipped.contains("NodeProto.op") && outline.nodes == 0)
         throw notOnnx("a TensorFlow graph", remedies::tensorflow);
-    if (!skipped.empty()) {
-        std::string names;
-        for (const std::string& field : skipped)
-            names += (names.empty() ? "" : ", ") + field;
-        notices.push_back(
-            "Fields that ONNX " + onnxVersion() + " does not know were skipped: " + excerpt(names, 1000) + ".");
-    }
+    addFieldNotice(notices, skipped, "were skipped");
+    addFieldNotice(notices, newerFieldsIn(message), "were read rather than skipped");
     return {*root, message.SerializeAsString()};
 }
 

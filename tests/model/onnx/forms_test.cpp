@@ -1,4 +1,5 @@
 #include "model/onnx/reader.h"
+#include "model/onnx/schemas.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/suite.h"
 
@@ -138,6 +139,15 @@ private slots:
             QCOMPARE((*model)[NodeId(0)].opType, "Relu");
             QVERIFY2(noticesOf(*model).contains("skipped: NodeProto.shiny."), qPrintable(noticesOf(*model)));
         }
+    }
+
+    void readsAnOverloadEvenUnderAnOldOnnx()
+    {
+        const auto model = readBytes("graph { node { op_type: 'F' overload: 'up' } }");
+        QCOMPARE((*model)[NodeId(0)].overload, "up");
+        constexpr int firstIrWithOverloads = 10;
+        const auto namesIt = [](const std::string& notice) { return notice.ends_with(": NodeProto.overload."); };
+        QCOMPARE(std::ranges::any_of(model->notices, namesIt), onnxIrVersion() < firstIrWithOverloads);
     }
 
     void listsTheModelsOfAnArchiveAndTakesAChoice()
