@@ -9,10 +9,21 @@
 #include <cstdio>
 #include <cstring>
 
+#ifdef Q_OS_UNIX
 #include <unistd.h>
+#endif
 
 namespace scopelens::cli {
 namespace {
+
+bool writesToTerminal()
+{
+#ifdef Q_OS_UNIX
+    return isatty(STDOUT_FILENO) != 0;
+#else
+    return false;
+#endif
+}
 
 void write(const QByteArray& bytes)
 {
@@ -26,7 +37,9 @@ void write(const QByteArray& bytes)
 void prepareConsole()
 {
     qputenv("LC_ALL", "C.UTF-8");
+#ifdef SIGPIPE
     std::signal(SIGPIPE, SIG_IGN);
+#endif
 }
 
 void print(const QString& text)
@@ -48,7 +61,7 @@ void complain(const QString& text)
 QString styled(const QString& text, Style style)
 {
     static const bool coloured =
-        isatty(STDOUT_FILENO) != 0 && qEnvironmentVariableIsEmpty("NO_COLOR") && qgetenv("TERM") != "dumb";
+        writesToTerminal() && qEnvironmentVariableIsEmpty("NO_COLOR") && qgetenv("TERM") != "dumb";
     constexpr std::array codes{"\x1b[1m", "\x1b[1;31m", "\x1b[1;33m", "\x1b[1;36m"};
     return coloured ? codes.at(static_cast<std::size_t>(style)) + text + "\x1b[0m" : text;
 }

@@ -1,9 +1,9 @@
 #include "model/onnx/reader.h"
 
 #include "model/onnx/convert.h"
+#include "model/onnx/forms/unpack.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
-#include "model/onnx/forms/unpack.h"
 #include "model/onnx/wire.h"
 
 #include <QFileInfo>

@@ -1,8 +1,8 @@
 #include "views/widgets/breadcrumb.h"
 
 #include "model/analysis/structure.h"
-#include "views/widgets/requests.h"
 #include "views/diagram/spots.h"
+#include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
 
 #include <QLabel>

@@ -2,9 +2,9 @@
 
 #include "model/onnx/forms/archive.h"
 #include "model/onnx/forms/binary_kinds.h"
-#include "model/onnx/source.h"
 #include "model/onnx/forms/text_forms.h"
 #include "model/onnx/forms/text_scan.h"
+#include "model/onnx/source.h"
 #include "model/onnx/wire.h"
 
 #include <QFileInfo>

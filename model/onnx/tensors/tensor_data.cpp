@@ -1,11 +1,11 @@
 #include "model/onnx/tensors/tensor_data.h"
 
 #include "model/ir/model.h"
-#include "model/onnx/tensors/elements.h"
-#include "model/onnx/tensors/external_data.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
+#include "model/onnx/tensors/elements.h"
+#include "model/onnx/tensors/external_data.h"
 #include "model/onnx/wire.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "model/onnx/tensors/tensor_table.h"
 
-#include "model/onnx/tensors/elements.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/refusal.h"
+#include "model/onnx/tensors/elements.h"
 
 namespace scopelens {
 namespace {

@@ -1,5 +1,5 @@
-#include "model/onnx/tensors/external_data.h"
 #include "model/onnx/reader.h"
+#include "model/onnx/tensors/external_data.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/suite.h"

@@ -99,11 +99,6 @@ Row PageMaker::readerRow(ReadId id) const
             {muted(read.captured() ? counted(read.levels, "level") : QString())}}}};
 }
 
-Row PageMaker::nodeRow(NodeId node) const
-{
-    return {{{{link(node)}, {muted(briefScopeLabel(model(), model()[node].scope))}}}};
-}
-
 Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
 {
     Row row{{{{{severityName(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},

@@ -36,7 +36,6 @@ public:
     Row definitionRow(ReadId read, const QString& parameter = {}) const;
     /// The node or graph output that does the reading, and its scope.
     Row readerRow(ReadId read) const;
-    Row nodeRow(NodeId node) const;
     Row findingRow(const Finding& finding, bool withRepair) const;
 
     Section findings(const std::function<bool(const Place&)>& isHere) const;
