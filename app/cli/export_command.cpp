@@ -93,7 +93,7 @@ QStringList exportTo(const std::string& output, const Scene& scene, const Export
 int run(const ExportCommand& command)
 {
 
-    const auto schemas = std::async(std::launch::async, loadSchemas);
+    [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
     const std::shared_ptr<const Structure> structure = openStructure(command.model);
     checkExportPath(structure->model, QString::fromStdString(command.output));
     ViewState view = viewOf(command, *structure);

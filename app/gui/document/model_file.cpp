@@ -71,7 +71,7 @@ void ModelFile::read(const QString& member)
     m_readStamp = stamp();
     m_reading.start(
         [path = m_path, member, guess = m_guessRoles](const Progress& progress) {
-            const auto schemas = std::async(std::launch::async, loadSchemas);
+            [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
             const auto structure = structureOf(readModel(path, {member, progress}));
             return freedInBackground(makeReport(structure, {false, false, guess, {progress.stop}}));
         },
