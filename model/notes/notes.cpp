@@ -64,8 +64,9 @@ Notes readNotes(const QString& path)
         fail(path, "cannot be read: " + file.errorString());
     if (file.size() > largestFile)
         fail(path, "is too large to be a notes file");
+    const QByteArray bytes = file.read(file.isSequential() ? largestFile : file.size());
     QJsonParseError error;
-    const QJsonDocument document = QJsonDocument::fromJson(file.read(largestFile), &error);
+    const QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
     if (error.error != QJsonParseError::NoError)
         fail(path, QStringLiteral("is damaged: %1 at byte %2").arg(error.errorString(), QString::number(error.offset)));
     const double format = document["format"].toDouble();

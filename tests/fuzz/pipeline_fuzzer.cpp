@@ -34,7 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels,
         .foldConstants = size % 3 != 0,
         .showTypes = size % 7 == 0,
-        .leftToRight = size % 4 == 0};
+        .leftToRight = size % 4 == 0,
+        .shortLists = size % 2 != 0};
     for (const NodeId node : model->nodes.ids()) {
         if (const FunctionId callee = (*model)[node].callee; callee && size % 2 == 0)
             view.chosen[{.scope = (*model)[callee].body, .calls = {node}}] = true;
