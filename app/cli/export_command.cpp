@@ -92,7 +92,6 @@ QStringList exportTo(const std::string& output, const Scene& scene, const Export
 
 int run(const ExportCommand& command)
 {
-
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
     const std::shared_ptr<const Structure> structure = openStructure(command.model);
     checkExportPath(structure->model, QString::fromStdString(command.output));

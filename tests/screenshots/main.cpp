@@ -31,6 +31,7 @@ void takeAll(const QDir& folder)
         user.canvas().setCamera({{width / 2, (room.height() / 2 - 14) / zoom}, zoom});
         save(user.window(), folder.filePath("trace.png"));
         user.clickButton("Export");
+        QApplication::activeModalWidget()->resize(1040, 680); // The offscreen platform's screen is smaller.
         user.choose("Extent", "Around");
         save(*QApplication::activeModalWidget(), folder.filePath("export.png"));
     }

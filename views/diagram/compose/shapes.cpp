@@ -59,7 +59,7 @@ QString shortPreview(const std::string& preview)
         return "= " + text;
     // A list loses whole items, or else it would look like a shorter one.
     const qsizetype comma = text.startsWith(u'[') ? text.lastIndexOf(u',', longestPreview - 4) : -1;
-    return "= " + (comma > 0 ? text.left(comma) + ", …]" : text.left(longestPreview - 1) + u'…');
+    return "= " + (comma > 0 ? text.left(comma) + ", …]" : shortened(text.toStdString(), longestPreview));
 }
 
 /// What the file itself says of a value. Inferred types arrive later and must not move anything.
