@@ -4,6 +4,7 @@
 #include "model/onnx/limits.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/proto_types.h"
+#include "model/onnx/schemas.h"
 #include "model/onnx/wire.h"
 
 #include <onnx/defs/schema.h>
@@ -329,7 +330,7 @@ private:
 std::string answerInference(const std::string& request)
 {
     // Registering the schemas takes about as long as parsing a large model.
-    const auto schemas = std::async(std::launch::async, [] { onnx::OpSchemaRegistry::Schema("If"); });
+    const auto schemas = std::async(std::launch::async, loadSchemas);
     google::protobuf::Arena arena;
     auto& model = *google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
     if (!parseMessage(request, model))

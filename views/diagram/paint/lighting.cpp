@@ -154,17 +154,6 @@ QPolygonF routeOffShelf(const Item& cell, const Item& shelf, Axes axes)
         QPointF(aisle, floor), QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
 }
 
-/// One lit cell shows over the rest of its shelf. Several would hide each other, so the rest is lit instead.
-void lightRest(const Sheet& sheet, std::size_t rest, std::vector<bool>& lit)
-{
-    std::size_t end = rest + 1;
-    while (end < sheet.items.size() && sheet.items[end].tucked)
-        ++end;
-    lit[rest] = std::count(lit.begin() + rest + 1, lit.begin() + end, true) > 1;
-    if (lit[rest])
-        std::fill(lit.begin() + rest + 1, lit.begin() + end, false);
-}
-
 Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
 {
     Lighting::LitParts parts{std::vector<bool>(sheet.items.size()), std::vector<bool>(sheet.wires.size())};
@@ -221,10 +210,7 @@ Lighting::LitParts light(const Sheet& sheet, const LitSubjects& lit, Axes axes)
                 .points = routeOf(sheet, line, axes)});
         }
     }
-    for (std::size_t index = 0; index < sheet.items.size(); ++index) {
-        if (sheet.items[index].kind == Item::Kind::Rest)
-            lightRest(sheet, index, parts.items);
-    }
+
     return parts;
 }
 
@@ -234,8 +220,11 @@ Lighting::Lighting(const Diagram& diagram, const Spotlight& spotlight)
 {
     const LitSubjects lit(*diagram.structure, spotlight);
     for (const Cluster& cluster : diagram.clusters) {
-        if (lit.has(cluster.key.scope))
-            m_bySheet.emplace(cluster.sheet.get(), light(*cluster.sheet, lit, diagram.axes));
+        if (!lit.has(cluster.key.scope))
+            continue;
+        LitParts parts = light(*cluster.sheet, lit, diagram.axes);
+        lightRests(*cluster.sheet, parts.items);
+        m_bySheet.emplace(cluster.sheet.get(), std::move(parts));
     }
 }
 
@@ -243,6 +232,31 @@ const Lighting::LitParts* Lighting::on(const Sheet& sheet) const
 {
     const auto found = m_bySheet.find(&sheet);
     return found == m_bySheet.end() ? nullptr : &found->second;
+}
+
+/// One lit cell shows over the rest of its shelf. Several would hide each other, so the rest is lit instead.
+void Lighting::lightRests(const Sheet& sheet, std::vector<bool>& lit)
+{
+    for (std::size_t rest = 0; rest < sheet.items.size(); ++rest) {
+        if (sheet.items[rest].kind != Item::Kind::Rest)
+            continue;
+        std::vector<std::size_t> cells;
+        for (std::size_t cell = rest + 1; cell < sheet.items.size() && sheet.items[cell].tucked; ++cell) {
+            if (lit[cell])
+                cells.push_back(cell);
+        }
+        lit[rest] = cells.size() > 1;
+        for (const std::size_t cell : cells)
+            lit[cell] = cells.size() == 1;
+        if (cells.size() == 1)
+            m_cellsOver.emplace(&sheet.items[rest], &sheet.items[cells.front()]);
+    }
+}
+
+const Item* Lighting::cellOver(const Item* rest) const
+{
+    const auto found = m_cellsOver.find(rest);
+    return found == m_cellsOver.end() ? nullptr : found->second;
 }
 
 } // namespace scopelens

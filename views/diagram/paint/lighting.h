@@ -20,9 +20,14 @@ public:
 
     /// Null where nothing on the sheet is lit.
     const LitParts* on(const Sheet& sheet) const;
+    /// The lit cell that is drawn over the rest of a short shelf; null for any other item.
+    const Item* cellOver(const Item* rest) const;
 
 private:
+    void lightRests(const Sheet& sheet, std::vector<bool>& lit);
+
     std::unordered_map<const Sheet*, LitParts> m_bySheet;
+    std::unordered_map<const Item*, const Item*> m_cellsOver;
 };
 
 } // namespace scopelens

@@ -3,7 +3,6 @@
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/paint/legend.h"
 #include "views/diagram/paint/painter_surface.h"
 #include "views/diagram/paint/scene_painter.h"
 
@@ -166,18 +165,24 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     painter.restore();
 }
 
+const Legend& CanvasPicture::legendFor(double width) const
+{
+    if (!m_legend || m_legend->first != width)
+        m_legend.emplace(width, Legend(m_artist.metrics(), width - 2 * legendMargin));
+    return m_legend->second;
+}
+
 QRectF CanvasPicture::legendRect(QSizeF viewport) const
 {
-    const QSizeF size = Legend(m_artist.metrics(), viewport.width() - 2 * legendMargin).size();
+    const QSizeF size = legendFor(viewport.width()).size();
     return {QPointF(legendMargin, viewport.height() - legendMargin - size.height()), size};
 }
 
 void CanvasPicture::paintLegend(QPainter& painter, QSizeF viewport) const
 {
-    const Legend legend(m_artist.metrics(), viewport.width() - 2 * legendMargin);
     PainterSurface surface(painter, m_artist.metrics(), {QPointF(), viewport}, 1);
     surface.setOrigin(legendRect(viewport).topLeft() + QPointF(0.5, 0.5));
-    legend.draw(surface, m_artist.theme());
+    legendFor(viewport.width()).draw(surface, m_artist.theme());
 }
 
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
@@ -206,17 +211,9 @@ Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
         return {.spot = {mark->severity ? scene.report->findings[mark->leader].place.subject
                                         : scene.notes[mark->leader].subject}};
     Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
-    if (hit.item && hit.item->kind == Item::Kind::Rest) {
-        // A lit cell is drawn over it.
-        const Sheet& sheet = *scene.diagram->clusters[hit.cluster].sheet;
-        const Lighting::LitParts* lit = m_artist.lighting().on(sheet);
-        for (std::size_t cell = hit.item - sheet.items.data() + 1;
-            lit && cell < sheet.items.size() && sheet.items[cell].tucked; ++cell) {
-            if (lit->items[cell]) {
-                hit.item = &sheet.items[cell];
-                hit.spot.subject = hit.item->subject;
-            }
-        }
+    if (const Item* cell = m_artist.lighting().cellOver(hit.item)) {
+        hit.item = cell;
+        hit.spot.subject = cell->subject;
     }
     for (const ClusterName& name : hit.onToggle ? std::vector<ClusterName>() : clusterNames(visible, zoom)) {
         if (!name.rect.contains((point - visible.topLeft()) * zoom))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/diagram/paint/artist.h"
+#include "views/diagram/paint/legend.h"
 
 class QPainter;
 
@@ -34,6 +35,7 @@ private:
     std::vector<ClusterName> clusterNames(const QRectF& visible, double zoom) const;
     /// Those that have scrolled out of view.
     std::vector<ClusterName> strayedTitles(const QRectF& visible, double zoom) const;
+    const Legend& legendFor(double width) const;
     const Mark* markAt(QPointF point, double zoom) const;
 
     void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;
@@ -41,6 +43,7 @@ private:
     Artist m_artist;
     std::vector<Mark> m_marks;
     std::optional<QRectF> m_selected;
+    mutable std::optional<std::pair<double, Legend>> m_legend; ///< Every frame and mouse move asks for it.
 };
 
 } // namespace scopelens

@@ -19,12 +19,17 @@ QString anchorName(const Anchor& anchor)
     return anchor.name.isEmpty() ? anchor.output : anchor.name;
 }
 
+QString scopeName(const Anchor& anchor)
+{
+    return anchor.scopeLabel.section(" › ", -1);
+}
+
 std::vector<Cell> placeCells(const PageMaker& make, const Anchor& anchor, const Subject& subject)
 {
     if (subject == Subject())
         return {{"detached", Severity::Warning}, {anchorName(anchor)}};
-    return {make.link(subject),
-        muted(std::holds_alternative<ScopeId>(subject) ? QString() : "in " + anchor.scopeLabel.section(" › ", -1))};
+    return {
+        make.link(subject), muted(std::holds_alternative<ScopeId>(subject) ? QString() : "in " + scopeName(anchor))};
 }
 
 } // namespace
@@ -106,7 +111,7 @@ void NotesPanel::updateEditor()
     if (m_report && !m_edited && m_selection != Subject() && !std::holds_alternative<ScopeId>(m_selection)) {
         // A note on a read hangs on its definition.
         const Anchor anchor = *anchorOf(*m_report->structure, m_selection);
-        target += " in " + fontMetrics().elidedText(anchor.scopeLabel.section(" › ", -1), Qt::ElideMiddle, 150);
+        target += " in " + fontMetrics().elidedText(scopeName(anchor), Qt::ElideMiddle, 150);
     }
     m_target->setText(!m_report ? QString() : (m_edited ? "Editing " : "On ") + target);
     m_text->setEnabled(m_report != nullptr);
