@@ -3,6 +3,7 @@ project(Scopelens VERSION 0.1.0 DESCRIPTION "An inspector for the scopes and cap
 
 option(SCOPELENS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 option(SCOPELENS_SANITIZE "Build with sanitizers and for libFuzzer; needs Clang" OFF)
+option(SCOPELENS_UNITY "Compile each folder as one unit, which halves a full build" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

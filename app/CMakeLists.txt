@@ -1,16 +1,17 @@
 scopelens_layer(scopelens_cli cli)
 target_link_libraries(scopelens_cli PUBLIC scopelens_model PRIVATE scopelens_diagram CLI11::CLI11)
-target_precompile_headers(scopelens_cli PRIVATE ${SCOPELENS_CORE_HEADERS} <QJsonArray> <QJsonObject>)
+target_precompile_headers(scopelens_cli REUSE_FROM core_headers)
 target_compile_definitions(scopelens_cli PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}"
     SCOPELENS_ONNX_VERSION="${ONNX_VERSION}" SCOPELENS_GRAPHVIZ_VERSION="${Graphviz_libgvc_VERSION}")
 # It runs once for a few arguments, and CLI11 takes several times as long to compile when optimised.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 scopelens_layer(scopelens_gui gui)
 target_link_libraries(scopelens_gui PUBLIC scopelens_widgets)
-target_precompile_headers(scopelens_gui PRIVATE ${SCOPELENS_WIDGET_HEADERS})
-set_source_files_properties(gui/run_window.cpp PROPERTIES COMPILE_DEFINITIONS SCOPELENS_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(scopelens_gui REUSE_FROM widget_headers)
+scopelens_optimize_lightly(scopelens_gui)
+target_compile_definitions(scopelens_gui PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}")
 set_target_properties(scopelens_gui PROPERTIES AUTOMOC ON)
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*)
 qt_add_resources(scopelens_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

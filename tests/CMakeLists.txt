@@ -3,6 +3,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 # Tests wait on the product and not on themselves, so they are compiled for a quick build.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
+scopelens_shared_headers(test_headers "Qt6::Test;Qt6::Widgets" ${SCOPELENS_WIDGET_HEADERS} <QTest>)
+
 scopelens_layer(scopelens_test_support support)
 target_link_libraries(scopelens_test_support PUBLIC scopelens_model Qt6::Test Qt6::Widgets
     PRIVATE ONNX::onnx_proto protobuf::libprotobuf LibArchive::LibArchive)
@@ -17,7 +19,7 @@ function(scopelens_tests folder)
     add_executable(${folder}_tests ${sources})
     scopelens_defaults(${folder}_tests)
     target_link_libraries(${folder}_tests PRIVATE scopelens_test_support ${ARGN})
-    target_precompile_headers(${folder}_tests PRIVATE ${SCOPELENS_CORE_HEADERS} <QTest>)
+    target_precompile_headers(${folder}_tests REUSE_FROM test_headers)
     add_dependencies(${folder}_tests scopelens-infer)
     set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")

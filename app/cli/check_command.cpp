@@ -32,7 +32,7 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
 {
     std::shared_ptr<const Report> report;
     try {
-        report = reportOn(openStructure({path, command.member}), {});
+        report = reportOn(openResolved({path, command.member}), {});
     } catch (const std::exception& error) {
         complain(error.what());
         entry.insert("error", error.what());

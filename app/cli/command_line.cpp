@@ -144,7 +144,7 @@ void declare(CLI::App& app, ExportCommand& command)
         ->type_name("all|DEPTH");
     addText(app, "--scope", "ID", command.scope, "Draw this scope alone");
     addRepeated(app, "--open", "ID", command.opened, "Open this cluster, such as the call main/7.call; repeatable");
-    addRepeated(app, "--trace", "NAME", command.traces, "Light a name's definitions and reads; repeatable");
+    addRepeated(app, "--trace", "NAME", command.traces, "Highlight a name's definitions and reads; repeatable");
     addText(app, "--around", "NAME", command.around, "Draw only a name's definition, readers and their neighbours");
     const auto finding = [&command](const std::string& word) { command.finding = wholeNumber("--finding", word, 1); };
     app.add_option_function<std::string>("--finding", finding, "Draw only the places of the Nth finding of `check`")

@@ -40,10 +40,10 @@ void printText(const Report& report, const std::vector<Match>& matches)
 
 int run(const ExplainCommand& command)
 {
-    const auto report = reportOn(openStructure(command.model), {});
+    const auto report = reportOn(openResolved(command.model), {});
     const std::string message =
         command.message == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : command.message;
-    const std::vector<Match> matches = explain(*report->structure, report->findings, message);
+    const std::vector<Match> matches = explain(*report->resolved, report->findings, message);
     if (command.json)
         printJson(asJson(*report, matches));
     else

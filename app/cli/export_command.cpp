@@ -8,8 +8,8 @@
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
+#include "views/diagram/instances.h"
 #include "views/diagram/scene.h"
-#include "views/diagram/spots.h"
 #include "views/export/export.h"
 
 #include <QTemporaryDir>
@@ -20,36 +20,36 @@
 namespace scopelens::cli {
 namespace {
 
-ClusterKey requireCluster(const Structure& structure, const std::string& id)
+ClusterKey requireCluster(const ResolvedModel& resolved, const std::string& id)
 {
-    if (auto cluster = findCluster(structure, id))
+    if (auto cluster = findCluster(resolved, id))
         return *cluster;
-    throw unknownScope(structure.model, id);
+    throw unknownScope(resolved.model, id);
 }
 
-LitTrace requireTrace(const Structure& structure, const std::string& name, const std::optional<ClusterKey>& root)
+Trace requireTrace(const ResolvedModel& resolved, const std::string& name, const std::optional<ClusterKey>& root)
 {
-    NameTrace trace = traceName(structure, name, root ? root->scope : ScopeId());
+    NameTrace trace = traceName(resolved, name, root ? root->scope : ScopeId());
     if (!trace.found())
-        trace = traceName(structure, name);
+        trace = traceName(resolved, name);
     if (!trace.found())
         throw CommandError(
-            plainText(structure.model.path) + " neither defines nor reads the name " + plainText(name) + ".");
-    return traceOf(structure, trace);
+            plainText(resolved.model.path) + " neither defines nor reads the name " + plainText(name) + ".");
+    return traceOf(resolved, trace);
 }
 
-void addNotes(Scene& scene, const Structure& structure, const std::string& path)
+void addNotes(Scene& scene, const ResolvedModel& resolved, const std::string& path)
 {
-    const PlacedNotes placed = placeNotes(structure, readNotes(QString::fromStdString(path)));
+    const PlacedNotes placed = placeNotes(resolved, readNotes(QString::fromStdString(path)));
     for (const PlacedNotes::Entry& note : placed.notes)
-        scene.notes.push_back({note.subject, note.text});
-    for (LitTrace& pin : tracesOf(structure, placed.pins)) {
-        if (std::ranges::count(scene.traces, pin.spotlight, &LitTrace::spotlight) == 0)
+        scene.notes.push_back({note.element, note.text});
+    for (Trace& pin : tracesOf(resolved, placed.pins)) {
+        if (std::ranges::count(scene.traces, pin.elements, &Trace::elements) == 0)
             scene.traces.push_back(std::move(pin));
     }
 }
 
-ViewState viewOf(const ExportCommand& command, const Structure& structure)
+ViewState viewOf(const ExportCommand& command, const ResolvedModel& resolved)
 {
     ViewState view{.openDepth = command.expandDepth.value_or(ViewState::allLevels),
         .foldConstants = !command.noFold,
@@ -58,9 +58,9 @@ ViewState viewOf(const ExportCommand& command, const Structure& structure)
         .leftToRight = command.leftToRight,
         .shortLists = command.shortLists};
     if (!command.scope.empty())
-        view.root = requireCluster(structure, command.scope);
+        view.root = requireCluster(resolved, command.scope);
     for (const std::string& id : command.opened) {
-        for (std::optional cluster = requireCluster(structure, id); cluster; cluster = parentOf(structure, *cluster))
+        for (std::optional cluster = requireCluster(resolved, id); cluster; cluster = parentOf(resolved, *cluster))
             view.chosen[*cluster] = true;
     }
     return view;
@@ -93,25 +93,25 @@ QStringList exportTo(const std::string& output, const Scene& scene, const Export
 int run(const ExportCommand& command)
 {
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
-    const std::shared_ptr<const Structure> structure = openStructure(command.model);
-    checkExportPath(structure->model, QString::fromStdString(command.output));
-    ViewState view = viewOf(command, *structure);
+    const std::shared_ptr<const ResolvedModel> resolved = openResolved(command.model);
+    checkExportPath(resolved->model, QString::fromStdString(command.output));
+    ViewState view = viewOf(command, *resolved);
     Scene scene{.dark = command.dark, .allCaptureLines = !command.tracedCapturesOnly};
     for (const std::string& name : command.traces)
-        scene.traces.push_back(requireTrace(*structure, name, view.root));
+        scene.traces.push_back(requireTrace(*resolved, name, view.root));
     if (!command.around.empty()) {
-        const LitTrace trace = requireTrace(*structure, command.around, view.root);
-        view.around = trace.spotlight;
+        const Trace trace = requireTrace(*resolved, command.around, view.root);
+        view.around = trace.elements;
         if (std::ranges::find(command.traces, command.around) == command.traces.end())
             scene.traces.push_back(trace);
     }
     if (!command.notes.empty())
-        addNotes(scene, *structure, command.notes);
-    for (const LitTrace& trace : scene.traces)
-        view.chosen = revealing(*structure, view, trace.spotlight).chosen;
+        addNotes(scene, *resolved, command.notes);
+    for (const Trace& trace : scene.traces)
+        view.chosen = revealing(*resolved, view, trace.elements).chosen;
 
     // The geometry does not depend on the report, so inference and layout run side by side.
-    const auto report = std::async(std::launch::async, reportOn, structure,
+    const auto report = std::async(std::launch::async, reportOn, resolved,
         ReportOptions{.check = !command.noFindings || command.finding > 0, .guessRoles = !command.noGuess})
                             .share();
     if (command.finding > 0) {
@@ -119,10 +119,10 @@ int run(const ExportCommand& command)
         if (command.finding > findings.size())
             throw CommandError(
                 plainText(command.model.path) + " has only " + counted(findings.size(), "finding") + ".");
-        scene.traces.push_back(traceOf(*structure, findings[command.finding - 1]));
-        view.around = scene.traces.back().spotlight;
+        scene.traces.push_back(traceOf(*resolved, findings[command.finding - 1]));
+        view.around = scene.traces.back().elements;
     }
-    scene.diagram = DiagramBuilder(structure).build(view);
+    scene.diagram = DiagramBuilder(resolved).build(view);
     scene.report = report.get();
 
     const ExportOptions options{

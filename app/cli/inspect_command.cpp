@@ -89,7 +89,7 @@ void printText(const Report& report)
 
 int run(const InspectCommand& command)
 {
-    const auto report = reportOn(openStructure(command.model), {.infer = false, .check = false});
+    const auto report = reportOn(openResolved(command.model), {.infer = false, .check = false});
     if (command.json)
         printJson(asJson(*report));
     else

@@ -5,15 +5,15 @@
 
 namespace scopelens::cli {
 
-std::shared_ptr<const Structure> openStructure(const ModelArgument& file)
+std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file)
 {
-    return std::make_shared<Structure>(
+    return std::make_shared<ResolvedModel>(
         readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)}));
 }
 
-std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structure, const ReportOptions& options)
+std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options)
 {
-    auto report = makeReport(std::move(structure), options);
+    auto report = makeReport(std::move(resolved), options);
     for (const QString& notice : report->notices)
         complain(plainText(report->model().path) + ": " + notice);
     return report;

@@ -14,9 +14,9 @@ struct ModelArgument {
 };
 
 /// Throws ReadError.
-std::shared_ptr<const Structure> openStructure(const ModelArgument& file);
+std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file);
 /// Makes the report, and prints its notices on standard error.
-std::shared_ptr<const Report> reportOn(std::shared_ptr<const Structure> structure, const ReportOptions& options);
+std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options);
 
 CommandError unknownScope(const Model& model, const std::string& id);
 

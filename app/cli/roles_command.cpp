@@ -35,8 +35,8 @@ QJsonObject functionJson(const Report& report, const FunctionRoles& function)
             {"type", jsonText(typeOf(report, placeholder))},
             {"bytes", placeholder.bytes ? static_cast<qint64>(*placeholder.bytes) : QJsonValue()}});
     }
-    return {{"id", jsonText(functionPath(*report.structure, function))},
-        {"label", functionLabel(*report.structure, function)}, {"placeholders", placeholders},
+    return {{"id", jsonText(functionPath(*report.resolved, function))},
+        {"label", functionLabel(*report.resolved, function)}, {"placeholders", placeholders},
         {"copy_in", trafficJson(trafficIn(function, report.types))},
         {"copy_out", trafficJson(trafficOut(function, report.types))}};
 }
@@ -59,8 +59,8 @@ QString functionText(const Report& report, const FunctionRoles& function)
         nameWidth = std::clamp(plainText(placeholder.name).size(), nameWidth, widestColumn);
         typeWidth = std::clamp(plainText(typeOf(report, placeholder)).size(), typeWidth, widestColumn);
     }
-    QString text = styled(functionLabel(*report.structure, function), Style::Bold) + "  ("
-        + plainText(functionPath(*report.structure, function)) + ")\n";
+    QString text = styled(functionLabel(*report.resolved, function), Style::Bold) + "  ("
+        + plainText(functionPath(*report.resolved, function)) + ")\n";
     for (const Placeholder& placeholder : function.placeholders) {
         text += QStringLiteral("  %1  %2  %3  %4\n")
                     .arg(plainText(placeholder.name).leftJustified(nameWidth),
@@ -75,7 +75,7 @@ QString functionText(const Report& report, const FunctionRoles& function)
 
 int run(const RolesCommand& command)
 {
-    const auto report = reportOn(openStructure(command.model), {.check = false, .guessRoles = !command.noGuess});
+    const auto report = reportOn(openResolved(command.model), {.check = false, .guessRoles = !command.noGuess});
     const auto functions = allFunctions(report->roles);
     if (command.json) {
         QJsonArray entries;
@@ -83,7 +83,7 @@ int run(const RolesCommand& command)
             entries.append(functionJson(*report, *function));
         printJson({{"functions", entries}});
     } else if (command.table) {
-        print(roleTableText(*report->structure, report->types, functions, placeholderNames(functions)));
+        print(roleTableText(*report->resolved, report->types, functions, placeholderNames(functions)));
     } else {
         for (const FunctionRoles* function : functions)
             print((function == functions.front() ? "" : "\n") + functionText(*report, *function));

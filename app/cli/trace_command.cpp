@@ -19,7 +19,7 @@ QJsonObject definitionJson(const Report& report, const ModelJson& json, ValueId 
     for (const ReadId read : report.names().readsOf(id))
         reads.append(json(report.names()[read]));
     QJsonArray sources;
-    for (const Step& step : stepsFrom(*report.structure, id)) {
+    for (const Step& step : stepsFrom(*report.resolved, id)) {
         QJsonObject source = json(step.read ? report.names()[step.read] : Read{.scope = value.scope});
         source.remove("levels");
         source.insert("name", step.read ? jsonText(nameRead(report.model(), report.names()[step.read])) : QJsonValue());
@@ -49,10 +49,10 @@ QString definitionAsText(const Report& report, ValueId value)
 {
     const Model& model = report.model();
     const auto& [type, origin] = report.types[value];
-    QString text = styled(traceText(*report.structure, value), Style::Bold) + u'\n';
+    QString text = styled(traceText(*report.resolved, value), Style::Bold) + u'\n';
     text += "  scope: " + plainText(scopePath(model, model[value].scope)) + "\n  type: ";
     text += type.known() ? plainText(typeText(type)) + ", " + typeOriginName(origin) + u'\n' : "unknown\n";
-    for (const Step& step : stepsFrom(*report.structure, value))
+    for (const Step& step : stepsFrom(*report.resolved, value))
         text += "  " + step.text + u'\n';
     for (const ReadId id : report.names().readsOf(value)) {
         const Read& read = report.names()[id];
@@ -70,7 +70,7 @@ QString asText(const Report& report, const NameTrace& trace)
     for (const ValueId value : trace.definitions)
         blocks.append(definitionAsText(report, value));
     for (const ReadId read : trace.unresolved) {
-        blocks.append(styled(traceText(*report.structure, read), Style::Bold) + "\n  read as "
+        blocks.append(styled(traceText(*report.resolved, read), Style::Bold) + "\n  read as "
             + readerText(report.model(), report.names()[read]) + u'\n');
     }
     return blocks.join(u'\n');
@@ -80,12 +80,12 @@ QString asText(const Report& report, const NameTrace& trace)
 
 int run(const TraceCommand& command)
 {
-    const auto structure = openStructure(command.model);
-    const ScopeId scope = findScope(structure->model, command.scope);
+    const auto resolved = openResolved(command.model);
+    const ScopeId scope = findScope(resolved->model, command.scope);
     if (!scope && !command.scope.empty())
-        throw unknownScope(structure->model, command.scope);
-    const NameTrace trace = traceName(*structure, command.name, scope);
-    const auto report = reportOn(structure, {.infer = !trace.definitions.empty(), .check = false});
+        throw unknownScope(resolved->model, command.scope);
+    const NameTrace trace = traceName(*resolved, command.name, scope);
+    const auto report = reportOn(resolved, {.infer = !trace.definitions.empty(), .check = false});
     if (command.json)
         printJson(asJson(*report, command.name, trace));
     else
@@ -93,7 +93,7 @@ int run(const TraceCommand& command)
     if (trace.found())
         return exitSuccess;
     complain(QStringLiteral("No value called %1 is known in %2.")
-            .arg(plainText(command.name), scope ? scopeLabel(structure->model, scope) : plainText(command.model.path)));
+            .arg(plainText(command.name), scope ? scopeLabel(resolved->model, scope) : plainText(command.model.path)));
     return exitNegative;
 }
 

@@ -1,12 +1,12 @@
 #include "app/gui/commands.h"
 
+#include "app/gui/app_style.h"
 #include "app/gui/document_view.h"
 #include "app/gui/help.h"
-#include "app/gui/look.h"
 #include "app/gui/main_window.h"
 #include "app/gui/start_page.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/search_panel.h"
 #include "views/widgets/widget_style.h"
@@ -49,12 +49,12 @@ void copy(const QString& text)
 
 bool hasSelection(Document& document)
 {
-    return document.selection().subject != Subject();
+    return document.selection().element != Element();
 }
 
 ValueId selectedValue(Document& document)
 {
-    return valueOf(document.structure(), document.selection().subject);
+    return valueOf(document.resolved(), document.selection().element);
 }
 
 bool hasValue(Document& document)
@@ -65,17 +65,17 @@ bool hasValue(Document& document)
 ClusterKey selectedCluster(Document& document)
 {
     const auto clusters = document.selectedClusters();
-    return clusters.empty() ? clusterAt(document.structure(), document.selection()) : clusters.front();
+    return clusters.empty() ? clusterAt(document.resolved(), document.selection()) : clusters.front();
 }
 
 /// The cluster around the selection.
-std::optional<Spot> enclosing(Document& document)
+std::optional<ElementInstance> enclosing(Document& document)
 {
-    const ClusterKey cluster = clusterAt(document.structure(), document.selection());
-    if (spotOf(cluster) != document.selection())
-        return spotOf(cluster);
-    const auto parent = parentOf(document.structure(), cluster);
-    return parent ? std::optional(spotOf(*parent)) : std::nullopt;
+    const ClusterKey cluster = clusterAt(document.resolved(), document.selection());
+    if (instanceOf(cluster) != document.selection())
+        return instanceOf(cluster);
+    const auto parent = parentOf(document.resolved(), cluster);
+    return parent ? std::optional(instanceOf(*parent)) : std::nullopt;
 }
 
 } // namespace
@@ -173,9 +173,9 @@ void Commands::addEditMenu()
     const qsizetype firstInContext = menu->actions().size();
     add(
         menu, "&Copy Name", keys(QKeySequence::Copy),
-        [](Document& document) { copy(nameOf(document.structure(), document.selection().subject)); }, hasSelection);
+        [](Document& document) { copy(nameOf(document.resolved(), document.selection().element)); }, hasSelection);
     add(menu, "Copy &Scope Id", keys("Ctrl+Alt+C"), [](Document& document) {
-        copy(plainText(clusterPath(document.structure(), clusterAt(document.structure(), document.selection()))));
+        copy(plainText(clusterPath(document.resolved(), clusterAt(document.resolved(), document.selection()))));
     });
     m_copyTrace = withIcon(
         add(
@@ -183,9 +183,10 @@ void Commands::addEditMenu()
             [](Document& document) { return !document.trace().caption.isEmpty(); }),
         "copy");
     menu->addSeparator();
-    m_pin = withIcon(add(
-                         menu, "&Pin Trace", keys("Ctrl+P"),
-                         [](Document& document) { document.notebook().togglePin(selectedValue(document)); }, hasValue),
+    m_pin = withIcon(
+        add(
+            menu, "&Pin Trace", keys("Ctrl+P"),
+            [](Document& document) { document.notesController().togglePin(selectedValue(document)); }, hasValue),
         "pin");
     m_pin->setCheckable(true);
     add(menu, "Add &Note…", keys("Ctrl+N"), [this](Document&) { m_window.panels().bringUp(Panels::Notes, true); });
@@ -224,17 +225,19 @@ void Commands::addGoMenu()
     add(
         menu, "&Definition and All Reads", keys("Ctrl+D"),
         [](Document& document) { document.select({selectedValue(document), document.selection().calls}); }, hasValue);
-    add(menu, "Light &Upstream", keys("Ctrl+U"), [](Document& document) { document.lightReach(true); }, hasValue);
     add(
-        menu, "Light Do&wnstream", keys("Ctrl+Shift+U"), [](Document& document) { document.lightReach(false); },
+        menu, "Highlight &Upstream", keys("Ctrl+U"), [](Document& document) { document.highlightReach(true); },
+        hasValue);
+    add(
+        menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"), [](Document& document) { document.highlightReach(false); },
         hasValue);
     const auto tensorOf = [](Document& document) {
-        return hasValue(document) ? document.structure().model[selectedValue(document)].tensor : TensorId();
+        return hasValue(document) ? document.resolved().model[selectedValue(document)].tensor : TensorId();
     };
     add(
         menu, "View &Values…", keys("Ctrl+T"),
         [this, tensorOf](Document& document) {
-            m_window.viewTensor(tensorOf(document), nameOf(document.structure(), selectedValue(document)));
+            m_window.viewTensor(tensorOf(document), nameOf(document.resolved(), selectedValue(document)));
         },
         [tensorOf](Document& document) { return static_cast<bool>(tensorOf(document)); });
     menu->addSeparator();
@@ -360,8 +363,8 @@ void Commands::follow()
         action->setEnabled(document && (!condition || condition(*document)));
     m_closeTab->setEnabled(m_window.currentView() != nullptr);
     m_shortLists->setChecked(document && document->view().shortLists);
-    m_pin->setChecked(document && document->notebook().pinned(selectedValue(*document)));
-    m_undo.setActiveStack(document ? &document->notebook().undoStack() : nullptr);
+    m_pin->setChecked(document && document->notesController().pinned(selectedValue(*document)));
+    m_undo.setActiveStack(document ? &document->notesController().undoStack() : nullptr);
 }
 
 void Commands::paintIcons(bool dark)
@@ -388,14 +391,14 @@ void Commands::fitToolBar(int width)
     }
 }
 
-void Commands::showMenu(const Spot& spot, const QPoint& globalPosition)
+void Commands::showMenu(const ElementInstance& instance, const QPoint& globalPosition)
 {
     Document* document = m_window.document();
     if (!document)
         return;
     // A click beside everything keeps the trace, which the user may want to copy or export.
-    if (spot.subject != Subject() && spot != document->selection())
-        document->mark(spot);
+    if (instance.element != Element() && instance != document->selection())
+        document->mark(instance);
     auto* menu = new QMenu(&m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (QAction* action : m_contextActions) {

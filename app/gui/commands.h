@@ -12,7 +12,7 @@ namespace scopelens {
 
 class Document;
 class MainWindow;
-struct Spot;
+struct ElementInstance;
 
 /// Every action of the window, in its menus, on its toolbar and on its keys.
 class Commands : public QObject {
@@ -26,8 +26,8 @@ public:
     void paintIcons(bool dark);
     /// Drops the toolbar's labels where they would push buttons out of this width.
     void fitToolBar(int width);
-    /// Selects the spot, and offers what can be done with it.
-    void showMenu(const Spot& spot, const QPoint& globalPosition);
+    /// Selects the instance, and offers what can be done with it.
+    void showMenu(const ElementInstance& instance, const QPoint& globalPosition);
     QList<QAction*> traceActions() const { return {m_pin, m_copyTrace, m_clear}; }
 
 signals:

@@ -3,7 +3,7 @@
 #include "app/gui/trace_bar.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/diagram.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/breadcrumb.h"
 #include "views/widgets/canvas/minimap.h"
 
@@ -23,15 +23,15 @@ constexpr std::chrono::milliseconds patience{200};
 constexpr int minimapMargin = 10;
 constexpr int leastRoomForMinimap = 420;
 
-QString hintFor(const Structure& structure)
+QString hintFor(const ResolvedModel& resolved)
 {
-    const auto captured = std::ranges::count_if(structure.names.reads(), &Read::captured);
+    const auto captured = std::ranges::count_if(resolved.names.reads(), &Read::captured);
     if (captured > 0) {
         return QStringLiteral("%2, %1. Click a captured name to trace it to its definition.")
-            .arg(counted(captured, "captured read"), counted(structure.model.scopes.size(), "scope"));
+            .arg(counted(captured, "captured read"), counted(resolved.model.scopes.size(), "scope"));
     }
-    return structure.model.functions.empty()
-        ? "Click a node to see its inputs, or a value to light its reads."
+    return resolved.model.functions.empty()
+        ? "Click a node to see its inputs, or a value to highlight its reads."
         : "Click a node to see its inputs, or open a call to look inside its function.";
 }
 
@@ -129,13 +129,13 @@ void DocumentView::cancel()
 
 void DocumentView::follow()
 {
-    const Structure& structure = m_document.structure();
+    const ResolvedModel& resolved = m_document.resolved();
     const auto& root = m_document.view().root;
-    const Spot& selection = m_document.selection();
-    m_breadcrumb->setPlace(structure, root && selection == Spot() ? *root : clusterAt(structure, selection));
+    const ElementInstance& selection = m_document.selection();
+    m_breadcrumb->setPlace(resolved, root && selection == ElementInstance() ? *root : clusterAt(resolved, selection));
     m_showAll->setVisible(root.has_value());
-    if (std::exchange(m_hinted, m_document.report()->structure) != m_document.report()->structure)
-        m_hint = hintFor(structure);
+    if (std::exchange(m_hinted, m_document.report()->resolved) != m_document.report()->resolved)
+        m_hint = hintFor(resolved);
     const QString& caption = m_document.trace().caption;
     const std::size_t pins = m_canvas->scene().traces.size();
     if (!caption.isEmpty())

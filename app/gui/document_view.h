@@ -43,7 +43,7 @@ private:
     Canvas* m_canvas;
     Document m_document;
     bool m_wantsMinimap = true;
-    std::shared_ptr<const Structure> m_hinted;
+    std::shared_ptr<const ResolvedModel> m_hinted;
     QString m_hint;
     QTimer m_patience;
 

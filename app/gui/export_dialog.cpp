@@ -2,7 +2,7 @@
 
 #include "app/gui/document/document.h"
 #include "views/diagram/diagram_builder.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
@@ -41,7 +41,7 @@ QCheckBox* annotationBox(const QString& title, bool available)
 
 ExportDialog::ExportDialog(Document& document, QWidget* parent)
     : QDialog(parent), m_modelPath(document.file().path()), m_scene(document.canvas().scene()),
-      m_current(document.trace().spotlight.empty() ? 0 : 1, document.trace()), m_pinned(document.pinnedTraces()),
+      m_current(document.trace().elements.empty() ? 0 : 1, document.trace()), m_pinned(document.pinnedTraces()),
       m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {"SVG", "PNG", "PDF", "DOT"})),
       m_theme(choiceBox("Theme", {"Light", "Dark"})), m_title(filterBox("Title", "No title")),
       m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_current.empty())),
@@ -118,23 +118,23 @@ void ExportDialog::offerExtents(Document& document)
     whole.root.reset();
     offer("The whole model, all open", whole);
 
-    const Spot& selection = document.selection();
-    if (selection.subject != Subject()) {
+    const ElementInstance& selection = document.selection();
+    if (selection.element != Element()) {
         ViewState alone = whole;
-        alone.root = clusterAt(document.structure(), selection);
-        offer("Only " + fontMetrics().elidedText(clusterTitle(document.structure(), *alone.root), Qt::ElideMiddle, 170),
+        alone.root = clusterAt(document.resolved(), selection);
+        offer("Only " + fontMetrics().elidedText(clusterTitle(document.resolved(), *alone.root), Qt::ElideMiddle, 170),
             alone);
     }
-    Spotlight around = document.trace().spotlight;
-    for (const LitTrace& pin : m_pinned)
-        around.insert(around.end(), pin.spotlight.begin(), pin.spotlight.end());
+    ElementSet around = document.trace().elements;
+    for (const Trace& pin : m_pinned)
+        around.insert(around.end(), pin.elements.begin(), pin.elements.end());
     const bool traced = !around.empty();
-    if (!traced && selection.subject != Subject())
-        around = {selection.subject};
+    if (!traced && selection.element != Element())
+        around = {selection.element};
     if (!around.empty()) {
-        ViewState near = revealing(document.structure(), whole, around, selection.calls);
+        ViewState near = revealing(document.resolved(), whole, around, selection.calls);
         near.around = std::move(around);
-        offer(traced ? "Around what is lit" : "Around the selection", near);
+        offer(traced ? "Around what is highlighted" : "Around the selection", near);
     }
 }
 
@@ -144,8 +144,8 @@ void ExportDialog::layOut()
     m_previewing.cancel();
     m_preview->setText("Laying out…");
     m_layout.start(
-        [structure = m_scene.report->structure, view = m_views[m_extent->currentIndex()]](
-            const Progress& progress) { return freedInBackground(DiagramBuilder(structure).build(view, progress)); },
+        [resolved = m_scene.report->resolved, view = m_views[m_extent->currentIndex()]](
+            const Progress& progress) { return freedInBackground(DiagramBuilder(resolved).build(view, progress)); },
         [this](const std::shared_ptr<const Diagram>& diagram) {
             m_scene.diagram = diagram;
             preview();
@@ -156,9 +156,9 @@ Scene ExportDialog::scene() const
 {
     Scene scene = m_scene;
     scene.dark = m_theme->currentIndex() == 1;
-    scene.traces = m_trace->isChecked() ? m_current : std::vector<LitTrace>();
-    std::ranges::copy_if(m_pinned, std::back_inserter(scene.traces), [&, current = scene.traces](const LitTrace& pin) {
-        return m_pins->isChecked() && (current.empty() || current.front().spotlight != pin.spotlight);
+    scene.traces = m_trace->isChecked() ? m_current : std::vector<Trace>();
+    std::ranges::copy_if(m_pinned, std::back_inserter(scene.traces), [&, current = scene.traces](const Trace& pin) {
+        return m_pins->isChecked() && (current.empty() || current.front().elements != pin.elements);
     });
     if (!m_notes->isChecked())
         scene.notes.clear();

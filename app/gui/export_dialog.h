@@ -43,8 +43,8 @@ private:
 
     QString m_modelPath;
     Scene m_scene;
-    std::vector<LitTrace> m_current;
-    std::vector<LitTrace> m_pinned;
+    std::vector<Trace> m_current;
+    std::vector<Trace> m_pinned;
     std::vector<ViewState> m_views; ///< For each entry of m_extent.
     Job m_layout;
     Job m_previewing;

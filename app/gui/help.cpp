@@ -22,14 +22,15 @@ Row keyRow(const QString& meaning, const QString& key)
 
 void showShortcuts(QMainWindow& window)
 {
-    Page page{sectionOf("In the picture",
-                  {keyRow("Select a neighbour", "Arrow keys"), keyRow("Open or close a cluster", "Enter, double click"),
-                      keyRow("Pan", "Drag, Shift+arrow keys"), keyRow("Go to the start", "Home"),
-                      keyRow("Zoom to the cursor", "Wheel"), keyRow("Back and forward", "Side buttons of the mouse")}),
+    Sections page{
+        sectionOf("In the picture",
+            {keyRow("Select a neighbour", "Arrow keys"), keyRow("Open or close a cluster", "Enter, double click"),
+                keyRow("Pan", "Drag, Shift+arrow keys"), keyRow("Go to the start", "Home"),
+                keyRow("Zoom to the cursor", "Wheel"), keyRow("Back and forward", "Side buttons of the mouse")}),
         sectionOf("In a panel",
             {keyRow("Follow a row", "Enter"), keyRow("All the links of a row", "Menu key"),
                 keyRow("Next or previous search hit", "Enter, Shift+Enter"),
-                keyRow("Light all search hits", "Ctrl+Enter"),
+                keyRow("Highlight all search hits", "Ctrl+Enter"),
                 keyRow("Open or close a scope of the outline", "Space")})};
     for (const QAction* menu : window.menuBar()->actions()) {
         std::vector<Row> rows;

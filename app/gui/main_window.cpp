@@ -1,9 +1,9 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/app_style.h"
 #include "app/gui/commands.h"
 #include "app/gui/document_view.h"
 #include "app/gui/export_dialog.h"
-#include "app/gui/look.h"
 #include "app/gui/start_page.h"
 #include "views/widgets/inspector/tensor_view.h"
 #include "views/widgets/widget_style.h"
@@ -44,17 +44,17 @@ bool isEmacsKey(const QKeyEvent& event)
 }
 
 /// Before any widget exists, which saves styling them all twice.
-Preferences loadAndApplyLook()
+Preferences loadAndApplyStyle()
 {
     const Preferences preferences = Preferences::load();
-    applyLook(preferences.dark(systemIsDark()));
+    applyAppStyle(preferences.dark(systemIsDark()));
     return preferences;
 }
 
 } // namespace
 
 MainWindow::MainWindow()
-    : m_preferences(loadAndApplyLook()), m_systemIsDark(systemIsDark()), m_panels(*this, m_requests),
+    : m_preferences(loadAndApplyStyle()), m_systemIsDark(systemIsDark()), m_panels(*this, m_requests),
       m_pages(new QStackedWidget), m_start(new StartPage), m_tabs(new QTabWidget), m_messages(new Messages(m_pages)),
       m_commands(new Commands(*this))
 {
@@ -80,7 +80,7 @@ MainWindow::MainWindow()
     connect(m_commands, &Commands::recentFilesCleared, m_start, &StartPage::refresh);
     connect(&m_exporting, &Job::failed, this,
         [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
-    watchSystemLook(this, [this](bool dark) {
+    watchSystemTheme(this, [this](bool dark) {
         m_systemIsDark = dark;
         applyPreferences();
     });
@@ -108,7 +108,7 @@ void MainWindow::connectRequests()
     };
     forward(&Requests::select, &Document::select);
     forward(&Requests::selectReader, &Document::selectReader);
-    forward(&Requests::light, &Document::light);
+    forward(&Requests::highlight, &Document::highlight);
     forward(&Requests::toggle, &Document::toggleAndShow);
     forward(&Requests::viewAlone, &Document::viewAlone);
     connect(&m_requests, &Requests::viewTensor, this, &MainWindow::viewTensor);
@@ -218,7 +218,7 @@ void MainWindow::browse()
 
 bool MainWindow::mayDiscard(DocumentView* view)
 {
-    if (!view->document().notebook().unsaved())
+    if (!view->document().notesController().unsaved())
         return true;
     QMessageBox question(QMessageBox::Warning, "Unsaved Notes",
         "The notes on " + view->document().file().path() + " could not be saved. Close it and lose them?",
@@ -262,8 +262,8 @@ void MainWindow::exportWithOptions()
 
 void MainWindow::viewTensor(TensorId tensor, const QString& name)
 {
-    const auto& structure = document()->report()->structure;
-    auto* view = new TensorView({structure, &structure->model}, tensor, name, currentView());
+    const auto& resolved = document()->report()->resolved;
+    auto* view = new TensorView({resolved, &resolved->model}, tensor, name, currentView());
     view->setAttribute(Qt::WA_DeleteOnClose);
     view->show();
 }
@@ -278,7 +278,7 @@ void MainWindow::setPreferences(const Preferences& preferences)
 void MainWindow::applyPreferences()
 {
     const bool dark = m_preferences.dark(m_systemIsDark);
-    applyLook(dark);
+    applyAppStyle(dark);
     m_commands->paintIcons(dark);
     for (int index = 0; index < m_tabs->count(); ++index)
         viewAt(index)->setPreferences(m_preferences, dark);

@@ -1,7 +1,7 @@
 #include "app/gui/panels.h"
 
 #include "app/gui/document/document.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/inspector/inspector.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/notes_panel.h"
@@ -58,17 +58,17 @@ Panels::Panels(QMainWindow& window, Requests& requests)
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setDockOptions(QMainWindow::AllowTabbedDocks);
     resetArrangement();
-    m_shelved = userSettings().value(arrangementKey).toByteArray();
+    m_setAside = userSettings().value(arrangementKey).toByteArray();
     for (const Panel& panel : m_panels)
         panel.dock->hide();
 
     connect(m_outline, &Outline::menuRequested, this, &Panels::menuRequested);
     connect(m_notes, &NotesPanel::addRequested, this,
-        [this](const Subject& subject, const QString& text) { m_document->notebook().add(subject, text); });
+        [this](const Element& element, const QString& text) { m_document->notesController().add(element, text); });
     connect(m_notes, &NotesPanel::rewordRequested, this,
-        [this](const Note& note, const QString& text) { m_document->notebook().reword(note, text); });
+        [this](const Note& note, const QString& text) { m_document->notesController().reword(note, text); });
     connect(m_notes, &NotesPanel::removeRequested, this,
-        [this](const scopelens::Notes& entries) { m_document->notebook().remove(entries); });
+        [this](const scopelens::Notes& entries) { m_document->notesController().remove(entries); });
 }
 
 void Panels::add(Which which, const QString& title, QWidget* widget)
@@ -114,7 +114,7 @@ void Panels::resetArrangement()
 
 void Panels::saveArrangement()
 {
-    userSettings().setValue(arrangementKey, m_shelved ? *m_shelved : m_window.saveState());
+    userSettings().setValue(arrangementKey, m_setAside ? *m_setAside : m_window.saveState());
 }
 
 void Panels::bringUp(Which which, bool focus)
@@ -141,11 +141,11 @@ void Panels::bringUp(Which which, bool focus)
 void Panels::follow(Document* document)
 {
     m_document = document;
-    if (document && m_shelved) {
-        if (!m_window.restoreState(*std::exchange(m_shelved, std::nullopt)))
+    if (document && m_setAside) {
+        if (!m_window.restoreState(*std::exchange(m_setAside, std::nullopt)))
             resetArrangement();
-    } else if (!document && !m_shelved) {
-        m_shelved = m_window.saveState();
+    } else if (!document && !m_setAside) {
+        m_setAside = m_window.saveState();
         for (const Panel& panel : m_panels)
             panel.dock->hide();
     }
@@ -157,20 +157,20 @@ void Panels::follow(Document* document)
 void Panels::refresh()
 {
     const std::shared_ptr<const Report> report = m_document ? m_document->report() : nullptr;
-    const Spot selection = report ? m_document->selection() : Spot();
+    const ElementInstance selection = report ? m_document->selection() : ElementInstance();
     // A closed panel lets go of the model. Search keeps it, since Find Next works without the panel.
     const auto reportFor = [&](Which which) { return m_panels[which].dock->isHidden() ? nullptr : report; };
 
     m_inspector->inspect(reportFor(Details), selection);
-    m_search->setReport(report, report ? scopeOf(*report->structure, selection.subject) : ScopeId());
+    m_search->setReport(report, report ? scopeOf(*report->resolved, selection.element) : ScopeId());
     m_outline->follow(reportFor(OutlinePanel), report ? m_document->view() : ViewState(), selection);
     m_findings->setReport(reportFor(Findings), report && m_document->checked());
     m_roles->setReport(reportFor(Roles));
     if (report)
-        m_notes->setNotes(report, m_document->notebook().notes(), m_document->notebook().placed());
+        m_notes->setNotes(report, m_document->notesController().notes(), m_document->notesController().placed());
     else
         m_notes->setNotes({}, {}, {});
-    m_notes->setSelection(selection.subject);
+    m_notes->setSelection(selection.element);
 
     // Notes are harmless, and would make a sound model look faulty.
     const auto findings = report ? std::ranges::count_if(report->findings,

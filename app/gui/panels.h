@@ -17,7 +17,7 @@ class Outline;
 class Requests;
 class RolesPanel;
 class SearchPanel;
-struct Spot;
+struct ElementInstance;
 
 /// The docks around the picture. They show the current document, and a hidden one costs nothing.
 class Panels : public QObject {
@@ -40,7 +40,7 @@ public:
     void saveArrangement();
 
 signals:
-    void menuRequested(const scopelens::Spot& spot, const QPoint& globalPosition);
+    void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -58,7 +58,7 @@ private:
     QMainWindow& m_window;
     QPointer<Document> m_document;
     std::array<Panel, Count> m_panels;
-    std::optional<QByteArray> m_shelved; ///< The arrangement, while the docks stand aside.
+    std::optional<QByteArray> m_setAside; ///< The arrangement, while the docks stand aside.
 
     SearchPanel* m_search;
     Outline* m_outline;

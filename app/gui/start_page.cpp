@@ -1,6 +1,6 @@
 #include "app/gui/start_page.h"
 
-#include "app/gui/look.h"
+#include "app/gui/app_style.h"
 #include "app/gui/preferences.h"
 #include "views/widgets/rows/row_list.h"
 #include "views/widgets/widget_style.h"

@@ -49,8 +49,8 @@ void TraceBar::setText(const QString& text, bool isTrace)
     m_text = text;
     m_buttons->setVisible(isTrace);
     m_label->setToolTip(isTrace ? plainToolTip(text) : QString());
-    if (property("lit") != isTrace) {
-        setProperty("lit", isTrace);
+    if (property("highlighted") != isTrace) {
+        setProperty("highlighted", isTrace);
         for (QWidget* widget : std::initializer_list<QWidget*>{this, m_label}) {
             widget->style()->unpolish(widget);
             widget->style()->polish(widget);

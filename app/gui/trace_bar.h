@@ -6,7 +6,7 @@ class QLabel;
 
 namespace scopelens {
 
-/// Says in words what is lit, or else how to light something.
+/// Says in words what is highlighted, or else how to highlight something.
 class TraceBar : public QFrame {
     Q_OBJECT
 

@@ -1,6 +1,6 @@
 #include "model/analysis/bindings.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/onnx/schemas.h"
 
 #include <algorithm>
@@ -14,10 +14,10 @@ using Kind = Binding::Kind;
 using Rows = std::vector<Binding>;
 
 struct Site {
-    const Structure& structure;
+    const ResolvedModel& resolved;
     NodeId id;
     const Scope& body;
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     const Node& node = model[id];
     int nodeInputs = static_cast<int>(node.inputs.size());
     int bodyInputs = static_cast<int>(body.inputs.size());
@@ -86,7 +86,7 @@ Rows scanContract(const Site& site)
 
 bool holdsSequence(const Site& site, int slot)
 {
-    const ValueId id = site.structure.names[site.structure.names.input(site.id, slot)].value;
+    const ValueId id = site.resolved.names[site.resolved.names.input(site.id, slot)].value;
     if (!id)
         return false;
     const Value& value = site.model[id];
@@ -224,15 +224,15 @@ Rows fit(Rows rows, const Site& site)
 
 } // namespace
 
-std::vector<Binding> bindingsOf(const Structure& structure, NodeId node, ScopeId body)
+std::vector<Binding> bindingsOf(const ResolvedModel& resolved, NodeId node, ScopeId body)
 {
-    const Site site{structure, node, structure.model[body]};
+    const Site site{resolved, node, resolved.model[body]};
     return fit(rowsAsked(site), site);
 }
 
-SlotCounts slotsAskedOf(const Structure& structure, NodeId node, ScopeId body)
+SlotCounts slotsAskedOf(const ResolvedModel& resolved, NodeId node, ScopeId body)
 {
-    return bodySlotsIn(rowsAsked({structure, node, structure.model[body]}));
+    return bodySlotsIn(rowsAsked({resolved, node, resolved.model[body]}));
 }
 
 std::vector<ScopeId> boundScopes(const Model& model, NodeId node)

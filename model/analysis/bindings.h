@@ -9,7 +9,7 @@ namespace scopelens {
 
 struct Model;
 struct Node;
-struct Structure;
+struct ResolvedModel;
 
 /// One row of the contract between a node and a body or called function. A slot that the row lacks is -1;
 /// every other is in range. Each slot of the body is in exactly one row.
@@ -48,9 +48,9 @@ struct SlotCounts {
 };
 
 /// The rows between a node and `body`, which is one of its bodies or the function that it calls.
-std::vector<Binding> bindingsOf(const Structure& structure, NodeId node, ScopeId body);
+std::vector<Binding> bindingsOf(const ResolvedModel& resolved, NodeId node, ScopeId body);
 /// How many inputs and outputs the node asks of `body`.
-SlotCounts slotsAskedOf(const Structure& structure, NodeId node, ScopeId body);
+SlotCounts slotsAskedOf(const ResolvedModel& resolved, NodeId node, ScopeId body);
 /// The node's bodies, then the body of the function that it calls.
 std::vector<ScopeId> boundScopes(const Model& model, NodeId node);
 /// A word or two for a table, such as "carried".

@@ -1,7 +1,7 @@
 #include "model/analysis/lineage.h"
 
 #include "model/analysis/calls.h"
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 
 #include <array>
 
@@ -41,22 +41,22 @@ constexpr auto updates = std::to_array<Update>({
 
 } // namespace
 
-Lineages::Lineages(const Structure& structure) : m_structure(structure), m_results(structure.model.values.size())
+Lineages::Lineages(const ResolvedModel& resolved) : m_resolved(resolved), m_results(resolved.model.values.size())
 {
-    for (const FunctionId function : calleesFirst(structure.model))
-        followTree(structure.model[function].body);
+    for (const FunctionId function : calleesFirst(resolved.model))
+        followTree(resolved.model[function].body);
     followTree(Model::main);
 }
 
 Lineage Lineages::of(ReadId id) const
 {
-    const Read& read = m_structure.names[id];
+    const Read& read = m_resolved.names[id];
     return seenFrom(read.scope, read.value);
 }
 
 void Lineages::followTree(ScopeId scope)
 {
-    const Model& model = m_structure.model;
+    const Model& model = m_resolved.model;
     for (const ScopeId child : model[scope].children)
         followTree(child);
     for (const NodeId node : model[scope].nodes) {
@@ -71,26 +71,26 @@ Lineage Lineages::seenFrom(ScopeId scope, ValueId id) const
 {
     if (!id)
         return {};
-    const Value& value = m_structure.model[id];
+    const Value& value = m_resolved.model[id];
     return value.scope != scope || value.kind == ValueKind::Input ? Lineage{id} : m_results[id];
 }
 
 Lineage Lineages::throughInput(NodeId node, int slot, NodeId updater) const
 {
-    if (slot >= std::ssize(m_structure.model[node].inputs))
+    if (slot >= std::ssize(m_resolved.model[node].inputs))
         return {};
-    const Lineage before = of(m_structure.names.input(node, slot));
+    const Lineage before = of(m_resolved.names.input(node, slot));
     return before.origin ? Lineage{before.origin, updater ? updater : before.updater} : Lineage{};
 }
 
 /// State is updated if one branch updates it, and unchanged only if all return it as it came.
 Lineage Lineages::throughBranches(NodeId node, int slot) const
 {
-    const Model& model = m_structure.model;
+    const Model& model = m_resolved.model;
     std::optional<Lineage> unchanged;
     for (const ScopeId body : model[node].bodies) {
         const Lineage inner =
-            slot < std::ssize(model[body].outputs) ? of(m_structure.names.output(body, slot)) : Lineage{};
+            slot < std::ssize(model[body].outputs) ? of(m_resolved.names.output(body, slot)) : Lineage{};
         const bool captured = inner.origin && model[inner.origin].scope != body;
         const Lineage outer = captured ? seenFrom(model[node].scope, inner.origin) : Lineage{};
         if (outer.origin && (inner.updater || outer.updater))
@@ -102,17 +102,17 @@ Lineage Lineages::throughBranches(NodeId node, int slot) const
 
 Lineage Lineages::throughCall(NodeId node, int slot) const
 {
-    const Model& model = m_structure.model;
+    const Model& model = m_resolved.model;
     const ScopeId body = model[model[node].callee].body;
     if (slot >= std::ssize(model[body].outputs))
         return {};
-    const Lineage inner = of(m_structure.names.output(body, slot));
+    const Lineage inner = of(m_resolved.names.output(body, slot));
     return inner.origin ? throughInput(node, model[inner.origin].slot, inner.updater) : Lineage{};
 }
 
 Lineage Lineages::ofResult(NodeId id, int slot) const
 {
-    const Node& node = m_structure.model[id];
+    const Node& node = m_resolved.model[id];
     if (node.callee)
         return throughCall(id, slot);
     if (node.is("Identity"))

@@ -4,7 +4,7 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 /// Says that a value is a piece of state that entered its scope, as it came or updated by an operator's contract.
 struct Lineage {
@@ -15,7 +15,7 @@ struct Lineage {
 /// Follows state through Identity nodes, branches, calls and operators that update a cache.
 class Lineages {
 public:
-    explicit Lineages(const Structure& structure);
+    explicit Lineages(const ResolvedModel& resolved);
 
     /// Within the scope of the reader.
     Lineage of(ReadId read) const;
@@ -28,7 +28,7 @@ private:
     Lineage throughCall(NodeId node, int slot) const;
     Lineage ofResult(NodeId node, int slot) const;
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     Table<ValueId, Lineage> m_results;
 };
 

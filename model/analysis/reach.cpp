@@ -1,7 +1,7 @@
 #include "model/analysis/reach.h"
 
 #include "model/analysis/bindings.h"
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 
 namespace scopelens {
 namespace {
@@ -11,20 +11,20 @@ using Kind = Binding::Kind;
 /// The flow of data between all values, reads and nodes, turned the way that the search goes.
 class Flow {
 public:
-    Flow(const Structure& structure, bool downstream)
-        : m_model(structure.model), m_names(structure.names), m_downstream(downstream),
+    Flow(const ResolvedModel& resolved, bool downstream)
+        : m_model(resolved.model), m_names(resolved.names), m_downstream(downstream),
           m_firstRead(m_model.values.size()), m_firstNode(m_firstRead + m_names.reads().size()),
           m_lastEdge(m_firstNode + m_model.nodes.size(), none)
     {
         for (const ReadId read : m_names.reads().ids())
             connect(m_names[read].value, read);
         for (const NodeId node : m_model.nodes.ids())
-            addNode(structure, node);
+            addNode(resolved, node);
     }
 
     /// A search that has gone into a function must not come out at another call. So it first climbs out to the
     /// callers, stepping over calls, and then only descends.
-    Spotlight from(std::span<const ValueId> starts) const
+    ElementSet from(std::span<const ValueId> starts) const
     {
         std::vector<bool> reached(m_lastEdge.size());
         std::vector<std::uint32_t> queue;
@@ -43,13 +43,13 @@ public:
                 }
             }
         }
-        // In the order of the tables, which whoever lights them then reads from front to back.
-        Spotlight spotlight;
+        // In the order of the tables, which whoever highlights them then reads from front to back.
+        ElementSet elements;
         for (std::uint32_t vertex = 0; vertex < reached.size(); ++vertex) {
             if (reached[vertex])
-                spotlight.push_back(subjectOf(vertex));
+                elements.push_back(elementOf(vertex));
         }
-        return spotlight;
+        return elements;
     }
 
 private:
@@ -64,11 +64,11 @@ private:
     static std::uint32_t vertexOf(ValueId value) { return value.index(); }
     std::uint32_t vertexOf(ReadId read) const { return m_firstRead + read.index(); }
     std::uint32_t vertexOf(NodeId node) const { return m_firstNode + node.index(); }
-    Subject subjectOf(std::uint32_t vertex) const
+    Element elementOf(std::uint32_t vertex) const
     {
         if (vertex < m_firstRead)
             return ValueId(vertex);
-        return vertex < m_firstNode ? Subject(ReadId(vertex - m_firstRead)) : Subject(NodeId(vertex - m_firstNode));
+        return vertex < m_firstNode ? Element(ReadId(vertex - m_firstRead)) : Element(NodeId(vertex - m_firstNode));
     }
 
     template <class From, class To> void connect(From from, To to, Crossing crossing = Crossing::None)
@@ -83,12 +83,12 @@ private:
     }
 
     /// What reaches the node itself reaches all its outputs; what a binding takes in reaches only its own.
-    void addNode(const Structure& structure, NodeId id)
+    void addNode(const ResolvedModel& resolved, NodeId id)
     {
         const Node& node = m_model[id];
         std::vector<bool> bound(node.inputs.size());
         for (const ScopeId body : boundScopes(m_model, id)) {
-            for (const Binding& row : bindingsOf(structure, id, body)) {
+            for (const Binding& row : bindingsOf(resolved, id, body)) {
                 addRow(id, body, row);
                 const bool entersBody = row.kind == Kind::Carried || (row.kind == Kind::Passed && !node.callee);
                 if (row.nodeInput >= 0 && entersBody)
@@ -135,14 +135,14 @@ private:
 
 } // namespace
 
-Spotlight upstreamOf(const Structure& structure, std::span<const ValueId> values)
+ElementSet upstreamOf(const ResolvedModel& resolved, std::span<const ValueId> values)
 {
-    return Flow(structure, false).from(values);
+    return Flow(resolved, false).from(values);
 }
 
-Spotlight downstreamOf(const Structure& structure, std::span<const ValueId> values)
+ElementSet downstreamOf(const ResolvedModel& resolved, std::span<const ValueId> values)
 {
-    return Flow(structure, true).from(values);
+    return Flow(resolved, true).from(values);
 }
 
 } // namespace scopelens

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "model/analysis/subject.h"
+#include "model/analysis/element.h"
 
 #include <span>
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 /// Everything that the values depend on, or that depends on them, through captures, bindings and calls.
-Spotlight upstreamOf(const Structure& structure, std::span<const ValueId> values);
-Spotlight downstreamOf(const Structure& structure, std::span<const ValueId> values);
+ElementSet upstreamOf(const ResolvedModel& resolved, std::span<const ValueId> values);
+ElementSet downstreamOf(const ResolvedModel& resolved, std::span<const ValueId> values);
 
 } // namespace scopelens

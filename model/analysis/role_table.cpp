@@ -1,6 +1,6 @@
 #include "model/analysis/role_table.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
@@ -46,15 +46,15 @@ std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
     return functions;
 }
 
-std::string functionPath(const Structure& structure, const FunctionRoles& function)
+std::string functionPath(const ResolvedModel& resolved, const FunctionRoles& function)
 {
-    return function.partition ? partitionPath(function.partition) : scopePath(structure.model, function.scope);
+    return function.partition ? partitionPath(function.partition) : scopePath(resolved.model, function.scope);
 }
 
-QString functionLabel(const Structure& structure, const FunctionRoles& function)
+QString functionLabel(const ResolvedModel& resolved, const FunctionRoles& function)
 {
-    return function.partition ? plainText(structure.partitions[function.partition].name)
-                              : scopeLabel(structure.model, function.scope);
+    return function.partition ? plainText(resolved.partitions[function.partition].name)
+                              : scopeLabel(resolved.model, function.scope);
 }
 
 Traffic trafficIn(const FunctionRoles& function, const Types& types)
@@ -100,8 +100,8 @@ std::vector<std::string> placeholderNames(std::span<const FunctionRoles* const> 
     return names;
 }
 
-QString roleTableText(const Structure& structure, const Types& types, std::span<const FunctionRoles* const> functions,
-    std::span<const std::string> names)
+QString roleTableText(const ResolvedModel& resolved, const Types& types,
+    std::span<const FunctionRoles* const> functions, std::span<const std::string> names)
 {
     QString text;
     const auto addRow = [&](const QString& heading, const auto& cell) {
@@ -110,7 +110,7 @@ QString roleTableText(const Structure& structure, const Types& types, std::span<
             text += u'\t' + cell(*function);
         text += u'\n';
     };
-    addRow("placeholder", [&](const FunctionRoles& function) { return functionLabel(structure, function); });
+    addRow("placeholder", [&](const FunctionRoles& function) { return functionLabel(resolved, function); });
     for (const std::string& name : names) {
         addRow(plainText(name), [&](const FunctionRoles& function) {
             const Placeholder* placeholder = function.find(name);

@@ -9,9 +9,9 @@ namespace scopelens {
 /// Every scope, then every partition. They point into `roles`.
 std::vector<const FunctionRoles*> allFunctions(const Roles& roles);
 /// Such as "main/0.body" or "partition[1]".
-std::string functionPath(const Structure& structure, const FunctionRoles& function);
+std::string functionPath(const ResolvedModel& resolved, const FunctionRoles& function);
 /// Such as "main › repeat › body", or a partition's name.
-QString functionLabel(const Structure& structure, const FunctionRoles& function);
+QString functionLabel(const ResolvedModel& resolved, const FunctionRoles& function);
 
 /// The bytes to copy one way, apart from constants.
 struct Traffic {
@@ -30,7 +30,7 @@ QString roleText(const Placeholder& placeholder);
 /// Each name that is a placeholder of one of the functions, in the order of first appearance.
 std::vector<std::string> placeholderNames(std::span<const FunctionRoles* const> functions);
 /// Tab-separated, for a spreadsheet: the names down, the functions across, and last the bytes to copy.
-QString roleTableText(const Structure& structure, const Types& types, std::span<const FunctionRoles* const> functions,
-    std::span<const std::string> names);
+QString roleTableText(const ResolvedModel& resolved, const Types& types,
+    std::span<const FunctionRoles* const> functions, std::span<const std::string> names);
 
 } // namespace scopelens

@@ -3,7 +3,7 @@
 #include "model/analysis/bindings.h"
 #include "model/analysis/glow.h"
 #include "model/analysis/lineage.h"
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/analysis/training.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
@@ -51,11 +51,11 @@ void setRole(Placeholder& placeholder, Role role, QString reason)
 /// from the firmest basis to the weakest.
 class RoleFinder {
 public:
-    RoleFinder(const Structure& structure, const Types& types)
-        : m_structure(structure), m_model(structure.model), m_names(structure.names), m_types(types),
-          m_lineages(structure), m_glow(glow::wrote(m_model))
+    RoleFinder(const ResolvedModel& resolved, const Types& types)
+        : m_resolved(resolved), m_model(resolved.model), m_names(resolved.names), m_types(types), m_lineages(resolved),
+          m_glow(glow::wrote(m_model))
     {
-        for (const TrainingBinding& binding : trainingBindings(structure)) {
+        for (const TrainingBinding& binding : trainingBindings(resolved)) {
             if (!binding.initializer)
                 continue;
             m_bindings[binding.graph].push_back(binding);
@@ -96,7 +96,7 @@ public:
 
     FunctionRoles ofPartition(PartitionId id, const std::unordered_map<ValueId, int>& importers) const
     {
-        const Partition& partition = m_structure.partitions[id];
+        const Partition& partition = m_resolved.partitions[id];
         FunctionRoles function{.scope = Model::main, .partition = id};
         for (const ValueId value : partition.imports) {
             if (!isConstant(m_model, value) || importers.at(value) > 1)
@@ -231,7 +231,7 @@ private:
         const Scope& scope = m_model[function.scope];
         const Node& owner = m_model[scope.owner];
         const Basis basis = isGenerator(owner) ? Basis::Operator : Basis::Declared;
-        for (const Binding& row : bindingsOf(m_structure, scope.owner, function.scope)) {
+        for (const Binding& row : bindingsOf(m_resolved, scope.owner, function.scope)) {
             if (!row.carried())
                 continue;
             const char* what = row.kind == Binding::Kind::Condition ? "the condition of " : "carried by ";
@@ -286,7 +286,7 @@ private:
         }
     }
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     const Model& m_model;
     const Names& m_names;
     const Types& m_types;
@@ -310,19 +310,19 @@ const char* basisName(Basis basis)
     return names.at(static_cast<std::size_t>(basis));
 }
 
-Roles findRoles(const Structure& structure, const Types& types, bool guess)
+Roles findRoles(const ResolvedModel& resolved, const Types& types, bool guess)
 {
-    const RoleFinder finder(structure, types);
+    const RoleFinder finder(resolved, types);
     Roles roles;
-    for (const ScopeId scope : structure.model.scopes.ids())
+    for (const ScopeId scope : resolved.model.scopes.ids())
         roles.scopes.add(finder.ofScope(scope, guess));
 
     std::unordered_map<ValueId, int> importers;
-    for (const Partition& partition : structure.partitions) {
+    for (const Partition& partition : resolved.partitions) {
         for (const ValueId value : partition.imports)
             ++importers[value];
     }
-    for (const PartitionId partition : structure.partitions.ids())
+    for (const PartitionId partition : resolved.partitions.ids())
         roles.partitions.add(finder.ofPartition(partition, importers));
     return roles;
 }

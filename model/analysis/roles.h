@@ -64,6 +64,6 @@ struct Roles {
 };
 
 /// With `guess`, names such as past_X and present_X are paired too.
-Roles findRoles(const Structure& structure, const Types& types, bool guess);
+Roles findRoles(const ResolvedModel& resolved, const Types& types, bool guess);
 
 } // namespace scopelens

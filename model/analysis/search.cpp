@@ -1,6 +1,6 @@
 #include "model/analysis/search.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/ir/attribute_text.h"
 #include "model/support/plain_text.h"
 
@@ -17,10 +17,10 @@ enum class Closeness : std::uint8_t { Whole, Part, None };
 
 class Filter {
 public:
-    Filter(const Structure& structure, const Roles& all, const SearchQuery& query)
-        : m_structure(structure), m_query(query)
+    Filter(const ResolvedModel& resolved, const Roles& all, const SearchQuery& query)
+        : m_resolved(resolved), m_query(query)
     {
-        const Model& model = structure.model;
+        const Model& model = resolved.model;
         if (query.within) {
             m_last = query.within;
             while (!model[m_last].children.empty())
@@ -33,18 +33,18 @@ public:
         }
     }
 
-    bool passes(const Subject& subject, ScopeId scope) const
+    bool passes(const Element& element, ScopeId scope) const
     {
-        const auto* value = std::get_if<ValueId>(&subject);
+        const auto* value = std::get_if<ValueId>(&element);
         if (m_query.role && !(value && m_hasRole[value->index()]))
             return false;
-        if (m_query.capturedOnly && !captured(subject))
+        if (m_query.capturedOnly && !captured(element))
             return false;
         if (!m_query.within || inside(scope))
             return true;
         // What a scope captures is part of it, wherever it is defined.
-        return value && std::ranges::any_of(m_structure.names.readsOf(*value), [this](ReadId read) {
-            return inside(m_structure.names[read].scope);
+        return value && std::ranges::any_of(m_resolved.names.readsOf(*value), [this](ReadId read) {
+            return inside(m_resolved.names[read].scope);
         });
     }
 
@@ -59,13 +59,13 @@ private:
         }
     }
 
-    bool captured(const Subject& subject) const
+    bool captured(const Element& element) const
     {
-        const Names& names = m_structure.names;
-        if (const auto* value = std::get_if<ValueId>(&subject))
+        const Names& names = m_resolved.names;
+        if (const auto* value = std::get_if<ValueId>(&element))
             return std::ranges::any_of(names.readsOf(*value), [&](ReadId read) { return names[read].captured(); });
-        if (const auto* node = std::get_if<NodeId>(&subject)) {
-            for (std::size_t slot = 0; slot < m_structure.model[*node].inputs.size(); ++slot) {
+        if (const auto* node = std::get_if<NodeId>(&element)) {
+            for (std::size_t slot = 0; slot < m_resolved.model[*node].inputs.size(); ++slot) {
                 if (names[names.input(*node, slot)].captured())
                     return true;
             }
@@ -73,7 +73,7 @@ private:
         return false;
     }
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     const SearchQuery& m_query;
     ScopeId m_last;
     std::vector<bool> m_hasRole;
@@ -81,11 +81,11 @@ private:
 
 } // namespace
 
-SearchIndex::SearchIndex(const Structure& structure, const Progress& progress) : m_structure(structure)
+SearchIndex::SearchIndex(const ResolvedModel& resolved, const Progress& progress) : m_resolved(resolved)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     QHash<QString, std::uint32_t> known;
-    const auto add = [&](const Subject& subject, ScopeId scope, SearchField field, const QString& text) {
+    const auto add = [&](const Element& element, ScopeId scope, SearchField field, const QString& text) {
         if (text.isEmpty())
             return;
         auto found = known.constFind(text);
@@ -93,7 +93,7 @@ SearchIndex::SearchIndex(const Structure& structure, const Progress& progress) :
             found = known.insert(text, m_texts.size());
             m_texts.push_back(text);
         }
-        m_entries.push_back({subject, scope, field, *found});
+        m_entries.push_back({element, scope, field, *found});
     };
 
     for (const NodeId id : model.nodes.ids()) {
@@ -108,8 +108,8 @@ SearchIndex::SearchIndex(const Structure& structure, const Progress& progress) :
     }
     for (const ValueId id : model.values.ids())
         add(id, model[id].scope, SearchField::ValueName, plainText(model[id].name));
-    for (const ReadId id : structure.names.reads().ids()) {
-        if (const Read& read = structure.names[id]; read.unresolved())
+    for (const ReadId id : resolved.names.reads().ids()) {
+        if (const Read& read = resolved.names[id]; read.unresolved())
             add(id, read.scope, SearchField::ValueName, plainText(nameRead(model, read)));
     }
 }
@@ -133,7 +133,7 @@ SearchResult SearchIndex::find(const Roles& roles, const SearchQuery& query, con
         return length == text.size() ? Closeness::Whole : Closeness::Part;
     };
 
-    const Filter filter(m_structure, roles, query);
+    const Filter filter(m_resolved, roles, query);
     std::vector<std::optional<Closeness>> matches(m_texts.size());
     std::vector<std::pair<Closeness, const Entry*>> found;
     for (const Entry& entry : m_entries) {
@@ -145,10 +145,10 @@ SearchResult SearchIndex::find(const Roles& roles, const SearchQuery& query, con
             match = matchOf(m_texts[entry.text]);
         if (match == Closeness::None)
             continue;
-        if (!found.empty() && found.back().second->subject == entry.subject) {
+        if (!found.empty() && found.back().second->element == entry.element) {
             if (*match < found.back().first)
                 found.back() = {*match, &entry};
-        } else if (filter.passes(entry.subject, entry.scope)) {
+        } else if (filter.passes(entry.element, entry.scope)) {
             found.emplace_back(*match, &entry);
         }
     }
@@ -157,7 +157,7 @@ SearchResult SearchIndex::find(const Roles& roles, const SearchQuery& query, con
     SearchResult result;
     result.hits.reserve(found.size());
     for (const auto& [match, entry] : found)
-        result.hits.push_back({entry->subject, entry->scope, entry->field, m_texts[entry->text]});
+        result.hits.push_back({entry->element, entry->scope, entry->field, m_texts[entry->text]});
     return result;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/analysis/element.h"
 #include "model/analysis/roles.h"
-#include "model/analysis/subject.h"
 #include "model/support/progress.h"
 
 #include <QString>
@@ -12,7 +12,7 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 /// In the order in which hits of equal closeness are listed.
 enum class SearchField : std::uint8_t { Operator, ValueName, NodeName, Attribute };
@@ -27,36 +27,36 @@ struct SearchQuery {
 };
 
 struct SearchHit {
-    Subject subject; ///< A node, a value, or a read that does not resolve.
+    Element element; ///< A node, a value, or a read that does not resolve.
     ScopeId scope;
     SearchField field = SearchField::NodeName;
     QString text; ///< What matched.
 };
 
 struct SearchResult {
-    std::vector<SearchHit> hits; ///< One for each subject: whole matches first, then by field and file order.
+    std::vector<SearchHit> hits; ///< One for each element: whole matches first, then by field and file order.
     QString error;               ///< Why the regular expression is not one.
 };
 
 /// All the searchable text of a model, which must outlive it. Any thread may search it.
 class SearchIndex {
 public:
-    explicit SearchIndex(const Structure& structure, const Progress& progress = {});
+    explicit SearchIndex(const ResolvedModel& resolved, const Progress& progress = {});
 
-    /// `roles` are of the same structure. Throws only Cancelled.
+    /// `roles` are of the same model. Throws only Cancelled.
     SearchResult find(const Roles& roles, const SearchQuery& query, const Progress& progress = {}) const;
 
 private:
     struct Entry {
-        Subject subject;
+        Element element;
         ScopeId scope;
         SearchField field;
         std::uint32_t text;
     };
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     std::vector<QString> m_texts; ///< Each once: operators and attributes repeat, and are matched only once.
-    std::vector<Entry> m_entries; ///< Those of one subject are adjacent.
+    std::vector<Entry> m_entries; ///< Those of one element are adjacent.
 };
 
 } // namespace scopelens

@@ -1,7 +1,7 @@
 #include "model/analysis/trace.h"
 
 #include "model/analysis/bindings.h"
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/analysis/training.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
@@ -21,11 +21,11 @@ bool liesIn(const Model& model, ScopeId scope, ScopeId ancestor)
     return scope == ancestor;
 }
 
-Step stepTo(const Structure& structure, const char* verb, ReadId id)
+Step stepTo(const ResolvedModel& resolved, const char* verb, ReadId id)
 {
-    const Read& read = structure.names[id];
-    const QString name = read.omitted ? QStringLiteral("nothing") : plainText(nameRead(structure.model, read));
-    return {id, QStringLiteral("%1 %2, %3").arg(QLatin1String(verb), name, readerText(structure.model, read))};
+    const Read& read = resolved.names[id];
+    const QString name = read.omitted ? QStringLiteral("nothing") : plainText(nameRead(resolved.model, read));
+    return {id, QStringLiteral("%1 %2, %3").arg(QLatin1String(verb), name, readerText(resolved.model, read))};
 }
 
 const char* feedingVerb(Kind kind)
@@ -60,32 +60,32 @@ QString unfedText(const Model& model, NodeId node, const Binding& row)
     }
 }
 
-void addFeeds(const Structure& structure, const Value& input, NodeId node, std::vector<Step>& steps)
+void addFeeds(const ResolvedModel& resolved, const Value& input, NodeId node, std::vector<Step>& steps)
 {
-    const Model& model = structure.model;
-    for (const Binding& row : bindingsOf(structure, node, input.scope)) {
+    const Model& model = resolved.model;
+    for (const Binding& row : bindingsOf(resolved, node, input.scope)) {
         if (row.bodyInput != input.slot || row.kind == Kind::Constant)
             continue;
         if (row.nodeInput >= 0 && !model[node].inputs[row.nodeInput].empty())
-            steps.push_back(stepTo(structure, feedingVerb(row.kind), structure.names.input(node, row.nodeInput)));
+            steps.push_back(stepTo(resolved, feedingVerb(row.kind), resolved.names.input(node, row.nodeInput)));
         else
             steps.push_back({.text = unfedText(model, node, row)});
         if (row.carried())
             steps.push_back(
-                stepTo(structure, "then carries on from", structure.names.output(input.scope, row.bodyOutput)));
+                stepTo(resolved, "then carries on from", resolved.names.output(input.scope, row.bodyOutput)));
     }
 }
 
-void addResults(const Structure& structure, const Value& output, std::vector<Step>& steps)
+void addResults(const ResolvedModel& resolved, const Value& output, std::vector<Step>& steps)
 {
-    for (const ScopeId body : boundScopes(structure.model, output.node)) {
-        for (const Binding& row : bindingsOf(structure, output.node, body)) {
+    for (const ScopeId body : boundScopes(resolved.model, output.node)) {
+        for (const Binding& row : bindingsOf(resolved, output.node, body)) {
             if (row.nodeOutput != output.slot || row.bodyOutput < 0)
                 continue;
             const char* verb = row.kind == Kind::Stacked ? "gathers every"
                 : row.carried()                          ? "is the last"
                                                          : "comes from";
-            steps.push_back(stepTo(structure, verb, structure.names.output(body, row.bodyOutput)));
+            steps.push_back(stepTo(resolved, verb, resolved.names.output(body, row.bodyOutput)));
         }
     }
 }
@@ -127,10 +127,10 @@ QString readerText(const Model& model, const Read& read)
                      : QStringLiteral("output %1 of %2").arg(slot, scope);
 }
 
-QString traceText(const Structure& structure, ReadId id)
+QString traceText(const ResolvedModel& resolved, ReadId id)
 {
-    const Model& model = structure.model;
-    const Read& read = structure.names[id];
+    const Model& model = resolved.model;
+    const Read& read = resolved.names[id];
     if (read.omitted)
         return readerText(model, read) + " is left out";
     const QString name = plainText(nameRead(model, read));
@@ -145,21 +145,21 @@ QString traceText(const Structure& structure, ReadId id)
     return read.late ? text + ", but is defined only after this read" : text;
 }
 
-QString traceText(const Structure& structure, ValueId value)
+QString traceText(const ResolvedModel& resolved, ValueId value)
 {
-    const auto reads = structure.names.readsOf(value);
+    const auto reads = resolved.names.readsOf(value);
     std::unordered_set<ScopeId> scopes;
     for (const ReadId read : reads)
-        scopes.insert(structure.names[read].scope);
-    const QString text = plainText(structure.model[value].name) + " is " + definitionText(structure.model, value);
+        scopes.insert(resolved.names[read].scope);
+    const QString text = plainText(resolved.model[value].name) + " is " + definitionText(resolved.model, value);
     if (reads.empty())
         return text + ", and nothing reads it";
     return text + ", with " + counted(reads.size(), "read") + " in " + counted(scopes.size(), "scope");
 }
 
-NameTrace traceName(const Structure& structure, std::string_view name, ScopeId scope)
+NameTrace traceName(const ResolvedModel& resolved, std::string_view name, ScopeId scope)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     NameTrace trace;
     if (name.empty())
         return trace;
@@ -172,49 +172,49 @@ NameTrace traceName(const Structure& structure, std::string_view name, ScopeId s
     } else if (const ValueId meant = meaningIn(model, scope, name)) {
         trace.definitions.push_back(meant);
     }
-    for (const ReadId id : structure.names.reads().ids()) {
-        const Read& read = structure.names[id];
+    for (const ReadId id : resolved.names.reads().ids()) {
+        const Read& read = resolved.names[id];
         if (read.unresolved() && nameRead(model, read) == name && (!scope || liesIn(model, read.scope, scope)))
             trace.unresolved.push_back(id);
     }
     return trace;
 }
 
-Spotlight spotlightOf(const Structure& structure, ValueId value)
+ElementSet elementsOf(const ResolvedModel& resolved, ValueId value)
 {
-    return spotlightOf(structure, NameTrace{.definitions = {value}});
+    return elementsOf(resolved, NameTrace{.definitions = {value}});
 }
 
-Spotlight spotlightOf(const Structure& structure, const NameTrace& trace)
+ElementSet elementsOf(const ResolvedModel& resolved, const NameTrace& trace)
 {
-    Spotlight spotlight;
+    ElementSet elements;
     for (const ValueId value : trace.definitions) {
-        const auto reads = structure.names.readsOf(value);
-        spotlight.emplace_back(value);
-        spotlight.insert(spotlight.end(), reads.begin(), reads.end());
+        const auto reads = resolved.names.readsOf(value);
+        elements.emplace_back(value);
+        elements.insert(elements.end(), reads.begin(), reads.end());
     }
-    spotlight.insert(spotlight.end(), trace.unresolved.begin(), trace.unresolved.end());
-    return spotlight;
+    elements.insert(elements.end(), trace.unresolved.begin(), trace.unresolved.end());
+    return elements;
 }
 
-std::vector<Step> stepsFrom(const Structure& structure, ValueId id)
+std::vector<Step> stepsFrom(const ResolvedModel& resolved, ValueId id)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     const Value& value = model[id];
     const Scope& scope = model[value.scope];
     std::vector<Step> steps;
     if (value.node) {
-        addResults(structure, value, steps);
+        addResults(resolved, value, steps);
     } else if (value.kind == ValueKind::Input && scope.owner) {
-        addFeeds(structure, value, scope.owner, steps);
+        addFeeds(resolved, value, scope.owner, steps);
     } else if (scope.kind == ScopeKind::Function) {
         for (const NodeId call : model[scope.function].calls)
-            addFeeds(structure, value, call, steps);
+            addFeeds(resolved, value, call, steps);
     } else if (value.tensor) {
-        for (const TrainingBinding& binding : trainingBindings(structure)) {
+        for (const TrainingBinding& binding : trainingBindings(resolved)) {
             if (binding.initializer == id && binding.source)
                 steps.push_back(
-                    stepTo(structure, binding.update ? "is updated from" : "is initialized from", binding.source));
+                    stepTo(resolved, binding.update ? "is updated from" : "is initialized from", binding.source));
         }
     }
     return steps;

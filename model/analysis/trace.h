@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/subject.h"
+#include "model/analysis/element.h"
 
 #include <QString>
 
@@ -11,7 +11,7 @@ namespace scopelens {
 
 struct Model;
 struct Read;
-struct Structure;
+struct ResolvedModel;
 
 /// Such as "an initializer of main" or "an output of Relu relu_mid in main".
 QString definitionText(const Model& model, ValueId value);
@@ -21,9 +21,9 @@ QString readerText(const Model& model, const Read& read);
 QString nodeText(const Model& model, NodeId node);
 
 /// Such as "w is an initializer of main, 3 levels up, through repeat › body › pick › then_branch".
-QString traceText(const Structure& structure, ReadId read);
+QString traceText(const ResolvedModel& resolved, ReadId read);
 /// Such as "w is an initializer of main, with 3 reads in 2 scopes".
-QString traceText(const Structure& structure, ValueId value);
+QString traceText(const ResolvedModel& resolved, ValueId value);
 
 struct NameTrace {
     std::vector<ValueId> definitions; ///< In file order, depth first.
@@ -33,10 +33,10 @@ struct NameTrace {
 };
 
 /// With `scope`, only the definition that the name means there, and the unresolved reads in and under that scope.
-NameTrace traceName(const Structure& structure, std::string_view name, ScopeId scope = {});
+NameTrace traceName(const ResolvedModel& resolved, std::string_view name, ScopeId scope = {});
 /// The definition and all its reads.
-Spotlight spotlightOf(const Structure& structure, ValueId value);
-Spotlight spotlightOf(const Structure& structure, const NameTrace& trace);
+ElementSet elementsOf(const ResolvedModel& resolved, ValueId value);
+ElementSet elementsOf(const ResolvedModel& resolved, const NameTrace& trace);
 
 /// Where a trace goes on, across a binding.
 struct Step {
@@ -46,6 +46,6 @@ struct Step {
 
 /// From a body's input to what feeds it, from an owner's or call's output into each body, from a function's
 /// parameter to each call's argument, and from a trained initializer to its new values.
-std::vector<Step> stepsFrom(const Structure& structure, ValueId value);
+std::vector<Step> stepsFrom(const ResolvedModel& resolved, ValueId value);
 
 } // namespace scopelens

@@ -1,6 +1,6 @@
 #include "model/analysis/training.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 
 #include <unordered_map>
 
@@ -12,16 +12,16 @@ struct Border {
     std::unordered_map<std::string_view, ReadId> outputs;
 };
 
-Border borderOf(const Structure& structure, ScopeId id)
+Border borderOf(const ResolvedModel& resolved, ScopeId id)
 {
     Border border;
     if (!id)
         return border;
-    const Scope& scope = structure.model[id];
+    const Scope& scope = resolved.model[id];
     for (const ValueId value : scope.initializers)
-        border.initializers.emplace(structure.model[value].name, value);
+        border.initializers.emplace(resolved.model[value].name, value);
     for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot)
-        border.outputs.emplace(scope.outputs[slot].name, structure.names.output(id, slot));
+        border.outputs.emplace(scope.outputs[slot].name, resolved.names.output(id, slot));
     return border;
 }
 
@@ -36,13 +36,13 @@ template <class Map> typename Map::mapped_type lookUp(std::string_view name, con
 
 } // namespace
 
-std::vector<TrainingBinding> trainingBindings(const Structure& structure)
+std::vector<TrainingBinding> trainingBindings(const ResolvedModel& resolved)
 {
     std::vector<TrainingBinding> bindings;
-    const Border main = borderOf(structure, structure.model.training.empty() ? ScopeId() : Model::main);
-    for (const Training& training : structure.model.training) {
-        const Border start = borderOf(structure, training.initialization);
-        const Border step = borderOf(structure, training.algorithm);
+    const Border main = borderOf(resolved, resolved.model.training.empty() ? ScopeId() : Model::main);
+    for (const Training& training : resolved.model.training) {
+        const Border start = borderOf(resolved, training.initialization);
+        const Border step = borderOf(resolved, training.algorithm);
         const auto add = [&](const Property& entry, bool update, ScopeId graph, ReadId source) {
             bindings.push_back({entry.key, entry.value, update, graph ? graph : Model::main,
                 lookUp(entry.key, main.initializers, step.initializers), source});

@@ -7,7 +7,7 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 /// One entry of an initialization_binding or update_binding: after `graph` has run, `key` takes the value `output`.
 struct TrainingBinding {
@@ -19,6 +19,6 @@ struct TrainingBinding {
     ReadId source;       ///< The graph output that `output` names; none where there is no such output.
 };
 
-std::vector<TrainingBinding> trainingBindings(const Structure& structure);
+std::vector<TrainingBinding> trainingBindings(const ResolvedModel& resolved);
 
 } // namespace scopelens

@@ -1,7 +1,7 @@
 #include "model/analysis/types.h"
 
 #include "model/analysis/glow.h"
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 
 #include <algorithm>
 #include <array>
@@ -50,9 +50,9 @@ bool fillIn(Type& type, const Type& more)
 }
 
 /// ONNX cannot infer Glow's own operators, but they carry their types as attributes.
-void addGlowTypes(const Structure& structure, Types& types)
+void addGlowTypes(const ResolvedModel& resolved, Types& types)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     for (const NodeId id : model.nodes.ids()) {
         const Node& node = model[id];
         for (const ValueId value : node.outputs) {
@@ -61,7 +61,7 @@ void addGlowTypes(const Structure& structure, Types& types)
             if (Type type = glow::resultType(node, model[value].slot); type.known()) {
                 types[value] = {std::move(type), TypeOrigin::Declared};
             } else if (node.is("Identity") && !node.inputs.empty()) {
-                if (const ValueId saved = structure.names[structure.names.input(id, 0)].value)
+                if (const ValueId saved = resolved.names[resolved.names.input(id, 0)].value)
                     refineType(types[value], types[saved].type);
             }
         }
@@ -76,9 +76,9 @@ const char* typeOriginName(TypeOrigin origin)
     return names.at(static_cast<std::size_t>(origin));
 }
 
-Types declaredTypes(const Structure& structure)
+Types declaredTypes(const ResolvedModel& resolved)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     Types types(model.values.size());
     for (const ValueId id : model.values.ids()) {
         const Value& value = model[id];
@@ -90,7 +90,7 @@ Types declaredTypes(const Structure& structure)
             refineType(types[id], model[value.tensor].type);
     }
     if (glow::wrote(model))
-        addGlowTypes(structure, types);
+        addGlowTypes(resolved, types);
     return types;
 }
 

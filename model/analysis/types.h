@@ -5,7 +5,7 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 enum class TypeOrigin : std::uint8_t { Unknown, Declared, Initializer, Inferred };
 
@@ -21,7 +21,7 @@ using Types = Table<ValueId, ValueType>;
 const char* typeOriginName(TypeOrigin origin);
 
 /// What the file itself says, before any inference.
-Types declaredTypes(const Structure& structure);
+Types declaredTypes(const ResolvedModel& resolved);
 /// Adds what inference knows beyond the file. Where the two disagree, the file's word stands.
 void refineType(ValueType& known, const Type& inferred);
 

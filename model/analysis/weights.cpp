@@ -1,6 +1,6 @@
 #include "model/analysis/weights.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 
 #include <unordered_set>
 
@@ -13,9 +13,9 @@ constexpr std::uint64_t smallestWeight = 9;
 
 } // namespace
 
-std::vector<ReadId> weightsBehind(const Structure& structure, ValueId value)
+std::vector<ReadId> weightsBehind(const ResolvedModel& resolved, ValueId value)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     if (model[value].tensor || !model[value].node)
         return {};
     std::vector<ReadId> reads;
@@ -30,10 +30,10 @@ std::vector<ReadId> weightsBehind(const Structure& structure, ValueId value)
         if (!model[node].bodies.empty() || visited > mostReads)
             return {};
         for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot) {
-            const ReadId read = structure.names.input(node, slot);
-            if (structure.names[read].omitted)
+            const ReadId read = resolved.names.input(node, slot);
+            if (resolved.names[read].omitted)
                 continue;
-            const ValueId source = structure.names[read].value;
+            const ValueId source = resolved.names[read].value;
             if (!source || (!model[source].tensor && !model[source].node))
                 return {};
             if (!model[source].tensor) {

@@ -6,10 +6,10 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 /// Exporters slice, join and reshape a weight before its operator reads it. Where a few nodes make the value from
 /// stored tensors alone, these are their reads of the weights, one for each, in file order.
-std::vector<ReadId> weightsBehind(const Structure& structure, ValueId value);
+std::vector<ReadId> weightsBehind(const ResolvedModel& resolved, ValueId value);
 
 } // namespace scopelens

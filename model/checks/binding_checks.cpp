@@ -22,10 +22,10 @@ template <class NodeOrScope> SlotCounts slotsOf(const NodeOrScope& holder)
     return {static_cast<int>(holder.inputs.size()), static_cast<int>(holder.outputs.size())};
 }
 
-QString mismatchText(const Structure& structure, NodeId node, ScopeId body)
+QString mismatchText(const ResolvedModel& resolved, NodeId node, ScopeId body)
 {
-    const Model& model = structure.model;
-    const SlotCounts asked = slotsAskedOf(structure, node, body);
+    const Model& model = resolved.model;
+    const SlotCounts asked = slotsAskedOf(resolved, node, body);
     const SlotCounts present = slotsOf(model[body]);
     if (asked == present)
         return "That is too few for " + scopeTitle(model, body) + u'.';
@@ -53,7 +53,7 @@ void checkArity(Checker& checker, NodeId id)
     std::vector<Place> related;
     for (const ScopeId body : boundScopes(checker.model, id)) {
         const std::size_t before = related.size();
-        for (const Binding& row : bindingsOf(checker.structure, id, body)) {
+        for (const Binding& row : bindingsOf(checker.resolved, id, body)) {
             if (row.kind != Kind::Unmatched)
                 continue;
             const Place& place = related.emplace_back(spareSlot(checker, id, body, row));
@@ -61,7 +61,7 @@ void checkArity(Checker& checker, NodeId id)
                 spare.append(ticked(place.name));
         }
         if (related.size() > before) {
-            bodies.append(mismatchText(checker.structure, id, body));
+            bodies.append(mismatchText(checker.resolved, id, body));
             related.push_back(checker.at(body));
         }
     }
@@ -78,7 +78,7 @@ void checkArity(Checker& checker, NodeId id)
 
 void checkLoopRanks(Checker& checker, NodeId loop, ScopeId body)
 {
-    const auto rows = bindingsOf(checker.structure, loop, body);
+    const auto rows = bindingsOf(checker.resolved, loop, body);
     if (std::ranges::count(rows, Kind::Unmatched, &Binding::kind) > 0)
         return;
     for (const Binding& row : rows) {
@@ -139,7 +139,7 @@ void checkGraphArgument(Checker& checker, NodeId call, ScopeId body)
 void checkTraining(Checker& checker)
 {
     std::unordered_set<std::string> updated;
-    for (const TrainingBinding& binding : trainingBindings(checker.structure)) {
+    for (const TrainingBinding& binding : trainingBindings(checker.resolved)) {
         const QString entry = QStringLiteral("The %1 of %2 stores %3 in %4")
                                   .arg(binding.update ? "update_binding" : "initialization_binding",
                                       checker.text(binding.graph), ticked(binding.output), ticked(binding.key));

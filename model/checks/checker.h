@@ -16,16 +16,16 @@ struct Inference;
 
 /// What every family of checks is given, and where it puts its findings.
 struct Checker {
-    const Structure& structure;
+    const ResolvedModel& resolved;
     const Types& types;
     const Inference* inference = nullptr;
-    const Model& model = structure.model;
-    const Names& names = structure.names;
+    const Model& model = resolved.model;
+    const Names& names = resolved.names;
     std::vector<Finding> findings;
 
     template <class... Arguments> Place at(Arguments&&... arguments) const
     {
-        return placeOf(structure, std::forward<Arguments>(arguments)...);
+        return placeOf(resolved, std::forward<Arguments>(arguments)...);
     }
     /// The reference holds until the next finding is added.
     Finding& add(const Code& code, Place place, QString message, QString fix, std::vector<Place> related = {});

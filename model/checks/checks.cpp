@@ -9,7 +9,7 @@ namespace {
 
 ReadId positionInFile(const Checker& checker, const Place& place)
 {
-    if (const auto* read = std::get_if<ReadId>(&place.subject))
+    if (const auto* read = std::get_if<ReadId>(&place.element))
         return *read;
     return place.node ? checker.names.input(place.node, 0) : checker.names.startOf(place.scope);
 }
@@ -17,9 +17,9 @@ ReadId positionInFile(const Checker& checker, const Place& place)
 } // namespace
 
 std::vector<Finding> runChecks(
-    const Structure& structure, const Types& types, const Inference* inference, const Progress& progress)
+    const ResolvedModel& resolved, const Types& types, const Inference* inference, const Progress& progress)
 {
-    Checker checker{structure, types, inference};
+    Checker checker{resolved, types, inference};
     for (const auto family :
         {checkDefinitions, checkUnresolvedReads, checkOrder, checkBindings, checkTypes, checkFunctions, checkWeights}) {
         progress.checkpoint();

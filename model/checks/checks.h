@@ -11,6 +11,6 @@ struct Inference;
 /// Every finding, in file order. Without `inference`, the checks that need ONNX's schemas are left out, because
 /// loading them would hold up the first picture. Throws only Cancelled.
 std::vector<Finding> runChecks(
-    const Structure& structure, const Types& types, const Inference* inference, const Progress& progress = {});
+    const ResolvedModel& resolved, const Types& types, const Inference* inference, const Progress& progress = {});
 
 } // namespace scopelens

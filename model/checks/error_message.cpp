@@ -11,13 +11,13 @@ namespace {
 
 /// In a pattern, {v} is the value, {n} a node's name, {op} its operator and {} anything. A pattern that begins
 /// with {v} has nothing to mark where the name starts.
-struct Kind {
+struct MessageKind {
     const char* pattern;
     std::vector<const Code*> codes;
     bool isWarning = false;
 };
 
-std::vector<Kind> knownKinds()
+std::vector<MessageKind> knownKinds()
 {
     using namespace code;
     const std::vector missing{&undefinedName, &notVisible, &useBeforeDefinition, &cycle, &graphArgumentCapture};
@@ -153,11 +153,11 @@ QStringList quotedWords(const QString& text)
 
 ErrorMessage parseOne(const QString& pasted)
 {
-    static const std::vector<Kind> kinds = knownKinds();
+    static const std::vector<MessageKind> kinds = knownKinds();
     static const auto expressions = [] {
         std::vector<QRegularExpression> compiled;
         compiled.reserve(kinds.size() + nodePatterns.size());
-        for (const Kind& kind : kinds)
+        for (const MessageKind& kind : kinds)
             compiled.push_back(compile(kind.pattern));
         for (const char* pattern : nodePatterns)
             compiled.push_back(compile(pattern));

@@ -29,8 +29,8 @@ QString keyOf(const std::string& name)
 /// Ranks the findings and the places of a model against one message.
 class Ranking {
 public:
-    Ranking(const Structure& structure, const ErrorMessage& message)
-        : m_structure(structure), m_model(structure.model), m_message(message), m_value(message.value)
+    Ranking(const ResolvedModel& resolved, const ErrorMessage& message)
+        : m_resolved(resolved), m_model(resolved.model), m_message(message), m_value(message.value)
     {
         if (message.valueIsSuffix)
             m_value = longestInitializerEnding(message.value);
@@ -45,7 +45,7 @@ public:
         bool atValue = isValue(finding.place.name);
         for (const Place& place : finding.related) {
             atCulprit = atCulprit || isCulprit(place.node);
-            atValue = atValue || (std::holds_alternative<ReadId>(place.subject) && isValue(place.name));
+            atValue = atValue || (std::holds_alternative<ReadId>(place.element) && isValue(place.name));
             surroundings = std::max(surroundings, surroundingsOf(place));
         }
         atCulprit = atCulprit || isCulprit(m_model[finding.place.scope].owner);
@@ -74,7 +74,7 @@ public:
         for (const ValueId value : m_model.values.ids()) {
             const std::string& name = m_model[value].name;
             if (isValue(name) || isQuoted(name))
-                add({placeOf(m_structure, value), {}, traceText(m_structure, value) + u'.'}, 0);
+                add({placeOf(m_resolved, value), {}, traceText(m_resolved, value) + u'.'}, 0);
         }
     }
 
@@ -161,17 +161,17 @@ private:
         if (mention == m_message.nodes.end() && !isQuoted(node.name) && !isTheOperator)
             return;
         const auto input = std::ranges::find_if(node.inputs, [&](const std::string& name) { return isValue(name); });
-        const int score = (isCulprit(id) ? namesTheCulprit : 0) + surroundingsOf(placeOf(m_structure, id));
+        const int score = (isCulprit(id) ? namesTheCulprit : 0) + surroundingsOf(placeOf(m_resolved, id));
         if (input != node.inputs.end()) {
-            const ReadId read = m_structure.names.input(id, input - node.inputs.begin());
-            add({placeOf(m_structure, read), {},
+            const ReadId read = m_resolved.names.input(id, input - node.inputs.begin());
+            add({placeOf(m_resolved, read), {},
                     QStringLiteral("The message names %1. There, %2.")
-                        .arg(readerText(m_model, m_structure.names[read]), traceText(m_structure, read))},
+                        .arg(readerText(m_model, m_resolved.names[read]), traceText(m_resolved, read))},
                 score + isTheVeryNode);
         } else if (!node.name.empty() || isTheOperator || (isCulprit(id) && m_value.isEmpty())) {
             const bool sameOperator =
                 mention != m_message.nodes.end() && mention->opType.startsWith(keyOf(node.opType));
-            add({placeOf(m_structure, id), {},
+            add({placeOf(m_resolved, id), {},
                     QStringLiteral("The message names %1 in %2.")
                         .arg(nodeText(m_model, id), scopeLabel(m_model, node.scope))},
                 score + (sameOperator ? 1 : 0));
@@ -180,7 +180,7 @@ private:
 
     void add(Match match, int score) { m_scored.push_back({std::move(match), score}); }
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     const Model& m_model;
     const ErrorMessage& m_message;
     QString m_value;
@@ -190,17 +190,17 @@ private:
 
 } // namespace
 
-std::vector<Match> explain(const Structure& structure, std::span<const Finding> findings, std::string_view message)
+std::vector<Match> explain(const ResolvedModel& resolved, std::span<const Finding> findings, std::string_view message)
 {
     std::vector<Match> matches;
-    std::set<std::pair<Subject, std::optional<std::size_t>>> seen;
+    std::set<std::pair<Element, std::optional<std::size_t>>> seen;
     for (const ErrorMessage& parsed : parseErrorMessages(message)) {
-        Ranking ranking(structure, parsed);
+        Ranking ranking(resolved, parsed);
         for (std::size_t index = 0; index < findings.size(); ++index)
             ranking.addFinding(findings[index], index);
         ranking.addPlaces();
         for (Match& match : ranking.bestFirst()) {
-            if (seen.emplace(match.place.subject, match.finding).second)
+            if (seen.emplace(match.place.element, match.finding).second)
                 matches.push_back(std::move(match));
             if (matches.size() == mostMatches)
                 return matches;

@@ -9,7 +9,7 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
 /// A place that an error message may be about.
 struct Match {
@@ -20,6 +20,6 @@ struct Match {
 
 /// Takes a message of ONNX's checker or ONNX Runtime as it was pasted, in UTF-8. Best match first; empty where the
 /// message is about nothing in this model.
-std::vector<Match> explain(const Structure& structure, std::span<const Finding> findings, std::string_view message);
+std::vector<Match> explain(const ResolvedModel& resolved, std::span<const Finding> findings, std::string_view message);
 
 } // namespace scopelens

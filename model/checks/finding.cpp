@@ -10,12 +10,12 @@ const char* severityName(Severity severity)
     return names.at(static_cast<std::size_t>(severity));
 }
 
-Spotlight spotlightOf(const Finding& finding)
+ElementSet elementsOf(const Finding& finding)
 {
-    Spotlight spotlight{finding.place.subject};
+    ElementSet elements{finding.place.element};
     for (const Place& place : finding.related)
-        spotlight.push_back(place.subject);
-    return spotlight;
+        elements.push_back(place.element);
+    return elements;
 }
 
 } // namespace scopelens

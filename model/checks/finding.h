@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/subject.h"
+#include "model/analysis/element.h"
 
 #include <QString>
 
@@ -15,7 +15,7 @@ enum class Severity : std::uint8_t { Note, Warning, Error };
 const char* severityName(Severity severity);
 
 struct Place {
-    Subject subject; ///< What to show.
+    Element element; ///< What to show.
     ScopeId scope;
     NodeId node;
     std::string name;
@@ -32,6 +32,6 @@ struct Finding {
 };
 
 /// All the places involved.
-Spotlight spotlightOf(const Finding& finding);
+ElementSet elementsOf(const Finding& finding);
 
 } // namespace scopelens

@@ -13,9 +13,9 @@ namespace {
 
 /// Which nodes each node waits for in its own scope, through its inputs and through what its bodies capture.
 struct Dependencies {
-    explicit Dependencies(const Structure& structure) : producers(structure.model.nodes.size())
+    explicit Dependencies(const ResolvedModel& resolved) : producers(resolved.model.nodes.size())
     {
-        const Model& model = structure.model;
+        const Model& model = resolved.model;
         for (const NodeId id : model.nodes.ids()) {
             const Node& node = model[id];
             const auto waitFor = [&](ValueId value) {
@@ -23,9 +23,9 @@ struct Dependencies {
                     producers[id.index()].push_back(model[value].node.index());
             };
             for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-                waitFor(structure.names[structure.names.input(id, slot)].value);
+                waitFor(resolved.names[resolved.names.input(id, slot)].value);
             for (const ScopeId body : node.bodies)
-                std::ranges::for_each(structure.names.captures(body), waitFor);
+                std::ranges::for_each(resolved.names.captures(body), waitFor);
         }
         components = strongComponents(producers);
     }
@@ -129,7 +129,7 @@ using ReusesByOwner = std::map<NodeId, std::vector<Reuse>>;
 
 class ReuseFinder {
 public:
-    explicit ReuseFinder(const Structure& structure) : m_model(structure.model), m_names(structure.names) {}
+    explicit ReuseFinder(const ResolvedModel& resolved) : m_model(resolved.model), m_names(resolved.names) {}
 
     ReusesByOwner run()
     {
@@ -228,10 +228,10 @@ void checkReuses(Checker& checker, const Dependencies& dependencies, const Reuse
 
 void checkOrder(Checker& checker)
 {
-    const ReusesByOwner reuses = ReuseFinder(checker.structure).run();
+    const ReusesByOwner reuses = ReuseFinder(checker.resolved).run();
     if (reuses.empty() && std::ranges::none_of(checker.names.reads(), &Read::late))
         return;
-    const Dependencies dependencies(checker.structure);
+    const Dependencies dependencies(checker.resolved);
     checkLateReads(checker, dependencies);
     if (!reuses.empty())
         checkReuses(checker, dependencies, reuses);

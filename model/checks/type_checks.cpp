@@ -29,7 +29,7 @@ QString text(ElementType element)
 
 /// One of several slots that must have one element type.
 struct End {
-    Subject subject;
+    Element element;
     ValueId value;
 };
 
@@ -62,13 +62,13 @@ private:
 
     Place placeOf(const End& end) const
     {
-        const auto* read = std::get_if<ReadId>(&end.subject);
+        const auto* read = std::get_if<ReadId>(&end.element);
         return read ? m_checker.at(*read) : m_checker.at(end.value);
     }
 
     QString describe(const End& end) const
     {
-        const auto* read = std::get_if<ReadId>(&end.subject);
+        const auto* read = std::get_if<ReadId>(&end.element);
         return QStringLiteral("%1 (%2) is %3")
             .arg(ticked(m_model[end.value].name),
                 read ? readerText(m_model, m_names[*read]) : m_checker.text(end.value), text(element(end.value)));
@@ -157,7 +157,7 @@ private:
         const Node& node = m_model[id];
         std::vector<std::vector<End>> groups;
         for (const ScopeId body : boundScopes(m_model, id)) {
-            for (const Binding& row : bindingsOf(m_checker.structure, id, body)) {
+            for (const Binding& row : bindingsOf(m_checker.resolved, id, body)) {
                 if (row.kind == Kind::Unmatched)
                     return;
                 groups.push_back(endsOf(id, body, row));

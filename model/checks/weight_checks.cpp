@@ -70,12 +70,12 @@ std::unordered_set<ValueId> accountedFor(const Checker& checker)
 {
     std::unordered_set<ValueId> values;
     for (const Finding& finding : checker.findings) {
-        for (const Subject& subject : spotlightOf(finding)) {
-            if (const auto* value = std::get_if<ValueId>(&subject))
+        for (const Element& element : elementsOf(finding)) {
+            if (const auto* value = std::get_if<ValueId>(&element))
                 values.insert(*value);
         }
     }
-    for (const TrainingBinding& binding : trainingBindings(checker.structure))
+    for (const TrainingBinding& binding : trainingBindings(checker.resolved))
         values.insert(binding.initializer);
     return values;
 }

@@ -1,6 +1,6 @@
 #include "model/notes/anchor.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
@@ -53,14 +53,14 @@ int likeness(const Anchor& wanted, const Anchor& candidate, bool unique)
 
 } // namespace
 
-std::optional<Anchor> anchorOf(const Structure& structure, const Subject& subject)
+std::optional<Anchor> anchorOf(const ResolvedModel& resolved, const Element& element)
 {
-    const Model& model = structure.model;
-    if (const auto* scope = std::get_if<ScopeId>(&subject)) {
+    const Model& model = resolved.model;
+    if (const auto* scope = std::get_if<ScopeId>(&element)) {
         return anchorIn(
             model, *scope, {Anchor::Kind::Scope, scopeTitle(model, *scope), firstOutput(model, model[*scope].owner)});
     }
-    if (const auto* id = std::get_if<NodeId>(&subject)) {
+    if (const auto* id = std::get_if<NodeId>(&element)) {
         const Node& node = model[*id];
         return anchorIn(model, node.scope,
             {.kind = Anchor::Kind::Node,
@@ -68,16 +68,15 @@ std::optional<Anchor> anchorOf(const Structure& structure, const Subject& subjec
                 .output = firstOutput(model, *id),
                 .position = node.position});
     }
-    if (const auto* value = std::get_if<ValueId>(&subject))
+    if (const auto* value = std::get_if<ValueId>(&element))
         return anchorIn(model, model[*value].scope, {Anchor::Kind::Value, plainText(model[*value].name)});
-    if (const auto* partition = std::get_if<PartitionId>(&subject))
-        return anchorIn(
-            model, Model::main, {Anchor::Kind::Partition, plainText(structure.partitions[*partition].name)});
-    if (const auto* id = std::get_if<ReadId>(&subject)) {
-        const Read& read = structure.names[*id];
+    if (const auto* partition = std::get_if<PartitionId>(&element))
+        return anchorIn(model, Model::main, {Anchor::Kind::Partition, plainText(resolved.partitions[*partition].name)});
+    if (const auto* id = std::get_if<ReadId>(&element)) {
+        const Read& read = resolved.names[*id];
         if (read.value)
-            return anchorOf(structure, read.value);
-        return read.node ? anchorOf(structure, read.node) : anchorOf(structure, read.scope);
+            return anchorOf(resolved, read.value);
+        return read.node ? anchorOf(resolved, read.node) : anchorOf(resolved, read.scope);
     }
     return std::nullopt;
 }
@@ -87,7 +86,7 @@ const AnchorFinder::Index& AnchorFinder::index(Anchor::Kind kind)
     Index& index = m_indexes[static_cast<int>(kind)];
     if (!index.isEmpty())
         return index;
-    const Model& model = m_structure.model;
+    const Model& model = m_resolved.model;
     switch (kind) {
     case Anchor::Kind::Scope:
         for (const ScopeId scope : model.scopes.ids())
@@ -102,20 +101,20 @@ const AnchorFinder::Index& AnchorFinder::index(Anchor::Kind kind)
             index.insert(plainText(model[value].name), value);
         break;
     case Anchor::Kind::Partition:
-        for (const PartitionId partition : m_structure.partitions.ids())
-            index.insert(plainText(m_structure.partitions[partition].name), partition);
+        for (const PartitionId partition : m_resolved.partitions.ids())
+            index.insert(plainText(m_resolved.partitions[partition].name), partition);
         break;
     }
     return index;
 }
 
-Subject AnchorFinder::find(const Anchor& anchor)
+Element AnchorFinder::find(const Anchor& anchor)
 {
-    Subject best;
+    Element best;
     int bestLikeness = 0;
-    const QList<Subject> candidates = index(anchor.kind).values(keyOf(anchor.kind, anchor.name, anchor.output));
-    for (const Subject& candidate : candidates) {
-        const Anchor described = *anchorOf(m_structure, candidate);
+    const QList<Element> candidates = index(anchor.kind).values(keyOf(anchor.kind, anchor.name, anchor.output));
+    for (const Element& candidate : candidates) {
+        const Anchor described = *anchorOf(m_resolved, candidate);
         // The list runs backwards, so of two definitions that are exactly alike the first one wins.
         const int score = likeness(anchor, described, candidates.size() == 1);
         if (score > bestLikeness || described == anchor)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/subject.h"
+#include "model/analysis/element.h"
 
 #include <QMultiHash>
 #include <QString>
@@ -10,9 +10,9 @@
 
 namespace scopelens {
 
-struct Structure;
+struct ResolvedModel;
 
-/// Describes a subject by names as well as by position, so that it can be found in a later export.
+/// Describes an element by names as well as by position, so that it can be found in a later export.
 struct Anchor {
     enum class Kind : std::uint8_t { Scope, Node, Value, Partition };
 
@@ -26,22 +26,22 @@ struct Anchor {
     bool operator==(const Anchor&) const = default;
 };
 
-/// A read is anchored at its definition, or at its reader where it has none. Absent for the empty subject.
-std::optional<Anchor> anchorOf(const Structure& structure, const Subject& subject);
+/// A read is anchored at its definition, or at its reader where it has none. Absent for the empty element.
+std::optional<Anchor> anchorOf(const ResolvedModel& resolved, const Element& element);
 
 /// Finds anchors in a model, which must outlive it. Each kind is indexed when it is first asked for.
 class AnchorFinder {
 public:
-    explicit AnchorFinder(const Structure& structure) : m_structure(structure) {}
+    explicit AnchorFinder(const ResolvedModel& resolved) : m_resolved(resolved) {}
 
-    /// Empty where the subject is gone, or where several fit equally well.
-    Subject find(const Anchor& anchor);
+    /// Empty where the element is gone, or where several fit equally well.
+    Element find(const Anchor& anchor);
 
 private:
-    using Index = QMultiHash<QString, Subject>;
+    using Index = QMultiHash<QString, Element>;
     const Index& index(Anchor::Kind kind);
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     QHash<int, Index> m_indexes;
 };
 

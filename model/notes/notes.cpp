@@ -104,15 +104,15 @@ void writeNotes(const QString& path, const Notes& notes)
     }
 }
 
-PlacedNotes placeNotes(const Structure& structure, const Notes& notes)
+PlacedNotes placeNotes(const ResolvedModel& resolved, const Notes& notes)
 {
-    AnchorFinder finder(structure);
+    AnchorFinder finder(resolved);
     PlacedNotes placed;
     for (const Note& note : notes.notes)
         placed.notes.push_back({finder.find(note.anchor), note.text});
     for (const Anchor& pin : notes.pins) {
-        const Subject subject = finder.find(pin);
-        const auto* value = std::get_if<ValueId>(&subject);
+        const Element element = finder.find(pin);
+        const auto* value = std::get_if<ValueId>(&element);
         placed.pins.push_back(value ? *value : ValueId());
     }
     return placed;

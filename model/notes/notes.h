@@ -17,7 +17,7 @@ struct Note {
 /// The contents of a notes file.
 struct Notes {
     std::vector<Note> notes;
-    std::vector<Anchor> pins; ///< The values whose traces stay lit.
+    std::vector<Anchor> pins; ///< The values whose traces stay highlighted.
 
     bool operator==(const Notes&) const = default;
 };
@@ -37,7 +37,7 @@ void writeNotes(const QString& path, const Notes& notes);
 /// Notes at their places in one model, in the order of the file.
 struct PlacedNotes {
     struct Entry {
-        Subject subject; ///< Empty for a detached note, whose anchor is gone.
+        Element element; ///< Empty for a detached note, whose anchor is gone.
         QString text;
     };
 
@@ -45,6 +45,6 @@ struct PlacedNotes {
     std::vector<ValueId> pins; ///< None for a detached pin.
 };
 
-PlacedNotes placeNotes(const Structure& structure, const Notes& notes);
+PlacedNotes placeNotes(const ResolvedModel& resolved, const Notes& notes);
 
 } // namespace scopelens

@@ -19,7 +19,7 @@ constexpr std::uint64_t inlinePayloadBytes = 1024;
 /// Protobuf accepts a length that is padded to this, so it can be filled in afterwards.
 constexpr std::size_t paddedLengthBytes = 5;
 
-enum class Message : std::uint8_t {
+enum class MessageKind : std::uint8_t {
     None,
     Model,
     Training,
@@ -34,52 +34,52 @@ enum class Message : std::uint8_t {
 };
 
 struct Nesting {
-    Message outer;
+    MessageKind outer;
     std::uint32_t field;
-    Message inner;
+    MessageKind inner;
 };
 
 // By number, because an old ONNX has no names for some of them.
 constexpr auto nestings = std::to_array<Nesting>({
-    {Message::Model, 7, Message::Graph},
-    {Message::Model, 20, Message::Training},
-    {Message::Model, 25, Message::Function},
-    {Message::Training, 1, Message::Graph},
-    {Message::Training, 2, Message::Graph},
-    {Message::Function, 7, Message::Node},
-    {Message::Function, 11, Message::Attribute},
-    {Message::Function, 12, Message::ValueInfo},
-    {Message::Graph, 1, Message::Node},
-    {Message::Graph, 5, Message::Tensor},
-    {Message::Graph, 11, Message::ValueInfo},
-    {Message::Graph, 12, Message::ValueInfo},
-    {Message::Graph, 13, Message::ValueInfo},
-    {Message::Graph, 15, Message::Sparse},
-    {Message::Node, 5, Message::Attribute},
-    {Message::Attribute, 5, Message::Tensor},
-    {Message::Attribute, 6, Message::Graph},
-    {Message::Attribute, 10, Message::Tensor},
-    {Message::Attribute, 11, Message::Graph},
-    {Message::Attribute, 14, Message::Type},
-    {Message::Attribute, 15, Message::Type},
-    {Message::Attribute, 22, Message::Sparse},
-    {Message::Attribute, 23, Message::Sparse},
-    {Message::Sparse, 1, Message::Tensor},
-    {Message::Sparse, 2, Message::Tensor},
-    {Message::ValueInfo, 2, Message::Type},
+    {MessageKind::Model, 7, MessageKind::Graph},
+    {MessageKind::Model, 20, MessageKind::Training},
+    {MessageKind::Model, 25, MessageKind::Function},
+    {MessageKind::Training, 1, MessageKind::Graph},
+    {MessageKind::Training, 2, MessageKind::Graph},
+    {MessageKind::Function, 7, MessageKind::Node},
+    {MessageKind::Function, 11, MessageKind::Attribute},
+    {MessageKind::Function, 12, MessageKind::ValueInfo},
+    {MessageKind::Graph, 1, MessageKind::Node},
+    {MessageKind::Graph, 5, MessageKind::Tensor},
+    {MessageKind::Graph, 11, MessageKind::ValueInfo},
+    {MessageKind::Graph, 12, MessageKind::ValueInfo},
+    {MessageKind::Graph, 13, MessageKind::ValueInfo},
+    {MessageKind::Graph, 15, MessageKind::Sparse},
+    {MessageKind::Node, 5, MessageKind::Attribute},
+    {MessageKind::Attribute, 5, MessageKind::Tensor},
+    {MessageKind::Attribute, 6, MessageKind::Graph},
+    {MessageKind::Attribute, 10, MessageKind::Tensor},
+    {MessageKind::Attribute, 11, MessageKind::Graph},
+    {MessageKind::Attribute, 14, MessageKind::Type},
+    {MessageKind::Attribute, 15, MessageKind::Type},
+    {MessageKind::Attribute, 22, MessageKind::Sparse},
+    {MessageKind::Attribute, 23, MessageKind::Sparse},
+    {MessageKind::Sparse, 1, MessageKind::Tensor},
+    {MessageKind::Sparse, 2, MessageKind::Tensor},
+    {MessageKind::ValueInfo, 2, MessageKind::Type},
 });
 
 constexpr auto nestingTable = [] {
-    std::array<std::array<Message, 32>, static_cast<std::size_t>(Message::Type)> table{};
+    std::array<std::array<MessageKind, 32>, static_cast<std::size_t>(MessageKind::Type)> table{};
     for (const Nesting& nesting : nestings)
         table[static_cast<std::size_t>(nesting.outer)][nesting.field] = nesting.inner;
     return table;
 }();
 
-Message innerMessage(Message outer, const WireField& field)
+MessageKind innerMessage(MessageKind outer, const WireField& field)
 {
     const auto& fields = nestingTable[static_cast<std::size_t>(outer)];
-    return field.type == WireType::Bytes && field.number < fields.size() ? fields[field.number] : Message::None;
+    return field.type == WireType::Bytes && field.number < fields.size() ? fields[field.number] : MessageKind::None;
 }
 
 bool isPayload(const WireField& field)
@@ -99,14 +99,14 @@ bool isPayload(const WireField& field)
 }
 
 /// Roughly what a field that is copied whole will take, in the slim bytes, the parsed message and the model.
-std::uint64_t memoryFor(Message outer, Message inner, const WireField& field)
+std::uint64_t memoryFor(MessageKind outer, MessageKind inner, const WireField& field)
 {
     if (field.type != WireType::Bytes)
         return 32;
-    const bool packedNumbers = (outer == Message::Attribute && field.number == onnx::AttributeProto::kIntsFieldNumber)
-        || (outer == Message::Tensor && field.number == TensorProto::kDimsFieldNumber)
-        || (outer == Message::Sparse && field.number == onnx::SparseTensorProto::kDimsFieldNumber);
-    return 96 + field.length() * (inner == Message::Type || packedNumbers ? 20 : 3);
+    const bool packedNumbers = (outer == MessageKind::Attribute && field.number == onnx::AttributeProto::kIntsFieldNumber)
+        || (outer == MessageKind::Tensor && field.number == TensorProto::kDimsFieldNumber)
+        || (outer == MessageKind::Sparse && field.number == onnx::SparseTensorProto::kDimsFieldNumber);
+    return 96 + field.length() * (inner == MessageKind::Type || packedNumbers ? 20 : 3);
 }
 
 class Skimmer {
@@ -118,12 +118,12 @@ public:
     Skim run(Root root)
     {
         if (root == Root::Model) {
-            copyFields(Message::Model, m_size, -1);
+            copyFields(MessageKind::Model, m_size, -1);
         } else {
             const bool graph = root == Root::Graph;
             const std::uint32_t number =
                 graph ? +onnx::ModelProto::kGraphFieldNumber : +onnx::ModelProto::kFunctionsFieldNumber;
-            copyMessage(graph ? Message::Graph : Message::Function, {number, WireType::Bytes, m_size}, -1);
+            copyMessage(graph ? MessageKind::Graph : MessageKind::Function, {number, WireType::Bytes, m_size}, -1);
         }
         return std::move(m_skim);
     }
@@ -145,20 +145,20 @@ private:
         }
     }
 
-    void copyMessage(Message message, const WireField& field, int depth)
+    void copyMessage(MessageKind message, const WireField& field, int depth)
     {
-        if ((message == Message::Graph || message == Message::Function) && ++depth > limits::scopeDepth)
+        if ((message == MessageKind::Graph || message == MessageKind::Function) && ++depth > limits::scopeDepth)
             throw tooDeep(limits::scopeDepth);
-        if (message == Message::Node && ++m_skim.nodes > limits::nodes)
+        if (message == MessageKind::Node && ++m_skim.nodes > limits::nodes)
             throw tooManyNodes();
-        m_skim.hasGraph |= message == Message::Graph;
+        m_skim.hasGraph |= message == MessageKind::Graph;
         charge(400);
 
         std::string& slim = m_skim.slim;
         appendField(slim, {field.number, WireType::Bytes, 0});
         slim.append(paddedLengthBytes - 1, '\0');
         const std::size_t start = slim.size();
-        if (message == Message::Tensor || message == Message::Sparse)
+        if (message == MessageKind::Tensor || message == MessageKind::Sparse)
             copyTensor(message, field.length(), depth);
         else
             copyFields(message, m_reader.position() + field.length(), depth);
@@ -168,17 +168,17 @@ private:
             slim[at] = static_cast<char>((length & 0x7f) | (at + 1 < start ? 0x80 : 0));
     }
 
-    void copyField(Message outer, const WireField& field, int depth)
+    void copyField(MessageKind outer, const WireField& field, int depth)
     {
-        const Message inner = innerMessage(outer, field);
-        if ((outer == Message::Node && field.number == onnx::NodeProto::kOutputFieldNumber)
-            || (outer == Message::Function && field.number == onnx::FunctionProto::kInputFieldNumber)
-            || (outer == Message::Graph && field.number == onnx::GraphProto::kInputFieldNumber)
-            || (outer == Message::Graph && (inner == Message::Tensor || inner == Message::Sparse))) {
+        const MessageKind inner = innerMessage(outer, field);
+        if ((outer == MessageKind::Node && field.number == onnx::NodeProto::kOutputFieldNumber)
+            || (outer == MessageKind::Function && field.number == onnx::FunctionProto::kInputFieldNumber)
+            || (outer == MessageKind::Graph && field.number == onnx::GraphProto::kInputFieldNumber)
+            || (outer == MessageKind::Graph && (inner == MessageKind::Tensor || inner == MessageKind::Sparse))) {
             ++m_skim.values;
             charge(160);
         }
-        if (inner == Message::None || inner == Message::Type) {
+        if (inner == MessageKind::None || inner == MessageKind::Type) {
             charge(memoryFor(outer, inner, field));
             m_reader.copy(field, m_skim.slim);
         } else {
@@ -186,20 +186,20 @@ private:
         }
     }
 
-    void copyFields(Message message, std::uint64_t end, int depth)
+    void copyFields(MessageKind message, std::uint64_t end, int depth)
     {
         while (m_reader.position() < end)
             copyField(message, next(end), depth);
     }
 
-    void copyTensor(Message message, std::uint64_t length, int depth)
+    void copyTensor(MessageKind message, std::uint64_t length, int depth)
     {
         TensorSpan span{.offset = m_reader.position(), .length = length};
         std::uint64_t payload = 0;
         for (const std::uint64_t end = span.offset + length; m_reader.position() < end;) {
             const std::uint64_t start = m_reader.position();
             const WireField field = next(end);
-            const bool holdsData = message == Message::Tensor && isPayload(field);
+            const bool holdsData = message == MessageKind::Tensor && isPayload(field);
             if (holdsData) {
                 payload += m_reader.position() - start + field.length();
                 span.stripped = payload > inlinePayloadBytes;

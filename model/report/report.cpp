@@ -5,12 +5,12 @@
 
 namespace scopelens {
 
-std::shared_ptr<const Report> makeReport(std::shared_ptr<const Structure> structure, const ReportOptions& options)
+std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options)
 {
-    auto report = std::make_shared<Report>(Report{.structure = std::move(structure)});
+    auto report = std::make_shared<Report>(Report{.resolved = std::move(resolved)});
     for (const std::string& notice : report->model().notices)
         report->notices.append(plainText(notice));
-    report->types = declaredTypes(*report->structure);
+    report->types = declaredTypes(*report->resolved);
     std::optional<Inference> inference;
     if (options.infer) {
         inference = inferTypes(report->model(), options.inference, options.progress);
@@ -19,10 +19,10 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const Structure> struct
             refineType(report->types[value], (*inference)[value]);
     }
     options.progress.checkpoint();
-    report->roles = findRoles(*report->structure, report->types, options.guessRoles);
+    report->roles = findRoles(*report->resolved, report->types, options.guessRoles);
     if (options.check)
         report->findings =
-            runChecks(*report->structure, report->types, inference ? &*inference : nullptr, options.progress);
+            runChecks(*report->resolved, report->types, inference ? &*inference : nullptr, options.progress);
     return report;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/analysis/resolved_model.h"
 #include "model/analysis/roles.h"
-#include "model/analysis/structure.h"
 #include "model/analysis/types.h"
 #include "model/checks/finding.h"
 #include "model/onnx/inference/inference.h"
@@ -14,17 +14,17 @@
 
 namespace scopelens {
 
-/// Everything known about a model. A later report on the same structure changes colours, marks and
+/// Everything known about a model. A later report on the same model changes colours, marks and
 /// words, and never the geometry.
 struct Report {
-    std::shared_ptr<const Structure> structure;
+    std::shared_ptr<const ResolvedModel> resolved;
     Types types;
     Roles roles;
     std::vector<Finding> findings; ///< In file order.
     QStringList notices;           ///< Of reading and of inference: what could not be done, and why.
 
-    const Model& model() const { return structure->model; }
-    const Names& names() const { return structure->names; }
+    const Model& model() const { return resolved->model; }
+    const Names& names() const { return resolved->names; }
 };
 
 struct ReportOptions {
@@ -36,6 +36,7 @@ struct ReportOptions {
 };
 
 /// Throws only Cancelled.
-std::shared_ptr<const Report> makeReport(std::shared_ptr<const Structure> structure, const ReportOptions& options = {});
+std::shared_ptr<const Report> makeReport(
+    std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options = {});
 
 } // namespace scopelens

@@ -11,6 +11,17 @@ if(SCOPELENS_SANITIZE)
     add_link_options(-fsanitize=address,undefined,fuzzer-no-link)
 endif()
 
+# Small files would each repeat the work on the same templates, so a folder is compiled as one unit.
+function(scopelens_unite_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${SCOPELENS_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+endfunction()
+
 function(scopelens_defaults target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_definitions(${target} PRIVATE QT_NO_FOREACH)
@@ -29,6 +40,13 @@ function(scopelens_defaults target)
     endif()
 endfunction()
 
+# For code that mostly calls Qt, where more optimization only costs build time.
+function(scopelens_optimize_lightly target)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+    endif()
+endfunction()
+
 # A static library of all the sources in the given folders.
 function(scopelens_layer target)
     set(patterns)
@@ -40,9 +58,21 @@ function(scopelens_layer target)
     # Without the dependency, moc does not see a header that has been added since the last build.
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX AUTOGEN_TARGET_DEPENDS "${sources}")
     scopelens_defaults(${target})
+    scopelens_unite_folders(${target})
 endfunction()
 
-set(SCOPELENS_CORE_HEADERS <algorithm> <functional> <map> <memory> <optional> <ranges> <span> <stop_token> <string>
-    <unordered_map> <unordered_set> <variant> <vector> <QString> <QStringList>)
-set(SCOPELENS_GUI_HEADERS ${SCOPELENS_CORE_HEADERS} <QColor> <QFont> <QPainter> <QPainterPath> <QRectF>)
-set(SCOPELENS_WIDGET_HEADERS ${SCOPELENS_GUI_HEADERS} <QAction> <QApplication> <QBoxLayout> <QLabel> <QTreeView>)
+# Precompiles headers once, for the targets that name `target` in REUSE_FROM.
+function(scopelens_shared_headers target library)
+    file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+    add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+    scopelens_defaults(${target})
+    target_link_libraries(${target} PRIVATE ${library} Threads::Threads)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory>
+        <optional> <ranges> <set> <span> <stop_token> <string> <unordered_map> <unordered_set> <variant> <vector>
+        <QDir> <QHash> <QString> <QStringList> <QVariant> ${ARGN})
+endfunction()
+
+set(SCOPELENS_WIDGET_HEADERS <QAction> <QApplication> <QBoxLayout> <QKeyEvent> <QLabel> <QPainter> <QPainterPath>
+    <QTimer> <QTreeView>)
+scopelens_shared_headers(core_headers Qt6::Core)
+scopelens_shared_headers(widget_headers Qt6::Widgets ${SCOPELENS_WIDGET_HEADERS})

@@ -56,7 +56,7 @@ void measureFrames(Canvas& canvas)
 {
     std::vector<QPointF> stops;
     for (const Cluster& cluster : canvas.scene().diagram->clusters) {
-        for (const Item& item : cluster.sheet->items)
+        for (const Item& item : cluster.layout->items)
             stops.push_back(cluster.corner + item.rect.center());
     }
     canvas.fit();
@@ -79,22 +79,22 @@ void measureFrames(Canvas& canvas)
 
 void measureTrace(Canvas& canvas, Scene scene)
 {
-    const Structure& structure = *scene.report->structure;
+    const ResolvedModel& resolved = *scene.report->resolved;
     const ValueId busiest = std::ranges::max(
-        structure.model.values.ids(), {}, [&](ValueId value) { return structure.names.readsOf(value).size(); });
+        resolved.model.values.ids(), {}, [&](ValueId value) { return resolved.names.readsOf(value).size(); });
     printStage("trace", millisecondsOf([&] {
-        scene.traces = {{spotlightOf(structure, busiest), traceText(structure, busiest)}};
+        scene.traces = {{elementsOf(resolved, busiest), traceText(resolved, busiest)}};
         canvas.setScene(scene);
-        canvas.reveal(scene.traces.front().spotlight, {busiest});
+        canvas.reveal(scene.traces.front().elements, {busiest});
         canvas.viewport()->repaint();
     }));
 }
 
-/// The GUI thread's share of lighting all that follows from the first input.
+/// The GUI thread's share of highlighting all that follows from the first input.
 void measureReach(Canvas& canvas, Scene scene)
 {
-    const Structure& structure = *scene.report->structure;
-    scene.traces = {{downstreamOf(structure, std::array{ValueId(0)})}};
+    const ResolvedModel& resolved = *scene.report->resolved;
+    scene.traces = {{downstreamOf(resolved, std::array{ValueId(0)})}};
     printStage("reach", millisecondsOf([&] {
         canvas.setScene(scene);
         canvas.viewport()->repaint();
@@ -105,7 +105,7 @@ void measureReach(Canvas& canvas, Scene scene)
 void measureSearch(const Report& report)
 {
     std::optional<SearchIndex> index;
-    printStage("index", millisecondsOf([&] { index.emplace(*report.structure); }));
+    printStage("index", millisecondsOf([&] { index.emplace(*report.resolved); }));
     double slowest = 0;
     for (const SearchQuery& query : {SearchQuery{"a"}, {"layers.1"}, {R"(\d+.*(mul|weight))", true}})
         slowest = std::max(slowest, millisecondsOf([&] { index->find(report.roles, query); }));
@@ -134,18 +134,18 @@ void measureExport(const QString& model, const QString& folder)
 void measureStages(const QString& model, const QString& folder)
 {
     std::shared_ptr<const Model> read;
-    std::shared_ptr<const Structure> structure;
+    std::shared_ptr<const ResolvedModel> resolved;
     Scene scene;
     const auto reportTime = [&](bool infer, bool check) {
-        return millisecondsOf([&] { scene.report = makeReport(structure, {.infer = infer, .check = check}); });
+        return millisecondsOf([&] { scene.report = makeReport(resolved, {.infer = infer, .check = check}); });
     };
     printStage("read", millisecondsOf([&] { read = readModel(model); }));
-    const double names = millisecondsOf([&] { structure = std::make_shared<const Structure>(read); });
+    const double names = millisecondsOf([&] { resolved = std::make_shared<const ResolvedModel>(read); });
     const double roles = reportTime(false, false);
     printStage("resolve", names + roles);
     printStage("infer", reportTime(true, false) - roles);
     printStage("check", reportTime(false, true) - roles);
-    printStage("layout", millisecondsOf([&] { scene.diagram = DiagramBuilder(structure).build({}); }));
+    printStage("layout", millisecondsOf([&] { scene.diagram = DiagramBuilder(resolved).build({}); }));
     printStage("write", millisecondsOf([&] { exportScene(scene, folder + "/stages.svg"); }));
 
     Canvas canvas;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/onnx/reader.h"
 
 #include <cstdint>
@@ -24,9 +24,9 @@ inline std::shared_ptr<const Model> tryToRead(std::string bytes)
 }
 
 /// A model with scopes and findings, for what refers to one.
-inline std::shared_ptr<const Structure> faultyExample()
+inline std::shared_ptr<const ResolvedModel> faultyExample()
 {
-    return std::make_shared<Structure>(tryToRead(R"(graph { input { name: "x" } output { name: "y" }
+    return std::make_shared<ResolvedModel>(tryToRead(R"(graph { input { name: "x" } output { name: "y" }
         node { name: "pick" op_type: "If" input: "x" output: "y" attribute { name: "then_branch" g {
             node { name: "sum" op_type: "Add" input: ["x", "w"] output: "x" } output { name: "x" } } } } })"));
 }

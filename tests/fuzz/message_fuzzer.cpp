@@ -8,6 +8,6 @@ using namespace scopelens;
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
     static const auto report = makeReport(fuzz::faultyExample(), {.infer = false});
-    explain(*report->structure, report->findings, fuzz::bytesOf(data, size));
+    explain(*report->resolved, report->findings, fuzz::bytesOf(data, size));
     return 0;
 }

@@ -8,12 +8,12 @@ using namespace scopelens;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
-    static const auto structure = fuzz::faultyExample();
+    static const auto resolved = fuzz::faultyExample();
     QTemporaryFile file;
     if (!file.open() || file.write(reinterpret_cast<const char*>(data), static_cast<qint64>(size)) < 0 || !file.flush())
         return -1;
     try {
-        placeNotes(*structure, readNotes(file.fileName()));
+        placeNotes(*resolved, readNotes(file.fileName()));
     } catch (const NotesError&) {
         return 0;
     }

@@ -28,8 +28,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto model = fuzz::tryToRead(fuzz::bytesOf(data, size));
     if (!model)
         return -1;
-    const auto structure = std::make_shared<Structure>(model);
-    const auto report = makeReport(structure, {.infer = false});
+    const auto resolved = std::make_shared<ResolvedModel>(model);
+    const auto report = makeReport(resolved, {.infer = false});
     // The size stands in for the user's choices, so that a seed is an ordinary model.
     ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels,
         .foldConstants = size % 3 != 0,
@@ -40,6 +40,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (const FunctionId callee = (*model)[node].callee; callee && size % 2 == 0)
             view.chosen[{.scope = (*model)[callee].body, .calls = {node}}] = true;
     }
-    sceneAsSvg({.diagram = DiagramBuilder(structure).build(view), .report = report});
+    sceneAsSvg({.diagram = DiagramBuilder(resolved).build(view), .report = report});
     return 0;
 }

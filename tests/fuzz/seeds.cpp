@@ -1,5 +1,5 @@
 // Writes the first inputs of a fuzz target, from the project's own fixtures: fuzz_seeds TARGET FOLDER
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/notes/notes.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/support/file_forms.h"
@@ -64,10 +64,10 @@ std::vector<std::string> seedsFor(std::string_view target)
 
 void writeNotesSeed(const QString& path)
 {
-    const auto structure = fuzz::faultyExample();
-    Notes notes{.pins = {*anchorOf(*structure, ValueId(0))}};
-    for (const Subject& subject : Spotlight{ScopeId(1), NodeId(1), ValueId(2)})
-        notes.notes.push_back({*anchorOf(*structure, subject), "Look here"});
+    const auto resolved = fuzz::faultyExample();
+    Notes notes{.pins = {*anchorOf(*resolved, ValueId(0))}};
+    for (const Element& element : ElementSet{ScopeId(1), NodeId(1), ValueId(2)})
+        notes.notes.push_back({*anchorOf(*resolved, element), "Look here"});
     writeNotes(path, notes);
 }
 

@@ -7,21 +7,21 @@
 
 namespace scopelens::test {
 
-std::shared_ptr<const Structure> structureOfCase(const QString& name)
+std::shared_ptr<const ResolvedModel> resolveCase(const QString& name)
 {
-    return structureOf(sourcePath("tests/cases/" + name + ".txtpb"));
+    return resolve(sourcePath("tests/cases/" + name + ".txtpb"));
 }
 
-ScopeId scopeAt(const Structure& structure, const std::string& id)
+ScopeId scopeAt(const ResolvedModel& resolved, const std::string& id)
 {
-    if (const ScopeId scope = findScope(structure.model, id))
+    if (const ScopeId scope = findScope(resolved.model, id))
         return scope;
     throw std::out_of_range("There is no scope " + id);
 }
 
-ValueId valueAt(const Structure& structure, const std::string& scopeId, const std::string& name)
+ValueId valueAt(const ResolvedModel& resolved, const std::string& scopeId, const std::string& name)
 {
-    if (const ValueId value = meaningIn(structure.model, scopeAt(structure, scopeId), name))
+    if (const ValueId value = meaningIn(resolved.model, scopeAt(resolved, scopeId), name))
         return value;
     throw std::out_of_range("There is no " + name + " in " + scopeId);
 }

@@ -8,10 +8,10 @@
 namespace scopelens::test {
 
 /// `name` is that of a file in tests/cases, without its ending.
-std::shared_ptr<const Structure> structureOfCase(const QString& name);
-ScopeId scopeAt(const Structure& structure, const std::string& id);
+std::shared_ptr<const ResolvedModel> resolveCase(const QString& name);
+ScopeId scopeAt(const ResolvedModel& resolved, const std::string& id);
 /// What the name means in that scope.
-ValueId valueAt(const Structure& structure, const std::string& scopeId, const std::string& name);
+ValueId valueAt(const ResolvedModel& resolved, const std::string& scopeId, const std::string& name);
 /// The cells of a tab-separated file, without its heading.
 QList<QStringList> rowsOf(const QString& path);
 

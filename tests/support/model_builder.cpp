@@ -220,14 +220,14 @@ void writeModel(const ModelSpec& model, const QString& path)
     writeFile(path, serialize(model));
 }
 
-std::shared_ptr<const Structure> structureOf(const ModelSpec& model)
+std::shared_ptr<const ResolvedModel> resolve(const ModelSpec& model)
 {
-    return std::make_shared<Structure>(readModelBytes(serialize(model), "built.onnx"));
+    return std::make_shared<ResolvedModel>(readModelBytes(serialize(model), "built.onnx"));
 }
 
-std::shared_ptr<const Structure> structureOf(const QString& path)
+std::shared_ptr<const ResolvedModel> resolve(const QString& path)
 {
-    return std::make_shared<Structure>(readModel(path));
+    return std::make_shared<ResolvedModel>(readModel(path));
 }
 
 } // namespace scopelens::test

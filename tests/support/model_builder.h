@@ -82,8 +82,8 @@ std::vector<GraphSpec*> graphsOf(ModelSpec& model);
 std::string serialize(const ModelSpec& model);
 /// Throws where the file cannot be written.
 void writeModel(const ModelSpec& model, const QString& path);
-std::shared_ptr<const Structure> structureOf(const ModelSpec& model);
+std::shared_ptr<const ResolvedModel> resolve(const ModelSpec& model);
 /// Of a file in any form.
-std::shared_ptr<const Structure> structureOf(const QString& path);
+std::shared_ptr<const ResolvedModel> resolve(const QString& path);
 
 } // namespace scopelens::test

@@ -17,15 +17,14 @@ namespace {
 
 /// A canvas with the least that a window does for it.
 struct Stage {
-    explicit Stage(const ModelSpec& model)
-        : structure(structureOf(model)), builder(structure), scene(sceneOf(structure))
+    explicit Stage(const ModelSpec& model) : resolved(resolve(model)), builder(resolved), scene(sceneOf(resolved))
     {
-        QObject::connect(&canvas, &Canvas::picked, [this](const Spot& spot) {
-            scene.selection = spot;
+        QObject::connect(&canvas, &Canvas::picked, [this](const ElementInstance& instance) {
+            scene.selection = instance;
             canvas.setScene(scene);
         });
         QObject::connect(&canvas, &Canvas::toggleRequested, [this](const ClusterKey& cluster) {
-            view.chosen[cluster] = !isOpen(*structure, view, cluster);
+            view.chosen[cluster] = !isOpen(*resolved, view, cluster);
             scene.diagram = builder.build(view);
             canvas.setScene(scene);
         });
@@ -39,7 +38,7 @@ struct Stage {
         QTest::mouseClick(canvas.viewport(), Qt::LeftButton, {}, rect.center().toPoint());
     }
 
-    std::shared_ptr<const Structure> structure;
+    std::shared_ptr<const ResolvedModel> resolved;
     DiagramBuilder builder;
     ViewState view;
     Scene scene;
@@ -68,25 +67,25 @@ private slots:
     {
         QFETCH(int, captures);
         Stage stage(manyCapturesModel(captures));
-        const ValueId weight = valueNamed(stage.structure->model, "w2");
-        for (const ReadId read : stage.structure->names.readsOf(weight)) {
+        const ValueId weight = valueNamed(stage.resolved->model, "w2");
+        for (const ReadId read : stage.resolved->names.readsOf(weight)) {
             stage.canvas.reveal({}, {read});
             stage.click(*stage.canvas.rectOf({read}));
-            QVERIFY(stage.scene.selection == Spot{read});
+            QVERIFY(stage.scene.selection == ElementInstance{read});
         }
     }
 
-    void aTraceLightsItsOwnPathOnly()
+    void aTraceHighlightsItsOwnPathOnly()
     {
         Stage stage(manyCapturesModel(400));
-        const ReadId read = stage.structure->names.readsOf(valueNamed(stage.structure->model, "w200")).front();
+        const ReadId read = stage.resolved->names.readsOf(valueNamed(stage.resolved->model, "w200")).front();
         stage.scene.traces = {{{read}}};
         stage.canvas.setScene(stage.scene);
         for (const Cluster& cluster : stage.scene.diagram->clusters) {
-            const Lighting::LitParts* lit = stage.canvas.picture()->artist().lighting().on(*cluster.sheet);
-            QCOMPARE(lit != nullptr, !cluster.parent || cluster.key.scope == stage.structure->names[read].scope);
+            const Highlight::Parts* highlighted = stage.canvas.picture()->renderer().highlight().on(*cluster.layout);
+            QCOMPARE(highlighted != nullptr, !cluster.parent || cluster.key.scope == stage.resolved->names[read].scope);
             // One line from the weight's cell to the bundle, and one from the bundle to the tag.
-            QVERIFY(!lit || lit->drawnLines.size() == 1);
+            QVERIFY(!highlighted || highlighted->drawnLines.size() == 1);
         }
     }
 
@@ -95,9 +94,9 @@ private slots:
         Stage stage(ModelSpec{
             {.inputs = {{"x"}}, .initializers = {{"w"}}, .nodes = {{"Add", {"x", "w"}, {"y"}}}, .outputs = {{"y"}}}});
         const Diagram& diagram = *stage.scene.diagram;
-        const ValueId weight = valueNamed(stage.structure->model, "w");
-        const Lighting lighting(diagram, {weight});
-        QVERIFY(lighting.on(*diagram.clusters.begin()->sheet)->items[*diagram.locate({weight})->item]);
+        const ValueId weight = valueNamed(stage.resolved->model, "w");
+        const Highlight highlight(diagram, {weight});
+        QVERIFY(highlight.on(*diagram.clusters.begin()->layout)->items[*diagram.locate({weight})->item]);
     }
 
     void theNameOfAFarClusterCanBeClicked()
@@ -107,13 +106,13 @@ private slots:
         stage.canvas.setCamera({branch.corner, 0.2});
         QTest::mouseClick(
             stage.canvas.viewport(), Qt::LeftButton, {}, stage.canvas.viewport()->rect().center() + QPoint(60, -4));
-        QVERIFY(stage.scene.selection == Spot{branch.key.scope});
+        QVERIFY(stage.scene.selection == ElementInstance{branch.key.scope});
     }
 
     void theWheelZoomsToTheCursor()
     {
         Stage stage(manyCapturesModel(3));
-        const Spot weight{valueNamed(stage.structure->model, "w1")};
+        const ElementInstance weight{valueNamed(stage.resolved->model, "w1")};
         const QRectF before = *stage.canvas.rectOf(weight);
         QWheelEvent wheel(before.center(), before.center(), {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(stage.canvas.viewport(), &wheel);
@@ -126,14 +125,14 @@ private slots:
     void draggingPansAndPicksNothing()
     {
         Stage stage(manyCapturesModel(3));
-        const Spot weight{valueNamed(stage.structure->model, "w1")};
+        const ElementInstance weight{valueNamed(stage.resolved->model, "w1")};
         const QPointF before = stage.canvas.rectOf(weight)->center();
         const QPoint step(60, 40);
         QTest::mousePress(stage.canvas.viewport(), Qt::LeftButton, {}, before.toPoint());
         QTest::mouseMove(stage.canvas.viewport(), before.toPoint() + step);
         QTest::mouseRelease(stage.canvas.viewport(), Qt::LeftButton, {}, before.toPoint() + step);
         QVERIFY(near(stage.canvas.rectOf(weight)->center(), before + step));
-        QVERIFY(stage.scene.selection == Spot());
+        QVERIFY(stage.scene.selection == ElementInstance());
     }
 
     void aToggledClusterStaysUnderTheCursor()
@@ -144,7 +143,7 @@ private slots:
         const QRectF toggle = *stage.canvas.toggleRectOf(branch);
         for (const bool open : {false, true}) {
             stage.click(toggle);
-            QCOMPARE(stage.scene.diagram->clusters[ClusterId(2)].sheet->open, open);
+            QCOMPARE(stage.scene.diagram->clusters[ClusterId(2)].layout->open, open);
             QVERIFY(near(stage.canvas.toggleRectOf(branch)->center(), toggle.center()));
         }
     }
@@ -152,11 +151,11 @@ private slots:
     void theArrowKeysWalkThroughTheGraph()
     {
         Stage stage(manyCapturesModel(3));
-        const Spot start{valueNamed(stage.structure->model, "flag")};
+        const ElementInstance start{valueNamed(stage.resolved->model, "flag")};
         stage.click(*stage.canvas.rectOf(start));
         for (int step = 0; step < 30; ++step)
             QTest::keyClick(&stage.canvas, Qt::Key_Down);
-        QVERIFY(stage.scene.selection == Spot{stage.structure->names.output(Model::main, 0)});
+        QVERIFY(stage.scene.selection == ElementInstance{stage.resolved->names.output(Model::main, 0)});
     }
 
     void theMinimapMovesTheCanvas()
@@ -173,13 +172,13 @@ private slots:
     void aClickOnTheLegendPicksNothingBehindIt()
     {
         Stage stage(decoderModel(4, false));
-        const Spot node{NodeId(5)};
+        const ElementInstance node{NodeId(5)};
         const QRectF legend = stage.canvas.legendRect();
         stage.canvas.setCamera({stage.scene.diagram->locate(node)->rect.center() - legend.center()
                 + stage.canvas.viewport()->rect().center(),
             1});
         stage.click(legend);
-        QVERIFY(stage.scene.selection == Spot());
+        QVERIFY(stage.scene.selection == ElementInstance());
         stage.canvas.setLegendVisible(false);
         stage.click(legend);
         QVERIFY(stage.scene.selection == node);
@@ -192,7 +191,7 @@ private slots:
         const QPointF halfView = QRectF(stage.canvas.viewport()->rect()).center();
         stage.canvas.setCamera({branch.corner + QPointF(10, 500) + halfView, 1});
         stage.click({10, 8, 4, 4});
-        QVERIFY(stage.scene.selection == Spot{branch.key.scope});
+        QVERIFY(stage.scene.selection == ElementInstance{branch.key.scope});
     }
 };
 

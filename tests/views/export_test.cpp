@@ -45,18 +45,18 @@ Svg parse(const QByteArray& bytes)
 }
 
 /// The captures that the SVG has and the model lacks, and the other way round.
-QStringList captureMismatches(const std::shared_ptr<const Structure>& structure)
+QStringList captureMismatches(const std::shared_ptr<const ResolvedModel>& resolved)
 {
-    const Model& model = structure->model;
+    const Model& model = resolved->model;
     std::map<QString, int> balance;
-    for (const Read& read : structure->names.reads()) {
+    for (const Read& read : resolved->names.reads()) {
         if (read.captured()) {
             ++balance[QString::fromStdString(model[read.value].name + "|" + scopePath(model, model[read.value].scope)
                 + "|" + scopePath(model, read.scope) + "|"
                 + (read.node ? std::to_string(model[read.node].position) : "") + "|" + std::to_string(read.slot))];
         }
     }
-    Svg svg = parse(sceneAsSvg(sceneOf(structure)));
+    Svg svg = parse(sceneAsSvg(sceneOf(resolved)));
     for (const QXmlStreamAttributes& capture : svg.groups["capture"]) {
         QStringList parts;
         for (const char* name : {"data-name", "data-from", "data-scope", "data-node", "data-slot"})
@@ -68,7 +68,7 @@ QStringList captureMismatches(const std::shared_ptr<const Structure>& structure)
         if (count != 0)
             mismatches.append(capture);
     }
-    if (!svg.error.isEmpty() || svg.groups["scope"].size() != model.scopes.size() + structure->partitions.size())
+    if (!svg.error.isEmpty() || svg.groups["scope"].size() != model.scopes.size() + resolved->partitions.size())
         mismatches.append("scopes " + svg.error);
     return mismatches;
 }
@@ -98,11 +98,11 @@ private slots:
     void everyCapturedReadIsThereOnce()
     {
         for (unsigned seed = 0; seed < 20; ++seed)
-            QCOMPARE(captureMismatches(
-                         structureOf(randomModel(seed, {.nodes = seed % 5 == 0 ? 900 : 60, .largestBody = 500}))),
+            QCOMPARE(
+                captureMismatches(resolve(randomModel(seed, {.nodes = seed % 5 == 0 ? 900 : 60, .largestBody = 500}))),
                 QStringList());
         for (const ModelSpec& model : {decoderModel(4, true), siblingIfsModel(400), manyCapturesModel(40)})
-            QCOMPARE(captureMismatches(structureOf(model)), QStringList());
+            QCOMPARE(captureMismatches(resolve(model)), QStringList());
     }
 
     void everyCapturedReadOfTheCorpusIsThereOnce()
@@ -110,14 +110,14 @@ private slots:
         SKIP_WITHOUT_CORPUS();
         for (QDirIterator files(corpusPath(), {"*.onnx", "*.onnxtxt"}, QDir::Files, QDirIterator::Subdirectories);
             files.hasNext();) {
-            const QStringList mismatches = captureMismatches(structureOf(files.next()));
+            const QStringList mismatches = captureMismatches(resolve(files.next()));
             QVERIFY2(mismatches.isEmpty(), qPrintable(files.fileName() + ": " + mismatches.value(0)));
         }
     }
 
     void scopesAreSiblingsWithinTheirParentsBounds()
     {
-        Svg svg = parse(sceneAsSvg(sceneOf(structureOf(deepModel(60)))));
+        Svg svg = parse(sceneAsSvg(sceneOf(resolve(deepModel(60)))));
         QVERIFY(svg.deepest < 8);
         std::map<QString, QRectF> bounds;
         for (const QXmlStreamAttributes& scope : svg.groups["scope"]) {
@@ -133,7 +133,7 @@ private slots:
 
     void placeholdersCarryTheirRoles()
     {
-        Svg svg = parse(sceneAsSvg(sceneOf(structureOf(decoderModel(1, false)))));
+        Svg svg = parse(sceneAsSvg(sceneOf(resolve(decoderModel(1, false)))));
         std::map<QString, QString> roles;
         for (const QXmlStreamAttributes& placeholder : svg.groups["placeholder"])
             roles[placeholder.value("data-name").toString()] = placeholder.value("data-role").toString();
@@ -144,10 +144,10 @@ private slots:
 
     void annotationsAreWritten()
     {
-        const auto structure = structureOf(shadowedWeight("w"));
-        Scene scene = sceneOf(structure);
-        const ValueId weight = valueNamed(structure->model, "w");
-        scene.traces.push_back({spotlightOf(*structure, weight), "the outer one"});
+        const auto resolved = resolve(shadowedWeight("w"));
+        Scene scene = sceneOf(resolved);
+        const ValueId weight = valueNamed(resolved->model, "w");
+        scene.traces.push_back({elementsOf(*resolved, weight), "the outer one"});
         scene.notes = {{weight, "keep this"}, {{}, "lost its place"}};
         Svg svg = parse(sceneAsSvg(scene, {.title = "Two weights"}));
         QCOMPARE(svg.groups["legend"].size(), 1U);
@@ -163,7 +163,7 @@ private slots:
     void namesStayPlainText()
     {
         const std::string name = "<script>\"&]]>\x1b[1m\xff\\N";
-        const Scene scene = sceneOf(structureOf(shadowedWeight(name)));
+        const Scene scene = sceneOf(resolve(shadowedWeight(name)));
         Svg svg = parse(sceneAsSvg(scene));
         QCOMPARE(svg.error, "");
         QVERIFY(!svg.elements.contains("script"));
@@ -176,12 +176,12 @@ private slots:
     void theSameModelGivesTheSameBytes()
     {
         const ModelSpec model = randomModel(7, {.nodes = 1200});
-        QVERIFY(sceneAsSvg(sceneOf(structureOf(model))) == sceneAsSvg(sceneOf(structureOf(model))));
+        QVERIFY(sceneAsSvg(sceneOf(resolve(model))) == sceneAsSvg(sceneOf(resolve(model))));
     }
 
     void eachEndingGivesItsFormat()
     {
-        const Scene scene = sceneOf(structureOf(shadowedWeight("w")));
+        const Scene scene = sceneOf(resolve(shadowedWeight("w")));
         for (const auto& [name, start] :
             {std::pair("a.svg", "<?xml"), {"a.PNG", "\x89PNG"}, {"a.pdf", "%PDF"}, {"a.dot", "digraph"}}) {
             QCOMPARE(exportScene(scene, m_folder.filePath(name)), QStringList());
@@ -193,9 +193,9 @@ private slots:
     void aFailedExportLeavesTheOldFileWhole()
     {
         const QString path = m_folder.filePath("old.png");
-        exportScene(sceneOf(structureOf(shadowedWeight("w"))), path);
+        exportScene(sceneOf(resolve(shadowedWeight("w"))), path);
         const QByteArray old = contentsOf(path);
-        const Scene tooTall = sceneOf(structureOf(manyCapturesModel(1500)));
+        const Scene tooTall = sceneOf(resolve(manyCapturesModel(1500)));
         QVERIFY_THROWS_EXCEPTION(ExportError, exportScene(tooTall, path));
         QVERIFY(contentsOf(path) == old);
         QVERIFY(exportScene(tooTall, m_folder.filePath("tall.svg")).join(u' ').contains("--around"));
@@ -205,8 +205,7 @@ private slots:
     {
         const QString path = m_folder.filePath("model.svg");
         writeModel(shadowedWeight("w"), path);
-        QVERIFY_THROWS_EXCEPTION(
-            ExportError, exportScene(sceneOf(structureOf(path)), m_folder.filePath("./model.svg")));
+        QVERIFY_THROWS_EXCEPTION(ExportError, exportScene(sceneOf(resolve(path)), m_folder.filePath("./model.svg")));
         QCOMPARE(contentsOf(path).toStdString(), serialize(shadowedWeight("w")));
     }
 

@@ -18,12 +18,12 @@ using namespace scopelens::test;
 namespace {
 
 /// Also traces a few values, so that the lines of tags are checked.
-QString faultsOf(const std::shared_ptr<const Structure>& structure, const ViewState& view = {})
+QString faultsOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view = {})
 {
-    Scene scene = sceneOf(structure, view);
-    const std::size_t values = structure->model.values.size();
+    Scene scene = sceneOf(resolved, view);
+    const std::size_t values = resolved->model.values.size();
     for (std::size_t value = 0; value < values; value += values / 20 + 1)
-        scene.traces.push_back({spotlightOf(*structure, ValueId(value))});
+        scene.traces.push_back({elementsOf(*resolved, ValueId(value))});
     return (scene.diagram->notices + geometryFaults(scene)).mid(0, 5).join(u'\n');
 }
 
@@ -36,7 +36,7 @@ private slots:
     void randomModelsInRandomViews()
     {
         for (unsigned seed = 0; seed < 60; ++seed) {
-            const auto structure = structureOf(
+            const auto resolved = resolve(
                 randomModel(seed, {.nodes = seed % 10 == 0 ? 900 : 70, .largestBody = seed % 20 == 0 ? 500 : 30}));
             std::mt19937 random(seed);
             const auto sometimes = [&] { return random() % 4 == 0; };
@@ -45,13 +45,13 @@ private slots:
                 .showTypes = sometimes(),
                 .leftToRight = sometimes(),
                 .shortLists = seed % 3 == 0};
-            for (const ScopeId scope : structure->model.scopes.ids())
+            for (const ScopeId scope : resolved->model.scopes.ids())
                 view.chosen[{scope}] = !sometimes() || seed % 2 == 0;
-            for (const NodeId node : structure->model.nodes.ids()) {
-                if (const auto call = clusterOfCall(*structure, node, {}))
+            for (const NodeId node : resolved->model.nodes.ids()) {
+                if (const auto call = clusterOfCall(*resolved, node, {}))
                     view.chosen[*call] = sometimes();
             }
-            const QString faults = faultsOf(structure, view);
+            const QString faults = faultsOf(resolved, view);
             QVERIFY2(faults.isEmpty(), qPrintable(QString("seed %1: ").arg(seed) + faults));
         }
     }
@@ -59,15 +59,15 @@ private slots:
     void excerptsAndSingleScopes()
     {
         for (unsigned seed = 0; seed < 25; ++seed) {
-            const auto structure = structureOf(randomModel(seed));
-            const Model& model = structure->model;
+            const auto resolved = resolve(randomModel(seed));
+            const Model& model = resolved->model;
             const ValueId value(seed * 7 % model.values.size());
-            const ViewState around{.around = spotlightOf(*structure, value)};
-            QCOMPARE(faultsOf(structure, around), "");
-            const Scene scene = sceneOf(structure, around);
-            for (const Subject& subject : around.around)
-                QVERIFY(scene.diagram->locate({subject}).value_or(Location{.exact = false}).exact);
-            QCOMPARE(faultsOf(structure, {.root = ClusterKey{ScopeId(seed % model.scopes.size())}}), "");
+            const ViewState around{.around = elementsOf(*resolved, value)};
+            QCOMPARE(faultsOf(resolved, around), "");
+            const Scene scene = sceneOf(resolved, around);
+            for (const Element& element : around.around)
+                QVERIFY(scene.diagram->locate({element}).value_or(Location{.exact = false}).exact);
+            QCOMPARE(faultsOf(resolved, {.root = ClusterKey{ScopeId(seed % model.scopes.size())}}), "");
         }
     }
 
@@ -76,8 +76,8 @@ private slots:
         for (const bool leftToRight : {false, true}) {
             for (const ModelSpec& model : {decoderModel(10, true), reordered(decoderModel(10, false), 1),
                      irregularModel(1500), wideModel(2000), siblingIfsModel(400), manyCapturesModel(500)})
-                QCOMPARE(faultsOf(structureOf(model), {.leftToRight = leftToRight}), "");
-            QCOMPARE(faultsOf(structureOf(decoderModel(20, true)),
+                QCOMPARE(faultsOf(resolve(model), {.leftToRight = leftToRight}), "");
+            QCOMPARE(faultsOf(resolve(decoderModel(20, true)),
                          {.openDepth = 0, .leftToRight = leftToRight, .shortLists = true}),
                 "");
         }
@@ -85,7 +85,7 @@ private slots:
 
     void twoHundredLevels()
     {
-        const Scene scene = sceneOf(structureOf(deepModel(200)));
+        const Scene scene = sceneOf(resolve(deepModel(200)));
         QCOMPARE(scene.diagram->clusters.size(), 401U);
         QCOMPARE(geometryFaults(scene), QStringList());
     }
@@ -100,23 +100,23 @@ private slots:
 
     void togglingRedoesOnlyTheClusterAndItsAncestors()
     {
-        const auto structure = structureOf(randomModel(3, {.nodes = 150}));
-        DiagramBuilder builder(structure);
+        const auto resolved = resolve(randomModel(3, {.nodes = 150}));
+        DiagramBuilder builder(resolved);
         const auto before = builder.build({});
         const Cluster& deepest = *std::ranges::max_element(before->clusters, {}, &Cluster::depth);
         QVERIFY(deepest.depth > 1);
         const auto after = builder.build({.chosen = {{deepest.key, false}}});
         const auto isNew = [&](const Cluster& cluster) {
-            return cluster.sheet != before->clusters[before->clusterByKey.at(cluster.key)].sheet;
+            return cluster.layout != before->clusters[before->clusterByKey.at(cluster.key)].layout;
         };
         QCOMPARE(std::ranges::count_if(after->clusters, isNew), deepest.depth + 1);
     }
 
     void aClosedClusterKeepsItsPorts()
     {
-        const auto structure = structureOf(manyCapturesModel(3));
-        const Scene scene = sceneOf(structure, {.openDepth = 0});
-        const Sheet& branch = *scene.diagram->clusters[ClusterId(1)].sheet;
+        const auto resolved = resolve(manyCapturesModel(3));
+        const Scene scene = sceneOf(resolved, {.openDepth = 0});
+        const ClusterLayout& branch = *scene.diagram->clusters[ClusterId(1)].layout;
         QVERIFY(!branch.open);
         QCOMPARE(branch.title, "then_branch");
         QCOMPARE(branch.summary, "3 nodes, 4 captures");
@@ -128,11 +128,12 @@ private slots:
         GraphSpec two = returning("x");
         two.outputs.push_back({"r"});
         two.inputs.push_back({"spare"});
-        const Scene scene = sceneOf(structureOf(ModelSpec{{.inputs = {{"flag", "bool[]"}, {"x"}},
+        const Scene scene = sceneOf(resolve(ModelSpec{{.inputs = {{"flag", "bool[]"}, {"x"}},
             .nodes = {ifNode("flag", {"y", "z"}, two, returning("x"))},
             .outputs = {{"y"}, {"z"}}}}));
         const auto marked = [&](unsigned cluster) {
-            return std::ranges::count(scene.diagram->clusters[ClusterId(cluster)].sheet->items, true, &Item::unmatched);
+            return std::ranges::count(
+                scene.diagram->clusters[ClusterId(cluster)].layout->items, true, &Item::unmatched);
         };
         QCOMPARE(marked(0), 1); // The owner's second output, which the else branch lacks.
         QCOMPARE(marked(1), 1); // The input that nothing feeds.
@@ -141,12 +142,12 @@ private slots:
     void foldedConstantsSayWhichOperandTheyAre()
     {
         const AttributeSpec many{"value_ints", std::vector<std::int64_t>{1000001, 1000002, 1000003, 4}};
-        const Scene scene = sceneOf(structureOf(ModelSpec{{.inputs = {{"x"}},
+        const Scene scene = sceneOf(resolve(ModelSpec{{.inputs = {{"x"}},
             .initializers = {{"w", "float32[]"}},
             .nodes = {{"Constant", {}, {"c"}, "", {many}}, {"Div", {"w", "x"}, {"a"}}, {"Reshape", {"a", "c"}, {"b"}},
                 {"Sum", {"b", "w", "c"}, {"y"}}}}}));
         QStringList rows;
-        for (const Item& item : scene.diagram->clusters.begin()->sheet->items) {
+        for (const Item& item : scene.diagram->clusters.begin()->layout->items) {
             if (item.kind == Item::Kind::Folded)
                 rows.append(item.text + u' ' + item.detail);
         }
@@ -155,41 +156,42 @@ private slots:
 
     void trainingOutputsNameTheirWeights()
     {
-        const Scene scene = sceneOf(structureOf(sourcePath("tests/cases/ok_training.txtpb")));
+        const Scene scene = sceneOf(resolve(sourcePath("tests/cases/ok_training.txtpb")));
         QStringList details;
         for (const Cluster& cluster : scene.diagram->clusters)
-            std::ranges::transform(cluster.sheet->items, std::back_inserter(details), &Item::detail);
+            std::ranges::transform(cluster.layout->items, std::back_inserter(details), &Item::detail);
         QVERIFY(details.contains("updates w") && details.contains("initializes w"));
     }
 
     void shortNamesKeepTheNumbersInTheirMiddle()
     {
         const std::string name = "decoder.block.3.sublayer.1.self_attention.norm.weight";
-        const auto structure = structureOf(ModelSpec{{.inputs = {{name}}}});
-        QCOMPARE(sceneOf(structure).diagram->clusters.begin()->sheet->items.front().text, "decoder…3…1…norm.weight");
+        const auto resolved = resolve(ModelSpec{{.inputs = {{name}}}});
+        QCOMPARE(sceneOf(resolved).diagram->clusters.begin()->layout->items.front().text, "decoder…3…1…norm.weight");
     }
 
     void shortNamesKeepTheLayerNumber()
     {
-        const auto structure = structureOf(decoderModel(12, true));
-        const Scene scene = sceneOf(structure, {.openDepth = 0});
-        const auto location = scene.diagram->locate({valueNamed(structure->model, "model.layers.11.post_norm.weight")});
-        QCOMPARE(scene.diagram->clusters[location->cluster].sheet->items[*location->item].text, "…11.post_norm.weight");
+        const auto resolved = resolve(decoderModel(12, true));
+        const Scene scene = sceneOf(resolved, {.openDepth = 0});
+        const auto location = scene.diagram->locate({valueNamed(resolved->model, "model.layers.11.post_norm.weight")});
+        QCOMPARE(
+            scene.diagram->clusters[location->cluster].layout->items[*location->item].text, "…11.post_norm.weight");
     }
 
     void clusterIdsLeadBackToTheirClusters()
     {
-        const auto structure = structureOf(randomModel(5, {.nodes = 120, .functions = 3}));
+        const auto resolved = resolve(randomModel(5, {.nodes = 120, .functions = 3}));
         ViewState view;
-        for (const NodeId node : structure->model.nodes.ids()) {
-            if (const auto call = clusterOfCall(*structure, node, {}))
+        for (const NodeId node : resolved->model.nodes.ids()) {
+            if (const auto call = clusterOfCall(*resolved, node, {}))
                 view.chosen[*call] = true;
         }
         QVERIFY(!view.chosen.empty());
-        const Scene scene = sceneOf(structure, view);
+        const Scene scene = sceneOf(resolved, view);
         for (const Cluster& cluster : scene.diagram->clusters)
-            QVERIFY(findCluster(*structure, clusterPath(*structure, cluster.key)) == cluster.key);
-        QVERIFY(!findCluster(*structure, "main/9999.call"));
+            QVERIFY(findCluster(*resolved, clusterPath(*resolved, cluster.key)) == cluster.key);
+        QVERIFY(!findCluster(*resolved, "main/9999.call"));
     }
 
 private:
@@ -199,7 +201,7 @@ private:
         for (QDirIterator files(
                  folder, {"*.onnx", "*.onnxtxt", "*.textproto", "*.txtpb"}, QDir::Files, QDirIterator::Subdirectories);
             files.hasNext(); ++checked) {
-            const QString faults = faultsOf(structureOf(files.next()));
+            const QString faults = faultsOf(resolve(files.next()));
             QVERIFY2(faults.isEmpty(), qPrintable(files.fileName() + ": " + faults));
         }
         QVERIFY(checked > 0);

@@ -2,7 +2,7 @@
 
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram_builder.h"
-#include "views/diagram/paint/artist.h"
+#include "views/diagram/paint/scene_renderer.h"
 #include "views/diagram/wire_path.h"
 
 namespace scopelens::test {
@@ -24,23 +24,23 @@ bool liesOn(const Item& item, const Item& ground)
 class GeometryCheck {
 public:
     explicit GeometryCheck(const Scene& scene)
-        : m_artist(scene), m_diagram(*scene.diagram), m_structure(*m_diagram.structure)
+        : m_renderer(scene), m_diagram(*scene.diagram), m_resolved(*m_diagram.resolved)
     {}
 
     QStringList run()
     {
         for (const Cluster& cluster : m_diagram.clusters) {
             m_cluster = &cluster;
-            checkBoxes(*cluster.sheet);
-            for (const Wire& wire : cluster.sheet->wires)
-                checkWire(*cluster.sheet, wire);
-            if (const Lighting::LitParts* lit = m_artist.lighting().on(*cluster.sheet)) {
-                for (const Wire& line : lit->drawnLines)
-                    checkWire(*cluster.sheet, line);
+            checkBoxes(*cluster.layout);
+            for (const Wire& wire : cluster.layout->wires)
+                checkWire(*cluster.layout, wire);
+            if (const Highlight::Parts* highlighted = m_renderer.highlight().on(*cluster.layout)) {
+                for (const Wire& line : highlighted->drawnLines)
+                    checkWire(*cluster.layout, line);
             }
             if (cluster.parent)
                 checkPorts(cluster, m_diagram.clusters[cluster.parent]);
-            if (cluster.sheet->open && !m_diagram.partial)
+            if (cluster.layout->open && !m_diagram.partial)
                 checkNodes(cluster);
         }
         return m_faults;
@@ -49,45 +49,45 @@ public:
 private:
     void fault(const QString& text)
     {
-        m_faults.append(QString::fromStdString(clusterPath(m_structure, m_cluster->key)) + ": " + text);
+        m_faults.append(QString::fromStdString(clusterPath(m_resolved, m_cluster->key)) + ": " + text);
     }
 
-    void checkBoxes(const Sheet& sheet)
+    void checkBoxes(const ClusterLayout& layout)
     {
-        const QRectF bounds(QPointF(), sheet.size);
-        if (!bounds.contains(sheet.titleRect))
+        const QRectF bounds(QPointF(), layout.size);
+        if (!bounds.contains(layout.titleRect))
             fault("the title sticks out");
-        for (ItemIndex index = 0; index < sheet.items.size(); ++index) {
-            const Item& item = sheet.items[index];
-            if (item.kind == Kind::Port || item.tucked)
+        for (ItemIndex index = 0; index < layout.items.size(); ++index) {
+            const Item& item = layout.items[index];
+            if (item.kind == Kind::Port || item.hidden)
                 continue;
-            if (!bounds.contains(item.rect) || item.rect.intersects(sheet.titleRect))
+            if (!bounds.contains(item.rect) || item.rect.intersects(layout.titleRect))
                 fault(item.text + " sticks out or covers the title");
-            for (const ItemIndex earlier : sheet.itemIndex.find(shrunk(item.rect)).indices) {
-                const Item& other = sheet.items[earlier];
+            for (const ItemIndex earlier : layout.itemIndex.find(shrunk(item.rect)).indices) {
+                const Item& other = layout.items[earlier];
                 const bool shareRow = item.kind == other.kind
                     ? item.kind == Kind::More
                     : other.kind == Kind::FrameTitle && item.kind == Kind::CallToggle;
-                if (earlier < index && other.kind != Kind::Port && !other.tucked && !liesOn(item, other) && !shareRow)
+                if (earlier < index && other.kind != Kind::Port && !other.hidden && !liesOn(item, other) && !shareRow)
                     fault(item.text + " overlaps " + other.text);
             }
         }
         std::vector<QRectF> inner;
-        inner.reserve(sheet.nested.size());
-        for (const NestedSheet& nested : sheet.nested)
-            inner.emplace_back(nested.corner, nested.sheet->size);
+        inner.reserve(layout.nested.size());
+        for (const NestedLayout& nested : layout.nested)
+            inner.emplace_back(nested.corner, nested.layout->size);
         const RectIndex innerIndex(inner);
         for (const QRectF& rect : inner) {
             const auto covers = [&](ItemIndex item) {
-                return sheet.items[item].kind != Kind::Frame && sheet.items[item].kind != Kind::Port;
+                return layout.items[item].kind != Kind::Frame && layout.items[item].kind != Kind::Port;
             };
             if (!bounds.contains(rect) || innerIndex.find(rect).indices.size() != 1
-                || std::ranges::any_of(sheet.itemIndex.find(shrunk(rect)).indices, covers))
+                || std::ranges::any_of(layout.itemIndex.find(shrunk(rect)).indices, covers))
                 fault("an inner cluster sticks out or overlaps something");
         }
     }
 
-    void checkWire(const Sheet& sheet, const Wire& wire)
+    void checkWire(const ClusterLayout& layout, const Wire& wire)
     {
         if (wire.points.size() < 2) {
             fault("a wire has no length");
@@ -100,11 +100,11 @@ private:
             // A swing stays within the rectangle between its ends.
             const QRectF stretch =
                 QRectF(wire.points[point - 1], wire.points[point]).normalized().marginsAdded(QMarginsF() + 0.1);
-            if (!QRectF(QPointF(), sheet.size).marginsAdded(QMarginsF() + 1).contains(stretch)
-                || stretch.intersects(shrunk(sheet.titleRect)))
+            if (!QRectF(QPointF(), layout.size).marginsAdded(QMarginsF() + 1).contains(stretch)
+                || stretch.intersects(shrunk(layout.titleRect)))
                 fault("a wire leaves the cluster or crosses its title");
-            for (const ItemIndex index : sheet.itemIndex.find(stretch).indices) {
-                const Item& item = sheet.items[index];
+            for (const ItemIndex index : layout.itemIndex.find(stretch).indices) {
+                const Item& item = layout.items[index];
                 const bool mayCross =
                     item.kind == Kind::Port || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
                 if (!mayCross && stretch.intersects(shrunk(item.rect)))
@@ -117,8 +117,9 @@ private:
     {
         const QPointF local = point - cluster.corner;
         return std::ranges::any_of(
-            cluster.sheet->wireIndex.find(QRectF(local, local).marginsAdded(QMarginsF() + 1)).indices, [&](auto index) {
-                const Wire& wire = cluster.sheet->wires[index];
+            cluster.layout->wireIndex.find(QRectF(local, local).marginsAdded(QMarginsF() + 1)).indices,
+            [&](auto index) {
+                const Wire& wire = cluster.layout->wires[index];
                 const bool carries =
                     wire.value == value || std::ranges::find(wire.bundled, value) != wire.bundled.end();
                 return carries && ((start ? wire.points.front() : wire.points.back()) - local).manhattanLength() < 0.01;
@@ -128,20 +129,20 @@ private:
     /// A capture's legs join: at the cluster's border, and at its owner's.
     void checkPorts(const Cluster& cluster, const Cluster& parent)
     {
-        for (const Port& port : cluster.sheet->entries) {
+        for (const Port& port : cluster.layout->entries) {
             if (!port.captured)
                 continue;
             const QPointF point = cluster.corner + m_diagram.axes(QPointF(port.across, 0));
             for (const ValueId value : {port.values.front(), port.values.back()}) {
                 if (!hasEndAt(parent, point, false, value)
-                    || (cluster.sheet->open && !hasEndAt(cluster, point, true, value)))
+                    || (cluster.layout->open && !hasEndAt(cluster, point, true, value)))
                     fault("a capture's legs do not join at the border");
             }
         }
-        for (const Wire& wire : cluster.sheet->wires) {
+        for (const Wire& wire : cluster.layout->wires) {
             const bool insideOwner = wire.kind == Wire::Kind::Capture && wire.value
-                && wire.target != cluster.sheet->subject() && std::holds_alternative<ScopeId>(wire.target)
-                && m_structure.model[std::get<ScopeId>(wire.target)].owner;
+                && wire.target != cluster.layout->element() && std::holds_alternative<ScopeId>(wire.target)
+                && m_resolved.model[std::get<ScopeId>(wire.target)].owner;
             if (insideOwner && !hasEndAt(cluster, cluster.corner + wire.points.front(), false, wire.value))
                 fault("a capture's legs do not join at the owner");
         }
@@ -150,41 +151,41 @@ private:
     /// Every node is there, below the definitions that it reads.
     void checkNodes(const Cluster& cluster)
     {
-        const auto locate = [&](const Subject& subject) { return m_diagram.locate({subject, cluster.key.calls}); };
-        for (const NodeId node : nodesOf(m_structure, cluster.key)) {
+        const auto locate = [&](const Element& element) { return m_diagram.locate({element, cluster.key.calls}); };
+        for (const NodeId node : nodesOf(m_resolved, cluster.key)) {
             const auto reader = locate(node);
-            const bool mayBeInPartition = !m_structure.partitions.empty() && m_structure.model[node].is("Constant");
+            const bool mayBeInPartition = !m_resolved.partitions.empty() && m_resolved.model[node].is("Constant");
             if (!reader || (!reader->item && !mayBeInPartition)) {
-                fault("node " + QString::number(m_structure.model[node].position) + " is not drawn");
+                fault("node " + QString::number(m_resolved.model[node].position) + " is not drawn");
                 continue;
             }
-            for (std::size_t slot = 0; slot < m_structure.model[node].inputs.size(); ++slot) {
-                const Read& read = m_structure.names[m_structure.names.input(node, slot)];
+            for (std::size_t slot = 0; slot < m_resolved.model[node].inputs.size(); ++slot) {
+                const Read& read = m_resolved.names[m_resolved.names.input(node, slot)];
                 const auto definition = read.value && m_acyclic ? locate(read.value) : std::nullopt;
                 if (!definition || !definition->item)
                     continue;
-                const Kind kind = m_diagram.clusters[definition->cluster].sheet->items[*definition->item].kind;
+                const Kind kind = m_diagram.clusters[definition->cluster].layout->items[*definition->item].kind;
                 if (kind != Kind::Folded && kind != Kind::More
                     && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
-                    fault(QString::fromStdString(m_structure.model[read.value].name) + " is not above its reader");
+                    fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader");
             }
         }
     }
 
-    const Artist m_artist;
+    const SceneRenderer m_renderer;
     const Diagram& m_diagram;
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     const bool m_acyclic = std::ranges::none_of(
-        m_artist.scene().report->findings, [](const Finding& finding) { return finding.code == "cycle"; });
+        m_renderer.scene().report->findings, [](const Finding& finding) { return finding.code == "cycle"; });
     const Cluster* m_cluster = nullptr;
     QStringList m_faults;
 };
 
 } // namespace
 
-Scene sceneOf(const std::shared_ptr<const Structure>& structure, const ViewState& view)
+Scene sceneOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view)
 {
-    return {DiagramBuilder(structure).build(view), makeReport(structure, {.infer = false})};
+    return {DiagramBuilder(resolved).build(view), makeReport(resolved, {.infer = false})};
 }
 
 ValueId valueNamed(const Model& model, std::string_view name)

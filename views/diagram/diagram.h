@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/sheet.h"
+#include "views/diagram/cluster_layout.h"
 #include "views/diagram/view_state.h"
 
 #include <QStringList>
@@ -12,27 +12,27 @@ namespace scopelens {
 
 using ClusterId = Id<struct ClusterTag>;
 
-/// A sheet at its place in the diagram.
+/// A layout at its place in the diagram.
 struct Cluster {
     ClusterKey key;
-    std::shared_ptr<const Sheet> sheet;
+    std::shared_ptr<const ClusterLayout> layout;
     QPointF corner;
     ClusterId parent;
     int depth = 0;
 
-    QRectF rect() const { return {corner, sheet->size}; }
+    QRectF rect() const { return {corner, layout->size}; }
 };
 
 struct Location {
     ClusterId cluster;
     std::optional<ItemIndex> item; ///< Absent for the cluster itself.
     QRectF rect;                   ///< Of a cluster or an owner, only the title.
-    bool exact = true;             ///< False where the subject is hidden inside this cluster.
+    bool exact = true;             ///< False where the element is hidden inside this cluster.
 };
 
 /// What a point of the diagram is on.
 struct Hit {
-    Spot spot;
+    ElementInstance instance;
     std::optional<ClusterKey> toggle; ///< The cluster that a double click opens or closes.
     bool onToggle = false;            ///< On its button, where one click does.
     ClusterId cluster;
@@ -42,7 +42,7 @@ struct Hit {
 
 /// The geometry of a model in one view state. It never changes.
 struct Diagram {
-    std::shared_ptr<const Structure> structure;
+    std::shared_ptr<const ResolvedModel> resolved;
     Axes axes;
     bool partial = false; ///< It leaves out all but a neighbourhood.
     QSizeF size;
@@ -50,8 +50,8 @@ struct Diagram {
     std::map<ClusterKey, ClusterId> clusterByKey;
     QStringList notices;
 
-    /// Absent where neither the subject nor a cluster around it is drawn.
-    std::optional<Location> locate(const Spot& spot) const;
+    /// Absent where neither the element nor a cluster around it is drawn.
+    std::optional<Location> locate(const ElementInstance& instance) const;
     /// `slack` is how far beside a line or a port still counts.
     Hit hit(QPointF point, double slack) const;
 };

@@ -2,7 +2,7 @@
 
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/compose/border.h"
-#include "views/diagram/compose/draft.h"
+#include "views/diagram/compose/cluster_layout_builder.h"
 #include "views/diagram/diagram.h"
 #include "views/layout/engine.h"
 
@@ -10,6 +10,16 @@
 #include <mutex>
 
 namespace scopelens {
+
+using LayoutPointer = std::shared_ptr<const ClusterLayout>;
+
+/// A layout is good for as long as the layouts inside it are the same.
+struct CachedLayout {
+    LayoutPointer layout;
+    std::vector<LayoutPointer> inner;
+};
+using CachedLayouts = std::map<std::pair<ClusterKey, bool>, CachedLayout>;
+
 namespace {
 
 using namespace compose;
@@ -17,32 +27,23 @@ using namespace compose;
 constexpr double topLevelGap = 40;
 constexpr double functionRowWidth = 2400;
 
-using SheetPointer = std::shared_ptr<const Sheet>;
-
-/// A sheet is good for as long as the sheets inside it are the same.
-struct KeptSheet {
-    SheetPointer sheet;
-    std::vector<SheetPointer> inner;
-};
-using KeptSheets = std::map<std::pair<ClusterKey, bool>, KeptSheet>;
-
 /// A cluster that the view shows.
 struct Task {
     ClusterKey key;
     bool open = false;
     std::vector<std::size_t> inner; ///< The bodies of one owner stand together, in the order of the owners.
     std::size_t height = 0;         ///< The levels of open clusters inside it.
-    SheetPointer sheet;
+    LayoutPointer layout;
 };
 
 /// Lays out the clusters of one view, innermost first. All those of one height go to the layout together.
 class Composer {
 public:
-    Composer(const Context& context, layout::Engine& engine, KeptSheets& kept)
+    Composer(const Context& context, layout::Engine& engine, CachedLayouts& kept)
         : m_context(context), m_engine(engine), m_kept(kept)
     {}
 
-    std::vector<SheetPointer> compose(const std::vector<ClusterKey>& tops, const Progress& progress)
+    std::vector<LayoutPointer> compose(const std::vector<ClusterKey>& tops, const Progress& progress)
     {
         std::vector<std::size_t> topTasks;
         topTasks.reserve(tops.size());
@@ -57,23 +58,23 @@ public:
             };
             composeLevel(tasks, {progress.stop, overall});
         }
-        return sheetsOf(topTasks);
+        return layoutsOf(topTasks);
     }
 
 private:
     std::vector<ClusterKey> clustersIn(const ClusterKey& key) const
     {
-        const Structure& structure = m_context.structure;
+        const ResolvedModel& resolved = m_context.resolved;
         const Model& model = m_context.model;
         std::vector<ClusterKey> inner;
-        for (const NodeId node : nodesOf(structure, key)) {
+        for (const NodeId node : nodesOf(resolved, key)) {
             if (!m_context.excerpt.has(node))
                 continue;
             std::vector<ScopeId> bodies = model[node].bodies;
             std::ranges::stable_partition(bodies, [&](ScopeId body) { return model[body].attribute != "else_branch"; });
             for (const ScopeId body : bodies)
                 inner.push_back({body, key.calls});
-            if (auto call = clusterOfCall(structure, node, key.calls); call && isShownOpen(*call))
+            if (auto call = clusterOfCall(resolved, node, key.calls); call && isShownOpen(*call))
                 inner.push_back(std::move(*call));
         }
         if (key.partition)
@@ -82,7 +83,7 @@ private:
             if (!model[child].owner && m_context.excerpt.has(child))
                 inner.push_back({child, key.calls});
         }
-        for (const PartitionId partition : structure.partitions.ids()) {
+        for (const PartitionId partition : resolved.partitions.ids()) {
             if (key.scope == Model::main && m_context.excerpt.has(partition))
                 inner.push_back({Model::main, {}, partition});
         }
@@ -92,8 +93,8 @@ private:
     bool isShownOpen(const ClusterKey& key) const
     {
         if (m_context.excerpt.whole())
-            return isOpen(m_context.structure, m_context.view, key);
-        return key.calls.empty() && m_context.excerpt.has(key.partition ? Subject(key.partition) : Subject(key.scope));
+            return isOpen(m_context.resolved, m_context.view, key);
+        return key.calls.empty() && m_context.excerpt.has(key.partition ? Element(key.partition) : Element(key.scope));
     }
 
     std::size_t addTask(const ClusterKey& key)
@@ -109,69 +110,71 @@ private:
         return m_tasks.size() - 1;
     }
 
-    std::vector<SheetPointer> sheetsOf(const std::vector<std::size_t>& tasks) const
+    std::vector<LayoutPointer> layoutsOf(const std::vector<std::size_t>& tasks) const
     {
-        std::vector<SheetPointer> sheets;
-        sheets.reserve(tasks.size());
+        std::vector<LayoutPointer> layouts;
+        layouts.reserve(tasks.size());
         for (const std::size_t task : tasks)
-            sheets.push_back(m_tasks[task].sheet);
-        return sheets;
+            layouts.push_back(m_tasks[task].layout);
+        return layouts;
     }
 
     std::vector<Frame> framesOf(const Task& task) const
     {
         std::vector<Frame> frames;
-        std::vector<NestedSheet> bodies;
+        std::vector<NestedLayout> bodies;
         for (std::size_t position = 0; position < task.inner.size(); ++position) {
             const Task& inner = m_tasks[task.inner[position]];
-            const NodeId owner = ownerOf(m_context.structure, inner.key);
-            const NestedSheet body{.sheet = inner.sheet, .call = inner.key.calls != task.key.calls ? owner : NodeId()};
+            const NodeId owner = ownerOf(m_context.resolved, inner.key);
+            const NestedLayout body{
+                .layout = inner.layout, .call = inner.key.calls != task.key.calls ? owner : NodeId()};
             if (!owner) {
                 frames.push_back(frameAlone(body));
                 continue;
             }
             bodies.push_back(body);
             if (position + 1 == task.inner.size()
-                || ownerOf(m_context.structure, m_tasks[task.inner[position + 1]].key) != owner)
+                || ownerOf(m_context.resolved, m_tasks[task.inner[position + 1]].key) != owner)
                 frames.push_back(frameOwner(m_context, owner, std::exchange(bodies, {})));
         }
         return frames;
     }
 
-    void keep(Task& task, Sheet sheet)
+    void keep(Task& task, ClusterLayout layout)
     {
-        task.sheet = std::make_shared<const Sheet>(std::move(sheet));
-        m_kept[{task.key, task.open}] = {task.sheet, sheetsOf(task.inner)};
+        task.layout = std::make_shared<const ClusterLayout>(std::move(layout));
+        m_kept[{task.key, task.open}] = {task.layout, layoutsOf(task.inner)};
     }
 
     void composeLevel(const std::vector<Task*>& tasks, const Progress& progress)
     {
-        std::vector<std::pair<Task*, Draft>> drafts;
+        std::vector<std::pair<Task*, ClusterLayoutBuilder>> builders;
         std::vector<layout::Graph> graphs;
         for (Task* task : tasks) {
             progress.checkpoint();
             const auto kept = m_kept.find({task->key, task->open});
-            if (kept != m_kept.end() && kept->second.inner == sheetsOf(task->inner)) {
-                task->sheet = kept->second.sheet;
+            if (kept != m_kept.end() && kept->second.inner == layoutsOf(task->inner)) {
+                task->layout = kept->second.layout;
             } else if (task->open) {
                 graphs.push_back(
-                    drafts.emplace_back(task, Draft(m_context, task->key, framesOf(*task))).second.graph());
+                    builders.emplace_back(task, ClusterLayoutBuilder(m_context, task->key, framesOf(*task)))
+                        .second.graph());
             } else {
-                Sheet sheet = closedSheet(m_context, task->key);
-                indexSheet(sheet);
-                keep(*task, std::move(sheet));
+                ClusterLayout layout = closedLayout(m_context, task->key);
+                indexLayout(layout);
+                keep(*task, std::move(layout));
             }
         }
         const std::vector<layout::Drawing> drawings = m_engine.arrange(graphs, progress);
-        for (std::size_t index = 0; index < drafts.size(); ++index) {
+        for (std::size_t index = 0; index < builders.size(); ++index) {
             progress.checkpoint();
-            keep(*drafts[index].first, std::move(drafts[index].second).finish(drawings[index]));
+            keep(*builders[index].first, std::move(builders[index].second).finish(drawings[index]));
         }
     }
 
     const Context& m_context;
     layout::Engine& m_engine;
-    KeptSheets& m_kept;
+    CachedLayouts& m_kept;
     std::vector<Task> m_tasks;
 };
 
@@ -191,20 +194,20 @@ void addCluster(Diagram& diagram, Cluster cluster)
 {
     const ClusterId id = diagram.clusters.add(cluster);
     diagram.clusterByKey.emplace(cluster.key, id);
-    for (const NestedSheet& nested : cluster.sheet->nested) {
-        ClusterKey key{nested.sheet->scope, cluster.key.calls, nested.sheet->partition};
+    for (const NestedLayout& nested : cluster.layout->nested) {
+        ClusterKey key{nested.layout->scope, cluster.key.calls, nested.layout->partition};
         if (nested.call)
             key.calls.push_back(nested.call);
-        addCluster(diagram, {std::move(key), nested.sheet, cluster.corner + nested.corner, id, cluster.depth + 1});
+        addCluster(diagram, {std::move(key), nested.layout, cluster.corner + nested.corner, id, cluster.depth + 1});
     }
 }
 
 /// The first cluster stands alone, and the functions in rows beside it.
-void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::vector<SheetPointer>& sheets)
+void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::vector<LayoutPointer>& layouts)
 {
     double area = 0;
-    for (const SheetPointer& sheet : sheets | std::views::drop(1))
-        area += sheet->size.width() * sheet->size.height();
+    for (const LayoutPointer& layout : layouts | std::views::drop(1))
+        area += layout->size.width() * layout->size.height();
     const double rowWidth = std::max(functionRowWidth, 2 * std::sqrt(area));
 
     QSizeF size(0, 0);
@@ -212,10 +215,10 @@ void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::v
     double rowStart = 0;
     double rowEnd = 0;
     for (std::size_t top = 0; top < keys.size(); ++top) {
-        const QSizeF own = diagram.axes(sheets[top]->size);
+        const QSizeF own = diagram.axes(layouts[top]->size);
         if (next.x() > rowStart && next.x() + own.width() > rowStart + rowWidth)
             next = {rowStart, rowEnd + topLevelGap};
-        addCluster(diagram, {keys[top], sheets[top], diagram.axes(next)});
+        addCluster(diagram, {keys[top], layouts[top], diagram.axes(next)});
         size = size.expandedTo(own + QSizeF(next.x(), next.y()));
         next.rx() += own.width() + topLevelGap;
         if (top == 0)
@@ -226,8 +229,8 @@ void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::v
     diagram.size = diagram.axes(size);
 }
 
-/// The part of a view state that every sheet depends on.
-ViewState sheetOptions(ViewState view)
+/// The part of a view state that every layout depends on.
+ViewState layoutOptions(ViewState view)
 {
     view.openDepth = 0;
     view.functionsOpen = false;
@@ -238,17 +241,17 @@ ViewState sheetOptions(ViewState view)
 } // namespace
 
 struct DiagramBuilder::Memory {
-    std::shared_ptr<const Structure> structure;
+    std::shared_ptr<const ResolvedModel> resolved;
     std::mutex turn;
     layout::Engine engine;
     std::optional<ShortNames> shortNames;
     ViewState options;
-    KeptSheets kept;
+    CachedLayouts kept;
 };
 
-DiagramBuilder::DiagramBuilder(std::shared_ptr<const Structure> structure) : m_memory(std::make_unique<Memory>())
+DiagramBuilder::DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved) : m_memory(std::make_unique<Memory>())
 {
-    m_memory->structure = std::move(structure);
+    m_memory->resolved = std::move(resolved);
 }
 
 DiagramBuilder::~DiagramBuilder() = default;
@@ -258,17 +261,17 @@ std::shared_ptr<const Diagram> DiagramBuilder::build(const ViewState& view, cons
     Memory& memory = *m_memory;
     const std::scoped_lock lock(memory.turn);
     if (!memory.shortNames)
-        memory.shortNames.emplace(memory.structure->model);
-    if (std::exchange(memory.options, sheetOptions(view)) != sheetOptions(view))
+        memory.shortNames.emplace(memory.resolved->model);
+    if (std::exchange(memory.options, layoutOptions(view)) != layoutOptions(view))
         memory.kept.clear();
 
-    const Excerpt excerpt(*memory.structure, view.around);
+    const Excerpt excerpt(*memory.resolved, view.around);
     const TextMetrics metrics;
-    const Context context{*memory.structure, view, excerpt, metrics, *memory.shortNames};
+    const Context context{*memory.resolved, view, excerpt, metrics, *memory.shortNames};
     const std::vector<ClusterKey> tops = topClusters(context);
 
     auto diagram = std::make_shared<Diagram>(
-        Diagram{.structure = memory.structure, .axes = context.axes, .partial = !excerpt.whole()});
+        Diagram{.resolved = memory.resolved, .axes = context.axes, .partial = !excerpt.whole()});
     addTops(*diagram, tops, Composer(context, memory.engine, memory.kept).compose(tops, progress));
     for (const std::string& failure : memory.engine.failures())
         diagram->notices.append("The layout helper " + QString::fromStdString(failure)

@@ -14,7 +14,7 @@ struct Report;
 /// Any thread may call it; calls take turns. It needs a QGuiApplication, for fonts.
 class DiagramBuilder {
 public:
-    explicit DiagramBuilder(std::shared_ptr<const Structure> structure);
+    explicit DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved);
     ~DiagramBuilder();
     DiagramBuilder(const DiagramBuilder&) = delete;
     DiagramBuilder& operator=(const DiagramBuilder&) = delete;

@@ -13,7 +13,7 @@ inline constexpr double pillDetailLine = 12;
 inline constexpr double pillPadding = 10;
 inline constexpr double glyphWidth = 13;
 inline constexpr double detailGap = 8;
-inline constexpr double shelfHeader = 24;
+inline constexpr double gridHeader = 24;
 inline constexpr double cellGap = 7;
 inline constexpr double toggleSize = 12;
 

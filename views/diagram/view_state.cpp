@@ -1,6 +1,6 @@
 #include "views/diagram/view_state.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "model/ir/labels.h"
 #include "views/diagram/cluster_tree.h"
 
@@ -15,11 +15,11 @@ constexpr std::size_t readableNodes = 1000;
 constexpr std::size_t readableFunctions = 12;
 constexpr std::string_view callStep = ".call";
 
-int levelBelowRoot(const Structure& structure, const ViewState& view, ClusterKey cluster)
+int levelBelowRoot(const ResolvedModel& resolved, const ViewState& view, ClusterKey cluster)
 {
     int level = 0;
     for (; view.root != cluster; ++level) {
-        auto parent = parentOf(structure, cluster);
+        auto parent = parentOf(resolved, cluster);
         if (!parent)
             break;
         cluster = std::move(*parent);
@@ -28,15 +28,15 @@ int levelBelowRoot(const Structure& structure, const ViewState& view, ClusterKey
 }
 
 /// Every cluster directly inside a scope's cluster, opened calls included.
-std::vector<ClusterKey> clustersInside(const Structure& structure, const ClusterKey& cluster)
+std::vector<ClusterKey> clustersInside(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
     std::vector<ClusterKey> inside;
-    const Scope& scope = structure.model[cluster.scope];
+    const Scope& scope = resolved.model[cluster.scope];
     inside.reserve(scope.children.size());
     for (const ScopeId child : scope.children)
         inside.push_back({child, cluster.calls});
     for (const NodeId node : scope.nodes) {
-        if (auto call = clusterOfCall(structure, node, cluster.calls))
+        if (auto call = clusterOfCall(resolved, node, cluster.calls))
             inside.push_back(std::move(*call));
     }
     return inside;
@@ -44,9 +44,9 @@ std::vector<ClusterKey> clustersInside(const Structure& structure, const Cluster
 
 } // namespace
 
-ViewState initialView(const Structure& structure)
+ViewState initialView(const ResolvedModel& resolved)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     std::vector<std::size_t> nodesAtDepth;
     for (const Scope& scope : model.scopes) {
         const auto depth = static_cast<std::size_t>(scope.depth);
@@ -67,47 +67,47 @@ ViewState initialView(const Structure& structure)
     return view;
 }
 
-bool isOpen(const Structure& structure, const ViewState& view, const ClusterKey& cluster)
+bool isOpen(const ResolvedModel& resolved, const ViewState& view, const ClusterKey& cluster)
 {
     if (cluster == view.root.value_or(ClusterKey{Model::main}))
         return true;
     if (const auto choice = view.chosen.find(cluster); choice != view.chosen.end())
         return choice->second;
-    if (structure.model[cluster.scope].kind == ScopeKind::Function)
+    if (resolved.model[cluster.scope].kind == ScopeKind::Function)
         return cluster.calls.empty() && view.functionsOpen;
-    return view.openDepth == ViewState::allLevels || levelBelowRoot(structure, view, cluster) <= view.openDepth;
+    return view.openDepth == ViewState::allLevels || levelBelowRoot(resolved, view, cluster) <= view.openDepth;
 }
 
-ViewState revealing(const Structure& structure, ViewState view, const Spotlight& spotlight, const CallPath& calls)
+ViewState revealing(const ResolvedModel& resolved, ViewState view, const ElementSet& elements, const CallPath& calls)
 {
     std::set<ClusterKey> holders;
-    for (const Subject& subject : spotlight) {
-        if (auto cluster = clusterOf(structure, {subject, calls}))
+    for (const Element& element : elements) {
+        if (auto cluster = clusterOf(resolved, {element, calls}))
             holders.insert(std::move(*cluster));
-        if (const auto* read = std::get_if<ReadId>(&subject); read && structure.names[*read].value)
-            holders.insert(*clusterOf(structure, {structure.names[*read].value, calls}));
+        if (const auto* read = std::get_if<ReadId>(&element); read && resolved.names[*read].value)
+            holders.insert(*clusterOf(resolved, {resolved.names[*read].value, calls}));
     }
 
     const auto liesInRoot = [&](const ClusterKey& holder) {
         std::optional cluster = holder;
         while (cluster && cluster != view.root)
-            cluster = parentOf(structure, *cluster);
+            cluster = parentOf(resolved, *cluster);
         return cluster.has_value();
     };
     if (view.root && !std::ranges::all_of(holders, liesInRoot))
         view.root.reset();
     for (const ClusterKey& holder : holders) {
-        for (std::optional cluster = holder; cluster && cluster != view.root; cluster = parentOf(structure, *cluster)) {
-            if (!isOpen(structure, view, *cluster))
+        for (std::optional cluster = holder; cluster && cluster != view.root; cluster = parentOf(resolved, *cluster)) {
+            if (!isOpen(resolved, view, *cluster))
                 view.chosen[*cluster] = true;
         }
     }
     return view;
 }
 
-std::string clusterPath(const Structure& structure, const ClusterKey& cluster)
+std::string clusterPath(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     if (cluster.partition)
         return partitionPath(cluster.partition);
     if (cluster.calls.empty())
@@ -115,28 +115,28 @@ std::string clusterPath(const Structure& structure, const ClusterKey& cluster)
     const Node& call = model[cluster.calls.back()];
     const std::string withinFunction =
         scopePath(model, cluster.scope).substr(scopePath(model, model[call.callee].body).size());
-    return clusterPath(structure, {call.scope, {cluster.calls.begin(), cluster.calls.end() - 1}}) + "/"
+    return clusterPath(resolved, {call.scope, {cluster.calls.begin(), cluster.calls.end() - 1}}) + "/"
         + std::to_string(call.position) + std::string(callStep) + withinFunction;
 }
 
-std::optional<ClusterKey> findCluster(const Structure& structure, std::string_view path)
+std::optional<ClusterKey> findCluster(const ResolvedModel& resolved, std::string_view path)
 {
     std::vector<ClusterKey> candidates;
-    for (const PartitionId partition : structure.partitions.ids())
+    for (const PartitionId partition : resolved.partitions.ids())
         candidates.push_back({Model::main, {}, partition});
-    for (const ScopeId scope : structure.model.scopes.ids()) {
-        if (!structure.model[scope].owner)
+    for (const ScopeId scope : resolved.model.scopes.ids()) {
+        if (!resolved.model[scope].owner)
             candidates.push_back({scope});
     }
     // Only what the path begins with is followed, so a recursive function does not loop.
     while (!candidates.empty()) {
         ClusterKey candidate = std::move(candidates.back());
         candidates.pop_back();
-        const std::string candidatePath = clusterPath(structure, candidate);
+        const std::string candidatePath = clusterPath(resolved, candidate);
         if (path == candidatePath)
             return candidate;
         if (path.starts_with(candidatePath + "/") && !candidate.partition)
-            std::ranges::move(clustersInside(structure, candidate), std::back_inserter(candidates));
+            std::ranges::move(clustersInside(resolved, candidate), std::back_inserter(candidates));
     }
     return std::nullopt;
 }

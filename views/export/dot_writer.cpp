@@ -3,7 +3,7 @@
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/paint/item_text.h"
-#include "views/export/page.h"
+#include "views/export/export_page.h"
 
 #include <QTextStream>
 
@@ -34,15 +34,15 @@ QString quoted(const QColor& colour)
 /// Each drawn read becomes one edge, straight from its definition: DOT's clusters have no ports.
 class DotWriter {
 public:
-    DotWriter(const Page& page, QIODevice& device)
-        : m_page(page), m_diagram(page.artist().diagram()), m_theme(page.artist().theme()),
-          m_report(*page.artist().scene().report), m_out(&device)
+    DotWriter(const ExportPage& page, QIODevice& device)
+        : m_page(page), m_diagram(page.renderer().diagram()), m_theme(page.renderer().theme()),
+          m_report(*page.renderer().scene().report), m_out(&device)
     {}
 
     void write(const Progress& progress)
     {
         QStringList caption{m_page.title()};
-        for (const Page::Annotation& annotation : m_page.annotations())
+        for (const ExportPage::Annotation& annotation : m_page.annotations())
             caption += annotation.lines;
         m_out << "digraph model {\ngraph [rankdir=" << (m_diagram.axes.swapped ? "LR" : "TB")
               << ", bgcolor=" << quoted(m_theme.background())
@@ -77,11 +77,11 @@ private:
             || item.kind == Kind::Output || item.kind == Kind::Constant || item.kind == Kind::Unresolved;
     }
 
-    Swatch swatchOf(const Sheet& sheet, const Item& item) const
+    Swatch swatchOf(const ClusterLayout& layout, const Item& item) const
     {
-        if (const Placeholder* placeholder = placeholderOf(m_report, sheet, item))
+        if (const Placeholder* placeholder = placeholderOf(m_report, layout, item))
             return m_theme.role(placeholder->role);
-        if (const auto* node = std::get_if<NodeId>(&item.subject))
+        if (const auto* node = std::get_if<NodeId>(&item.element))
             return m_theme.category(categoryOf(m_report.model()[*node].opType));
         return item.kind == Kind::Unresolved ? m_theme.severity(Severity::Error) : m_theme.constant();
     }
@@ -96,33 +96,34 @@ private:
     void writeCluster(ClusterId id)
     {
         const Cluster& cluster = m_diagram.clusters[id];
-        const Sheet& sheet = *cluster.sheet;
+        const ClusterLayout& layout = *cluster.layout;
         const Swatch swatch = m_theme.cluster(cluster.depth);
         m_out << "subgraph cluster_" << id.index()
-              << " {\ngraph [id=" << quoted(plainText(clusterPath(*m_diagram.structure, cluster.key)))
-              << ", label=" << quoted(tooltipOf(m_report, sheet))
+              << " {\ngraph [id=" << quoted(plainText(clusterPath(*m_diagram.resolved, cluster.key)))
+              << ", label=" << quoted(tooltipOf(m_report, layout))
               << ", style=\"filled,rounded\", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line)
               << "]\n";
-        if (!sheet.open)
-            writeBox(nameOf(id, 0), sheet.summary, sheet.title, swatch);
-        for (ItemIndex index = 0; index < sheet.items.size(); ++index) {
-            const Item& item = sheet.items[index];
+        if (!layout.open)
+            writeBox(nameOf(id, 0), layout.summary, layout.title, swatch);
+        for (ItemIndex index = 0; index < layout.items.size(); ++index) {
+            const Item& item = layout.items[index];
             if (!isBox(item))
                 continue;
             QStringList lines{item.text, item.detail};
-            for (ItemIndex row = index + 1; row < sheet.items.size() && sheet.items[row].isRow(); ++row) {
-                if (sheet.items[row].kind != Kind::Tag)
-                    lines.append((sheet.items[row].text + u' ' + sheet.items[row].detail).trimmed());
+            for (ItemIndex row = index + 1; row < layout.items.size() && layout.items[row].isRow(); ++row) {
+                if (layout.items[row].kind != Kind::Tag)
+                    lines.append((layout.items[row].text + u' ' + layout.items[row].detail).trimmed());
             }
             lines.removeAll(QString());
-            writeBox(nameOf(id, index), lines.join(u'\n'), tooltipOf(m_report, sheet, item), swatchOf(sheet, item));
+            writeBox(nameOf(id, index), lines.join(u'\n'), tooltipOf(m_report, layout, item), swatchOf(layout, item));
         }
     }
 
-    std::optional<QString> boxOf(const Spot& spot) const
+    std::optional<QString> boxOf(const ElementInstance& instance) const
     {
-        const auto location = m_diagram.locate(spot);
-        if (!location || !location->item || !isBox(m_diagram.clusters[location->cluster].sheet->items[*location->item]))
+        const auto location = m_diagram.locate(instance);
+        if (!location || !location->item
+            || !isBox(m_diagram.clusters[location->cluster].layout->items[*location->item]))
             return std::nullopt;
         return nameOf(location->cluster, *location->item);
     }
@@ -130,7 +131,7 @@ private:
     void writeEdge(const Cluster& cluster, ReadId id, const QString& reader)
     {
         const Read& read = m_report.names()[id];
-        const auto definition = boxOf({read.value ? Subject(read.value) : Subject(id), cluster.key.calls});
+        const auto definition = boxOf({read.value ? Element(read.value) : Element(id), cluster.key.calls});
         if (!definition || (!read.value && definition == reader))
             return;
         m_out << *definition << " -> " << reader;
@@ -142,14 +143,14 @@ private:
     void writeEdges(ClusterId id)
     {
         const Cluster& cluster = m_diagram.clusters[id];
-        for (ItemIndex index = 0; index < cluster.sheet->items.size(); ++index) {
-            const Item& item = cluster.sheet->items[index];
-            if (const auto* node = std::get_if<NodeId>(&item.subject); node && isBox(item)) {
+        for (ItemIndex index = 0; index < cluster.layout->items.size(); ++index) {
+            const Item& item = cluster.layout->items[index];
+            if (const auto* node = std::get_if<NodeId>(&item.element); node && isBox(item)) {
                 for (std::size_t slot = 0; slot < m_report.model()[*node].inputs.size(); ++slot) {
                     if (const ReadId read = m_report.names().input(*node, slot); !m_report.names()[read].omitted)
                         writeEdge(cluster, read, nameOf(id, index));
                 }
-            } else if (const auto* read = std::get_if<ReadId>(&item.subject); read && item.kind == Kind::Output) {
+            } else if (const auto* read = std::get_if<ReadId>(&item.element); read && item.kind == Kind::Output) {
                 writeEdge(cluster, *read, nameOf(id, index));
                 const NodeId owner = m_report.model()[cluster.key.scope].owner;
                 if (const auto box = owner ? boxOf({owner, cluster.key.calls}) : std::nullopt)
@@ -158,7 +159,7 @@ private:
         }
     }
 
-    const Page& m_page;
+    const ExportPage& m_page;
     const Diagram& m_diagram;
     const Theme& m_theme;
     const Report& m_report;
@@ -167,7 +168,7 @@ private:
 
 } // namespace
 
-void writeDot(const Page& page, QIODevice& device, const Progress& progress)
+void writeDot(const ExportPage& page, QIODevice& device, const Progress& progress)
 {
     DotWriter(page, device).write(progress);
 }

@@ -4,7 +4,7 @@
 #include "model/report/report.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
-#include "views/export/page.h"
+#include "views/export/export_page.h"
 #include "views/export/writers.h"
 
 #include <QBuffer>
@@ -49,7 +49,7 @@ double pngScale(QSizeF size)
     return std::min({4 * area <= sharpPixels ? 2.0 : 1.0, std::sqrt(mostPixels / area), longestSide / longerOf(size)});
 }
 
-QStringList writeAs(ExportFormat format, const Page& page, QIODevice& file, const Progress& progress)
+QStringList writeAs(ExportFormat format, const ExportPage& page, QIODevice& file, const Progress& progress)
 {
     const QString sized = QStringLiteral("The picture is %1 × %2 px")
                               .arg(page.size().width(), 0, 'f', 0)
@@ -102,7 +102,7 @@ QStringList exportScene(const Scene& scene, const QString& path, const ExportOpt
     QStringList remarks;
     try {
         replaceFile(path, [&](QIODevice& file) {
-            remarks = writeAs(formatOf(path), Page(scene, options), file, options.progress);
+            remarks = writeAs(formatOf(path), ExportPage(scene, options), file, options.progress);
             options.progress.checkpoint();
         });
     } catch (const WriteError& error) {
@@ -115,13 +115,13 @@ QByteArray sceneAsSvg(const Scene& scene, const ExportOptions& options)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    writeSvg(Page(scene, options), buffer, options.progress);
+    writeSvg(ExportPage(scene, options), buffer, options.progress);
     return buffer.data();
 }
 
 QImage sceneAsImage(const Scene& scene, QSize largest, const ExportOptions& options)
 {
-    const Page page(scene, options);
+    const ExportPage page(scene, options);
     const QSizeF size = page.size();
     return renderImage(
         page, std::min({pngScale(size), largest.width() / size.width(), largest.height() / size.height()}));

@@ -2,7 +2,7 @@
 
 #include "views/diagram/paint/painter_surface.h"
 #include "views/diagram/paint/scene_painter.h"
-#include "views/export/page.h"
+#include "views/export/export_page.h"
 
 #include <QPainter>
 #include <QPdfWriter>
@@ -11,24 +11,24 @@ namespace scopelens {
 namespace {
 
 /// `detail` is the scale that decides what is too small to draw.
-void paintPage(const Page& page, QPaintDevice& device, double scale, double detail)
+void paintPage(const ExportPage& page, QPaintDevice& device, double scale, double detail)
 {
     QPainter painter(&device);
     painter.scale(scale, scale);
     const QRectF whole(QPointF(), page.size());
-    PainterSurface surface(painter, page.artist().metrics(), whole, detail);
+    PainterSurface surface(painter, page.renderer().metrics(), whole, detail);
     page.drawGround(surface);
     surface.setOrigin(page.diagramCorner());
-    paintDiagram(surface, page.artist(), whole.translated(-page.diagramCorner()), detail,
+    paintDiagram(surface, page.renderer(), whole.translated(-page.diagramCorner()), detail,
         surface.showsText() ? Detail::Everything : Detail::WhatCanBeSeen);
     page.drawLegend(surface);
-    for (const Page::Annotation& annotation : page.annotations())
+    for (const ExportPage::Annotation& annotation : page.annotations())
         page.drawAnnotation(surface, annotation);
 }
 
 } // namespace
 
-void writePdf(const Page& page, QIODevice& device, double scale)
+void writePdf(const ExportPage& page, QIODevice& device, double scale)
 {
     constexpr int pointsPerInch = 72;
     QPdfWriter writer(&device);
@@ -42,11 +42,11 @@ void writePdf(const Page& page, QIODevice& device, double scale)
     paintPage(page, writer, scale, 1);
 }
 
-QImage renderImage(const Page& page, double scale)
+QImage renderImage(const ExportPage& page, double scale)
 {
     QImage image((page.size() * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     if (!image.isNull()) {
-        image.fill(page.artist().theme().background());
+        image.fill(page.renderer().theme().background());
         paintPage(page, image, scale, scale);
     }
     return image;

@@ -4,7 +4,7 @@
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/paint/item_text.h"
-#include "views/export/page.h"
+#include "views/export/export_page.h"
 #include "views/export/svg_surface.h"
 
 #include <unordered_set>
@@ -16,16 +16,16 @@ using Kind = Item::Kind;
 
 class SvgWriter {
 public:
-    SvgWriter(const Page& page, QIODevice& device)
-        : m_page(page), m_artist(page.artist()), m_diagram(m_artist.diagram()), m_report(*m_artist.scene().report),
-          m_model(m_report.model()), m_svg(device, page.size(), page.title())
+    SvgWriter(const ExportPage& page, QIODevice& device)
+        : m_page(page), m_renderer(page.renderer()), m_diagram(m_renderer.diagram()),
+          m_report(*m_renderer.scene().report), m_model(m_report.model()), m_svg(device, page.size(), page.title())
     {}
 
     void write(const Progress& progress)
     {
         m_page.drawGround(m_svg);
         for (const Cluster& cluster : m_diagram.clusters)
-            m_ids.add(plainText(clusterPath(*m_diagram.structure, cluster.key)));
+            m_ids.add(plainText(clusterPath(*m_diagram.resolved, cluster.key)));
         for (const ClusterId cluster : m_diagram.clusters.ids()) {
             progress.report(static_cast<double>(cluster.index()) / static_cast<double>(m_diagram.clusters.size()));
             writeCluster(cluster);
@@ -36,7 +36,7 @@ public:
             m_page.drawLegend(m_svg);
             m_svg.closeGroup();
         }
-        for (const Page::Annotation& annotation : m_page.annotations())
+        for (const ExportPage::Annotation& annotation : m_page.annotations())
             writeAnnotation(annotation);
         m_svg.finish();
     }
@@ -45,40 +45,40 @@ private:
     void writeCluster(ClusterId id)
     {
         const Cluster& cluster = m_diagram.clusters[id];
-        const Sheet& sheet = *cluster.sheet;
+        const ClusterLayout& layout = *cluster.layout;
         m_cluster = id;
         m_placeholders.clear();
         m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
-        m_svg.openGroup(sheet.open ? "scope" : "closed-scope");
+        m_svg.openGroup(layout.open ? "scope" : "closed-scope");
         m_svg.attribute("data-scope", m_ids[id]);
         if (cluster.parent)
             m_svg.attribute("data-parent", m_ids[cluster.parent]);
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
-        m_svg.enterGroup(tooltipOf(m_report, sheet));
-        m_artist.drawCluster(m_svg, cluster);
+        m_svg.enterGroup(tooltipOf(m_report, layout));
+        m_renderer.drawCluster(m_svg, cluster);
 
-        for (ItemIndex item = 0; item < sheet.items.size(); ++item) {
-            if (isBackdrop(sheet.items[item]))
-                writeItem(sheet, item);
+        for (ItemIndex item = 0; item < layout.items.size(); ++item) {
+            if (isBackdrop(layout.items[item]))
+                writeItem(layout, item);
         }
-        const Lighting::LitParts* lit = m_artist.lighting().on(sheet);
-        for (const bool litNow : {false, true}) {
-            for (std::size_t wire = 0; wire < sheet.wires.size(); ++wire) {
-                if ((lit && lit->wires[wire]) == litNow)
-                    writeWire(sheet.wires[wire], litNow);
+        const Highlight::Parts* highlighted = m_renderer.highlight().on(layout);
+        for (const bool highlightedNow : {false, true}) {
+            for (std::size_t wire = 0; wire < layout.wires.size(); ++wire) {
+                if ((highlighted && highlighted->wires[wire]) == highlightedNow)
+                    writeWire(layout.wires[wire], highlightedNow);
             }
         }
-        for (ItemIndex item = 0; item < sheet.items.size(); ++item) {
-            const bool shows = !sheet.items[item].tucked || (lit && lit->items[item]);
-            if (shows && !isBackdrop(sheet.items[item]) && sheet.items[item].kind != Kind::FrameTitle)
-                writeItem(sheet, item);
+        for (ItemIndex item = 0; item < layout.items.size(); ++item) {
+            const bool shows = !layout.items[item].hidden || (highlighted && highlighted->items[item]);
+            if (shows && !isBackdrop(layout.items[item]) && layout.items[item].kind != Kind::FrameTitle)
+                writeItem(layout, item);
         }
         m_svg.closeGroup();
     }
 
-    const Read* capturedRead(const Subject& subject) const
+    const Read* capturedRead(const Element& element) const
     {
-        const auto* read = std::get_if<ReadId>(&subject);
+        const auto* read = std::get_if<ReadId>(&element);
         return read && m_report.names()[*read].captured() ? &m_report.names()[*read] : nullptr;
     }
 
@@ -91,14 +91,14 @@ private:
         m_svg.attribute("data-name", plainText(m_model[read.value].name));
         m_svg.attribute("data-from",
             drawn != m_diagram.clusterByKey.end() ? m_ids[drawn->second]
-                                                  : plainText(clusterPath(*m_diagram.structure, home)));
+                                                  : plainText(clusterPath(*m_diagram.resolved, home)));
         m_svg.attribute("data-scope", m_ids[m_cluster]);
         if (read.node)
             m_svg.attribute("data-node", m_model[read.node].position);
         m_svg.attribute("data-slot", read.slot);
     }
 
-    void writeWire(const Wire& wire, bool lit)
+    void writeWire(const Wire& wire, bool highlighted)
     {
         const bool isCapture = wire.kind == Wire::Kind::Capture;
         if (const Read* read = isCapture ? capturedRead(wire.target) : nullptr)
@@ -108,8 +108,8 @@ private:
         const bool grouped = isCapture || wire.bundle;
         if (grouped)
             m_svg.enterGroup(tooltipOf(m_report, wire));
-        if (m_artist.showsWire(wire, lit))
-            m_artist.drawWire(m_svg, wire, lit);
+        if (m_renderer.showsWire(wire, highlighted))
+            m_renderer.drawWire(m_svg, wire, highlighted);
         if (grouped)
             m_svg.closeGroup();
     }
@@ -122,9 +122,9 @@ private:
     }
 
     /// A name that is captured stands for its placeholder once, however many tags it has.
-    bool openPlaceholder(const Sheet& sheet, const Item& item)
+    bool openPlaceholder(const ClusterLayout& layout, const Item& item)
     {
-        const Placeholder* placeholder = item.kind == Kind::Port ? nullptr : placeholderOf(m_report, sheet, item);
+        const Placeholder* placeholder = item.kind == Kind::Port ? nullptr : placeholderOf(m_report, layout, item);
         if (!placeholder || (item.captured && !m_placeholders.insert(placeholder).second))
             return false;
         m_svg.openGroup("placeholder");
@@ -133,15 +133,15 @@ private:
         return true;
     }
 
-    void writeItem(const Sheet& sheet, ItemIndex index)
+    void writeItem(const ClusterLayout& layout, ItemIndex index)
     {
-        const Item& item = sheet.items[index];
-        const auto* node = std::get_if<NodeId>(&item.subject);
+        const Item& item = layout.items[index];
+        const auto* node = std::get_if<NodeId>(&item.element);
         const bool isFolded = item.kind == Kind::Folded || item.kind == Kind::More;
         const NodeId constant = item.kind == Kind::Constant || isFolded ? m_model[item.value].node : NodeId();
-        const Read* tagged = item.kind == Kind::Tag ? capturedRead(item.subject) : nullptr;
+        const Read* tagged = item.kind == Kind::Tag ? capturedRead(item.element) : nullptr;
 
-        const bool isPlaceholder = openPlaceholder(sheet, item);
+        const bool isPlaceholder = openPlaceholder(layout, item);
         const bool nested = isPlaceholder && (tagged || constant);
         if (nested)
             m_svg.enterGroup();
@@ -153,10 +153,10 @@ private:
             openNode("node", *node);
         else if (!isPlaceholder)
             m_svg.openGroup(classOf(item));
-        m_svg.enterGroup(tooltipOf(m_report, sheet, item));
-        m_artist.drawItem(m_svg, sheet, index);
+        m_svg.enterGroup(tooltipOf(m_report, layout, item));
+        m_renderer.drawItem(m_svg, layout, index);
         if (node && item.kind == Kind::Frame)
-            m_artist.drawItem(m_svg, sheet, index + 1);
+            m_renderer.drawItem(m_svg, layout, index + 1);
         m_svg.closeGroup();
         if (nested)
             m_svg.closeGroup();
@@ -174,7 +174,7 @@ private:
             return "port";
         case Kind::Bundle:
         case Kind::Rest:
-        case Kind::Shelf:
+        case Kind::Grid:
             return "bundle";
         case Kind::Constant:
             return "constant";
@@ -183,9 +183,9 @@ private:
         }
     }
 
-    void writeAnnotation(const Page::Annotation& annotation)
+    void writeAnnotation(const ExportPage::Annotation& annotation)
     {
-        using Annotated = Page::Annotation::Kind;
+        using Annotated = ExportPage::Annotation::Kind;
         constexpr std::array classes{"trace", "finding", "note", "remark"};
         m_svg.openGroup(classes.at(static_cast<std::size_t>(annotation.kind)));
         if (annotation.kind == Annotated::Finding) {
@@ -195,23 +195,23 @@ private:
         m_svg.enterGroup(annotation.lines.join(u' '));
         m_page.drawAnnotation(m_svg, annotation);
         if (annotation.kind == Annotated::Trace)
-            writeDrawnLines(Lighting(m_diagram, m_artist.scene().traces[annotation.index].spotlight));
+            writeDrawnLines(Highlight(m_diagram, m_renderer.scene().traces[annotation.index].elements));
         m_svg.closeGroup();
     }
 
-    void writeDrawnLines(const Lighting& lighting)
+    void writeDrawnLines(const Highlight& highlight)
     {
         for (const Cluster& cluster : m_diagram.clusters) {
-            if (const Lighting::LitParts* lit = lighting.on(*cluster.sheet)) {
+            if (const Highlight::Parts* highlighted = highlight.on(*cluster.layout)) {
                 m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
-                for (const Wire& line : lit->drawnLines)
-                    m_artist.drawWire(m_svg, line, true);
+                for (const Wire& line : highlighted->drawnLines)
+                    m_renderer.drawWire(m_svg, line, true);
             }
         }
     }
 
-    const Page& m_page;
-    const Artist& m_artist;
+    const ExportPage& m_page;
+    const SceneRenderer& m_renderer;
     const Diagram& m_diagram;
     const Report& m_report;
     const Model& m_model;
@@ -223,7 +223,7 @@ private:
 
 } // namespace
 
-void writeSvg(const Page& page, QIODevice& device, const Progress& progress)
+void writeSvg(const ExportPage& page, QIODevice& device, const Progress& progress)
 {
     SvgWriter(page, device).write(progress);
 }

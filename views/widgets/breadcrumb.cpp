@@ -1,7 +1,7 @@
 #include "views/widgets/breadcrumb.h"
 
-#include "model/analysis/structure.h"
-#include "views/diagram/spots.h"
+#include "model/analysis/resolved_model.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
 
@@ -24,11 +24,11 @@ Breadcrumb::Breadcrumb(Requests& requests, QWidget* parent) : QWidget(parent), m
     setFixedHeight(fontMetrics().height() + 10);
 }
 
-void Breadcrumb::setPlace(const Structure& structure, const ClusterKey& cluster)
+void Breadcrumb::setPlace(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
     std::vector<Crumb> crumbs;
-    for (std::optional step = cluster; step; step = parentOf(structure, *step))
-        crumbs.push_back({clusterTitle(structure, *step), spotOf(*step)});
+    for (std::optional step = cluster; step; step = parentOf(resolved, *step))
+        crumbs.push_back({clusterTitle(resolved, *step), instanceOf(*step)});
     std::ranges::reverse(crumbs);
     if (std::exchange(m_crumbs, crumbs) != crumbs)
         arrange();
@@ -80,7 +80,7 @@ void Breadcrumb::arrange()
     QMenu* skipped = nullptr;
     for (std::size_t index = 0; index < m_crumbs.size(); ++index) {
         const Crumb& crumb = m_crumbs[index];
-        const auto visit = [this, spot = crumb.spot] { emit m_requests.select(spot); };
+        const auto visit = [this, instance = crumb.instance] { emit m_requests.select(instance); };
         if (index == 0 || index >= firstOfTail) {
             QToolButton* button = addButton(shortened(crumb));
             button->setToolTip(plainToolTip(crumb.title));

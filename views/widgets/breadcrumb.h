@@ -15,7 +15,7 @@ class Breadcrumb : public QWidget {
 public:
     explicit Breadcrumb(Requests& requests, QWidget* parent = nullptr);
 
-    void setPlace(const Structure& structure, const ClusterKey& cluster);
+    void setPlace(const ResolvedModel& resolved, const ClusterKey& cluster);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -23,7 +23,7 @@ protected:
 private:
     struct Crumb {
         QString title;
-        Spot spot;
+        ElementInstance instance;
 
         bool operator==(const Crumb&) const = default;
     };

@@ -15,11 +15,11 @@ public:
     using QObject::QObject;
 
 signals:
-    void select(const scopelens::Spot& spot);
+    void select(const scopelens::ElementInstance& instance);
     /// Select a read, and where its whole path is too long to show, go to its reader and not to its definition.
-    void selectReader(const scopelens::Spot& read);
-    /// Light the trace and select `focus`.
-    void light(const scopelens::LitTrace& trace, const scopelens::Spot& focus);
+    void selectReader(const scopelens::ElementInstance& read);
+    /// Highlight the trace and select `focus`.
+    void highlight(const scopelens::Trace& trace, const scopelens::ElementInstance& focus);
     void toggle(const scopelens::ClusterKey& cluster);
     void viewAlone(const scopelens::ClusterKey& cluster);
     void viewTensor(scopelens::TensorId tensor, const QString& name);

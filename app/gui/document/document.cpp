@@ -4,14 +4,14 @@
 #include "model/analysis/trace.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 
 #include <QFileInfo>
 
 namespace scopelens {
 namespace {
 
-/// A larger spotlight is lit where it is drawn, but does not open every cluster that it reaches into.
+/// A larger element set is highlighted where it is drawn, but does not open every cluster that it reaches into.
 constexpr std::size_t mostRevealed = 400;
 /// In nodes. Whoever clicks a weight wants its details, and not half of a large model.
 constexpr std::size_t mostOpenedByClick = 1000;
@@ -27,7 +27,7 @@ ViewState preferred(ViewState view, const Preferences& preferences)
 
 } // namespace
 
-Document::Document(const QString& path, Canvas& canvas) : m_canvas(canvas), m_file(path), m_notebook(path)
+Document::Document(const QString& path, Canvas& canvas) : m_canvas(canvas), m_file(path), m_notes(path)
 {
     for (const Job* job :
         std::initializer_list<const Job*>{&m_file.reading(), &m_file.analysing(), &m_adopting, &m_layout, &m_reaching})
@@ -42,11 +42,12 @@ Document::Document(const QString& path, Canvas& canvas) : m_canvas(canvas), m_fi
         });
     }
     connect(&m_file, &ModelFile::reportChanged, this, &Document::takeReport);
-    connect(&m_notebook, &Notebook::changed, this, &Document::publish);
-    connect(&m_notebook, &Notebook::message, this, &Document::message);
+    connect(&m_notes, &NotesController::changed, this, &Document::publish);
+    connect(&m_notes, &NotesController::message, this, &Document::message);
     connect(&canvas, &Canvas::picked, this, &Document::pick);
     connect(&canvas, &Canvas::toggleRequested, this, &Document::toggle);
-    connect(&canvas, &Canvas::restRequested, this, [this](const Spot& first) { setShortLists(false, first); });
+    connect(
+        &canvas, &Canvas::restRequested, this, [this](const ElementInstance& first) { setShortLists(false, first); });
 }
 
 QString Document::activity() const
@@ -91,7 +92,7 @@ void Document::setPreferences(const Preferences& preferences, bool dark)
 void Document::takeReport()
 {
     const auto& latest = m_file.report();
-    if (m_report && latest->structure == m_report->structure) {
+    if (m_report && latest->resolved == m_report->resolved) {
         m_report = latest;
         m_checked = m_file.checked();
         sayNotices(latest->notices, "notices");
@@ -99,30 +100,30 @@ void Document::takeReport()
         if (m_checked && !std::exchange(m_everChecked, true)
             && std::ranges::count(latest->findings, Severity::Error, &Finding::severity) > 0)
             emit errorsFound();
-    } else if (latest->structure != m_adopted) {
-        adopt(latest->structure);
+    } else if (latest->resolved != m_adopted) {
+        adopt(latest->resolved);
     }
 }
 
 /// The model in the picture stays whole until its successor has a picture too.
-void Document::adopt(const std::shared_ptr<const Structure>& structure)
+void Document::adopt(const std::shared_ptr<const ResolvedModel>& resolved)
 {
     struct Adoption {
-        Standpoint standpoint;
+        NavigationState state;
         History history;
         std::shared_ptr<DiagramBuilder> builder;
         std::shared_ptr<const Diagram> diagram;
     };
-    m_adopted = structure;
+    m_adopted = resolved;
     m_adopting.start(
-        [structure, old = m_report, from = m_here, history = m_history, preferences = m_preferences](
+        [resolved, old = m_report, from = m_here, history = m_history, preferences = m_preferences](
             const Progress& progress) {
-            Adoption adoption{from, history, freedInBackground(std::make_shared<DiagramBuilder>(structure))};
+            Adoption adoption{from, history, freedInBackground(std::make_shared<DiagramBuilder>(resolved))};
             if (old)
-                adoption.history.carryOver(adoption.standpoint, *old->structure, *structure);
+                adoption.history.carryOver(adoption.state, *old->resolved, *resolved);
             else
-                adoption.standpoint.view = preferred(initialView(*structure), preferences);
-            adoption.diagram = freedInBackground(adoption.builder->build(adoption.standpoint.view, progress));
+                adoption.state.view = preferred(initialView(*resolved), preferences);
+            adoption.diagram = freedInBackground(adoption.builder->build(adoption.state.view, progress));
             return adoption;
         },
         [this](Adoption adoption) {
@@ -132,10 +133,10 @@ void Document::adopt(const std::shared_ptr<const Structure>& structure)
             m_report = m_file.report();
             m_builder = adoption.builder;
             m_diagram = adoption.diagram;
-            m_drawnView = adoption.standpoint.view;
-            m_here = std::move(adoption.standpoint);
+            m_drawnView = adoption.state.view;
+            m_here = std::move(adoption.state);
             m_history = std::move(adoption.history);
-            m_notebook.open(m_report->structure);
+            m_notes.open(m_report->resolved);
             takeReport();
             show(m_here, {}); // The preferences may have changed meanwhile.
             sayNotices(m_diagram->notices, "layout");
@@ -154,78 +155,79 @@ void Document::sayNotices(const QStringList& notices, const QString& kind)
     emit message({heading + notices.join(u'\n'), Severity::Note, m_file.path() + u'\n' + kind});
 }
 
-void Document::select(const Spot& spot)
+void Document::select(const ElementInstance& instance)
 {
-    light(traceOf(structure(), spot), spot);
+    highlight(traceOf(resolved(), instance), instance);
 }
 
-void Document::pick(const Spot& spot)
+void Document::pick(const ElementInstance& instance)
 {
-    const auto* read = std::get_if<ReadId>(&spot.subject);
-    const LitTrace lit = traceOf(structure(), spot);
-    const ViewState opened =
-        lit.spotlight.size() <= mostRevealed ? revealing(structure(), view(), lit.spotlight, spot.calls) : view();
+    const auto* read = std::get_if<ReadId>(&instance.element);
+    const Trace highlighted = traceOf(resolved(), instance);
+    const ViewState opened = highlighted.elements.size() <= mostRevealed
+        ? revealing(resolved(), view(), highlighted.elements, instance.calls)
+        : view();
     std::size_t nodes = 0;
     for (const auto& [cluster, open] : opened.chosen)
-        nodes += open && !isOpen(structure(), view(), cluster) ? structure().model[cluster.scope].nodes.size() : 0;
-    if ((opened != view() && nodes <= mostOpenedByClick) || (read && structure().names[*read].captured()))
-        light(lit, spot);
+        nodes += open && !isOpen(resolved(), view(), cluster) ? resolved().model[cluster.scope].nodes.size() : 0;
+    if ((opened != view() && nodes <= mostOpenedByClick) || (read && resolved().names[*read].captured()))
+        highlight(highlighted, instance);
     else
-        mark(spot);
+        mark(instance);
 }
 
-void Document::mark(const Spot& spot)
+void Document::mark(const ElementInstance& instance)
 {
-    LitTrace lit = traceOf(structure(), spot);
-    if (spot != selection() || lit.spotlight != trace().spotlight)
-        moveTo({view(), spot, std::move(lit)}, {});
+    Trace highlighted = traceOf(resolved(), instance);
+    if (instance != selection() || highlighted.elements != trace().elements)
+        moveTo({view(), instance, std::move(highlighted)}, {});
 }
 
-void Document::light(const LitTrace& trace, const Spot& focus)
+void Document::highlight(const Trace& trace, const ElementInstance& focus)
 {
     // A traced read is followed to its definition, which is what must come into view.
-    Spot goal = focus;
-    if (const auto* read = std::get_if<ReadId>(&focus.subject);
-        read && structure().names[*read].value && trace.spotlight.size() == 1)
-        goal.subject = structure().names[*read].value;
-    else if (focus.subject == Subject())
-        goal = {trace.spotlight.size() > mostRevealed ? trace.spotlight.front() : Subject(), trace.calls};
-    lightAndReveal(trace, focus, goal);
+    ElementInstance goal = focus;
+    if (const auto* read = std::get_if<ReadId>(&focus.element);
+        read && resolved().names[*read].value && trace.elements.size() == 1)
+        goal.element = resolved().names[*read].value;
+    else if (focus.element == Element())
+        goal = {trace.elements.size() > mostRevealed ? trace.elements.front() : Element(), trace.calls};
+    highlightAndReveal(trace, focus, goal);
 }
 
-void Document::selectReader(const Spot& read)
+void Document::selectReader(const ElementInstance& read)
 {
-    lightAndReveal(traceOf(structure(), read), read, read);
+    highlightAndReveal(traceOf(resolved(), read), read, read);
 }
 
-void Document::lightAndReveal(const LitTrace& trace, const Spot& selection, const Spot& goal)
+void Document::highlightAndReveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal)
 {
-    Spotlight shown = trace.spotlight.size() <= mostRevealed ? trace.spotlight : Spotlight();
-    if (goal.subject != Subject())
-        shown.push_back(goal.subject);
-    moveTo({revealing(structure(), view(), shown, goal.calls), selection, trace}, [this, shown, goal] {
+    ElementSet shown = trace.elements.size() <= mostRevealed ? trace.elements : ElementSet();
+    if (goal.element != Element())
+        shown.push_back(goal.element);
+    moveTo({revealing(resolved(), view(), shown, goal.calls), selection, trace}, [this, shown, goal] {
         if (!shown.empty())
             m_canvas.reveal(shown, goal);
     });
 }
 
-void Document::lightReach(bool upstream)
+void Document::highlightReach(bool upstream)
 {
-    const Subject& subject = selection().subject;
-    const auto* node = std::get_if<NodeId>(&subject);
-    const std::vector values = node ? structure().model[*node].outputs : std::vector{valueOf(structure(), subject)};
+    const Element& element = selection().element;
+    const auto* node = std::get_if<NodeId>(&element);
+    const std::vector values = node ? resolved().model[*node].outputs : std::vector{valueOf(resolved(), element)};
     const QString caption =
-        (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(structure(), subject);
+        (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(resolved(), element);
     m_reaching.start(
-        [structure = m_report->structure, values, upstream](
-            const Progress&) { return upstream ? upstreamOf(*structure, values) : downstreamOf(*structure, values); },
+        [resolved = m_report->resolved, values, upstream](
+            const Progress&) { return upstream ? upstreamOf(*resolved, values) : downstreamOf(*resolved, values); },
         [this, caption](
-            Spotlight reach) { moveTo({view(), selection(), {std::move(reach), caption, selection().calls}}, {}); });
+            ElementSet reach) { moveTo({view(), selection(), {std::move(reach), caption, selection().calls}}, {}); });
 }
 
 void Document::goTo(const QString& name, const QString& scopeId)
 {
-    const auto cluster = scopeId.isEmpty() ? std::nullopt : findCluster(structure(), scopeId.toStdString());
+    const auto cluster = scopeId.isEmpty() ? std::nullopt : findCluster(resolved(), scopeId.toStdString());
     if (!scopeId.isEmpty() && !cluster)
         emit message(
             {QStringLiteral("%1 has no scope with the id %2.").arg(m_file.path(), scopeId), Severity::Warning});
@@ -234,44 +236,44 @@ void Document::goTo(const QString& name, const QString& scopeId)
             viewAlone(cluster);
         return;
     }
-    const NameTrace found = traceName(structure(), name.toStdString(), cluster ? cluster->scope : ScopeId());
+    const NameTrace found = traceName(resolved(), name.toStdString(), cluster ? cluster->scope : ScopeId());
     if (!found.found()) {
         emit message({QStringLiteral("Nothing in %1 is called %2.").arg(m_file.path(), name), Severity::Warning});
         return;
     }
-    const Subject first = found.definitions.empty() ? Subject(found.unresolved.front()) : found.definitions.front();
-    const Spot spot = spotNear(structure(), first, cluster ? cluster->calls : CallPath());
-    LitTrace lit = traceOf(structure(), found);
-    lit.calls = spot.calls;
-    light(lit, spot);
+    const Element first = found.definitions.empty() ? Element(found.unresolved.front()) : found.definitions.front();
+    const ElementInstance instance = instanceNear(resolved(), first, cluster ? cluster->calls : CallPath());
+    Trace highlighted = traceOf(resolved(), found);
+    highlighted.calls = instance.calls;
+    highlight(highlighted, instance);
 }
 
 void Document::toggle(const ClusterKey& cluster)
 {
-    Standpoint there = m_here;
-    there.view.chosen[cluster] = !isOpen(structure(), view(), cluster);
+    NavigationState there = m_here;
+    there.view.chosen[cluster] = !isOpen(resolved(), view(), cluster);
     moveTo(std::move(there), {});
 }
 
 void Document::toggleAndShow(const ClusterKey& cluster)
 {
-    const Spot spot = spotOf(cluster);
-    Standpoint there = m_here;
-    there.view = revealing(structure(), view(), {spot.subject}, spot.calls);
-    there.view.chosen[cluster] = !isOpen(structure(), view(), cluster);
-    moveTo(std::move(there), [this, spot] { m_canvas.reveal({spot.subject}, spot); });
+    const ElementInstance instance = instanceOf(cluster);
+    NavigationState there = m_here;
+    there.view = revealing(resolved(), view(), {instance.element}, instance.calls);
+    there.view.chosen[cluster] = !isOpen(resolved(), view(), cluster);
+    moveTo(std::move(there), [this, instance] { m_canvas.reveal({instance.element}, instance); });
 }
 
 std::vector<ClusterKey> Document::selectedClusters() const
 {
-    const auto& [subject, calls] = selection();
-    if (std::holds_alternative<ScopeId>(subject) || std::holds_alternative<PartitionId>(subject))
-        return {clusterAt(structure(), selection())};
+    const auto& [element, calls] = selection();
+    if (std::holds_alternative<ScopeId>(element) || std::holds_alternative<PartitionId>(element))
+        return {clusterAt(resolved(), selection())};
     std::vector<ClusterKey> clusters;
-    if (const auto* node = std::get_if<NodeId>(&subject)) {
-        if (structure().model[*node].callee)
-            clusters.push_back(*clusterOfCall(structure(), *node, calls));
-        for (const ScopeId body : structure().model[*node].bodies)
+    if (const auto* node = std::get_if<NodeId>(&element)) {
+        if (resolved().model[*node].callee)
+            clusters.push_back(*clusterOfCall(resolved(), *node, calls));
+        for (const ScopeId body : resolved().model[*node].bodies)
             clusters.push_back({body, calls});
     }
     return clusters;
@@ -279,16 +281,16 @@ std::vector<ClusterKey> Document::selectedClusters() const
 
 void Document::toggleSelected()
 {
-    Standpoint there = m_here;
+    NavigationState there = m_here;
     const std::vector<ClusterKey> clusters = selectedClusters();
     for (const ClusterKey& cluster : clusters)
-        there.view.chosen[cluster] = !isOpen(structure(), view(), clusters.front());
+        there.view.chosen[cluster] = !isOpen(resolved(), view(), clusters.front());
     moveTo(std::move(there), refocus());
 }
 
 void Document::setAllOpen(bool open)
 {
-    Standpoint there = m_here;
+    NavigationState there = m_here;
     there.view.openDepth = open ? ViewState::allLevels : 0;
     there.view.functionsOpen = open;
     // Calls open only one by one, so opening everything must not close them.
@@ -296,24 +298,24 @@ void Document::setAllOpen(bool open)
     moveTo(std::move(there), {});
 }
 
-void Document::setShortLists(bool shorten, const Spot& focus)
+void Document::setShortLists(bool shorten, const ElementInstance& focus)
 {
-    Standpoint there = m_here;
+    NavigationState there = m_here;
     there.view.shortLists = shorten;
     moveTo(std::move(there), [this, focus] { m_canvas.reveal({}, focus); });
 }
 
 void Document::viewAlone(const std::optional<ClusterKey>& cluster)
 {
-    Standpoint there = m_here;
+    NavigationState there = m_here;
     const bool holdsSelection =
-        cluster && selection().subject != Subject() && clusterAt(structure(), selection()) == cluster;
+        cluster && selection().element != Element() && clusterAt(resolved(), selection()) == cluster;
     if (cluster)
-        there = {view(), holdsSelection ? selection() : spotOf(*cluster)};
+        there = {view(), holdsSelection ? selection() : instanceOf(*cluster)};
     else if (view().root)
-        there.view = revealing(structure(), view(), {spotOf(*view().root).subject}, view().root->calls);
+        there.view = revealing(resolved(), view(), {instanceOf(*view().root).element}, view().root->calls);
     there.view.root = cluster;
-    const bool fromStart = cluster && there.selection == spotOf(*cluster);
+    const bool fromStart = cluster && there.selection == instanceOf(*cluster);
     moveTo(std::move(there), fromStart ? CameraMove() : refocus());
 }
 
@@ -329,22 +331,22 @@ void Document::forward()
         restore(m_history.forward(here()));
 }
 
-Standpoint Document::here() const
+NavigationState Document::here() const
 {
-    Standpoint standpoint = m_here;
-    standpoint.camera = m_canvas.camera();
-    return standpoint;
+    NavigationState state = m_here;
+    state.camera = m_canvas.camera();
+    return state;
 }
 
-void Document::restore(const Standpoint& there)
+void Document::restore(const NavigationState& there)
 {
     const bool sameGeometry = preferred(there.view, m_preferences) == there.view;
     show(there, sameGeometry ? [this, camera = there.camera] { m_canvas.setCamera(camera); } : refocus());
 }
 
-void Document::moveTo(Standpoint there, CameraMove move)
+void Document::moveTo(NavigationState there, CameraMove move)
 {
-    if (there.view != view() || there.selection != selection() || there.trace.spotlight != trace().spotlight)
+    if (there.view != view() || there.selection != selection() || there.trace.elements != trace().elements)
         m_history.leave(here());
     show(std::move(there), std::move(move));
 }
@@ -354,7 +356,7 @@ Document::CameraMove Document::refocus()
     return [this] { m_canvas.reveal({}, selection()); };
 }
 
-void Document::show(Standpoint there, CameraMove move)
+void Document::show(NavigationState there, CameraMove move)
 {
     m_reaching.cancel();
     m_here = std::move(there);
@@ -379,23 +381,22 @@ void Document::show(Standpoint there, CameraMove move)
     publish();
 }
 
-std::vector<LitTrace> Document::pinnedTraces() const
+std::vector<Trace> Document::pinnedTraces() const
 {
-    return tracesOf(structure(), m_notebook.placed().pins);
+    return tracesOf(resolved(), m_notes.placed().pins);
 }
 
 void Document::publish()
 {
     Scene scene{m_diagram, m_report, selection(), pinnedTraces(), {}, m_dark, m_preferences.allCaptureLines};
-    if (!trace().spotlight.empty()) {
-        std::erase_if(scene.traces, [this](const LitTrace& pin) {
-            return pin.caption == trace().caption && pin.spotlight == trace().spotlight;
-        });
+    if (!trace().elements.empty()) {
+        std::erase_if(scene.traces,
+            [this](const Trace& pin) { return pin.caption == trace().caption && pin.elements == trace().elements; });
         scene.traces.insert(scene.traces.begin(), trace());
     }
-    for (const auto& [subject, text] : m_notebook.placed().notes) {
-        if (subject != Subject())
-            scene.notes.push_back({subject, text});
+    for (const auto& [element, text] : m_notes.placed().notes) {
+        if (element != Element())
+            scene.notes.push_back({element, text});
     }
     m_canvas.setScene(std::move(scene));
     emit changed();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/document/model_file.h"
-#include "app/gui/document/notebook.h"
-#include "app/gui/document/standpoint.h"
+#include "app/gui/document/navigation_state.h"
+#include "app/gui/document/notes_controller.h"
 #include "app/gui/preferences.h"
 
 namespace scopelens {
@@ -18,17 +18,17 @@ public:
     Document(const QString& path, Canvas& canvas);
 
     ModelFile& file() { return m_file; }
-    Notebook& notebook() { return m_notebook; }
+    NotesController& notesController() { return m_notes; }
     Canvas& canvas() const { return m_canvas; }
     /// Of the model in the picture; null before the first one.
     const std::shared_ptr<const Report>& report() const { return m_report; }
-    const Structure& structure() const { return *m_report->structure; }
+    const ResolvedModel& resolved() const { return *m_report->resolved; }
     bool checked() const { return m_checked; }
     const ViewState& view() const { return m_here.view; }
-    const Spot& selection() const { return m_here.selection; }
-    const LitTrace& trace() const { return m_here.trace; }
+    const ElementInstance& selection() const { return m_here.selection; }
+    const Trace& trace() const { return m_here.trace; }
     const History& history() const { return m_history; }
-    std::vector<LitTrace> pinnedTraces() const;
+    std::vector<Trace> pinnedTraces() const;
 
     /// What is going on in the background, in words; empty where nothing is.
     QString activity() const;
@@ -36,16 +36,16 @@ public:
     void cancel();
     void setPreferences(const Preferences& preferences, bool dark);
 
-    /// Selects the spot, opens whatever hides it or its trace, and brings that into view.
-    void select(const Spot& spot);
+    /// Selects the instance, opens whatever hides it or its trace, and brings that into view.
+    void select(const ElementInstance& instance);
     /// Like select(), but favours the reader where the whole trace does not fit.
-    void selectReader(const Spot& read);
-    /// For a click on the picture, which moves only where the spot leads somewhere else.
-    void pick(const Spot& spot);
-    /// Selects the spot and leaves the picture as it is.
-    void mark(const Spot& spot);
-    void light(const LitTrace& trace, const Spot& focus);
-    void lightReach(bool upstream);
+    void selectReader(const ElementInstance& read);
+    /// For a click on the picture, which moves only where the instance leads somewhere else.
+    void pick(const ElementInstance& instance);
+    /// Selects the instance and leaves the picture as it is.
+    void mark(const ElementInstance& instance);
+    void highlight(const Trace& trace, const ElementInstance& focus);
+    void highlightReach(bool upstream);
     /// As --trace and --scope ask; either may be empty.
     void goTo(const QString& name, const QString& scopeId);
 
@@ -57,7 +57,7 @@ public:
     void toggleSelected();
     void setAllOpen(bool open);
     /// Then brings `focus` into view.
-    void setShortLists(bool shorten, const Spot& focus);
+    void setShortLists(bool shorten, const ElementInstance& focus);
     /// Without a cluster, shows the whole model again.
     void viewAlone(const std::optional<ClusterKey>& cluster);
     void back();
@@ -68,7 +68,7 @@ signals:
     void opened();
     /// The first check of the model has found errors.
     void errorsFound();
-    /// The report, the standpoint or the notes are different.
+    /// The report, the navigation state or the notes are different.
     void changed();
     void activityChanged();
     void progressed(int percent);
@@ -77,20 +77,20 @@ signals:
 private:
     using CameraMove = std::function<void()>;
 
-    void lightAndReveal(const LitTrace& trace, const Spot& selection, const Spot& goal);
+    void highlightAndReveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal);
     void takeReport();
-    void adopt(const std::shared_ptr<const Structure>& structure);
+    void adopt(const std::shared_ptr<const ResolvedModel>& resolved);
     void sayNotices(const QStringList& notices, const QString& kind);
-    Standpoint here() const;
-    void moveTo(Standpoint there, CameraMove move);
-    void restore(const Standpoint& there);
-    void show(Standpoint there, CameraMove move);
+    NavigationState here() const;
+    void moveTo(NavigationState there, CameraMove move);
+    void restore(const NavigationState& there);
+    void show(NavigationState there, CameraMove move);
     CameraMove refocus();
     void publish();
 
     Canvas& m_canvas;
     ModelFile m_file;
-    Notebook m_notebook;
+    NotesController m_notes;
     Preferences m_preferences;
     bool m_dark = false;
 
@@ -99,12 +99,12 @@ private:
     bool m_everChecked = false;
     std::shared_ptr<DiagramBuilder> m_builder;
     std::shared_ptr<const Diagram> m_diagram;
-    ViewState m_drawnView; ///< What the diagram shows, while the standpoint may be ahead of it.
-    Standpoint m_here;
+    ViewState m_drawnView; ///< What the diagram shows, while the navigation state may be ahead of it.
+    NavigationState m_here;
     History m_history;
     QHash<QString, QStringList> m_saidNotices;
 
-    std::shared_ptr<const Structure> m_adopted;
+    std::shared_ptr<const ResolvedModel> m_adopted;
     Job m_adopting;
     Job m_layout;
     Job m_reaching;

@@ -16,16 +16,16 @@ namespace {
 
 constexpr std::chrono::milliseconds settlingTime{200};
 
-std::shared_ptr<const Structure> structureOf(std::shared_ptr<const Model> model)
+std::shared_ptr<const ResolvedModel> resolve(std::shared_ptr<const Model> model)
 {
-    const auto release = [](const Structure* structure) {
-        delete structure;
+    const auto release = [](const ResolvedModel* resolved) {
+        delete resolved;
 #ifdef __GLIBC__
         // A model is millions of small blocks, which the allocator would otherwise keep for itself.
         malloc_trim(0);
 #endif
     };
-    return freedInBackground(std::shared_ptr<const Structure>(new Structure(std::move(model)), release));
+    return freedInBackground(std::shared_ptr<const ResolvedModel>(new ResolvedModel(std::move(model)), release));
 }
 
 } // namespace
@@ -72,8 +72,8 @@ void ModelFile::read(const QString& member)
     m_reading.start(
         [path = m_path, member, guess = m_guessRoles](const Progress& progress) {
             [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
-            const auto structure = structureOf(readModel(path, {member, progress}));
-            return freedInBackground(makeReport(structure, {false, false, guess, {progress.stop}}));
+            const auto resolved = resolve(readModel(path, {member, progress}));
+            return freedInBackground(makeReport(resolved, {false, false, guess, {progress.stop}}));
         },
         [this](const std::shared_ptr<const Report>& report) {
             m_report = report;
@@ -86,8 +86,8 @@ void ModelFile::read(const QString& member)
 void ModelFile::analyse()
 {
     m_analysing.start(
-        [structure = m_report->structure, guess = m_guessRoles](const Progress& progress) {
-            return freedInBackground(makeReport(structure, {true, true, guess, progress}));
+        [resolved = m_report->resolved, guess = m_guessRoles](const Progress& progress) {
+            return freedInBackground(makeReport(resolved, {true, true, guess, progress}));
         },
         [this](const std::shared_ptr<const Report>& report) {
             m_report = report;

@@ -110,7 +110,7 @@ struct Signature {
     const char* remedy;
 };
 
-constexpr const char* unpack = "Unpack it and open the model inside.";
+constexpr const char* unpackAdvice = "Unpack it and open the model inside.";
 constexpr auto signatures = std::to_array<Signature>({
     {4, "ORTM", "an ONNX Runtime .ort file", "Open the .onnx file that it was made from."},
     {4, "TFL3", "a TFLite model", remedies::tensorflow},
@@ -124,14 +124,14 @@ constexpr auto signatures = std::to_array<Signature>({
     {0, "\x93NUMPY", "a NumPy array", remedies::tensor},
     {0, "\x89PNG", "a PNG picture", "Open the model itself."},
     {0, "\xff\xd8\xff", "a JPEG picture", "Open the model itself."},
-    {0, "7z\xbc\xaf", "a 7-Zip archive", unpack},
-    {0, "Rar!", "a RAR archive", unpack},
-    {0, "BZh", "a bzip2 file", unpack},
+    {0, "7z\xbc\xaf", "a 7-Zip archive", unpackAdvice},
+    {0, "Rar!", "a RAR archive", unpackAdvice},
+    {0, "BZh", "a bzip2 file", unpackAdvice},
     {0,
         "\xfd"
         "7zXZ",
-        "an xz file", unpack},
-    {0, "\x28\xb5\x2f\xfd", "a Zstandard file", unpack},
+        "an xz file", unpackAdvice},
+    {0, "\x28\xb5\x2f\xfd", "a Zstandard file", unpackAdvice},
     {5, std::string_view("\0\0\0{", 4), "a safetensors file", remedies::weights},
 });
 

@@ -99,7 +99,7 @@ private slots:
         user.open(user.path("empty.onnx"));
         VERIFY_CONTAINS(user.messages(), "empty.onnx");
         QCOMPARE(user.window().tabs().count(), 1);
-        QCOMPARE(user.document().selection(), Spot{user.node("draw")});
+        QCOMPARE(user.document().selection(), ElementInstance{user.node("draw")});
         user.clickButton("Dismiss");
         QCOMPARE(user.messages(), "");
     }
@@ -133,7 +133,7 @@ private slots:
         writeFile(path, next.substr(0, next.size() / 2));
         QVERIFY(failed.wait(30000));
         VERIFY_CONTAINS(user.messages(), "stays open");
-        QCOMPARE(user.document().selection(), Spot{user.node("a")});
+        QCOMPARE(user.document().selection(), ElementInstance{user.node("a")});
 
         QSignalSpy read(&user.document().file(), &ModelFile::reportChanged);
         QFile::remove(path);
@@ -141,15 +141,15 @@ private slots:
         QVERIFY(read.wait(30000));
         Driver::settle();
         QCOMPARE(user.model()[user.node("a")].position, 1);
-        QCOMPARE(user.document().selection(), Spot{user.node("a")});
-        QVERIFY(!isOpen(user.document().structure(), user.document().view(), user.cluster("main/2.else_branch")));
+        QCOMPARE(user.document().selection(), ElementInstance{user.node("a")});
+        QVERIFY(!isOpen(user.document().resolved(), user.document().view(), user.cluster("main/2.else_branch")));
         QCOMPARE(user.canvas().camera().centre, camera.centre);
         QVERIFY(!user.messages().contains("stays open"));
 
         user.press("Alt+Left");
-        QCOMPARE(user.document().selection(), Spot());
+        QCOMPARE(user.document().selection(), ElementInstance());
         user.press("Alt+Right");
-        QCOMPARE(user.document().selection(), Spot{user.node("a")});
+        QCOMPARE(user.document().selection(), ElementInstance{user.node("a")});
     }
 
     void theFullReportKeepsThePicture()
@@ -190,11 +190,11 @@ private slots:
         QCOMPARE(user.canvas().scene().diagram, closed);
         QCOMPARE(user.document().view().openDepth, 0);
 
-        const std::weak_ptr<const Structure> structure = user.document().report()->structure;
+        const std::weak_ptr<const ResolvedModel> resolved = user.document().report()->resolved;
         user.document().setAllOpen(true);
         user.window().open(brokenBranches);
         user.restart();
-        QVERIFY(structure.use_count() <= 1); // Only the diagram that this test still holds.
+        QVERIFY(resolved.use_count() <= 1); // Only the diagram that this test still holds.
     }
 
     void fiftyRoundsLeaveMemoryFlat()
@@ -206,7 +206,7 @@ private slots:
         for (int round = 0; round < 50; ++round) {
             user.open(large);
             user.press(round % 2 ? "Ctrl+2" : "Ctrl+5");
-            const std::weak_ptr<const Model> model = user.document().structure().owned;
+            const std::weak_ptr<const Model> model = user.document().resolved().owned;
             user.press("Ctrl+W");
             QVERIFY(model.expired());
             if (round == 14)
@@ -237,15 +237,15 @@ private slots:
         Driver user;
         for (const QString& path : casePaths()) {
             user.open(path);
-            const Structure& structure = user.document().structure();
-            Spotlight subjects;
-            const auto add = [&](const auto& ids) { std::ranges::copy(ids, std::back_inserter(subjects)); };
-            add(structure.model.scopes.ids());
-            add(structure.model.nodes.ids());
-            add(structure.model.values.ids());
-            add(structure.names.reads().ids());
-            for (const Subject& subject : subjects) {
-                user.document().mark({subject});
+            const ResolvedModel& resolved = user.document().resolved();
+            ElementSet elements;
+            const auto add = [&](const auto& ids) { std::ranges::copy(ids, std::back_inserter(elements)); };
+            add(resolved.model.scopes.ids());
+            add(resolved.model.nodes.ids());
+            add(resolved.model.values.ids());
+            add(resolved.names.reads().ids());
+            for (const Element& element : elements) {
+                user.document().mark({element});
                 QVERIFY2(user.rows("Details").count(u'\n') > 1, qPrintable(path));
             }
             user.press("Ctrl+W");

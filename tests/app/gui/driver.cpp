@@ -91,6 +91,13 @@ void Driver::settle()
     QThreadPool::globalInstance()->waitForDone();
 }
 
+bool Driver::eventually(const std::function<bool()>& condition)
+{
+    const bool met = QTest::qWaitFor(condition, 20'000);
+    settle();
+    return met;
+}
+
 Document& Driver::document() const
 {
     require(m_window->document() != nullptr, "No model is open. " + messages());
@@ -109,12 +116,12 @@ ValueId Driver::value(std::string_view name) const
 
 ReadId Driver::input(std::string_view nodeName, int slot) const
 {
-    return document().structure().names.input(node(nodeName), slot);
+    return document().resolved().names.input(node(nodeName), slot);
 }
 
 ClusterKey Driver::cluster(std::string_view id) const
 {
-    return findCluster(document().structure(), id).value();
+    return findCluster(document().resolved(), id).value();
 }
 
 bool Driver::shows(const QString& name) const
@@ -156,9 +163,9 @@ QString Driver::messages() const
     return texts.join(u'\n');
 }
 
-bool Driver::inView(const Spot& spot) const
+bool Driver::inView(const ElementInstance& instance) const
 {
-    const auto rect = canvas().rectOf(spot);
+    const auto rect = canvas().rectOf(instance);
     return rect && canvas().viewport()->rect().contains(rect->center().toPoint());
 }
 
@@ -170,9 +177,9 @@ QPoint Driver::panTo(const std::function<std::optional<QRectF>()>& rect)
     return rect()->center().toPoint();
 }
 
-void Driver::click(const Spot& spot, Qt::MouseButton button)
+void Driver::click(const ElementInstance& instance, Qt::MouseButton button)
 {
-    const QPoint point = panTo([&] { return canvas().rectOf(spot); });
+    const QPoint point = panTo([&] { return canvas().rectOf(instance); });
     QWidget* viewport = canvas().viewport();
     canvas().setFocus();
     QTest::mouseClick(viewport, button, {}, point);
@@ -180,6 +187,12 @@ void Driver::click(const Spot& spot, Qt::MouseButton button)
         QContextMenuEvent event(QContextMenuEvent::Mouse, point, viewport->mapToGlobal(point));
         QApplication::sendEvent(viewport, &event);
     }
+    settle();
+}
+
+void Driver::select(const ElementInstance& instance)
+{
+    document().select(instance);
     settle();
 }
 

@@ -28,13 +28,15 @@ public:
     void open(const QString& model);
     /// Until no job runs and no event is pending.
     static void settle();
+    /// For what the file watcher starts in its own time.
+    static bool eventually(const std::function<bool()>& condition);
     /// A path in a folder of this driver's own.
     QString path(const QString& name) const { return m_folder.filePath(name); }
 
     MainWindow& window() const { return *m_window; }
     Document& document() const;
     Canvas& canvas() const { return document().canvas(); }
-    const Model& model() const { return document().structure().model; }
+    const Model& model() const { return document().resolved().model; }
     NodeId node(std::string_view name) const;
     ValueId value(std::string_view name) const;
     ReadId input(std::string_view nodeName, int slot) const;
@@ -54,10 +56,12 @@ public:
     /// Of an item view: a line for each row, with tabs between the columns.
     QString rows(const QString& name) const;
     QString messages() const;
-    bool inView(const Spot& spot) const;
+    bool inView(const ElementInstance& instance) const;
 
-    /// Pans to the spot first, as a user would.
-    void click(const Spot& spot, Qt::MouseButton button = Qt::LeftButton);
+    /// As a link in a panel does.
+    void select(const ElementInstance& instance);
+    /// Pans to the instance first, as a user would.
+    void click(const ElementInstance& instance, Qt::MouseButton button = Qt::LeftButton);
     void clickToggle(const ClusterKey& cluster);
     /// The first row of a list that holds `text`, after the one that holds `after`.
     void clickRow(const QString& list, const QString& text, const QString& after = {});

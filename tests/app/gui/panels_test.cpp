@@ -22,14 +22,14 @@ class PanelsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void theModelPageCountsAndLightsOperators()
+    void theModelPageCountsAndHighlightsOperators()
     {
         Driver user(decodingLoop);
         for (const char* fact :
             {"Producer  Scopelens examples", "Opsets  ai.onnx 17", "Nodes  16\nScopes  6", "Parameters  73"})
             VERIFY_CONTAINS(user.rows("Details"), fact);
         user.clickLink("Details", "MatMul", "Operators");
-        QCOMPARE(user.document().trace().spotlight.size(), 2U);
+        QCOMPARE(user.document().trace().elements.size(), 2U);
     }
 
     void aNodeShowsItsAttributesAndDocumentation()
@@ -84,14 +84,14 @@ private slots:
         QCOMPARE(user.label("Search summary"), "2 hits");
         VERIFY_CONTAINS(user.rows("Search results"), "main › decode › body › choose › then_branch");
         user.press("Return");
-        const Spot first = user.document().selection();
+        const ElementInstance first = user.document().selection();
         QVERIFY(user.inView(first));
         user.press("F3");
         QVERIFY(user.document().selection() != first);
         QVERIFY(user.inView(user.document().selection()));
-        user.clickButton("Light all");
-        QCOMPARE(user.document().trace().spotlight.size(), 2U);
-        for (const Subject& hit : user.document().trace().spotlight)
+        user.clickButton("Highlight all");
+        QCOMPARE(user.document().trace().elements.size(), 2U);
+        for (const Element& hit : user.document().trace().elements)
             QVERIFY(user.inView({hit}));
     }
 
@@ -123,9 +123,9 @@ private slots:
         user.click({user.node("best")});
         QCOMPARE(outline.currentIndex().data().toString(), "choose › else_branch");
         user.clickButton("decode › body");
-        QCOMPARE(user.document().selection(), Spot{user.cluster("main/0.body").scope});
+        QCOMPARE(user.document().selection(), ElementInstance{user.cluster("main/0.body").scope});
         user.clickIndex("Outline", outline.model()->index(0, 0, outline.currentIndex()));
-        QCOMPARE(user.document().selection(), Spot{user.cluster("main/0.body/5.then_branch").scope});
+        QCOMPARE(user.document().selection(), ElementInstance{user.cluster("main/0.body/5.then_branch").scope});
         user.press("Alt+Up");
         QCOMPARE(outline.currentIndex().data().toString(), "decode › body");
     }
@@ -136,7 +136,7 @@ private slots:
         user.click({user.node("draw")});
         user.press("Ctrl+L");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 3U);
-        QCOMPARE(user.document().selection(), Spot{user.node("draw")});
+        QCOMPARE(user.document().selection(), ElementInstance{user.node("draw")});
         QVERIFY(user.inView({user.node("draw")}));
         user.clickButton("Show whole model");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 6U);
@@ -174,7 +174,7 @@ private slots:
         user.clickButton("Copy as text");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "past_1\tinout?\npast_0\tinout?");
         user.clickIndex("Roles", user.find<QTableView>("Roles").model()->index(0, 1));
-        QCOMPARE(user.document().selection(), Spot{user.value("past_1")});
+        QCOMPARE(user.document().selection(), ElementInstance{user.value("past_1")});
 
         const auto diagram = user.canvas().scene().diagram;
         user.clickMenu({"View", "Guess Roles from Names"});
@@ -190,7 +190,7 @@ private slots:
         user.clickRow("Findings", "shadowing");
         for (const ValueId value : user.model().values.ids()) {
             if (user.model()[value].name == "scale")
-                QVERIFY(std::ranges::count(user.document().trace().spotlight, Subject(value)) > 0);
+                QVERIFY(std::ranges::count(user.document().trace().elements, Element(value)) > 0);
         }
         QVERIFY(user.inView(user.document().selection()));
         VERIFY_CONTAINS(user.rows("Details"), "Repair: ");
@@ -209,7 +209,7 @@ private slots:
         paste("onnx.checker.ValidationError: Nodes in a graph must be topologically sorted, however input 'bias' of "
               "node:\n"
               "name: offset OpType: Add\n is not output of any previous nodes.");
-        QCOMPARE(user.document().selection(), Spot{user.input("offset", 1)});
+        QCOMPARE(user.document().selection(), ElementInstance{user.input("offset", 1)});
         VERIFY_CONTAINS(user.label("Trace"), "head.bias");
         paste("CUDA out of memory");
         VERIFY_CONTAINS(user.rows("Findings"), "matches nothing");

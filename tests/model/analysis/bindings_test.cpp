@@ -12,12 +12,12 @@ using namespace scopelens::test;
 namespace {
 
 /// Each row as "kind nodeInput>bodyInput bodyOutput>nodeOutput", by name.
-QStringList rowsAsText(const Structure& structure, NodeId id, ScopeId body)
+QStringList rowsAsText(const ResolvedModel& resolved, NodeId id, ScopeId body)
 {
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     const Node& node = model[id];
     QStringList rows;
-    for (const Binding& row : bindingsOf(structure, id, body)) {
+    for (const Binding& row : bindingsOf(resolved, id, body)) {
         const std::string text = std::string(bindingKindName(row.kind)) + " "
             + (row.nodeInput < 0 ? "" : node.inputs[row.nodeInput]) + ">"
             + (row.bodyInput < 0 ? "" : model[model[body].inputs[row.bodyInput]].name) + " "
@@ -28,10 +28,10 @@ QStringList rowsAsText(const Structure& structure, NodeId id, ScopeId body)
     return rows;
 }
 
-QStringList rowsAsText(const Structure& structure, const std::string& body)
+QStringList rowsAsText(const ResolvedModel& resolved, const std::string& body)
 {
-    const ScopeId scope = scopeAt(structure, body);
-    return rowsAsText(structure, structure.model[scope].owner, scope);
+    const ScopeId scope = scopeAt(resolved, body);
+    return rowsAsText(resolved, resolved.model[scope].owner, scope);
 }
 
 class BindingsTest : public QObject {
@@ -60,28 +60,28 @@ private slots:
     {
         QFETCH(QString, body);
         QFETCH(QString, rows);
-        QCOMPARE(rowsAsText(*structureOfCase(QTest::currentDataTag()), body.toStdString()).join(", "), rows);
+        QCOMPARE(rowsAsText(*resolveCase(QTest::currentDataTag()), body.toStdString()).join(", "), rows);
     }
 
     void keepsAnOmittedTripCountInItsSlot()
     {
-        const QStringList rows = rowsAsText(*structureOfCase("ok_loop_no_trip_count"), "main/0.body");
+        const QStringList rows = rowsAsText(*resolveCase("ok_loop_no_trip_count"), "main/0.body");
         QCOMPARE(rows[0], "counter >i >");
         QCOMPARE(rows[2], "carried x>acc acc_next>y");
     }
 
     void leavesAnInitializerAtTheEndUnbound()
     {
-        QCOMPARE(rowsAsText(*structureOfCase("ok_ir3_initializers_as_inputs"), "main/0.body").last(), "constant >w >");
+        QCOMPARE(rowsAsText(*resolveCase("ok_ir3_initializers_as_inputs"), "main/0.body").last(), "constant >w >");
     }
 
     void pairsADecodersCachesByName()
     {
         const GraphSpec decoder{.inputs = {{"ids"}, {"past_key_self_0"}, {"past_key_cross_0"}},
             .outputs = {{"logits"}, {"present_key_self_0"}}};
-        const auto structure = structureOf(
+        const auto resolved = resolve(
             ModelSpec{.graph = {.nodes = {{"BeamSearch", {}, {"y"}, "", {{"decoder", decoder}}, "com.microsoft"}}}});
-        QCOMPARE(rowsAsText(*structure, "main/0.decoder").join(", "),
+        QCOMPARE(rowsAsText(*resolved, "main/0.decoder").join(", "),
             "internal >ids >, carried >past_key_self_0 present_key_self_0>, internal >past_key_cross_0 >, internal > "
             "logits>");
     }
@@ -90,26 +90,26 @@ private slots:
     {
         GraphSpec modifier = returning("score");
         modifier.inputs = {{"score"}};
-        const auto structure = structureOf(ModelSpec{
+        const auto resolved = resolve(ModelSpec{
             .graph = {.nodes = {{"FlexAttention", {"q"}, {"y"}, "", {{"score_mod", modifier}}, "ai.onnx.preview"}}}});
-        QCOMPARE(rowsAsText(*structure, "main/0.score_mod").join(", "), "internal >score >, internal > r>");
+        QCOMPARE(rowsAsText(*resolved, "main/0.score_mod").join(", "), "internal >score >, internal > r>");
     }
 
     void letsACallLeaveOutItsLastSlots()
     {
-        const auto structure = structureOf(ModelSpec{
+        const auto resolved = resolve(ModelSpec{
             .graph = {.nodes = {{"F", {"x"}, {"y"}, "", {}, "local"}, {"F", {"x", "x", "z"}, {}, "", {}, "local"}}},
             .functions = {{"F", {.inputs = {{"a"}, {"b"}}, .outputs = {{"c"}, {"d"}}}}}});
-        const ScopeId body = scopeAt(*structure, "function[0]");
+        const ScopeId body = scopeAt(*resolved, "function[0]");
         QCOMPARE(
-            rowsAsText(*structure, NodeId(0), body).join(", "), "passed x>a >, passed >b >, passed > c>y, passed > d>");
-        QCOMPARE(rowsAsText(*structure, NodeId(1), body)[2], "unmatched z> >");
+            rowsAsText(*resolved, NodeId(0), body).join(", "), "passed x>a >, passed >b >, passed > c>y, passed > d>");
+        QCOMPARE(rowsAsText(*resolved, NodeId(1), body)[2], "unmatched z> >");
     }
 
     void followsAnAttributeThroughTwoCalls()
     {
-        const auto structure = structureOfCase("ok_fn_calls_fn_in_branch");
-        const Model& model = structure->model;
+        const auto resolved = resolveCase("ok_fn_calls_fn_in_branch");
+        const Model& model = resolved->model;
         const FunctionId inner(0);
         const std::vector calls{model[FunctionId(1)].calls.front(), model[inner].calls.front()};
         const AppliedAttribute applied = appliedAttribute(model, inner, "rate", calls);
@@ -123,23 +123,23 @@ private slots:
     void fallsBackOnDefaults()
     {
         const NodeSpec forward{"Inner", {}, {}, "", {{"a", Reference{"set"}}, {"b", Reference{"unset"}}}, "local"};
-        const auto structure = structureOf(ModelSpec{.graph = {.nodes = {{.opType = "Outer", .domain = "local"}}},
+        const auto resolved = resolve(ModelSpec{.graph = {.nodes = {{.opType = "Outer", .domain = "local"}}},
             .functions = {
                 {"Inner", {}, {{"a", 1}, {"b", 2}, {"c"}}}, {"Outer", {.nodes = {forward}}, {{"set", 3}, {"unset"}}}}});
         const std::vector calls{NodeId(0), NodeId(1)};
         const auto applied = [&](const char* name) {
-            return appliedAttribute(structure->model, FunctionId(0), name, calls);
+            return appliedAttribute(resolved->model, FunctionId(0), name, calls);
         };
         QCOMPARE(*applied("a").value->first<std::int64_t>(), 3);
-        QCOMPARE(sourceText(structure->model, applied("a")), "the default of local::Outer");
+        QCOMPARE(sourceText(resolved->model, applied("a")), "the default of local::Outer");
         QCOMPARE(*applied("b").value->first<std::int64_t>(), 2);
         QVERIFY(applied("c").source == AppliedAttribute::Source::Unset);
     }
 
     void tellsOverloadsApart()
     {
-        const auto structure = structureOfCase("ok_fn_overloads");
-        const Model& model = structure->model;
+        const auto resolved = resolveCase("ok_fn_overloads");
+        const Model& model = resolved->model;
         QCOMPARE(model[model[model[Model::main].nodes[0]].callee].overload, "up");
         QCOMPARE(model[model[model[Model::main].nodes[1]].callee].overload, "down");
     }

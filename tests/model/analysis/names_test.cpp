@@ -75,9 +75,9 @@ private slots:
         ModelSpec spec = randomModel(seed, {.nodes = 90, .depth = 6, .ownerPercent = 40});
         if (scrambled)
             scramble(spec, seed);
-        const auto structure = structureOf(spec);
-        const Model& model = structure->model;
-        const Names& names = structure->names;
+        const auto resolved = resolve(spec);
+        const Model& model = resolved->model;
+        const Names& names = resolved->names;
 
         Table<ScopeId, std::set<ValueId>> captures(model.scopes.size());
         Table<ValueId, std::vector<ReadId>> reads(model.values.size());
@@ -105,12 +105,12 @@ private slots:
 
     void capturesFromEveryLevel()
     {
-        const auto structure = structureOfCase("ok_capture_four_levels");
-        const ScopeId innermost = scopeAt(*structure, "main/0.body/2.then_branch/1.body/1.then_branch");
+        const auto resolved = resolveCase("ok_capture_four_levels");
+        const ScopeId innermost = scopeAt(*resolved, "main/0.body/2.then_branch/1.body/1.then_branch");
         QMap<QString, int> levels;
-        for (const Read& read : structure->names.reads()) {
+        for (const Read& read : resolved->names.reads()) {
             if (read.scope == innermost && read.captured())
-                levels[QString::fromStdString(nameRead(structure->model, read))] = read.levels;
+                levels[QString::fromStdString(nameRead(resolved->model, read))] = read.levels;
         }
         QCOMPARE(levels, (QMap<QString, int>{{"x", 4}, {"w", 4}, {"lvl1", 3}, {"lvl2", 2}, {"acc2", 1}}));
     }
@@ -121,13 +121,13 @@ private slots:
         const auto rows = rowsOf(corpusPath("expected.tsv"));
         QVERIFY(!rows.isEmpty());
         for (const QStringList& row : rows) {
-            const auto structure = structureOf(corpusPath(row[0]));
+            const auto resolved = resolve(corpusPath(row[0]));
             std::size_t crossings = 0;
-            for (const ScopeId scope : structure->model.scopes.ids())
-                crossings += structure->names.captures(scope).size();
-            const QStringList found{row[0], QString::number(structure->model.scopes.size()),
-                QString::number(structure->model.nodes.size()),
-                QString::number(std::ranges::count_if(structure->names.reads(), &Read::captured)),
+            for (const ScopeId scope : resolved->model.scopes.ids())
+                crossings += resolved->names.captures(scope).size();
+            const QStringList found{row[0], QString::number(resolved->model.scopes.size()),
+                QString::number(resolved->model.nodes.size()),
+                QString::number(std::ranges::count_if(resolved->names.reads(), &Read::captured)),
                 QString::number(crossings)};
             QCOMPARE(found.join(u' '), row.first(found.size()).join(u' '));
         }

@@ -13,9 +13,9 @@ namespace {
 
 using ReportPointer = std::shared_ptr<const Report>;
 
-ReportPointer reportOf(std::shared_ptr<const Structure> structure, bool guess = true)
+ReportPointer reportOf(std::shared_ptr<const ResolvedModel> resolved, bool guess = true)
 {
-    return makeReport(std::move(structure), {.infer = false, .guessRoles = guess});
+    return makeReport(std::move(resolved), {.infer = false, .guessRoles = guess});
 }
 
 /// Such as "inout:acc_next:declared [passed through]"; "-" for a name that is no placeholder.
@@ -32,7 +32,7 @@ QString describe(const FunctionRoles& function, const std::string& name)
 
 QString describe(const ReportPointer& report, const std::string& scope, const std::string& name)
 {
-    return describe(report->roles.scopes[scopeAt(*report->structure, scope)], name);
+    return describe(report->roles.scopes[scopeAt(*report->resolved, scope)], name);
 }
 
 NodeSpec attention(const std::string& past, const std::string& present)
@@ -80,14 +80,14 @@ private slots:
         QFETCH(QString, scope);
         QFETCH(QString, name);
         QFETCH(QString, role);
-        QCOMPARE(describe(reportOf(structureOfCase(file)), scope.toStdString(), name.toStdString()), role);
+        QCOMPARE(describe(reportOf(resolveCase(file)), scope.toStdString(), name.toStdString()), role);
     }
 
     void stateThatIsNeverReadIsNoPair()
     {
         const GraphSpec body{
             .inputs = {{"i"}, {"go"}, {"old"}}, .nodes = {{"Neg", {"x"}, {"new"}}}, .outputs = {{"go"}, {"new"}}};
-        const auto report = reportOf(structureOf(
+        const auto report = reportOf(resolve(
             ModelSpec{.graph = {.inputs = {{"x"}}, .nodes = {{"Loop", {"", "", "x"}, {"y"}, "", {{"body", body}}}}}}));
         QCOMPARE(describe(report, "main/0.body", "old"), "unused");
         QCOMPARE(describe(report, "main/0.body", "new"), "output");
@@ -97,7 +97,7 @@ private slots:
     void followsAnOperatorsContractThroughBranchesAndCalls()
     {
         const GraphSpec updating{.nodes = {{"Layer", {"q", "cache"}, {"t"}, "", {}, "local"}}, .outputs = {{"t"}}};
-        const auto report = reportOf(structureOf(ModelSpec{
+        const auto report = reportOf(resolve(ModelSpec{
             .graph = {.inputs = {{"q"}, {"flag"}, {"cache"}, {"other"}},
                 .nodes = {ifNode("flag", {"picked"}, updating, returning("cache")), {"Identity", {"picked"}, {"kept"}},
                     attention("other", "inner"), {"Neg", {"inner"}, {"changed"}}},
@@ -122,18 +122,18 @@ private slots:
         add("past_a", "present_a", "float16[n,4]");
         add("past_b", "present_b", "float32[4]");
         add("state", "stateN", "float32[n,4]");
-        const auto report = reportOf(structureOf(model));
+        const auto report = reportOf(resolve(model));
         QCOMPARE(describe(report, "main", "present.0.key"), "inout:past_key_values.0.key:name");
         QCOMPARE(describe(report, "main", "past_a"), "input");
         QCOMPARE(describe(report, "main", "past_b"), "input");
         QCOMPARE(describe(report, "main", "state"), "inout:stateN:name");
-        QCOMPARE(describe(reportOf(structureOf(model), false), "main", "stateN"), "output");
+        QCOMPARE(describe(reportOf(resolve(model), false), "main", "stateN"), "output");
     }
 
     void understandsGlowsConventions()
     {
         const GraphSpec recipe{.nodes = {{"Glow_Splat", {}, {"folded"}}}, .outputs = {{"folded"}}};
-        const auto report = reportOf(structureOf(
+        const auto report = reportOf(resolve(
             ModelSpec{.graph = {.inputs = {{"w", "float32[2]", "$offline:0$trainable:1"},
                                     {"table", "float32[2]", "$offline:1$trainable:0"}, {"histogram"}, {"range"}},
                           .initializers = {{"folded"}},
@@ -152,24 +152,23 @@ private slots:
     void givesASharedPlaceholderARoleInEachPartition()
     {
         const auto in = [](const char* partition) { return std::vector<AttributeSpec>{{"partitionName", partition}}; };
-        const auto report =
-            reportOf(structureOf(ModelSpec{.graph = {.inputs = {{"x"}},
-                                               .nodes = {{"Identity", {"x"}, {"shared"}, "", in("first")},
-                                                   {"Identity", {"shared"}, {"y"}, "", in("second")}},
-                                               .outputs = {{"y"}}},
-                .producer = "GlowONNXModelWriter",
-                .metadata = {{"partition_0_name", "second"}, {"partition_1_name", "first"}}}));
+        const auto report = reportOf(resolve(ModelSpec{.graph = {.inputs = {{"x"}},
+                                                           .nodes = {{"Identity", {"x"}, {"shared"}, "", in("first")},
+                                                               {"Identity", {"shared"}, {"y"}, "", in("second")}},
+                                                           .outputs = {{"y"}}},
+            .producer = "GlowONNXModelWriter",
+            .metadata = {{"partition_0_name", "second"}, {"partition_1_name", "first"}}}));
         const auto functions = allFunctions(report->roles);
-        QCOMPARE(functionPath(*report->structure, *functions.back()), "partition[1]");
-        QCOMPARE(roleTableText(*report->structure, report->types, functions, placeholderNames(functions)),
+        QCOMPARE(functionPath(*report->resolved, *functions.back()), "partition[1]");
+        QCOMPARE(roleTableText(*report->resolved, report->types, functions, placeholderNames(functions)),
             "placeholder\tmain\tsecond\tfirst\nx\tinput\t\tinput\ny\toutput\toutput\t\nshared\t\tinput\toutput\n"
             "to copy in\t8 bytes\t8 bytes\t8 bytes\nto copy out\t8 bytes\t8 bytes\t8 bytes\n");
     }
 
     void totalsTheBytesApartFromConstants()
     {
-        const auto report = reportOf(structureOfCase("ok_loop_basic"));
-        const FunctionRoles& body = report->roles.scopes[scopeAt(*report->structure, "main/0.body")];
+        const auto report = reportOf(resolveCase("ok_loop_basic"));
+        const FunctionRoles& body = report->roles.scopes[scopeAt(*report->resolved, "main/0.body")];
         QCOMPARE(trafficText(trafficIn(body, report->types)), "9 bytes");
         QCOMPARE(trafficText(trafficOut(report->roles.scopes[Model::main], report->types)),
             "8 bytes, plus 1 placeholder whose size depends on n");
@@ -178,10 +177,10 @@ private slots:
     void matchesGlowsOwnPartitions()
     {
         SKIP_WITHOUT_CORPUS();
-        const auto report = reportOf(structureOf(corpusPath("public/glow/glow_custom_dag_multi_op.onnxtxt")));
+        const auto report = reportOf(resolve(corpusPath("public/glow/glow_custom_dag_multi_op.onnxtxt")));
         QStringList table;
         for (const FunctionRoles& partition : report->roles.partitions) {
-            QStringList row{functionLabel(*report->structure, partition)};
+            QStringList row{functionLabel(*report->resolved, partition)};
             for (const char* name : {"mm0_in", "mm1_in", "add_in", "tmp_mm_out", "tmp_add_out", "res"})
                 row.append(describe(partition, name));
             table.append(row.join(u' '));
@@ -194,7 +193,7 @@ private slots:
     void guessesTheStateOfRealModels()
     {
         SKIP_WITHOUT_CORPUS();
-        const auto gpt2 = structureOf(corpusPath("exported/gpt2_12l_decoder_model_merged.onnx"));
+        const auto gpt2 = resolve(corpusPath("exported/gpt2_12l_decoder_model_merged.onnx"));
         const auto guessed = reportOf(gpt2);
         const auto plain = reportOf(gpt2, false);
         for (int pair = 0; pair < 24; ++pair) {
@@ -204,7 +203,7 @@ private slots:
             QCOMPARE(describe(plain, "main", "past_key_values." + cache), "input");
             QCOMPARE(describe(plain, "main", "present." + cache), "output");
         }
-        const auto silero = structureOf(corpusPath("public/silero/silero_vad.onnx"));
+        const auto silero = resolve(corpusPath("public/silero/silero_vad.onnx"));
         QCOMPARE(describe(reportOf(silero), "main", "stateN"), "inout:state:name");
         QCOMPARE(describe(reportOf(silero, false), "main", "state"), "input");
     }

@@ -13,8 +13,8 @@ namespace {
 
 QString found(const QString& example, const SearchQuery& query)
 {
-    const auto report = makeReport(structureOf(sourcePath("resources/examples/" + example + ".txtpb")), {false, false});
-    const SearchResult result = SearchIndex(*report->structure).find(report->roles, query);
+    const auto report = makeReport(resolve(sourcePath("resources/examples/" + example + ".txtpb")), {false, false});
+    const SearchResult result = SearchIndex(*report->resolved).find(report->roles, query);
     QStringList texts;
     for (const SearchHit& hit : result.hits)
         texts.append(hit.text);

@@ -14,7 +14,7 @@ namespace {
 class Victim {
 public:
     explicit Victim(unsigned seed)
-        : m_random(seed), m_spec(randomModel(seed, {.nodes = 120, .ownerPercent = 30})), m_valid(structureOf(m_spec)),
+        : m_random(seed), m_spec(randomModel(seed, {.nodes = 120, .ownerPercent = 30})), m_valid(resolve(m_spec)),
           m_graphs(graphsOf(m_spec))
     {}
 
@@ -100,7 +100,7 @@ private:
 
     std::mt19937 m_random;
     ModelSpec m_spec;
-    std::shared_ptr<const Structure> m_valid;
+    std::shared_ptr<const ResolvedModel> m_valid;
     const Model& m_model = m_valid->model;
     const Names& m_names = m_valid->names;
     std::vector<GraphSpec*> m_graphs;
@@ -131,7 +131,7 @@ private slots:
         const QStringList expected = fault == "none" ? QStringList() : std::invoke(faults.at(fault), victim);
 
         QStringList found;
-        const auto report = makeReport(structureOf(victim.spec()));
+        const auto report = makeReport(resolve(victim.spec()));
         for (const Finding& finding : report->findings)
             found.append(QString::fromStdString(finding.code + ":" + finding.place.name));
         QCOMPARE(found, expected);

@@ -20,7 +20,7 @@ namespace {
 /// The best match as "scope node name code", with "-" for what it lacks; empty without a match.
 QString bestMatch(const Report& report, const QByteArray& message)
 {
-    const auto matches = explain(*report.structure, report.findings, message.toStdString());
+    const auto matches = explain(*report.resolved, report.findings, message.toStdString());
     if (matches.empty())
         return {};
     const auto& [place, finding, description] = matches.front();
@@ -71,7 +71,7 @@ private slots:
     {
         QFETCH(QString, file);
         QFETCH(QString, message);
-        const auto report = makeReport(structureOf(sourcePath("tests/cases/" + file)));
+        const auto report = makeReport(resolve(sourcePath("tests/cases/" + file)));
         const QString best = bestMatch(*report, message.toUtf8());
         for (const QStringList& row : rowsOf(sourcePath("tests/cases/findings.tsv"))) {
             if (row[0] == file)
@@ -83,7 +83,7 @@ private slots:
 
     void picksTheReadThatIsNamed()
     {
-        const auto report = makeReport(structureOfCase("bad_capture_renamed"));
+        const auto report = makeReport(resolveCase("bad_capture_renamed"));
         const QByteArray start = "Nodes in a graph must be topologically sorted, however input ";
         QCOMPARE(bestMatch(*report, start + "'x' of node: name: identity_e OpType: Identity is not"),
             "main/1.else_branch 0 x undefined-name");
@@ -96,14 +96,14 @@ private slots:
     void tellsNodesWithoutNamesApartByOperator()
     {
         const auto report =
-            makeReport(structureOf(ModelSpec{.graph = {.nodes = {{"Neg", {"a b"}, {"p"}}, {"Relu", {"a b"}, {"q"}}}}}));
+            makeReport(resolve(ModelSpec{.graph = {.nodes = {{"Neg", {"a b"}, {"p"}}, {"Relu", {"a b"}, {"q"}}}}}));
         QCOMPARE(bestMatch(*report, "however input 'a b' of node: \nname:  OpType: Relu\n is not output"),
             "main 1 a b undefined-name");
     }
 
     void leadsToAPlaceWithoutAFinding()
     {
-        const auto report = makeReport(structureOfCase("ok_capture_basic"));
+        const auto report = makeReport(resolveCase("ok_capture_basic"));
         QCOMPARE(
             bestMatch(*report,
                 "[ONNXRuntimeError] : 1 : FAIL : Non-zero status code returned while running If node. Name:'pick' "
@@ -120,15 +120,15 @@ private slots:
 
     void leadsToAnOperatorThatTheRuntimeLacks()
     {
-        const auto report = makeReport(
-            structureOf(ModelSpec{.graph = {.nodes = {{"Constant"}, {.opType = "Warp", .domain = "custom"}}}}));
+        const auto report =
+            makeReport(resolve(ModelSpec{.graph = {.nodes = {{"Constant"}, {.opType = "Warp", .domain = "custom"}}}}));
         QCOMPARE(
             bestMatch(*report, "FAIL : Fatal error: custom:Warp(-1) is not a registered function/op"), "main 1 - -");
     }
 
     void matchesNothingForAnUnrelatedMessage()
     {
-        const auto report = makeReport(structureOfCase("bad_capture_dropped"));
+        const auto report = makeReport(resolveCase("bad_capture_dropped"));
         for (const char* message : {"", "KeyError: 'w'", "Segmentation fault (core dumped)", "pick a number for x",
                  "This is an invalid model. Error: the graph is not acyclic.",
                  "however input 'other' of node: name: elsewhere OpType: Sum is not output of any previous nodes."})

@@ -26,7 +26,7 @@ QStringList listOf(const Report& report)
 
 QString findingsOf(const ModelSpec& model)
 {
-    return listOf(*makeReport(structureOf(model))).join(u' ');
+    return listOf(*makeReport(resolve(model))).join(u' ');
 }
 
 ModelSpec withNodes(std::vector<NodeSpec> nodes)
@@ -56,7 +56,7 @@ private slots:
     {
         QFETCH(QString, path);
         QFETCH(QStringList, expected);
-        const auto report = makeReport(structureOf(path));
+        const auto report = makeReport(resolve(path));
         QStringList found;
         for (const QString& finding : listOf(*report))
             found.append(expected.contains(finding) ? finding : finding.section(u':', 0, 1));
@@ -72,7 +72,7 @@ private slots:
     {
         SKIP_WITHOUT_CORPUS();
         for (const QStringList& row : rowsOf(corpusPath("expected.tsv"))) {
-            const auto report = makeReport(structureOf(corpusPath(row[0])));
+            const auto report = makeReport(resolve(corpusPath(row[0])));
             QCOMPARE(report->notices.filter("helper"), QStringList());
             if (row.last() == "1")
                 QVERIFY2(listOf(*report).filter("error:").isEmpty(), qPrintable(row[0]));
@@ -81,13 +81,13 @@ private slots:
 
     void namesTheRenamedValue()
     {
-        const auto report = makeReport(structureOfCase("bad_capture_renamed"));
+        const auto report = makeReport(resolveCase("bad_capture_renamed"));
         QCOMPARE(report->findings.size(), 4U);
         const Finding& finding = report->findings[2];
         QCOMPARE(finding.message,
             "`w` is read by Sum `sum_t` in main › pick › then_branch, but only `p_w` exists, in main. A tool probably "
             "renamed one graph and missed the other.");
-        QVERIFY(spotlightOf(finding).back() == Subject(valueAt(*report->structure, "main", "p_w")));
+        QVERIFY(elementsOf(finding).back() == Element(valueAt(*report->resolved, "main", "p_w")));
     }
 
     void suggestsSimilarNames_data()
@@ -105,7 +105,7 @@ private slots:
         QFETCH(QString, defined);
         QFETCH(bool, suggested);
         const auto report =
-            makeReport(structureOf(withNodes({{"Neg", {"x"}, {defined.toStdString()}}, {"Neg", {"hidden_7"}, {"y"}}})),
+            makeReport(resolve(withNodes({{"Neg", {"x"}, {defined.toStdString()}}, {"Neg", {"hidden_7"}, {"y"}}})),
                 {.infer = false});
         QCOMPARE(report->findings.at(0).related.size(), suggested ? 1U : 0U);
     }
@@ -119,7 +119,7 @@ private slots:
             model.graph.inputs.push_back({"outer/" + name});
             model.graph.nodes.push_back({"Neg", {name}, {"y" + std::to_string(index)}});
         }
-        const auto report = makeReport(structureOf(model), {.infer = false});
+        const auto report = makeReport(resolve(model), {.infer = false});
         QCOMPARE(report->findings.size(), count);
         for (const Finding& finding : report->findings)
             QCOMPARE(finding.related.at(0).name, "outer/" + finding.place.name);
@@ -127,9 +127,8 @@ private slots:
 
     void showsTheWholeCycleOnce()
     {
-        const auto report =
-            makeReport(structureOf(withNodes({ifNode("flag", {"a"}, returning("c"), returning("c"), "pick"),
-                {"Neg", {"a"}, {"b"}}, {"Neg", {"b"}, {"c"}}})));
+        const auto report = makeReport(resolve(withNodes({ifNode("flag", {"a"}, returning("c"), returning("c"), "pick"),
+            {"Neg", {"a"}, {"b"}}, {"Neg", {"b"}, {"c"}}})));
         QCOMPARE(listOf(*report), QStringList{"error:cycle:c"});
         QCOMPARE(nodeLabel(report->model(), report->findings[0].place.node), "pick");
         QCOMPARE(report->findings[0].related.size(), 6U);
@@ -208,7 +207,7 @@ private slots:
             model.graph.initializers.push_back({.name = name, .externalFile = file});
         writeModel(model, folder.filePath("model.onnx"));
 
-        const auto report = makeReport(structureOf(folder.filePath("model.onnx")));
+        const auto report = makeReport(resolve(folder.filePath("model.onnx")));
         QCOMPARE(report->findings.size(), 3U);
         QVERIFY(report->findings[0].message.endsWith("`../outside.bin`, which lies outside the model's folder."));
         QVERIFY(report->findings[1].message.endsWith(

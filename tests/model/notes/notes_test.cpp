@@ -40,45 +40,44 @@ class NotesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void everySubjectFindsItselfThroughTheFile()
+    void everyElementFindsItselfThroughTheFile()
     {
         const QTemporaryDir folder;
         for (unsigned seed = 0; seed < 10; ++seed) {
-            const auto structure = structureOf(randomModel(seed));
-            Spotlight subjects;
-            const auto add = [&](const auto& ids) { std::ranges::copy(ids, std::back_inserter(subjects)); };
-            add(structure->model.scopes.ids());
-            add(structure->model.nodes.ids());
-            add(structure->model.values.ids());
+            const auto resolved = resolve(randomModel(seed));
+            ElementSet elements;
+            const auto add = [&](const auto& ids) { std::ranges::copy(ids, std::back_inserter(elements)); };
+            add(resolved->model.scopes.ids());
+            add(resolved->model.nodes.ids());
+            add(resolved->model.values.ids());
             Notes notes;
-            for (const Subject& subject : subjects)
-                notes.notes.push_back({*anchorOf(*structure, subject), "naïve\n\"text\""});
+            for (const Element& element : elements)
+                notes.notes.push_back({*anchorOf(*resolved, element), "naïve\n\"text\""});
             writeNotes(folder.filePath("n.json"), notes);
             QCOMPARE(readNotes(folder.filePath("n.json")), notes);
-            QVERIFY(
-                std::ranges::equal(placeNotes(*structure, notes).notes, subjects, {}, &PlacedNotes::Entry::subject));
+            QVERIFY(std::ranges::equal(placeNotes(*resolved, notes).notes, elements, {}, &PlacedNotes::Entry::element));
         }
     }
 
     void anchorsFollowNamesWhenPositionsShift()
     {
-        const auto before = structureOf(unnamed({"a", "b"}));
-        const auto after = structureOf(unnamed({"new", "a"}));
+        const auto before = resolve(unnamed({"a", "b"}));
+        const auto after = resolve(unnamed({"new", "a"}));
         const auto contents = [](const Model& model, int owner) {
             const NodeId node = model[Model::main].nodes[owner];
             const ScopeId branch = model[node].bodies.back();
             const NodeId inner = model[branch].nodes.front();
-            return Spotlight{node, branch, inner, model[inner].outputs.front()};
+            return ElementSet{node, branch, inner, model[inner].outputs.front()};
         };
         AnchorFinder finder(*after);
         const auto found = [&](int owner) {
-            Spotlight subjects;
-            for (const Subject& subject : contents(before->model, owner))
-                subjects.push_back(finder.find(*anchorOf(*before, subject)));
-            return subjects;
+            ElementSet elements;
+            for (const Element& element : contents(before->model, owner))
+                elements.push_back(finder.find(*anchorOf(*before, element)));
+            return elements;
         };
         QCOMPARE(found(0), contents(after->model, 1));
-        QCOMPARE(found(1), Spotlight(4));
+        QCOMPARE(found(1), ElementSet(4));
     }
 
     void aFileThatCannotBeUsedIsLeftAlone_data()

@@ -64,7 +64,7 @@ private slots:
                     try {
                         const auto model = readBytes(damaged(form, random));
                         QVERIFY2(hasSoundTensors(*model), qPrintable(path));
-                        const auto report = makeReport(std::make_shared<Structure>(model), {.infer = false});
+                        const auto report = makeReport(std::make_shared<ResolvedModel>(model), {.infer = false});
                         for (const Finding& finding : report->findings)
                             QVERIFY2(!finding.message.isEmpty(), qPrintable(path));
                         ++opened;

@@ -14,7 +14,7 @@ namespace {
 
 QString typeAt(const Report& report, const std::string& scope, const std::string& name)
 {
-    const auto& [type, origin] = report.types[valueAt(*report.structure, scope, name)];
+    const auto& [type, origin] = report.types[valueAt(*report.resolved, scope, name)];
     return QString::fromStdString(typeText(type) + " " + typeOriginName(origin)).trimmed();
 }
 
@@ -29,7 +29,7 @@ class InferenceTest : public QObject {
 private slots:
     void saysWhereATypeComesFrom()
     {
-        const auto report = makeReport(structureOfCase("ok_capture_four_levels"));
+        const auto report = makeReport(resolveCase("ok_capture_four_levels"));
         QCOMPARE(typeAt(*report, "main", "x"), "float32[2] declared");
         QCOMPARE(typeAt(*report, "main/0.body/2.then_branch", "w"), "float32[2] from an initializer");
         QCOMPARE(typeAt(*report, "main/0.body/2.then_branch", "lvl2"), "float32[2] inferred");
@@ -38,7 +38,7 @@ private slots:
     void entersTheGraphsOfUnknownOperators()
     {
         const GraphSpec decoder{.nodes = {{"Transpose", {"positive"}, {"t"}}}, .outputs = {{"t", ""}}};
-        const auto report = makeReport(structureOf(withNodes(
+        const auto report = makeReport(resolve(withNodes(
             {{"Relu", {"x"}, {"positive"}}, {"BeamSearch", {}, {"y"}, "", {{"decoder", decoder}}, "com.microsoft"}})));
         QCOMPARE(typeAt(*report, "main/1.decoder", "positive"), "float32[n,4] inferred");
         QCOMPARE(typeAt(*report, "main/1.decoder", "t"), "float32[4,n] inferred");
@@ -47,7 +47,7 @@ private slots:
     void readsSmallConstants()
     {
         const auto report = makeReport(
-            structureOf(withNodes({{"Constant", {}, {"axes"}, "", {{"value_ints", std::vector<std::int64_t>{0}}}},
+            resolve(withNodes({{"Constant", {}, {"axes"}, "", {{"value_ints", std::vector<std::int64_t>{0}}}},
                 {"Unsqueeze", {"x", "axes"}, {"y"}}})));
         QCOMPARE(typeAt(*report, "main", "y"), "float32[1,n,4] inferred");
     }
@@ -61,7 +61,7 @@ private slots:
                 .nodes = {{"Cast", {"a"}, {"b"}, "", {{"to", Reference{"to"}}}}, {"Shape", {"a"}, {"shape"}}},
                 .outputs = {{"b"}}},
             {{"to", 6}}}};
-        const auto report = makeReport(structureOf(model));
+        const auto report = makeReport(resolve(model));
         QCOMPARE(typeAt(*report, "main", "y"), "int64[n,4] inferred");
         QCOMPARE(typeAt(*report, "main", "z"), "int32[3] inferred");
         QCOMPARE(typeAt(*report, "function[0]", "b"), "");
@@ -70,7 +70,7 @@ private slots:
 
     void goesOnAfterAFault()
     {
-        const auto report = makeReport(structureOf(withNodes({{"Add", {"x", "h"}, {"mixed"}}, {"Concat", {}, {"none"}},
+        const auto report = makeReport(resolve(withNodes({{"Add", {"x", "h"}, {"mixed"}}, {"Concat", {}, {"none"}},
             {"Loop", {"x"}, {"bodiless"}}, {"Neg", {"x"}, {"y"}}})));
         QCOMPARE(typeAt(*report, "main", "mixed"), "");
         QCOMPARE(typeAt(*report, "main", "y"), "float32[n,4] inferred");
@@ -88,7 +88,7 @@ private slots:
                     .nodes = {{next, {"a"}, {"b"}, "", {}, "local"}, {next, {"b"}, {"c"}, "", {}, "local"}},
                     .outputs = {{"c"}}}});
         }
-        const auto report = makeReport(structureOf(model));
+        const auto report = makeReport(resolve(model));
         QCOMPARE(typeAt(*report, "main", "z"), "float32[n,4] inferred");
         QVERIFY(report->notices.value(0).contains("expand beyond the limit"));
     }
@@ -98,7 +98,7 @@ private slots:
         ModelSpec model =
             withNodes({{"Neg", {"x"}, {"y"}}, {"Neg", {"x"}, {"z"}, "", {{"novel", 1}}}, {"Add", {"x", "h"}, {"sum"}}});
         model.opsets = {{"", 99}};
-        const auto report = makeReport(structureOf(model));
+        const auto report = makeReport(resolve(model));
         QCOMPARE(report->notices.size(), 1);
         QVERIFY(report->notices[0].contains("opset 99"));
         QCOMPARE(typeAt(*report, "main", "y"), "float32[n,4] inferred");
@@ -108,7 +108,7 @@ private slots:
 
     void typesEveryValueOfARandomModel()
     {
-        const auto report = makeReport(structureOf(randomModel(1, {.nodes = 400, .functions = 1})));
+        const auto report = makeReport(resolve(randomModel(1, {.nodes = 400, .functions = 1})));
         for (const ValueId value : report->model().values.ids())
             QVERIFY2(report->types[value].type.known(), report->model()[value].name.c_str());
     }
@@ -131,7 +131,7 @@ private slots:
         writeFile(helper, "#!/bin/sh\n" + script.toStdString() + "\n");
         QVERIFY(QFile::setPermissions(helper, QFile::ReadOwner | QFile::ExeOwner));
 
-        const auto report = makeReport(structureOf(withNodes({{"Neg", {"x"}, {"y"}}, {"Add", {"x", "h"}, {"sum"}}})),
+        const auto report = makeReport(resolve(withNodes({{"Neg", {"x"}, {"y"}}, {"Add", {"x", "h"}, {"sum"}}})),
             {.inference = {helper, std::chrono::milliseconds(milliseconds)}});
         QCOMPARE(report->notices.size(), 1);
         QVERIFY2(report->notices[0].contains(QTest::currentDataTag()), qPrintable(report->notices[0]));

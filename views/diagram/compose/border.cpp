@@ -59,7 +59,7 @@ std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots)
 Border borderOf(const Context& context, const ClusterKey& cluster)
 {
     if (cluster.partition)
-        return partitionBorder(context, context.structure.partitions[cluster.partition]);
+        return partitionBorder(context, context.resolved.partitions[cluster.partition]);
 
     const Scope& scope = context.model[cluster.scope];
     Border border;
@@ -69,8 +69,8 @@ Border borderOf(const Context& context, const ClusterKey& cluster)
         const ReadId read = context.names.output(cluster.scope, slot);
         border.outputs.push_back({.slot = static_cast<int>(slot), .value = context.names[read].value, .read = read});
     }
-    if (const NodeId owner = ownerOf(context.structure, cluster)) {
-        for (const Binding& binding : bindingsOf(context.structure, owner, cluster.scope)) {
+    if (const NodeId owner = ownerOf(context.resolved, cluster)) {
+        for (const Binding& binding : bindingsOf(context.resolved, owner, cluster.scope)) {
             const bool unmatched = binding.kind == Binding::Kind::Unmatched;
             if (binding.bodyInput >= 0) {
                 BorderSlot& input = border.inputs[binding.bodyInput];
@@ -98,56 +98,56 @@ void addToPort(Port& port, const BorderSlot& slot)
         port.values.push_back(slot.value);
 }
 
-Sheet blankSheet(const Context& context, const ClusterKey& cluster, bool open)
+ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, bool open)
 {
     const Model& model = context.model;
-    const Partition* partition = cluster.partition ? &context.structure.partitions[cluster.partition] : nullptr;
-    Sheet sheet{.scope = cluster.scope, .partition = cluster.partition, .open = open};
-    sheet.title = context.metrics.elided(
+    const Partition* partition = cluster.partition ? &context.resolved.partitions[cluster.partition] : nullptr;
+    ClusterLayout layout{.scope = cluster.scope, .partition = cluster.partition, .open = open};
+    layout.title = context.metrics.elided(
         partition ? plainText(partition->name) : scopeTitle(model, cluster.scope), Face::Name, widestTitle);
     if (!open) {
-        sheet.summary = counted(partition ? partition->nodes.size() : nodesWithin(model, cluster.scope), "node");
+        layout.summary = counted(partition ? partition->nodes.size() : nodesWithin(model, cluster.scope), "node");
         if (const std::size_t captures = context.names.captures(cluster.scope).size(); captures > 0)
-            sheet.summary += ", " + counted(captures, "capture");
+            layout.summary += ", " + counted(captures, "capture");
     } else if (!context.excerpt.whole()) {
-        const std::vector<NodeId> nodes = nodesOf(context.structure, cluster);
+        const std::vector<NodeId> nodes = nodesOf(context.resolved, cluster);
         const auto shown = std::ranges::count_if(nodes, [&](NodeId node) { return context.excerpt.has(node); });
         if (shown < std::ssize(nodes))
-            sheet.summary = QString::number(shown) + " of " + counted(nodes.size(), "node");
+            layout.summary = QString::number(shown) + " of " + counted(nodes.size(), "node");
     }
-    return sheet;
+    return layout;
 }
 
-double titleWidthOf(const Context& context, const Sheet& sheet)
+double titleWidthOf(const Context& context, const ClusterLayout& layout)
 {
-    const double title = context.metrics.width(sheet.title, Face::Name);
-    const double summary = context.metrics.width(sheet.summary, Face::Detail);
-    const double text = sheet.open && summary > 0 ? title + summary + portSize : std::max(title, summary);
+    const double title = context.metrics.width(layout.title, Face::Name);
+    const double summary = context.metrics.width(layout.summary, Face::Detail);
+    const double text = layout.open && summary > 0 ? title + summary + portSize : std::max(title, summary);
     return std::ceil(titleHeight + text + 4);
 }
 
-Sheet closedSheet(const Context& context, const ClusterKey& cluster)
+ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster)
 {
-    Sheet sheet = blankSheet(context, cluster, false);
+    ClusterLayout layout = blankLayout(context, cluster, false);
     const Border border = borderOf(context, cluster);
-    sheet.entries = closedPorts(border.inputs);
-    sheet.exits = closedPorts(border.outputs);
+    layout.entries = closedPorts(border.inputs);
+    layout.exits = closedPorts(border.outputs);
     if (context.excerpt.whole()) {
         const std::vector<ValueId>& captures = context.names.captures(cluster.scope);
         if (captures.size() > mostLooseLines) {
-            sheet.entries.push_back({.bundle = true, .captured = true, .values = captures});
+            layout.entries.push_back({.bundle = true, .captured = true, .values = captures});
         } else {
             for (const ValueId value : captures)
-                sheet.entries.push_back({.captured = true, .values = {value}});
+                layout.entries.push_back({.captured = true, .values = {value}});
         }
     }
 
-    const double titleWidth = titleWidthOf(context, sheet);
-    const double portsWidth = portPitch * static_cast<double>(std::max(sheet.entries.size(), sheet.exits.size()) + 1);
+    const double titleWidth = titleWidthOf(context, layout);
+    const double portsWidth = portPitch * static_cast<double>(std::max(layout.entries.size(), layout.exits.size()) + 1);
     const QSizeF text = context.axes(QSizeF(titleWidth + 2 * portSize, closedHeight));
     const QSizeF size(std::max(text.width(), portsWidth), text.height());
-    sheet.size = context.axes(size);
-    sheet.titleRect = {portSize, portSize, titleWidth, titleHeight};
+    layout.size = context.axes(size);
+    layout.titleRect = {portSize, portSize, titleWidth, titleHeight};
 
     const auto placePorts = [&](std::vector<Port>& ports, double along) {
         for (std::size_t index = 0; index < ports.size(); ++index) {
@@ -155,14 +155,14 @@ Sheet closedSheet(const Context& context, const ClusterKey& cluster)
             port.across =
                 std::round(size.width() * static_cast<double>(index + 1) / static_cast<double>(ports.size() + 1));
             const ValueId value = port.bundle || port.values.empty() ? ValueId() : port.values.front();
-            const Subject subject =
-                value && port.captured ? context.names.firstReadWithin(cluster.scope, value) : sheet.subject();
-            sheet.items.push_back(portItem(context, {port.across, along}, subject, value, port.captured));
+            const Element element =
+                value && port.captured ? context.names.firstReadWithin(cluster.scope, value) : layout.element();
+            layout.items.push_back(portItem(context, {port.across, along}, element, value, port.captured));
         }
     };
-    placePorts(sheet.entries, 0);
-    placePorts(sheet.exits, size.height());
-    return sheet;
+    placePorts(layout.entries, 0);
+    placePorts(layout.exits, size.height());
+    return layout;
 }
 
 } // namespace scopelens::compose

@@ -22,12 +22,12 @@ Border borderOf(const Context& context, const ClusterKey& cluster);
 /// Adds a slot to what crosses at a port.
 void addToPort(Port& port, const BorderSlot& slot);
 
-/// A cluster's sheet with its identity, title and summary filled in.
-Sheet blankSheet(const Context& context, const ClusterKey& cluster, bool open);
+/// A cluster's layout with its identity, title and summary filled in.
+ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, bool open);
 /// Of the toggle and the title, and of the summary where it stands beside them.
-double titleWidthOf(const Context& context, const Sheet& sheet);
+double titleWidthOf(const Context& context, const ClusterLayout& layout);
 
 /// A closed cluster keeps its ports, and says how much it holds and captures.
-Sheet closedSheet(const Context& context, const ClusterKey& cluster);
+ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster);
 
 } // namespace scopelens::compose

@@ -1,6 +1,6 @@
 #include "views/diagram/compose/excerpt.h"
 
-#include "model/analysis/structure.h"
+#include "model/analysis/resolved_model.h"
 #include "views/diagram/cluster_tree.h"
 
 namespace scopelens::compose {
@@ -10,29 +10,30 @@ constexpr std::size_t mostNeighbours = 4;
 
 } // namespace
 
-Excerpt::Excerpt(const Structure& structure, const Spotlight& around) : m_structure(structure), m_whole(around.empty())
+Excerpt::Excerpt(const ResolvedModel& resolved, const ElementSet& around)
+    : m_resolved(resolved), m_whole(around.empty())
 {
-    for (const Subject& subject : around) {
-        add(subject);
+    for (const Element& element : around) {
+        add(element);
         ValueId value;
-        if (const auto* read = std::get_if<ReadId>(&subject)) {
-            value = structure.names[*read].value;
-            addWithNeighbours(structure.names[*read].node);
-        } else if (const auto* defined = std::get_if<ValueId>(&subject)) {
+        if (const auto* read = std::get_if<ReadId>(&element)) {
+            value = resolved.names[*read].value;
+            addWithNeighbours(resolved.names[*read].node);
+        } else if (const auto* defined = std::get_if<ValueId>(&element)) {
             value = *defined;
-            for (const ReadId reader : structure.names.readsOf(value) | std::views::take(mostNeighbours))
-                add(structure.names[reader].node ? Subject(structure.names[reader].node) : Subject(reader));
-        } else if (const auto* node = std::get_if<NodeId>(&subject)) {
+            for (const ReadId reader : resolved.names.readsOf(value) | std::views::take(mostNeighbours))
+                add(resolved.names[reader].node ? Element(resolved.names[reader].node) : Element(reader));
+        } else if (const auto* node = std::get_if<NodeId>(&element)) {
             addWithNeighbours(*node);
-        } else if (const auto* scope = std::get_if<ScopeId>(&subject)) {
-            for (const ValueId input : structure.model[*scope].inputs)
+        } else if (const auto* scope = std::get_if<ScopeId>(&element)) {
+            for (const ValueId input : resolved.model[*scope].inputs)
                 add(input);
-            for (std::size_t slot = 0; slot < structure.model[*scope].outputs.size(); ++slot)
-                addRead(structure.names.output(*scope, slot));
+            for (std::size_t slot = 0; slot < resolved.model[*scope].outputs.size(); ++slot)
+                addRead(resolved.names.output(*scope, slot));
         }
         if (value) {
             add(value);
-            addWithNeighbours(structure.model[value].node);
+            addWithNeighbours(resolved.model[value].node);
         }
     }
 }
@@ -42,8 +43,8 @@ void Excerpt::addWithNeighbours(NodeId id)
     if (!id)
         return;
     add(id);
-    const Names& names = m_structure.names;
-    const Node& node = m_structure.model[id];
+    const Names& names = m_resolved.names;
+    const Node& node = m_resolved.model[id];
     for (std::size_t slot = 0; slot < std::min(node.inputs.size(), mostNeighbours); ++slot) {
         if (const Read& read = names[names.input(id, slot)]; !read.captured())
             addValue(read.value);
@@ -53,7 +54,7 @@ void Excerpt::addWithNeighbours(NodeId id)
             continue;
         for (const ReadId read : names.readsOf(output) | std::views::take(mostNeighbours)) {
             if (!names[read].captured())
-                add(names[read].node ? Subject(names[read].node) : Subject(read));
+                add(names[read].node ? Element(names[read].node) : Element(read));
         }
     }
 }
@@ -63,24 +64,24 @@ void Excerpt::addValue(ValueId value)
     if (!value)
         return;
     add(value);
-    if (const NodeId producer = m_structure.model[value].node)
+    if (const NodeId producer = m_resolved.model[value].node)
         add(producer);
 }
 
 void Excerpt::addRead(ReadId read)
 {
     add(read);
-    addValue(m_structure.names[read].value);
+    addValue(m_resolved.names[read].value);
 }
 
-void Excerpt::add(const Subject& subject)
+void Excerpt::add(const Element& element)
 {
-    if (!m_subjects.insert(subject).second)
+    if (!m_elements.insert(element).second)
         return;
-    for (auto cluster = clusterOf(m_structure, {subject}); cluster; cluster = parentOf(m_structure, *cluster)) {
-        m_subjects.insert(cluster->partition ? Subject(cluster->partition) : Subject(cluster->scope));
-        if (const NodeId owner = ownerOf(m_structure, *cluster))
-            m_subjects.insert(owner);
+    for (auto cluster = clusterOf(m_resolved, {element}); cluster; cluster = parentOf(m_resolved, *cluster)) {
+        m_elements.insert(cluster->partition ? Element(cluster->partition) : Element(cluster->scope));
+        if (const NodeId owner = ownerOf(m_resolved, *cluster))
+            m_elements.insert(owner);
     }
 }
 

@@ -6,24 +6,24 @@
 
 namespace scopelens::compose {
 
-/// The part of a model that is drawn: all of it, or a spotlight with its near neighbours and the
+/// The part of a model that is drawn: all of it, or an element set with its near neighbours and the
 /// clusters around them.
 class Excerpt {
 public:
-    Excerpt(const Structure& structure, const Spotlight& around);
+    Excerpt(const ResolvedModel& resolved, const ElementSet& around);
 
     bool whole() const { return m_whole; }
-    bool has(const Subject& subject) const { return m_whole || m_subjects.contains(subject); }
+    bool has(const Element& element) const { return m_whole || m_elements.contains(element); }
 
 private:
     void addWithNeighbours(NodeId node);
     void addValue(ValueId value);
     void addRead(ReadId read);
-    void add(const Subject& subject);
+    void add(const Element& element);
 
-    const Structure& m_structure;
+    const ResolvedModel& m_resolved;
     bool m_whole;
-    std::set<Subject> m_subjects;
+    std::set<Element> m_elements;
 };
 
 } // namespace scopelens::compose

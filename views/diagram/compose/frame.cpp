@@ -13,7 +13,7 @@ namespace {
 
 using layout::laneGap;
 
-constexpr double padding = 12;
+constexpr double framePadding = 12;
 constexpr double bodyGap = 16;
 constexpr double loosePitch = 14;
 constexpr double laneClearance = 12;
@@ -59,15 +59,15 @@ layout::Lanes lanesOf(const Junctions& junctions)
 
 class FrameBuilder {
 public:
-    FrameBuilder(const Context& context, NodeId owner, std::vector<NestedSheet> bodies)
+    FrameBuilder(const Context& context, NodeId owner, std::vector<NestedLayout> bodies)
         : m_context(context), m_owner(owner), m_node(context.model[owner]), m_inputWired(m_node.inputs.size()),
           m_outputWired(m_node.outputs.size()), m_inputUnmatched(m_node.inputs.size()),
           m_outputUnmatched(m_node.outputs.size())
     {
-        m_frame.subject = owner;
+        m_frame.element = owner;
         m_frame.nested = std::move(bodies);
-        m_entriesBundled = anyBodyBundles(&Sheet::entries);
-        m_exitsBundled = anyBodyBundles(&Sheet::exits);
+        m_entriesBundled = anyBodyBundles(&ClusterLayout::entries);
+        m_exitsBundled = anyBodyBundles(&ClusterLayout::exits);
     }
 
     Frame build()
@@ -90,7 +90,7 @@ public:
         m_shift = room.content.x();
         m_bodyTop = room.content.y() + laneGap * (entryLanes.count + 1) + carryRoom;
         const double length = std::max(
-            room.least.height(), m_bodyTop + contentLength + carryRoom + laneGap * exitLanes.count + padding + 4);
+            room.least.height(), m_bodyTop + contentLength + carryRoom + laneGap * exitLanes.count + framePadding + 4);
         m_frame.size = m_context.axes(QSizeF(room.least.width(), length));
         m_frame.items.front().rect.setSize(m_frame.size);
 
@@ -105,23 +105,23 @@ public:
     }
 
 private:
-    const Sheet& sheetOf(std::size_t body) const { return *m_frame.nested[body].sheet; }
-    QSizeF sizeOf(std::size_t body) const { return m_context.axes(sheetOf(body).size); }
+    const ClusterLayout& layoutOf(std::size_t body) const { return *m_frame.nested[body].layout; }
+    QSizeF sizeOf(std::size_t body) const { return m_context.axes(layoutOf(body).size); }
 
-    bool anyBodyBundles(std::vector<Port> Sheet::* ports) const
+    bool anyBodyBundles(std::vector<Port> ClusterLayout::* ports) const
     {
-        return std::ranges::any_of(m_frame.nested, [&](const NestedSheet& body) {
+        return std::ranges::any_of(m_frame.nested, [&](const NestedLayout& body) {
             return std::ranges::any_of(
-                (*body.sheet).*ports, [](const Port& port) { return port.bundle && !port.captured; });
+                (*body.layout).*ports, [](const Port& port) { return port.bundle && !port.captured; });
         });
     }
 
     /// Gives the number of lines back that the body needs.
     std::size_t wireBody(std::size_t body)
     {
-        const Sheet& sheet = sheetOf(body);
-        const Scope& scope = m_context.model[sheet.scope];
-        const std::vector<Binding> bindings = bindingsOf(m_context.structure, m_owner, sheet.scope);
+        const ClusterLayout& layout = layoutOf(body);
+        const Scope& scope = m_context.model[layout.scope];
+        const std::vector<Binding> bindings = bindingsOf(m_context.resolved, m_owner, layout.scope);
         std::vector<Binding> byInput(scope.inputs.size());
         std::vector<Binding> byOutput(scope.outputs.size());
         for (const Binding& binding : bindings) {
@@ -137,7 +137,7 @@ private:
         }
 
         std::map<int, double> entryOfSlot;
-        for (const Port& port : sheet.entries) {
+        for (const Port& port : layout.entries) {
             if (port.captured)
                 wireCapture(body, port);
             else
@@ -146,7 +146,7 @@ private:
                 entryOfSlot[slot] = port.across;
         }
         const std::size_t carriedBefore = m_carried.size();
-        for (const Port& port : sheet.exits) {
+        for (const Port& port : layout.exits) {
             wireOutputs(body, port, byOutput);
             const auto carried = std::ranges::find_if(port.bodySlots,
                 [&](int slot) { return byOutput[slot].carried() && entryOfSlot.contains(byOutput[slot].bodyInput); });
@@ -157,7 +157,7 @@ private:
                         .arrow = true,
                         .bundle = port.bundle,
                         .value = scope.inputs[input],
-                        .target = m_context.names.output(sheet.scope, *carried)}});
+                        .target = m_context.names.output(layout.scope, *carried)}});
             }
         }
         return m_carried.size() - carriedBefore;
@@ -170,7 +170,7 @@ private:
         junction.bundle = port.bundle;
         for (const ValueId value : port.values)
             junction.cargo.push_back({value, {}});
-        Wire wire{.kind = Wire::Kind::Capture, .bundle = port.bundle, .target = sheetOf(body).scope};
+        Wire wire{.kind = Wire::Kind::Capture, .bundle = port.bundle, .target = layoutOf(body).scope};
         if (port.bundle)
             wire.bundled = port.values;
         else
@@ -192,7 +192,7 @@ private:
                 junction->branches.push_back({body, m_bodyLefts[body] + port.across,
                     {.kind = Wire::Kind::Binding,
                         .bundle = port.bundle,
-                        .value = m_context.model[sheetOf(body).scope].inputs[bodySlot],
+                        .value = m_context.model[layoutOf(body).scope].inputs[bodySlot],
                         .target = read}});
             }
             junction->cargo.push_back({m_context.names[read].value, read});
@@ -214,7 +214,7 @@ private:
                     {.kind = Wire::Kind::Binding,
                         .bundle = port.bundle,
                         .value = m_node.outputs[slot],
-                        .target = m_context.names.output(sheetOf(body).scope, bodySlot)}});
+                        .target = m_context.names.output(layoutOf(body).scope, bodySlot)}});
             }
             junction->cargo.push_back({m_node.outputs[slot], {}});
             m_outputWired[slot] = true;
@@ -236,7 +236,7 @@ private:
 
     TitleRoom placeTitle(double contentWidth)
     {
-        Item title{.kind = Item::Kind::FrameTitle, .subject = m_owner, .text = shortened(m_node.opType, longestTitle)};
+        Item title{.kind = Item::Kind::FrameTitle, .element = m_owner, .text = shortened(m_node.opType, longestTitle)};
         if (!m_node.name.empty())
             title.detail = m_context.shortNames.of(m_node.name, m_node.scope);
         const bool closedCall = m_node.callee && !m_frame.nested.back().call;
@@ -250,18 +250,18 @@ private:
         const double wanted = textWidth + (closedCall ? titleHeight : 0);
         const bool swapped = m_context.axes.swapped;
         TitleRoom room = makeTitleRoom(
-            swapped ? wanted : std::max(wanted, looseWidth), lines, contentWidth, padding, m_context.axes);
+            swapped ? wanted : std::max(wanted, looseWidth), lines, contentWidth, framePadding, m_context.axes);
         if (const double missing = looseWidth - room.content.x(); swapped && missing > 0) {
             room.content.rx() += missing;
             room.least.rwidth() += missing;
         }
 
         title.rect = room.title;
-        m_frame.items.push_back({.kind = Item::Kind::Frame, .subject = m_owner});
+        m_frame.items.push_back({.kind = Item::Kind::Frame, .element = m_owner});
         m_frame.items.push_back(std::move(title));
         if (closedCall) {
             const QRectF button(room.title.right() - titleHeight, room.title.top(), titleHeight, titleHeight);
-            m_frame.items.push_back({.kind = Item::Kind::CallToggle, .rect = button, .subject = m_owner});
+            m_frame.items.push_back({.kind = Item::Kind::CallToggle, .rect = button, .element = m_owner});
         }
         return room;
     }
@@ -297,13 +297,13 @@ private:
         junction.cargo.erase(std::ranges::unique(junction.cargo, {}, key).begin(), junction.cargo.end());
 
         const Cargo first = junction.cargo.front();
-        Subject subject = first.read ? Subject(first.read) : Subject(first.value);
+        Element element = first.read ? Element(first.read) : Element(first.value);
         if (junction.bundle)
-            subject = m_owner;
+            element = m_owner;
         else if (junction.captured)
-            subject = m_context.names.firstReadWithin(sheetOf(junction.branches.front().body).scope, first.value);
+            element = m_context.names.firstReadWithin(layoutOf(junction.branches.front().body).scope, first.value);
         m_frame.items.push_back(
-            portItem(m_context, centre, subject, junction.bundle ? ValueId() : first.value, junction.captured));
+            portItem(m_context, centre, element, junction.bundle ? ValueId() : first.value, junction.captured));
         if (entering) {
             m_frame.entries.push_back(
                 {.across = centre.x(), .bundle = junction.bundle, .cargo = std::move(junction.cargo)});
@@ -348,7 +348,7 @@ private:
         FrameExit loose{std::round(width / 2)};
         const auto isTaken = [&](const FrameExit& exit) { return std::abs(exit.across - loose.across) < portSize; };
         if (std::ranges::any_of(m_frame.exits, isTaken))
-            loose.across = padding;
+            loose.across = framePadding;
         for (std::size_t slot = 0; slot < m_node.outputs.size(); ++slot) {
             const ValueId value = m_node.outputs[slot];
             if (!value)
@@ -364,9 +364,9 @@ private:
             m_frame.exits.push_back(std::move(loose));
     }
 
-    void addUnmatchedPort(QPointF centre, Subject subject)
+    void addUnmatchedPort(QPointF centre, Element element)
     {
-        m_frame.items.emplace_back(portItem(m_context, centre, subject, {}, false)).unmatched = true;
+        m_frame.items.emplace_back(portItem(m_context, centre, element, {}, false)).unmatched = true;
     }
 
     const Context& m_context;
@@ -389,33 +389,33 @@ private:
 
 } // namespace
 
-Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedSheet> bodies)
+Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedLayout> bodies)
 {
     return FrameBuilder(context, owner, std::move(bodies)).build();
 }
 
-Frame frameAlone(NestedSheet body)
+Frame frameAlone(NestedLayout body)
 {
-    const Sheet& sheet = *body.sheet;
-    Frame frame{.subject = sheet.subject(), .size = sheet.size};
-    for (const Port& port : sheet.entries) {
+    const ClusterLayout& layout = *body.layout;
+    Frame frame{.element = layout.element(), .size = layout.size};
+    for (const Port& port : layout.entries) {
         FrameEntry& entry = frame.entries.emplace_back(FrameEntry{.across = port.across, .bundle = port.bundle});
         for (const ValueId value : port.values)
             entry.cargo.push_back({value, {}});
     }
-    for (const Port& port : sheet.exits)
+    for (const Port& port : layout.exits)
         frame.exits.push_back({port.across, port.values});
     frame.nested.push_back(std::move(body));
     return frame;
 }
 
-Item portItem(const Context& context, QPointF centre, Subject subject, ValueId value, bool captured)
+Item portItem(const Context& context, QPointF centre, Element element, ValueId value, bool captured)
 {
     const QPointF corner = context.axes(centre) - QPointF(portSize, portSize) / 2;
     return {.kind = Item::Kind::Port,
         .captured = captured,
         .rect = {corner, QSizeF(portSize, portSize)},
-        .subject = subject,
+        .element = element,
         .value = value};
 }
 

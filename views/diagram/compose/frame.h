@@ -24,20 +24,20 @@ struct FrameExit {
 
 /// An owner with its bodies side by side and wired to it. To the cluster around it, it is one box with ports.
 struct Frame {
-    Subject subject;
+    Element element;
     QSizeF size;
     std::vector<Item> items;
     std::vector<Wire> wires;
-    std::vector<NestedSheet> nested;
+    std::vector<NestedLayout> nested;
     std::vector<FrameEntry> entries;
     std::vector<FrameExit> exits;
 };
 
-Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedSheet> bodies);
+Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedLayout> bodies);
 /// For a cluster that no node owns, such as a training graph or a partition: just the cluster.
-Frame frameAlone(NestedSheet body);
+Frame frameAlone(NestedLayout body);
 
 /// A dot on a border, given on the flow's axes.
-Item portItem(const Context& context, QPointF centre, Subject subject, ValueId value, bool captured);
+Item portItem(const Context& context, QPointF centre, Element element, ValueId value, bool captured);
 
 } // namespace scopelens::compose

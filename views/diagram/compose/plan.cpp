@@ -19,14 +19,14 @@ constexpr std::size_t largeCluster = 300;
 
 Planner::Planner(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
     : m_context(context), m_model(context.model), m_cluster(cluster), m_border(borderOf(context, cluster)),
-      m_own(cluster.partition ? Subject(cluster.partition) : Subject(cluster.scope))
+      m_own(cluster.partition ? Element(cluster.partition) : Element(cluster.scope))
 {
     m_plan.frames = std::move(frames);
 }
 
 Plan Planner::plan()
 {
-    const std::vector<NodeId> nodes = nodesOf(m_context.structure, m_cluster);
+    const std::vector<NodeId> nodes = nodesOf(m_context.resolved, m_cluster);
     m_usage.reserve(nodes.size());
     addNodesAndFrames(nodes);
     m_large = m_plan.blocks.size() > largeCluster || m_uses.size() + m_border.outputs.size() > 3 * largeCluster;
@@ -68,7 +68,7 @@ void Planner::addNodesAndFrames(const std::vector<NodeId>& nodes)
     std::size_t frame = 0;
     for (const NodeId id : nodes) {
         const Node& node = m_model[id];
-        if (frame < m_plan.frames.size() && m_plan.frames[frame].subject == Subject(id))
+        if (frame < m_plan.frames.size() && m_plan.frames[frame].element == Element(id))
             addFrame(frame++);
         else if (m_context.excerpt.has(id) && !isFoldedNode(node))
             addNode(id, node);
@@ -79,7 +79,7 @@ void Planner::addNodesAndFrames(const std::vector<NodeId>& nodes)
 
 void Planner::addNode(NodeId id, const Node& node)
 {
-    const BlockIndex block = m_plan.add({.kind = Kind::Node, .subject = id});
+    const BlockIndex block = m_plan.add({.kind = Kind::Node, .element = id});
     for (const ValueId output : node.outputs) {
         if (output)
             m_usage[output].source = End{block};
@@ -94,12 +94,12 @@ void Planner::addNode(NodeId id, const Node& node)
 void Planner::addFrame(std::size_t index)
 {
     const Frame& frame = m_plan.frames[index];
-    const BlockIndex block = m_plan.add({.kind = Kind::Frame, .subject = frame.subject});
+    const BlockIndex block = m_plan.add({.kind = Kind::Frame, .element = frame.element});
     m_plan.blocks[block].frame = index;
     for (const FrameEntry& entry : frame.entries) {
         for (const Cargo& cargo : entry.cargo) {
             m_uses.push_back({cargo.value, cargo.read, {block, entry.across},
-                cargo.read ? Subject(cargo.read) : frame.subject, entry.bundle, entry.last});
+                cargo.read ? Element(cargo.read) : frame.element, entry.bundle, entry.last});
         }
     }
     for (const FrameExit& exit : frame.exits) {
@@ -127,11 +127,11 @@ Label Planner::definitionLabel(ValueId value) const
     const Value& defined = m_model[value];
     Kind kind = Kind::Constant;
     if (defined.kind == ValueKind::Input
-        || (m_cluster.partition && partitionOf(m_context.structure, defined.node) != m_cluster.partition))
+        || (m_cluster.partition && partitionOf(m_context.resolved, defined.node) != m_cluster.partition))
         kind = Kind::Input;
     else if (defined.node && !isFoldedNode(m_model[defined.node]))
         kind = Kind::Alias; // Its node is not in the excerpt.
-    return {.kind = kind, .subject = value, .value = value};
+    return {.kind = kind, .element = value, .value = value};
 }
 
 End Planner::sourceOf(const Use& use)
@@ -139,18 +139,18 @@ End Planner::sourceOf(const Use& use)
     if (!use.value) {
         const auto [found, isNew] = m_unresolved.try_emplace(nameRead(m_model, m_context.names[use.read]));
         if (isNew || m_large)
-            found->second = m_plan.add({.kind = Kind::Unresolved, .subject = use.read});
+            found->second = m_plan.add({.kind = Kind::Unresolved, .element = use.read});
         return {found->second};
     }
     Usage& usage = m_usage[use.value];
     if (!usage.source && usage.neededLoose) {
         usage.source = End{m_plan.add(definitionLabel(use.value))};
     } else if (!usage.source) {
-        const auto [shelf, isNew] = m_shelves.try_emplace(use.to.box);
+        const auto [grid, isNew] = m_grids.try_emplace(use.to.box);
         if (isNew)
-            shelf->second = m_plan.add({.kind = Kind::Shelf, .subject = m_plan.blocks[use.to.box].label.subject});
-        m_plan.blocks[shelf->second].parts.push_back(definitionLabel(use.value));
-        usage.source = End{shelf->second};
+            grid->second = m_plan.add({.kind = Kind::Grid, .element = m_plan.blocks[use.to.box].label.element});
+        m_plan.blocks[grid->second].parts.push_back(definitionLabel(use.value));
+        usage.source = End{grid->second};
     }
     return *usage.source;
 }
@@ -158,7 +158,7 @@ End Planner::sourceOf(const Use& use)
 void Planner::connect(const Use& use)
 {
     if (use.value && folds(use)) {
-        m_plan.blocks[use.to.box].parts.push_back({.kind = Kind::Folded, .subject = use.read, .value = use.value});
+        m_plan.blocks[use.to.box].parts.push_back({.kind = Kind::Folded, .element = use.read, .value = use.value});
         return;
     }
     const bool capturedRead = use.read && m_context.names[use.read].captured();
@@ -172,9 +172,9 @@ void Planner::connect(const Use& use)
     // A hub keeps the line to its first reader, so that the flow of its layer can be followed.
     const bool tagged = use.value && m_usage[use.value].tagged
         && (isCaptured(use.value) || std::exchange(m_usage[use.value].hasLine, true));
-    const bool fromGroup = m_plan.blocks[flow.from.box].label.kind == Kind::Shelf
-        || m_plan.blocks[flow.from.box].label.kind == Kind::Bundle
-        || m_plan.blocks[use.to.box].label.kind == Kind::Shelf || flow.from.port;
+    const bool fromGroup = m_plan.blocks[flow.from.box].label.kind == Kind::Grid
+        || m_plan.blocks[flow.from.box].label.kind == Kind::Bundle || m_plan.blocks[use.to.box].label.kind == Kind::Grid
+        || flow.from.port;
     if (use.bundled && use.value && !capturedRead && fromGroup) {
         addToBundle(std::move(flow));
         return;
@@ -204,7 +204,7 @@ void Planner::nameAlias(BlockIndex alias, const Use& use)
         return;
     for (const ScopeId body : m_model[*owner].bodies | std::views::reverse) {
         if (const ReadId read = m_context.names.firstReadWithin(body, use.value))
-            m_plan.blocks[alias].label.subject = read;
+            m_plan.blocks[alias].label.element = read;
     }
 }
 
@@ -215,7 +215,7 @@ void Planner::addToBundle(Flow flow)
     const ValueId value = std::exchange(flow.wire.value, {});
     if (isNew) {
         flow.wire.bundle = true;
-        flow.wire.target = m_plan.blocks[flow.to.box].label.subject;
+        flow.wire.target = m_plan.blocks[flow.to.box].label.element;
         m_plan.flows.push_back(std::move(flow));
     }
     m_plan.flows[bundle->second].wire.bundled.push_back(value);
@@ -228,7 +228,7 @@ void Planner::linkFoldedRows()
         const std::vector<Label>& rows = m_plan.blocks[block].parts;
         for (std::size_t row = 0; row < rows.size(); ++row) {
             if (const auto source = rows[row].kind == Kind::Folded ? m_usage[rows[row].value].source : std::nullopt)
-                m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].subject});
+                m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].element});
         }
     }
 }
@@ -251,13 +251,13 @@ void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
             consider(m_model[node].outputs.front());
     }
 
-    const bool shelved = m_unread.size() > mostLooseLines;
-    const BlockIndex shelf = shelved
-        ? m_plan.add({.kind = Kind::Shelf, .subject = m_own, .text = " that nothing here reads"}, Gravity::Early)
+    const bool inGrid = m_unread.size() > mostLooseLines;
+    const BlockIndex grid = inGrid
+        ? m_plan.add({.kind = Kind::Grid, .element = m_own, .text = " that nothing here reads"}, Gravity::Early)
         : 0;
     for (const ValueId value : m_unread) {
-        if (shelved)
-            m_plan.blocks[shelf].parts.push_back(definitionLabel(value));
+        if (inGrid)
+            m_plan.blocks[grid].parts.push_back(definitionLabel(value));
         else
             m_plan.add(definitionLabel(value), Gravity::Early);
     }
@@ -266,7 +266,7 @@ void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
 void Planner::labelBundles()
 {
     for (Block& block : m_plan.blocks) {
-        if (block.label.kind != Kind::Shelf)
+        if (block.label.kind != Kind::Grid)
             continue;
         QStringList counts;
         for (const Kind kind : {Kind::Input, Kind::Constant, Kind::Alias, Kind::Output}) {

@@ -10,11 +10,11 @@ using BlockIndex = layout::Index;
 /// What an item stands for, before it has a text or a size.
 struct Label {
     Item::Kind kind = Item::Kind::Node;
-    Subject subject;
+    Element element;
     ValueId value;
     bool captured = false;
     bool unmatched = false;
-    QString text; ///< Only of a bundle or a shelf.
+    QString text; ///< Only of a bundle or a grid.
 };
 
 /// One box for the layout.
@@ -22,7 +22,7 @@ struct Block {
     Label label;
     layout::Gravity gravity = layout::Gravity::Late;
     int rank = 0;
-    std::vector<Label> parts; ///< A node's rows, or a shelf's cells.
+    std::vector<Label> parts; ///< A node's rows, or a grid's cells.
     std::set<ValueId>
         tagged;            ///< A node's results that readers show as tags; it names them, so that none ends in nothing.
     std::size_t frame = 0; ///< Of a frame, among the plan's.
@@ -41,7 +41,7 @@ struct HiddenFlow {
     BlockIndex to = 0;
     std::optional<std::size_t> part;
     ValueId value;
-    Subject target;
+    Element target;
 };
 
 /// What an open cluster shows and how it is connected, with ranks but without sizes.
@@ -60,7 +60,7 @@ struct Plan {
     }
 };
 
-/// What a shelf calls this kind of cell.
+/// What a grid calls this kind of cell.
 const char* nounOf(Item::Kind cell);
 
 /// `frames` are the cluster's owners and ownerless clusters, already laid out.

@@ -25,10 +25,10 @@ bool Planner::bundles(const std::vector<BorderSlot>& borderSlots) const
         std::ranges::count(borderSlots, true, &BorderSlot::wired), m_large ? mostLongLines : mostLooseLines);
 }
 
-BlockIndex Planner::addPort(bool entering, Port port, Subject subject, ValueId value)
+BlockIndex Planner::addPort(bool entering, Port port, Element element, ValueId value)
 {
     const BlockIndex block =
-        m_plan.add({.kind = Kind::Port, .subject = subject, .value = value, .captured = port.captured},
+        m_plan.add({.kind = Kind::Port, .element = element, .value = value, .captured = port.captured},
             entering ? Gravity::TopBorder : Gravity::BottomBorder);
     (entering ? m_plan.entries : m_plan.exits).emplace_back(block, std::move(port));
     return block;
@@ -44,7 +44,7 @@ void Planner::addSlotBundle(const std::vector<BorderSlot>& borderSlots, bool ent
     }
     const QString text = counted(port.bodySlots.size() + port.values.size(), entering ? "input" : "output");
     const BlockIndex label =
-        m_plan.add({.kind = Kind::Bundle, .subject = m_own, .text = text}, entering ? Gravity::Early : Gravity::Last);
+        m_plan.add({.kind = Kind::Bundle, .element = m_own, .text = text}, entering ? Gravity::Early : Gravity::Last);
     const BlockIndex border = addPort(entering, std::move(port), m_own, {});
     m_plan.flows.push_back({{entering ? border : label}, {entering ? label : border},
         {.kind = Wire::Kind::Binding, .bundle = true, .target = m_own}});
@@ -54,13 +54,13 @@ void Planner::addSlotPort(const BorderSlot& slot, BlockIndex pill, bool entering
 {
     Port port;
     addToPort(port, slot);
-    const Subject subject = m_plan.blocks[pill].label.subject;
-    const BlockIndex border = addPort(entering, std::move(port), subject, slot.value);
+    const Element element = m_plan.blocks[pill].label.element;
+    const BlockIndex border = addPort(entering, std::move(port), element, slot.value);
     m_plan.flows.push_back({{entering ? border : pill}, {entering ? pill : border},
         {.kind = Wire::Kind::Binding,
             .arrow = entering,
             .value = entering ? slot.value : ValueId(),
-            .target = subject}});
+            .target = element}});
 }
 
 void Planner::addOutputs()
@@ -78,22 +78,22 @@ void Planner::addOutputs()
     for (const BorderSlot& slot : m_border.outputs)
         ++outputsOf[producerOf(slot)];
 
-    std::map<BlockIndex, BlockIndex> shelves;
+    std::map<BlockIndex, BlockIndex> grids;
     const Gravity gravity = m_large || m_border.outputs.size() > mostCaptureLines ? Gravity::Trailing : Gravity::Last;
     for (const BorderSlot& slot : m_border.outputs) {
-        const Subject subject = slot.read ? Subject(slot.read) : Subject(slot.value);
-        Label label{.kind = Kind::Output, .subject = subject, .value = slot.value, .unmatched = slot.unmatched};
+        const Element element = slot.read ? Element(slot.read) : Element(slot.value);
+        Label label{.kind = Kind::Output, .element = element, .value = slot.value, .unmatched = slot.unmatched};
         if (const auto producer = producerOf(slot); producer && outputsOf[producer] > mostLooseLines) {
-            const auto [shelf, isNew] = shelves.try_emplace(*producer);
+            const auto [grid, isNew] = grids.try_emplace(*producer);
             if (isNew)
-                shelf->second = m_plan.add({.kind = Kind::Shelf, .subject = m_own}, gravity);
-            m_plan.blocks[shelf->second].parts.push_back(std::move(label));
-            m_uses.push_back({slot.value, slot.read, {shelf->second}, m_own, true});
+                grid->second = m_plan.add({.kind = Kind::Grid, .element = m_own}, gravity);
+            m_plan.blocks[grid->second].parts.push_back(std::move(label));
+            m_uses.push_back({slot.value, slot.read, {grid->second}, m_own, true});
             continue;
         }
         const BlockIndex pill = m_plan.add(std::move(label), gravity);
         if (!slot.read || !m_context.names[slot.read].omitted)
-            m_uses.push_back({slot.value, slot.read, {pill}, subject});
+            m_uses.push_back({slot.value, slot.read, {pill}, element});
         if (slot.wired && !bundled)
             addSlotPort(slot, pill, false);
     }
@@ -108,7 +108,7 @@ void Planner::addInputs()
     for (const BorderSlot& slot : m_border.inputs) {
         Usage& usage = m_usage[slot.value];
         const bool hasPort = slot.wired && !bundled;
-        // The others are folded or shelved when their uses are connected.
+        // The others are folded or put in a grid when their uses are connected.
         if (hasPort || slot.unmatched || usage.neededLoose || (usage.uses == 0 && !crowded)) {
             const bool early = !crowded && (hasPort || !isConstant(m_model, slot.value));
             Label label = definitionLabel(slot.value);
@@ -146,7 +146,7 @@ void Planner::addCaptures()
         counted(bundle.values.size(), std::ranges::all_of(bundle.values, isWeight) ? "weight" : "capture") + " from "
         + (oneHome ? m_context.metrics.elided(scopeTitle(m_model, home), Face::Name, widestScopeName) : "outer scopes");
     const BlockIndex label =
-        m_plan.add({.kind = Kind::Bundle, .subject = m_own, .captured = true, .text = text}, Gravity::Early);
+        m_plan.add({.kind = Kind::Bundle, .element = m_own, .captured = true, .text = text}, Gravity::Early);
     for (const ValueId value : bundle.values) {
         m_usage[value].source = End{label};
         m_usage[value].tagged = true;
@@ -165,7 +165,7 @@ void Planner::addCaptureLine(ValueId value)
         return;
     const auto direct = std::ranges::find_if(m_uses, [&](const Use& use) { return use.value == value && use.read; });
     const BlockIndex pill = m_plan.add({.kind = Kind::Captured,
-        .subject = direct != m_uses.end() ? direct->read : first,
+        .element = direct != m_uses.end() ? direct->read : first,
         .value = value,
         .captured = true});
     m_plan.flows.push_back({*usage.source, {pill}, {.kind = Wire::Kind::Capture, .value = value, .target = m_own}});

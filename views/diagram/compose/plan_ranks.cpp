@@ -47,7 +47,7 @@ std::optional<BlockIndex> hideFlow(Plan& plan, Flow& flow)
     const Wire& wire = flow.wire;
     const bool isRead = std::holds_alternative<ReadId>(wire.target);
     Label label{.kind = Item::Kind::Tag,
-        .subject = isRead || !wire.value ? wire.target : Subject(wire.value),
+        .element = isRead || !wire.value ? wire.target : Element(wire.value),
         .value = wire.value,
         .captured = wire.kind == Wire::Kind::Capture && plan.blocks[flow.from.box].label.captured};
     if (Block& source = plan.blocks[flow.from.box]; source.label.kind == Item::Kind::Node && wire.value)

@@ -13,7 +13,7 @@ struct Use {
     ValueId value;
     ReadId read; ///< None for a capture on its way into a frame.
     layout::End to;
-    Subject target;
+    Element target;
     bool bundled = false;
     bool arrow = true;
 };
@@ -54,7 +54,7 @@ private:
 
     // In plan_border.cpp: what enters and leaves the cluster.
     bool bundles(const std::vector<BorderSlot>& borderSlots) const;
-    BlockIndex addPort(bool entering, Port port, Subject subject, ValueId value);
+    BlockIndex addPort(bool entering, Port port, Element element, ValueId value);
     void addSlotBundle(const std::vector<BorderSlot>& borderSlots, bool entering);
     void addSlotPort(const BorderSlot& slot, BlockIndex pill, bool entering);
     void addOutputs();
@@ -66,7 +66,7 @@ private:
     const Model& m_model;
     const ClusterKey& m_cluster;
     const Border m_border;
-    const Subject m_own;
+    const Element m_own;
     Plan m_plan;
     bool m_large = false;
     std::vector<Use> m_uses;
@@ -74,7 +74,7 @@ private:
     std::vector<ValueId> m_captures;
     std::vector<ValueId> m_unread;
     std::unordered_map<std::string_view, BlockIndex> m_unresolved;
-    std::map<BlockIndex, BlockIndex> m_shelves; ///< By the frame that they feed.
+    std::map<BlockIndex, BlockIndex> m_grids; ///< By the frame that they feed.
     std::map<std::pair<BlockIndex, ValueId>, BlockIndex> m_aliases;
     std::map<std::tuple<BlockIndex, std::optional<double>, BlockIndex, std::optional<double>>, std::size_t> m_bundles;
 };

@@ -21,9 +21,9 @@ constexpr std::size_t mostFoldedRows = 8;
 constexpr double narrowestNode = 60;
 constexpr double resultTypeWidth = 170;
 
-constexpr double shelfPadding = 8;
-constexpr std::size_t longestWholeShelf = 24;
-constexpr std::size_t shortShelfRows = 5;
+constexpr double gridPadding = 8;
+constexpr std::size_t longestWholeGrid = 24;
+constexpr std::size_t shortGridRows = 5;
 
 /// In steps, so that layers whose names differ only in a number make equal pieces for the layout.
 double stepped(double width)
@@ -103,10 +103,10 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
     Item item{.kind = label.kind,
         .captured = label.captured,
         .unmatched = label.unmatched,
-        .subject = label.subject,
+        .element = label.element,
         .value = label.value,
         .text = label.text};
-    const auto* read = std::get_if<ReadId>(&label.subject);
+    const auto* read = std::get_if<ReadId>(&label.element);
     if (label.value)
         item.text = context.shortNames.of(label.value);
     else if (read && label.text.isEmpty())
@@ -153,9 +153,9 @@ double rowWidth(const Context& context, const Item& row)
 
 QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& items)
 {
-    const NodeId id = std::get<NodeId>(block.label.subject);
+    const NodeId id = std::get<NodeId>(block.label.element);
     const Node& node = context.model[id];
-    Item head{.subject = id, .text = shortened(node.opType, longestOperator)};
+    Item head{.element = id, .text = shortened(node.opType, longestOperator)};
     if (context.view.showNames && !node.name.empty())
         head.detail = context.shortNames.of(node.name, node.scope);
     double width =
@@ -171,7 +171,7 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     for (const Label& part : block.parts) {
         const bool overflows =
             part.kind == Kind::Folded && folded > mostFoldedRows && foldedShown + 1 >= mostFoldedRows;
-        Item row = overflows ? Item{.kind = Kind::More, .subject = part.subject, .value = part.value}
+        Item row = overflows ? Item{.kind = Kind::More, .element = part.element, .value = part.value}
                              : describe(context, node.scope, part);
         foldedShown += part.kind == Kind::Folded && !overflows ? 1 : 0;
         row.rect = {rowInset, overflows ? moreRow.value_or(height) : height, 0, rowHeight - 1};
@@ -187,7 +187,7 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     for (const ValueId value : block.tagged) {
         Item& row = items.emplace_back(Item{.kind = Kind::Tag,
             .rect = {rowInset, height, 0, rowHeight - 1},
-            .subject = value,
+            .element = value,
             .value = value,
             .text = QStringLiteral("as ") + context.shortNames.of(value)});
         height += rowHeight;
@@ -203,13 +203,13 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     if (node.callee)
         items.push_back({.kind = Kind::CallToggle,
             .rect = {rowInset, (nodeHeader - titleHeight) / 2, titleHeight, titleHeight},
-            .subject = id});
+            .element = id});
     if (!typed)
         return size;
     const ValueId result = node.outputs.front();
     items.push_back({.kind = Kind::ResultType,
         .rect = {0, size.height(), size.width(), rowHeight},
-        .subject = result,
+        .element = result,
         .value = result});
     return size + QSizeF(0, rowHeight);
 }
@@ -231,16 +231,16 @@ void arrangeShort(std::vector<Item>& cells)
     int column = 0;
     for (auto first = all.begin(); first != all.end(); ++column) {
         const auto group = std::ranges::equal_range(all, first->kind, {}, &Item::kind);
-        const std::size_t shown = group.size() > shortShelfRows ? shortShelfRows - 1 : group.size();
+        const std::size_t shown = group.size() > shortGridRows ? shortGridRows - 1 : group.size();
         for (std::size_t row = 0; row < group.size(); ++row) {
             Item& cell = group[row];
             cell.rect.moveTo(column, std::min(row, shown));
-            cell.tucked = row >= shown;
+            cell.hidden = row >= shown;
             if (row == shown) {
                 const std::string noun = std::string("more ") + nounOf(cell.kind);
                 cells.push_back({.kind = Kind::Rest,
                     .rect = cell.rect,
-                    .subject = cell.subject,
+                    .element = cell.element,
                     .text = "+ " + counted(group.size() - shown, noun.c_str())});
             }
             cells.push_back(cell);
@@ -249,13 +249,13 @@ void arrangeShort(std::vector<Item>& cells)
     }
 }
 
-QSizeF shapeShelf(const Context& context, ScopeId scope, const Block& block, std::vector<Item>& items)
+QSizeF shapeGrid(const Context& context, ScopeId scope, const Block& block, std::vector<Item>& items)
 {
     std::vector<Item> cells;
     QSizeF size;
     for (const Label& part : block.parts)
         size = size.expandedTo(pillSize(context, cells.emplace_back(describe(context, scope, part))));
-    if (context.view.shortLists && cells.size() > longestWholeShelf) {
+    if (context.view.shortLists && cells.size() > longestWholeGrid) {
         arrangeShort(cells);
         for (const Item& cell : cells)
             size = size.expandedTo(pillSize(context, cell));
@@ -263,16 +263,16 @@ QSizeF shapeShelf(const Context& context, ScopeId scope, const Block& block, std
         arrangeWhole(cells, size + QSizeF(cellGap, cellGap));
     }
 
-    QRectF bounds(0, 0, context.metrics.width(block.label.text, Face::Name) + shelfPadding, shelfHeader);
+    QRectF bounds(0, 0, context.metrics.width(block.label.text, Face::Name) + gridPadding, gridHeader);
     for (Item& cell : cells) {
-        const QPointF corner(shelfPadding + cell.rect.x() * (size.width() + cellGap),
-            shelfHeader + cell.rect.y() * (size.height() + cellGap));
+        const QPointF corner(gridPadding + cell.rect.x() * (size.width() + cellGap),
+            gridHeader + cell.rect.y() * (size.height() + cellGap));
         bounds |= cell.rect = QRectF(corner, size);
     }
-    const QRectF shelf(0, 0, stepped(bounds.width() + shelfPadding), bounds.height() + shelfPadding);
-    items.push_back({.kind = Kind::Shelf, .rect = shelf, .subject = block.label.subject, .text = block.label.text});
+    const QRectF grid(0, 0, stepped(bounds.width() + gridPadding), bounds.height() + gridPadding);
+    items.push_back({.kind = Kind::Grid, .rect = grid, .element = block.label.element, .text = block.label.text});
     std::ranges::move(cells, std::back_inserter(items));
-    return shelf.size();
+    return grid.size();
 }
 
 } // namespace
@@ -282,10 +282,10 @@ QSizeF shapeBlock(const Context& context, ScopeId scope, const Block& block, std
     const Label& label = block.label;
     if (label.kind == Kind::Node)
         return shapeNode(context, block, items);
-    if (label.kind == Kind::Shelf)
-        return shapeShelf(context, scope, block, items);
+    if (label.kind == Kind::Grid)
+        return shapeGrid(context, scope, block, items);
     if (label.kind == Kind::Port) {
-        items.push_back(portItem(context, {portSize / 2, 0}, label.subject, label.value, label.captured));
+        items.push_back(portItem(context, {portSize / 2, 0}, label.element, label.value, label.captured));
         return context.axes(QSizeF(portSize, 0));
     }
     Item& pill = items.emplace_back(describe(context, scope, label));

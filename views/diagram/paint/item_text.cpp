@@ -35,11 +35,11 @@ const std::string* nameOf(const Report& report, const Item& item)
 {
     if (item.value)
         return &report.model()[item.value].name;
-    const auto* read = std::get_if<ReadId>(&item.subject);
+    const auto* read = std::get_if<ReadId>(&item.element);
     return read && *read ? &nameRead(report.model(), report.names()[*read]) : nullptr;
 }
 
-const Placeholder* placeholderOf(const Report& report, const Sheet& sheet, const Item& item)
+const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item)
 {
     const bool mayBe =
         item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant || item.captured;
@@ -47,35 +47,35 @@ const Placeholder* placeholderOf(const Report& report, const Sheet& sheet, const
     if (!name)
         return nullptr;
     const Placeholder* placeholder =
-        (sheet.partition ? report.roles.partitions[sheet.partition] : report.roles.scopes[sheet.scope]).find(*name);
+        (layout.partition ? report.roles.partitions[layout.partition] : report.roles.scopes[layout.scope]).find(*name);
     // A constant that is returned has an output of its own in the picture.
     return placeholder && item.kind == Kind::Constant && placeholder->role == Role::Output ? nullptr : placeholder;
 }
 
-QString tooltipOf(const Report& report, const Sheet& sheet, const Item& item)
+QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item& item)
 {
     const Model& model = report.model();
-    if (item.kind == Kind::Bundle || item.kind == Kind::Shelf)
+    if (item.kind == Kind::Bundle || item.kind == Kind::Grid)
         return item.text;
     if (item.kind == Kind::Rest)
         return QStringLiteral("A click shows them all");
     if (item.kind == Kind::More)
         return QStringLiteral("More constants; the node's inputs list them all");
-    if (const auto* node = std::get_if<NodeId>(&item.subject))
+    if (const auto* node = std::get_if<NodeId>(&item.element))
         return nodeTooltip(report, *node);
     const std::string* name = nameOf(report, item);
     if (!name)
-        return tooltipOf(report, sheet);
+        return tooltipOf(report, layout);
 
     QString text = item.value ? valueLine(report, item.value) : plainText(*name) + "\nNot defined where it is read";
     if (item.captured && item.value) {
         const ScopeId home = model[item.value].scope;
         text += "\nCaptured from " + scopeTitle(model, home);
         if (item.kind != Kind::Port)
-            text += ", " + counted(static_cast<std::uint64_t>(model[sheet.scope].depth - model[home].depth), "level")
+            text += ", " + counted(static_cast<std::uint64_t>(model[layout.scope].depth - model[home].depth), "level")
                 + " up";
     }
-    if (const Placeholder* placeholder = item.kind == Kind::Port ? nullptr : placeholderOf(report, sheet, item))
+    if (const Placeholder* placeholder = item.kind == Kind::Port ? nullptr : placeholderOf(report, layout, item))
         text += u'\n' + QString::fromLatin1(roleName(placeholder->role)) + ": " + placeholder->reason;
     if (item.unmatched)
         text += "\nThe other side of the binding has no slot for it";
@@ -96,10 +96,10 @@ QString tooltipOf(const Report& report, const Wire& wire)
     return lines.join(u'\n');
 }
 
-QString tooltipOf(const Report& report, const Sheet& sheet)
+QString tooltipOf(const Report& report, const ClusterLayout& layout)
 {
-    return sheet.partition ? "Partition " + plainText(report.structure->partitions[sheet.partition].name)
-                           : scopeLabel(report.model(), sheet.scope);
+    return layout.partition ? "Partition " + plainText(report.resolved->partitions[layout.partition].name)
+                            : scopeLabel(report.model(), layout.scope);
 }
 
 } // namespace scopelens

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/sheet.h"
+#include "views/diagram/cluster_layout.h"
 
 #include <string>
 
@@ -11,12 +11,12 @@ struct Report;
 
 /// The full name that an item stands for; null where it stands for none.
 const std::string* nameOf(const Report& report, const Item& item);
-/// Null where the item is no placeholder of its sheet's function.
-const Placeholder* placeholderOf(const Report& report, const Sheet& sheet, const Item& item);
+/// Null where the item is no placeholder of its layout's function.
+const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item);
 
 /// Plain text, with full names and types.
-QString tooltipOf(const Report& report, const Sheet& sheet, const Item& item);
+QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item& item);
 QString tooltipOf(const Report& report, const Wire& wire);
-QString tooltipOf(const Report& report, const Sheet& sheet);
+QString tooltipOf(const Report& report, const ClusterLayout& layout);
 
 } // namespace scopelens

@@ -1,6 +1,6 @@
 #include "views/diagram/paint/legend.h"
 
-#include "views/diagram/paint/artist.h"
+#include "views/diagram/paint/scene_renderer.h"
 
 namespace scopelens {
 namespace {

@@ -12,9 +12,9 @@ class MarkList {
 public:
     explicit MarkList(const Diagram& diagram) : m_diagram(diagram) {}
 
-    void add(const Subject& subject, std::size_t entry, std::optional<Severity> severity)
+    void add(const Element& element, std::size_t entry, std::optional<Severity> severity)
     {
-        const auto location = m_diagram.locate({subject});
+        const auto location = m_diagram.locate({element});
         // What an excerpt leaves out is not hidden in a cluster: it is not part of the picture.
         if (!location || (!location->exact && m_diagram.partial))
             return;
@@ -39,7 +39,7 @@ private:
         const Cluster& cluster = m_diagram.clusters[location.cluster];
         QRectF rect = cluster.rect();
         if (location.item) {
-            const Item& item = cluster.sheet->items[*location.item];
+            const Item& item = cluster.layout->items[*location.item];
             // A frame's title follows the frame itself.
             rect = (item.kind == Item::Kind::FrameTitle ? *(&item - 1) : item).rect.translated(cluster.corner);
             if (item.isRow())
@@ -60,11 +60,11 @@ std::vector<Mark> findingMarks(const Scene& scene)
     MarkList marks(*scene.diagram);
     for (std::size_t index = 0; index < scene.report->findings.size(); ++index) {
         const Finding& finding = scene.report->findings[index];
-        marks.add(finding.place.subject, index, finding.severity);
+        marks.add(finding.place.element, index, finding.severity);
         const std::size_t mostRelated =
             finding.severity == Severity::Note && !scene.diagram->partial ? 0 : mostRelatedMarks;
         for (const Place& related : finding.related | std::views::take(mostRelated))
-            marks.add(related.subject, index, finding.severity);
+            marks.add(related.element, index, finding.severity);
     }
     return marks.take();
 }
@@ -73,7 +73,7 @@ std::vector<Mark> noteMarks(const Scene& scene)
 {
     MarkList marks(*scene.diagram);
     for (std::size_t index = 0; index < scene.notes.size(); ++index)
-        marks.add(scene.notes[index].subject, index, std::nullopt);
+        marks.add(scene.notes[index].element, index, std::nullopt);
     return marks.take();
 }
 

@@ -30,52 +30,52 @@ RectIndex::Found findFew(const RectIndex& index, const QRectF& visible, double g
 }
 
 /// Thousands of lines in one view are a solid band, and a sample of them drawn roughly looks the same.
-void paintWires(PainterSurface& surface, const Artist& artist, const Sheet& sheet,
-    const std::vector<std::uint32_t>& indices, const QRectF& visible, bool lit)
+void paintWires(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
+    const std::vector<std::uint32_t>& indices, const QRectF& visible, bool highlighted)
 {
     const std::size_t stride = indices.size() / mostSmoothWires + 1;
     surface.setRough(stride > 1);
     for (std::size_t position = 0; position < indices.size(); ++position) {
-        const Wire& wire = sheet.wires[indices[position]];
+        const Wire& wire = layout.wires[indices[position]];
         const QSizeF size = wire.points.boundingRect().size();
         const bool isLocal = size.width() < visible.width() && size.height() < visible.height();
-        if ((isLocal || position % stride == 0) && artist.showsWire(wire, lit))
-            artist.drawWire(surface, wire, lit);
+        if ((isLocal || position % stride == 0) && renderer.showsWire(wire, highlighted))
+            renderer.drawWire(surface, wire, highlighted);
     }
     surface.setRough(false);
 }
 
-void paintSheet(PainterSurface& surface, const Artist& artist, const Sheet& sheet, const QRectF& visible, double scale,
-    Detail detail)
+void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
+    const QRectF& visible, double scale, Detail detail)
 {
     const bool simplifies = detail == Detail::WhatCanBeSeen && !surface.showsText();
-    const RectIndex::Found items = findFew(sheet.itemIndex, visible, simplifies ? itemGrain / scale : 0);
+    const RectIndex::Found items = findFew(layout.itemIndex, visible, simplifies ? itemGrain / scale : 0);
     for (const ItemIndex item : items.indices) {
-        if (isBackdrop(sheet.items[item]))
-            artist.drawItem(surface, sheet, item);
+        if (isBackdrop(layout.items[item]))
+            renderer.drawItem(surface, layout, item);
     }
     for (const QRectF& crowd : items.crowds)
         surface.box(
-            {crowd.topLeft(), crowd.size().expandedTo(QSizeF(1, 1) / scale)}, 0, {artist.theme().cluster(0).line});
+            {crowd.topLeft(), crowd.size().expandedTo(QSizeF(1, 1) / scale)}, 0, {renderer.theme().cluster(0).line});
 
-    const Lighting::LitParts* lit = artist.lighting().on(sheet);
-    const auto paint = [&](const std::vector<std::uint32_t>& wires, bool areLit) {
+    const Highlight::Parts* highlighted = renderer.highlight().on(layout);
+    const auto paint = [&](const std::vector<std::uint32_t>& wires, bool areHighlighted) {
         if (detail == Detail::WhatCanBeSeen) {
-            paintWires(surface, artist, sheet, wires, visible, areLit);
+            paintWires(surface, renderer, layout, wires, visible, areHighlighted);
             return;
         }
         for (const auto wire : wires) {
-            if (artist.showsWire(sheet.wires[wire], areLit))
-                artist.drawWire(surface, sheet.wires[wire], areLit);
+            if (renderer.showsWire(layout.wires[wire], areHighlighted))
+                renderer.drawWire(surface, layout.wires[wire], areHighlighted);
         }
     };
-    std::vector<std::uint32_t> wires = findFew(sheet.wireIndex, visible, simplifies ? wireGrain / scale : 0).indices;
-    std::erase_if(wires, [&](auto wire) { return lit && lit->wires[wire]; });
+    std::vector<std::uint32_t> wires = findFew(layout.wireIndex, visible, simplifies ? wireGrain / scale : 0).indices;
+    std::erase_if(wires, [&](auto wire) { return highlighted && highlighted->wires[wire]; });
     paint(wires, false);
-    if (lit) {
+    if (highlighted) {
         // However far out, the few lines of a trace still count.
-        wires = sheet.wireIndex.find(visible).indices;
-        std::erase_if(wires, [&](auto wire) { return !lit->wires[wire]; });
+        wires = layout.wireIndex.find(visible).indices;
+        std::erase_if(wires, [&](auto wire) { return !highlighted->wires[wire]; });
         if (simplifies && wires.size() > mostSmoothWires)
             std::erase_if(
                 wires, [stride = wires.size() / mostSmoothWires + 1](auto wire) { return wire % stride != 0; });
@@ -83,30 +83,31 @@ void paintSheet(PainterSurface& surface, const Artist& artist, const Sheet& shee
     }
 
     for (const ItemIndex item : items.indices) {
-        if (!isBackdrop(sheet.items[item]) && (surface.showsText() || !isDetail(sheet.items[item], scale)))
-            artist.drawItem(surface, sheet, item);
+        if (!isBackdrop(layout.items[item]) && (surface.showsText() || !isDetail(layout.items[item], scale)))
+            renderer.drawItem(surface, layout, item);
     }
-    if (!lit)
+    if (!highlighted)
         return;
-    for (const Wire& line : lit->drawnLines) {
+    for (const Wire& line : highlighted->drawnLines) {
         if (line.points.boundingRect().intersects(visible))
-            artist.drawWire(surface, line, true);
+            renderer.drawWire(surface, line, true);
     }
 }
 
 } // namespace
 
-void paintDiagram(PainterSurface& surface, const Artist& artist, const QRectF& visible, double scale, Detail detail)
+void paintDiagram(
+    PainterSurface& surface, const SceneRenderer& renderer, const QRectF& visible, double scale, Detail detail)
 {
     const QPointF origin = surface.origin();
     const QRectF reach = visible.marginsAdded(QMarginsF() + overhang);
-    for (const Cluster& cluster : artist.diagram().clusters) {
+    for (const Cluster& cluster : renderer.diagram().clusters) {
         const QRectF rect = cluster.rect();
         if (!rect.intersects(reach) || std::max(rect.width(), rect.height()) * scale < smallestCluster)
             continue;
         surface.setOrigin(origin + cluster.corner);
-        artist.drawCluster(surface, cluster);
-        paintSheet(surface, artist, *cluster.sheet, reach.translated(-cluster.corner), scale, detail);
+        renderer.drawCluster(surface, cluster);
+        paintLayout(surface, renderer, *cluster.layout, reach.translated(-cluster.corner), scale, detail);
     }
     surface.setOrigin(origin);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/sheet.h"
+#include "views/diagram/cluster_layout.h"
 #include "views/diagram/text_metrics.h"
 
 #include <QColor>

@@ -34,18 +34,18 @@ std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
 {
     if (const auto found = diagram.clusterByKey.find(key); found != diagram.clusterByKey.end()) {
         const Cluster& cluster = diagram.clusters[found->second];
-        return cluster.corner + cluster.sheet->toggleRect().center();
+        return cluster.corner + cluster.layout->toggleRect().center();
     }
-    const NodeId call = ownerOf(*diagram.structure, key);
+    const NodeId call = ownerOf(*diagram.resolved, key);
     const auto location = call && !key.calls.empty() && key.calls.back() == call
         ? diagram.locate({call, {key.calls.begin(), key.calls.end() - 1}})
         : std::nullopt;
     if (!location || !location->item)
         return std::nullopt;
     const Cluster& cluster = diagram.clusters[location->cluster];
-    const auto& items = cluster.sheet->items;
+    const auto& items = cluster.layout->items;
     const auto toggle = std::find_if(items.begin() + *location->item, items.end(),
-        [&](const Item& item) { return item.kind == Item::Kind::CallToggle && item.subject == Subject(call); });
+        [&](const Item& item) { return item.kind == Item::Kind::CallToggle && item.element == Element(call); });
     return toggle == items.end() ? std::nullopt : std::optional(cluster.corner + toggle->rect.center());
 }
 
@@ -71,7 +71,7 @@ void Canvas::setScene(Scene scene)
     m_scene = std::move(scene);
     m_picture = m_scene.diagram && m_scene.report ? std::make_unique<CanvasPicture>(m_scene) : nullptr;
     if (m_picture && m_scene.diagram != before) {
-        if (before && before->structure == m_scene.diagram->structure)
+        if (before && before->resolved == m_scene.diagram->resolved)
             keepPlace(*before);
         else if (m_atStart)
             showStart();
@@ -93,8 +93,8 @@ void Canvas::keepPlace(const Diagram& before)
         setCamera({m_camera.centre + *to - *from, m_camera.zoom});
         return true;
     };
-    const auto pointOf = [](const Diagram& diagram, const Spot& spot) {
-        const auto location = diagram.locate(spot);
+    const auto pointOf = [](const Diagram& diagram, const ElementInstance& instance) {
+        const auto location = diagram.locate(instance);
         return location && location->exact ? std::optional(location->rect.center()) : std::nullopt;
     };
     const bool sameGround =
@@ -102,9 +102,9 @@ void Canvas::keepPlace(const Diagram& before)
     if (m_toggled && hold(handleOf(before, *m_toggled), handleOf(after, *m_toggled)))
         return;
     if (sameGround && !m_atStart) {
-        const Spot middle = before.hit(m_camera.centre, 0).spot;
-        for (const Spot& spot : {m_scene.selection, middle}) {
-            if (hold(pointOf(before, spot), pointOf(after, spot)))
+        const ElementInstance middle = before.hit(m_camera.centre, 0).instance;
+        for (const ElementInstance& instance : {m_scene.selection, middle}) {
+            if (hold(pointOf(before, instance), pointOf(after, instance)))
                 return;
         }
     }
@@ -116,19 +116,19 @@ void Canvas::showStart()
     m_atStart = true;
     const Diagram& diagram = *m_scene.diagram;
     const bool allOpen =
-        std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.sheet->open; });
+        std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.layout->open; });
     if (const double zoom = zoomToFit(diagram.size); zoom >= (allOpen ? smallestRevealZoom : smallestOverviewZoom)) {
         moveCamera({QRectF(QPointF(), diagram.size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
         return;
     }
     const Cluster& first = *diagram.clusters.begin();
     const auto start = std::ranges::min_element(
-        first.sheet->items, {}, [&](const Item& item) { return diagram.axes(item.rect).top(); });
-    const double width = diagram.axes(first.sheet->size).width();
+        first.layout->items, {}, [&](const Item& item) { return diagram.axes(item.rect).top(); });
+    const double width = diagram.axes(first.layout->size).width();
     const double zoomToWidth = zoomToFit(diagram.axes(QSizeF(width, 1)));
     const double zoom = zoomToWidth >= smallestRevealZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
     const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / zoom);
-    const double across = width <= view.width() || start == first.sheet->items.end()
+    const double across = width <= view.width() || start == first.layout->items.end()
         ? width / 2
         : std::clamp(
               diagram.axes(start->rect).center().x(), view.width() / 2 - margin, width - view.width() / 2 + margin);
@@ -227,19 +227,19 @@ void Canvas::fit()
     setCamera({QRectF(QPointF(), m_scene.diagram->size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
 }
 
-void Canvas::reveal(const Spotlight& spotlight, const Spot& focus)
+void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
 {
     if (!m_picture)
         return;
-    const auto rectAt = [&](const Subject& subject) {
-        const auto location = m_scene.diagram->locate({subject, focus.calls});
+    const auto rectAt = [&](const Element& element) {
+        const auto location = m_scene.diagram->locate({element, focus.calls});
         return location ? location->rect : QRectF();
     };
-    QRectF focused = rectAt(focus.subject);
+    QRectF focused = rectAt(focus.element);
     QRectF all = focused;
-    for (const Subject& subject : spotlight | std::views::take(mostRevealed)) {
-        all |= rectAt(subject);
-        if (const auto* read = std::get_if<ReadId>(&subject); read && m_scene.report->names()[*read].value)
+    for (const Element& element : elements | std::views::take(mostRevealed)) {
+        all |= rectAt(element);
+        if (const auto* read = std::get_if<ReadId>(&element); read && m_scene.report->names()[*read].value)
             all |= rectAt(m_scene.report->names()[*read].value);
         if (focused.isNull())
             focused = all;
@@ -250,7 +250,7 @@ void Canvas::reveal(const Spotlight& spotlight, const Spot& focus)
     const auto padded = [](const QRectF& rect) { return rect.marginsAdded(QMarginsF() + margin); };
     const double wholeZoom = zoomToFit(padded(all).size());
     const double leastZoom =
-        focus.subject == Subject() && wholeZoom >= smallestHitsZoom ? smallestHitsZoom : smallestRevealZoom;
+        focus.element == Element() && wholeZoom >= smallestHitsZoom ? smallestHitsZoom : smallestRevealZoom;
     const bool wholeFits = wholeZoom >= leastZoom;
     const QRectF wanted = padded(wholeFits ? all : focused);
     const double legend = footRoom();
@@ -286,15 +286,15 @@ double Canvas::footRoom() const
     return legendRect().isNull() ? 0 : legendRoom;
 }
 
-std::optional<QRectF> Canvas::rectOf(const Spot& spot) const
+std::optional<QRectF> Canvas::rectOf(const ElementInstance& instance) const
 {
-    const auto location = m_picture ? m_scene.diagram->locate(spot) : std::nullopt;
+    const auto location = m_picture ? m_scene.diagram->locate(instance) : std::nullopt;
     if (!location || !location->exact)
         return std::nullopt;
     QRectF rect = location->rect;
     // Below its header, a click on a node would pick one of its rows.
     if (location->item
-        && m_scene.diagram->clusters[location->cluster].sheet->items[*location->item].kind == Item::Kind::Node)
+        && m_scene.diagram->clusters[location->cluster].layout->items[*location->item].kind == Item::Kind::Node)
         rect.setHeight(measures::nodeHeader);
     return toViewport(rect);
 }

@@ -41,24 +41,24 @@ public:
     QRectF visibleRect() const;
     void zoomBy(double factor);
     void fit();
-    /// Brings all of the spotlight into view where that stays readable, and otherwise `focus`.
-    void reveal(const Spotlight& spotlight, const Spot& focus);
+    /// Brings all of the element set into view where that stays readable, and otherwise `focus`.
+    void reveal(const ElementSet& elements, const ElementInstance& focus);
     void setLegendVisible(bool visible);
     /// In the viewport's coordinates; null where there is none.
     QRectF legendRect() const;
 
     /// Where to click a thing, in the viewport's coordinates; absent where it is not drawn.
-    std::optional<QRectF> rectOf(const Spot& spot) const;
+    std::optional<QRectF> rectOf(const ElementInstance& instance) const;
     std::optional<QRectF> toggleRectOf(const ClusterKey& cluster) const;
 
 signals:
     /// By a click, or by the arrow keys. A captured name gives one of its reads, a bundle its scope,
-    /// and the background an empty subject.
-    void picked(const scopelens::Spot& spot);
+    /// and the background an empty element.
+    void picked(const scopelens::ElementInstance& instance);
     void toggleRequested(const scopelens::ClusterKey& cluster);
     /// A click on what a short list leaves out, with the first of that.
-    void restRequested(const scopelens::Spot& first);
-    void menuRequested(const scopelens::Spot& spot, const QPoint& globalPosition);
+    void restRequested(const scopelens::ElementInstance& first);
+    void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);
     void cameraMoved();
     void sceneChanged();
 

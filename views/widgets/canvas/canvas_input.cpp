@@ -22,24 +22,25 @@ bool isStop(const Item& item)
     return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle
         && item.kind != Item::Kind::ResultType && item.kind != Item::Kind::More && item.kind != Item::Kind::Folded
         && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle && item.kind != Item::Kind::Rest
-        && !item.tucked;
+        && !item.hidden;
 }
 
 /// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.
-std::optional<Spot> neighbourOf(const Diagram& diagram, const Spot& current, QPointF from, QPointF direction)
+std::optional<ElementInstance> neighbourOf(
+    const Diagram& diagram, const ElementInstance& current, QPointF from, QPointF direction)
 {
-    std::optional<Spot> best;
+    std::optional<ElementInstance> best;
     double least = HUGE_VAL;
-    const auto consider = [&](const Spot& spot, QPointF point) {
+    const auto consider = [&](const ElementInstance& instance, QPointF point) {
         const QPointF step = point - from;
         const double ahead = QPointF::dotProduct(step, direction);
         const double cost = ahead + 2.5 * (step - direction * ahead).manhattanLength();
-        if ((ahead <= 1 && !direction.isNull()) || cost >= least || spot == current)
+        if ((ahead <= 1 && !direction.isNull()) || cost >= least || instance == current)
             return;
-        // The next step starts where the spot is located, so that must be here.
-        if (const auto location = diagram.locate(spot); location && location->rect.contains(point)) {
+        // The next step starts where the instance is located, so that must be here.
+        if (const auto location = diagram.locate(instance); location && location->rect.contains(point)) {
             least = cost;
-            best = spot;
+            best = instance;
         }
     };
     const double farthest = diagram.size.width() + diagram.size.height();
@@ -48,13 +49,13 @@ std::optional<Spot> neighbourOf(const Diagram& diagram, const Spot& current, QPo
         for (const Cluster& cluster : diagram.clusters) {
             if (!cluster.rect().intersects(region))
                 continue;
-            const Sheet& sheet = *cluster.sheet;
-            consider({sheet.subject(), cluster.key.calls},
-                cluster.corner + (sheet.open ? sheet.titleRect : QRectF({}, sheet.size)).center());
-            for (const ItemIndex index : sheet.itemIndex.find(region.translated(-cluster.corner)).indices) {
-                if (isStop(sheet.items[index]))
-                    consider({sheet.items[index].subject, cluster.key.calls},
-                        cluster.corner + sheet.items[index].rect.center());
+            const ClusterLayout& layout = *cluster.layout;
+            consider({layout.element(), cluster.key.calls},
+                cluster.corner + (layout.open ? layout.titleRect : QRectF({}, layout.size)).center());
+            for (const ItemIndex index : layout.itemIndex.find(region.translated(-cluster.corner)).indices) {
+                if (isStop(layout.items[index]))
+                    consider({layout.items[index].element, cluster.key.calls},
+                        cluster.corner + layout.items[index].rect.center());
             }
         }
     }
@@ -106,13 +107,13 @@ void Canvas::showTooltip(const QHelpEvent& event)
 {
     QString text = m_picture ? m_picture->markTextAt(toDiagram(event.pos()), m_camera.zoom) : QString();
     if (const Hit hit = hitAt(event.pos()); text.isEmpty() && hit.cluster) {
-        const Sheet& sheet = *m_scene.diagram->clusters[hit.cluster].sheet;
+        const ClusterLayout& layout = *m_scene.diagram->clusters[hit.cluster].layout;
         if (hit.wire)
             text = tooltipOf(*m_scene.report, *hit.wire);
         else if (hit.item)
-            text = tooltipOf(*m_scene.report, sheet, *hit.item);
-        else if (hit.spot.subject == sheet.subject())
-            text = tooltipOf(*m_scene.report, sheet);
+            text = tooltipOf(*m_scene.report, layout, *hit.item);
+        else if (hit.instance.element == layout.element())
+            text = tooltipOf(*m_scene.report, layout);
     }
     QToolTip::showText(event.globalPos(), text.isEmpty() ? QString() : plainToolTip(text), viewport());
 }
@@ -142,7 +143,7 @@ void Canvas::mousePressEvent(QMouseEvent* event)
 void Canvas::mouseMoveEvent(QMouseEvent* event)
 {
     if (!m_lastDragPosition) {
-        const bool clickable = !std::holds_alternative<std::monostate>(hitAt(event->position()).spot.subject);
+        const bool clickable = !std::holds_alternative<std::monostate>(hitAt(event->position()).instance.element);
         viewport()->setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
         return;
     }
@@ -170,9 +171,9 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     if (hit.onToggle && hit.toggle)
         requestToggle(*hit.toggle);
     else if (hit.item && hit.item->kind == Item::Kind::Rest)
-        emit restRequested(hit.spot);
+        emit restRequested(hit.instance);
     else if (!legendRect().contains(event->position()))
-        emit picked(hit.spot);
+        emit picked(hit.instance);
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
@@ -192,11 +193,11 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
 void Canvas::contextMenuEvent(QContextMenuEvent* event)
 {
     if (event->reason() == QContextMenuEvent::Mouse) {
-        emit menuRequested(hitAt(event->pos()).spot, event->globalPos());
+        emit menuRequested(hitAt(event->pos()).instance, event->globalPos());
         return;
     }
     const QRectF rect = rectOf(m_scene.selection).value_or(viewport()->rect());
-    emit menuRequested(Spot(m_scene.selection), viewport()->mapToGlobal(rect.center().toPoint()));
+    emit menuRequested(ElementInstance(m_scene.selection), viewport()->mapToGlobal(rect.center().toPoint()));
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event)
@@ -214,13 +215,13 @@ void Canvas::keyPressEvent(QKeyEvent* event)
     } else if (event->key() == Qt::Key_Home) {
         showStart();
     } else if (toggles) {
-        const Spot selection = m_scene.selection;
-        const auto* node = std::get_if<NodeId>(&selection.subject);
-        const bool isCluster = std::holds_alternative<ScopeId>(selection.subject)
-            || std::holds_alternative<PartitionId>(selection.subject);
-        const Structure& structure = *m_scene.report->structure;
-        if (const auto cluster = node ? clusterOfCall(structure, *node, selection.calls)
-                : isCluster           ? clusterOf(structure, selection)
+        const ElementInstance selection = m_scene.selection;
+        const auto* node = std::get_if<NodeId>(&selection.element);
+        const bool isCluster = std::holds_alternative<ScopeId>(selection.element)
+            || std::holds_alternative<PartitionId>(selection.element);
+        const ResolvedModel& resolved = *m_scene.report->resolved;
+        if (const auto cluster = node ? clusterOfCall(resolved, *node, selection.calls)
+                : isCluster           ? clusterOf(resolved, selection)
                                       : std::nullopt)
             requestToggle(*cluster);
         else

@@ -36,14 +36,14 @@ bool isShown(const Mark& mark, double zoom)
 }
 
 /// A name for a cluster that is seen from afar or in part, so that its owner's title cannot be read.
-QString farName(const Model& model, const Sheet& sheet, const TextMetrics& metrics, double room)
+QString farName(const Model& model, const ClusterLayout& layout, const TextMetrics& metrics, double room)
 {
-    if (const NodeId owner = model[sheet.scope].owner) {
-        QString full = plainText(model[owner].opType) + QStringLiteral(" › ") + sheet.title;
+    if (const NodeId owner = model[layout.scope].owner) {
+        QString full = plainText(model[owner].opType) + QStringLiteral(" › ") + layout.title;
         if (metrics.width(full, Face::Name) <= room)
             return full;
     }
-    QString name = sheet.title;
+    QString name = layout.title;
     if (metrics.width(name, Face::Name) > room && name.endsWith("_branch"))
         name.truncate(name.lastIndexOf(u'_'));
     return metrics.elided(name, Face::Name, room);
@@ -56,7 +56,7 @@ QSizeF labelSize(const TextMetrics& metrics, const QString& name)
 
 } // namespace
 
-CanvasPicture::CanvasPicture(const Scene& scene) : m_artist(scene), m_marks(findingMarks(scene))
+CanvasPicture::CanvasPicture(const Scene& scene) : m_renderer(scene), m_marks(findingMarks(scene))
 {
     std::ranges::move(noteMarks(scene), std::back_inserter(m_marks));
     if (const auto location = scene.diagram->locate(scene.selection); location && location->exact)
@@ -67,13 +67,13 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
 {
     painter.save();
     painter.scale(zoom, zoom);
-    PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size()}, zoom);
+    PainterSurface surface(painter, m_renderer.metrics(), {QPointF(), visible.size()}, zoom);
     surface.setOrigin(-visible.topLeft());
-    paintDiagram(surface, m_artist, visible, zoom, Detail::WhatCanBeSeen);
+    paintDiagram(surface, m_renderer, visible, zoom, Detail::WhatCanBeSeen);
     painter.restore();
 
-    PainterSurface screen(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom}, 1);
-    const Theme& theme = m_artist.theme();
+    PainterSurface screen(painter, m_renderer.metrics(), {QPointF(), visible.size() * zoom}, 1);
+    const Theme& theme = m_renderer.theme();
     for (const ClusterName& name : clusterNames(visible, zoom)) {
         screen.box(name.rect.translated(0.5, 0.5), namePadding, {theme.owner().fill, theme.cluster(0).line});
         screen.text(name.rect.center(), name.text, Face::Name, theme.text(), Align::Middle);
@@ -81,7 +81,7 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
     if (m_selected) {
         const QRectF rect((m_selected->topLeft() - visible.topLeft()) * zoom, m_selected->size() * zoom);
         screen.box(rect.marginsAdded(QMarginsF() + 3), 7 * std::min(zoom, 1.0),
-            {.line = m_artist.theme().selection(), .width = 2});
+            {.line = m_renderer.theme().selection(), .width = 2});
     }
     paintMarks(painter, visible, zoom);
 }
@@ -92,21 +92,21 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF
     if (zoom >= PainterSurface::leastTextScale)
         return strayedTitles(visible, zoom);
     std::vector<ClusterName> taken;
-    for (const ClusterId id : m_artist.diagram().clusters.ids()) {
-        const Cluster& cluster = m_artist.diagram().clusters[id];
-        const QRectF rect = QRectF((cluster.corner - visible.topLeft()) * zoom, cluster.sheet->size * zoom) & screen;
+    for (const ClusterId id : m_renderer.diagram().clusters.ids()) {
+        const Cluster& cluster = m_renderer.diagram().clusters[id];
+        const QRectF rect = QRectF((cluster.corner - visible.topLeft()) * zoom, cluster.layout->size * zoom) & screen;
         const bool isTall = rect.height() > screen.height() / 4;
         if ((rect.width() < narrowestNamedCluster && !isTall)
-            || rect.height() < nameHeight * (cluster.sheet->open ? 2 : 0.5) || taken.size() >= mostNames)
+            || rect.height() < nameHeight * (cluster.layout->open ? 2 : 0.5) || taken.size() >= mostNames)
             continue;
         // A long, thin cluster has its name sticking out.
         const double room = rect.width() < narrowestNamedCluster * 2 && isTall ? narrowestNamedCluster * 3
                                                                                : rect.width() - 2 * namePadding;
-        const QString name = farName(m_artist.scene().report->model(), *cluster.sheet, m_artist.metrics(), room);
+        const QString name = farName(m_renderer.scene().report->model(), *cluster.layout, m_renderer.metrics(), room);
         // It ends where the title does, so that it covers nothing inside an open cluster.
-        const double titleEnd = (cluster.corner.y() + cluster.sheet->titleRect.bottom() - visible.top()) * zoom;
-        const double top = cluster.sheet->open ? std::max(titleEnd - nameHeight, 0.0) : rect.top();
-        QRectF label(QPointF(rect.left(), top).toPoint(), labelSize(m_artist.metrics(), name));
+        const double titleEnd = (cluster.corner.y() + cluster.layout->titleRect.bottom() - visible.top()) * zoom;
+        const double top = cluster.layout->open ? std::max(titleEnd - nameHeight, 0.0) : rect.top();
+        QRectF label(QPointF(rect.left(), top).toPoint(), labelSize(m_renderer.metrics(), name));
         const auto collides = [&](const ClusterName& other) { return other.rect.intersects(label); };
         // Names that start at one corner line up like a path, as far as the cluster reaches.
         for (auto other = std::ranges::find_if(taken, collides); other != taken.end() && label.top() < rect.bottom();
@@ -124,17 +124,17 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::clusterNames(const QRectF
 std::vector<CanvasPicture::ClusterName> CanvasPicture::strayedTitles(const QRectF& visible, double zoom) const
 {
     std::vector<ClusterName> names;
-    for (const ClusterId id : m_artist.diagram().clusters.ids() | std::views::drop(1)) {
-        const Cluster& cluster = m_artist.diagram().clusters[id];
+    for (const ClusterId id : m_renderer.diagram().clusters.ids() | std::views::drop(1)) {
+        const Cluster& cluster = m_renderer.diagram().clusters[id];
         const QRectF shown = cluster.rect() & visible;
-        const QRectF title = cluster.sheet->titleRect.translated(cluster.corner);
-        if (!cluster.sheet->open || std::min(shown.width(), shown.height()) * zoom < leastStrayedCluster
+        const QRectF title = cluster.layout->titleRect.translated(cluster.corner);
+        if (!cluster.layout->open || std::min(shown.width(), shown.height()) * zoom < leastStrayedCluster
             || title.intersects(visible))
             continue;
-        const QString name = farName(m_artist.scene().report->model(), *cluster.sheet, m_artist.metrics(),
+        const QString name = farName(m_renderer.scene().report->model(), *cluster.layout, m_renderer.metrics(),
             shown.width() * zoom - 4 * namePadding);
         const QPointF corner = (shown.topLeft() - visible.topLeft()) * zoom + QPointF(namePadding, namePadding);
-        const QRectF label(corner.toPoint(), labelSize(m_artist.metrics(), name));
+        const QRectF label(corner.toPoint(), labelSize(m_renderer.metrics(), name));
         // At one corner, the innermost cluster says the most.
         std::erase_if(names, [&](const ClusterName& outer) { return outer.rect.intersects(label); });
         names.push_back({id, label, name});
@@ -147,7 +147,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     const double scale = markScale(zoom);
     painter.save();
     painter.scale(scale, scale);
-    PainterSurface surface(painter, m_artist.metrics(), {QPointF(), visible.size() * zoom / scale}, scale);
+    PainterSurface surface(painter, m_renderer.metrics(), {QPointF(), visible.size() * zoom / scale}, scale);
     std::set<std::tuple<int, int, std::optional<Severity>>> covered;
     for (const Mark& mark : m_marks) {
         if (!visible.contains(mark.centre) || !isShown(mark, zoom))
@@ -160,7 +160,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
                                               : QStringLiteral("!");
         if (mark.entries.size() > 1)
             text += QString::number(mark.entries.size());
-        m_artist.drawMark(surface, {centre, mark.severity}, text);
+        m_renderer.drawMark(surface, {centre, mark.severity}, text);
     }
     painter.restore();
 }
@@ -168,7 +168,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
 const Legend& CanvasPicture::legendFor(double width) const
 {
     if (!m_legend || m_legend->first != width)
-        m_legend.emplace(width, Legend(m_artist.metrics(), width - 2 * legendMargin));
+        m_legend.emplace(width, Legend(m_renderer.metrics(), width - 2 * legendMargin));
     return m_legend->second;
 }
 
@@ -180,9 +180,9 @@ QRectF CanvasPicture::legendRect(QSizeF viewport) const
 
 void CanvasPicture::paintLegend(QPainter& painter, QSizeF viewport) const
 {
-    PainterSurface surface(painter, m_artist.metrics(), {QPointF(), viewport}, 1);
+    PainterSurface surface(painter, m_renderer.metrics(), {QPointF(), viewport}, 1);
     surface.setOrigin(legendRect(viewport).topLeft() + QPointF(0.5, 0.5));
-    legendFor(viewport.width()).draw(surface, m_artist.theme());
+    legendFor(viewport.width()).draw(surface, m_renderer.theme());
 }
 
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
@@ -195,7 +195,7 @@ const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
 
 QString CanvasPicture::markTextAt(QPointF point, double zoom) const
 {
-    const Scene& scene = m_artist.scene();
+    const Scene& scene = m_renderer.scene();
     QStringList texts;
     if (const Mark* mark = markAt(point, zoom)) {
         for (const std::size_t entry : mark->entries | std::views::take(mostMarkTexts))
@@ -206,20 +206,20 @@ QString CanvasPicture::markTextAt(QPointF point, double zoom) const
 
 Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
 {
-    const Scene& scene = m_artist.scene();
+    const Scene& scene = m_renderer.scene();
     if (const Mark* mark = markAt(point, zoom))
-        return {.spot = {mark->severity ? scene.report->findings[mark->leader].place.subject
-                                        : scene.notes[mark->leader].subject}};
+        return {.instance = {mark->severity ? scene.report->findings[mark->leader].place.element
+                                            : scene.notes[mark->leader].element}};
     Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
-    if (const Item* cell = m_artist.lighting().cellOver(hit.item)) {
+    if (const Item* cell = m_renderer.highlight().cellOver(hit.item)) {
         hit.item = cell;
-        hit.spot.subject = cell->subject;
+        hit.instance.element = cell->element;
     }
     for (const ClusterName& name : hit.onToggle ? std::vector<ClusterName>() : clusterNames(visible, zoom)) {
         if (!name.rect.contains((point - visible.topLeft()) * zoom))
             continue;
         const Cluster& cluster = scene.diagram->clusters[name.cluster];
-        hit = {.spot = {cluster.sheet->subject(), cluster.key.calls}, .cluster = name.cluster};
+        hit = {.instance = {cluster.layout->element(), cluster.key.calls}, .cluster = name.cluster};
         if (name.cluster != ClusterId(0))
             hit.toggle = cluster.key;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/diagram/paint/artist.h"
 #include "views/diagram/paint/legend.h"
+#include "views/diagram/paint/scene_renderer.h"
 
 class QPainter;
 
@@ -12,7 +12,7 @@ class CanvasPicture {
 public:
     explicit CanvasPicture(const Scene& scene);
 
-    const Artist& artist() const { return m_artist; }
+    const SceneRenderer& renderer() const { return m_renderer; }
 
     /// `visible` is the part of the diagram that fills the painter's device.
     void paint(QPainter& painter, const QRectF& visible, double zoom) const;
@@ -40,7 +40,7 @@ private:
 
     void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;
 
-    Artist m_artist;
+    SceneRenderer m_renderer;
     std::vector<Mark> m_marks;
     std::optional<QRectF> m_selected;
     mutable std::optional<std::pair<double, Legend>> m_legend; ///< Every frame and mouse move asks for it.

@@ -9,7 +9,7 @@
 namespace scopelens {
 namespace {
 
-constexpr double margin = 6;
+constexpr double minimapMargin = 6;
 /// The share of the widget that even the thinnest diagram fills.
 constexpr double leastShare = 0.6;
 constexpr double leastMarker = 5;
@@ -57,7 +57,7 @@ void Minimap::discardImage()
 QTransform Minimap::fromDiagram() const
 {
     const QSizeF size = m_canvas->scene().diagram->size;
-    const QRectF room = QRectF(rect()).marginsRemoved(QMarginsF() + margin);
+    const QRectF room = QRectF(rect()).marginsRemoved(QMarginsF() + minimapMargin);
     QRectF shown(QPointF(), size.scaled(room.size(), Qt::KeepAspectRatio).expandedTo(room.size() * leastShare));
     shown.moveCenter(room.center());
     return QTransform::fromTranslate(shown.x(), shown.y())
@@ -66,32 +66,33 @@ QTransform Minimap::fromDiagram() const
 
 void Minimap::drawImage()
 {
-    const Artist& artist = m_canvas->picture()->artist();
-    const Theme& theme = artist.theme();
+    const SceneRenderer& renderer = m_canvas->picture()->renderer();
+    const Theme& theme = renderer.theme();
     const QTransform transform = fromDiagram();
     m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
     m_image.setDevicePixelRatio(devicePixelRatio());
     m_image.fill(theme.background());
     QPainter painter(&m_image);
     const auto colourOf = [&](bool captured) { return captured ? theme.capture() : theme.selection(); };
-    std::vector<std::pair<QRectF, QColor>> lit;
-    std::vector<std::pair<QPolygonF, QColor>> litLines;
-    for (const Cluster& cluster : artist.diagram().clusters) {
-        const Sheet& sheet = *cluster.sheet;
+    std::vector<std::pair<QRectF, QColor>> highlighted;
+    std::vector<std::pair<QPolygonF, QColor>> highlightedLines;
+    for (const Cluster& cluster : renderer.diagram().clusters) {
+        const ClusterLayout& layout = *cluster.layout;
         const auto shown = [&](const Item& item) { return transform.mapRect(item.rect.translated(cluster.corner)); };
-        if (const Lighting::LitParts* parts = artist.lighting().on(sheet)) {
-            for (std::size_t item = 0; item < sheet.items.size() && lit.size() < mostItemsPerCluster; ++item) {
-                if (parts->items[item] && !isBackdrop(sheet.items[item]))
-                    lit.emplace_back(atLeast(shown(sheet.items[item]), 3), colourOf(sheet.items[item].captured));
+        if (const Highlight::Parts* parts = renderer.highlight().on(layout)) {
+            for (std::size_t item = 0; item < layout.items.size() && highlighted.size() < mostItemsPerCluster; ++item) {
+                if (parts->items[item] && !isBackdrop(layout.items[item]))
+                    highlighted.emplace_back(
+                        atLeast(shown(layout.items[item]), 3), colourOf(layout.items[item].captured));
             }
             const auto addLine = [&](const Wire& wire) {
-                if (litLines.size() < mostItemsPerCluster)
-                    litLines.emplace_back(transform.map(wire.points.translated(cluster.corner)),
+                if (highlightedLines.size() < mostItemsPerCluster)
+                    highlightedLines.emplace_back(transform.map(wire.points.translated(cluster.corner)),
                         colourOf(wire.kind == Wire::Kind::Capture));
             };
-            for (std::size_t wire = 0; wire < sheet.wires.size(); ++wire) {
+            for (std::size_t wire = 0; wire < layout.wires.size(); ++wire) {
                 if (parts->wires[wire])
-                    addLine(sheet.wires[wire]);
+                    addLine(layout.wires[wire]);
             }
             std::ranges::for_each(parts->drawnLines, addLine);
         }
@@ -101,16 +102,16 @@ void Minimap::drawImage()
         painter.setPen(QPen(theme.cluster(0).line, 0));
         painter.setBrush(cluster.depth % 2 == 0 ? theme.background() : theme.owner().fill);
         painter.drawRect(rect);
-        for (std::size_t item = 0; item < sheet.items.size(); item += sheet.items.size() / mostItemsPerCluster + 1) {
-            if (!isBackdrop(sheet.items[item]) && sheet.items[item].kind < Item::Kind::Folded)
-                painter.fillRect(atLeast(shown(sheet.items[item]), 1), theme.cluster(0).line);
+        for (std::size_t item = 0; item < layout.items.size(); item += layout.items.size() / mostItemsPerCluster + 1) {
+            if (!isBackdrop(layout.items[item]) && layout.items[item].kind < Item::Kind::Folded)
+                painter.fillRect(atLeast(shown(layout.items[item]), 1), theme.cluster(0).line);
         }
     }
-    for (const auto& [line, colour] : litLines) {
+    for (const auto& [line, colour] : highlightedLines) {
         painter.setPen(QPen(colour, 0));
         painter.drawPolyline(line);
     }
-    for (const auto& [rect, colour] : lit)
+    for (const auto& [rect, colour] : highlighted)
         painter.fillRect(rect, colour);
 }
 
@@ -122,7 +123,7 @@ void Minimap::paintEvent(QPaintEvent* /*event*/)
         drawImage();
     QPainter painter(this);
     painter.drawImage(QPoint(), m_image);
-    QColor colour = m_canvas->picture()->artist().theme().selection();
+    QColor colour = m_canvas->picture()->renderer().theme().selection();
     painter.setPen(QPen(colour, 1));
     colour.setAlpha(24);
     painter.setBrush(colour);

@@ -72,7 +72,7 @@ ScopeId graphOf(const Node& node, std::string_view attributeName)
 
 } // namespace
 
-Page bindingSections(const PageMaker& make, NodeId id)
+Sections bindingSections(const PageMaker& make, NodeId id)
 {
     const Model& model = make.model();
     const Node& node = model[id];
@@ -80,11 +80,11 @@ Page bindingSections(const PageMaker& make, NodeId id)
     const ScopeId elseBranch = graphOf(node, "else_branch");
     const bool sideBySide = node.is("If") && thenBranch && elseBranch;
 
-    Page page;
+    Sections page;
     if (sideBySide)
         page.push_back(branches(make, node, thenBranch, elseBranch));
     for (const ScopeId body : boundScopes(model, id)) {
-        std::vector<Binding> bindings = bindingsOf(make.structure(), id, body);
+        std::vector<Binding> bindings = bindingsOf(make.resolved(), id, body);
         if (sideBySide)
             std::erase_if(bindings, [](const Binding& binding) { return binding.bodyInput < 0; });
         const QString title = model[body].owner == id ? "Bindings of " + scopeTitle(model, body) : "Bindings";

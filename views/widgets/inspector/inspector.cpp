@@ -8,12 +8,12 @@ namespace {
 struct PageOf {
     const PageMaker& make;
 
-    Page operator()(std::monostate) const { return modelPage(make); }
-    Page operator()(ScopeId scope) const { return scopePage(make, scope); }
-    Page operator()(NodeId node) const { return nodePage(make, node); }
-    Page operator()(ValueId value) const { return valuePage(make, value); }
-    Page operator()(ReadId read) const { return readPage(make, read); }
-    Page operator()(PartitionId partition) const { return partitionPage(make, partition); }
+    Sections operator()(std::monostate) const { return modelPage(make); }
+    Sections operator()(ScopeId scope) const { return scopePage(make, scope); }
+    Sections operator()(NodeId node) const { return nodePage(make, node); }
+    Sections operator()(ValueId value) const { return valuePage(make, value); }
+    Sections operator()(ReadId read) const { return readPage(make, read); }
+    Sections operator()(PartitionId partition) const { return partitionPage(make, partition); }
 };
 
 } // namespace
@@ -21,14 +21,15 @@ struct PageOf {
 Inspector::Inspector(Requests& requests, QWidget* parent) : RowList("Details", parent), m_requests(requests)
 {}
 
-void Inspector::inspect(const std::shared_ptr<const Report>& report, const Spot& spot)
+void Inspector::inspect(const std::shared_ptr<const Report>& report, const ElementInstance& instance)
 {
-    if (report == m_report && spot == m_spot)
+    if (report == m_report && instance == m_instance)
         return;
-    const bool samePlace = report && m_report && report->structure == m_report->structure && spot == m_spot;
-    setPage(report ? std::visit(PageOf{PageMaker(report, m_requests, spot.calls)}, spot.subject) : Page(), samePlace);
+    const bool samePlace = report && m_report && report->resolved == m_report->resolved && instance == m_instance;
+    setPage(report ? std::visit(PageOf{PageMaker(report, m_requests, instance.calls)}, instance.element) : Sections(),
+        samePlace);
     m_report = report;
-    m_spot = spot;
+    m_instance = instance;
 }
 
 } // namespace scopelens

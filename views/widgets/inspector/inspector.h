@@ -15,13 +15,13 @@ public:
     explicit Inspector(Requests& requests, QWidget* parent = nullptr);
 
     /// `report` may be null.
-    void inspect(const std::shared_ptr<const Report>& report, const Spot& spot);
+    void inspect(const std::shared_ptr<const Report>& report, const ElementInstance& instance);
     QSize sizeHint() const override { return {340, 400}; }
 
 private:
     Requests& m_requests;
     std::shared_ptr<const Report> m_report;
-    Spot m_spot;
+    ElementInstance m_instance;
 };
 
 } // namespace scopelens

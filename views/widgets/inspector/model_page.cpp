@@ -64,26 +64,26 @@ Section functions(const PageMaker& make)
 
 Section operators(const PageMaker& make)
 {
-    std::unordered_map<std::string_view, Spotlight> nodesByOperator;
+    std::unordered_map<std::string_view, ElementSet> nodesByOperator;
     for (const NodeId node : make.model().nodes.ids())
         nodesByOperator[make.model()[node].opType].emplace_back(node);
-    using Entry = std::pair<std::string_view, Spotlight>;
+    using Entry = std::pair<std::string_view, ElementSet>;
     std::vector<Entry> entries(std::move_iterator(nodesByOperator.begin()), std::move_iterator(nodesByOperator.end()));
     std::ranges::sort(
         entries, {}, [](const Entry& entry) { return std::pair(-std::ssize(entry.second), entry.first); });
     return sectionOf("Operators", std::move(entries), [make](const Entry& entry) {
         const QString name = plainText(entry.first);
         const QString count = counted(entry.second.size(), "node");
-        const Action light = [requests = &make.requests(), trace = LitTrace{entry.second, name + ": " + count}] {
-            emit requests->light(trace, {});
+        const Action highlight = [requests = &make.requests(), trace = Trace{entry.second, name + ": " + count}] {
+            emit requests->highlight(trace, {});
         };
-        return Row{{{{{name, Cell::Look::Plain, light}}, {muted(count)}}}};
+        return Row{{{{{name, Cell::Look::Plain, highlight}}, {muted(count)}}}};
     });
 }
 
 } // namespace
 
-Page modelPage(const PageMaker& make)
+Sections modelPage(const PageMaker& make)
 {
     const Model& model = make.model();
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };

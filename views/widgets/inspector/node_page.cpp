@@ -5,7 +5,7 @@
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 
 namespace scopelens {
@@ -137,7 +137,7 @@ Row appliedAttributeRow(const PageMaker& make, const QString& label, FunctionId 
     return row;
 }
 
-Page nodePage(const PageMaker& make, NodeId id)
+Sections nodePage(const PageMaker& make, NodeId id)
 {
     const Model& model = make.model();
     const Node& node = model[id];
@@ -150,13 +150,13 @@ Page nodePage(const PageMaker& make, NodeId id)
         facts.push_back(factRow("Domain", {plainText(node.domain)}));
     facts.push_back({{{{muted("In")}, {make.link(node.scope)}}}});
     if (node.callee) {
-        const ClusterKey opened = *clusterOfCall(make.structure(), id, make.calls());
+        const ClusterKey opened = *clusterOfCall(make.resolved(), id, make.calls());
         const Action toggle = [requests = &make.requests(), opened] { emit requests->toggle(opened); };
         facts.push_back({{{{muted("Calls")}, {make.at({}).link(opened.scope)}}}});
         facts.push_back({{{{{"Open or close here", Cell::Look::Plain, toggle}}, {make.viewAloneLink(opened)}}}});
     }
 
-    Page page{headSection(plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
+    Sections page{headSection(plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
         make.findings([id](const Place& place) { return place.node == id; }), inputs(make, id, schema),
         make.captures(node.bodies), outputs(make, id, schema)};
     std::ranges::move(bindingSections(make, id), std::back_inserter(page));

@@ -5,7 +5,7 @@
 #include "model/analysis/weights.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 
 #include <unordered_set>
@@ -18,20 +18,22 @@ PageMaker::PageMaker(std::shared_ptr<const Report> report, Requests& requests, C
 
 PageMaker PageMaker::inside(NodeId call) const
 {
-    return at(clusterOfCall(structure(), call, m_calls)->calls);
+    return at(clusterOfCall(resolved(), call, m_calls)->calls);
 }
 
-Action PageMaker::selecting(const Subject& subject) const
+Action PageMaker::selecting(const Element& element) const
 {
-    return [requests = m_requests, spot = spotNear(structure(), subject, m_calls)] { emit requests->select(spot); };
+    return [requests = m_requests, instance = instanceNear(resolved(), element, m_calls)] {
+        emit requests->select(instance);
+    };
 }
 
-Cell PageMaker::link(const Subject& subject) const
+Cell PageMaker::link(const Element& element) const
 {
-    const auto* id = std::get_if<ReadId>(&subject);
+    const auto* id = std::get_if<ReadId>(&element);
     if (id && names()[*id].omitted)
         return muted("left out");
-    Cell cell = link(subject, nameOf(structure(), subject));
+    Cell cell = link(element, nameOf(resolved(), element));
     if (id && names()[*id].captured())
         cell.style = Cell::Look::Capture;
     else if (id && names()[*id].unresolved())
@@ -39,9 +41,9 @@ Cell PageMaker::link(const Subject& subject) const
     return cell;
 }
 
-Cell PageMaker::link(const Subject& subject, const QString& text) const
+Cell PageMaker::link(const Element& element, const QString& text) const
 {
-    return {text.trimmed().isEmpty() ? u'“' + text + u'”' : text, Cell::Look::Plain, selecting(subject)};
+    return {text.trimmed().isEmpty() ? u'“' + text + u'”' : text, Cell::Look::Plain, selecting(element)};
 }
 
 Cell PageMaker::tensorLink(TensorId tensor, const QString& name) const
@@ -82,7 +84,7 @@ Row PageMaker::definitionRow(ReadId id, const QString& parameter) const
     if (read.captured())
         origin += ", " + counted(read.levels, "level") + " up";
     row.lines.push_back({{muted(origin)}, {value.tensor ? tensorLink(value.tensor, plainText(value.name)) : Cell()}});
-    for (const ReadId weight : weightsBehind(structure(), read.value))
+    for (const ReadId weight : weightsBehind(resolved(), read.value))
         row.lines.push_back({{muted("made of"), link(weight)}});
     return row;
 }
@@ -93,7 +95,9 @@ Row PageMaker::readerRow(ReadId id) const
     const QString slot = QString::number(read.slot);
     const Cell reader{read.node ? nodeText(model(), read.node) : "output " + slot,
         read.captured() ? Cell::Look::Capture : Cell::Look::Plain,
-        [requests = m_requests, spot = spotNear(structure(), id, m_calls)] { emit requests->selectReader(spot); }};
+        [requests = m_requests, instance = instanceNear(resolved(), id, m_calls)] {
+            emit requests->selectReader(instance);
+        }};
     return {{{{reader}, {muted(read.node ? "input " + slot : QString())}},
         {{muted(briefScopeLabel(model(), read.scope))},
             {muted(read.captured() ? counted(read.levels, "level") : QString())}}}};
@@ -104,7 +108,7 @@ Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
     Row row{{{{{severityName(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
         paragraph(finding.message)}};
     row.action = [make = *this, &finding] {
-        emit make.requests().light(traceOf(make.structure(), finding), {finding.place.subject});
+        emit make.requests().highlight(traceOf(make.resolved(), finding), {finding.place.element});
     };
     if (withRepair) {
         row.lines.push_back(paragraph("Repair: " + finding.fix));
@@ -112,7 +116,7 @@ Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
             row.lines.push_back(paragraph(finding.tools, Cell::Look::Muted));
         constexpr std::size_t mostPlaces = 12;
         for (const Place& place : finding.related | std::views::take(mostPlaces))
-            row.lines.push_back({{muted("See"), link(place.subject)}, {muted(briefScopeLabel(model(), place.scope))}});
+            row.lines.push_back({{muted("See"), link(place.element)}, {muted(briefScopeLabel(model(), place.scope))}});
     }
     return row;
 }

@@ -14,7 +14,7 @@ public:
     PageMaker(std::shared_ptr<const Report> report, Requests& requests, CallPath calls = {});
 
     const Report& report() const { return *m_report; }
-    const Structure& structure() const { return *m_report->structure; }
+    const ResolvedModel& resolved() const { return *m_report->resolved; }
     const Model& model() const { return m_report->model(); }
     const Names& names() const { return m_report->names(); }
     const CallPath& calls() const { return m_calls; }
@@ -23,10 +23,10 @@ public:
     /// For links into the function that `call` calls, opened in place there.
     PageMaker inside(NodeId call) const;
 
-    Action selecting(const Subject& subject) const;
-    /// The subject's name, in the colour of a capture or a fault where it is such a read.
-    Cell link(const Subject& subject) const;
-    Cell link(const Subject& subject, const QString& text) const;
+    Action selecting(const Element& element) const;
+    /// The element's name, in the colour of a capture or a fault where it is such a read.
+    Cell link(const Element& element) const;
+    Cell link(const Element& element, const QString& text) const;
     Cell tensorLink(TensorId tensor, const QString& name) const;
     Cell viewAloneLink(const ClusterKey& cluster) const;
     Cell typeCell(ValueId value) const;
@@ -55,15 +55,15 @@ QString plainLines(std::string_view bytes);
 /// The top of a page: a title, what kind of thing it is, and then the rows.
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, const std::string& doc = {});
 
-Page modelPage(const PageMaker& make);
-Page scopePage(const PageMaker& make, ScopeId scope);
-Page partitionPage(const PageMaker& make, PartitionId partition);
-Page nodePage(const PageMaker& make, NodeId node);
-Page valuePage(const PageMaker& make, ValueId value);
-Page readPage(const PageMaker& make, ReadId read);
+Sections modelPage(const PageMaker& make);
+Sections scopePage(const PageMaker& make, ScopeId scope);
+Sections partitionPage(const PageMaker& make, PartitionId partition);
+Sections nodePage(const PageMaker& make, NodeId node);
+Sections valuePage(const PageMaker& make, ValueId value);
+Sections readPage(const PageMaker& make, ReadId read);
 
 /// The slots between a node and its bodies or function; an If's branches side by side.
-Page bindingSections(const PageMaker& make, NodeId node);
+Sections bindingSections(const PageMaker& make, NodeId node);
 /// What the function's attribute `name` amounts to through the page's calls.
 Row appliedAttributeRow(const PageMaker& make, const QString& label, FunctionId function, const std::string& name);
 

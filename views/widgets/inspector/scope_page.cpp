@@ -4,7 +4,7 @@
 #include "model/analysis/training.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 
 namespace scopelens {
 namespace {
@@ -31,8 +31,8 @@ void addTraffic(std::vector<Row>& rows, const PageMaker& make, const FunctionRol
 Section calls(const PageMaker& make, const Function& function)
 {
     return sectionOf("Calls", function.calls, [make](NodeId call) {
-        const Spot place = spotNear(make.structure(), call, make.calls());
-        const ClusterKey opened = *clusterOfCall(make.structure(), call, place.calls);
+        const ElementInstance place = instanceNear(make.resolved(), call, make.calls());
+        const ClusterKey opened = *clusterOfCall(make.resolved(), call, place.calls);
         const PageMaker there = make.at(opened.calls);
         return Row{{{{make.link(call)}, {there.link(opened.scope, "Open here")}},
             {{muted(briefScopeLabel(make.model(), make.model()[call].scope))}}}};
@@ -49,7 +49,7 @@ Section attributes(const PageMaker& make, FunctionId id)
 
 Section training(const PageMaker& make, ScopeId scope)
 {
-    std::vector<TrainingBinding> bindings = trainingBindings(make.structure());
+    std::vector<TrainingBinding> bindings = trainingBindings(make.resolved());
     std::erase_if(bindings, [scope](const TrainingBinding& binding) { return binding.graph != scope; });
     return sectionOf("Training bindings", std::move(bindings), [make](const TrainingBinding& binding) {
         const auto fault = [](const std::string& name) { return Cell{plainText(name), Cell::Look::Fault}; };
@@ -77,7 +77,7 @@ Section nodes(const PageMaker& make, const std::vector<NodeId>& ids)
 
 } // namespace
 
-Page scopePage(const PageMaker& make, ScopeId id)
+Sections scopePage(const PageMaker& make, ScopeId id)
 {
     const Model& model = make.model();
     const Scope& scope = model[id];
@@ -92,14 +92,14 @@ Page scopePage(const PageMaker& make, ScopeId id)
         facts.push_back(factRow("Identity", {functionLabel(model, scope.function)}));
     if (isFunction && !make.calls().empty())
         facts.push_back(factRow("At the call", make.link(make.calls().back())));
-    facts.push_back(factRow("Id", {plainText(clusterPath(make.structure(), cluster))}));
+    facts.push_back(factRow("Id", {plainText(clusterPath(make.resolved(), cluster))}));
     if (!scope.name.empty() && !isFunction)
         facts.push_back(factRow("Graph name", {plainText(scope.name)}));
     addTraffic(facts, make, roles);
 
     const QString title = isFunction ? plainText(model[scope.function].name) : scopeTitle(model, id);
-    Page page{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),
-        make.findings([id](const Place& place) { return place.subject == Subject(id); }), make.captures({id})};
+    Sections page{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),
+        make.findings([id](const Place& place) { return place.element == Element(id); }), make.captures({id})};
     if (isFunction) {
         page.push_back(attributes(make, scope.function));
         page.push_back(calls(make, model[scope.function]));
@@ -110,13 +110,13 @@ Page scopePage(const PageMaker& make, ScopeId id)
     return page;
 }
 
-Page partitionPage(const PageMaker& make, PartitionId id)
+Sections partitionPage(const PageMaker& make, PartitionId id)
 {
-    const Partition& partition = make.structure().partitions[id];
+    const Partition& partition = make.resolved().partitions[id];
     const FunctionRoles& roles = make.report().roles.partitions[id];
     const ClusterKey cluster{Model::main, {}, id};
     std::vector<Row> facts{{{{{muted(counted(partition.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}},
-        factRow("Id", {plainText(clusterPath(make.structure(), cluster))})};
+        factRow("Id", {plainText(clusterPath(make.resolved(), cluster))})};
     addTraffic(facts, make, roles);
     return {headSection(plainText(partition.name), "partition", std::move(facts)), make.placeholders(roles),
         nodes(make, partition.nodes)};

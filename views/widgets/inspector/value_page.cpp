@@ -5,7 +5,7 @@
 #include "model/analysis/weights.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 
 #include <set>
 
@@ -25,7 +25,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     if (value.node)
         rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});
     rows.push_back({{{{muted("Defined in")}, {make.link(value.scope)}}}});
-    for (const ReadId weight : weightsBehind(make.structure(), id))
+    for (const ReadId weight : weightsBehind(make.resolved(), id))
         rows.push_back({{{{muted("Made of")}, {make.link(weight)}}}});
     if (const ValueId hidden = make.names().hiddenBy(id))
         rows.push_back(factRow("Hides", make.link(hidden, definitionText(model, hidden))));
@@ -43,7 +43,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
 Section steps(const PageMaker& make, ValueId id)
 {
     const Model& model = make.model();
-    std::vector<Step> steps = stepsFrom(make.structure(), id);
+    std::vector<Step> steps = stepsFrom(make.resolved(), id);
     // Inside one call, a parameter has just that call's argument.
     if (!make.calls().empty() && model[id].kind == ValueKind::Input
         && model[model[id].scope].kind == ScopeKind::Function)
@@ -80,8 +80,8 @@ Section roles(const PageMaker& make, ValueId id)
 
     return sectionOf("Roles", std::move(functions), [make, &value](const FunctionRoles* function) {
         const Placeholder& placeholder = *function->find(value.name);
-        const Spot place = spotOf({function->scope, {}, function->partition});
-        Row row{{{{make.link(place.subject)}, {PageMaker::roleChip(placeholder)}},
+        const ElementInstance place = instanceOf({function->scope, {}, function->partition});
+        Row row{{{{make.link(place.element)}, {PageMaker::roleChip(placeholder)}},
             paragraph(placeholder.reason, Cell::Look::Muted)}};
         if (const Placeholder* pair = function->find(placeholder.pair); pair && pair->value && pair != &placeholder)
             row.lines.push_back({{muted("⇄"), make.link(pair->value)}});
@@ -106,7 +106,7 @@ Section path(const PageMaker& make, const Read& read)
                   : make.link(read.scope, "output " + QString::number(read.slot)));
     if (read.value) {
         for (ScopeId scope = read.scope; scope && scope != model[read.value].scope; scope = model[scope].parent)
-            add("enters", make.link(scope, clusterTitle(make.structure(), {scope})));
+            add("enters", make.link(scope, clusterTitle(make.resolved(), {scope})));
         add("defined as", make.link(read.value));
     }
     std::ranges::reverse(rows);
@@ -117,22 +117,22 @@ Section path(const PageMaker& make, const Read& read)
 
 } // namespace
 
-Page valuePage(const PageMaker& make, ValueId id)
+Sections valuePage(const PageMaker& make, ValueId id)
 {
     const Value& value = make.model()[id];
     const char* kind = value.node ? "value" : value.kind == ValueKind::Input ? "input" : "initializer";
     return {headSection(plainText(value.name), kind, facts(make, id, false), value.doc),
-        make.findings([id](const Place& place) { return place.subject == Subject(id); }), steps(make, id),
+        make.findings([id](const Place& place) { return place.element == Element(id); }), steps(make, id),
         reads(make, id), roles(make, id)};
 }
 
-Page readPage(const PageMaker& make, ReadId id)
+Sections readPage(const PageMaker& make, ReadId id)
 {
     const Read& read = make.names()[id];
     const char* kind = read.captured() ? "captured" : read.unresolved() ? "unresolved" : "read";
-    Page page{headSection(nameOf(make.structure(), id), kind,
-                  read.value ? facts(make, read.value, read.captured()) : std::vector<Row>()),
-        make.findings([id](const Place& place) { return place.subject == Subject(id); }), path(make, read)};
+    Sections page{headSection(nameOf(make.resolved(), id), kind,
+                      read.value ? facts(make, read.value, read.captured()) : std::vector<Row>()),
+        make.findings([id](const Place& place) { return place.element == Element(id); }), path(make, read)};
     if (read.value)
         page.insert(page.end(), {steps(make, read.value), reads(make, read.value), roles(make, read.value)});
     return page;

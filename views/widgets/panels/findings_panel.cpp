@@ -13,7 +13,7 @@
 namespace scopelens {
 namespace {
 
-Page remark(const QString& text)
+Sections remark(const QString& text)
 {
     return {sectionOf({}, {Row{{paragraph(text, Cell::Look::Muted)}}})};
 }
@@ -76,7 +76,7 @@ void FindingsPanel::refresh(bool followBestMatch)
         listFindings();
     } else {
         m_job.start([report = m_report, text = message.toStdString()](
-                        const Progress&) { return explain(*report->structure, report->findings, text); },
+                        const Progress&) { return explain(*report->resolved, report->findings, text); },
             [this, followBestMatch](std::vector<Match> matches) {
                 const bool found = !matches.empty();
                 listMatches(std::move(matches));
@@ -120,7 +120,7 @@ void FindingsPanel::listMatches(std::vector<Match> matches)
         {sectionOf("Matches", std::move(matches), [make = PageMaker(m_report, m_requests)](const Match& match) {
             if (match.finding)
                 return make.findingRow(make.report().findings[*match.finding], false);
-            return Row{{{{make.link(match.place.subject)}, {muted("no finding")}}, paragraph(match.description)}};
+            return Row{{{{make.link(match.place.element)}, {muted("no finding")}}, paragraph(match.description)}};
         })});
 }
 

@@ -1,6 +1,6 @@
 #include "views/widgets/panels/notes_panel.h"
 
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/rows/row_list.h"
@@ -24,12 +24,12 @@ QString scopeName(const Anchor& anchor)
     return anchor.scopeLabel.section(" › ", -1);
 }
 
-std::vector<Cell> placeCells(const PageMaker& make, const Anchor& anchor, const Subject& subject)
+std::vector<Cell> placeCells(const PageMaker& make, const Anchor& anchor, const Element& element)
 {
-    if (subject == Subject())
+    if (element == Element())
         return {{"detached", Severity::Warning}, {anchorName(anchor)}};
     return {
-        make.link(subject), muted(std::holds_alternative<ScopeId>(subject) ? QString() : "in " + scopeName(anchor))};
+        make.link(element), muted(std::holds_alternative<ScopeId>(element) ? QString() : "in " + scopeName(anchor))};
 }
 
 } // namespace
@@ -52,7 +52,7 @@ NotesPanel::NotesPanel(Requests& requests, QWidget* parent)
 
 void NotesPanel::setNotes(const std::shared_ptr<const Report>& report, const Notes& notes, const PlacedNotes& placed)
 {
-    const bool sameModel = report && m_report && report->structure == m_report->structure;
+    const bool sameModel = report && m_report && report->resolved == m_report->resolved;
     if (report == m_report && notes == m_notes)
         return;
     m_report = report;
@@ -68,15 +68,15 @@ void NotesPanel::setNotes(const std::shared_ptr<const Report>& report, const Not
     };
     const auto noteRow = [=, this, written = notes.notes, places = placed.notes](std::size_t index) {
         const Note& note = written[index];
-        const Subject& subject = places[index].subject;
+        const Element& element = places[index].element;
         const Action edit = [this, note] { this->edit(note); };
-        return Row{{{placeCells(make, note.anchor, subject),
+        return Row{{{placeCells(make, note.anchor, element),
                         {{"Edit", Cell::Look::Muted, edit}, removeLink("Remove", {{note}})}},
             paragraph(note.text)}};
     };
     const auto pinRow = [=, pins = notes.pins, values = placed.pins](std::size_t index) {
-        const Subject subject = values[index] ? Subject(values[index]) : Subject();
-        Row row{{{placeCells(make, pins[index], subject), {removeLink("Unpin", {{}, {pins[index]}})}},
+        const Element element = values[index] ? Element(values[index]) : Element();
+        Row row{{{placeCells(make, pins[index], element), {removeLink("Unpin", {{}, {pins[index]}})}},
             {{muted(pins[index].scopeLabel)}}}};
         if (!values[index])
             row.action = [] {}; // Or else a click on the row would follow its only link, and unpin it.
@@ -86,9 +86,9 @@ void NotesPanel::setNotes(const std::shared_ptr<const Report>& report, const Not
     updateEditor();
 }
 
-void NotesPanel::setSelection(const Subject& subject)
+void NotesPanel::setSelection(const Element& element)
 {
-    m_selection = subject;
+    m_selection = element;
     updateEditor();
 }
 
@@ -106,11 +106,11 @@ void NotesPanel::updateEditor()
     if (m_edited)
         target = anchorName(m_edited->anchor);
     else if (m_report)
-        target = m_selection == Subject() ? "main" : nameOf(*m_report->structure, m_selection);
+        target = m_selection == Element() ? "main" : nameOf(*m_report->resolved, m_selection);
     target = fontMetrics().elidedText(target.right(500), Qt::ElideMiddle, 150);
-    if (m_report && !m_edited && m_selection != Subject() && !std::holds_alternative<ScopeId>(m_selection)) {
+    if (m_report && !m_edited && m_selection != Element() && !std::holds_alternative<ScopeId>(m_selection)) {
         // A note on a read hangs on its definition.
-        const Anchor anchor = *anchorOf(*m_report->structure, m_selection);
+        const Anchor anchor = *anchorOf(*m_report->resolved, m_selection);
         target += " in " + fontMetrics().elidedText(scopeName(anchor), Qt::ElideMiddle, 150);
     }
     m_target->setText(!m_report ? QString() : (m_edited ? "Editing " : "On ") + target);
@@ -124,7 +124,7 @@ void NotesPanel::submit()
     if (const auto edited = std::exchange(m_edited, std::nullopt))
         emit rewordRequested(*edited, text);
     else
-        emit addRequested(m_selection == Subject() ? Subject(Model::main) : m_selection, text);
+        emit addRequested(m_selection == Element() ? Element(Model::main) : m_selection, text);
     m_text->clear();
 }
 

@@ -23,10 +23,10 @@ public:
 
     /// `report` may be null. `placed` has an entry for each of `notes`.
     void setNotes(const std::shared_ptr<const Report>& report, const Notes& notes, const PlacedNotes& placed);
-    void setSelection(const Subject& subject);
+    void setSelection(const Element& element);
 
 signals:
-    void addRequested(const scopelens::Subject& subject, const QString& text);
+    void addRequested(const scopelens::Element& element, const QString& text);
     void rewordRequested(const scopelens::Note& note, const QString& text);
     void removeRequested(const scopelens::Notes& entries);
 
@@ -41,7 +41,7 @@ private:
     Requests& m_requests;
     std::shared_ptr<const Report> m_report;
     Notes m_notes;
-    Subject m_selection;
+    Element m_selection;
     std::optional<Note> m_edited;
 
     QLabel* m_target;

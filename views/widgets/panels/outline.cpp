@@ -1,7 +1,7 @@
 #include "views/widgets/panels/outline.h"
 
 #include "model/report/report.h"
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
 
@@ -26,7 +26,7 @@ public:
         m_view = view;
         if (report == m_report)
             return false;
-        const bool other = !report || !m_report || report->structure != m_report->structure;
+        const bool other = !report || !m_report || report->resolved != m_report->resolved;
         if (other)
             beginResetModel();
         m_report = report;
@@ -74,14 +74,14 @@ public:
 
     QVariant data(const QModelIndex& index, int role) const override
     {
-        const Structure& structure = *m_report->structure;
+        const ResolvedModel& resolved = *m_report->resolved;
         const Entry& entry = m_entries[index.internalId()];
         const Theme theme = themeOf(m_outline);
         switch (role) {
         case Qt::DisplayRole:
-            return index.column() == Title ? clusterTitle(structure, entry.cluster) : countText(entry, index.column());
+            return index.column() == Title ? clusterTitle(resolved, entry.cluster) : countText(entry, index.column());
         case Qt::ToolTipRole:
-            return plainToolTip(nameOf(structure, spotOf(entry.cluster).subject));
+            return plainToolTip(nameOf(resolved, instanceOf(entry.cluster).element));
         case Qt::TextAlignmentRole:
             return alignmentOf(index.column());
         case Qt::ForegroundRole:
@@ -89,8 +89,8 @@ public:
                 return theme.capture();
             if (index.column() == Findings)
                 return theme.severity(entry.worst).line;
-            return index.column() == Title && isOpen(structure, m_view, entry.cluster) ? theme.text()
-                                                                                       : theme.mutedText();
+            return index.column() == Title && isOpen(resolved, m_view, entry.cluster) ? theme.text()
+                                                                                      : theme.mutedText();
         default:
             return {};
         }
@@ -123,7 +123,7 @@ private:
         std::size_t count = entry.findings;
         if (column == Nodes)
             count =
-                (partition ? m_report->structure->partitions[partition].nodes : m_report->model()[scope].nodes).size();
+                (partition ? m_report->resolved->partitions[partition].nodes : m_report->model()[scope].nodes).size();
         else if (column == Captures)
             count = m_report->names().captures(scope).size();
         return count == 0 && column != Nodes ? QString() : QString::number(count);
@@ -145,7 +145,7 @@ private:
         };
         for (const ScopeId scope : model.scopes.ids())
             add({scope});
-        for (const PartitionId partition : m_report->structure->partitions.ids())
+        for (const PartitionId partition : m_report->resolved->partitions.ids())
             add({Model::main, {}, partition});
         for (const Finding& finding : m_report->findings) {
             for (ScopeId scope = finding.place.scope; scope; scope = model[scope].parent) {
@@ -181,12 +181,13 @@ Outline::Outline(Requests& requests, QWidget* parent) : QTreeView(parent), m_req
     header()->resizeSection(Findings, 4 * digit);
 
     connect(this, &QTreeView::clicked, this,
-        [this](const QModelIndex& index) { emit m_requests.select(spotOf(m_tree->clusterAt(index))); });
+        [this](const QModelIndex& index) { emit m_requests.select(instanceOf(m_tree->clusterAt(index))); });
     connect(this, &QTreeView::doubleClicked, this,
         [this](const QModelIndex& index) { emit m_requests.viewAlone(m_tree->clusterAt(index)); });
 }
 
-void Outline::follow(const std::shared_ptr<const Report>& report, const ViewState& view, const Spot& selection)
+void Outline::follow(
+    const std::shared_ptr<const Report>& report, const ViewState& view, const ElementInstance& selection)
 {
     constexpr std::size_t mostUnfolded = 30;
     if (m_tree->show(report, view) && report) {
@@ -196,7 +197,7 @@ void Outline::follow(const std::shared_ptr<const Report>& report, const ViewStat
             expand(m_tree->indexOf({Model::main}));
     }
     if (report) {
-        setCurrentIndex(m_tree->indexOf(clusterAt(*report->structure, selection)));
+        setCurrentIndex(m_tree->indexOf(clusterAt(*report->resolved, selection)));
         scrollTo(currentIndex());
     }
     viewport()->update();
@@ -205,7 +206,7 @@ void Outline::follow(const std::shared_ptr<const Report>& report, const ViewStat
 void Outline::keyPressEvent(QKeyEvent* event)
 {
     if (currentIndex().isValid() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
-        emit m_requests.select(spotOf(m_tree->clusterAt(currentIndex())));
+        emit m_requests.select(instanceOf(m_tree->clusterAt(currentIndex())));
     else if (currentIndex().isValid() && event->key() == Qt::Key_Space)
         emit m_requests.toggle(m_tree->clusterAt(currentIndex()));
     else
@@ -215,7 +216,7 @@ void Outline::keyPressEvent(QKeyEvent* event)
 void Outline::contextMenuEvent(QContextMenuEvent* event)
 {
     if (currentIndex().isValid())
-        emit menuRequested(spotOf(m_tree->clusterAt(currentIndex())), event->globalPos());
+        emit menuRequested(instanceOf(m_tree->clusterAt(currentIndex())), event->globalPos());
 }
 
 } // namespace scopelens

@@ -1,7 +1,7 @@
 #include "views/widgets/panels/role_matrix.h"
 
+#include "model/analysis/resolved_model.h"
 #include "model/analysis/role_table.h"
-#include "model/analysis/structure.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/widget_style.h"
@@ -19,7 +19,7 @@ void RoleMatrix::show(const std::shared_ptr<const Report>& report, const Filter&
     std::unordered_set<std::string_view> listed;
     for (const FunctionRoles* function : report ? allFunctions(report->roles) : std::vector<const FunctionRoles*>()) {
         if (!filter.function.isEmpty()
-            && !functionLabel(*report->structure, *function).contains(filter.function, Qt::CaseInsensitive))
+            && !functionLabel(*report->resolved, *function).contains(filter.function, Qt::CaseInsensitive))
             continue;
         bool any = false;
         for (const Placeholder& placeholder : function->placeholders) {
@@ -51,7 +51,7 @@ const Placeholder* RoleMatrix::placeholderAt(const QModelIndex& index) const
 QString RoleMatrix::trafficOf(const FunctionRoles& function) const
 {
     return QStringLiteral("%1. To copy in: %2. To copy out: %3.")
-        .arg(functionLabel(*m_report->structure, function), trafficText(trafficIn(function, m_report->types)),
+        .arg(functionLabel(*m_report->resolved, function), trafficText(trafficIn(function, m_report->types)),
             trafficText(trafficOut(function, m_report->types)));
 }
 
@@ -59,7 +59,7 @@ QString RoleMatrix::text() const
 {
     std::vector<std::string> names;
     std::ranges::transform(m_rows, std::back_inserter(names), &Placeholder::name);
-    return m_report ? roleTableText(*m_report->structure, m_report->types, m_functions, names) : QString();
+    return m_report ? roleTableText(*m_report->resolved, m_report->types, m_functions, names) : QString();
 }
 
 int RoleMatrix::rowCount(const QModelIndex& parent) const
@@ -105,7 +105,7 @@ QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int ro
     if (role == Qt::DisplayRole && function) {
         // Qt 6.4 cuts a styled heading off on both sides instead of shortening it.
         constexpr qsizetype longestLine = 15;
-        QString label = function->partition ? functionLabel(*m_report->structure, *function)
+        QString label = function->partition ? functionLabel(*m_report->resolved, *function)
                                             : briefScopeLabel(m_report->model(), function->scope);
         QStringList lines = label.replace("::", " › ").section(" › ", -2).split(" › ");
         for (QString& line : lines) {

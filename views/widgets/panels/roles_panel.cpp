@@ -1,6 +1,6 @@
 #include "views/widgets/panels/roles_panel.h"
 
-#include "views/diagram/spots.h"
+#include "views/diagram/instances.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
@@ -44,23 +44,23 @@ QTableView* tableOf(RoleMatrix& matrix, const QString& accessibleName)
 }
 
 /// The read by which a value enters a function or leaves it; else its definition.
-Subject placeOf(const Structure& structure, const FunctionRoles& function, const Placeholder& placeholder)
+Element placeOf(const ResolvedModel& resolved, const FunctionRoles& function, const Placeholder& placeholder)
 {
     if (!placeholder.value)
         return function.scope;
-    const Model& model = structure.model;
+    const Model& model = resolved.model;
     if (function.partition) {
-        const auto& nodes = structure.partitions[function.partition].nodes;
+        const auto& nodes = resolved.partitions[function.partition].nodes;
 
-        const auto reads = structure.names.readsOf(placeholder.value);
+        const auto reads = resolved.names.readsOf(placeholder.value);
         const auto found = std::ranges::find_if(
-            reads, [&](ReadId read) { return std::ranges::binary_search(nodes, structure.names[read].node); });
-        return found == reads.end() || placeholder.role == Role::Output ? Subject(placeholder.value) : Subject(*found);
+            reads, [&](ReadId read) { return std::ranges::binary_search(nodes, resolved.names[read].node); });
+        return found == reads.end() || placeholder.role == Role::Output ? Element(placeholder.value) : Element(*found);
     }
     const ReadId read = model[placeholder.value].scope == function.scope
         ? ReadId()
-        : structure.names.firstReadWithin(function.scope, placeholder.value);
-    return read ? Subject(read) : Subject(placeholder.value);
+        : resolved.names.firstReadWithin(function.scope, placeholder.value);
+    return read ? Element(read) : Element(placeholder.value);
 }
 
 } // namespace
@@ -138,9 +138,9 @@ void RolesPanel::visit(const QModelIndex& index)
     const Placeholder* placeholder = m_matrix.placeholderAt(index);
     const FunctionRoles* function = m_matrix.functionAt(index.column());
     if (function && placeholder)
-        emit m_requests.select({placeOf(*m_report->structure, *function, *placeholder)});
+        emit m_requests.select({placeOf(*m_report->resolved, *function, *placeholder)});
     else if (function)
-        emit m_requests.select(spotOf({function->scope, {}, function->partition}));
+        emit m_requests.select(instanceOf({function->scope, {}, function->partition}));
     else if (placeholder->value)
         emit m_requests.select({placeholder->value});
 }

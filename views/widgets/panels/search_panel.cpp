@@ -20,17 +20,17 @@ namespace {
 
 std::shared_ptr<const SearchIndex> indexOf(const Report& report, const Progress& progress)
 {
-    return freedInBackground(std::make_shared<const SearchIndex>(*report.structure, progress));
+    return freedInBackground(std::make_shared<const SearchIndex>(*report.resolved, progress));
 }
 
 Row hitRow(const PageMaker& make, const SearchHit& hit)
 {
     Cell kind = muted("unresolved");
-    if (const auto* node = std::get_if<NodeId>(&hit.subject))
+    if (const auto* node = std::get_if<NodeId>(&hit.element))
         kind = {hit.field == SearchField::Attribute ? hit.text.left(40) : plainText(make.model()[*node].opType)};
-    else if (const auto* value = std::get_if<ValueId>(&hit.subject))
+    else if (const auto* value = std::get_if<ValueId>(&hit.element))
         kind = make.typeCell(*value);
-    return {{{{make.link(hit.subject)}}, {{muted(briefScopeLabel(make.model(), hit.scope))}, {kind}}}};
+    return {{{{make.link(hit.element)}}, {{muted(briefScopeLabel(make.model(), hit.scope))}, {kind}}}};
 }
 
 } // namespace
@@ -39,13 +39,14 @@ SearchPanel::SearchPanel(Requests& requests, QWidget* parent)
     : QWidget(parent), m_requests(requests), m_text(filterBox("Search", "Names, operators, attributes")),
       m_field(choiceBox("Search in", {"Anything", "Operators", "Values", "Node names", "Attributes"})),
       m_role(roleBox()), m_regex(new QCheckBox("Regex")), m_captured(new QCheckBox("Captured")),
-      m_inScope(new QCheckBox("In this scope")), m_summary(plainLabel()), m_lightAll(new QPushButton("Light all")),
-      m_list(new RowList("Search results"))
+      m_inScope(new QCheckBox("In this scope")), m_summary(plainLabel()),
+      m_highlightAll(new QPushButton("Highlight all")), m_list(new RowList("Search results"))
 {
     m_regex->setToolTip("Take the text as a regular expression");
     m_captured->setToolTip("Only captured values, and the nodes that read one");
     m_summary->setAccessibleName("Search summary");
-    stackPanel(*this, {{m_text}, {m_field, m_role}, {m_regex, m_captured, m_inScope}, {m_summary, m_lightAll}}, m_list);
+    stackPanel(
+        *this, {{m_text}, {m_field, m_role}, {m_regex, m_captured, m_inScope}, {m_summary, m_highlightAll}}, m_list);
     setFocusProxy(m_text);
     m_text->installEventFilter(this);
 
@@ -59,7 +60,7 @@ SearchPanel::SearchPanel(Requests& requests, QWidget* parent)
         m_within = on ? m_selectedScope : ScopeId();
         search();
     });
-    connect(m_lightAll, &QPushButton::clicked, this, &SearchPanel::lightAll);
+    connect(m_highlightAll, &QPushButton::clicked, this, &SearchPanel::highlightAll);
     connect(&m_job, &Job::failed, this, [this](const QString& message) { showResult({}, message); });
     search();
 }
@@ -70,7 +71,7 @@ void SearchPanel::setReport(const std::shared_ptr<const Report>& report, ScopeId
     m_inScope->setToolTip(report ? plainToolTip(scopeLabel(report->model(), m_within ? m_within : scope)) : QString());
     if (report == m_report)
         return;
-    const bool otherModel = !report || !m_report || report->structure != m_report->structure;
+    const bool otherModel = !report || !m_report || report->resolved != m_report->resolved;
     m_report = report;
     if (otherModel) {
         m_index.reset();
@@ -123,7 +124,7 @@ void SearchPanel::showResult(SearchResult result, const QString& summary)
 {
     m_hits = std::make_shared<const std::vector<SearchHit>>(std::move(result.hits));
     m_summary->setText(summary);
-    m_lightAll->setEnabled(!m_hits->empty());
+    m_highlightAll->setEnabled(!m_hits->empty());
     const auto row = [make = PageMaker(m_report, m_requests), hits = m_hits](
                          std::size_t index) { return hitRow(make, (*hits)[index]); };
     m_list->setPage({{{}, m_hits->size(), row}});
@@ -138,13 +139,13 @@ void SearchPanel::step(int direction)
         m_list->activate(current < 0 ? (direction > 0 ? 0 : count - 1) : (current + direction + count) % count);
 }
 
-void SearchPanel::lightAll()
+void SearchPanel::highlightAll()
 {
-    LitTrace trace{.caption = counted(m_hits->size(), "hit")};
+    Trace trace{.caption = counted(m_hits->size(), "hit")};
     if (!m_text->text().isEmpty())
         trace.caption += " for “" + m_text->text() + "”";
-    std::ranges::transform(*m_hits, std::back_inserter(trace.spotlight), &SearchHit::subject);
-    emit m_requests.light(trace, {});
+    std::ranges::transform(*m_hits, std::back_inserter(trace.elements), &SearchHit::element);
+    emit m_requests.highlight(trace, {});
 }
 
 void SearchPanel::showEvent(QShowEvent* event)
@@ -164,7 +165,7 @@ bool SearchPanel::eventFilter(QObject* watched, QEvent* event)
     else if (key->key() != Qt::Key_Return && key->key() != Qt::Key_Enter)
         return false;
     else if (key->modifiers() & Qt::ControlModifier)
-        m_lightAll->click();
+        m_highlightAll->click();
     else
         step(key->modifiers() & Qt::ShiftModifier ? -1 : 1);
     return true;

@@ -37,7 +37,7 @@ private:
     SearchQuery query() const;
     void search();
     void showResult(SearchResult result, const QString& summary);
-    void lightAll();
+    void highlightAll();
 
     Requests& m_requests;
     std::shared_ptr<const Report> m_report;
@@ -55,7 +55,7 @@ private:
     QCheckBox* m_captured;
     QCheckBox* m_inScope;
     QLabel* m_summary;
-    QPushButton* m_lightAll;
+    QPushButton* m_highlightAll;
     RowList* m_list;
 };
 

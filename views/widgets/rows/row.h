@@ -53,7 +53,7 @@ struct Section {
     bool counted = true; ///< The heading shows the size.
 };
 
-using Page = std::vector<Section>;
+using Sections = std::vector<Section>;
 
 Cell muted(const QString& text);
 Line paragraph(const QString& text, Cell::Style style = Cell::Look::Plain);

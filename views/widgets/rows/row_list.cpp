@@ -96,7 +96,7 @@ RowList::RowList(const QString& accessibleName, QWidget* parent) : QListView(par
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
 }
 
-void RowList::setPage(Page page, bool keepPlace)
+void RowList::setPage(Sections page, bool keepPlace)
 {
     relist([&] { m_rows.setPage(std::move(page)); }, keepPlace);
 }

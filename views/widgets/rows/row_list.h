@@ -13,7 +13,7 @@ class RowList : public QListView {
 public:
     explicit RowList(const QString& accessibleName, QWidget* parent = nullptr);
 
-    void setPage(Page page, bool keepPlace = false);
+    void setPage(Sections page, bool keepPlace = false);
     /// Does what Enter does on this row.
     void activate(int index);
     Row rowAt(int index) const { return m_rows.rowAt(index); }

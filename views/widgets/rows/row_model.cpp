@@ -10,7 +10,7 @@ constexpr int abridgedRows = 6;
 
 } // namespace
 
-void RowModel::setPage(Page page)
+void RowModel::setPage(Sections page)
 {
     beginResetModel();
     m_page = std::move(page);

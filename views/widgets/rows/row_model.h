@@ -22,8 +22,8 @@ public:
         std::size_t row = 0;
     };
 
-    void setPage(Page page);
-    const Page& page() const { return m_page; }
+    void setPage(Sections page);
+    const Sections& page() const { return m_page; }
     Position positionOf(int index) const;
     Row rowAt(int index) const;
     /// Folds or unfolds at a heading, or shows the rest. The choice holds for every later section of this title.
@@ -37,7 +37,7 @@ private:
     bool abridged(const Section& section) const;
     void count();
 
-    Page m_page;
+    Sections m_page;
     std::vector<int> m_starts{0}; ///< Of each section, and then the end.
     QHash<QString, bool> m_folded;
     QSet<QString> m_unabridged;

@@ -9,8 +9,8 @@
 namespace scopelens {
 
 /// A model with its names resolved: all that a diagram's geometry depends on.
-struct Structure {
-    explicit Structure(std::shared_ptr<const Model> source)
+struct ResolvedModel {
+    explicit ResolvedModel(std::shared_ptr<const Model> source)
         : owned(std::move(source)), model(*owned), names(model), partitions(findPartitions(model, names))
     {}
 

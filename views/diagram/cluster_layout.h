@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/subject.h"
+#include "model/analysis/element.h"
 #include "views/diagram/rect_index.h"
 
 #include <QPolygonF>
@@ -20,7 +20,7 @@ struct Item {
     enum class Kind : std::uint8_t {
         // Backdrops, on which other items and wires lie.
         Frame, ///< A node with bodies, or an opened call.
-        Shelf, ///< Many placeholders or weights in a grid, joined to the graph by one bundle.
+        Grid,  ///< Many placeholders or weights in a grid, joined to the graph by one bundle.
         // Boxes.
         Node,
         Input,
@@ -30,7 +30,7 @@ struct Item {
         Alias,      ///< Stands for a value whose line is not drawn.
         Unresolved, ///< A name that is defined nowhere in sight.
         Bundle,     ///< Stands for many values that cross a border as one.
-        Rest,       ///< Counts the cells that a short shelf leaves out. They follow it.
+        Rest,       ///< Counts the cells that a short grid leaves out. They follow it.
                     // Rows within a node.
         Folded,     ///< A constant, in place of its definition.
         Tag,        ///< A value whose line is not drawn.
@@ -45,10 +45,10 @@ struct Item {
     Kind kind = Kind::Node;
     bool captured = false;  ///< It stands for, or lets in, names from an outer scope.
     bool unmatched = false; ///< A slot that the other side of its binding lacks.
-    bool tucked = false;    ///< A cell that lies under the rest of its shelf, and is drawn only when it is lit.
+    bool hidden = false;    ///< A cell that lies under the rest of its grid, and is drawn only when it is highlighted.
     int rank = 0;
     QRectF rect;
-    Subject subject; ///< What a click on it picks.
+    Element element; ///< What a click on it picks.
     ValueId value;
     QString text;
     QString detail;
@@ -65,7 +65,7 @@ struct Wire {
     bool bundle = false;
     ValueId value;                ///< What it carries, if that is one value.
     std::vector<ValueId> bundled; ///< Otherwise.
-    Subject target;               ///< The read that it ends in; or the owner, cluster or definition that it leads into.
+    Element target;               ///< The read that it ends in; or the owner, cluster or definition that it leads into.
     /// Where two neighbours differ in both x and y, the line swings from one to the other in an S.
     QPolygonF points;
     /// Up to here along the flow, it runs under a longer wire of the same value and need not be drawn.
@@ -81,10 +81,10 @@ struct Port {
     std::vector<int> bodySlots;  ///< Or else the inputs or outputs that are bound here.
 };
 
-struct Sheet;
+struct ClusterLayout;
 
-struct NestedSheet {
-    std::shared_ptr<const Sheet> sheet;
+struct NestedLayout {
+    std::shared_ptr<const ClusterLayout> layout;
     QPointF corner;
     NodeId call; ///< Where it is a function opened in place.
 };
@@ -95,12 +95,12 @@ struct HiddenLine {
     ItemIndex from = 0;
     std::optional<double> fromAcross; ///< Where it leaves at a port and not in the middle.
     ValueId value;
-    Subject target;
+    Element target;
 };
 
 /// The geometry of one cluster, from its own top left corner. It has no colours and never changes,
-/// so diagrams share the sheets that a change of view did not touch.
-struct Sheet {
+/// so diagrams share the layouts that a change of view did not touch.
+struct ClusterLayout {
     ScopeId scope;
     PartitionId partition;
     bool open = true;
@@ -111,17 +111,17 @@ struct Sheet {
 
     std::vector<Item> items; ///< Each after what it lies on.
     std::vector<Wire> wires;
-    std::vector<NestedSheet> nested;
+    std::vector<NestedLayout> nested;
     std::vector<Port> entries;
     std::vector<Port> exits;
 
     std::vector<HiddenLine> hiddenLines;
     std::vector<QRectF> bands;                          ///< What each rank takes, on the flow's axes.
-    std::vector<std::pair<Subject, ItemIndex>> anchors; ///< Sorted: where each subject is drawn.
+    std::vector<std::pair<Element, ItemIndex>> anchors; ///< Sorted: where each element is drawn.
     RectIndex itemIndex;
     RectIndex wireIndex;
 
-    Subject subject() const { return partition ? Subject(partition) : Subject(scope); }
+    Element element() const { return partition ? Element(partition) : Element(scope); }
     QRectF toggleRect() const { return {titleRect.topLeft(), QSizeF(titleRect.height(), titleRect.height())}; }
 };
 

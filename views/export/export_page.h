@@ -1,13 +1,13 @@
 #pragma once
 
-#include "views/diagram/paint/artist.h"
 #include "views/diagram/paint/legend.h"
+#include "views/diagram/paint/scene_renderer.h"
 #include "views/export/export.h"
 
 namespace scopelens {
 
 /// An exported picture: a diagram, with its annotations set around it so that they cover nothing.
-class Page {
+class ExportPage {
 public:
     /// A trace, finding or note in words, and the marks that tie it to the diagram.
     struct Annotation {
@@ -21,9 +21,9 @@ public:
         std::vector<std::pair<Mark, QString>> marks;
     };
 
-    Page(const Scene& scene, const ExportOptions& options);
+    ExportPage(const Scene& scene, const ExportOptions& options);
 
-    const Artist& artist() const { return m_artist; }
+    const SceneRenderer& renderer() const { return m_renderer; }
     QSizeF size() const { return m_size; }
     QPointF diagramCorner() const { return m_diagramCorner; }
     const QString& title() const { return m_title; }
@@ -40,7 +40,7 @@ private:
     void addNotes();
     Annotation& add(Annotation::Kind kind, std::size_t index, const QString& text);
 
-    Artist m_artist;
+    SceneRenderer m_renderer;
     double m_textWidth;
     QString m_title;
     QStringList m_titleLines;

@@ -1,4 +1,4 @@
-#include "app/gui/document/notebook.h"
+#include "app/gui/document/notes_controller.h"
 
 #include "model/notes/notes_store.h"
 
@@ -25,23 +25,23 @@ void exchangeIn(std::vector<Item>& items, const std::vector<Item>& removed, cons
 } // namespace
 
 /// It holds only the entries concerned, so undoing it spares what others have added to the file since.
-class Notebook::Change : public QUndoCommand {
+class NotesController::Change : public QUndoCommand {
 public:
-    Change(Notebook& notebook, const QString& title, Notes removed, Notes added)
-        : QUndoCommand(title), m_notebook(notebook), m_before(std::move(removed)), m_after(std::move(added))
+    Change(NotesController& controller, const QString& title, Notes removed, Notes added)
+        : QUndoCommand(title), m_controller(controller), m_before(std::move(removed)), m_after(std::move(added))
     {}
 
-    void redo() override { m_notebook.exchange(m_before, m_after); }
-    void undo() override { m_notebook.exchange(m_after, m_before); }
+    void redo() override { m_controller.exchange(m_before, m_after); }
+    void undo() override { m_controller.exchange(m_after, m_before); }
 
 private:
-    Notebook& m_notebook;
+    NotesController& m_controller;
     Notes m_before;
     Notes m_after;
 };
 
 /// The notes and their file, for any thread. A job's result may be dropped, so the changes wait here, in order.
-class Notebook::Keeper {
+class NotesController::SaveQueue {
 public:
     struct State {
         Notes notes;
@@ -49,7 +49,7 @@ public:
         bool unsaved = false;
     };
 
-    explicit Keeper(const QString& modelPath)
+    explicit SaveQueue(const QString& modelPath)
         : m_store(modelPath, QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/scopelens/notes")
     {}
 
@@ -99,71 +99,71 @@ private:
     Notes m_notes;
 };
 
-Notebook::Notebook(const QString& modelPath)
-    : m_topic(notesPathOf(modelPath)), m_keeper(std::make_shared<Keeper>(modelPath))
+NotesController::NotesController(const QString& modelPath)
+    : m_topic(notesPathOf(modelPath)), m_saveQueue(std::make_shared<SaveQueue>(modelPath))
 {}
 
-void Notebook::open(const std::shared_ptr<const Structure>& structure)
+void NotesController::open(const std::shared_ptr<const ResolvedModel>& resolved)
 {
-    m_structure = structure;
+    m_resolved = resolved;
     m_shown = {};
     m_placed = {};
-    m_keeper->reload();
+    m_saveQueue->reload();
     catchUp();
 }
 
-bool Notebook::unsaved() const
+bool NotesController::unsaved() const
 {
-    return m_keeper->catchUp().unsaved;
+    return m_saveQueue->catchUp().unsaved;
 }
 
-bool Notebook::pinned(ValueId value) const
+bool NotesController::pinned(ValueId value) const
 {
     return value && std::ranges::find(m_placed.pins, value) != m_placed.pins.end();
 }
 
-void Notebook::add(const Subject& subject, const QString& text)
+void NotesController::add(const Element& element, const QString& text)
 {
-    if (const auto anchor = anchorOf(*m_structure, subject))
+    if (const auto anchor = anchorOf(*m_resolved, element))
         m_undo.push(new Change(*this, "Add Note", {}, {{{*anchor, text}}}));
 }
 
-void Notebook::reword(const Note& note, const QString& text)
+void NotesController::reword(const Note& note, const QString& text)
 {
     m_undo.push(new Change(*this, "Edit Note", {{note}}, {{{note.anchor, text}}}));
 }
 
-void Notebook::remove(const Notes& entries)
+void NotesController::remove(const Notes& entries)
 {
     m_undo.push(new Change(*this, entries.notes.empty() ? "Unpin Trace" : "Remove Note", entries, {}));
 }
 
-void Notebook::togglePin(ValueId value)
+void NotesController::togglePin(ValueId value)
 {
     const auto found = std::ranges::find(m_placed.pins, value);
     const Anchor anchor =
-        found == m_placed.pins.end() ? *anchorOf(*m_structure, value) : m_shown.pins[found - m_placed.pins.begin()];
+        found == m_placed.pins.end() ? *anchorOf(*m_resolved, value) : m_shown.pins[found - m_placed.pins.begin()];
     if (std::ranges::find(m_expectedPins, anchor) == m_expectedPins.end())
         m_undo.push(new Change(*this, "Pin Trace", {}, {{}, {anchor}}));
     else
         remove({{}, {anchor}});
 }
 
-void Notebook::exchange(const Notes& removed, const Notes& added)
+void NotesController::exchange(const Notes& removed, const Notes& added)
 {
     exchangeIn(m_expectedPins, removed.pins, added.pins);
-    m_keeper->exchange(removed, added);
+    m_saveQueue->exchange(removed, added);
     catchUp();
 }
 
-void Notebook::catchUp()
+void NotesController::catchUp()
 {
     m_job.start(
-        [keeper = m_keeper, structure = m_structure](const Progress&) {
-            const Keeper::State state = keeper->catchUp();
-            return std::pair(state, placeNotes(*structure, state.notes));
+        [queue = m_saveQueue, resolved = m_resolved](const Progress&) {
+            const SaveQueue::State state = queue->catchUp();
+            return std::pair(state, placeNotes(*resolved, state.notes));
         },
-        [this](const std::pair<Keeper::State, PlacedNotes>& result) {
+        [this](const std::pair<SaveQueue::State, PlacedNotes>& result) {
             const auto& [state, placed] = result;
             m_shown = state.notes;
             m_expectedPins = state.notes.pins;

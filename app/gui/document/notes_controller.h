@@ -9,14 +9,14 @@
 namespace scopelens {
 
 /// One model's notes and pins. Every change is saved at once, in the background, and can be undone.
-class Notebook : public QObject {
+class NotesController : public QObject {
     Q_OBJECT
 
 public:
-    explicit Notebook(const QString& modelPath);
+    explicit NotesController(const QString& modelPath);
 
     /// Reads the file, and finds the notes' places in this model.
-    void open(const std::shared_ptr<const Structure>& structure);
+    void open(const std::shared_ptr<const ResolvedModel>& resolved);
 
     /// These two match entry for entry. They follow a change once its places have been found.
     const Notes& notes() const { return m_shown; }
@@ -26,7 +26,7 @@ public:
     bool unsaved() const;
     QUndoStack& undoStack() { return m_undo; }
 
-    void add(const Subject& subject, const QString& text);
+    void add(const Element& element, const QString& text);
     void reword(const Note& note, const QString& text);
     void remove(const Notes& entries);
     void togglePin(ValueId value);
@@ -37,14 +37,14 @@ signals:
 
 private:
     class Change;
-    class Keeper;
+    class SaveQueue;
 
     void exchange(const Notes& removed, const Notes& added);
     void catchUp();
 
     QString m_topic;
-    std::shared_ptr<Keeper> m_keeper;
-    std::shared_ptr<const Structure> m_structure;
+    std::shared_ptr<SaveQueue> m_saveQueue;
+    std::shared_ptr<const ResolvedModel> m_resolved;
     std::vector<Anchor> m_expectedPins; ///< Once every change has been made.
     Notes m_shown;
     PlacedNotes m_placed;

@@ -4,13 +4,13 @@
 
 namespace scopelens::compose {
 
-/// An open cluster between its plan and its sheet: it has sizes, and waits for positions.
-class Draft {
+/// An open cluster between its plan and its layout: it has sizes, and waits for positions.
+class ClusterLayoutBuilder {
 public:
-    Draft(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames);
+    ClusterLayoutBuilder(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames);
 
     layout::Graph graph();
-    Sheet finish(const layout::Drawing& drawing) &&;
+    ClusterLayout finish(const layout::Drawing& drawing) &&;
 
 private:
     void placeItems(const std::vector<QPointF>& corners);
@@ -19,13 +19,13 @@ private:
 
     const Context* m_context;
     Plan m_plan;
-    Sheet m_sheet;
+    ClusterLayout m_layout;
     std::vector<layout::Index> m_nets;   ///< Of each flow.
     std::vector<QSizeF> m_sizes;         ///< Of each block, on the flow's axes.
     std::vector<ItemIndex> m_firstItems; ///< Of each block, and then the end.
 };
 
-/// Lets a finished sheet be searched by position.
-void indexSheet(Sheet& sheet);
+/// Lets a finished layout be searched by position.
+void indexLayout(ClusterLayout& layout);
 
 } // namespace scopelens::compose

@@ -1,4 +1,4 @@
-#include "views/diagram/paint/artist.h"
+#include "views/diagram/paint/scene_renderer.h"
 
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
@@ -15,15 +15,15 @@ constexpr double clusterRadius = 7;
 constexpr double frameRadius = 9;
 constexpr double nodeRadius = 5;
 constexpr double rowRadius = 3;
-constexpr double litWidth = 2.6;
+constexpr double highlightWidth = 2.6;
 constexpr double captureWidth = 1.6;
 constexpr double bundleWidth = 3.6;
 
-Spotlight allOf(const std::vector<LitTrace>& traces)
+ElementSet allOf(const std::vector<Trace>& traces)
 {
-    Spotlight all;
-    for (const LitTrace& trace : traces)
-        all.insert(all.end(), trace.spotlight.begin(), trace.spotlight.end());
+    ElementSet all;
+    for (const Trace& trace : traces)
+        all.insert(all.end(), trace.elements.begin(), trace.elements.end());
     return all;
 }
 
@@ -61,7 +61,7 @@ QPointF leftMiddle(const QRectF& rect, double inset)
 
 bool isBackdrop(const Item& item)
 {
-    return item.kind == Kind::Frame || item.kind == Kind::Shelf;
+    return item.kind == Kind::Frame || item.kind == Kind::Grid;
 }
 
 void drawArrowhead(Surface& surface, QPointF tip, QPointF direction, const Ink& ink)
@@ -72,59 +72,59 @@ void drawArrowhead(Surface& surface, QPointF tip, QPointF direction, const Ink& 
     surface.triangle(tip, base + side, base - side, ink.line);
 }
 
-Artist::Artist(Scene scene) : m_scene(std::move(scene)), m_theme{m_scene.dark}
+SceneRenderer::SceneRenderer(Scene scene) : m_scene(std::move(scene)), m_theme{m_scene.dark}
 {
     if (!m_scene.traces.empty())
-        m_lighting = Lighting(diagram(), allOf(m_scene.traces));
+        m_highlight = Highlight(diagram(), allOf(m_scene.traces));
 }
 
-QColor Artist::faded(const QColor& colour) const
+QColor SceneRenderer::faded(const QColor& colour) const
 {
     const QColor ground = m_theme.cluster(2).fill;
     const auto mix = [](int own, int other) { return (own * 9 + other * 11) / 20; };
     return {mix(colour.red(), ground.red()), mix(colour.green(), ground.green()), mix(colour.blue(), ground.blue())};
 }
 
-Swatch Artist::toned(const Swatch& swatch, Tone tone) const
+Swatch SceneRenderer::toned(const Swatch& swatch, Tone tone) const
 {
     return tone.dimmed ? Swatch{faded(swatch.fill), faded(swatch.line), faded(swatch.text)} : swatch;
 }
 
-void Artist::drawCluster(Surface& surface, const Cluster& cluster) const
+void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
 {
-    const Sheet& sheet = *cluster.sheet;
+    const ClusterLayout& layout = *cluster.layout;
     const Swatch swatch = m_theme.cluster(cluster.depth);
-    surface.box({QPointF(), sheet.size}, clusterRadius, {swatch.fill, swatch.line});
+    surface.box({QPointF(), layout.size}, clusterRadius, {swatch.fill, swatch.line});
 
     const bool isRoot = &cluster == &*diagram().clusters.begin();
     if (!isRoot)
         drawToggle(
-            surface, sheet.toggleRect().center(), sheet.open, {m_theme.background(), m_theme.edge(), m_theme.text()});
-    const QPointF title = leftMiddle(sheet.titleRect, isRoot ? rowPadding : sheet.titleRect.height());
-    surface.text(title, sheet.title, Face::Name, swatch.text);
+            surface, layout.toggleRect().center(), layout.open, {m_theme.background(), m_theme.edge(), m_theme.text()});
+    const QPointF title = leftMiddle(layout.titleRect, isRoot ? rowPadding : layout.titleRect.height());
+    surface.text(title, layout.title, Face::Name, swatch.text);
     const QPointF toSummary =
-        sheet.open ? QPointF(m_metrics.width(sheet.title, Face::Name) + detailGap, 0) : QPointF(0, rowHeight);
-    surface.text(title + toSummary, sheet.summary, Face::Detail, m_theme.mutedText());
+        layout.open ? QPointF(m_metrics.width(layout.title, Face::Name) + detailGap, 0) : QPointF(0, rowHeight);
+    surface.text(title + toSummary, layout.summary, Face::Detail, m_theme.mutedText());
 }
 
-void Artist::drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) const
+void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const
 {
-    const Item& item = sheet.items[index];
-    const Lighting::LitParts* parts = m_lighting.on(sheet);
-    const bool lit = parts && parts->items[index];
-    if (item.tucked && !lit)
+    const Item& item = layout.items[index];
+    const Highlight::Parts* parts = m_highlight.on(layout);
+    const bool highlighted = parts && parts->items[index];
+    if (item.hidden && !highlighted)
         return;
     // An owner's title says where a trace is, as a cluster's does.
-    const Tone tone{lit, !lit && dimsTheRest() && item.kind != Kind::FrameTitle};
+    const Tone tone{highlighted, !highlighted && dimsTheRest() && item.kind != Kind::FrameTitle};
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
     case Kind::Frame:
-        if (std::holds_alternative<NodeId>(item.subject))
+        if (std::holds_alternative<NodeId>(item.element))
             surface.box(item.rect, frameRadius, {m_theme.owner().fill, m_theme.owner().line});
         break;
-    case Kind::Shelf:
+    case Kind::Grid:
         surface.box(item.rect, frameRadius, {m_theme.cluster(2).fill, m_theme.cluster(2).line});
-        surface.text(item.rect.topLeft() + QPointF(pillPadding, shelfHeader / 2), item.text, Face::Name, plain.line);
+        surface.text(item.rect.topLeft() + QPointF(pillPadding, gridHeader / 2), item.text, Face::Name, plain.line);
         break;
     case Kind::FrameTitle:
         surface.text(leftMiddle(item.rect, rowPadding), item.text, Face::Title, plain.text);
@@ -146,30 +146,30 @@ void Artist::drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) con
     case Kind::Folded:
     case Kind::Tag:
     case Kind::More:
-        drawRow(surface, sheet, item, tone);
+        drawRow(surface, layout, item, tone);
         break;
     case Kind::Port:
         drawPort(surface, item, tone);
         break;
     default:
-        drawPill(surface, sheet, item, tone);
+        drawPill(surface, layout, item, tone);
     }
 }
 
-void Artist::drawNode(Surface& surface, const Item& item, Tone tone) const
+void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
 {
-    const Node& node = m_scene.report->model()[std::get<NodeId>(item.subject)];
+    const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
     const Swatch swatch = toned(m_theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType)), tone);
-    surface.box(
-        item.rect, nodeRadius, {swatch.fill, tone.lit ? m_theme.selection() : swatch.line, tone.lit ? litWidth : 1});
+    surface.box(item.rect, nodeRadius,
+        {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
     surface.text(header, item.text, Face::Operator, swatch.text, Align::Middle);
     surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);
 }
 
-void Artist::drawPill(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const
+void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const
 {
-    const Placeholder* placeholder = placeholderOf(*m_scene.report, sheet, item);
+    const Placeholder* placeholder = placeholderOf(*m_scene.report, layout, item);
     const bool hasRole =
         placeholder || item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Captured;
     const Role role = placeholder ? placeholder->role : item.kind == Kind::Output ? Role::Output : Role::Input;
@@ -191,8 +191,8 @@ void Artist::drawPill(Surface& surface, const Sheet& sheet, const Item& item, To
         ink.line = tone.dimmed ? faded(outline) : outline;
         ink.width = captureWidth;
     }
-    if (tone.lit)
-        ink.width = litWidth;
+    if (tone.highlighted)
+        ink.width = highlightWidth;
     surface.box(item.rect, item.kind == Kind::Constant ? rowRadius : pillHeight / 2, ink);
 
     const bool twoLines = item.rect.height() > pillHeight && !item.detail.isEmpty();
@@ -219,11 +219,11 @@ void Artist::drawPill(Surface& surface, const Sheet& sheet, const Item& item, To
     }
 }
 
-void Artist::drawRow(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const
+void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const
 {
     if (item.text.isEmpty() && item.detail.isEmpty())
         return;
-    const Placeholder* placeholder = placeholderOf(*m_scene.report, sheet, item);
+    const Placeholder* placeholder = placeholderOf(*m_scene.report, layout, item);
     const Role role = placeholder ? placeholder->role : Role::Input;
     Swatch swatch = m_theme.constant();
     if (item.captured)
@@ -234,8 +234,8 @@ void Artist::drawRow(Surface& surface, const Sheet& sheet, const Item& item, Ton
 
     Ink ink{swatch.fill, item.kind == Kind::Tag ? swatch.line : QColor(), 1,
         placeholder && placeholder->basis == Basis::Name};
-    if (tone.lit)
-        ink = {swatch.fill, item.captured ? swatch.line : m_theme.selection(), litWidth};
+    if (tone.highlighted)
+        ink = {swatch.fill, item.captured ? swatch.line : m_theme.selection(), highlightWidth};
     surface.box(item.rect, item.kind == Kind::Tag ? item.rect.height() / 2 : rowRadius, ink);
     if (item.text.isEmpty()) {
         surface.text(item.rect.center(), item.detail, Face::Detail, swatch.text, Align::Middle);
@@ -250,38 +250,39 @@ void Artist::drawRow(Surface& surface, const Sheet& sheet, const Item& item, Ton
     surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
 }
 
-void Artist::drawPort(Surface& surface, const Item& item, Tone tone) const
+void SceneRenderer::drawPort(Surface& surface, const Item& item, Tone tone) const
 {
-    Ink ink{m_theme.background(), tone.lit ? m_theme.selection() : m_theme.edge()};
+    Ink ink{m_theme.background(), tone.highlighted ? m_theme.selection() : m_theme.edge()};
     if (item.captured)
         ink = {m_theme.capture()};
     else if (item.unmatched)
         ink = {m_theme.severity(Severity::Error).fill, m_theme.severity(Severity::Error).line, 2};
     if (tone.dimmed)
         ink = {faded(ink.fill), ink.line.isValid() ? faded(ink.line) : ink.line, ink.width};
-    const QRectF dot = item.rect.marginsAdded(QMarginsF() + (item.unmatched || (tone.lit && item.captured) ? 1 : -0.5));
+    const QRectF dot =
+        item.rect.marginsAdded(QMarginsF() + (item.unmatched || (tone.highlighted && item.captured) ? 1 : -0.5));
     surface.box(dot, item.unmatched ? 0 : dot.width() / 2, ink);
 }
 
-bool Artist::showsWire(const Wire& wire, bool lit) const
+bool SceneRenderer::showsWire(const Wire& wire, bool highlighted) const
 {
-    return lit || m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture;
+    return highlighted || m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture;
 }
 
-void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
+void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighted) const
 {
-    Ink ink{.line = lit ? m_theme.selection() : m_theme.edge()};
+    Ink ink{.line = highlighted ? m_theme.selection() : m_theme.edge()};
     if (wire.kind == Wire::Kind::Capture)
         ink = {.line = m_theme.capture(), .width = captureWidth};
     else if (wire.kind == Wire::Kind::Carry)
         ink = {.line = m_theme.role(Role::Inout).line, .width = 1.3, .dashed = true};
     if (wire.bundle)
         ink.width = bundleWidth;
-    else if (lit)
-        ink.width = litWidth;
-    if (!lit && dimsTheRest())
+    else if (highlighted)
+        ink.width = highlightWidth;
+    if (!highlighted && dimsTheRest())
         ink.line = faded(ink.line);
-    QPolygonF points = lit ? wire.points : ownPartOf(wire, diagram().axes);
+    QPolygonF points = highlighted ? wire.points : ownPartOf(wire, diagram().axes);
     if (!wire.arrow) {
         surface.wire(points, diagram().axes, ink);
         return;
@@ -297,7 +298,7 @@ void Artist::drawWire(Surface& surface, const Wire& wire, bool lit) const
     drawArrowhead(surface, tip, direction, ink);
 }
 
-void Artist::drawMark(Surface& surface, const Mark& mark, const QString& text) const
+void SceneRenderer::drawMark(Surface& surface, const Mark& mark, const QString& text) const
 {
     const QSizeF size(std::max(markSize, m_metrics.width(text, Face::Detail) + rowPadding), markSize);
     const QRectF rect(mark.centre - QPointF(size.width(), size.height()) / 2, size);

@@ -8,10 +8,10 @@
 namespace scopelens {
 
 /// Anything in a model that can be selected, shown or written about. A ValueId means the definition.
-using Subject = std::variant<std::monostate, ScopeId, NodeId, ValueId, ReadId, PartitionId>;
+using Element = std::variant<std::monostate, ScopeId, NodeId, ValueId, ReadId, PartitionId>;
 
 /// What to show at once, such as a trace or the places of a finding. A read brings along its reader,
 /// its definition and the whole path between them.
-using Spotlight = std::vector<Subject>;
+using ElementSet = std::vector<Element>;
 
 } // namespace scopelens

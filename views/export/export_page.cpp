@@ -1,4 +1,4 @@
-#include "views/export/page.h"
+#include "views/export/export_page.h"
 
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
@@ -6,7 +6,7 @@
 namespace scopelens {
 namespace {
 
-using Kind = Page::Annotation::Kind;
+using AnnotationKind = ExportPage::Annotation::Kind;
 
 constexpr double margin = 20;
 constexpr double gap = 12;
@@ -49,15 +49,15 @@ std::map<std::size_t, std::vector<Mark>> byEntry(const std::vector<Mark>& marks)
     return entries;
 }
 
-bool holdsCapture(const Names& names, const LitTrace& trace)
+bool holdsCapture(const Names& names, const Trace& trace)
 {
-    return std::ranges::any_of(trace.spotlight, [&](const Subject& subject) {
-        const auto* read = std::get_if<ReadId>(&subject);
+    return std::ranges::any_of(trace.elements, [&](const Element& element) {
+        const auto* read = std::get_if<ReadId>(&element);
         return read && names[*read].captured();
     });
 }
 
-void attach(Page::Annotation& annotation, const std::vector<Mark>& marks)
+void attach(ExportPage::Annotation& annotation, const std::vector<Mark>& marks)
 {
     for (const Mark& mark : marks)
         annotation.marks.emplace_back(mark, annotation.badgeText + (mark.entries.size() > 1 ? "+" : ""));
@@ -65,8 +65,8 @@ void attach(Page::Annotation& annotation, const std::vector<Mark>& marks)
 
 } // namespace
 
-Page::Page(const Scene& scene, const ExportOptions& options)
-    : m_artist(scene), m_textWidth(std::clamp(scene.diagram->size.width(), narrowestText, widestText)),
+ExportPage::ExportPage(const Scene& scene, const ExportOptions& options)
+    : m_renderer(scene), m_textWidth(std::clamp(scene.diagram->size.width(), narrowestText, widestText)),
       m_title(plainLines(options.title))
 {
     const std::vector<Finding>& findings = scene.report->findings;
@@ -76,7 +76,7 @@ Page::Page(const Scene& scene, const ExportOptions& options)
         const auto number = static_cast<std::size_t>(finding - findings.begin()) + 1;
         const bool isListed = options.findings && finding != findings.end() && finding->severity != Severity::Note
             && number <= mostListedFindings;
-        add(Kind::Trace, trace, isListed ? "The places of finding " + QString::number(number) : caption);
+        add(AnnotationKind::Trace, trace, isListed ? "The places of finding " + QString::number(number) : caption);
     }
     if (options.findings)
         addFindings();
@@ -84,17 +84,17 @@ Page::Page(const Scene& scene, const ExportOptions& options)
 
     double y = margin;
     if (!m_title.isEmpty()) {
-        m_titleLines = m_artist.metrics().wrapped(m_title, Face::Heading, m_textWidth);
+        m_titleLines = m_renderer.metrics().wrapped(m_title, Face::Heading, m_textWidth);
         y += titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2;
     }
     if (options.legend) {
         m_legendCorner = {margin, y};
-        y += m_legend.emplace(m_artist.metrics(), m_textWidth).size().height() + gap;
+        y += m_legend.emplace(m_renderer.metrics(), m_textWidth).size().height() + gap;
     }
     const QSizeF diagram = scene.diagram->size;
     const auto placeAnnotations = [&](bool aboveDiagram) {
         for (Annotation& annotation : m_annotations) {
-            if ((annotation.kind == Kind::Trace || diagram.height() > tallestAboveText) != aboveDiagram)
+            if ((annotation.kind == AnnotationKind::Trace || diagram.height() > tallestAboveText) != aboveDiagram)
                 continue;
             annotation.badge.centre = {margin + markSize / 2 + 1, y + lineHeight / 2};
             y += lineHeight * static_cast<double>(annotation.lines.size()) + gap / 2;
@@ -107,17 +107,17 @@ Page::Page(const Scene& scene, const ExportOptions& options)
     m_size = QSizeF(std::ceil(std::max(diagram.width(), m_textWidth) + 2 * margin), std::ceil(y + margin - gap));
 }
 
-Page::Annotation& Page::add(Kind kind, std::size_t index, const QString& text)
+ExportPage::Annotation& ExportPage::add(AnnotationKind kind, std::size_t index, const QString& text)
 {
     return m_annotations.emplace_back(Annotation{.kind = kind,
         .index = index,
-        .lines = m_artist.metrics().wrapped(plainLines(text), Face::Name, m_textWidth - indent)});
+        .lines = m_renderer.metrics().wrapped(plainLines(text), Face::Name, m_textWidth - indent)});
 }
 
-void Page::addFindings()
+void ExportPage::addFindings()
 {
-    const std::vector<Finding>& findings = m_artist.scene().report->findings;
-    const auto marked = byEntry(findingMarks(m_artist.scene()));
+    const std::vector<Finding>& findings = m_renderer.scene().report->findings;
+    const auto marked = byEntry(findingMarks(m_renderer.scene()));
     const auto isNote = [&](const auto& entry) { return findings[entry.first].severity == Severity::Note; };
     const bool listsNotes = std::cmp_less_equal(std::ranges::count_if(marked, isNote), mostListedNotes);
     std::size_t listed = 0;
@@ -126,7 +126,7 @@ void Page::addFindings()
         if (listed == mostListedFindings || (finding.severity == Severity::Note && !listsNotes))
             continue;
         ++listed;
-        Annotation& annotation = add(Kind::Finding, index,
+        Annotation& annotation = add(AnnotationKind::Finding, index,
             QString::fromStdString(severityName(finding.severity) + (" [" + finding.code + "]: ")) + finding.message
                 + "\nRepair: " + finding.fix);
         annotation.badge.severity = finding.severity;
@@ -134,66 +134,67 @@ void Page::addFindings()
         attach(annotation, marks);
     }
     if (listed < marked.size())
-        add(Kind::Remark, 0,
+        add(AnnotationKind::Remark, 0,
             "Not shown: "
                 + counted(marked.size() - listed, listed == mostListedFindings ? "more finding" : "harmless finding")
                 + ", which scopelens check lists.");
 }
 
-void Page::addNotes()
+void ExportPage::addNotes()
 {
-    const Scene& scene = m_artist.scene();
+    const Scene& scene = m_renderer.scene();
     auto marked = byEntry(noteMarks(scene));
     std::size_t listed = 0;
     for (std::size_t index = 0; index < scene.notes.size(); ++index) {
-        const bool detached = std::holds_alternative<std::monostate>(scene.notes[index].subject);
+        const bool detached = std::holds_alternative<std::monostate>(scene.notes[index].element);
         if (!detached && !marked.contains(index))
             continue;
-        Annotation& annotation = add(Kind::Note, index, (detached ? "(detached) " : "") + scene.notes[index].text);
+        Annotation& annotation =
+            add(AnnotationKind::Note, index, (detached ? "(detached) " : "") + scene.notes[index].text);
         annotation.badgeText = letters(listed++);
         attach(annotation, marked[index]);
     }
 }
 
-void Page::drawGround(Surface& surface) const
+void ExportPage::drawGround(Surface& surface) const
 {
     surface.setOrigin({});
-    surface.box({QPointF(), m_size}, 0, {m_artist.theme().background()});
+    surface.box({QPointF(), m_size}, 0, {m_renderer.theme().background()});
     QPointF anchor(margin, margin + titleLineHeight / 2 - 2);
     for (const QString& line : m_titleLines) {
-        surface.text(anchor, line, Face::Heading, m_artist.theme().text());
+        surface.text(anchor, line, Face::Heading, m_renderer.theme().text());
         anchor.ry() += titleLineHeight;
     }
 }
 
-void Page::drawLegend(Surface& surface) const
+void ExportPage::drawLegend(Surface& surface) const
 {
     surface.setOrigin(m_legendCorner);
     if (m_legend)
-        m_legend->draw(surface, m_artist.theme());
+        m_legend->draw(surface, m_renderer.theme());
 }
 
-void Page::drawAnnotation(Surface& surface, const Annotation& annotation) const
+void ExportPage::drawAnnotation(Surface& surface, const Annotation& annotation) const
 {
     surface.setOrigin({});
     const QPointF centre = annotation.badge.centre;
-    if (annotation.kind == Kind::Trace) {
+    if (annotation.kind == AnnotationKind::Trace) {
         const QPointF half(markSize / 2, 0);
-        const Scene& scene = m_artist.scene();
+        const Scene& scene = m_renderer.scene();
         const bool captured = holdsCapture(scene.report->names(), scene.traces[annotation.index]);
         surface.wire(QPolygonF({centre - half, centre + half}), {},
-            {.line = captured ? m_artist.theme().capture() : m_artist.theme().selection(), .width = 2.6});
-    } else if (annotation.kind != Kind::Remark) {
-        m_artist.drawMark(surface, annotation.badge, annotation.badgeText);
+            {.line = captured ? m_renderer.theme().capture() : m_renderer.theme().selection(), .width = 2.6});
+    } else if (annotation.kind != AnnotationKind::Remark) {
+        m_renderer.drawMark(surface, annotation.badge, annotation.badgeText);
     }
     QPointF anchor(margin + indent, centre.y());
     for (const QString& line : annotation.lines) {
-        surface.text(anchor, line, Face::Name, m_artist.theme().text());
+        surface.text(anchor, line, Face::Name, m_renderer.theme().text());
         anchor.ry() += lineHeight;
     }
     surface.setOrigin(m_diagramCorner);
     for (const auto& [mark, text] : annotation.marks)
-        m_artist.drawMark(surface, mark, text);
+        m_renderer.drawMark(surface, mark, text);
 }
 
 } // namespace scopelens

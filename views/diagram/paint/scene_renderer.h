@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/paint/lighting.h"
+#include "views/diagram/paint/highlight.h"
 #include "views/diagram/paint/marks.h"
 #include "views/diagram/paint/surface.h"
 #include "views/diagram/scene.h"
@@ -8,29 +8,29 @@
 
 namespace scopelens {
 
-/// Knows what each part of a scene looks like. Coordinates are those of the part's sheet.
-class Artist {
+/// Knows what each part of a scene looks like. Coordinates are those of the part's layout.
+class SceneRenderer {
 public:
     /// The scene needs a diagram and a report.
-    explicit Artist(Scene scene);
+    explicit SceneRenderer(Scene scene);
 
     const Scene& scene() const { return m_scene; }
     const Diagram& diagram() const { return *m_scene.diagram; }
     const Theme& theme() const { return m_theme; }
     const TextMetrics& metrics() const { return m_metrics; }
-    const Lighting& lighting() const { return m_lighting; }
+    const Highlight& highlight() const { return m_highlight; }
 
     void drawCluster(Surface& surface, const Cluster& cluster) const;
-    void drawItem(Surface& surface, const Sheet& sheet, ItemIndex index) const;
-    bool showsWire(const Wire& wire, bool lit) const;
-    void drawWire(Surface& surface, const Wire& wire, bool lit) const;
+    void drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const;
+    bool showsWire(const Wire& wire, bool highlighted) const;
+    void drawWire(Surface& surface, const Wire& wire, bool highlighted) const;
     /// In the diagram's coordinates.
     void drawMark(Surface& surface, const Mark& mark, const QString& text) const;
 
 private:
     /// How an item stands to the traces.
     struct Tone {
-        bool lit = false;
+        bool highlighted = false;
         bool dimmed = false;
     };
 
@@ -39,14 +39,14 @@ private:
     QColor faded(const QColor& colour) const;
     Swatch toned(const Swatch& swatch, Tone tone) const;
     void drawNode(Surface& surface, const Item& item, Tone tone) const;
-    void drawPill(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const;
-    void drawRow(Surface& surface, const Sheet& sheet, const Item& item, Tone tone) const;
+    void drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
+    void drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
     void drawPort(Surface& surface, const Item& item, Tone tone) const;
 
     Scene m_scene;
     Theme m_theme;
     TextMetrics m_metrics;
-    Lighting m_lighting;
+    Highlight m_highlight;
 };
 
 /// Whether wires are drawn over it, and not under it.

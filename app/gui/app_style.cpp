@@ -1,4 +1,4 @@
-#include "app/gui/look.h"
+#include "app/gui/app_style.h"
 
 #include "views/widgets/widget_style.h"
 
@@ -6,6 +6,7 @@
 #include <QBuffer>
 #include <QFile>
 #include <QImageReader>
+#include <QPalette>
 #include <QStyleHints>
 
 namespace scopelens {
@@ -59,8 +60,8 @@ QLabel[muted="true"] { color: @muted }
 #documentHeader { background: palette(base) }
 #traceBar { background: palette(base); border-bottom: 1px solid palette(midlight) }
 #traceBar QLabel { color: @muted }
-#traceBar[lit="true"] { background: @litFill; border-left: 4px solid palette(highlight) }
-#traceBar[lit="true"] QLabel { color: palette(text) }
+#traceBar[highlighted="true"] { background: @highlightFill; border-left: 4px solid palette(highlight) }
+#traceBar[highlighted="true"] QLabel { color: palette(text) }
 #minimapFrame { border: 1px solid palette(mid) }
 #preview { background: palette(midlight); border-radius: 6px }
 )";
@@ -129,7 +130,7 @@ bool systemIsDark()
     return dark;
 }
 
-void watchSystemLook([[maybe_unused]] QObject* context, [[maybe_unused]] const std::function<void(bool dark)>& follow)
+void watchSystemTheme([[maybe_unused]] QObject* context, [[maybe_unused]] const std::function<void(bool dark)>& follow)
 {
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
     QObject::connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, context,
@@ -137,21 +138,21 @@ void watchSystemLook([[maybe_unused]] QObject* context, [[maybe_unused]] const s
 #endif
 }
 
-void applyLook(bool dark)
+void applyAppStyle(bool dark)
 {
     const Theme theme{dark};
     const QPalette palette = paletteOf(theme);
     const QColor base = palette.color(QPalette::Base);
-    const QString sheet = QString(styleSheet)
-                              .replace("@muted", theme.mutedText().name())
-                              .replace("@wash", blend(base, accentOf(theme), 0.17F).name())
-                              .replace("@litFill", blend(base, accentOf(theme), 0.09F).name());
-    if (qApp->styleSheet() == sheet)
+    const QString layout = QString(styleSheet)
+                               .replace("@muted", theme.mutedText().name())
+                               .replace("@wash", blend(base, accentOf(theme), 0.17F).name())
+                               .replace("@highlightFill", blend(base, accentOf(theme), 0.09F).name());
+    if (qApp->styleSheet() == layout)
         return;
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle("Fusion");
     QApplication::setPalette(palette);
-    qApp->setStyleSheet(sheet);
+    qApp->setStyleSheet(layout);
 }
 
 QIcon lineIcon(const QString& name)

@@ -1,4 +1,4 @@
-#include "views/diagram/compose/draft.h"
+#include "views/diagram/compose/cluster_layout_builder.h"
 
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/shapes.h"
@@ -22,31 +22,31 @@ QPointF toPoint(layout::Point point)
 
 } // namespace
 
-Draft::Draft(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
+ClusterLayoutBuilder::ClusterLayoutBuilder(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
     : m_context(&context), m_plan(planCluster(context, cluster, std::move(frames))),
-      m_sheet(blankSheet(context, cluster, true))
+      m_layout(blankLayout(context, cluster, true))
 {
     std::size_t items = 0;
     for (const Block& block : m_plan.blocks)
         items += block.label.kind == Kind::Frame ? m_plan.frames[block.frame].items.size() : 1 + block.parts.size();
-    m_sheet.items.reserve(items);
+    m_layout.items.reserve(items);
     for (const Block& block : m_plan.blocks) {
-        m_firstItems.push_back(static_cast<ItemIndex>(m_sheet.items.size()));
+        m_firstItems.push_back(static_cast<ItemIndex>(m_layout.items.size()));
         if (block.label.kind == Kind::Frame) {
             Frame& frame = m_plan.frames[block.frame];
             // A cluster without an owner covers this item, which gives its hidden lines a place to start.
             if (frame.items.empty())
-                frame.items.push_back({.kind = Kind::Frame, .rect = {QPointF(), frame.size}, .subject = frame.subject});
-            std::ranges::move(frame.items, std::back_inserter(m_sheet.items));
+                frame.items.push_back({.kind = Kind::Frame, .rect = {QPointF(), frame.size}, .element = frame.element});
+            std::ranges::move(frame.items, std::back_inserter(m_layout.items));
             m_sizes.push_back(context.axes(frame.size));
         } else {
-            m_sizes.push_back(context.axes(shapeBlock(context, cluster.scope, block, m_sheet.items)));
+            m_sizes.push_back(context.axes(shapeBlock(context, cluster.scope, block, m_layout.items)));
         }
     }
-    m_firstItems.push_back(static_cast<ItemIndex>(m_sheet.items.size()));
+    m_firstItems.push_back(static_cast<ItemIndex>(m_layout.items.size()));
 }
 
-layout::Graph Draft::graph()
+layout::Graph ClusterLayoutBuilder::graph()
 {
     layout::Graph graph;
     graph.boxes.reserve(m_sizes.size());
@@ -72,21 +72,22 @@ layout::Graph Draft::graph()
     return graph;
 }
 
-Sheet Draft::finish(const layout::Drawing& drawing) &&
+ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
 {
     const Axes axes = m_context->axes;
     std::vector<double> lines;
     lines.reserve(m_plan.entries.size());
     for (const auto& [block, port] : m_plan.entries)
         lines.push_back(drawing.corners[block].x + portSize / 2);
-    const TitleRoom room = makeTitleRoom(titleWidthOf(*m_context, m_sheet), lines, drawing.width, padding, axes);
+    const TitleRoom room = makeTitleRoom(titleWidthOf(*m_context, m_layout), lines, drawing.width, padding, axes);
     const QPointF origin = room.content + QPointF(0, m_plan.entries.empty() ? belowTitle : 0);
     const double length =
         std::max(room.least.height(), origin.y() + drawing.height + (m_plan.exits.empty() ? padding : belowTitle));
-    m_sheet.titleRect = room.title;
-    m_sheet.size = axes(QSizeF(room.least.width(), length));
+    m_layout.titleRect = room.title;
+    m_layout.size = axes(QSizeF(room.least.width(), length));
     for (const layout::Band& band : drawing.bands)
-        m_sheet.bands.emplace_back(origin + QPointF(band.left, band.top), origin + QPointF(drawing.width, band.bottom));
+        m_layout.bands.emplace_back(
+            origin + QPointF(band.left, band.top), origin + QPointF(drawing.width, band.bottom));
 
     std::vector<QPointF> corners;
     corners.reserve(drawing.corners.size());
@@ -99,39 +100,39 @@ Sheet Draft::finish(const layout::Drawing& drawing) &&
             ports.push_back(std::move(port));
         }
     };
-    moveToBorder(m_plan.entries, m_sheet.entries, 0);
-    moveToBorder(m_plan.exits, m_sheet.exits, length);
+    moveToBorder(m_plan.entries, m_layout.entries, 0);
+    moveToBorder(m_plan.exits, m_layout.exits, length);
 
     placeWires(drawing, origin, length);
     placeItems(corners);
     for (const HiddenFlow& flow : m_plan.hidden) {
         const auto to = static_cast<ItemIndex>(m_firstItems[flow.to] + (flow.part ? *flow.part + 1 : 0));
-        m_sheet.hiddenLines.push_back({to, m_firstItems[flow.from.box], flow.from.port, flow.value, flow.target});
+        m_layout.hiddenLines.push_back({to, m_firstItems[flow.from.box], flow.from.port, flow.value, flow.target});
     }
     listAnchors();
-    indexSheet(m_sheet);
-    return std::move(m_sheet);
+    indexLayout(m_layout);
+    return std::move(m_layout);
 }
 
-void Draft::placeItems(const std::vector<QPointF>& corners)
+void ClusterLayoutBuilder::placeItems(const std::vector<QPointF>& corners)
 {
     for (std::size_t index = 0; index < m_plan.blocks.size(); ++index) {
         const Block& block = m_plan.blocks[index];
         const QPointF corner = m_context->axes(corners[index]);
         for (ItemIndex item = m_firstItems[index]; item < m_firstItems[index + 1]; ++item) {
-            m_sheet.items[item].rect.translate(corner);
-            m_sheet.items[item].rank = block.rank;
+            m_layout.items[item].rect.translate(corner);
+            m_layout.items[item].rank = block.rank;
         }
         if (block.label.kind != Kind::Frame)
             continue;
         for (Wire& wire : m_plan.frames[block.frame].wires)
-            m_sheet.wires.emplace_back(std::move(wire)).points.translate(corner);
-        for (NestedSheet& nested : m_plan.frames[block.frame].nested)
-            m_sheet.nested.emplace_back(std::move(nested)).corner += corner;
+            m_layout.wires.emplace_back(std::move(wire)).points.translate(corner);
+        for (NestedLayout& nested : m_plan.frames[block.frame].nested)
+            m_layout.nested.emplace_back(std::move(nested)).corner += corner;
     }
 }
 
-void Draft::placeWires(const layout::Drawing& drawing, QPointF origin, double length)
+void ClusterLayoutBuilder::placeWires(const layout::Drawing& drawing, QPointF origin, double length)
 {
     const auto rankOf = [&](std::size_t flow) { return m_plan.blocks[m_plan.flows[flow].to.box].rank; };
     std::vector<std::optional<std::size_t>> longest(m_sizes.size() + m_nets.size());
@@ -141,12 +142,12 @@ void Draft::placeWires(const layout::Drawing& drawing, QPointF origin, double le
             trunk = index;
     }
 
-    m_sheet.wires.reserve(m_plan.flows.size());
+    m_layout.wires.reserve(m_plan.flows.size());
     for (std::size_t index = 0; index < m_plan.flows.size(); ++index) {
         Flow& flow = m_plan.flows[index];
         if (flow.wire.kind == Wire::Kind::Data && longest[m_nets[index]] != index
             && rankOf(index) > m_plan.blocks[flow.from.box].rank + 1)
-            flow.wire.fork = m_sheet.bands[rankOf(index) - 1].bottom();
+            flow.wire.fork = m_layout.bands[rankOf(index) - 1].bottom();
         QPolygonF points;
         points.reserve(std::ssize(drawing.routes[index]));
         for (const layout::Point point : drawing.routes[index])
@@ -157,42 +158,42 @@ void Draft::placeWires(const layout::Drawing& drawing, QPointF origin, double le
         if (m_plan.blocks[flow.to.box].gravity == layout::Gravity::BottomBorder)
             points.append(QPointF(points.back().x(), length));
         flow.wire.points = m_context->axes(std::move(points));
-        m_sheet.wires.push_back(std::move(flow.wire));
+        m_layout.wires.push_back(std::move(flow.wire));
     }
 }
 
-void Draft::listAnchors()
+void ClusterLayoutBuilder::listAnchors()
 {
-    // Where a subject is drawn twice, the first of these counts.
-    std::vector<std::pair<Subject, ItemIndex>>& anchors = m_sheet.anchors;
-    std::vector<std::pair<Subject, ItemIndex>> fallbacks;
-    for (ItemIndex index = 0; index < m_sheet.items.size(); ++index) {
-        const Item& item = m_sheet.items[index];
+    // Where an element is drawn twice, the first of these counts.
+    std::vector<std::pair<Element, ItemIndex>>& anchors = m_layout.anchors;
+    std::vector<std::pair<Element, ItemIndex>> fallbacks;
+    for (ItemIndex index = 0; index < m_layout.items.size(); ++index) {
+        const Item& item = m_layout.items[index];
         const bool defines = item.kind == Kind::Constant || item.kind == Kind::Input;
         const bool folded = item.kind == Kind::Folded || item.kind == Kind::More;
         if (item.kind == Kind::Captured || item.kind == Kind::Unresolved || item.kind == Kind::Alias)
-            fallbacks.emplace_back(item.subject, index);
+            fallbacks.emplace_back(item.element, index);
         else if (defines || folded || item.kind == Kind::Node || item.kind == Kind::FrameTitle
             || item.kind == Kind::Output || item.kind == Kind::Tag)
-            anchors.emplace_back(item.subject, index);
+            anchors.emplace_back(item.element, index);
         if (folded)
             fallbacks.emplace_back(item.value, index);
         if (const NodeId constant = defines || folded ? m_context->model[item.value].node : NodeId())
             (folded ? fallbacks : anchors).emplace_back(constant, index);
     }
     anchors.insert(anchors.end(), fallbacks.begin(), fallbacks.end());
-    std::ranges::stable_sort(anchors, {}, [](const auto& anchor) -> const Subject& { return anchor.first; });
+    std::ranges::stable_sort(anchors, {}, [](const auto& anchor) -> const Element& { return anchor.first; });
 }
 
-void indexSheet(Sheet& sheet)
+void indexLayout(ClusterLayout& layout)
 {
     std::vector<QRectF> rects;
-    std::ranges::transform(sheet.items, std::back_inserter(rects), &Item::rect);
-    sheet.itemIndex = RectIndex(rects);
+    std::ranges::transform(layout.items, std::back_inserter(rects), &Item::rect);
+    layout.itemIndex = RectIndex(rects);
     rects.clear();
-    for (const Wire& wire : sheet.wires)
+    for (const Wire& wire : layout.wires)
         rects.push_back(wire.points.boundingRect());
-    sheet.wireIndex = RectIndex(rects);
+    layout.wireIndex = RectIndex(rects);
 }
 
 } // namespace scopelens::compose

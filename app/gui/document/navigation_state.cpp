@@ -1,0 +1,109 @@
+#include "app/gui/document/navigation_state.h"
+
+#include "model/analysis/resolved_model.h"
+#include "model/notes/anchor.h"
+#include "views/diagram/instances.h"
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t longestHistory = 100;
+
+class Carrier {
+public:
+    Carrier(const ResolvedModel& from, const ResolvedModel& to) : m_from(from), m_to(to), m_finder(to) {}
+
+    /// Empty where it is gone.
+    ElementInstance carry(const ElementInstance& old)
+    {
+        ElementInstance instance{carry(old.element)};
+        FunctionId function;
+        for (const NodeId oldCall : old.calls) {
+            const Element element = carry(oldCall);
+            const auto* call = std::get_if<NodeId>(&element);
+            if (!call || !m_to.model[*call].callee)
+                return {};
+            instance.calls.push_back(*call);
+            function = m_to.model[*call].callee;
+        }
+        return !function || function == m_to.model[scopeOf(m_to, instance.element)].function ? instance
+                                                                                             : ElementInstance();
+    }
+
+    std::optional<ClusterKey> carry(const ClusterKey& old)
+    {
+        const ElementInstance instance = carry(instanceOf(old));
+        return instance.element == Element() ? std::nullopt : std::optional(clusterAt(m_to, instance));
+    }
+
+    NavigationState carry(const NavigationState& old)
+    {
+        NavigationState carried{old.view, carry(old.selection), {}, old.camera};
+        carried.trace = traceOf(m_to, carried.selection);
+        carried.view.root = old.view.root ? carry(*old.view.root) : std::nullopt;
+        carried.view.chosen.clear();
+        for (const auto& [cluster, open] : old.view.chosen) {
+            if (const auto same = carry(cluster))
+                carried.view.chosen[*same] = open;
+        }
+        return carried;
+    }
+
+private:
+    Element carry(const Element& old)
+    {
+        if (const auto* id = std::get_if<ReadId>(&old); id && m_from.names[*id].node) {
+            const Read& read = m_from.names[*id];
+            const Element reader = carry(read.node);
+            const auto* node = std::get_if<NodeId>(&reader);
+            if (node && read.slot < std::ssize(m_to.model[*node].inputs))
+                return m_to.names.input(*node, read.slot);
+        }
+        const auto anchor = anchorOf(m_from, old);
+        return anchor ? m_finder.find(*anchor) : Element();
+    }
+
+    const ResolvedModel& m_from;
+    const ResolvedModel& m_to;
+    AnchorFinder m_finder;
+};
+
+NavigationState step(std::vector<NavigationState>& from, std::vector<NavigationState>& to, NavigationState here)
+{
+    to.push_back(std::move(here));
+    NavigationState there = std::move(from.back());
+    from.pop_back();
+    return there;
+}
+
+} // namespace
+
+void History::leave(NavigationState here)
+{
+    m_future.clear();
+    m_past.push_back(std::move(here));
+    if (m_past.size() > longestHistory)
+        m_past.erase(m_past.begin());
+}
+
+NavigationState History::back(NavigationState here)
+{
+    return step(m_past, m_future, std::move(here));
+}
+
+NavigationState History::forward(NavigationState here)
+{
+    return step(m_future, m_past, std::move(here));
+}
+
+void History::carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to)
+{
+    Carrier carrier(from, to);
+    here = carrier.carry(here);
+    for (std::vector<NavigationState>* states : {&m_past, &m_future}) {
+        for (NavigationState& state : *states)
+            state = carrier.carry(state);
+    }
+}
+
+} // namespace scopelens

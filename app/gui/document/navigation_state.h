@@ -1,0 +1,31 @@
+#pragma once
+
+#include "views/widgets/canvas/canvas.h"
+
+namespace scopelens {
+
+/// Where the user is in one model: what Back returns to.
+struct NavigationState {
+    ViewState view;
+    ElementInstance selection;
+    Trace trace;
+    Canvas::Camera camera;
+};
+
+class History {
+public:
+    bool canGoBack() const { return !m_past.empty(); }
+    bool canGoForward() const { return !m_future.empty(); }
+
+    void leave(NavigationState here);
+    NavigationState back(NavigationState here);
+    NavigationState forward(NavigationState here);
+    /// Moves every navigation state, and `here`, to a later export of the model, as far as its parts are still there.
+    void carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to);
+
+private:
+    std::vector<NavigationState> m_past;
+    std::vector<NavigationState> m_future;
+};
+
+} // namespace scopelens

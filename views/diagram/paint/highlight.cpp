@@ -1,0 +1,263 @@
+#include "views/diagram/paint/highlight.h"
+
+#include "model/analysis/resolved_model.h"
+#include "views/diagram/cluster_tree.h"
+#include "views/diagram/measures.h"
+
+#include <algorithm>
+#include <set>
+
+namespace scopelens {
+namespace {
+
+/// Beyond this, the lines of tags would only be one thick stripe; the tags themselves are still highlighted.
+constexpr std::size_t mostDrawnLines = 400;
+constexpr double besideBand = 7;
+constexpr double besideNode = 9;
+
+/// An element set with all that its reads bring along.
+class HighlightedElements {
+public:
+    HighlightedElements(const ResolvedModel& resolved, const ElementSet& elements)
+        : m_resolved(resolved), m_scopes(resolved.model.scopes.size()), m_nodes(resolved.model.nodes.size()),
+          m_values(resolved.model.values.size()), m_valuesRead(resolved.model.values.size()),
+          m_reads(resolved.names.reads().size())
+    {
+        for (const Element& element : elements)
+            std::visit([this](auto id) { add(id); }, element);
+    }
+
+    bool has(const Element& element) const
+    {
+        if (const auto* read = std::get_if<ReadId>(&element))
+            return *read && m_reads[*read];
+        if (const auto* node = std::get_if<NodeId>(&element))
+            return m_nodes[*node];
+        if (const auto* value = std::get_if<ValueId>(&element))
+            return *value && m_values[*value];
+        const auto* scope = std::get_if<ScopeId>(&element);
+        return scope && m_scopes[*scope];
+    }
+
+    bool hasReadOf(ValueId value) const { return m_valuesRead[value]; }
+
+    /// Whether a highlighted path takes this value to this target.
+    bool leads(ValueId value, const Element& target, bool bundled) const
+    {
+        if (std::holds_alternative<ReadId>(target) || std::holds_alternative<ValueId>(target))
+            return has(target);
+        return has(value)
+            && (m_crossings.contains({target, value}) || (bundled && m_arrivals.contains({target, value})));
+    }
+
+    bool has(const Wire& wire) const
+    {
+        const bool binds = wire.kind == Wire::Kind::Binding || wire.kind == Wire::Kind::Carry;
+        return (binds && has(wire.value)) || leads(wire.value, wire.target, false)
+            || std::ranges::any_of(wire.bundled, [&](ValueId value) { return leads(value, wire.target, true); });
+    }
+
+private:
+    void add(std::monostate) {}
+    void add(PartitionId) {}
+    void add(ScopeId scope) { m_scopes[scope] = true; }
+    void add(NodeId node)
+    {
+        if (!node)
+            return;
+        m_nodes[node] = true;
+        add(m_resolved.model[node].scope);
+    }
+    void add(ValueId value)
+    {
+        m_values[value] = true;
+        add(m_resolved.model[value].scope);
+        add(m_resolved.model[value].node);
+    }
+    void add(ReadId id)
+    {
+        const Model& model = m_resolved.model;
+        const Read& read = m_resolved.names[id];
+        m_reads[id] = true;
+        add(read.scope);
+        add(read.node);
+        if (!read.value)
+            return;
+        add(read.value);
+        m_valuesRead[read.value] = true;
+        if (!read.node)
+            m_arrivals.emplace(read.scope, read.value);
+        else if (!model[read.node].bodies.empty() || model[read.node].callee)
+            m_arrivals.emplace(read.node, read.value);
+
+        NodeId outermost = read.node;
+        for (ScopeId scope = read.scope; scope != model[read.value].scope; scope = model[scope].parent) {
+            if (!m_crossings.emplace(scope, read.value).second)
+                return;
+            add(scope);
+            outermost = model[scope].owner;
+            add(outermost);
+            m_crossings.emplace(outermost, read.value);
+        }
+        if (const PartitionId partition = partitionOf(m_resolved, outermost))
+            m_crossings.emplace(partition, read.value);
+    }
+
+    const ResolvedModel& m_resolved;
+    Table<ScopeId, bool> m_scopes;
+    Table<NodeId, bool> m_nodes;
+    Table<ValueId, bool> m_values;
+    Table<ValueId, bool> m_valuesRead;
+    Table<ReadId, bool> m_reads;
+    std::set<std::pair<Element, ValueId>> m_crossings; ///< Borders that a capture passes.
+    std::set<std::pair<Element, ValueId>> m_arrivals;  ///< Reads that may be part of a bundle.
+};
+
+/// Along the channels between ranks and past the side of the ranks between, where there are no boxes.
+QPolygonF routeOf(const ClusterLayout& layout, const HiddenLine& line, Axes axes)
+{
+    const Item& from = layout.items[line.from];
+    const Item& to = layout.items[line.to];
+    const QRectF source = axes(from.rect);
+    const QRectF target = axes(to.rect);
+    const double startX = line.fromAcross ? source.left() + *line.fromAcross : source.center().x();
+    const bool fromSide = to.isRow() && !axes.swapped;
+    const double endX = fromSide ? target.left() - besideNode : target.center().x();
+    const double below = layout.bands[from.rank].bottom() + besideBand;
+    const bool forwards = to.rank > from.rank;
+    double margin = std::min(startX, endX);
+    for (int rank = forwards ? from.rank + 1 : to.rank; rank <= (forwards ? to.rank - 1 : from.rank); ++rank)
+        margin = std::min(margin, layout.bands[rank].left() - besideBand);
+
+    QPolygonF points({QPointF(startX, source.bottom()), QPointF(startX, below)});
+    if (to.rank != from.rank + 1) {
+        const double above = layout.bands[to.rank].top() - besideBand;
+        points << QPointF(margin, below) << QPointF(margin, above) << QPointF(endX, above);
+    } else {
+        points << QPointF(endX, below);
+    }
+    if (fromSide)
+        points << QPointF(endX, target.center().y()) << QPointF(target.left(), target.center().y());
+    else
+        points << QPointF(endX, target.top());
+    return axes(std::move(points));
+}
+
+/// From a cell, between the columns, to where the grid's bundle leaves.
+QPolygonF routeOffGrid(const Item& cell, const Item& grid, Axes axes)
+{
+    const QRectF from = axes(cell.rect);
+    const QRectF bounds = axes(grid.rect);
+    const double aisle = from.right() + measures::cellGap / 2;
+    const double floor = bounds.bottom() - measures::cellGap / 2;
+    return axes(QPolygonF({QPointF(from.right(), from.center().y()), QPointF(aisle, from.center().y()),
+        QPointF(aisle, floor), QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
+}
+
+Highlight::Parts highlightedParts(const ClusterLayout& layout, const HighlightedElements& highlighted, Axes axes)
+{
+    Highlight::Parts parts{std::vector<bool>(layout.items.size()), std::vector<bool>(layout.wires.size())};
+    for (const auto& [element, item] : layout.anchors) {
+        // Where a read of a folded constant is traced, its other rows are not highlighted.
+        const Item& anchor = layout.items[item];
+        if (highlighted.has(element)
+            && (anchor.kind != Item::Kind::Folded || element == anchor.element || !highlighted.hasReadOf(anchor.value)))
+            parts.items[item] = true;
+    }
+    const Item* grid = nullptr;
+    for (std::size_t index = 0; index < layout.items.size(); ++index) {
+        const Item& item = layout.items[index];
+        if (item.kind == Item::Kind::Grid)
+            grid = &item;
+        const bool leavesGrid = grid && parts.items[index] && grid->rect.contains(item.rect)
+            && highlighted.leads(item.value, grid->element, true);
+        if (leavesGrid && item.kind != Item::Kind::Output && parts.drawnLines.size() < mostDrawnLines)
+            parts.drawnLines.push_back(
+                {.kind = highlighted.leads(item.value, grid->element, false) ? Wire::Kind::Capture : Wire::Kind::Data,
+                    .points = routeOffGrid(item, *grid, axes)});
+        if (item.kind == Item::Kind::Port && !layout.open)
+            parts.items[index] = highlighted.leads(item.value, layout.element(), false);
+        else if (item.kind == Item::Kind::CallToggle || item.kind == Item::Kind::ResultType)
+            parts.items[index] = highlighted.has(item.element);
+    }
+
+    for (std::size_t index = 0; index < layout.wires.size(); ++index) {
+        const Wire& wire = layout.wires[index];
+        if (!highlighted.has(wire))
+            continue;
+        parts.wires[index] = true;
+        // The ends of an ordinary read are its definition and its reader, which are highlighted already.
+        if (wire.kind == Wire::Kind::Data && wire.value && std::holds_alternative<ReadId>(wire.target))
+            continue;
+        for (const QPointF end : {wire.points.front(), wire.points.back()}) {
+            for (const ItemIndex item : layout.itemIndex.find(QRectF(end, end).adjusted(-1, -1, 1, 1)).indices)
+                parts.items[item] = true;
+        }
+    }
+
+    std::optional<ItemIndex> lastTarget;
+    for (const HiddenLine& line : layout.hiddenLines) {
+        if (!highlighted.leads(line.value, line.target, layout.items[line.to].kind == Item::Kind::Bundle))
+            continue;
+        parts.items[line.from] = true;
+        parts.items[line.to] = true;
+        if (std::exchange(lastTarget, line.to) != line.to && parts.drawnLines.size() < mostDrawnLines) {
+            const bool captured = layout.items[line.to].captured || !std::holds_alternative<ReadId>(line.target);
+            parts.drawnLines.push_back({.kind = captured ? Wire::Kind::Capture : Wire::Kind::Data,
+                .arrow = true,
+                .value = line.value,
+                .target = line.target,
+                .points = routeOf(layout, line, axes)});
+        }
+    }
+
+    return parts;
+}
+
+} // namespace
+
+Highlight::Highlight(const Diagram& diagram, const ElementSet& elements)
+{
+    const HighlightedElements highlighted(*diagram.resolved, elements);
+    for (const Cluster& cluster : diagram.clusters) {
+        if (!highlighted.has(cluster.key.scope))
+            continue;
+        Parts parts = highlightedParts(*cluster.layout, highlighted, diagram.axes);
+        highlightRests(*cluster.layout, parts.items);
+        m_byLayout.emplace(cluster.layout.get(), std::move(parts));
+    }
+}
+
+const Highlight::Parts* Highlight::on(const ClusterLayout& layout) const
+{
+    const auto found = m_byLayout.find(&layout);
+    return found == m_byLayout.end() ? nullptr : &found->second;
+}
+
+/// One highlighted cell shows over the rest of its grid. Several would hide each other, so the rest is highlighted
+/// instead.
+void Highlight::highlightRests(const ClusterLayout& layout, std::vector<bool>& highlighted)
+{
+    for (std::size_t rest = 0; rest < layout.items.size(); ++rest) {
+        if (layout.items[rest].kind != Item::Kind::Rest)
+            continue;
+        std::vector<std::size_t> cells;
+        for (std::size_t cell = rest + 1; cell < layout.items.size() && layout.items[cell].hidden; ++cell) {
+            if (highlighted[cell])
+                cells.push_back(cell);
+        }
+        highlighted[rest] = cells.size() > 1;
+        for (const std::size_t cell : cells)
+            highlighted[cell] = cells.size() == 1;
+        if (cells.size() == 1)
+            m_cellsOver.emplace(&layout.items[rest], &layout.items[cells.front()]);
+    }
+}
+
+const Item* Highlight::cellOver(const Item* rest) const
+{
+    const auto found = m_cellsOver.find(rest);
+    return found == m_cellsOver.end() ? nullptr : found->second;
+}
+
+} // namespace scopelens

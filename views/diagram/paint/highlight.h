@@ -1,0 +1,33 @@
+#pragma once
+
+#include "views/diagram/diagram.h"
+
+#include <unordered_map>
+
+namespace scopelens {
+
+/// The items and wires of a diagram that an element set falls on.
+class Highlight {
+public:
+    Highlight() = default;
+    Highlight(const Diagram& diagram, const ElementSet& elements);
+
+    struct Parts {
+        std::vector<bool> items;
+        std::vector<bool> wires;
+        std::vector<Wire> drawnLines; ///< The whole lines of values that are otherwise only tags.
+    };
+
+    /// Null where nothing on the layout is highlighted.
+    const Parts* on(const ClusterLayout& layout) const;
+    /// The highlighted cell that is drawn over the rest of a short grid; null for any other item.
+    const Item* cellOver(const Item* rest) const;
+
+private:
+    void highlightRests(const ClusterLayout& layout, std::vector<bool>& highlighted);
+
+    std::unordered_map<const ClusterLayout*, Parts> m_byLayout;
+    std::unordered_map<const Item*, const Item*> m_cellsOver;
+};
+
+} // namespace scopelens
