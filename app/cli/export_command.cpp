@@ -38,25 +38,9 @@ Trace requireTrace(const ResolvedModel& resolved, const std::string& name, const
     return traceOf(resolved, trace);
 }
 
-void addNotes(Scene& scene, const ResolvedModel& resolved, const std::string& path)
-{
-    const PlacedNotes placed = placeNotes(resolved, readNotes(QString::fromStdString(path)));
-    for (const PlacedNotes::Entry& note : placed.notes)
-        scene.notes.push_back({note.element, note.text});
-    for (Trace& pin : tracesOf(resolved, placed.pins)) {
-        if (std::ranges::count(scene.traces, pin.elements, &Trace::elements) == 0)
-            scene.traces.push_back(std::move(pin));
-    }
-}
-
 ViewState viewOf(const ExportCommand& command, const ResolvedModel& resolved)
 {
-    ViewState view{.openDepth = command.expandDepth.value_or(ViewState::allLevels),
-        .foldConstants = !command.noFold,
-        .showNames = command.showNames,
-        .showTypes = command.showTypes,
-        .leftToRight = command.leftToRight,
-        .shortLists = command.shortLists};
+    ViewState view{.openDepth = command.expandDepth.value_or(ViewState::allLevels), .shortLists = command.shortLists};
     if (!command.scope.empty())
         view.root = requireCluster(resolved, command.scope);
     for (const std::string& id : command.opened) {
@@ -64,6 +48,31 @@ ViewState viewOf(const ExportCommand& command, const ResolvedModel& resolved)
             view.chosen[*cluster] = true;
     }
     return view;
+}
+
+SceneRequest requestOf(const ExportCommand& command, const ResolvedModel& resolved)
+{
+    SceneRequest request{.view = viewOf(command, resolved),
+        .options = {.foldConstants = !command.noFold,
+            .showNames = command.showNames,
+            .showTypes = command.showTypes,
+            .leftToRight = command.leftToRight},
+        .dark = command.dark,
+        .allCaptureLines = !command.tracedCapturesOnly};
+    for (const std::string& name : command.traces)
+        request.traces.push_back(requireTrace(resolved, name, request.view.root));
+    if (!command.around.empty()) {
+        const Trace trace = requireTrace(resolved, command.around, request.view.root);
+        request.view.around = trace.elements;
+        if (std::ranges::find(command.traces, command.around) == command.traces.end())
+            request.traces.push_back(trace);
+    }
+    if (!command.notes.empty())
+        request.notes =
+            placeNotes(resolved, notesAbout(resolved.model, readNotes(QString::fromStdString(command.notes))));
+    for (const Trace& trace : allTraces(resolved, request))
+        request.view.chosen = revealing(resolved, request.view, trace.elements).chosen;
+    return request;
 }
 
 /// Qt cannot spell a name that is not UTF-8, so such a file is written elsewhere and then moved.
@@ -95,20 +104,7 @@ int run(const ExportCommand& command)
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
     const std::shared_ptr<const ResolvedModel> resolved = openResolved(command.model);
     checkExportPath(resolved->model, QString::fromStdString(command.output));
-    ViewState view = viewOf(command, *resolved);
-    Scene scene{.dark = command.dark, .allCaptureLines = !command.tracedCapturesOnly};
-    for (const std::string& name : command.traces)
-        scene.traces.push_back(requireTrace(*resolved, name, view.root));
-    if (!command.around.empty()) {
-        const Trace trace = requireTrace(*resolved, command.around, view.root);
-        view.around = trace.elements;
-        if (std::ranges::find(command.traces, command.around) == command.traces.end())
-            scene.traces.push_back(trace);
-    }
-    if (!command.notes.empty())
-        addNotes(scene, *resolved, command.notes);
-    for (const Trace& trace : scene.traces)
-        view.chosen = revealing(*resolved, view, trace.elements).chosen;
+    SceneRequest request = requestOf(command, *resolved);
 
     // The geometry does not depend on the report, so inference and layout run side by side.
     const auto report = std::async(std::launch::async, reportOn, resolved,
@@ -119,14 +115,16 @@ int run(const ExportCommand& command)
         if (command.finding > findings.size())
             throw CommandError(
                 plainText(command.model.path) + " has only " + counted(findings.size(), "finding") + ".");
-        scene.traces.push_back(traceOf(*resolved, findings[command.finding - 1]));
-        view.around = scene.traces.back().elements;
+        request.traces.push_back(traceOf(*resolved, findings[command.finding - 1]));
+        request.view.around = request.traces.back().elements;
     }
-    scene.diagram = DiagramBuilder(resolved).build(view);
-    scene.report = report.get();
+    const auto diagram = DiagramBuilder(resolved).build(request.view, request.options);
+    const Scene scene = makeScene(request, diagram, report.get());
 
-    const ExportOptions options{
-        .title = QString::fromStdString(command.title), .legend = !command.noLegend, .findings = !command.noFindings};
+    const ExportOptions options{.title = QString::fromStdString(command.title),
+        .legend = !command.noLegend,
+        .findings = !command.noFindings,
+        .howToDrawLess = "To draw less, use --around NAME, --scope ID or --expand DEPTH."};
     for (const QString& remark : scene.diagram->notices + exportTo(command.output, scene, options))
         complain(remark);
     return exitSuccess;

@@ -1,9 +1,9 @@
 #include "app/gui/commands.h"
 
 #include "app/gui/app_style.h"
-#include "app/gui/document_view.h"
 #include "app/gui/help.h"
 #include "app/gui/main_window.h"
+#include "app/gui/model_tab.h"
 #include "app/gui/start_page.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/instances.h"
@@ -47,35 +47,35 @@ void copy(const QString& text)
     QApplication::clipboard()->setText(text);
 }
 
-bool hasSelection(Document& document)
+bool hasSelection(PictureController& picture)
 {
-    return document.selection().element != Element();
+    return picture.selection().element != Element();
 }
 
-ValueId selectedValue(Document& document)
+ValueId selectedValue(PictureController& picture)
 {
-    return valueOf(document.resolved(), document.selection().element);
+    return valueOf(picture.resolved(), picture.selection().element);
 }
 
-bool hasValue(Document& document)
+bool hasValue(PictureController& picture)
 {
-    return static_cast<bool>(selectedValue(document));
+    return static_cast<bool>(selectedValue(picture));
 }
 
-ClusterKey selectedCluster(Document& document)
+ClusterKey selectedCluster(PictureController& picture)
 {
-    const auto clusters = document.selectedClusters();
-    return clusters.empty() ? clusterAt(document.resolved(), document.selection()) : clusters.front();
+    const auto clusters = clustersOf(picture.resolved(), picture.selection());
+    return clusters.empty() ? clusterAt(picture.resolved(), picture.selection()) : clusters.front();
 }
 
 /// The cluster around the selection.
-std::optional<ElementInstance> enclosing(Document& document)
+std::optional<ElementInstance> enclosing(PictureController& picture)
 {
-    const ClusterKey cluster = clusterAt(document.resolved(), document.selection());
-    if (instanceOf(cluster) != document.selection())
-        return instanceOf(cluster);
-    const auto parent = parentOf(document.resolved(), cluster);
-    return parent ? std::optional(instanceOf(*parent)) : std::nullopt;
+    const ClusterKey cluster = clusterAt(picture.resolved(), picture.selection());
+    if (cluster.instance() != picture.selection())
+        return cluster.instance();
+    const auto parent = parentOf(picture.resolved(), cluster);
+    return parent ? std::optional(parent->instance()) : std::nullopt;
 }
 
 } // namespace
@@ -103,12 +103,17 @@ QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys, const
     return action;
 }
 
-QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void(Document&)>& run,
-    const Condition& condition)
+QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys,
+    const std::function<void(PictureController&)>& run, const Condition& condition)
 {
-    QAction* action = add(menu, text, keys, [this, run] { run(*m_window.document()); });
+    QAction* action = add(menu, text, keys, [this, run] { run(*currentPicture()); });
     m_conditions.emplace_back(action, condition);
     return action;
+}
+
+PictureController* Commands::currentPicture() const
+{
+    return m_window.currentView() ? &m_window.currentView()->picture() : nullptr;
 }
 
 QAction* Commands::withIcon(QAction* action, const QString& icon)
@@ -149,10 +154,10 @@ void Commands::addFileMenu()
     for (const Example& example : bundledExamples())
         add(examples, example.title, {}, [this, example] { m_window.open(example.path); });
     add(menu, "Re&load", keys(QKeySequence::Refresh, "Ctrl+R"),
-        [](Document& document) { document.file().read(document.file().member()); });
+        [this](PictureController&) { m_window.currentTab()->file().readAgain(); });
     menu->addSeparator();
-    add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](Document&) { m_window.exportSvg(); });
-    m_export = add(menu, "&Export…", keys("Ctrl+E"), [this](Document&) { m_window.exportWithOptions(); });
+    add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](PictureController&) { m_window.exportSvg(); });
+    m_export = add(menu, "&Export…", keys("Ctrl+E"), [this](PictureController&) { m_window.exportWithOptions(); });
     menu->addSeparator();
     m_closeTab = add(menu, "&Close", keys(QKeySequence::Close, "Ctrl+W"),
         [this] { m_window.closeTab(m_window.tabs().currentIndex()); });
@@ -173,36 +178,39 @@ void Commands::addEditMenu()
     const qsizetype firstInContext = menu->actions().size();
     add(
         menu, "&Copy Name", keys(QKeySequence::Copy),
-        [](Document& document) { copy(nameOf(document.resolved(), document.selection().element)); }, hasSelection);
-    add(menu, "Copy &Scope Id", keys("Ctrl+Alt+C"), [](Document& document) {
-        copy(plainText(clusterPath(document.resolved(), clusterAt(document.resolved(), document.selection()))));
+        [](PictureController& picture) { copy(nameOf(picture.resolved(), picture.selection().element)); },
+        hasSelection);
+    add(menu, "Copy &Scope Id", keys("Ctrl+Alt+C"), [](PictureController& picture) {
+        copy(plainText(clusterPath(picture.resolved(), clusterAt(picture.resolved(), picture.selection()))));
     });
-    m_copyTrace = withIcon(
-        add(
-            menu, "Copy &Trace", keys("Ctrl+Shift+C"), [](Document& document) { copy(document.trace().caption); },
-            [](Document& document) { return !document.trace().caption.isEmpty(); }),
+    m_copyTrace = withIcon(add(
+                               menu, "Copy &Trace", keys("Ctrl+Shift+C"),
+                               [](PictureController& picture) { copy(picture.trace().caption); },
+                               [](PictureController& picture) { return !picture.trace().caption.isEmpty(); }),
         "copy");
     menu->addSeparator();
     m_pin = withIcon(
         add(
             menu, "&Pin Trace", keys("Ctrl+P"),
-            [](Document& document) { document.notesController().togglePin(selectedValue(document)); }, hasValue),
+            [](PictureController& picture) { picture.document().notes().togglePin(selectedValue(picture)); }, hasValue),
         "pin");
     m_pin->setCheckable(true);
-    add(menu, "Add &Note…", keys("Ctrl+N"), [this](Document&) { m_window.panels().bringUp(Panels::Notes, true); });
+    add(menu, "Add &Note…", keys("Ctrl+N"),
+        [this](PictureController&) { m_window.docks().bringUp(Panel::Notes, true); });
     menu->addSeparator();
     m_contextActions = menu->actions().mid(firstInContext);
 
-    add(menu, "&Find…", keys(QKeySequence::Find), [this](Document&) {
-        m_window.panels().bringUp(Panels::Search, true);
-        qobject_cast<QLineEdit*>(m_window.panels().search().focusProxy())->selectAll();
+    add(menu, "&Find…", keys(QKeySequence::Find), [this](PictureController&) {
+        m_window.docks().bringUp(Panel::Search, true);
+        qobject_cast<QLineEdit*>(m_window.currentView()->panels().search().focusProxy())->selectAll();
     });
-    add(menu, "Find Ne&xt", keys(QKeySequence::FindNext), [this](Document&) { m_window.panels().search().step(1); });
+    add(menu, "Find Ne&xt", keys(QKeySequence::FindNext),
+        [this](PictureController&) { m_window.currentView()->panels().search().step(1); });
     add(menu, "Find Pre&vious", keys(QKeySequence::FindPrevious),
-        [this](Document&) { m_window.panels().search().step(-1); });
-    add(menu, "&Explain an Error Message…", keys("Ctrl+Shift+V"), [this](Document&) {
-        m_window.panels().bringUp(Panels::Findings, false);
-        m_window.panels().findings().askForError();
+        [this](PictureController&) { m_window.currentView()->panels().search().step(-1); });
+    add(menu, "&Explain an Error Message…", keys("Ctrl+Shift+V"), [this](PictureController&) {
+        m_window.docks().bringUp(Panel::Findings, false);
+        m_window.currentView()->panels().findings().askForError();
     });
 }
 
@@ -210,51 +218,53 @@ void Commands::addGoMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&Go");
     m_toolBar->addSeparator();
-    putOnToolBar(add(menu, "&Back", keys(QKeySequence::Back, "Alt+Left"), &Document::back,
-                     [](Document& document) { return document.history().canGoBack(); }),
+    putOnToolBar(add(menu, "&Back", keys(QKeySequence::Back, "Alt+Left"), &PictureController::back,
+                     [](PictureController& picture) { return picture.history().canGoBack(); }),
         "back");
-    putOnToolBar(add(menu, "&Forward", keys(QKeySequence::Forward, "Alt+Right"), &Document::forward,
-                     [](Document& document) { return document.history().canGoForward(); }),
+    putOnToolBar(add(menu, "&Forward", keys(QKeySequence::Forward, "Alt+Right"), &PictureController::forward,
+                     [](PictureController& picture) { return picture.history().canGoForward(); }),
         "forward");
     add(
-        menu, "Enclosing &Scope", keys("Alt+Up"), [](Document& document) { document.select(*enclosing(document)); },
-        [](Document& document) { return enclosing(document).has_value(); });
+        menu, "Enclosing &Scope", keys("Alt+Up"),
+        [](PictureController& picture) { picture.select(*enclosing(picture)); },
+        [](PictureController& picture) { return enclosing(picture).has_value(); });
     menu->addSeparator();
 
     const qsizetype firstInContext = menu->actions().size();
     add(
         menu, "&Definition and All Reads", keys("Ctrl+D"),
-        [](Document& document) { document.select({selectedValue(document), document.selection().calls}); }, hasValue);
-    add(
-        menu, "Highlight &Upstream", keys("Ctrl+U"), [](Document& document) { document.highlightReach(true); },
+        [](PictureController& picture) { picture.select({selectedValue(picture), picture.selection().calls}); },
         hasValue);
     add(
-        menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"), [](Document& document) { document.highlightReach(false); },
+        menu, "Highlight &Upstream", keys("Ctrl+U"), [](PictureController& picture) { picture.highlightReach(true); },
         hasValue);
-    const auto tensorOf = [](Document& document) {
-        return hasValue(document) ? document.resolved().model[selectedValue(document)].tensor : TensorId();
+    add(
+        menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"),
+        [](PictureController& picture) { picture.highlightReach(false); }, hasValue);
+    const auto tensorOf = [](PictureController& picture) {
+        return hasValue(picture) ? picture.resolved().model[selectedValue(picture)].tensor : TensorId();
     };
     add(
         menu, "View &Values…", keys("Ctrl+T"),
-        [this, tensorOf](Document& document) {
-            m_window.viewTensor(tensorOf(document), nameOf(document.resolved(), selectedValue(document)));
+        [this, tensorOf](PictureController& picture) {
+            m_window.currentView()->viewTensor(tensorOf(picture), nameOf(picture.resolved(), selectedValue(picture)));
         },
-        [tensorOf](Document& document) { return static_cast<bool>(tensorOf(document)); });
+        [tensorOf](PictureController& picture) { return static_cast<bool>(tensorOf(picture)); });
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
 
     m_clear = withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
                            [this] {
-                               Document* document = m_window.document();
-                               if (document && !document->layingOut()) {
-                                   document->mark({});
-                                   document->canvas().setFocus();
-                               } else if (DocumentView* view = m_window.currentView()) {
-                                   view->cancel();
+                               PictureController* picture = currentPicture();
+                               if (picture && !picture->layingOut().running()) {
+                                   picture->select({}, RevealPolicy::Never);
+                                   picture->canvas().setFocus();
+                               } else if (ModelTab* tab = m_window.currentTab()) {
+                                   tab->cancel();
                                }
                            }),
         "clear");
-    add(menu, "To the &Picture", keys("F6"), [](Document& document) { document.canvas().setFocus(); });
+    add(menu, "To the &Picture", keys("F6"), [](PictureController& picture) { picture.canvas().setFocus(); });
     for (const int direction : {1, -1}) {
         add(menu, direction > 0 ? "&Next Model" : "P&revious Model", keys(direction > 0 ? "Ctrl+PgDown" : "Ctrl+PgUp"),
             [this, direction] {
@@ -269,68 +279,81 @@ void Commands::addViewMenu()
     QMenu* menu = m_window.menuBar()->addMenu("&View");
     m_toolBar->addSeparator();
     putOnToolBar(add(menu, "Zoom &Out", keys(QKeySequence::ZoomOut),
-                     [](Document& document) { document.canvas().zoomBy(1 / zoomStep); }),
+                     [](PictureController& picture) { picture.canvas().zoomBy(1 / zoomStep); }),
         "zoom-out");
     putOnToolBar(add(menu, "Zoom &In", keys(QKeySequence::ZoomIn, "Ctrl+="),
-                     [](Document& document) { document.canvas().zoomBy(zoomStep); }),
+                     [](PictureController& picture) { picture.canvas().zoomBy(zoomStep); }),
         "zoom-in");
-    putOnToolBar(add(menu, "&Fit", keys("Ctrl+0"), [](Document& document) { document.canvas().fit(); }), "fit");
+    putOnToolBar(add(menu, "&Fit", keys("Ctrl+0"), [](PictureController& picture) { picture.canvas().fit(); }), "fit");
     add(menu, "Actual Si&ze", keys("Ctrl+9"),
-        [](Document& document) { document.canvas().zoomBy(1 / document.canvas().camera().zoom); });
+        [](PictureController& picture) { picture.canvas().zoomBy(1 / picture.canvas().camera().zoom); });
     menu->addSeparator();
     m_toolBar->addSeparator();
-    putOnToolBar(add(menu, "&Close All Scopes", keys("Ctrl+["), [](Document& document) { document.setAllOpen(false); }),
+    putOnToolBar(
+        add(menu, "&Close All Scopes", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
         "close-all");
-    putOnToolBar(add(menu, "Open &All Scopes", keys("Ctrl+]"), [](Document& document) { document.setAllOpen(true); }),
+    putOnToolBar(
+        add(menu, "Open &All Scopes", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
         "open-all");
 
     const qsizetype firstInContext = menu->actions().size();
-    add(menu, "Open or Close &Selection", keys("Ctrl+K"), &Document::toggleSelected,
-        [](Document& document) { return !document.selectedClusters().empty(); });
+    add(menu, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected,
+        [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
     add(
         menu, "&View Scope Alone", keys("Ctrl+L"),
-        [](Document& document) { document.viewAlone(selectedCluster(document)); }, hasSelection);
+        [](PictureController& picture) { picture.viewAlone(selectedCluster(picture)); }, hasSelection);
     add(
-        menu, "Show &Whole Model", keys("Ctrl+Shift+L"), [](Document& document) { document.viewAlone({}); },
-        [](Document& document) { return document.view().root.has_value(); });
+        menu, "Show &Whole Model", keys("Ctrl+Shift+L"), [](PictureController& picture) { picture.viewAlone({}); },
+        [](PictureController& picture) { return picture.view().root.has_value(); });
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
     m_contextActions += m_export;
     m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"),
-        [](Document& document) { document.setShortLists(!document.view().shortLists, document.selection()); });
+        [](PictureController& picture) { picture.setShortLists(!picture.view().shortLists, picture.selection()); });
     m_shortLists->setCheckable(true);
     addSwitches(menu);
 }
 
 void Commands::addSwitches(QMenu* menu)
 {
-    // With `fixed` the action chooses that value; without, it flips a switch.
-    const auto addChoice = [this]<class Value>(QMenu* into, const char* text, const Keys& shortcut,
-                               Value Preferences::* member, std::optional<Value> fixed = {}) {
-        QAction* action = add(into, text, shortcut, [this, member, fixed] {
-            Preferences preferences = m_window.preferences();
-            preferences.*member = fixed.value_or(static_cast<Value>(preferences.*member == Value{}));
-            m_window.setPreferences(preferences);
+    PreferenceStore& store = m_window.preferences();
+    const auto addChoice = [&](QMenu* into, const char* text, const Keys& shortcut, auto isOn, auto choose) {
+        QAction* action = add(into, text, shortcut, [&store, choose] {
+            Preferences preferences = store.current();
+            choose(preferences);
+            store.set(preferences);
         });
         action->setCheckable(true);
-        action->setChecked(m_window.preferences().*member == fixed.value_or(Value{1}));
+        m_checks.emplace_back(action, [&store, isOn] { return isOn(store.current()); });
         return action;
     };
-    addChoice(menu, "All Ca&pture Lines", keys("Alt+1"), &Preferences::allCaptureLines);
-    addChoice(menu, "&Types on Edges", keys("Alt+2"), &Preferences::showTypes);
-    addChoice(menu, "&Node Names", keys("Alt+3"), &Preferences::showNames);
-    addChoice(menu, "Fol&d Constants", keys("Alt+4"), &Preferences::foldConstants);
-    addChoice(menu, "Left to &Right", keys("Alt+5"), &Preferences::leftToRight);
-    addChoice(menu, "&Legend", keys("Alt+6"), &Preferences::legend);
-    addChoice(menu, "&Minimap", keys("Alt+7"), &Preferences::minimap);
+    const auto addSwitch = [&]<class Holder>(const char* text, const Keys& shortcut, bool Holder::* member) {
+        const auto switchIn = [member](auto& preferences) -> auto& {
+            if constexpr (std::is_same_v<Holder, DrawingOptions>)
+                return preferences.drawing.*member;
+            else
+                return preferences.*member;
+        };
+        addChoice(menu, text, shortcut, switchIn, [switchIn](Preferences& all) { switchIn(all) = !switchIn(all); });
+    };
+    addSwitch("All Ca&pture Lines", keys("Alt+1"), &Preferences::allCaptureLines);
+    addSwitch("&Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
+    addSwitch("&Node Names", keys("Alt+3"), &DrawingOptions::showNames);
+    addSwitch("Fol&d Constants", keys("Alt+4"), &DrawingOptions::foldConstants);
+    addSwitch("Left to &Right", keys("Alt+5"), &DrawingOptions::leftToRight);
+    addSwitch("&Legend", keys("Alt+6"), &Preferences::legend);
+    addSwitch("&Minimap", keys("Alt+7"), &Preferences::minimap);
     menu->addSeparator();
-    addChoice(menu, "&Guess Roles from Names", keys("Alt+8"), &Preferences::guessRoles);
-    addChoice(menu, "R&eload When the File Changes", {}, &Preferences::reloadOnChange);
+    addSwitch("&Guess Roles from Names", keys("Alt+8"), &Preferences::guessRoles);
+    addSwitch("R&eload When the File Changes", {}, &Preferences::reloadOnChange);
     QMenu* themes = menu->addMenu("T&heme");
     auto* group = new QActionGroup(themes);
-    for (const auto& [text, appearance] : {std::pair("Follow the &System", Appearance::System),
-             {"&Light", Appearance::Light}, {"&Dark", Appearance::Dark}})
-        group->addAction(addChoice(themes, text, {}, &Preferences::appearance, std::optional(appearance)));
+    for (const auto& theme : {std::pair("Follow the &System", Appearance::System), {"&Light", Appearance::Light},
+             {"&Dark", Appearance::Dark}}) {
+        group->addAction(addChoice(
+            themes, theme.first, {}, [theme](const Preferences& all) { return all.appearance == theme.second; },
+            [theme](Preferences& all) { all.appearance = theme.second; }));
+    }
 }
 
 void Commands::addPanelsMenu()
@@ -339,14 +362,14 @@ void Commands::addPanelsMenu()
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_toolBar->addWidget(spacer);
-    for (int index = 0; index < Panels::Count; ++index) {
-        QAction* action = m_window.panels().action(static_cast<Panels::Which>(index));
+    for (int index = 0; index < static_cast<int>(panelCount); ++index) {
+        QAction* action = m_window.docks().action(static_cast<Panel>(index));
         action->setShortcut(QKeySequence("Ctrl+" + QString::number(index + 1)));
         menu->addAction(action);
         putOnToolBar(action, action->text().toLower(), action->text());
     }
     menu->addSeparator();
-    add(menu, "Reset &Arrangement", {}, [this](Document&) { m_window.panels().resetArrangement(); });
+    add(menu, "Reset &Arrangement", {}, [this](PictureController&) { m_window.docks().resetArrangement(); });
 }
 
 void Commands::addHelpMenu()
@@ -358,13 +381,21 @@ void Commands::addHelpMenu()
 
 void Commands::follow()
 {
-    Document* document = m_window.document();
+    PictureController* picture = currentPicture();
     for (const auto& [action, condition] : m_conditions)
-        action->setEnabled(document && (!condition || condition(*document)));
-    m_closeTab->setEnabled(m_window.currentView() != nullptr);
-    m_shortLists->setChecked(document && document->view().shortLists);
-    m_pin->setChecked(document && document->notesController().pinned(selectedValue(*document)));
-    m_undo.setActiveStack(document ? &document->notesController().undoStack() : nullptr);
+        action->setEnabled(picture && (!condition || condition(*picture)));
+    for (const auto& [action, isOn] : m_checks)
+        action->setChecked(isOn());
+    // The lowest severity is harmless, and would make a sound model look faulty.
+    const auto isFault = [](const Finding& finding) { return finding.severity != Severity::Note; };
+    const auto faults = picture ? std::ranges::count_if(picture->document().report()->findings, isFault) : 0;
+    m_window.docks()
+        .action(Panel::Findings)
+        ->setIconText(faults == 0 ? "Findings" : "Findings " + QString::number(faults));
+    m_closeTab->setEnabled(m_window.currentTab() != nullptr);
+    m_shortLists->setChecked(picture && picture->view().shortLists);
+    m_pin->setChecked(picture && picture->document().notes().pinned(selectedValue(*picture)));
+    m_undo.setActiveStack(picture ? &picture->document().notes().undoStack() : nullptr);
 }
 
 void Commands::paintIcons(bool dark)
@@ -393,12 +424,12 @@ void Commands::fitToolBar(int width)
 
 void Commands::showMenu(const ElementInstance& instance, const QPoint& globalPosition)
 {
-    Document* document = m_window.document();
-    if (!document)
+    PictureController* picture = currentPicture();
+    if (!picture)
         return;
     // A click beside everything keeps the trace, which the user may want to copy or export.
-    if (instance.element != Element() && instance != document->selection())
-        document->mark(instance);
+    if (instance.element != Element() && instance != picture->selection())
+        picture->select(instance, RevealPolicy::Never);
     auto* menu = new QMenu(&m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (QAction* action : m_contextActions) {

@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace scopelens {
 
-class Document;
+class PictureController;
 class MainWindow;
 struct ElementInstance;
 
@@ -35,12 +35,14 @@ signals:
 
 private:
     using Keys = QList<QKeySequence>;
-    using Condition = std::function<bool(Document&)>;
+    using Condition = std::function<bool(PictureController&)>;
 
     QAction* add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void()>& run);
     /// Enabled while the current document has a picture and meets the condition.
-    QAction* add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void(Document&)>& run,
+    QAction* add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void(PictureController&)>& run,
         const Condition& condition = {});
+    /// Null without a document.
+    PictureController* currentPicture() const;
     QAction* withIcon(QAction* action, const QString& icon);
     void putOnToolBar(QAction* action, const QString& icon, const QString& label = {});
 
@@ -56,6 +58,7 @@ private:
     QToolBar* m_toolBar;
     QUndoGroup m_undo;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
+    std::vector<std::pair<QAction*, std::function<bool()>>> m_checks;
     std::vector<std::pair<QAction*, QString>> m_icons;
     QList<QToolButton*> m_labelled;
     std::optional<bool> m_iconsDark;

@@ -6,20 +6,18 @@
 #include "views/diagram/instances.h"
 #include "views/widgets/breadcrumb.h"
 #include "views/widgets/canvas/minimap.h"
+#include "views/widgets/inspector/tensor_view.h"
 
 #include <QBoxLayout>
 #include <QEvent>
 #include <QFileInfo>
 #include <QLabel>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QScrollBar>
 
 namespace scopelens {
 namespace {
 
-/// Work that is over sooner shows no progress, which would only flicker.
-constexpr std::chrono::milliseconds patience{200};
 constexpr int minimapMargin = 10;
 constexpr int leastRoomForMinimap = 420;
 
@@ -50,14 +48,15 @@ QWidget* framedMinimap(Canvas* canvas)
 
 } // namespace
 
-DocumentView::DocumentView(const QString& path, Requests& requests, const QList<QAction*>& traceActions)
-    : m_canvas(new Canvas), m_document(path, *m_canvas), m_traceBar(new TraceBar(traceActions, this)),
-      m_minimap(framedMinimap(m_canvas))
+DocumentView::DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
+    const QList<QAction*>& traceActions, QWidget* status)
+    : m_preferences(preferences), m_canvas(new Canvas), m_picture(document, *m_canvas, preferences, std::move(picture)),
+      m_panels(m_picture, m_requests), m_traceBar(new TraceBar(traceActions, this)), m_minimap(framedMinimap(m_canvas))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(makeHeader(requests));
+    layout->addWidget(makeHeader(status));
     layout->addSpacing(m_traceBar->restingHeight());
     layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
@@ -67,39 +66,29 @@ DocumentView::DocumentView(const QString& path, Requests& requests, const QList<
         bar->setEnabled(false);
         connect(bar, &QScrollBar::rangeChanged, bar, [bar](int least, int most) { bar->setEnabled(least < most); });
     }
-    m_traceBar->setText("Opening " + QFileInfo(path).fileName(), false);
-
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(patience);
-    connect(&m_patience, &QTimer::timeout, m_progress, &QWidget::show);
     connect(m_canvas, &Canvas::cameraMoved, this, &DocumentView::placeMinimap);
-    connect(&m_document, &Document::changed, this, &DocumentView::follow);
-    connect(&m_document, &Document::activityChanged, this, &DocumentView::showActivity);
-    connect(&m_document, &Document::progressed, this, [this](int percent) {
-        m_bar->setRange(0, percent > 0 ? 100 : 0);
-        m_bar->setValue(percent);
-    });
+    connect(&m_picture, &PictureController::changed, this, &DocumentView::follow);
+    connectRequests();
+    follow();
 }
 
-QWidget* DocumentView::makeHeader(Requests& requests)
+void DocumentView::connectRequests()
 {
-    m_breadcrumb = new Breadcrumb(requests);
-    m_showAll = new QPushButton("Show whole model");
-    connect(m_showAll, &QPushButton::clicked, this, [this] { m_document.viewAlone({}); });
+    connect(&m_requests, &Requests::select, this, [this](const ElementInstance& target) { m_picture.select(target); });
+    connect(&m_requests, &Requests::selectReader, this,
+        [this](const ElementInstance& read) { m_picture.select(read, RevealPolicy::Reader); });
+    connect(&m_requests, &Requests::highlight, &m_picture, &PictureController::highlight);
+    connect(&m_requests, &Requests::toggle, &m_picture, &PictureController::toggleAndShow);
+    connect(
+        &m_requests, &Requests::viewAlone, this, [this](const ClusterKey& cluster) { m_picture.viewAlone(cluster); });
+    connect(&m_requests, &Requests::viewTensor, this, &DocumentView::viewTensor);
+}
 
-    m_activity = new QLabel;
-    m_bar = new QProgressBar;
-    m_bar->setAccessibleName("Progress");
-    m_bar->setTextVisible(false);
-    m_bar->setFixedSize(110, 6);
-    auto* cancel = new QPushButton("Cancel");
-    connect(cancel, &QPushButton::clicked, this, &DocumentView::cancel);
-    m_progress = new QWidget;
-    auto* progress = new QHBoxLayout(m_progress);
-    progress->setContentsMargins({});
-    progress->addWidget(m_activity);
-    progress->addWidget(m_bar);
-    progress->addWidget(cancel);
+QWidget* DocumentView::makeHeader(QWidget* status)
+{
+    m_breadcrumb = new Breadcrumb(m_requests);
+    m_showAll = new QPushButton("Show whole model");
+    connect(m_showAll, &QPushButton::clicked, this, [this] { m_picture.viewAlone({}); });
 
     auto* header = new QFrame;
     header->setObjectName("documentHeader");
@@ -107,36 +96,29 @@ QWidget* DocumentView::makeHeader(Requests& requests)
     auto* row = new QHBoxLayout(header);
     row->setContentsMargins(6, 0, 6, 0);
     row->addWidget(m_breadcrumb, 1);
-    row->addWidget(m_progress);
+    row->addWidget(status);
     row->addWidget(m_showAll);
-    m_progress->hide();
-    m_showAll->hide();
     return header;
 }
 
-void DocumentView::setPreferences(const Preferences& preferences, bool dark)
+void DocumentView::viewTensor(TensorId tensor, const QString& name)
 {
-    m_wantsMinimap = preferences.minimap;
-    m_document.setPreferences(preferences, dark);
-}
-
-void DocumentView::cancel()
-{
-    m_document.cancel();
-    if (!m_document.report())
-        emit abandoned();
+    const auto& resolved = m_picture.document().report()->resolved;
+    auto* view = new TensorView({resolved, &resolved->model}, tensor, name, this);
+    view->setAttribute(Qt::WA_DeleteOnClose);
+    view->show();
 }
 
 void DocumentView::follow()
 {
-    const ResolvedModel& resolved = m_document.resolved();
-    const auto& root = m_document.view().root;
-    const ElementInstance& selection = m_document.selection();
+    const ResolvedModel& resolved = m_picture.resolved();
+    const auto& root = m_picture.view().root;
+    const ElementInstance& selection = m_picture.selection();
     m_breadcrumb->setPlace(resolved, root && selection == ElementInstance() ? *root : clusterAt(resolved, selection));
     m_showAll->setVisible(root.has_value());
-    if (std::exchange(m_hinted, m_document.report()->resolved) != m_document.report()->resolved)
+    if (std::exchange(m_hinted, m_picture.journey().resolved) != m_picture.journey().resolved)
         m_hint = hintFor(resolved);
-    const QString& caption = m_document.trace().caption;
+    const QString& caption = m_picture.trace().caption;
     const std::size_t pins = m_canvas->scene().traces.size();
     if (!caption.isEmpty())
         m_traceBar->setText(caption, true);
@@ -146,20 +128,6 @@ void DocumentView::follow()
     else
         m_traceBar->setText(m_hint, false);
     placeOverlays();
-}
-
-void DocumentView::showActivity()
-{
-    const QString activity = m_document.activity();
-    if (activity != m_activity->text())
-        m_bar->setRange(0, 0);
-    m_activity->setText(activity);
-    if (activity.isEmpty()) {
-        m_patience.stop();
-        m_progress->hide();
-    } else if (!m_patience.isActive()) {
-        m_patience.start();
-    }
 }
 
 void DocumentView::placeOverlays()
@@ -180,7 +148,8 @@ void DocumentView::placeMinimap()
     if (const QRect legend = m_canvas->legendRect().toRect(); legend.intersects(place))
         place.moveBottom(legend.top() - minimapMargin);
     m_minimap->move(place.topLeft());
-    m_minimap->setVisible(m_wantsMinimap && diagram && std::min(room.width(), room.height()) >= leastRoomForMinimap
+    m_minimap->setVisible(m_preferences.current().minimap
+        && std::min(room.width(), room.height()) >= leastRoomForMinimap
         && !m_canvas->visibleRect().contains(QRectF({}, diagram->size)));
 }
 

@@ -1,59 +1,53 @@
 #pragma once
 
-#include "app/gui/document/document.h"
+#include "app/gui/document_panels.h"
+#include "app/gui/picture/picture_controller.h"
+#include "views/widgets/requests.h"
 
 #include <QWidget>
 
-class QLabel;
-class QProgressBar;
 class QPushButton;
 
 namespace scopelens {
 
 class Breadcrumb;
-class Requests;
 class TraceBar;
 
-/// One tab: a document's canvas with its breadcrumb, trace bar, minimap and progress.
+/// A document's canvas with its breadcrumb, trace bar and minimap, and the panels that belong to it.
 class DocumentView : public QWidget {
     Q_OBJECT
 
 public:
-    DocumentView(const QString& path, Requests& requests, const QList<QAction*>& traceActions);
+    /// `status` goes beside the breadcrumb.
+    DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
+        const QList<QAction*>& traceActions, QWidget* status);
 
-    Document& document() { return m_document; }
-    void setPreferences(const Preferences& preferences, bool dark);
-    /// Stops what the progress bar shows.
-    void cancel();
-
-signals:
-    /// Cancelled before the first picture, so there is nothing to show.
-    void abandoned();
+    PictureController& picture() { return m_picture; }
+    DocumentPanels& panels() { return m_panels; }
+    void viewTensor(TensorId tensor, const QString& name);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    QWidget* makeHeader(Requests& requests);
+    QWidget* makeHeader(QWidget* status);
+    void connectRequests();
     void follow();
-    void showActivity();
     void placeOverlays();
     void placeMinimap();
 
+    const PreferenceStore& m_preferences;
     Canvas* m_canvas;
-    Document m_document;
-    bool m_wantsMinimap = true;
+    Requests m_requests;
+    PictureController m_picture;
+    DocumentPanels m_panels;
     std::shared_ptr<const ResolvedModel> m_hinted;
     QString m_hint;
-    QTimer m_patience;
 
     TraceBar* m_traceBar;
     QWidget* m_minimap;
     Breadcrumb* m_breadcrumb = nullptr;
     QPushButton* m_showAll = nullptr;
-    QWidget* m_progress = nullptr;
-    QLabel* m_activity = nullptr;
-    QProgressBar* m_bar = nullptr;
 };
 
 } // namespace scopelens

@@ -1,6 +1,6 @@
 #include "app/gui/export_dialog.h"
 
-#include "app/gui/document/document.h"
+#include "app/gui/picture/picture_controller.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/instances.h"
 #include "views/widgets/panels/controls.h"
@@ -26,6 +26,7 @@ constexpr QSize largestOnClipboard(4096, 4096);
 ExportOptions following(ExportOptions options, const Progress& progress)
 {
     options.progress = progress;
+    options.howToDrawLess = "To draw less, close some scopes or choose a smaller extent under Export.";
     return options;
 }
 
@@ -39,30 +40,29 @@ QCheckBox* annotationBox(const QString& title, bool available)
 
 } // namespace
 
-ExportDialog::ExportDialog(Document& document, QWidget* parent)
-    : QDialog(parent), m_modelPath(document.file().path()), m_scene(document.canvas().scene()),
-      m_current(document.trace().elements.empty() ? 0 : 1, document.trace()), m_pinned(document.pinnedTraces()),
+ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
+    : QDialog(parent), m_modelPath(picture.document().path()), m_shown(picture.request()),
+      m_report(picture.document().report()), m_diagram(picture.canvas().scene().diagram),
       m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {"SVG", "PNG", "PDF", "DOT"})),
       m_theme(choiceBox("Theme", {"Light", "Dark"})), m_title(filterBox("Title", "No title")),
-      m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_current.empty())),
-      m_pins(annotationBox("Pinned traces", !m_pinned.empty())),
-      m_findings(annotationBox("Findings", !m_scene.report->findings.empty())),
-      m_notes(annotationBox("Notes", !m_scene.notes.empty())), m_preview(new QLabel), m_status(plainLabel()),
+      m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_shown.traces.empty())),
+      m_pins(annotationBox("Pinned traces", !m_shown.notes.pins.empty())),
+      m_findings(annotationBox("Findings", !m_report->findings.empty())),
+      m_notes(annotationBox("Notes", !m_shown.notes.notes.empty())), m_preview(new QLabel), m_status(plainLabel()),
       m_copy(new QPushButton("Copy")), m_save(new QPushButton("Save…"))
 {
     setWindowTitle("Export");
     resizeWithinScreen(*this, {1040, 680});
-    m_scene.selection = {};
     m_title->setText(QFileInfo(m_modelPath).fileName());
     m_title->setCursorPosition(0);
-    m_theme->setCurrentIndex(m_scene.dark);
+    m_theme->setCurrentIndex(m_shown.dark);
     m_preview->setObjectName("preview");
     m_preview->setAccessibleName("Preview");
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_status->setAccessibleName("Export status");
     m_copy->setToolTip("Copy the picture to the clipboard");
-    offerExtents(document);
+    offerExtents();
 
     auto* choices = new QWidget;
     choices->setFixedWidth(21 * fontMetrics().height());
@@ -98,19 +98,19 @@ ExportDialog::ExportDialog(Document& document, QWidget* parent)
         connect(job, &Job::failed, m_status, &QLabel::setText);
         connect(job, &Job::runningChanged, this, [this] {
             for (QPushButton* button : {m_copy, m_save})
-                button->setEnabled(m_scene.diagram && !m_writing.running());
+                button->setEnabled(m_diagram && !m_writing.running());
         });
     }
 }
 
-void ExportDialog::offerExtents(Document& document)
+void ExportDialog::offerExtents()
 {
     const auto offer = [this](const QString& title, const ViewState& view) {
         m_extent->addItem(title);
         m_views.push_back(view);
     };
-    offer("What is shown", document.view());
-    ViewState whole = document.view();
+    offer("What is shown", m_shown.view);
+    ViewState whole = m_shown.view;
     whole.openDepth = ViewState::allLevels;
     whole.functionsOpen = true;
     whole.shortLists = false;
@@ -118,21 +118,21 @@ void ExportDialog::offerExtents(Document& document)
     whole.root.reset();
     offer("The whole model, all open", whole);
 
-    const ElementInstance& selection = document.selection();
+    const ElementInstance& selection = m_shown.selection;
     if (selection.element != Element()) {
         ViewState alone = whole;
-        alone.root = clusterAt(document.resolved(), selection);
-        offer("Only " + fontMetrics().elidedText(clusterTitle(document.resolved(), *alone.root), Qt::ElideMiddle, 170),
+        alone.root = clusterAt(*m_report->resolved, selection);
+        offer("Only " + fontMetrics().elidedText(clusterTitle(*m_report->resolved, *alone.root), Qt::ElideMiddle, 170),
             alone);
     }
-    ElementSet around = document.trace().elements;
-    for (const Trace& pin : m_pinned)
-        around.insert(around.end(), pin.elements.begin(), pin.elements.end());
+    ElementSet around;
+    for (const Trace& trace : allTraces(*m_report->resolved, m_shown))
+        around.insert(around.end(), trace.elements.begin(), trace.elements.end());
     const bool traced = !around.empty();
     if (!traced && selection.element != Element())
         around = {selection.element};
     if (!around.empty()) {
-        ViewState near = revealing(document.resolved(), whole, around, selection.calls);
+        ViewState near = revealing(*m_report->resolved, whole, around, selection.calls);
         near.around = std::move(around);
         offer(traced ? "Around what is highlighted" : "Around the selection", near);
     }
@@ -140,29 +140,37 @@ void ExportDialog::offerExtents(Document& document)
 
 void ExportDialog::layOut()
 {
-    m_scene.diagram.reset();
+    m_diagram.reset();
     m_previewing.cancel();
     m_preview->setText("Laying out…");
     m_layout.start(
-        [resolved = m_scene.report->resolved, view = m_views[m_extent->currentIndex()]](
-            const Progress& progress) { return freedInBackground(DiagramBuilder(resolved).build(view, progress)); },
+        [resolved = m_report->resolved, wanted = request()](const Progress& progress) {
+            return freedInBackground(DiagramBuilder(resolved).build(wanted.view, wanted.options, progress));
+        },
         [this](const std::shared_ptr<const Diagram>& diagram) {
-            m_scene.diagram = diagram;
+            m_diagram = diagram;
             preview();
         });
 }
 
+SceneRequest ExportDialog::request() const
+{
+    SceneRequest request = m_shown;
+    request.view = m_views[m_extent->currentIndex()];
+    request.selection = {};
+    request.dark = m_theme->currentIndex() == 1;
+    if (!m_trace->isChecked())
+        request.traces.clear();
+    if (!m_pins->isChecked())
+        request.notes.pins.clear();
+    if (!m_notes->isChecked())
+        request.notes.notes.clear();
+    return request;
+}
+
 Scene ExportDialog::scene() const
 {
-    Scene scene = m_scene;
-    scene.dark = m_theme->currentIndex() == 1;
-    scene.traces = m_trace->isChecked() ? m_current : std::vector<Trace>();
-    std::ranges::copy_if(m_pinned, std::back_inserter(scene.traces), [&, current = scene.traces](const Trace& pin) {
-        return m_pins->isChecked() && (current.empty() || current.front().elements != pin.elements);
-    });
-    if (!m_notes->isChecked())
-        scene.notes.clear();
-    return scene;
+    return makeScene(request(), m_diagram, m_report);
 }
 
 ExportOptions ExportDialog::options() const
@@ -178,7 +186,7 @@ void ExportDialog::resizeEvent(QResizeEvent* event)
 
 void ExportDialog::preview()
 {
-    if (!m_scene.diagram)
+    if (!m_diagram)
         return;
     const qreal ratio = devicePixelRatioF();
     const QSize room = (m_preview->size() - QSize(16, 16)).expandedTo({64, 64}) * ratio;
@@ -240,7 +248,7 @@ void startExport(Job& job, const Scene& scene, const QString& path, const Export
     job.start([=](const Progress& progress) { return exportScene(scene, path, following(options, progress)); },
         [path, done](const QStringList& advice) {
             done({(QStringList{"Exported " + path} + advice).join(u'\n'),
-                advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), "export"});
+                advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), path});
         });
 }
 

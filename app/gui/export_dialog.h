@@ -16,7 +16,7 @@ class QPushButton;
 
 namespace scopelens {
 
-class Document;
+class PictureController;
 
 /// Chooses what to export and with which annotations, and shows the result before it is written.
 /// It works on the document as it was when the dialog opened.
@@ -24,7 +24,7 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Document& document, QWidget* parent);
+    ExportDialog(const PictureController& picture, QWidget* parent);
 
 signals:
     void message(const scopelens::Message& message);
@@ -33,8 +33,9 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void offerExtents(Document& document);
+    void offerExtents();
     void layOut();
+    SceneRequest request() const;
     Scene scene() const;
     ExportOptions options() const;
     void preview();
@@ -42,10 +43,10 @@ private:
     void copy();
 
     QString m_modelPath;
-    Scene m_scene;
-    std::vector<Trace> m_current;
-    std::vector<Trace> m_pinned;
-    std::vector<ViewState> m_views; ///< For each entry of m_extent.
+    SceneRequest m_shown; ///< What the window showed.
+    std::shared_ptr<const Report> m_report;
+    std::shared_ptr<const Diagram> m_diagram; ///< Null while it is laid out.
+    std::vector<ViewState> m_views;           ///< For each entry of m_extent.
     Job m_layout;
     Job m_previewing;
     Job m_writing;

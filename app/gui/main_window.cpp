@@ -2,10 +2,9 @@
 
 #include "app/gui/app_style.h"
 #include "app/gui/commands.h"
-#include "app/gui/document_view.h"
 #include "app/gui/export_dialog.h"
+#include "app/gui/model_tab.h"
 #include "app/gui/start_page.h"
-#include "views/widgets/inspector/tensor_view.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -43,20 +42,18 @@ bool isEmacsKey(const QKeyEvent& event)
     return event.modifiers() == Qt::ControlModifier && std::ranges::count(keys, event.key()) > 0;
 }
 
-/// Before any widget exists, which saves styling them all twice.
-Preferences loadAndApplyStyle()
+/// Before the window's children exist, which saves styling them all twice.
+QMainWindow& styled(QMainWindow& window, const PreferenceStore& preferences)
 {
-    const Preferences preferences = Preferences::load();
-    applyAppStyle(preferences.dark(systemIsDark()));
-    return preferences;
+    applyAppStyle(preferences.dark());
+    return window;
 }
 
 } // namespace
 
 MainWindow::MainWindow()
-    : m_preferences(loadAndApplyStyle()), m_systemIsDark(systemIsDark()), m_panels(*this, m_requests),
-      m_pages(new QStackedWidget), m_start(new StartPage), m_tabs(new QTabWidget), m_messages(new Messages(m_pages)),
-      m_commands(new Commands(*this))
+    : m_preferences(systemIsDark()), m_docks(styled(*this, m_preferences)), m_pages(new QStackedWidget),
+      m_start(new StartPage), m_tabs(new QTabWidget), m_messages(new Messages(m_pages)), m_commands(new Commands(*this))
 {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
@@ -76,17 +73,11 @@ MainWindow::MainWindow()
     connect(m_start, &StartPage::browseRequested, this, &MainWindow::browse);
     connect(m_start, &StartPage::openRequested, this, [this](const QString& path) { open(path); });
     connect(m_tabs, &QTabWidget::currentChanged, this, &MainWindow::followCurrent);
-    connect(&m_panels, &Panels::menuRequested, m_commands, &Commands::showMenu);
     connect(m_commands, &Commands::recentFilesCleared, m_start, &StartPage::refresh);
-    connect(&m_exporting, &Job::failed, this,
-        [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
-    watchSystemTheme(this, [this](bool dark) {
-        m_systemIsDark = dark;
-        applyPreferences();
-    });
-    connectRequests();
+    connect(&m_preferences, &PreferenceStore::changed, this, &MainWindow::applyTheme);
+    watchSystemTheme(this, [this](bool dark) { m_preferences.setSystemIsDark(dark); });
     qApp->installEventFilter(this);
-    applyPreferences();
+    applyTheme();
     followCurrent();
 }
 
@@ -95,110 +86,81 @@ MainWindow::~MainWindow()
     // The tabs outlive the members, and must not call back into them as they go.
     qApp->removeEventFilter(this);
     m_tabs->disconnect(this);
+    m_docks.show(nullptr);
     delete m_tabs;
 }
 
-void MainWindow::connectRequests()
+ModelTab* MainWindow::tabAt(int index) const
 {
-    const auto forward = [this]<class... Arguments>(void (Requests::*request)(Arguments...), auto slot) {
-        connect(&m_requests, request, this, [this, slot](Arguments... arguments) {
-            if (Document* current = document())
-                (current->*slot)(arguments...);
-        });
-    };
-    forward(&Requests::select, &Document::select);
-    forward(&Requests::selectReader, &Document::selectReader);
-    forward(&Requests::highlight, &Document::highlight);
-    forward(&Requests::toggle, &Document::toggleAndShow);
-    forward(&Requests::viewAlone, &Document::viewAlone);
-    connect(&m_requests, &Requests::viewTensor, this, &MainWindow::viewTensor);
+    return qobject_cast<ModelTab*>(m_tabs->widget(index));
 }
 
-DocumentView* MainWindow::viewAt(int index) const
+ModelTab* MainWindow::currentTab() const
 {
-    return qobject_cast<DocumentView*>(m_tabs->widget(index));
+    return tabAt(m_tabs->currentIndex());
 }
 
 DocumentView* MainWindow::currentView() const
 {
-    return viewAt(m_tabs->currentIndex());
-}
-
-Document* MainWindow::document() const
-{
-    DocumentView* view = currentView();
-    return view && view->document().report() ? &view->document() : nullptr;
+    return currentTab() ? currentTab()->view() : nullptr;
 }
 
 void MainWindow::open(const QString& path, const OpenOptions& options)
 {
     const QFileInfo file(path);
     for (int index = 0; index < m_tabs->count(); ++index) {
-        const ModelFile& other = viewAt(index)->document().file();
+        const ModelFile& other = tabAt(index)->file();
         if (other.path() == file.absoluteFilePath() && other.member() == options.member) {
             m_tabs->setCurrentIndex(index);
             return;
         }
     }
-    auto* view = new DocumentView(file.absoluteFilePath(), m_requests, m_commands->traceActions());
-    view->setPreferences(m_preferences, m_preferences.dark(m_systemIsDark));
-    connectView(view, options);
-    view->document().file().read(options.member);
+    auto* tab = new ModelTab(file.absoluteFilePath(), m_preferences, m_commands->traceActions());
+    connect(tab, &ModelTab::abandoned, this, [this, tab] { discard(tab); });
+    connect(tab, &ModelTab::message, m_messages, &Messages::say);
+    connect(tab, &ModelTab::opened, this, [this, tab, options] { connectView(tab, options); });
+    connect(&tab->file(), &ModelFile::memberNeeded, tab,
+        [this, tab](const QStringList& members) { askForMember(tab, members); });
+    tab->file().read(options.member);
     m_messages->say({.topic = file.absoluteFilePath()});
-    const int index = m_tabs->addTab(view, withoutMnemonics(file.fileName()));
+    const int index = m_tabs->addTab(tab, withoutMnemonics(file.fileName()));
     QToolButton* close = closeButton("Close " + file.fileName());
     close->setFocusPolicy(Qt::NoFocus);
-    connect(close, &QToolButton::clicked, view, [this, view] { closeTab(m_tabs->indexOf(view)); });
+    connect(close, &QToolButton::clicked, tab, [this, tab] { closeTab(m_tabs->indexOf(tab)); });
     m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
     m_tabs->setTabToolTip(index, plainToolTip(file.absoluteFilePath()));
-
     m_tabs->setCurrentIndex(index);
-    view->setFocus();
 }
 
-void MainWindow::connectView(DocumentView* view, const OpenOptions& options)
+void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
 {
-    Document* opened = &view->document();
-    connect(view, &DocumentView::abandoned, this, [this, view] { discard(view); });
-    connect(opened, &Document::message, m_messages, &Messages::say);
-    connect(&opened->canvas(), &Canvas::menuRequested, m_commands, &Commands::showMenu);
-    connect(opened, &Document::changed, this, [this, view] {
-        if (view == currentView())
-            followCurrent();
+    PictureController& picture = tab->view()->picture();
+    connect(&picture.canvas(), &Canvas::menuRequested, m_commands, &Commands::showMenu);
+    connect(&tab->view()->panels(), &DocumentPanels::menuRequested, m_commands, &Commands::showMenu);
+    connect(&picture, &PictureController::changed, m_commands, &Commands::follow);
+    connect(&picture.document(), &Document::errorsFound, this, [this, tab] {
+        if (tab == currentTab())
+            m_docks.bringUp(Panel::Findings, false);
     });
-    connect(opened, &Document::opened, this, [opened, options] {
-        if (QFileInfo(opened->file().path()).isNativePath())
-            addRecentFile(opened->file().path());
-        opened->goTo(options.trace, options.scope);
-    });
-    connect(opened, &Document::errorsFound, this, [this, view] {
-        if (view == currentView())
-            m_panels.bringUp(Panels::Findings, false);
-    });
-    connect(&opened->file(), &ModelFile::memberNeeded, view,
-        [this, view](const QStringList& members) { askForMember(view, members); });
-    connect(&opened->file(), &ModelFile::failed, this, [this, view, opened](const QString& text) {
-        const QString& path = opened->file().path();
-        if (opened->report()) {
-            m_messages->say({text + "\nThe model stays open as it was last read.", Severity::Warning, path});
-        } else {
-            m_messages->say({text, Severity::Error, path});
-            discard(view);
-        }
-    });
+    if (QFileInfo(tab->file().path()).isNativePath())
+        addRecentFile(tab->file().path());
+    if (tab == currentTab()) {
+        followCurrent();
+        tab->setFocus();
+    }
+    picture.goTo(options.trace, options.scope);
 }
 
-void MainWindow::askForMember(DocumentView* view, const QStringList& members)
+void MainWindow::askForMember(ModelTab* tab, const QStringList& members)
 {
-    auto* dialog = new QInputDialog(view);
+    auto* dialog = new QInputDialog(tab);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QFileInfo(view->document().file().path()).fileName());
+    dialog->setWindowTitle(QFileInfo(tab->file().path()).fileName());
     dialog->setLabelText("This archive holds several models. Which one do you want to open?");
     dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
     dialog->setComboBoxItems(members);
-    connect(dialog, &QInputDialog::textValueSelected, view,
-        [view](const QString& member) { view->document().file().read(member); });
-    connect(dialog, &QDialog::rejected, view, &DocumentView::cancel);
+    connect(dialog, &QInputDialog::textValueSelected, &tab->file(), &ModelFile::read);
+    connect(dialog, &QDialog::rejected, tab, &ModelTab::cancel);
     dialog->open();
 }
 
@@ -216,12 +178,12 @@ void MainWindow::browse()
     dialog->open();
 }
 
-bool MainWindow::mayDiscard(DocumentView* view)
+bool MainWindow::mayDiscard(ModelTab* tab)
 {
-    if (!view->document().notesController().unsaved())
+    if (!tab->view() || !tab->view()->picture().document().notes().unsaved())
         return true;
     QMessageBox question(QMessageBox::Warning, "Unsaved Notes",
-        "The notes on " + view->document().file().path() + " could not be saved. Close it and lose them?",
+        "The notes on " + tab->file().path() + " could not be saved. Close it and lose them?",
         QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::Cancel);
@@ -230,71 +192,67 @@ bool MainWindow::mayDiscard(DocumentView* view)
 
 void MainWindow::closeTab(int index)
 {
-    if (DocumentView* view = viewAt(index); view && mayDiscard(view)) {
-        m_messages->dismissAbout(view->document().file().path());
-        discard(view);
+    if (ModelTab* tab = tabAt(index); tab && mayDiscard(tab)) {
+        m_messages->dismissAbout(tab->file().path());
+        discard(tab);
     }
 }
 
-void MainWindow::discard(DocumentView* view)
+void MainWindow::discard(ModelTab* tab)
 {
-    m_tabs->removeTab(m_tabs->indexOf(view));
-    view->deleteLater();
+    // Until it is deleted, its jobs may still deliver.
+    tab->disconnect(this);
+    tab->disconnect(m_messages);
+    m_tabs->removeTab(m_tabs->indexOf(tab));
+    tab->deleteLater();
 }
 
 void MainWindow::exportSvg()
 {
-    Scene scene = document()->canvas().scene();
-    scene.selection = {};
-    const QFileDialog* dialog = askForExportPath(this, document()->file().path(), "svg");
+    const PictureController& picture = currentView()->picture();
+    SceneRequest request = picture.request();
+    request.selection = {};
+    const Scene scene = makeScene(request, picture.canvas().scene().diagram, picture.document().report());
+    const QFileDialog* dialog = askForExportPath(this, picture.document().path(), "svg");
     connect(dialog, &QFileDialog::fileSelected, this, [this, scene](const QString& path) {
-        startExport(m_exporting, scene, path, {}, [this](const Message& outcome) { m_messages->say(outcome); });
+        // A job each, so that none cancels another.
+        auto* job = new Job(this);
+        const auto finish = [this, job](const Message& outcome) {
+            m_messages->say(outcome);
+            job->deleteLater();
+        };
+        connect(
+            job, &Job::failed, this, [finish, path](const QString& text) { finish({text, Severity::Error, path}); });
+        startExport(*job, scene, path, {}, finish);
     });
 }
 
 void MainWindow::exportWithOptions()
 {
-    auto* dialog = new ExportDialog(*document(), this);
+    auto* dialog = new ExportDialog(currentView()->picture(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &ExportDialog::message, m_messages, &Messages::say);
     dialog->open();
 }
 
-void MainWindow::viewTensor(TensorId tensor, const QString& name)
+void MainWindow::applyTheme()
 {
-    const auto& resolved = document()->report()->resolved;
-    auto* view = new TensorView({resolved, &resolved->model}, tensor, name, currentView());
-    view->setAttribute(Qt::WA_DeleteOnClose);
-    view->show();
-}
-
-void MainWindow::setPreferences(const Preferences& preferences)
-{
-    m_preferences = preferences;
-    preferences.save();
-    applyPreferences();
-}
-
-void MainWindow::applyPreferences()
-{
-    const bool dark = m_preferences.dark(m_systemIsDark);
-    applyAppStyle(dark);
-    m_commands->paintIcons(dark);
-    for (int index = 0; index < m_tabs->count(); ++index)
-        viewAt(index)->setPreferences(m_preferences, dark);
+    applyAppStyle(m_preferences.dark());
+    m_commands->paintIcons(m_preferences.dark());
+    m_commands->follow();
 }
 
 void MainWindow::followCurrent()
 {
-    DocumentView* view = currentView();
-    if (!view)
+    ModelTab* tab = currentTab();
+    if (!tab)
         m_start->refresh();
-    m_pages->setCurrentWidget(view ? static_cast<QWidget*>(m_tabs) : m_start);
+    m_pages->setCurrentWidget(tab ? static_cast<QWidget*>(m_tabs) : m_start);
     m_messages->raise();
     // "[*]" is the title's marker for unsaved changes, unless it is doubled.
-    setWindowTitle(view ? QFileInfo(view->document().file().path()).fileName().replace("[*]", "[*][*]") + " – Scopelens"
-                        : "Scopelens");
-    m_panels.follow(view ? &view->document() : nullptr);
+    setWindowTitle(
+        tab ? QFileInfo(tab->file().path()).fileName().replace("[*]", "[*][*]") + " – Scopelens" : "Scopelens");
+    m_docks.show(currentView() ? &currentView()->panels() : nullptr);
     m_commands->follow();
 }
 
@@ -307,13 +265,13 @@ void MainWindow::resizeEvent(QResizeEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     for (int index = 0; index < m_tabs->count(); ++index) {
-        if (!mayDiscard(viewAt(index))) {
+        if (!mayDiscard(tabAt(index))) {
             event->ignore();
             return;
         }
     }
     userSettings().setValue(geometryKey, saveGeometry());
-    m_panels.saveArrangement();
+    m_docks.saveArrangement();
     event->accept();
 }
 
@@ -339,15 +297,15 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event)
     const bool pressed = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick;
     const bool overrides = event->type() == QEvent::ShortcutOverride;
     if ((!pressed && !overrides) || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this
-        || !document())
+        || !currentView())
         return QMainWindow::eventFilter(watched, event);
     if (overrides)
         return isEmacsKey(*static_cast<QKeyEvent*>(event));
     const Qt::MouseButton button = static_cast<QMouseEvent*>(event)->button();
     if (button == Qt::BackButton)
-        document()->back();
+        currentView()->picture().back();
     else if (button == Qt::ForwardButton)
-        document()->forward();
+        currentView()->picture().forward();
     return button == Qt::BackButton || button == Qt::ForwardButton;
 }
 

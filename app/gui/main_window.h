@@ -1,9 +1,7 @@
 #pragma once
 
-#include "app/gui/panels.h"
+#include "app/gui/docks.h"
 #include "app/gui/preferences.h"
-#include "views/widgets/job.h"
-#include "views/widgets/requests.h"
 
 #include <QMainWindow>
 
@@ -13,9 +11,9 @@ class QTabWidget;
 namespace scopelens {
 
 class Commands;
-class Document;
 class DocumentView;
 class Messages;
+class ModelTab;
 class StartPage;
 
 struct OpenOptions {
@@ -38,16 +36,14 @@ public:
     void closeTab(int index);
     void exportSvg();
     void exportWithOptions();
-    void viewTensor(TensorId tensor, const QString& name);
 
     /// Null on the start page.
+    ModelTab* currentTab() const;
+    /// Null also while the current tab is loading.
     DocumentView* currentView() const;
-    /// Null also until the current tab has a picture.
-    Document* document() const;
     QTabWidget& tabs() const { return *m_tabs; }
-    Panels& panels() { return m_panels; }
-    const Preferences& preferences() const { return m_preferences; }
-    void setPreferences(const Preferences& preferences);
+    Docks& docks() { return m_docks; }
+    PreferenceStore& preferences() { return m_preferences; }
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -57,20 +53,16 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    DocumentView* viewAt(int index) const;
-    void connectRequests();
-    void connectView(DocumentView* view, const OpenOptions& options);
-    void askForMember(DocumentView* view, const QStringList& members);
-    bool mayDiscard(DocumentView* view);
-    void discard(DocumentView* view);
-    void applyPreferences();
+    ModelTab* tabAt(int index) const;
+    void connectView(ModelTab* tab, const OpenOptions& options);
+    void askForMember(ModelTab* tab, const QStringList& members);
+    bool mayDiscard(ModelTab* tab);
+    void discard(ModelTab* tab);
+    void applyTheme();
     void followCurrent();
 
-    Preferences m_preferences;
-    bool m_systemIsDark;
-    Requests m_requests;
-    Panels m_panels;
-    Job m_exporting;
+    PreferenceStore m_preferences;
+    Docks m_docks;
 
     QStackedWidget* m_pages;
     StartPage* m_start;

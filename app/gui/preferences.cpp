@@ -6,17 +6,22 @@ namespace {
 constexpr int mostRecentFiles = 10;
 constexpr auto recentKey = "recentFiles";
 constexpr auto appearanceKey = "view/appearance";
-constexpr std::pair<const char*, bool Preferences::*> switches[] = {
-    {"view/allCaptureLines", &Preferences::allCaptureLines},
-    {"view/showTypes", &Preferences::showTypes},
-    {"view/showNames", &Preferences::showNames},
-    {"view/foldConstants", &Preferences::foldConstants},
-    {"view/leftToRight", &Preferences::leftToRight},
-    {"view/legend", &Preferences::legend},
-    {"view/minimap", &Preferences::minimap},
-    {"guessRoles", &Preferences::guessRoles},
-    {"reloadOnChange", &Preferences::reloadOnChange},
-};
+
+std::vector<std::pair<const char*, bool*>> switchesOf(Preferences& preferences)
+{
+    DrawingOptions& drawing = preferences.drawing;
+    return {
+        {"view/allCaptureLines", &preferences.allCaptureLines},
+        {"view/showTypes", &drawing.showTypes},
+        {"view/showNames", &drawing.showNames},
+        {"view/foldConstants", &drawing.foldConstants},
+        {"view/leftToRight", &drawing.leftToRight},
+        {"view/legend", &preferences.legend},
+        {"view/minimap", &preferences.minimap},
+        {"guessRoles", &preferences.guessRoles},
+        {"reloadOnChange", &preferences.reloadOnChange},
+    };
+}
 
 } // namespace
 
@@ -25,23 +30,35 @@ QSettings userSettings()
     return {QSettings::defaultFormat(), QSettings::UserScope, "scopelens", "scopelens"};
 }
 
-Preferences Preferences::load()
+PreferenceStore::PreferenceStore(bool systemIsDark) : m_systemIsDark(systemIsDark)
 {
     const QSettings settings = userSettings();
-    Preferences preferences;
-    for (const auto& [key, member] : switches)
-        preferences.*member = settings.value(key, preferences.*member).toBool();
-    preferences.appearance = static_cast<Appearance>(
+    for (const auto& [key, value] : switchesOf(m_preferences))
+        *value = settings.value(key, *value).toBool();
+    m_preferences.appearance = static_cast<Appearance>(
         std::clamp(settings.value(appearanceKey).toInt(), 0, static_cast<int>(Appearance::Dark)));
-    return preferences;
 }
 
-void Preferences::save() const
+bool PreferenceStore::dark() const
 {
+    const Appearance appearance = m_preferences.appearance;
+    return appearance == Appearance::System ? m_systemIsDark : appearance == Appearance::Dark;
+}
+
+void PreferenceStore::set(const Preferences& preferences)
+{
+    m_preferences = preferences;
     QSettings settings = userSettings();
-    for (const auto& [key, member] : switches)
-        settings.setValue(key, this->*member);
-    settings.setValue(appearanceKey, static_cast<int>(appearance));
+    for (const auto& [key, value] : switchesOf(m_preferences))
+        settings.setValue(key, *value);
+    settings.setValue(appearanceKey, static_cast<int>(preferences.appearance));
+    emit changed();
+}
+
+void PreferenceStore::setSystemIsDark(bool dark)
+{
+    m_systemIsDark = dark;
+    emit changed();
 }
 
 QStringList recentFiles()

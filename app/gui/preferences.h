@@ -1,5 +1,8 @@
 #pragma once
 
+#include "views/diagram/drawing_options.h"
+
+#include <QObject>
 #include <QSettings>
 
 #include <cstdint>
@@ -10,24 +13,33 @@ enum class Appearance : std::uint8_t { System, Light, Dark };
 
 /// The user's switches. They hold for every open model, and from one run to the next.
 struct Preferences {
+    DrawingOptions drawing;
     bool allCaptureLines = true;
-    bool showTypes = false;
-    bool showNames = false;
-    bool foldConstants = true;
-    bool leftToRight = false;
     bool legend = true;
     bool minimap = true;
     bool guessRoles = true;
     bool reloadOnChange = true;
     Appearance appearance = Appearance::System;
+};
 
-    bool dark(bool systemIsDark) const
-    {
-        return appearance == Appearance::System ? systemIsDark : appearance == Appearance::Dark;
-    }
+/// The one owner of the preferences, which also keeps them on disk.
+class PreferenceStore : public QObject {
+    Q_OBJECT
 
-    static Preferences load();
-    void save() const;
+public:
+    explicit PreferenceStore(bool systemIsDark);
+
+    const Preferences& current() const { return m_preferences; }
+    bool dark() const;
+    void set(const Preferences& preferences);
+    void setSystemIsDark(bool dark);
+
+signals:
+    void changed();
+
+private:
+    Preferences m_preferences;
+    bool m_systemIsDark;
 };
 
 QSettings userSettings();

@@ -52,6 +52,12 @@ std::string_view nodeOfNumberedResult(const Model& model, std::string_view name)
     return numbered ? stem.substr(0, stem.size() - infix.size()) : std::string_view();
 }
 
+bool savesForOtherPartitions(const Node& node)
+{
+    const Attribute* mark = node.attribute("isIntermediateOutputForDAG");
+    return mark && mark->first<std::int64_t>() && *mark->first<std::int64_t>() != 0;
+}
+
 bool hasFlag(std::string_view doc, std::string_view key)
 {
     return doc.find("$" + std::string(key) + ":1") != std::string_view::npos;

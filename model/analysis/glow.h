@@ -12,6 +12,8 @@ bool wrote(const Model& model);
 bool keepsSaves(const Model& model);
 /// Whether the node updates this input in place, as a profile does its two buffers.
 bool overwritesInput(const Node& node, int slot);
+/// Whether the node fills a buffer that another partition reads.
+bool savesForOtherPartitions(const Node& node);
 /// Whether the scope is the recipe of a folded constant, whose names are those of the main graph.
 bool foldsConstants(const Model& model, ScopeId scope);
 /// Whether a second definition of a name is a Save into a placeholder, or part of such a recipe.

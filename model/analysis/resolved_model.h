@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/analysis/groups.h"
 #include "model/analysis/names.h"
-#include "model/analysis/partitions.h"
 #include "model/ir/model.h"
 
 #include <memory>
@@ -11,13 +11,13 @@ namespace scopelens {
 /// A model with its names resolved: all that a diagram's geometry depends on.
 struct ResolvedModel {
     explicit ResolvedModel(std::shared_ptr<const Model> source)
-        : owned(std::move(source)), model(*owned), names(model), partitions(findPartitions(model, names))
+        : owned(std::move(source)), model(*owned), names(model), groups(model)
     {}
 
     const std::shared_ptr<const Model> owned;
     const Model& model;
     const Names names;
-    const Partitions partitions;
+    const Groups groups;
 };
 
 } // namespace scopelens

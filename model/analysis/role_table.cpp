@@ -41,20 +41,21 @@ std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
     std::vector<const FunctionRoles*> functions;
     for (const FunctionRoles& function : roles.scopes)
         functions.push_back(&function);
-    for (const FunctionRoles& function : roles.partitions)
+    for (const FunctionRoles& function : roles.groups)
         functions.push_back(&function);
     return functions;
 }
 
 std::string functionPath(const ResolvedModel& resolved, const FunctionRoles& function)
 {
-    return function.partition ? partitionPath(function.partition) : scopePath(resolved.model, function.scope);
+    return function.group ? resolved.groups.path(resolved.model, function.group)
+                          : scopePath(resolved.model, function.scope);
 }
 
 QString functionLabel(const ResolvedModel& resolved, const FunctionRoles& function)
 {
-    return function.partition ? plainText(resolved.partitions[function.partition].name)
-                              : scopeLabel(resolved.model, function.scope);
+    return function.group ? plainText(resolved.groups[function.group].name)
+                          : scopeLabel(resolved.model, function.scope);
 }
 
 Traffic trafficIn(const FunctionRoles& function, const Types& types)

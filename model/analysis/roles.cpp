@@ -94,17 +94,17 @@ public:
         return function;
     }
 
-    FunctionRoles ofPartition(PartitionId id, const std::unordered_map<ValueId, int>& importers) const
+    FunctionRoles ofPartition(
+        GroupId id, const GroupBorder& partition, const std::unordered_map<ValueId, int>& importers) const
     {
-        const Partition& partition = m_resolved.partitions[id];
-        FunctionRoles function{.scope = Model::main, .partition = id};
+        FunctionRoles function{.scope = Model::main, .group = id};
         for (const ValueId value : partition.imports) {
             if (!isConstant(m_model, value) || importers.at(value) > 1)
                 addIncoming(function, value, true);
         }
         for (const ValueId value : partition.exports)
             addOutgoing(function, m_model[value].name, value);
-        markGlowState(function, partition.nodes);
+        markGlowState(function, m_resolved.groups.nodesWithin(id));
         return function;
     }
 
@@ -318,12 +318,14 @@ Roles findRoles(const ResolvedModel& resolved, const Types& types, bool guess)
         roles.scopes.add(finder.ofScope(scope, guess));
 
     std::unordered_map<ValueId, int> importers;
-    for (const Partition& partition : resolved.partitions) {
-        for (const ValueId value : partition.imports)
+    Table<GroupId, GroupBorder> borders;
+    for (const GroupId group : resolved.groups.ids()) {
+        borders.add(borderOf(resolved.model, resolved.names, resolved.groups, group));
+        for (const ValueId value : borders[group].imports)
             ++importers[value];
     }
-    for (const PartitionId partition : resolved.partitions.ids())
-        roles.partitions.add(finder.ofPartition(partition, importers));
+    for (const GroupId group : borders.ids())
+        roles.groups.add(finder.ofPartition(group, borders[group], importers));
     return roles;
 }
 

@@ -44,10 +44,10 @@ struct Placeholder {
     bool outgoing = false; ///< The function hands it back.
 };
 
-/// The placeholders of a scope, or of a partition of main.
+/// The placeholders of a scope, or of a group in it.
 struct FunctionRoles {
     ScopeId scope;
-    PartitionId partition;
+    GroupId group;
     std::vector<Placeholder> placeholders;
     std::unordered_map<std::string, std::size_t> indexByName;
 
@@ -60,7 +60,7 @@ struct FunctionRoles {
 
 struct Roles {
     Table<ScopeId, FunctionRoles> scopes;
-    Table<PartitionId, FunctionRoles> partitions;
+    Table<GroupId, FunctionRoles> groups;
 };
 
 /// With `guess`, names such as past_X and present_X are paired too.

@@ -29,7 +29,7 @@ public:
         if (query.role) {
             m_hasRole.resize(model.values.size());
             std::ranges::for_each(all.scopes, [this](const FunctionRoles& roles) { mark(roles); });
-            std::ranges::for_each(all.partitions, [this](const FunctionRoles& roles) { mark(roles); });
+            std::ranges::for_each(all.groups, [this](const FunctionRoles& roles) { mark(roles); });
         }
     }
 

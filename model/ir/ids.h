@@ -31,7 +31,7 @@ using ValueId = Id<struct ValueTag>;
 using TensorId = Id<struct TensorTag>;
 using FunctionId = Id<struct FunctionTag>;
 using ReadId = Id<struct ReadTag>;
-using PartitionId = Id<struct PartitionTag>;
+using GroupId = Id<struct GroupTag>;
 
 /// A vector that only its own kind of id can index.
 template <class IdType, class Item> class Table {

@@ -144,6 +144,7 @@ struct Model {
     static constexpr ScopeId main{0};
 
     std::string path;
+    std::string member; ///< Its name in an archive of several models; else empty.
     std::int64_t irVersion = 0;
     std::string producer;
     std::string producerVersion;

@@ -2,6 +2,7 @@
 
 #include "model/analysis/resolved_model.h"
 #include "model/ir/labels.h"
+#include "model/support/overloaded.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -20,6 +21,7 @@ QString firstOutput(const Model& model, NodeId node)
 
 Anchor anchorIn(const Model& model, ScopeId scope, Anchor anchor)
 {
+    anchor.member = plainText(model.member);
     anchor.scope = plainText(scopePath(model, scope));
     // Unlike scopeLabel(), this names an owner without a name by its output, which does not shift.
     QStringList steps;
@@ -55,30 +57,43 @@ int likeness(const Anchor& wanted, const Anchor& candidate, bool unique)
 
 std::optional<Anchor> anchorOf(const ResolvedModel& resolved, const Element& element)
 {
+    using Result = std::optional<Anchor>;
     const Model& model = resolved.model;
-    if (const auto* scope = std::get_if<ScopeId>(&element)) {
-        return anchorIn(
-            model, *scope, {Anchor::Kind::Scope, scopeTitle(model, *scope), firstOutput(model, model[*scope].owner)});
-    }
-    if (const auto* id = std::get_if<NodeId>(&element)) {
-        const Node& node = model[*id];
-        return anchorIn(model, node.scope,
-            {.kind = Anchor::Kind::Node,
-                .name = plainText(node.name),
-                .output = firstOutput(model, *id),
-                .position = node.position});
-    }
-    if (const auto* value = std::get_if<ValueId>(&element))
-        return anchorIn(model, model[*value].scope, {Anchor::Kind::Value, plainText(model[*value].name)});
-    if (const auto* partition = std::get_if<PartitionId>(&element))
-        return anchorIn(model, Model::main, {Anchor::Kind::Partition, plainText(resolved.partitions[*partition].name)});
-    if (const auto* id = std::get_if<ReadId>(&element)) {
-        const Read& read = resolved.names[*id];
-        if (read.value)
-            return anchorOf(resolved, read.value);
-        return read.node ? anchorOf(resolved, read.node) : anchorOf(resolved, read.scope);
-    }
-    return std::nullopt;
+    const Overloaded describe{[](std::monostate) { return Result(); },
+        [&](ScopeId scope) -> Result {
+            return anchorIn(model, scope,
+                {.kind = Anchor::Kind::Scope,
+                    .name = scopeTitle(model, scope),
+                    .output = firstOutput(model, model[scope].owner)});
+        },
+        [&](NodeId node) -> Result {
+            return anchorIn(model, model[node].scope,
+                {.kind = Anchor::Kind::Node,
+                    .name = plainText(model[node].name),
+                    .output = firstOutput(model, node),
+                    .position = model[node].position});
+        },
+        [&](ValueId value) -> Result {
+            return anchorIn(
+                model, model[value].scope, {.kind = Anchor::Kind::Value, .name = plainText(model[value].name)});
+        },
+        [&](GroupId id) -> Result {
+            const Group& group = resolved.groups[id];
+            return anchorIn(model, group.scope, {.kind = Anchor::Kind::Partition, .name = plainText(group.name)});
+        },
+        [&](ReadId id) {
+            const Read& read = resolved.names[id];
+            return anchorOf(resolved,
+                read.value      ? Element(read.value)
+                    : read.node ? Element(read.node)
+                                : Element(read.scope));
+        }};
+    return std::visit(describe, element);
+}
+
+bool isAbout(const Anchor& anchor, const Model& model)
+{
+    return anchor.member.isEmpty() || model.member.empty() || anchor.member == plainText(model.member);
 }
 
 const AnchorFinder::Index& AnchorFinder::index(Anchor::Kind kind)
@@ -101,8 +116,8 @@ const AnchorFinder::Index& AnchorFinder::index(Anchor::Kind kind)
             index.insert(plainText(model[value].name), value);
         break;
     case Anchor::Kind::Partition:
-        for (const PartitionId partition : m_resolved.partitions.ids())
-            index.insert(plainText(m_resolved.partitions[partition].name), partition);
+        for (const GroupId partition : m_resolved.groups.ids())
+            index.insert(plainText(m_resolved.groups[partition].name), partition);
         break;
     }
     return index;

@@ -10,6 +10,7 @@
 
 namespace scopelens {
 
+struct Model;
 struct ResolvedModel;
 
 /// Describes an element by names as well as by position, so that it can be found in a later export.
@@ -22,12 +23,16 @@ struct Anchor {
     QString scope;      ///< The id of the scope that it is, or lies in.
     QString scopeLabel; ///< The same scope by names.
     int position = -1;  ///< Of a node in its scope.
+    QString member;     ///< The model in an archive of several. Without one, it holds for each of them.
 
     bool operator==(const Anchor&) const = default;
 };
 
 /// A read is anchored at its definition, or at its reader where it has none. Absent for the empty element.
 std::optional<Anchor> anchorOf(const ResolvedModel& resolved, const Element& element);
+
+/// False for an anchor in another model of the same archive.
+bool isAbout(const Anchor& anchor, const Model& model);
 
 /// Finds anchors in a model, which must outlive it. Each kind is indexed when it is first asked for.
 class AnchorFinder {

@@ -29,6 +29,8 @@ QJsonObject toJson(const Anchor& anchor)
         object["output"] = anchor.output;
     if (anchor.position >= 0)
         object["node"] = anchor.position;
+    if (!anchor.member.isEmpty())
+        object["member"] = anchor.member;
     return object;
 }
 
@@ -39,7 +41,7 @@ Anchor anchorFrom(const QJsonValue& json, const QString& path)
     if (kind == kindNames.end() || !json["name"].isString())
         fail(path, "is damaged: an anchor lacks its kind or its name");
     return {static_cast<Anchor::Kind>(kind - kindNames.begin()), json["name"].toString(), json["output"].toString(),
-        json["scope"].toString(), json["scope_label"].toString(), json["node"].toInt(-1)};
+        json["scope"].toString(), json["scope_label"].toString(), json["node"].toInt(-1), json["member"].toString()};
 }
 
 QJsonArray listIn(const QJsonDocument& document, const QString& key, const QString& path)
@@ -102,6 +104,13 @@ void writeNotes(const QString& path, const Notes& notes)
     } catch (const WriteError& error) {
         fail(path, "cannot be written: " + QString::fromUtf8(error.what()));
     }
+}
+
+Notes notesAbout(const Model& model, Notes notes)
+{
+    std::erase_if(notes.notes, [&](const Note& note) { return !isAbout(note.anchor, model); });
+    std::erase_if(notes.pins, [&](const Anchor& pin) { return !isAbout(pin, model); });
+    return notes;
 }
 
 PlacedNotes placeNotes(const ResolvedModel& resolved, const Notes& notes)

@@ -2,6 +2,7 @@
 
 #include "model/notes/anchor.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <vector>
 
@@ -22,6 +23,19 @@ struct Notes {
     bool operator==(const Notes&) const = default;
 };
 
+/// What is added takes the place of what is removed, so that a reworded note keeps its number.
+template <class Item>
+void exchangeIn(std::vector<Item>& items, const std::vector<Item>& removed, const std::vector<Item>& added)
+{
+    auto place = items.end();
+    for (const Item& item : removed) {
+        place = std::ranges::find(items, item);
+        if (place != items.end())
+            place = items.erase(place);
+    }
+    items.insert(place, added.begin(), added.end());
+}
+
 /// The text names the file and the cause.
 struct NotesError : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -33,6 +47,9 @@ QString notesPathOf(const QString& modelPath);
 Notes readNotes(const QString& path);
 /// Replaces the file only once the new one is whole. Throws NotesError.
 void writeNotes(const QString& path, const Notes& notes);
+
+/// Without the entries on other models of the same archive.
+Notes notesAbout(const Model& model, Notes notes);
 
 /// Notes at their places in one model, in the order of the file.
 struct PlacedNotes {

@@ -7,15 +7,21 @@
 namespace scopelens {
 namespace {
 
+/// Brings what others did to `seen` into `ours`. Where both sides changed one entry, both versions stay.
 template <class Item>
-void addNew(std::vector<Item>& ours, const std::vector<Item>& seen, const std::vector<Item>& theirs)
+void mergeChanges(std::vector<Item>& ours, const std::vector<Item>& seen, const std::vector<Item>& theirs)
 {
     if (theirs == seen)
         return;
+    std::vector<Item> removed = seen;
+    std::vector<Item> added;
     for (const Item& item : theirs) {
-        if (std::ranges::find(seen, item) == seen.end() && std::ranges::find(ours, item) == ours.end())
-            ours.push_back(item);
+        if (const auto known = std::ranges::find(removed, item); known != removed.end())
+            removed.erase(known);
+        else if (std::ranges::count(ours, item) <= std::ranges::count(seen, item))
+            added.push_back(item);
     }
+    exchangeIn(ours, removed, added);
 }
 
 Notes readIfThere(const QString& path)
@@ -37,9 +43,14 @@ NotesStore::NotesStore(const QString& modelPath, const QString& spareFolder)
 
 Notes NotesStore::mergedWithFile(Notes notes)
 {
-    Notes theirs = readIfThere(m_path);
-    addNew(notes.notes, m_seen.notes, theirs.notes);
-    addNew(notes.pins, m_seen.pins, theirs.pins);
+    // A file that went with its folder says nothing about what was meant to be removed.
+    if (!QFileInfo::exists(m_path)) {
+        m_seen = {};
+        return notes;
+    }
+    Notes theirs = readNotes(m_path);
+    mergeChanges(notes.notes, m_seen.notes, theirs.notes);
+    mergeChanges(notes.pins, m_seen.pins, theirs.pins);
     m_seen = std::move(theirs);
     return notes;
 }
@@ -62,6 +73,13 @@ Notes NotesStore::load()
                         .arg(QString::fromUtf8(error.what()), m_sparePath);
         return notes;
     }
+}
+
+Notes NotesStore::refresh(const Notes& notes)
+{
+    if (m_unsaved || !QFileInfo::exists(m_path))
+        return notes;
+    return load();
 }
 
 Notes NotesStore::save(const Notes& notes)

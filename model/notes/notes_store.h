@@ -11,7 +11,9 @@ public:
     NotesStore(const QString& modelPath, const QString& spareFolder);
 
     Notes load();
-    /// Returns `notes` with what someone else has added to the file since it was last read.
+    /// Like load(), but keeps `notes` where the file is gone or they are in none yet.
+    Notes refresh(const Notes& notes);
+    /// Returns `notes` with what someone else has changed in the file since it was last read.
     Notes save(const Notes& notes);
 
     /// Why the last load or save could not use the file beside the model, and what it did instead.
@@ -27,7 +29,7 @@ private:
     QString m_spareFolder;
     QString m_sparePath;
     QString m_seenPath;
-    Notes m_seen; ///< The file as last read, which tells what others added from what the user removed.
+    Notes m_seen; ///< The file as last read, which tells others' changes from the user's.
     QString m_problem;
     bool m_unsaved = false;
 };

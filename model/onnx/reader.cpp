@@ -87,6 +87,7 @@ template <class Open> std::shared_ptr<const Model> read(const QString& path, con
         addNotices(*model, root);
         source->slim = std::move(skimmed.slim);
         model->path = path.toStdString();
+        model->member = source->member.toStdString();
         model->source = std::move(source);
         options.progress.report(1);
         return model;

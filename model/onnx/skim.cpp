@@ -103,7 +103,8 @@ std::uint64_t memoryFor(MessageKind outer, MessageKind inner, const WireField& f
 {
     if (field.type != WireType::Bytes)
         return 32;
-    const bool packedNumbers = (outer == MessageKind::Attribute && field.number == onnx::AttributeProto::kIntsFieldNumber)
+    const bool packedNumbers =
+        (outer == MessageKind::Attribute && field.number == onnx::AttributeProto::kIntsFieldNumber)
         || (outer == MessageKind::Tensor && field.number == TensorProto::kDimsFieldNumber)
         || (outer == MessageKind::Sparse && field.number == onnx::SparseTensorProto::kDimsFieldNumber);
     return 96 + field.length() * (inner == MessageKind::Type || packedNumbers ? 20 : 3);

@@ -22,6 +22,8 @@ struct ModelSource {
     /// The model's folder as an absolute path, or within `archive` where the model came from one.
     QString folder;
     std::shared_ptr<const Archive> archive;
+    /// Its name there, where the archive holds other models too.
+    QString member;
 };
 
 } // namespace scopelens

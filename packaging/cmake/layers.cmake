@@ -76,3 +76,4 @@ set(SCOPELENS_WIDGET_HEADERS <QAction> <QApplication> <QBoxLayout> <QKeyEvent> <
     <QTimer> <QTreeView>)
 scopelens_shared_headers(core_headers Qt6::Core)
 scopelens_shared_headers(widget_headers Qt6::Widgets ${SCOPELENS_WIDGET_HEADERS})
+scopelens_optimize_lightly(widget_headers)

@@ -31,15 +31,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto resolved = std::make_shared<ResolvedModel>(model);
     const auto report = makeReport(resolved, {.infer = false});
     // The size stands in for the user's choices, so that a seed is an ordinary model.
-    ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels,
-        .foldConstants = size % 3 != 0,
-        .showTypes = size % 7 == 0,
-        .leftToRight = size % 4 == 0,
-        .shortLists = size % 2 != 0};
+    ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels, .shortLists = size % 2 != 0};
+    const DrawingOptions options{
+        .foldConstants = size % 3 != 0, .showTypes = size % 7 == 0, .leftToRight = size % 4 == 0};
     for (const NodeId node : model->nodes.ids()) {
         if (const FunctionId callee = (*model)[node].callee; callee && size % 2 == 0)
             view.chosen[{.scope = (*model)[callee].body, .calls = {node}}] = true;
     }
-    sceneAsSvg({.diagram = DiagramBuilder(resolved).build(view), .report = report});
+    sceneAsSvg({.diagram = DiagramBuilder(resolved).build(view, options), .report = report});
     return 0;
 }

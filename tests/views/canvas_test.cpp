@@ -95,7 +95,7 @@ private slots:
             {.inputs = {{"x"}}, .initializers = {{"w"}}, .nodes = {{"Add", {"x", "w"}, {"y"}}}, .outputs = {{"y"}}}});
         const Diagram& diagram = *stage.scene.diagram;
         const ValueId weight = valueNamed(stage.resolved->model, "w");
-        const Highlight highlight(diagram, {weight});
+        const Highlight highlight(diagram, std::array{Trace{{weight}}});
         QVERIFY(highlight.on(*diagram.clusters.begin()->layout)->items[*diagram.locate({weight})->item]);
     }
 

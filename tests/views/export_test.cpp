@@ -68,7 +68,7 @@ QStringList captureMismatches(const std::shared_ptr<const ResolvedModel>& resolv
         if (count != 0)
             mismatches.append(capture);
     }
-    if (!svg.error.isEmpty() || svg.groups["scope"].size() != model.scopes.size() + resolved->partitions.size())
+    if (!svg.error.isEmpty() || svg.groups["scope"].size() != model.scopes.size() + resolved->groups.size())
         mismatches.append("scopes " + svg.error);
     return mismatches;
 }
@@ -198,7 +198,9 @@ private slots:
         const Scene tooTall = sceneOf(resolve(manyCapturesModel(1500)));
         QVERIFY_THROWS_EXCEPTION(ExportError, exportScene(tooTall, path));
         QVERIFY(contentsOf(path) == old);
-        QVERIFY(exportScene(tooTall, m_folder.filePath("tall.svg")).join(u' ').contains("--around"));
+        QVERIFY(exportScene(tooTall, m_folder.filePath("tall.svg"), {.howToDrawLess = "Less."})
+                .join(u' ')
+                .endsWith("to open. Less."));
     }
 
     void theModelIsNeverOverwritten()

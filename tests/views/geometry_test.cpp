@@ -18,9 +18,10 @@ using namespace scopelens::test;
 namespace {
 
 /// Also traces a few values, so that the lines of tags are checked.
-QString faultsOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view = {})
+QString faultsOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view = {},
+    const DrawingOptions& options = {})
 {
-    Scene scene = sceneOf(resolved, view);
+    Scene scene = sceneOf(resolved, view, options);
     const std::size_t values = resolved->model.values.size();
     for (std::size_t value = 0; value < values; value += values / 20 + 1)
         scene.traces.push_back({elementsOf(*resolved, ValueId(value))});
@@ -40,18 +41,18 @@ private slots:
                 randomModel(seed, {.nodes = seed % 10 == 0 ? 900 : 70, .largestBody = seed % 20 == 0 ? 500 : 30}));
             std::mt19937 random(seed);
             const auto sometimes = [&] { return random() % 4 == 0; };
-            ViewState view{.foldConstants = !sometimes(),
+            const DrawingOptions options{.foldConstants = !sometimes(),
                 .showNames = sometimes(),
                 .showTypes = sometimes(),
-                .leftToRight = sometimes(),
-                .shortLists = seed % 3 == 0};
+                .leftToRight = sometimes()};
+            ViewState view{.shortLists = seed % 3 == 0};
             for (const ScopeId scope : resolved->model.scopes.ids())
                 view.chosen[{scope}] = !sometimes() || seed % 2 == 0;
             for (const NodeId node : resolved->model.nodes.ids()) {
                 if (const auto call = clusterOfCall(*resolved, node, {}))
                     view.chosen[*call] = sometimes();
             }
-            const QString faults = faultsOf(resolved, view);
+            const QString faults = faultsOf(resolved, view, options);
             QVERIFY2(faults.isEmpty(), qPrintable(QString("seed %1: ").arg(seed) + faults));
         }
     }
@@ -76,9 +77,9 @@ private slots:
         for (const bool leftToRight : {false, true}) {
             for (const ModelSpec& model : {decoderModel(10, true), reordered(decoderModel(10, false), 1),
                      irregularModel(1500), wideModel(2000), siblingIfsModel(400), manyCapturesModel(500)})
-                QCOMPARE(faultsOf(resolve(model), {.leftToRight = leftToRight}), "");
-            QCOMPARE(faultsOf(resolve(decoderModel(20, true)),
-                         {.openDepth = 0, .leftToRight = leftToRight, .shortLists = true}),
+                QCOMPARE(faultsOf(resolve(model), {}, {.leftToRight = leftToRight}), "");
+            QCOMPARE(faultsOf(resolve(decoderModel(20, true)), {.openDepth = 0, .shortLists = true},
+                         {.leftToRight = leftToRight}),
                 "");
         }
     }

@@ -152,9 +152,9 @@ private:
     void checkNodes(const Cluster& cluster)
     {
         const auto locate = [&](const Element& element) { return m_diagram.locate({element, cluster.key.calls}); };
-        for (const NodeId node : nodesOf(m_resolved, cluster.key)) {
+        for (const NodeId node : membersOf(m_resolved, cluster.key)) {
             const auto reader = locate(node);
-            const bool mayBeInPartition = !m_resolved.partitions.empty() && m_resolved.model[node].is("Constant");
+            const bool mayBeInPartition = !m_resolved.groups.empty() && m_resolved.model[node].is("Constant");
             if (!reader || (!reader->item && !mayBeInPartition)) {
                 fault("node " + QString::number(m_resolved.model[node].position) + " is not drawn");
                 continue;
@@ -183,9 +183,10 @@ private:
 
 } // namespace
 
-Scene sceneOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view)
+Scene sceneOf(
+    const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view, const DrawingOptions& options)
 {
-    return {DiagramBuilder(resolved).build(view), makeReport(resolved, {.infer = false})};
+    return {DiagramBuilder(resolved).build(view, options), makeReport(resolved, {.infer = false})};
 }
 
 ValueId valueNamed(const Model& model, std::string_view name)

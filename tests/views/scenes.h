@@ -7,7 +7,8 @@
 namespace scopelens::test {
 
 /// With findings, and without inference.
-Scene sceneOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view = {});
+Scene sceneOf(const std::shared_ptr<const ResolvedModel>& resolved, const ViewState& view = {},
+    const DrawingOptions& options = {});
 /// The first definition of a name.
 ValueId valueNamed(const Model& model, std::string_view name);
 

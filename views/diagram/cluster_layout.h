@@ -77,7 +77,7 @@ struct Port {
     double across = 0; ///< From the cluster's left side; from its top in a left-to-right diagram.
     bool bundle = false;
     bool captured = false;
-    std::vector<ValueId> values; ///< That are captured, or shared between partitions.
+    std::vector<ValueId> values; ///< That are captured, or shared between groups.
     std::vector<int> bodySlots;  ///< Or else the inputs or outputs that are bound here.
 };
 
@@ -102,7 +102,7 @@ struct HiddenLine {
 /// so diagrams share the layouts that a change of view did not touch.
 struct ClusterLayout {
     ScopeId scope;
-    PartitionId partition;
+    GroupId group;
     bool open = true;
     QSizeF size;
     QString title;
@@ -121,7 +121,7 @@ struct ClusterLayout {
     RectIndex itemIndex;
     RectIndex wireIndex;
 
-    Element element() const { return partition ? Element(partition) : Element(scope); }
+    Element element() const { return group ? Element(group) : Element(scope); }
     QRectF toggleRect() const { return {titleRect.topLeft(), QSizeF(titleRect.height(), titleRect.height())}; }
 };
 

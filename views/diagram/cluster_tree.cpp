@@ -1,48 +1,92 @@
 #include "views/diagram/cluster_tree.h"
 
 #include "model/analysis/resolved_model.h"
+#include "model/ir/labels.h"
+#include "model/support/overloaded.h"
+#include "model/support/plain_text.h"
 
 #include <algorithm>
 
 namespace scopelens {
 namespace {
 
-ClusterKey keyOf(const ResolvedModel& resolved, ScopeId scope, NodeId node, CallPath calls)
+constexpr std::string_view callStep = ".call";
+
+ClusterKey keyOf(const Model& model, ScopeId scope, GroupId group, CallPath calls)
 {
-    const Model& model = resolved.model;
     while (!calls.empty() && model[calls.back()].callee != model[scope].function)
         calls.pop_back();
-    return {scope, std::move(calls), node ? partitionOf(resolved, node) : PartitionId()};
+    return {scope, std::move(calls), group};
 }
 
 } // namespace
 
+ClusterKind kindOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+{
+    if (cluster.group)
+        return resolved.groups[cluster.group].kind == GroupKind::Partition ? ClusterKind::Partition
+                                                                           : ClusterKind::Group;
+    const bool isCall = resolved.model[cluster.scope].kind == ScopeKind::Function && !cluster.calls.empty();
+    return isCall ? ClusterKind::Call : ClusterKind::Scope;
+}
+
 std::optional<ClusterKey> clusterOf(const ResolvedModel& resolved, const ElementInstance& instance)
 {
     const Model& model = resolved.model;
-    if (const auto* scope = std::get_if<ScopeId>(&instance.element))
-        return keyOf(resolved, *scope, {}, instance.calls);
-    if (const auto* node = std::get_if<NodeId>(&instance.element))
-        return keyOf(resolved, model[*node].scope, *node, instance.calls);
-    if (const auto* value = std::get_if<ValueId>(&instance.element))
-        return keyOf(resolved, model[*value].scope, model[*value].node, instance.calls);
-    if (const auto* read = std::get_if<ReadId>(&instance.element))
-        return keyOf(resolved, resolved.names[*read].scope, resolved.names[*read].node, instance.calls);
-    if (const auto* partition = std::get_if<PartitionId>(&instance.element))
-        return ClusterKey{Model::main, {}, *partition};
-    return std::nullopt;
+    const Groups& groups = resolved.groups;
+    using Home = std::pair<ScopeId, GroupId>;
+    const auto [scope, group] =
+        std::visit(Overloaded{[](std::monostate) { return Home(); }, [](ScopeId id) { return Home(id, {}); },
+                       [&](NodeId id) { return Home(model[id].scope, groups.of(id)); },
+                       [&](ValueId id) { return Home(model[id].scope, groups.of(model[id].node)); },
+                       [&](ReadId id) { return Home(resolved.names[id].scope, groups.of(resolved.names[id].node)); },
+                       [&](GroupId id) { return Home(groups[id].scope, id); }},
+            instance.element);
+    return scope ? std::optional(keyOf(model, scope, group, instance.calls)) : std::nullopt;
 }
 
 std::optional<ClusterKey> parentOf(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
-    if (cluster.partition)
-        return ClusterKey{Model::main};
+    if (cluster.group)
+        return ClusterKey{cluster.scope, cluster.calls, resolved.groups[cluster.group].parent};
     const Scope& scope = resolved.model[cluster.scope];
     if (scope.parent)
-        return keyOf(resolved, scope.parent, scope.owner, cluster.calls);
+        return keyOf(resolved.model, scope.parent, resolved.groups.of(scope.owner), cluster.calls);
     if (cluster.calls.empty())
         return std::nullopt;
     return clusterOf(resolved, {cluster.calls.back(), {cluster.calls.begin(), cluster.calls.end() - 1}});
+}
+
+std::vector<ClusterKey> childrenOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+{
+    const Model& model = resolved.model;
+    std::vector<ClusterKey> children;
+    for (const NodeId node : membersOf(resolved, cluster))
+        std::ranges::move(clustersOfNode(resolved, node, cluster.calls), std::back_inserter(children));
+    for (const ScopeId child : model[cluster.scope].children) {
+        if (!cluster.group && !model[child].owner)
+            children.push_back({child, cluster.calls});
+    }
+    for (const GroupId group :
+        cluster.group ? resolved.groups[cluster.group].children : resolved.groups.outermostIn(cluster.scope))
+        children.push_back({cluster.scope, cluster.calls, group});
+    return children;
+}
+
+std::vector<NodeId> membersOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+{
+    if (cluster.group)
+        return resolved.groups[cluster.group].nodes;
+    std::vector<NodeId> nodes = resolved.model[cluster.scope].nodes;
+    std::erase_if(nodes, [&](NodeId node) { return static_cast<bool>(resolved.groups.of(node)); });
+    return nodes;
+}
+
+NodeId ownerOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+{
+    if (cluster.group)
+        return {};
+    return kindOf(resolved, cluster) == ClusterKind::Call ? cluster.calls.back() : resolved.model[cluster.scope].owner;
 }
 
 std::optional<ClusterKey> clusterOfCall(const ResolvedModel& resolved, NodeId node, CallPath calls)
@@ -54,29 +98,65 @@ std::optional<ClusterKey> clusterOfCall(const ResolvedModel& resolved, NodeId no
     return ClusterKey{resolved.model[callee].body, std::move(calls)};
 }
 
-NodeId ownerOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId node, const CallPath& calls)
 {
-    const Scope& scope = resolved.model[cluster.scope];
-    return scope.kind == ScopeKind::Function && !cluster.calls.empty() ? cluster.calls.back() : scope.owner;
+    const Model& model = resolved.model;
+    std::vector<ClusterKey> clusters;
+    for (const ScopeId body : model[node].bodies)
+        clusters.push_back({body, calls});
+    std::ranges::stable_partition(
+        clusters, [&](const ClusterKey& body) { return model[body.scope].attribute != "else_branch"; });
+    if (model[node].callee)
+        clusters.push_back(*clusterOfCall(resolved, node, calls));
+    return clusters;
 }
 
-std::vector<NodeId> nodesOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
-    if (cluster.partition)
-        return resolved.partitions[cluster.partition].nodes;
-    std::vector<NodeId> nodes = resolved.model[cluster.scope].nodes;
-    if (!resolved.partitions.empty())
-        std::erase_if(nodes, [&](NodeId node) { return static_cast<bool>(partitionOf(resolved, node)); });
-    return nodes;
-}
-
-PartitionId partitionOf(const ResolvedModel& resolved, NodeId node)
-{
-    for (const PartitionId partition : resolved.partitions.ids()) {
-        if (std::ranges::binary_search(resolved.partitions[partition].nodes, node))
-            return partition;
+    const Model& model = resolved.model;
+    const Scope& scope = model[cluster.scope];
+    switch (kindOf(resolved, cluster)) {
+    case ClusterKind::Partition:
+    case ClusterKind::Group:
+        return plainText(resolved.groups[cluster.group].name);
+    case ClusterKind::Call:
+        return nodeLabel(model, cluster.calls.back()) + " › " + plainText(model[scope.function].name);
+    case ClusterKind::Scope:
+        break;
     }
-    return {};
+    return scopeLabel(model, cluster.scope, scope.parent);
+}
+
+std::string clusterPath(const ResolvedModel& resolved, const ClusterKey& cluster)
+{
+    const Model& model = resolved.model;
+    std::string path = cluster.group ? resolved.groups.path(model, cluster.group) : scopePath(model, cluster.scope);
+    if (cluster.calls.empty())
+        return path;
+    const Node& call = model[cluster.calls.back()];
+    const std::string withinFunction = path.substr(scopePath(model, model[call.callee].body).size());
+    return clusterPath(resolved, {call.scope, {cluster.calls.begin(), cluster.calls.end() - 1}}) + "/"
+        + std::to_string(call.position) + std::string(callStep) + withinFunction;
+}
+
+std::optional<ClusterKey> findCluster(const ResolvedModel& resolved, std::string_view path)
+{
+    std::vector<ClusterKey> candidates;
+    for (const ScopeId scope : resolved.model.scopes.ids()) {
+        if (!resolved.model[scope].owner)
+            candidates.push_back({scope});
+    }
+    // Only what the path begins with is followed, so a recursive function does not loop.
+    while (!candidates.empty()) {
+        ClusterKey candidate = std::move(candidates.back());
+        candidates.pop_back();
+        const std::string candidatePath = clusterPath(resolved, candidate);
+        if (path == candidatePath)
+            return candidate;
+        if (candidate.group || candidatePath == "main" || path.starts_with(candidatePath + "/"))
+            std::ranges::move(childrenOf(resolved, candidate), std::back_inserter(candidates));
+    }
+    return std::nullopt;
 }
 
 } // namespace scopelens

@@ -1,19 +1,62 @@
 #pragma once
 
-#include "views/diagram/view_state.h"
+#include "model/analysis/element.h"
 
-// How clusters nest. It differs from how scopes do only at opened calls and partitions.
+#include <QString>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The one tree of everything that opens and closes in a picture.
 namespace scopelens {
 
+struct ResolvedModel;
+
+/// The calls, outermost first, through which a function is opened in place. Empty outside opened calls.
+using CallPath = std::vector<NodeId>;
+
+/// An element at one of the places where it is drawn.
+struct ElementInstance {
+    Element element;
+    CallPath calls;
+
+    bool operator==(const ElementInstance&) const = default;
+};
+
+/// Names one cluster: a scope, a function opened at a call, or a group within either.
+struct ClusterKey {
+    ScopeId scope;
+    CallPath calls;
+    GroupId group;
+
+    Element element() const { return group ? Element(group) : Element(scope); }
+    ElementInstance instance() const { return {element(), calls}; }
+    auto operator<=>(const ClusterKey&) const = default;
+};
+
+enum class ClusterKind : std::uint8_t { Scope, Call, Partition, Group };
+
+ClusterKind kindOf(const ResolvedModel& resolved, const ClusterKey& cluster);
 /// The cluster that holds an element, or that it is. Calls that do not lead to it are dropped.
 std::optional<ClusterKey> clusterOf(const ResolvedModel& resolved, const ElementInstance& instance);
 std::optional<ClusterKey> parentOf(const ResolvedModel& resolved, const ClusterKey& cluster);
-/// The function opened at this node; absent where it calls none.
-std::optional<ClusterKey> clusterOfCall(const ResolvedModel& resolved, NodeId node, CallPath calls);
+/// The bodies and calls of its members in their order, and then the clusters that no node owns.
+std::vector<ClusterKey> childrenOf(const ResolvedModel& resolved, const ClusterKey& cluster);
+/// The nodes that lie in none of its groups.
+std::vector<NodeId> membersOf(const ResolvedModel& resolved, const ClusterKey& cluster);
 /// The node that a cluster is a body of, or is opened at.
 NodeId ownerOf(const ResolvedModel& resolved, const ClusterKey& cluster);
-/// Main's nodes lie in their partitions, where it has any.
-std::vector<NodeId> nodesOf(const ResolvedModel& resolved, const ClusterKey& cluster);
-PartitionId partitionOf(const ResolvedModel& resolved, NodeId node);
+/// The function opened at this node; absent where it calls none.
+std::optional<ClusterKey> clusterOfCall(const ResolvedModel& resolved, NodeId node, CallPath calls);
+/// A node's bodies, then_branch first, and then the function that it calls.
+std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId node, const CallPath& calls);
+
+/// With its owner or call, such as "pick › then_branch".
+QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster);
+/// The id that scripts use, such as "main/7.call/2.body" or "partition[1]".
+std::string clusterPath(const ResolvedModel& resolved, const ClusterKey& cluster);
+std::optional<ClusterKey> findCluster(const ResolvedModel& resolved, std::string_view path);
 
 } // namespace scopelens

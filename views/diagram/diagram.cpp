@@ -90,6 +90,17 @@ std::optional<Location> Diagram::locate(const ElementInstance& instance) const
     return std::nullopt;
 }
 
+std::vector<ElementInstance> Diagram::instancesOf(const Element& element) const
+{
+    std::vector<ElementInstance> instances{{element}};
+    if (const auto home = clusterOf(*resolved, {element})) {
+        const auto [first, end] = openedCalls.equal_range(resolved->model[home->scope].function);
+        for (const auto& [function, calls] : std::ranges::subrange(first, end))
+            instances.push_back({element, calls});
+    }
+    return instances;
+}
+
 Hit Diagram::hit(QPointF point, double slack) const
 {
     Hit hit;

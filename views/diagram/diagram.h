@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/diagram/cluster_layout.h"
+#include "views/diagram/drawing_options.h"
 #include "views/diagram/view_state.h"
 
 #include <QStringList>
@@ -43,15 +44,20 @@ struct Hit {
 /// The geometry of a model in one view state. It never changes.
 struct Diagram {
     std::shared_ptr<const ResolvedModel> resolved;
-    Axes axes;
-    bool partial = false; ///< It leaves out all but a neighbourhood.
+    ViewState view;
+    DrawingOptions options;
+    Axes axes{options.leftToRight};
+    bool partial = !view.around.empty(); ///< It leaves out all but a neighbourhood.
     QSizeF size;
     Table<ClusterId, Cluster> clusters; ///< Depth first, outer first.
     std::map<ClusterKey, ClusterId> clusterByKey;
+    std::multimap<FunctionId, CallPath> openedCalls;
     QStringList notices;
 
     /// Absent where neither the element nor a cluster around it is drawn.
     std::optional<Location> locate(const ElementInstance& instance) const;
+    /// The element in its own scope, and in each call at which its function is open.
+    std::vector<ElementInstance> instancesOf(const Element& element) const;
     /// `slack` is how far beside a line or a port still counts.
     Hit hit(QPointF point, double slack) const;
 };

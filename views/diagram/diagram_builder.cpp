@@ -65,28 +65,12 @@ private:
     std::vector<ClusterKey> clustersIn(const ClusterKey& key) const
     {
         const ResolvedModel& resolved = m_context.resolved;
-        const Model& model = m_context.model;
-        std::vector<ClusterKey> inner;
-        for (const NodeId node : nodesOf(resolved, key)) {
-            if (!m_context.excerpt.has(node))
-                continue;
-            std::vector<ScopeId> bodies = model[node].bodies;
-            std::ranges::stable_partition(bodies, [&](ScopeId body) { return model[body].attribute != "else_branch"; });
-            for (const ScopeId body : bodies)
-                inner.push_back({body, key.calls});
-            if (auto call = clusterOfCall(resolved, node, key.calls); call && isShownOpen(*call))
-                inner.push_back(std::move(*call));
-        }
-        if (key.partition)
-            return inner;
-        for (const ScopeId child : model[key.scope].children) {
-            if (!model[child].owner && m_context.excerpt.has(child))
-                inner.push_back({child, key.calls});
-        }
-        for (const PartitionId partition : resolved.partitions.ids()) {
-            if (key.scope == Model::main && m_context.excerpt.has(partition))
-                inner.push_back({Model::main, {}, partition});
-        }
+        std::vector<ClusterKey> inner = childrenOf(resolved, key);
+        std::erase_if(inner, [&](const ClusterKey& child) {
+            const NodeId owner = ownerOf(resolved, child);
+            return !m_context.excerpt.has(owner ? Element(owner) : child.element())
+                || (kindOf(resolved, child) == ClusterKind::Call && !isShownOpen(child));
+        });
         return inner;
     }
 
@@ -94,7 +78,7 @@ private:
     {
         if (m_context.excerpt.whole())
             return isOpen(m_context.resolved, m_context.view, key);
-        return key.calls.empty() && m_context.excerpt.has(key.partition ? Element(key.partition) : Element(key.scope));
+        return key.calls.empty() && m_context.excerpt.has(key.element());
     }
 
     std::size_t addTask(const ClusterKey& key)
@@ -194,8 +178,10 @@ void addCluster(Diagram& diagram, Cluster cluster)
 {
     const ClusterId id = diagram.clusters.add(cluster);
     diagram.clusterByKey.emplace(cluster.key, id);
+    if (!cluster.key.calls.empty() && (!cluster.parent || kindOf(*diagram.resolved, cluster.key) == ClusterKind::Call))
+        diagram.openedCalls.emplace(diagram.resolved->model[cluster.key.scope].function, cluster.key.calls);
     for (const NestedLayout& nested : cluster.layout->nested) {
-        ClusterKey key{nested.layout->scope, cluster.key.calls, nested.layout->partition};
+        ClusterKey key{nested.layout->scope, cluster.key.calls, nested.layout->group};
         if (nested.call)
             key.calls.push_back(nested.call);
         addCluster(diagram, {std::move(key), nested.layout, cluster.corner + nested.corner, id, cluster.depth + 1});
@@ -245,7 +231,7 @@ struct DiagramBuilder::Memory {
     std::mutex turn;
     layout::Engine engine;
     std::optional<ShortNames> shortNames;
-    ViewState options;
+    std::pair<ViewState, DrawingOptions> options;
     CachedLayouts kept;
 };
 
@@ -256,22 +242,27 @@ DiagramBuilder::DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved) : 
 
 DiagramBuilder::~DiagramBuilder() = default;
 
-std::shared_ptr<const Diagram> DiagramBuilder::build(const ViewState& view, const Progress& progress)
+const std::shared_ptr<const ResolvedModel>& DiagramBuilder::resolved() const
+{
+    return m_memory->resolved;
+}
+
+std::shared_ptr<const Diagram> DiagramBuilder::build(
+    const ViewState& view, const DrawingOptions& options, const Progress& progress)
 {
     Memory& memory = *m_memory;
     const std::scoped_lock lock(memory.turn);
     if (!memory.shortNames)
         memory.shortNames.emplace(memory.resolved->model);
-    if (std::exchange(memory.options, layoutOptions(view)) != layoutOptions(view))
+    if (const std::pair wanted(layoutOptions(view), options); std::exchange(memory.options, wanted) != wanted)
         memory.kept.clear();
 
     const Excerpt excerpt(*memory.resolved, view.around);
     const TextMetrics metrics;
-    const Context context{*memory.resolved, view, excerpt, metrics, *memory.shortNames};
+    const Context context{*memory.resolved, view, options, excerpt, metrics, *memory.shortNames};
     const std::vector<ClusterKey> tops = topClusters(context);
 
-    auto diagram = std::make_shared<Diagram>(
-        Diagram{.resolved = memory.resolved, .axes = context.axes, .partial = !excerpt.whole()});
+    auto diagram = std::make_shared<Diagram>(Diagram{.resolved = memory.resolved, .view = view, .options = options});
     addTops(*diagram, tops, Composer(context, memory.engine, memory.kept).compose(tops, progress));
     for (const std::string& failure : memory.engine.failures())
         diagram->notices.append("The layout helper " + QString::fromStdString(failure)

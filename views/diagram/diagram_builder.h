@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/support/progress.h"
+#include "views/diagram/drawing_options.h"
 #include "views/diagram/view_state.h"
 
 #include <memory>
@@ -8,7 +9,6 @@
 namespace scopelens {
 
 struct Diagram;
-struct Report;
 
 /// Turns view states of one model into diagrams, and keeps the clusters that did not change.
 /// Any thread may call it; calls take turns. It needs a QGuiApplication, for fonts.
@@ -19,8 +19,10 @@ public:
     DiagramBuilder(const DiagramBuilder&) = delete;
     DiagramBuilder& operator=(const DiagramBuilder&) = delete;
 
+    const std::shared_ptr<const ResolvedModel>& resolved() const;
     /// Throws only Cancelled. What went wrong in Graphviz is in the diagram's notices.
-    std::shared_ptr<const Diagram> build(const ViewState& view, const Progress& progress = {});
+    std::shared_ptr<const Diagram> build(
+        const ViewState& view, const DrawingOptions& options = {}, const Progress& progress = {});
 
 private:
     struct Memory;

@@ -4,6 +4,7 @@
 #include "model/analysis/trace.h"
 #include "model/checks/finding.h"
 #include "model/ir/labels.h"
+#include "model/support/overloaded.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -25,43 +26,31 @@ QString captionOf(const ResolvedModel& resolved, ValueId value)
 QString nameOf(const ResolvedModel& resolved, const Element& element)
 {
     const Model& model = resolved.model;
-    if (const auto* node = std::get_if<NodeId>(&element))
-        return nodeLabel(model, *node);
-    if (const auto* value = std::get_if<ValueId>(&element))
-        return plainText(model[*value].name);
-    if (const auto* read = std::get_if<ReadId>(&element))
-        return plainText(nameRead(model, resolved.names[*read]));
-    if (const auto* scope = std::get_if<ScopeId>(&element))
-        return scopeLabel(model, *scope);
-    if (const auto* partition = std::get_if<PartitionId>(&element))
-        return plainText(resolved.partitions[*partition].name);
-    return {};
+    return std::visit(
+        Overloaded{[](std::monostate) { return QString(); }, [&](ScopeId scope) { return scopeLabel(model, scope); },
+            [&](NodeId node) { return nodeLabel(model, node); },
+            [&](ValueId value) { return plainText(model[value].name); },
+            [&](ReadId read) { return plainText(nameRead(model, resolved.names[read])); },
+            [&](GroupId group) { return plainText(resolved.groups[group].name); }},
+        element);
 }
 
 ScopeId scopeOf(const ResolvedModel& resolved, const Element& element)
 {
-    if (const auto* node = std::get_if<NodeId>(&element))
-        return resolved.model[*node].scope;
-    if (const auto* value = std::get_if<ValueId>(&element))
-        return resolved.model[*value].scope;
-    if (const auto* read = std::get_if<ReadId>(&element))
-        return resolved.names[*read].scope;
-    const auto* scope = std::get_if<ScopeId>(&element);
-    return scope ? *scope : Model::main;
+    return clusterAt(resolved, {element}).scope;
 }
 
 ValueId valueOf(const ResolvedModel& resolved, const Element& element)
 {
-    if (const auto* read = std::get_if<ReadId>(&element))
-        return resolved.names[*read].value;
-    if (const auto* node = std::get_if<NodeId>(&element)) {
-        for (const ValueId output : resolved.model[*node].outputs) {
-            if (output)
-                return output;
-        }
-    }
-    const auto* value = std::get_if<ValueId>(&element);
-    return value ? *value : ValueId();
+    const auto firstResult = [&](NodeId node) {
+        const std::vector<ValueId>& outputs = resolved.model[node].outputs;
+        const auto first = std::ranges::find_if(outputs, &ValueId::operator bool);
+        return first == outputs.end() ? ValueId() : *first;
+    };
+    return std::visit(Overloaded{[](std::monostate) { return ValueId(); }, [](ScopeId) { return ValueId(); },
+                          [](GroupId) { return ValueId(); }, firstResult, [](ValueId value) { return value; },
+                          [&](ReadId read) { return resolved.names[read].value; }},
+        element);
 }
 
 ElementInstance instanceNear(const ResolvedModel& resolved, const Element& element, const CallPath& calls)
@@ -74,20 +63,12 @@ ClusterKey clusterAt(const ResolvedModel& resolved, const ElementInstance& insta
     return clusterOf(resolved, instance).value_or(ClusterKey{Model::main});
 }
 
-ElementInstance instanceOf(const ClusterKey& cluster)
+std::vector<ClusterKey> clustersOf(const ResolvedModel& resolved, const ElementInstance& instance)
 {
-    return {cluster.partition ? Element(cluster.partition) : Element(cluster.scope), cluster.calls};
-}
-
-QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster)
-{
-    const Model& model = resolved.model;
-    if (cluster.partition)
-        return nameOf(resolved, cluster.partition);
-    const Scope& scope = model[cluster.scope];
-    if (scope.kind == ScopeKind::Function && !cluster.calls.empty())
-        return nodeLabel(model, cluster.calls.back()) + " › " + plainText(model[scope.function].name);
-    return scopeLabel(model, cluster.scope, scope.parent);
+    if (const auto* node = std::get_if<NodeId>(&instance.element))
+        return clustersOfNode(resolved, *node, instance.calls);
+    const auto cluster = clusterOf(resolved, instance);
+    return cluster && cluster->element() == instance.element ? std::vector{*cluster} : std::vector<ClusterKey>();
 }
 
 Trace traceOf(const ResolvedModel& resolved, const ElementInstance& instance)
@@ -124,16 +105,6 @@ Trace traceOf(const ResolvedModel& resolved, const Finding& finding)
                 resolved.names.readsOf(*value) | std::views::take(fewPlaces), std::back_inserter(trace.elements));
     }
     return trace;
-}
-
-std::vector<Trace> tracesOf(const ResolvedModel& resolved, std::span<const ValueId> pins)
-{
-    std::vector<Trace> traces;
-    for (const ValueId value : pins) {
-        if (value)
-            traces.push_back(traceOf(resolved, {value}));
-    }
-    return traces;
 }
 
 } // namespace scopelens

@@ -3,8 +3,6 @@
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/scene.h"
 
-#include <span>
-
 namespace scopelens {
 
 struct Finding;
@@ -21,9 +19,8 @@ ValueId valueOf(const ResolvedModel& resolved, const Element& element);
 ElementInstance instanceNear(const ResolvedModel& resolved, const Element& element, const CallPath& calls);
 /// The cluster that the instance is, or lies in; main for the empty element.
 ClusterKey clusterAt(const ResolvedModel& resolved, const ElementInstance& instance);
-ElementInstance instanceOf(const ClusterKey& cluster);
-/// With its owner or call, such as "pick › then_branch".
-QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster);
+/// What opens and closes with the instance: the cluster that it is, or a node's bodies and function.
+std::vector<ClusterKey> clustersOf(const ResolvedModel& resolved, const ElementInstance& instance);
 
 /// What selecting a value or a read highlights; nothing for any other element.
 Trace traceOf(const ResolvedModel& resolved, const ElementInstance& instance);
@@ -31,7 +28,5 @@ Trace traceOf(const ResolvedModel& resolved, const ElementInstance& instance);
 Trace traceOf(const ResolvedModel& resolved, const NameTrace& name);
 /// Its places and, where they are few, the first reads of its values, which are what the fault affects.
 Trace traceOf(const ResolvedModel& resolved, const Finding& finding);
-/// The pins that are not detached.
-std::vector<Trace> tracesOf(const ResolvedModel& resolved, std::span<const ValueId> pins);
 
 } // namespace scopelens

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/notes/notes.h"
+#include "views/diagram/drawing_options.h"
 #include "views/diagram/view_state.h"
 
 #include <QString>
@@ -16,12 +18,7 @@ struct Report;
 struct Trace {
     ElementSet elements;
     QString caption;
-    CallPath calls;
-};
-
-struct NoteMark {
-    Element element;
-    QString text;
+    CallPath calls; ///< Empty for every place where its elements are drawn.
 };
 
 /// A diagram with all that is laid over it: what the screen and every export draw.
@@ -30,9 +27,26 @@ struct Scene {
     std::shared_ptr<const Report> report;   ///< Of the same model.
     ElementInstance selection;              ///< Outlined.
     std::vector<Trace> traces;              ///< The current one and those pinned. Everything else is dimmed.
-    std::vector<NoteMark> notes;
+    std::vector<PlacedNotes::Entry> notes;
     bool dark = false;
     bool allCaptureLines = true; ///< Otherwise only those of the traces.
 };
+
+/// All that a picture is asked to show, by the window, the export dialog or the command line.
+struct SceneRequest {
+    ViewState view;
+    DrawingOptions options;
+    ElementInstance selection;
+    std::vector<Trace> traces;
+    PlacedNotes notes; ///< With the pins.
+    bool dark = false;
+    bool allCaptureLines = true;
+};
+
+/// The request's traces, and then those of its pins that are not among them.
+std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& request);
+/// `diagram` is made from the request's view and options; in the window it may still be the one before.
+Scene makeScene(
+    const SceneRequest& request, std::shared_ptr<const Diagram> diagram, std::shared_ptr<const Report> report);
 
 } // namespace scopelens

@@ -1,8 +1,6 @@
 #include "views/diagram/view_state.h"
 
 #include "model/analysis/resolved_model.h"
-#include "model/ir/labels.h"
-#include "views/diagram/cluster_tree.h"
 
 #include <algorithm>
 #include <set>
@@ -13,7 +11,6 @@ namespace {
 /// Up to this many nodes, a model opens whole.
 constexpr std::size_t readableNodes = 1000;
 constexpr std::size_t readableFunctions = 12;
-constexpr std::string_view callStep = ".call";
 
 int levelBelowRoot(const ResolvedModel& resolved, const ViewState& view, ClusterKey cluster)
 {
@@ -25,21 +22,6 @@ int levelBelowRoot(const ResolvedModel& resolved, const ViewState& view, Cluster
         cluster = std::move(*parent);
     }
     return level;
-}
-
-/// Every cluster directly inside a scope's cluster, opened calls included.
-std::vector<ClusterKey> clustersInside(const ResolvedModel& resolved, const ClusterKey& cluster)
-{
-    std::vector<ClusterKey> inside;
-    const Scope& scope = resolved.model[cluster.scope];
-    inside.reserve(scope.children.size());
-    for (const ScopeId child : scope.children)
-        inside.push_back({child, cluster.calls});
-    for (const NodeId node : scope.nodes) {
-        if (auto call = clusterOfCall(resolved, node, cluster.calls))
-            inside.push_back(std::move(*call));
-    }
-    return inside;
 }
 
 } // namespace
@@ -103,42 +85,6 @@ ViewState revealing(const ResolvedModel& resolved, ViewState view, const Element
         }
     }
     return view;
-}
-
-std::string clusterPath(const ResolvedModel& resolved, const ClusterKey& cluster)
-{
-    const Model& model = resolved.model;
-    if (cluster.partition)
-        return partitionPath(cluster.partition);
-    if (cluster.calls.empty())
-        return scopePath(model, cluster.scope);
-    const Node& call = model[cluster.calls.back()];
-    const std::string withinFunction =
-        scopePath(model, cluster.scope).substr(scopePath(model, model[call.callee].body).size());
-    return clusterPath(resolved, {call.scope, {cluster.calls.begin(), cluster.calls.end() - 1}}) + "/"
-        + std::to_string(call.position) + std::string(callStep) + withinFunction;
-}
-
-std::optional<ClusterKey> findCluster(const ResolvedModel& resolved, std::string_view path)
-{
-    std::vector<ClusterKey> candidates;
-    for (const PartitionId partition : resolved.partitions.ids())
-        candidates.push_back({Model::main, {}, partition});
-    for (const ScopeId scope : resolved.model.scopes.ids()) {
-        if (!resolved.model[scope].owner)
-            candidates.push_back({scope});
-    }
-    // Only what the path begins with is followed, so a recursive function does not loop.
-    while (!candidates.empty()) {
-        ClusterKey candidate = std::move(candidates.back());
-        candidates.pop_back();
-        const std::string candidatePath = clusterPath(resolved, candidate);
-        if (path == candidatePath)
-            return candidate;
-        if (path.starts_with(candidatePath + "/") && !candidate.partition)
-            std::ranges::move(clustersInside(resolved, candidate), std::back_inserter(candidates));
-    }
-    return std::nullopt;
 }
 
 } // namespace scopelens

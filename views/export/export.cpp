@@ -20,7 +20,6 @@ constexpr double longestPdfSide = 14'400;
 constexpr double mostPixels = 120e6;
 constexpr double sharpPixels = 16e6;
 constexpr double leastReadableScale = 0.5;
-constexpr auto advice = " To draw less, use --around NAME, --scope ID or --expand DEPTH.";
 
 enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot };
 
@@ -49,8 +48,10 @@ double pngScale(QSizeF size)
     return std::min({4 * area <= sharpPixels ? 2.0 : 1.0, std::sqrt(mostPixels / area), longestSide / longerOf(size)});
 }
 
-QStringList writeAs(ExportFormat format, const ExportPage& page, QIODevice& file, const Progress& progress)
+QStringList writeAs(ExportFormat format, const ExportPage& page, QIODevice& file, const ExportOptions& options)
 {
+    const Progress& progress = options.progress;
+    const QString advice = options.howToDrawLess.isEmpty() ? QString() : u' ' + options.howToDrawLess;
     const QString sized = QStringLiteral("The picture is %1 × %2 px")
                               .arg(page.size().width(), 0, 'f', 0)
                               .arg(page.size().height(), 0, 'f', 0);
@@ -102,7 +103,7 @@ QStringList exportScene(const Scene& scene, const QString& path, const ExportOpt
     QStringList remarks;
     try {
         replaceFile(path, [&](QIODevice& file) {
-            remarks = writeAs(formatOf(path), ExportPage(scene, options), file, options.progress);
+            remarks = writeAs(formatOf(path), ExportPage(scene, options), file, options);
             options.progress.checkpoint();
         });
     } catch (const WriteError& error) {

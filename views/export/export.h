@@ -17,6 +17,7 @@ struct ExportOptions {
     QString title; ///< None where empty.
     bool legend = true;
     bool findings = true;
+    QString howToDrawLess; ///< A sentence that follows any remark on the size.
     Progress progress;
 };
 

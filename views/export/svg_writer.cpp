@@ -195,7 +195,7 @@ private:
         m_svg.enterGroup(annotation.lines.join(u' '));
         m_page.drawAnnotation(m_svg, annotation);
         if (annotation.kind == Annotated::Trace)
-            writeDrawnLines(Highlight(m_diagram, m_renderer.scene().traces[annotation.index].elements));
+            writeDrawnLines(Highlight(m_diagram, std::span(m_renderer.scene().traces).subspan(annotation.index, 1)));
         m_svg.closeGroup();
     }
 

@@ -28,7 +28,7 @@ void Breadcrumb::setPlace(const ResolvedModel& resolved, const ClusterKey& clust
 {
     std::vector<Crumb> crumbs;
     for (std::optional step = cluster; step; step = parentOf(resolved, *step))
-        crumbs.push_back({clusterTitle(resolved, *step), instanceOf(*step)});
+        crumbs.push_back({clusterTitle(resolved, *step), step->instance()});
     std::ranges::reverse(crumbs);
     if (std::exchange(m_crumbs, crumbs) != crumbs)
         arrange();

@@ -1,113 +1,53 @@
 #pragma once
 
-#include "app/gui/document/model_file.h"
-#include "app/gui/document/navigation_state.h"
 #include "app/gui/document/notes_controller.h"
 #include "app/gui/preferences.h"
+#include "model/report/report.h"
+
+#include <QHash>
 
 namespace scopelens {
 
-class DiagramBuilder;
-
-/// One open model: what is open, selected and traced in it, and the jobs that keep its canvas up to date.
-/// Until report() is there, only the file and the preferences may be used.
+/// One open model with its report and its notes. It always has a model, and knows nothing of pictures.
 class Document : public QObject {
     Q_OBJECT
 
 public:
-    Document(const QString& path, Canvas& canvas);
+    Document(const QString& path, std::shared_ptr<const Report> report, const PreferenceStore& preferences);
 
-    ModelFile& file() { return m_file; }
-    NotesController& notesController() { return m_notes; }
-    Canvas& canvas() const { return m_canvas; }
-    /// Of the model in the picture; null before the first one.
+    const QString& path() const { return m_path; }
+    /// Never null. Ids hold for as long as its `resolved` stays the same.
     const std::shared_ptr<const Report>& report() const { return m_report; }
     const ResolvedModel& resolved() const { return *m_report->resolved; }
+    /// Whether the report has inferred types and findings yet.
     bool checked() const { return m_checked; }
-    const ViewState& view() const { return m_here.view; }
-    const ElementInstance& selection() const { return m_here.selection; }
-    const Trace& trace() const { return m_here.trace; }
-    const History& history() const { return m_history; }
-    std::vector<Trace> pinnedTraces() const;
+    NotesController& notes() { return m_notes; }
+    Job& checking() { return m_checking; }
 
-    /// What is going on in the background, in words; empty where nothing is.
-    QString activity() const;
-    bool layingOut() const { return m_layout.running(); }
-    void cancel();
-    void setPreferences(const Preferences& preferences, bool dark);
-
-    /// Selects the instance, opens whatever hides it or its trace, and brings that into view.
-    void select(const ElementInstance& instance);
-    /// Like select(), but favours the reader where the whole trace does not fit.
-    void selectReader(const ElementInstance& read);
-    /// For a click on the picture, which moves only where the instance leads somewhere else.
-    void pick(const ElementInstance& instance);
-    /// Selects the instance and leaves the picture as it is.
-    void mark(const ElementInstance& instance);
-    void highlight(const Trace& trace, const ElementInstance& focus);
-    void highlightReach(bool upstream);
-    /// As --trace and --scope ask; either may be empty.
-    void goTo(const QString& name, const QString& scopeId);
-
-    void toggle(const ClusterKey& cluster);
-    /// For a cluster that need not be in view.
-    void toggleAndShow(const ClusterKey& cluster);
-    /// The selected cluster, or the bodies or function of the selected node.
-    std::vector<ClusterKey> selectedClusters() const;
-    void toggleSelected();
-    void setAllOpen(bool open);
-    /// Then brings `focus` into view.
-    void setShortLists(bool shorten, const ElementInstance& focus);
-    /// Without a cluster, shows the whole model again.
-    void viewAlone(const std::optional<ClusterKey>& cluster);
-    void back();
-    void forward();
+    /// Takes a later export. It emits nothing, so that the caller can first move all that holds ids.
+    void replaceModel(std::shared_ptr<const Report> report);
+    /// Says the notices of one kind, unless they are those that it said last.
+    void sayNotices(const QStringList& notices, const QString& kind);
 
 signals:
-    /// The first picture is there.
-    void opened();
+    /// The report or the notes are different.
+    void changed();
     /// The first check of the model has found errors.
     void errorsFound();
-    /// The report, the navigation state or the notes are different.
-    void changed();
-    void activityChanged();
-    void progressed(int percent);
     void message(const scopelens::Message& message);
 
 private:
-    using CameraMove = std::function<void()>;
+    void check();
 
-    void highlightAndReveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal);
-    void takeReport();
-    void adopt(const std::shared_ptr<const ResolvedModel>& resolved);
-    void sayNotices(const QStringList& notices, const QString& kind);
-    NavigationState here() const;
-    void moveTo(NavigationState there, CameraMove move);
-    void restore(const NavigationState& there);
-    void show(NavigationState there, CameraMove move);
-    CameraMove refocus();
-    void publish();
-
-    Canvas& m_canvas;
-    ModelFile m_file;
-    NotesController m_notes;
-    Preferences m_preferences;
-    bool m_dark = false;
-
+    QString m_path;
+    const PreferenceStore& m_preferences;
     std::shared_ptr<const Report> m_report;
     bool m_checked = false;
     bool m_everChecked = false;
-    std::shared_ptr<DiagramBuilder> m_builder;
-    std::shared_ptr<const Diagram> m_diagram;
-    ViewState m_drawnView; ///< What the diagram shows, while the navigation state may be ahead of it.
-    NavigationState m_here;
-    History m_history;
+    bool m_checkGuesses = false; ///< What the latest check was started with.
     QHash<QString, QStringList> m_saidNotices;
-
-    std::shared_ptr<const ResolvedModel> m_adopted;
-    Job m_adopting;
-    Job m_layout;
-    Job m_reaching;
+    NotesController m_notes;
+    Job m_checking;
 };
 
 } // namespace scopelens

@@ -1,60 +1,40 @@
 #pragma once
 
+#include "app/gui/document/file_watcher.h"
+#include "app/gui/preferences.h"
 #include "model/report/report.h"
 #include "views/widgets/job.h"
 
-#include <QDateTime>
-#include <QFileSystemWatcher>
-#include <QTimer>
-
 namespace scopelens {
 
-/// Reads and analyses one file in the background, and again when it changes. A quick report comes first,
-/// so that the picture does not wait for inference and checks.
+/// Reads one file in the background, and again when it changes. It keeps nothing of what it reads.
 class ModelFile : public QObject {
     Q_OBJECT
 
 public:
-    explicit ModelFile(QString path);
+    ModelFile(const QString& path, const PreferenceStore& preferences);
 
     const QString& path() const { return m_path; }
     const QString& member() const { return m_member; }
-    /// Null until the first read has succeeded. A read that fails leaves the last one.
-    const std::shared_ptr<const Report>& report() const { return m_report; }
-    bool checked() const { return m_checked; }
+    Job& reading() { return m_reading; }
     const Job& reading() const { return m_reading; }
-    const Job& analysing() const { return m_analysing; }
 
     /// `member` chooses among the models of an archive.
     void read(const QString& member);
-    void cancel();
-    void setGuessRoles(bool guess);
-    void setWatched(bool watched) { m_watched = watched; }
+    void readAgain() { read(m_member); }
 
 signals:
-    void reportChanged();
+    /// The report is a quick one, so that the picture does not wait for inference and checks.
+    void loaded(const std::shared_ptr<const scopelens::Report>& report);
     void failed(const QString& message);
     void memberNeeded(const QStringList& members);
 
 private:
-    using Stamp = std::pair<qint64, QDateTime>;
-
-    Stamp stamp() const;
-    void analyse();
-    void readOnceSettled();
-
     QString m_path;
     QString m_member;
-    std::shared_ptr<const Report> m_report;
-    bool m_checked = false;
-    bool m_guessRoles = true;
-    bool m_watched = true;
-    Stamp m_readStamp;
-    Stamp m_seenStamp;
-    QFileSystemWatcher m_watcher;
-    QTimer m_settling;
+    const PreferenceStore& m_preferences;
+    FileWatcher m_watcher;
     Job m_reading;
-    Job m_analysing;
 };
 
 } // namespace scopelens

@@ -7,22 +7,6 @@
 #include <mutex>
 
 namespace scopelens {
-namespace {
-
-/// What is added takes the place of what is removed, so that a reworded note keeps its number.
-template <class Item>
-void exchangeIn(std::vector<Item>& items, const std::vector<Item>& removed, const std::vector<Item>& added)
-{
-    auto place = items.end();
-    for (const Item& item : removed) {
-        place = std::ranges::find(items, item);
-        if (place != items.end())
-            place = items.erase(place);
-    }
-    items.insert(place, added.begin(), added.end());
-}
-
-} // namespace
 
 /// It holds only the entries concerned, so undoing it spares what others have added to the file since.
 class NotesController::Change : public QUndoCommand {
@@ -55,10 +39,7 @@ public:
 
     void reload()
     {
-        enqueue([this] {
-            if (!m_store.unsaved())
-                m_notes = m_store.load();
-        });
+        enqueue([this] { m_notes = std::exchange(m_loaded, true) ? m_store.refresh(m_notes) : m_store.load(); });
     }
 
     void exchange(const Notes& removed, const Notes& added)
@@ -97,17 +78,26 @@ private:
     std::mutex m_working;
     NotesStore m_store;
     Notes m_notes;
+    bool m_loaded = false;
 };
 
-NotesController::NotesController(const QString& modelPath)
-    : m_topic(notesPathOf(modelPath)), m_saveQueue(std::make_shared<SaveQueue>(modelPath))
-{}
+NotesController::NotesController(const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved)
+    : m_topic(notesPathOf(modelPath)), m_saveQueue(std::make_shared<SaveQueue>(modelPath)), m_watcher(m_topic)
+{
+    connect(&m_watcher, &FileWatcher::changed, this, &NotesController::readAgain);
+    setModel(resolved);
+}
 
-void NotesController::open(const std::shared_ptr<const ResolvedModel>& resolved)
+void NotesController::setModel(const std::shared_ptr<const ResolvedModel>& resolved)
 {
     m_resolved = resolved;
     m_shown = {};
     m_placed = {};
+    readAgain();
+}
+
+void NotesController::readAgain()
+{
     m_saveQueue->reload();
     catchUp();
 }
@@ -160,7 +150,8 @@ void NotesController::catchUp()
 {
     m_job.start(
         [queue = m_saveQueue, resolved = m_resolved](const Progress&) {
-            const SaveQueue::State state = queue->catchUp();
+            SaveQueue::State state = queue->catchUp();
+            state.notes = notesAbout(resolved->model, std::move(state.notes));
             return std::pair(state, placeNotes(*resolved, state.notes));
         },
         [this](const std::pair<SaveQueue::State, PlacedNotes>& result) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/document/file_watcher.h"
 #include "app/gui/messages.h"
 #include "model/notes/notes.h"
 #include "views/widgets/job.h"
@@ -13,10 +14,10 @@ class NotesController : public QObject {
     Q_OBJECT
 
 public:
-    explicit NotesController(const QString& modelPath);
+    NotesController(const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved);
 
-    /// Reads the file, and finds the notes' places in this model.
-    void open(const std::shared_ptr<const ResolvedModel>& resolved);
+    /// Finds the notes' places in a later export of the model.
+    void setModel(const std::shared_ptr<const ResolvedModel>& resolved);
 
     /// These two match entry for entry. They follow a change once its places have been found.
     const Notes& notes() const { return m_shown; }
@@ -40,6 +41,7 @@ private:
     class SaveQueue;
 
     void exchange(const Notes& removed, const Notes& added);
+    void readAgain();
     void catchUp();
 
     QString m_topic;
@@ -49,6 +51,7 @@ private:
     Notes m_shown;
     PlacedNotes m_placed;
     QUndoStack m_undo;
+    FileWatcher m_watcher;
     Job m_job;
 };
 

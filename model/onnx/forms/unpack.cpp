@@ -67,6 +67,8 @@ QString openArchive(ModelSource& source, const QString& path, const ReadOptions&
     QString member = chooseMember(models, path, options.member);
     source.bytes = std::make_shared<ByteSource>(source.archive->extract(member, options.progress));
     source.folder = QFileInfo(member).path();
+    if (models.size() > 1)
+        source.member = member;
     return member;
 }
 

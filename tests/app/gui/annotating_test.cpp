@@ -1,7 +1,10 @@
 #include "tests/app/gui/driver.h"
 #include "tests/support/file_forms.h"
+#include "tests/support/model_builder.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
+#include "views/diagram/instances.h"
+#include "views/export/export.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -24,9 +27,9 @@ QString copyOfExample(const Driver& user)
     return user.path("m.txtpb");
 }
 
-void writeNote(Driver& user, const Spot& spot, const QString& text)
+void writeNote(Driver& user, const ElementInstance& instance, const QString& text)
 {
-    user.click(spot);
+    user.click(instance);
     user.press("Ctrl+N");
     user.type(text);
     user.press("Return");
@@ -51,7 +54,7 @@ private slots:
         user.open(model);
         writeNote(user, {user.node("draw")}, "needs a seed");
         QCOMPARE(saved().at(0).text, "needs a seed");
-        QCOMPARE(user.canvas().scene().notes.at(0).subject, Subject(user.node("draw")));
+        QCOMPARE(user.canvas().scene().notes.at(0).element, Element(user.node("draw")));
         user.press("Ctrl+Z");
         QVERIFY(saved().empty());
         user.press("Ctrl+Shift+Z");
@@ -69,7 +72,7 @@ private slots:
         QVERIFY(saved().empty());
     }
 
-    void aPinnedTraceStaysLit()
+    void aPinnedTraceStaysHighlighted()
     {
         Driver user(decodingLoop);
         user.click({user.input("penalise", 1)});
@@ -135,12 +138,85 @@ private slots:
         const QString model = copyOfExample(user);
         user.open(model);
         for (int note = 0; note < 20; ++note)
-            user.document().notebook().add(user.node("draw"), QString::number(note));
-        user.document().notebook().undoStack().undo();
+            user.document().notes().add(user.node("draw"), QString::number(note));
+        user.document().notes().undoStack().undo();
         user.restart();
         const Notes saved = readNotes(notesPathOf(model));
         QCOMPARE(saved.notes.size(), 19U);
         QCOMPARE(saved.notes.back().text, "18");
+    }
+
+    void changesFromOutsideAreMerged()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        user.open(model);
+        for (const char* text : {"to remove", "to edit", "to keep"})
+            writeNote(user, {user.node("draw")}, text);
+        Notes theirs = readNotes(notesPathOf(model));
+        theirs.notes.erase(theirs.notes.begin());
+        theirs.notes.front().text = "edited";
+        writeNotes(notesPathOf(model), theirs);
+
+        writeNote(user, {user.node("best")}, "new");
+        QStringList texts;
+        for (const Note& note : readNotes(notesPathOf(model)).notes)
+            texts.append(note.text);
+        QCOMPARE(texts, (QStringList{"edited", "to keep", "new"}));
+    }
+
+    void aChangeFromOutsideShowsByItself()
+    {
+        Driver user;
+        const QString model = copyOfExample(user);
+        user.open(model);
+        writeNote(user, {user.node("draw")}, "mine");
+        Notes theirs = readNotes(notesPathOf(model));
+        theirs.notes.front().text = "reworded";
+        writeNotes(notesPathOf(model), theirs);
+        QVERIFY(Driver::eventually([&] { return user.rows("Notes").contains("reworded"); }));
+        QVERIFY(!user.rows("Notes").contains("mine"));
+    }
+
+    void eachModelOfAnArchiveHasItsOwnNotes()
+    {
+        Driver user;
+        const QString archive = user.path("both.zip");
+        const std::string text = readFile(decodingLoop);
+        writeFile(archive, zipped({{"one.txtpb", text}, {"two.txtpb", text}}));
+        writeNotes(notesPathOf(archive), {{{{Anchor::Kind::Node, "best"}, "stored without a member"}}});
+        const auto open = [&](const char* member) {
+            user.window().open(archive, {.member = member});
+            Driver::settle();
+        };
+        open("one.txtpb");
+        writeNote(user, {user.node("draw")}, "about the first");
+        open("two.txtpb");
+        writeNote(user, {user.node("draw")}, "about the second");
+        VERIFY_CONTAINS(user.rows("Notes"), "stored without a member");
+        QVERIFY(!user.rows("Notes").contains("about the first"));
+
+        user.restart();
+        open("one.txtpb");
+        VERIFY_CONTAINS(user.rows("Notes"), "stored without a member");
+        VERIFY_CONTAINS(user.rows("Notes"), "about the first");
+        QCOMPARE(user.canvas().scene().notes.size(), 2U);
+    }
+
+    void findingsAndNotesShowInsideAnOpenedCall()
+    {
+        Driver user;
+        const FunctionSpec faulty{
+            "F", {.inputs = {{"a"}}, .nodes = {{"Add", {"a", "lost"}, {"b"}, "add"}}, .outputs = {{"b"}}}};
+        writeModel(
+            {{.inputs = {{"x"}}, .nodes = {{"F", {"x"}, {"y"}, "call", {}, "local"}}, .outputs = {{"y"}}}, {faulty}},
+            user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        writeNote(user, {user.node("add")}, "inside");
+        user.select(user.cluster("main/0.call").instance());
+        user.press("Ctrl+L");
+        const QByteArray svg = sceneAsSvg(user.canvas().scene());
+        QVERIFY(svg.contains("data-code=\"undefined-name\"") && svg.contains("class=\"note\""));
     }
 
     void theCommandLineGivesTheSamePicture_data()

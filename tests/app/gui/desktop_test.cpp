@@ -110,7 +110,7 @@ private slots:
         user.clickMenu({"View", "Theme", "Dark"});
         user.restart();
         user.open(decodingLoop);
-        const ViewState& view = user.document().view();
+        const DrawingOptions& view = user.canvas().scene().diagram->options;
         QVERIFY(view.showTypes && view.showNames && !view.foldConstants && view.leftToRight);
         QVERIFY(!user.canvas().scene().allCaptureLines);
         QVERIFY(user.canvas().scene().diagram->size.width() > downwards.width());

@@ -99,7 +99,7 @@ private slots:
         user.open(user.path("empty.onnx"));
         VERIFY_CONTAINS(user.messages(), "empty.onnx");
         QCOMPARE(user.window().tabs().count(), 1);
-        QCOMPARE(user.document().selection(), ElementInstance{user.node("draw")});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.node("draw")});
         user.clickButton("Dismiss");
         QCOMPARE(user.messages(), "");
     }
@@ -129,27 +129,28 @@ private slots:
         const Canvas::Camera camera = user.canvas().camera();
 
         const std::string next = serialize(chain({"new", "a"}));
-        QSignalSpy failed(&user.document().file(), &ModelFile::failed);
+        QSignalSpy failed(&user.tab().file(), &ModelFile::failed);
         writeFile(path, next.substr(0, next.size() / 2));
         QVERIFY(failed.wait(30000));
         VERIFY_CONTAINS(user.messages(), "stays open");
-        QCOMPARE(user.document().selection(), ElementInstance{user.node("a")});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.node("a")});
 
-        QSignalSpy read(&user.document().file(), &ModelFile::reportChanged);
+        QSignalSpy read(&user.tab().file(), &ModelFile::loaded);
         QFile::remove(path);
         writeFile(path, next);
         QVERIFY(read.wait(30000));
         Driver::settle();
         QCOMPARE(user.model()[user.node("a")].position, 1);
-        QCOMPARE(user.document().selection(), ElementInstance{user.node("a")});
-        QVERIFY(!isOpen(user.document().resolved(), user.document().view(), user.cluster("main/2.else_branch")));
-        QCOMPARE(user.canvas().camera().centre, camera.centre);
+        QCOMPARE(user.picture().selection(), ElementInstance{user.node("a")});
+        QVERIFY(!isOpen(user.document().resolved(), user.picture().view(), user.cluster("main/2.else_branch")));
+        QCOMPARE(user.canvas().camera().zoom, camera.zoom);
+        QVERIFY(user.inView({user.node("a")}));
         QVERIFY(!user.messages().contains("stays open"));
 
         user.press("Alt+Left");
-        QCOMPARE(user.document().selection(), ElementInstance());
+        QCOMPARE(user.picture().selection(), ElementInstance());
         user.press("Alt+Right");
-        QCOMPARE(user.document().selection(), ElementInstance{user.node("a")});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.node("a")});
     }
 
     void theFullReportKeepsThePicture()
@@ -157,10 +158,13 @@ private slots:
         Driver user;
         user.window().open(brokenBranches);
         std::set<std::shared_ptr<const Diagram>> diagrams;
-        Document& document = user.window().currentView()->document();
-        connect(&document, &Document::changed, &document, [&] { diagrams.insert(document.canvas().scene().diagram); });
+        connect(&user.tab(), &ModelTab::opened, this, [&] {
+            QVERIFY(!user.document().checked());
+            diagrams.insert(user.canvas().scene().diagram);
+        });
         Driver::settle();
-        QVERIFY(!document.canvas().scene().report->findings.empty());
+        QVERIFY(!user.canvas().scene().report->findings.empty());
+        diagrams.insert(user.canvas().scene().diagram);
         QCOMPARE(diagrams.size(), 1U);
     }
 
@@ -172,7 +176,7 @@ private slots:
 
         // No event is processed between a start and its interruption, so the work cannot have been delivered.
         user.window().open(large);
-        QCOMPARE(user.window().currentView()->document().activity(), "Reading…");
+        QCOMPARE(user.tab().activity(), "Reading…");
         QTest::keyClick(&user.window(), Qt::Key_Escape);
         Driver::settle();
         QCOMPARE(user.window().tabs().count(), 0);
@@ -183,15 +187,15 @@ private slots:
         user.press("Ctrl+W");
         user.press("Ctrl+[");
         const auto closed = user.canvas().scene().diagram;
-        user.document().setAllOpen(true);
-        QVERIFY(user.document().layingOut());
-        user.window().currentView()->cancel();
+        user.picture().setAllOpen(true);
+        QVERIFY(user.picture().layingOut().running());
+        user.tab().cancel();
         Driver::settle();
         QCOMPARE(user.canvas().scene().diagram, closed);
-        QCOMPARE(user.document().view().openDepth, 0);
+        QCOMPARE(user.picture().view().openDepth, 0);
 
         const std::weak_ptr<const ResolvedModel> resolved = user.document().report()->resolved;
-        user.document().setAllOpen(true);
+        user.picture().setAllOpen(true);
         user.window().open(brokenBranches);
         user.restart();
         QVERIFY(resolved.use_count() <= 1); // Only the diagram that this test still holds.
@@ -245,7 +249,7 @@ private slots:
             add(resolved.model.values.ids());
             add(resolved.names.reads().ids());
             for (const Element& element : elements) {
-                user.document().mark({element});
+                user.picture().select({element}, RevealPolicy::Never);
                 QVERIFY2(user.rows("Details").count(u'\n') > 1, qPrintable(path));
             }
             user.press("Ctrl+W");

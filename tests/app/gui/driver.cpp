@@ -67,11 +67,13 @@ void Driver::start()
     require(QTest::qWaitForWindowActive(m_window.get()), "The window does not come up");
 }
 
-void Driver::restart()
+void Driver::restart(const std::function<void()>& meanwhile)
 {
     m_window->close();
     m_window.reset();
     settle();
+    if (meanwhile)
+        meanwhile();
     start();
 }
 
@@ -98,10 +100,10 @@ bool Driver::eventually(const std::function<bool()>& condition)
     return met;
 }
 
-Document& Driver::document() const
+PictureController& Driver::picture() const
 {
-    require(m_window->document() != nullptr, "No model is open. " + messages());
-    return *m_window->document();
+    require(m_window->currentView() != nullptr, "No model is open. " + messages());
+    return m_window->currentView()->picture();
 }
 
 NodeId Driver::node(std::string_view name) const
@@ -192,7 +194,7 @@ void Driver::click(const ElementInstance& instance, Qt::MouseButton button)
 
 void Driver::select(const ElementInstance& instance)
 {
-    document().select(instance);
+    picture().select(instance);
     settle();
 }
 

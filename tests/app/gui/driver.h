@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/gui/document/document.h"
 #include "app/gui/main_window.h"
+#include "app/gui/model_tab.h"
 
 #include <QTemporaryDir>
 
@@ -24,7 +24,7 @@ public:
     Driver& operator=(const Driver&) = delete;
 
     /// Closes the window and opens a new one with the same settings.
-    void restart();
+    void restart(const std::function<void()>& meanwhile = {});
     void open(const QString& model);
     /// Until no job runs and no event is pending.
     static void settle();
@@ -34,8 +34,10 @@ public:
     QString path(const QString& name) const { return m_folder.filePath(name); }
 
     MainWindow& window() const { return *m_window; }
-    Document& document() const;
-    Canvas& canvas() const { return document().canvas(); }
+    ModelTab& tab() const { return *m_window->currentTab(); }
+    PictureController& picture() const;
+    Document& document() const { return picture().document(); }
+    Canvas& canvas() const { return picture().canvas(); }
     const Model& model() const { return document().resolved().model; }
     NodeId node(std::string_view name) const;
     ValueId value(std::string_view name) const;

@@ -29,7 +29,7 @@ private slots:
             {"Producer  Scopelens examples", "Opsets  ai.onnx 17", "Nodes  16\nScopes  6", "Parameters  73"})
             VERIFY_CONTAINS(user.rows("Details"), fact);
         user.clickLink("Details", "MatMul", "Operators");
-        QCOMPARE(user.document().trace().elements.size(), 2U);
+        QCOMPARE(user.picture().trace().elements.size(), 2U);
     }
 
     void aNodeShowsItsAttributesAndDocumentation()
@@ -84,14 +84,14 @@ private slots:
         QCOMPARE(user.label("Search summary"), "2 hits");
         VERIFY_CONTAINS(user.rows("Search results"), "main › decode › body › choose › then_branch");
         user.press("Return");
-        const ElementInstance first = user.document().selection();
+        const ElementInstance first = user.picture().selection();
         QVERIFY(user.inView(first));
         user.press("F3");
-        QVERIFY(user.document().selection() != first);
-        QVERIFY(user.inView(user.document().selection()));
+        QVERIFY(user.picture().selection() != first);
+        QVERIFY(user.inView(user.picture().selection()));
         user.clickButton("Highlight all");
-        QCOMPARE(user.document().trace().elements.size(), 2U);
-        for (const Element& hit : user.document().trace().elements)
+        QCOMPARE(user.picture().trace().elements.size(), 2U);
+        for (const Element& hit : user.picture().trace().elements)
             QVERIFY(user.inView({hit}));
     }
 
@@ -123,9 +123,9 @@ private slots:
         user.click({user.node("best")});
         QCOMPARE(outline.currentIndex().data().toString(), "choose › else_branch");
         user.clickButton("decode › body");
-        QCOMPARE(user.document().selection(), ElementInstance{user.cluster("main/0.body").scope});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.cluster("main/0.body").scope});
         user.clickIndex("Outline", outline.model()->index(0, 0, outline.currentIndex()));
-        QCOMPARE(user.document().selection(), ElementInstance{user.cluster("main/0.body/5.then_branch").scope});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.cluster("main/0.body/5.then_branch").scope});
         user.press("Alt+Up");
         QCOMPARE(outline.currentIndex().data().toString(), "decode › body");
     }
@@ -136,7 +136,7 @@ private slots:
         user.click({user.node("draw")});
         user.press("Ctrl+L");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 3U);
-        QCOMPARE(user.document().selection(), ElementInstance{user.node("draw")});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.node("draw")});
         QVERIFY(user.inView({user.node("draw")}));
         user.clickButton("Show whole model");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 6U);
@@ -174,7 +174,7 @@ private slots:
         user.clickButton("Copy as text");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "past_1\tinout?\npast_0\tinout?");
         user.clickIndex("Roles", user.find<QTableView>("Roles").model()->index(0, 1));
-        QCOMPARE(user.document().selection(), ElementInstance{user.value("past_1")});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.value("past_1")});
 
         const auto diagram = user.canvas().scene().diagram;
         user.clickMenu({"View", "Guess Roles from Names"});
@@ -190,9 +190,9 @@ private slots:
         user.clickRow("Findings", "shadowing");
         for (const ValueId value : user.model().values.ids()) {
             if (user.model()[value].name == "scale")
-                QVERIFY(std::ranges::count(user.document().trace().elements, Element(value)) > 0);
+                QVERIFY(std::ranges::count(user.picture().trace().elements, Element(value)) > 0);
         }
-        QVERIFY(user.inView(user.document().selection()));
+        QVERIFY(user.inView(user.picture().selection()));
         VERIFY_CONTAINS(user.rows("Details"), "Repair: ");
         user.clickButton("2 errors");
         QVERIFY(!user.rows("Findings").contains("shadowing"));
@@ -209,7 +209,7 @@ private slots:
         paste("onnx.checker.ValidationError: Nodes in a graph must be topologically sorted, however input 'bias' of "
               "node:\n"
               "name: offset OpType: Add\n is not output of any previous nodes.");
-        QCOMPARE(user.document().selection(), ElementInstance{user.input("offset", 1)});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.input("offset", 1)});
         VERIFY_CONTAINS(user.label("Trace"), "head.bias");
         paste("CUDA out of memory");
         VERIFY_CONTAINS(user.rows("Findings"), "matches nothing");

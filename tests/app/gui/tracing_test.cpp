@@ -4,6 +4,7 @@
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
+#include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/rows/row_list.h"
 
 #include <QApplication>
@@ -26,7 +27,7 @@ private slots:
             "eos_penalty is an initializer of main, 3 levels up, through decode › body › choose › then_branch › "
             "hold_back › then_branch");
         QVERIFY(user.inView({user.value("eos_penalty")}));
-        QCOMPARE(user.canvas().scene().traces.at(0).spotlight, Spotlight{user.input("penalise", 1)});
+        QCOMPARE(user.canvas().scene().traces.at(0).elements, ElementSet{user.input("penalise", 1)});
         VERIFY_CONTAINS(user.rows("Details"), "inherited from main");
     }
 
@@ -63,10 +64,10 @@ private slots:
         Driver::settle();
         VERIFY_CONTAINS(user.label("Trace"), "3 levels up");
         QTest::mouseClick(user.canvas().viewport(), Qt::BackButton);
-        QCOMPARE(user.document().selection(), Spot());
+        QCOMPARE(user.picture().selection(), ElementInstance());
     }
 
-    void aDefinitionListsAndLightsAllItsReads()
+    void aDefinitionListsAndHighlightsAllItsReads()
     {
         Driver user(decodingLoop);
         user.click({user.node("project")});
@@ -74,7 +75,7 @@ private slots:
         VERIFY_CONTAINS(user.label("Trace"), "3 reads in 3 scopes");
         for (const char* reader : {"Add penalise", "Identity keep", "ArgMax best"})
             VERIFY_CONTAINS(user.rows("Details"), reader);
-        QCOMPARE(user.canvas().scene().traces.at(0).spotlight.size(), 4U);
+        QCOMPARE(user.canvas().scene().traces.at(0).elements.size(), 4U);
         user.press("Esc");
         QVERIFY(user.canvas().scene().traces.empty());
     }
@@ -104,17 +105,17 @@ private slots:
     void upstreamAndDownstreamCrossBorders()
     {
         Driver user(decodingLoop);
-        const auto lit = [&](const Subject& subject) {
-            return std::ranges::count(user.document().trace().spotlight, subject) > 0;
+        const auto highlighted = [&](const Element& element) {
+            return std::ranges::count(user.picture().trace().elements, element) > 0;
         };
         user.click({user.node("embed")});
         user.press("Ctrl+U");
-        QVERIFY(lit(user.input("embed", 0)));
+        QVERIFY(highlighted(user.input("embed", 0)));
         user.click({user.value("eos_penalty")});
         user.press("Ctrl+Shift+U");
         QCOMPARE(user.label("Trace"), "Everything downstream of eos_penalty");
-        QVERIFY(lit(user.input("draw", 0)));
-        QVERIFY(!lit(user.input("compare", 1)));
+        QVERIFY(highlighted(user.input("draw", 0)));
+        QVERIFY(!highlighted(user.input("compare", 1)));
     }
 
     void downstreamOfANodeFollowsAllItsOutputs()
@@ -127,7 +128,7 @@ private slots:
         user.open(user.path("m.onnx"));
         user.click({user.node("split")});
         user.press("Ctrl+Shift+U");
-        QCOMPARE(std::ranges::count(user.document().trace().spotlight, Subject(user.node("use"))), 1);
+        QCOMPARE(std::ranges::count(user.picture().trace().elements, Element(user.node("use"))), 1);
     }
 
     void aClickOnAWeightLeavesLargeScopesClosed()
@@ -136,7 +137,7 @@ private slots:
         writeModel(decoderModel(8, true), user.path("m.onnx"));
         user.open(user.path("m.onnx"));
         const ValueId weight = user.model()[Model::main].initializers.front();
-        const Spot read{user.document().structure().names.readsOf(weight).front()};
+        const ElementInstance read{user.document().resolved().names.readsOf(weight).front()};
         user.click({weight});
         VERIFY_CONTAINS(user.rows("Details"), "Reads  2");
         QVERIFY(!user.canvas().rectOf(read));
@@ -163,7 +164,7 @@ private slots:
         user.press("Ctrl+F");
         user.type("penalise");
         user.press("Return");
-        QCOMPARE(user.document().selection(), Spot{user.node("penalise")});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.node("penalise")});
         user.press("Ctrl+U"); // From within the search box.
         VERIFY_CONTAINS(user.label("Trace"), "Everything upstream");
         auto& details = user.find<RowList>("Details");
@@ -172,6 +173,33 @@ private slots:
             user.press("Down");
         user.press("Return");
         VERIFY_CONTAINS(user.label("Trace"), "3 levels up");
+    }
+
+    void enterClosesAndOpensAnOwner()
+    {
+        Driver user(decodingLoop);
+        for (const char* owner : {"choose", "decode"}) {
+            user.click({user.node(owner)});
+            user.press("Return");
+            QVERIFY(!user.canvas().rectOf({user.node("best")}));
+            user.press("Return");
+            QVERIFY(user.canvas().rectOf({user.node("best")}));
+        }
+    }
+
+    void aTraceInsideOneCallLeavesTheOtherCallsAlone()
+    {
+        Driver user(layersAsFunctions);
+        user.clickToggle(user.cluster("main/0.call"));
+        user.clickToggle(user.cluster("main/1.call"));
+        user.click({user.value("weight"), {user.node("layer1")}});
+        const auto isHighlighted = [&](const char* id) {
+            const Diagram& diagram = *user.canvas().scene().diagram;
+            const Cluster& cluster = diagram.clusters[diagram.clusterByKey.at(user.cluster(id))];
+            return user.canvas().picture()->renderer().highlight().on(*cluster.layout) != nullptr;
+        };
+        QVERIFY(isHighlighted("main/1.call"));
+        QVERIFY(!isHighlighted("main/0.call"));
     }
 
     void theCommandLineNamesATraceOrAScope()
@@ -185,7 +213,7 @@ private slots:
         VERIFY_CONTAINS(user.messages(), "is called absent");
         user.window().open(layersAsFunctions, {.scope = "main/1.call"});
         Driver::settle();
-        QCOMPARE(user.document().view().root, user.cluster("main/1.call"));
+        QCOMPARE(user.picture().view().root, user.cluster("main/1.call"));
     }
 
     void aCallShowsTheAttributesThatApplyThere()
@@ -202,7 +230,7 @@ private slots:
         user.click({user.value("weight"), {user.node("layer1")}});
         QVERIFY(!user.rows("Details").contains("layer0.weight"));
         user.clickLink("Details", "layer1.weight", "Comes from");
-        QCOMPARE(user.document().selection(), Spot{user.input("layer1", 2)});
+        QCOMPARE(user.picture().selection(), ElementInstance{user.input("layer1", 2)});
     }
 
     void aShortListShowsWhatIsTracedAndOpensOnAClick()
@@ -210,8 +238,8 @@ private slots:
         Driver user;
         writeModel(manyCapturesModel(40), user.path("m.onnx"));
         user.open(user.path("m.onnx"));
-        const Spot fifth{user.value("w4")};
-        const Spot last{user.value("w39")};
+        const ElementInstance fifth{user.value("w4")};
+        const ElementInstance last{user.value("w39")};
         const auto shareACell = [&] { return user.canvas().rectOf(fifth) == user.canvas().rectOf(last); };
         QVERIFY(shareACell());
 
@@ -219,7 +247,7 @@ private slots:
         user.type("w39");
         user.press("Return");
         user.click(last);
-        QCOMPARE(user.document().selection(), last);
+        QCOMPARE(user.picture().selection(), last);
         QVERIFY(shareACell());
 
         user.press("Esc");
@@ -233,11 +261,11 @@ private slots:
     {
         SKIP_WITHOUT_CORPUS();
         Driver user(corpusPath("public/silero/silero_vad.onnx"));
-        const Structure& structure = user.document().structure();
+        const ResolvedModel& resolved = user.document().resolved();
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 51U);
         int traced = 0;
-        for (const ReadId id : structure.names.reads().ids()) {
-            const Read& read = structure.names[id];
+        for (const ReadId id : resolved.names.reads().ids()) {
+            const Read& read = resolved.names[id];
             if (!read.captured())
                 continue;
             user.click({read.node});
@@ -246,8 +274,8 @@ private slots:
             while (!details.rowAt(row).text().startsWith("Inputs"))
                 ++row;
             user.clickIndex("Details", details.model()->index(row + 1 + read.slot, 0));
-            QCOMPARE(user.document().trace().spotlight, Spotlight{id});
-            QCOMPARE(user.document().trace().caption, traceText(structure, id));
+            QCOMPARE(user.picture().trace().elements, ElementSet{id});
+            QCOMPARE(user.picture().trace().caption, traceText(resolved, id));
             QVERIFY(user.inView({read.value}));
             ++traced;
         }
@@ -277,9 +305,9 @@ private slots:
         QVERIFY(!calls.empty());
         user.click({model[model[model[calls.back()].callee].body].inputs.front(), calls});
         user.clickRow("Details", "", "Comes from");
-        const ReadId argument = user.document().structure().names.input(calls.back(), 0);
+        const ReadId argument = user.document().resolved().names.input(calls.back(), 0);
         calls.pop_back();
-        QCOMPARE(user.document().selection(), (Spot{argument, calls}));
+        QCOMPARE(user.picture().selection(), (ElementInstance{argument, calls}));
     }
 };
 

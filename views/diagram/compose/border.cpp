@@ -16,7 +16,7 @@ constexpr double widestTitle = 320;
 constexpr double portPitch = 16;
 constexpr double closedHeight = 50;
 
-Border partitionBorder(const Context& context, const Partition& partition)
+Border partitionBorder(const Context& context, const GroupBorder& partition)
 {
     Border border;
     for (const ValueId value : partition.imports)
@@ -58,8 +58,9 @@ std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots)
 
 Border borderOf(const Context& context, const ClusterKey& cluster)
 {
-    if (cluster.partition)
-        return partitionBorder(context, context.resolved.partitions[cluster.partition]);
+    if (cluster.group)
+        return partitionBorder(
+            context, scopelens::borderOf(context.model, context.names, context.resolved.groups, cluster.group));
 
     const Scope& scope = context.model[cluster.scope];
     Border border;
@@ -101,8 +102,8 @@ void addToPort(Port& port, const BorderSlot& slot)
 ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, bool open)
 {
     const Model& model = context.model;
-    const Partition* partition = cluster.partition ? &context.resolved.partitions[cluster.partition] : nullptr;
-    ClusterLayout layout{.scope = cluster.scope, .partition = cluster.partition, .open = open};
+    const Group* partition = cluster.group ? &context.resolved.groups[cluster.group] : nullptr;
+    ClusterLayout layout{.scope = cluster.scope, .group = cluster.group, .open = open};
     layout.title = context.metrics.elided(
         partition ? plainText(partition->name) : scopeTitle(model, cluster.scope), Face::Name, widestTitle);
     if (!open) {
@@ -110,7 +111,7 @@ ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, boo
         if (const std::size_t captures = context.names.captures(cluster.scope).size(); captures > 0)
             layout.summary += ", " + counted(captures, "capture");
     } else if (!context.excerpt.whole()) {
-        const std::vector<NodeId> nodes = nodesOf(context.resolved, cluster);
+        const std::vector<NodeId> nodes = membersOf(context.resolved, cluster);
         const auto shown = std::ranges::count_if(nodes, [&](NodeId node) { return context.excerpt.has(node); });
         if (shown < std::ssize(nodes))
             layout.summary = QString::number(shown) + " of " + counted(nodes.size(), "node");

@@ -5,6 +5,7 @@
 #include "views/diagram/compose/excerpt.h"
 #include "views/diagram/compose/operand_names.h"
 #include "views/diagram/compose/short_names.h"
+#include "views/diagram/drawing_options.h"
 #include "views/diagram/text_metrics.h"
 #include "views/diagram/view_state.h"
 
@@ -14,13 +15,14 @@ namespace scopelens::compose {
 struct Context {
     const ResolvedModel& resolved;
     const ViewState& view;
+    const DrawingOptions& options;
     const Excerpt& excerpt;
     const TextMetrics& metrics;
     const ShortNames& shortNames;
 
     const Model& model = resolved.model;
     const Names& names = resolved.names;
-    const Axes axes{view.leftToRight};
+    const Axes axes{options.leftToRight};
     const OperandNames operandNames{model};
 };
 

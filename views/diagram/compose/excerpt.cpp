@@ -79,7 +79,7 @@ void Excerpt::add(const Element& element)
     if (!m_elements.insert(element).second)
         return;
     for (auto cluster = clusterOf(m_resolved, {element}); cluster; cluster = parentOf(m_resolved, *cluster)) {
-        m_elements.insert(cluster->partition ? Element(cluster->partition) : Element(cluster->scope));
+        m_elements.insert(cluster->element());
         if (const NodeId owner = ownerOf(m_resolved, *cluster))
             m_elements.insert(owner);
     }

@@ -19,14 +19,14 @@ constexpr std::size_t largeCluster = 300;
 
 Planner::Planner(const Context& context, const ClusterKey& cluster, std::vector<Frame> frames)
     : m_context(context), m_model(context.model), m_cluster(cluster), m_border(borderOf(context, cluster)),
-      m_own(cluster.partition ? Element(cluster.partition) : Element(cluster.scope))
+      m_own(cluster.element())
 {
     m_plan.frames = std::move(frames);
 }
 
 Plan Planner::plan()
 {
-    const std::vector<NodeId> nodes = nodesOf(m_context.resolved, m_cluster);
+    const std::vector<NodeId> nodes = membersOf(m_context.resolved, m_cluster);
     m_usage.reserve(nodes.size());
     addNodesAndFrames(nodes);
     m_large = m_plan.blocks.size() > largeCluster || m_uses.size() + m_border.outputs.size() > 3 * largeCluster;
@@ -46,7 +46,7 @@ Plan Planner::plan()
 bool Planner::isFoldable(ValueId value) const
 {
     // One that hides another definition is too important to be small print.
-    return m_context.view.foldConstants && isConstant(m_model, value) && !isCaptured(value)
+    return m_context.options.foldConstants && isConstant(m_model, value) && !isCaptured(value)
         && !m_context.names.hiddenBy(value);
 }
 
@@ -127,7 +127,7 @@ Label Planner::definitionLabel(ValueId value) const
     const Value& defined = m_model[value];
     Kind kind = Kind::Constant;
     if (defined.kind == ValueKind::Input
-        || (m_cluster.partition && partitionOf(m_context.resolved, defined.node) != m_cluster.partition))
+        || (m_cluster.group && m_context.resolved.groups.of(defined.node) != m_cluster.group))
         kind = Kind::Input;
     else if (defined.node && !isFoldedNode(m_model[defined.node]))
         kind = Kind::Alias; // Its node is not in the excerpt.
@@ -240,7 +240,7 @@ void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
         if ((found == m_usage.end() || found->second.uses == 0) && m_context.excerpt.has(value))
             m_unread.push_back(value);
     };
-    if (!m_cluster.partition) {
+    if (!m_cluster.group) {
         for (const ValueId value : m_model[m_cluster.scope].initializers) {
             if (m_model[value].kind != ValueKind::Input)
                 consider(value);

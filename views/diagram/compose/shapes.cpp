@@ -156,7 +156,7 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     const NodeId id = std::get<NodeId>(block.label.element);
     const Node& node = context.model[id];
     Item head{.element = id, .text = shortened(node.opType, longestOperator)};
-    if (context.view.showNames && !node.name.empty())
+    if (context.options.showNames && !node.name.empty())
         head.detail = context.shortNames.of(node.name, node.scope);
     double width =
         std::max(context.metrics.width(head.text, Face::Operator), context.metrics.width(head.detail, Face::Detail))
@@ -194,7 +194,7 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
         width = std::max(width, rowWidth(context, row));
     }
 
-    const bool typed = context.view.showTypes && !node.outputs.empty() && node.outputs.front();
+    const bool typed = context.options.showTypes && !node.outputs.empty() && node.outputs.front();
     const QSizeF size(stepped(std::max(width, typed ? resultTypeWidth : narrowestNode)),
         height + (items.size() > first + 1 ? rowInset - 1 : 0));
     items[first].rect.setSize(size);

@@ -18,13 +18,16 @@ constexpr double besideNode = 9;
 /// An element set with all that its reads bring along.
 class HighlightedElements {
 public:
-    HighlightedElements(const ResolvedModel& resolved, const ElementSet& elements)
+    explicit HighlightedElements(const ResolvedModel& resolved)
         : m_resolved(resolved), m_scopes(resolved.model.scopes.size()), m_nodes(resolved.model.nodes.size()),
           m_values(resolved.model.values.size()), m_valuesRead(resolved.model.values.size()),
           m_reads(resolved.names.reads().size())
+    {}
+
+    void add(const ElementSet& elements)
     {
         for (const Element& element : elements)
-            std::visit([this](auto id) { add(id); }, element);
+            std::visit([this](auto id) { this->add(id); }, element);
     }
 
     bool has(const Element& element) const
@@ -59,7 +62,7 @@ public:
 
 private:
     void add(std::monostate) {}
-    void add(PartitionId) {}
+    void add(GroupId) {}
     void add(ScopeId scope) { m_scopes[scope] = true; }
     void add(NodeId node)
     {
@@ -99,8 +102,8 @@ private:
             add(outermost);
             m_crossings.emplace(outermost, read.value);
         }
-        if (const PartitionId partition = partitionOf(m_resolved, outermost))
-            m_crossings.emplace(partition, read.value);
+        if (const GroupId group = m_resolved.groups.of(outermost))
+            m_crossings.emplace(group, read.value);
     }
 
     const ResolvedModel& m_resolved;
@@ -216,10 +219,21 @@ Highlight::Parts highlightedParts(const ClusterLayout& layout, const Highlighted
 
 } // namespace
 
-Highlight::Highlight(const Diagram& diagram, const ElementSet& elements)
+Highlight::Highlight(const Diagram& diagram, std::span<const Trace> traces)
 {
-    const HighlightedElements highlighted(*diagram.resolved, elements);
+    const ResolvedModel& resolved = *diagram.resolved;
+    std::map<std::vector<bool>, HighlightedElements> byTraces;
     for (const Cluster& cluster : diagram.clusters) {
+        std::vector<bool> applies;
+        for (const Trace& trace : traces)
+            applies.push_back(trace.calls.empty()
+                || clusterOf(resolved, {cluster.key.scope, trace.calls})->calls == cluster.key.calls);
+        const auto [entry, isNew] = byTraces.try_emplace(applies, resolved);
+        HighlightedElements& highlighted = entry->second;
+        for (std::size_t trace = 0; isNew && trace < traces.size(); ++trace) {
+            if (applies[trace])
+                highlighted.add(traces[trace].elements);
+        }
         if (!highlighted.has(cluster.key.scope))
             continue;
         Parts parts = highlightedParts(*cluster.layout, highlighted, diagram.axes);

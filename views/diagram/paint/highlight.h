@@ -1,16 +1,17 @@
 #pragma once
 
 #include "views/diagram/diagram.h"
+#include "views/diagram/scene.h"
 
 #include <unordered_map>
 
 namespace scopelens {
 
-/// The items and wires of a diagram that an element set falls on.
+/// The items and wires of a diagram that traces fall on.
 class Highlight {
 public:
     Highlight() = default;
-    Highlight(const Diagram& diagram, const ElementSet& elements);
+    Highlight(const Diagram& diagram, std::span<const Trace> traces);
 
     struct Parts {
         std::vector<bool> items;

@@ -47,7 +47,7 @@ const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layo
     if (!name)
         return nullptr;
     const Placeholder* placeholder =
-        (layout.partition ? report.roles.partitions[layout.partition] : report.roles.scopes[layout.scope]).find(*name);
+        (layout.group ? report.roles.groups[layout.group] : report.roles.scopes[layout.scope]).find(*name);
     // A constant that is returned has an output of its own in the picture.
     return placeholder && item.kind == Kind::Constant && placeholder->role == Role::Output ? nullptr : placeholder;
 }
@@ -98,8 +98,8 @@ QString tooltipOf(const Report& report, const Wire& wire)
 
 QString tooltipOf(const Report& report, const ClusterLayout& layout)
 {
-    return layout.partition ? "Partition " + plainText(report.resolved->partitions[layout.partition].name)
-                            : scopeLabel(report.model(), layout.scope);
+    return layout.group ? "Partition " + plainText(report.resolved->groups[layout.group].name)
+                        : scopeLabel(report.model(), layout.scope);
 }
 
 } // namespace scopelens

@@ -14,7 +14,16 @@ public:
 
     void add(const Element& element, std::size_t entry, std::optional<Severity> severity)
     {
-        const auto location = m_diagram.locate({element});
+        for (const ElementInstance& instance : m_diagram.instancesOf(element))
+            addAt(instance, entry, severity);
+    }
+
+    std::vector<Mark> take() { return std::move(m_marks); }
+
+private:
+    void addAt(const ElementInstance& instance, std::size_t entry, std::optional<Severity> severity)
+    {
+        const auto location = m_diagram.locate(instance);
         // What an excerpt leaves out is not hidden in a cluster: it is not part of the picture.
         if (!location || (!location->exact && m_diagram.partial))
             return;
@@ -25,14 +34,12 @@ public:
         if (isNew || severity > mark.severity) {
             mark.severity = severity;
             mark.leader = entry;
+            mark.instance = instance;
         }
         if (mark.entries.empty() || mark.entries.back() != entry)
             mark.entries.push_back(entry);
     }
 
-    std::vector<Mark> take() { return std::move(m_marks); }
-
-private:
     /// Findings on the right and notes on the left, clear of the text.
     QPointF cornerOf(const Location& location, bool right) const
     {
@@ -41,7 +48,8 @@ private:
         if (location.item) {
             const Item& item = cluster.layout->items[*location.item];
             // A frame's title follows the frame itself.
-            rect = (item.kind == Item::Kind::FrameTitle ? *(&item - 1) : item).rect.translated(cluster.corner);
+            rect = (item.kind == Item::Kind::FrameTitle ? cluster.layout->items[*location.item - 1] : item)
+                       .rect.translated(cluster.corner);
             if (item.isRow())
                 rect.adjust(-markSize / 2, rect.height() / 2, markSize / 2, 0);
         }

@@ -15,9 +15,10 @@ struct Mark {
     std::optional<Severity> severity; ///< The worst of its findings; absent for notes.
     std::size_t leader = 0;           ///< The first of its worst entries.
     std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.
+    ElementInstance instance;         ///< What the leader is about, at this place.
 };
 
-/// At each finding's place and, unless it is harmless, its related places, where they are in the diagram.
+/// At each finding's place and, unless it is harmless, its related places, wherever they are in the diagram.
 std::vector<Mark> findingMarks(const Scene& scene);
 std::vector<Mark> noteMarks(const Scene& scene);
 

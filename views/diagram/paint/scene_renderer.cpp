@@ -19,14 +19,6 @@ constexpr double highlightWidth = 2.6;
 constexpr double captureWidth = 1.6;
 constexpr double bundleWidth = 3.6;
 
-ElementSet allOf(const std::vector<Trace>& traces)
-{
-    ElementSet all;
-    for (const Trace& trace : traces)
-        all.insert(all.end(), trace.elements.begin(), trace.elements.end());
-    return all;
-}
-
 void drawToggle(Surface& surface, QPointF centre, bool open, const Swatch& swatch)
 {
     const auto around = [&](double width, double height) {
@@ -75,7 +67,7 @@ void drawArrowhead(Surface& surface, QPointF tip, QPointF direction, const Ink& 
 SceneRenderer::SceneRenderer(Scene scene) : m_scene(std::move(scene)), m_theme{m_scene.dark}
 {
     if (!m_scene.traces.empty())
-        m_highlight = Highlight(diagram(), allOf(m_scene.traces));
+        m_highlight = Highlight(diagram(), m_scene.traces);
 }
 
 QColor SceneRenderer::faded(const QColor& colour) const

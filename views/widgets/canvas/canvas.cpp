@@ -27,7 +27,6 @@ constexpr double focusShare = 0.6;
 constexpr double margin = 16;
 constexpr double legendRoom = 68;
 constexpr int scrollStep = 40;
-constexpr std::size_t mostRevealed = 500;
 
 /// Where a cluster's button is: its title, or the call that it is not opened at.
 std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
@@ -78,6 +77,8 @@ void Canvas::setScene(Scene scene)
         else
             moveCamera(m_camera);
         m_toggled.reset();
+        if (before && before->resolved != m_scene.diagram->resolved)
+            m_clickedToggle.reset();
     }
     viewport()->update();
     emit sceneChanged();

@@ -56,6 +56,7 @@ signals:
     /// and the background an empty element.
     void picked(const scopelens::ElementInstance& instance);
     void toggleRequested(const scopelens::ClusterKey& cluster);
+    void selectionToggleRequested();
     /// A click on what a short list leaves out, with the first of that.
     void restRequested(const scopelens::ElementInstance& first);
     void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);

@@ -1,7 +1,7 @@
 #include "views/widgets/canvas/canvas.h"
 
 #include "model/report/report.h"
-#include "views/diagram/cluster_tree.h"
+#include "views/diagram/instances.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/widget_style.h"
@@ -216,14 +216,8 @@ void Canvas::keyPressEvent(QKeyEvent* event)
         showStart();
     } else if (toggles) {
         const ElementInstance selection = m_scene.selection;
-        const auto* node = std::get_if<NodeId>(&selection.element);
-        const bool isCluster = std::holds_alternative<ScopeId>(selection.element)
-            || std::holds_alternative<PartitionId>(selection.element);
-        const ResolvedModel& resolved = *m_scene.report->resolved;
-        if (const auto cluster = node ? clusterOfCall(resolved, *node, selection.calls)
-                : isCluster           ? clusterOf(resolved, selection)
-                                      : std::nullopt)
-            requestToggle(*cluster);
+        if (!clustersOf(*m_scene.report->resolved, selection).empty())
+            emit selectionToggleRequested();
         else
             emit picked(selection);
     } else {

@@ -208,8 +208,7 @@ Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
 {
     const Scene& scene = m_renderer.scene();
     if (const Mark* mark = markAt(point, zoom))
-        return {.instance = {mark->severity ? scene.report->findings[mark->leader].place.element
-                                            : scene.notes[mark->leader].element}};
+        return {.instance = mark->instance};
     Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
     if (const Item* cell = m_renderer.highlight().cellOver(hit.item)) {
         hit.item = cell;

@@ -57,7 +57,7 @@ Section headSection(const QString& title, const QString& kind, std::vector<Row> 
 
 Sections modelPage(const PageMaker& make);
 Sections scopePage(const PageMaker& make, ScopeId scope);
-Sections partitionPage(const PageMaker& make, PartitionId partition);
+Sections partitionPage(const PageMaker& make, GroupId partition);
 Sections nodePage(const PageMaker& make, NodeId node);
 Sections valuePage(const PageMaker& make, ValueId value);
 Sections readPage(const PageMaker& make, ReadId read);

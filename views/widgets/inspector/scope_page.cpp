@@ -110,10 +110,10 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     return page;
 }
 
-Sections partitionPage(const PageMaker& make, PartitionId id)
+Sections partitionPage(const PageMaker& make, GroupId id)
 {
-    const Partition& partition = make.resolved().partitions[id];
-    const FunctionRoles& roles = make.report().roles.partitions[id];
+    const Group& partition = make.resolved().groups[id];
+    const FunctionRoles& roles = make.report().roles.groups[id];
     const ClusterKey cluster{Model::main, {}, id};
     std::vector<Row> facts{{{{{muted(counted(partition.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}},
         factRow("Id", {plainText(clusterPath(make.resolved(), cluster))})};

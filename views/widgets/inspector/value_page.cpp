@@ -76,11 +76,11 @@ Section roles(const PageMaker& make, ValueId id)
     };
     for (const ScopeId scope : scopes)
         add(make.report().roles.scopes[scope]);
-    std::ranges::for_each(make.report().roles.partitions, add);
+    std::ranges::for_each(make.report().roles.groups, add);
 
     return sectionOf("Roles", std::move(functions), [make, &value](const FunctionRoles* function) {
         const Placeholder& placeholder = *function->find(value.name);
-        const ElementInstance place = instanceOf({function->scope, {}, function->partition});
+        const ElementInstance place = ClusterKey{function->scope, {}, function->group}.instance();
         Row row{{{{make.link(place.element)}, {PageMaker::roleChip(placeholder)}},
             paragraph(placeholder.reason, Cell::Look::Muted)}};
         if (const Placeholder* pair = function->find(placeholder.pair); pair && pair->value && pair != &placeholder)

@@ -59,8 +59,6 @@ void NotesPanel::setNotes(const std::shared_ptr<const Report>& report, const Not
     m_notes = notes;
     if (!sameModel)
         m_selection = {};
-    if (m_edited && std::ranges::find(notes.notes, *m_edited) == notes.notes.end())
-        m_edited.reset();
 
     const PageMaker make(report, m_requests);
     const auto removeLink = [this](const char* text, const Notes& entries) {

@@ -41,7 +41,7 @@ public:
     QModelIndex indexOf(const ClusterKey& cluster) const
     {
         const std::size_t entry =
-            cluster.partition ? m_report->model().scopes.size() + cluster.partition.index() : cluster.scope.index();
+            cluster.group ? m_report->model().scopes.size() + cluster.group.index() : cluster.scope.index();
         return createIndex(m_entries[entry].row, 0, entry);
     }
 
@@ -81,7 +81,7 @@ public:
         case Qt::DisplayRole:
             return index.column() == Title ? clusterTitle(resolved, entry.cluster) : countText(entry, index.column());
         case Qt::ToolTipRole:
-            return plainToolTip(nameOf(resolved, instanceOf(entry.cluster).element));
+            return plainToolTip(nameOf(resolved, entry.cluster.instance().element));
         case Qt::TextAlignmentRole:
             return alignmentOf(index.column());
         case Qt::ForegroundRole:
@@ -109,7 +109,7 @@ private:
 
     ScopeId scopeAbove(const ClusterKey& cluster) const
     {
-        return cluster.partition ? cluster.scope : m_report->model()[cluster.scope].parent;
+        return cluster.group ? cluster.scope : m_report->model()[cluster.scope].parent;
     }
 
     const std::vector<quintptr>& childrenOf(const QModelIndex& parent) const
@@ -119,11 +119,10 @@ private:
 
     QString countText(const Entry& entry, int column) const
     {
-        const auto& [scope, calls, partition] = entry.cluster;
+        const auto& [scope, calls, group] = entry.cluster;
         std::size_t count = entry.findings;
         if (column == Nodes)
-            count =
-                (partition ? m_report->resolved->partitions[partition].nodes : m_report->model()[scope].nodes).size();
+            count = (group ? m_report->resolved->groups[group].nodes : m_report->model()[scope].nodes).size();
         else if (column == Captures)
             count = m_report->names().captures(scope).size();
         return count == 0 && column != Nodes ? QString() : QString::number(count);
@@ -145,7 +144,7 @@ private:
         };
         for (const ScopeId scope : model.scopes.ids())
             add({scope});
-        for (const PartitionId partition : m_report->resolved->partitions.ids())
+        for (const GroupId partition : m_report->resolved->groups.ids())
             add({Model::main, {}, partition});
         for (const Finding& finding : m_report->findings) {
             for (ScopeId scope = finding.place.scope; scope; scope = model[scope].parent) {
@@ -181,7 +180,7 @@ Outline::Outline(Requests& requests, QWidget* parent) : QTreeView(parent), m_req
     header()->resizeSection(Findings, 4 * digit);
 
     connect(this, &QTreeView::clicked, this,
-        [this](const QModelIndex& index) { emit m_requests.select(instanceOf(m_tree->clusterAt(index))); });
+        [this](const QModelIndex& index) { emit m_requests.select(m_tree->clusterAt(index).instance()); });
     connect(this, &QTreeView::doubleClicked, this,
         [this](const QModelIndex& index) { emit m_requests.viewAlone(m_tree->clusterAt(index)); });
 }
@@ -206,7 +205,7 @@ void Outline::follow(
 void Outline::keyPressEvent(QKeyEvent* event)
 {
     if (currentIndex().isValid() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
-        emit m_requests.select(instanceOf(m_tree->clusterAt(currentIndex())));
+        emit m_requests.select(m_tree->clusterAt(currentIndex()).instance());
     else if (currentIndex().isValid() && event->key() == Qt::Key_Space)
         emit m_requests.toggle(m_tree->clusterAt(currentIndex()));
     else
@@ -216,7 +215,7 @@ void Outline::keyPressEvent(QKeyEvent* event)
 void Outline::contextMenuEvent(QContextMenuEvent* event)
 {
     if (currentIndex().isValid())
-        emit menuRequested(instanceOf(m_tree->clusterAt(currentIndex())), event->globalPos());
+        emit menuRequested(m_tree->clusterAt(currentIndex()).instance(), event->globalPos());
 }
 
 } // namespace scopelens

@@ -49,8 +49,8 @@ Element placeOf(const ResolvedModel& resolved, const FunctionRoles& function, co
     if (!placeholder.value)
         return function.scope;
     const Model& model = resolved.model;
-    if (function.partition) {
-        const auto& nodes = resolved.partitions[function.partition].nodes;
+    if (function.group) {
+        const auto& nodes = resolved.groups[function.group].nodes;
 
         const auto reads = resolved.names.readsOf(placeholder.value);
         const auto found = std::ranges::find_if(
@@ -140,7 +140,7 @@ void RolesPanel::visit(const QModelIndex& index)
     if (function && placeholder)
         emit m_requests.select({placeOf(*m_report->resolved, *function, *placeholder)});
     else if (function)
-        emit m_requests.select(instanceOf({function->scope, {}, function->partition}));
+        emit m_requests.select(ClusterKey{function->scope, {}, function->group}.instance());
     else if (placeholder->value)
         emit m_requests.select({placeholder->value});
 }

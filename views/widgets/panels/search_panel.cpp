@@ -1,6 +1,7 @@
 #include "views/widgets/panels/search_panel.h"
 
 #include "model/ir/labels.h"
+#include "model/notes/anchor.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/controls.h"
@@ -68,17 +69,18 @@ SearchPanel::SearchPanel(Requests& requests, QWidget* parent)
 void SearchPanel::setReport(const std::shared_ptr<const Report>& report, ScopeId scope)
 {
     m_selectedScope = scope;
-    m_inScope->setToolTip(report ? plainToolTip(scopeLabel(report->model(), m_within ? m_within : scope)) : QString());
-    if (report == m_report)
-        return;
-    const bool otherModel = !report || !m_report || report->resolved != m_report->resolved;
-    m_report = report;
-    if (otherModel) {
+    const std::shared_ptr<const Report> before = std::exchange(m_report, report);
+    if (before && before->resolved != report->resolved) {
         m_index.reset();
-        m_inScope->setChecked(false);
+        const Element within =
+            m_within ? AnchorFinder(*report->resolved).find(*anchorOf(*before->resolved, m_within)) : Element();
+        m_within = within == Element() ? ScopeId() : std::get<ScopeId>(within);
+        m_inScope->setChecked(static_cast<bool>(m_within));
         showResult({}, {});
     }
-    search();
+    m_inScope->setToolTip(plainToolTip(scopeLabel(report->model(), m_within ? m_within : scope)));
+    if (report != before)
+        search();
 }
 
 SearchQuery SearchPanel::query() const

@@ -24,7 +24,7 @@ class SearchPanel : public QWidget {
 public:
     explicit SearchPanel(Requests& requests, QWidget* parent = nullptr);
 
-    /// `report` may be null. `scope` is where "In this scope" would search.
+    /// `scope` is where "In this scope" would search.
     void setReport(const std::shared_ptr<const Report>& report, ScopeId scope);
     /// Reveals the next hit, or with -1 the one before.
     void step(int direction);

@@ -1,4 +1,4 @@
-#include "app/gui/document/navigation_state.h"
+#include "app/gui/picture/navigation_state.h"
 
 #include "model/analysis/resolved_model.h"
 #include "model/notes/anchor.h"
@@ -32,13 +32,15 @@ public:
 
     std::optional<ClusterKey> carry(const ClusterKey& old)
     {
-        const ElementInstance instance = carry(instanceOf(old));
+        const ElementInstance instance = carry(old.instance());
         return instance.element == Element() ? std::nullopt : std::optional(clusterAt(m_to, instance));
     }
 
     NavigationState carry(const NavigationState& old)
     {
         NavigationState carried{old.view, carry(old.selection), {}, old.camera};
+        if (carried.selection.element == Element())
+            carried.cameraOptions = old.cameraOptions;
         carried.trace = traceOf(m_to, carried.selection);
         carried.view.root = old.view.root ? carry(*old.view.root) : std::nullopt;
         carried.view.chosen.clear();

@@ -10,6 +10,7 @@ struct NavigationState {
     ElementInstance selection;
     Trace trace;
     Canvas::Camera camera;
+    std::optional<DrawingOptions> cameraOptions; ///< The geometry that the camera is about; absent for another model's.
 };
 
 class History {

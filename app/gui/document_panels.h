@@ -1,0 +1,56 @@
+#pragma once
+
+#include "views/diagram/cluster_tree.h"
+
+#include <QObject>
+
+#include <array>
+
+class QWidget;
+
+namespace scopelens {
+
+class FindingsPanel;
+class Inspector;
+class NotesPanel;
+class Outline;
+class PictureController;
+class Requests;
+class RolesPanel;
+class SearchPanel;
+
+enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details };
+inline constexpr std::size_t panelCount = 6;
+
+/// The panels of one document, so that what they remember never meets another model. The window's docks only
+/// show them.
+class DocumentPanels : public QObject {
+    Q_OBJECT
+
+public:
+    DocumentPanels(PictureController& picture, Requests& requests);
+    ~DocumentPanels() override;
+
+    QWidget* widget(Panel panel) const;
+    SearchPanel& search() const { return *m_search; }
+    FindingsPanel& findings() const { return *m_findings; }
+    /// A closed panel costs nothing.
+    void setOpen(Panel panel, bool open);
+
+signals:
+    void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);
+
+private:
+    void refresh();
+
+    PictureController& m_picture;
+    std::array<bool, panelCount> m_open{};
+    std::unique_ptr<SearchPanel> m_search;
+    std::unique_ptr<Outline> m_outline;
+    std::unique_ptr<FindingsPanel> m_findings;
+    std::unique_ptr<NotesPanel> m_notes;
+    std::unique_ptr<RolesPanel> m_roles;
+    std::unique_ptr<Inspector> m_details;
+};
+
+} // namespace scopelens

@@ -1,0 +1,286 @@
+#include "app/gui/picture/picture_controller.h"
+
+#include "model/analysis/reach.h"
+#include "model/analysis/trace.h"
+#include "views/diagram/diagram.h"
+#include "views/diagram/diagram_builder.h"
+#include "views/diagram/instances.h"
+
+namespace scopelens {
+namespace {
+
+/// In nodes. Whoever clicks a weight wants its details, and not half of a large model.
+constexpr std::size_t mostOpenedByClick = 1000;
+
+} // namespace
+
+PictureController::PictureController(
+    Document& document, Canvas& canvas, PreferenceStore& preferences, PreparedPicture picture)
+    : m_document(document), m_canvas(canvas), m_preferences(preferences)
+{
+    for (const Job* job : {&m_layout, &m_reaching}) {
+        connect(job, &Job::failed, this, [this](const QString& text) {
+            cancel();
+            emit m_document.message({"The picture could not be changed. " + text, Severity::Error});
+        });
+    }
+    connect(&document, &Document::changed, this, &PictureController::publish);
+    connect(&preferences, &PreferenceStore::changed, this, [this] { show(m_journey.here, {}); });
+    connect(&canvas, &Canvas::picked, this,
+        [this](const ElementInstance& target) { select(target, RevealPolicy::IfItLeads); });
+    connect(&canvas, &Canvas::toggleRequested, this, &PictureController::toggle);
+    connect(&canvas, &Canvas::selectionToggleRequested, this, &PictureController::toggleSelected);
+    connect(
+        &canvas, &Canvas::restRequested, this, [this](const ElementInstance& first) { setShortLists(false, first); });
+    adopt(std::move(picture));
+}
+
+void PictureController::adopt(PreparedPicture picture)
+{
+    m_journey = std::move(picture.journey);
+    m_builder = std::move(picture.builder);
+    m_diagram = std::move(picture.diagram);
+    show(m_journey.here, refocus());
+}
+
+void PictureController::cancel()
+{
+    m_layout.cancel();
+    m_reaching.cancel();
+    m_journey.here.view = m_diagram->view;
+    ++m_revision;
+    Preferences preferences = m_preferences.current();
+    if (std::exchange(preferences.drawing, m_diagram->options) != m_diagram->options)
+        m_preferences.set(preferences);
+    else
+        publish();
+}
+
+void PictureController::select(const ElementInstance& target, RevealPolicy policy)
+{
+    Trace traced = traceOf(resolved(), target);
+    if (policy == RevealPolicy::Reader)
+        reveal(traced, target, target);
+    else if (policy == RevealPolicy::Definition
+        || (policy == RevealPolicy::IfItLeads && leadsElsewhere(target, traced)))
+        highlight(traced, target);
+    else if (target != selection() || traced.elements != trace().elements)
+        moveTo({view(), target, std::move(traced)}, {});
+}
+
+bool PictureController::leadsElsewhere(const ElementInstance& target, const Trace& trace) const
+{
+    if (const auto* read = std::get_if<ReadId>(&target.element); read && resolved().names[*read].captured())
+        return true;
+    if (trace.elements.size() > mostRevealed)
+        return false;
+    const ViewState opened = revealing(resolved(), view(), trace.elements, target.calls);
+    std::size_t nodes = 0;
+    for (const auto& [cluster, open] : opened.chosen)
+        nodes += open && !isOpen(resolved(), view(), cluster) ? membersOf(resolved(), cluster).size() : 0;
+    return opened != view() && nodes <= mostOpenedByClick;
+}
+
+void PictureController::highlight(const Trace& trace, const ElementInstance& focus)
+{
+    // A traced read is followed to its definition, which is what must come into view.
+    ElementInstance goal = focus;
+    if (const auto* read = std::get_if<ReadId>(&focus.element);
+        read && resolved().names[*read].value && trace.elements.size() == 1)
+        goal.element = resolved().names[*read].value;
+    else if (focus.element == Element())
+        goal = {trace.elements.size() > mostRevealed ? trace.elements.front() : Element(), trace.calls};
+    reveal(trace, focus, goal);
+}
+
+void PictureController::reveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal)
+{
+    ElementSet shown = trace.elements.size() <= mostRevealed ? trace.elements : ElementSet();
+    if (goal.element != Element())
+        shown.push_back(goal.element);
+    moveTo({revealing(resolved(), view(), shown, goal.calls), selection, trace}, [this, shown, goal] {
+        if (!shown.empty())
+            m_canvas.reveal(shown, goal);
+    });
+}
+
+void PictureController::highlightReach(bool upstream)
+{
+    const Element& element = selection().element;
+    const auto* node = std::get_if<NodeId>(&element);
+    const std::vector values = node ? resolved().model[*node].outputs : std::vector{valueOf(resolved(), element)};
+    const QString caption =
+        (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(resolved(), element);
+    m_reaching.start(
+        [resolved = m_journey.resolved, values, upstream](
+            const Progress&) { return upstream ? upstreamOf(*resolved, values) : downstreamOf(*resolved, values); },
+        [this, caption](
+            ElementSet reach) { moveTo({view(), selection(), {std::move(reach), caption, selection().calls}}, {}); });
+}
+
+void PictureController::goTo(const QString& name, const QString& scopeId)
+{
+    const auto cluster = scopeId.isEmpty() ? std::nullopt : findCluster(resolved(), scopeId.toStdString());
+    if (!scopeId.isEmpty() && !cluster)
+        emit m_document.message(
+            {QStringLiteral("%1 has no scope with the id %2.").arg(m_document.path(), scopeId), Severity::Warning});
+    if (name.isEmpty()) {
+        if (cluster)
+            viewAlone(cluster);
+        return;
+    }
+    const NameTrace found = traceName(resolved(), name.toStdString(), cluster ? cluster->scope : ScopeId());
+    if (!found.found()) {
+        emit m_document.message(
+            {QStringLiteral("Nothing in %1 is called %2.").arg(m_document.path(), name), Severity::Warning});
+        return;
+    }
+    const Element first = found.definitions.empty() ? Element(found.unresolved.front()) : found.definitions.front();
+    const ElementInstance instance = instanceNear(resolved(), first, cluster ? cluster->calls : CallPath());
+    Trace highlighted = traceOf(resolved(), found);
+    highlighted.calls = instance.calls;
+    highlight(highlighted, instance);
+}
+
+void PictureController::toggle(const ClusterKey& cluster)
+{
+    ViewState toggled = view();
+    toggled.chosen[cluster] = !isOpen(resolved(), view(), cluster);
+    changeView(std::move(toggled), {});
+}
+
+void PictureController::toggleAndShow(const ClusterKey& cluster)
+{
+    ViewState toggled = revealing(resolved(), view(), {cluster.element()}, cluster.calls);
+    toggled.chosen[cluster] = !isOpen(resolved(), view(), cluster);
+    changeView(std::move(toggled), [this, cluster] { m_canvas.reveal({cluster.element()}, cluster.instance()); });
+}
+
+void PictureController::toggleSelected()
+{
+    ViewState toggled = view();
+    const std::vector<ClusterKey> clusters = clustersOf(resolved(), selection());
+    for (const ClusterKey& cluster : clusters)
+        toggled.chosen[cluster] = !isOpen(resolved(), view(), clusters.front());
+    changeView(std::move(toggled), refocus());
+}
+
+void PictureController::setAllOpen(bool open)
+{
+    ViewState all = view();
+    all.openDepth = open ? ViewState::allLevels : 0;
+    all.functionsOpen = open;
+    // Calls open only one by one, so opening everything must not close them.
+    std::erase_if(all.chosen, [open](const auto& choice) { return !open || !choice.second; });
+    changeView(std::move(all), {});
+}
+
+void PictureController::setShortLists(bool shorten, const ElementInstance& focus)
+{
+    ViewState changed = view();
+    changed.shortLists = shorten;
+    changeView(std::move(changed), [this, focus] { m_canvas.reveal({}, focus); });
+}
+
+void PictureController::viewAlone(const std::optional<ClusterKey>& cluster)
+{
+    NavigationState there = m_journey.here;
+    const bool holdsSelection =
+        cluster && selection().element != Element() && clusterAt(resolved(), selection()) == cluster;
+    if (cluster)
+        there = {view(), holdsSelection ? selection() : cluster->instance()};
+    else if (view().root)
+        there.view = revealing(resolved(), view(), {view().root->element()}, view().root->calls);
+    there.view.root = cluster;
+    const bool fromStart = cluster && there.selection == cluster->instance();
+    moveTo(std::move(there), fromStart ? CameraMove() : refocus());
+}
+
+void PictureController::back()
+{
+    if (m_journey.history.canGoBack())
+        restore(m_journey.history.back(here()));
+}
+
+void PictureController::forward()
+{
+    if (m_journey.history.canGoForward())
+        restore(m_journey.history.forward(here()));
+}
+
+NavigationState PictureController::here() const
+{
+    NavigationState state = m_journey.here;
+    state.camera = m_canvas.camera();
+    state.cameraOptions = m_diagram->options;
+    return state;
+}
+
+void PictureController::restore(const NavigationState& there)
+{
+    const bool sameGeometry = there.cameraOptions == m_preferences.current().drawing;
+    show(there, sameGeometry ? [this, camera = there.camera] { m_canvas.setCamera(camera); } : refocus());
+}
+
+void PictureController::changeView(ViewState view, CameraMove move)
+{
+    moveTo({std::move(view), selection(), trace()}, std::move(move));
+}
+
+void PictureController::moveTo(NavigationState there, CameraMove move)
+{
+    if (there.view != view() || there.selection != selection() || there.trace.elements != trace().elements)
+        m_journey.history.leave(here());
+    show(std::move(there), std::move(move));
+}
+
+PictureController::CameraMove PictureController::refocus()
+{
+    return [this] { m_canvas.reveal({}, selection()); };
+}
+
+void PictureController::show(NavigationState there, CameraMove move)
+{
+    m_reaching.cancel();
+    m_journey.here = std::move(there);
+    ++m_revision;
+    const DrawingOptions& options = m_preferences.current().drawing;
+    if (view() == m_diagram->view && options == m_diagram->options) {
+        m_layout.cancel();
+        publish();
+        if (move)
+            move();
+        return;
+    }
+    m_layout.start(
+        [builder = m_builder, wanted = view(), options](
+            const Progress& progress) { return freedInBackground(builder->build(wanted, options, progress)); },
+        [this, move = std::move(move)](const std::shared_ptr<const Diagram>& diagram) {
+            m_diagram = diagram;
+            publish();
+            if (move)
+                move();
+        });
+    publish();
+}
+
+SceneRequest PictureController::request() const
+{
+    return {.view = m_diagram->view,
+        .options = m_diagram->options,
+        .selection = selection(),
+        .traces = std::vector(trace().elements.empty() ? 0 : 1, trace()),
+        .notes = m_document.notes().placed(),
+        .dark = m_preferences.dark(),
+        .allCaptureLines = m_preferences.current().allCaptureLines};
+}
+
+void PictureController::publish()
+{
+    m_canvas.setLegendVisible(m_preferences.current().legend);
+    m_canvas.setScene(makeScene(request(), m_diagram, m_document.report()));
+    m_document.sayNotices(m_diagram->notices, "layout");
+    emit changed();
+}
+
+} // namespace scopelens

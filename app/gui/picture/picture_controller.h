@@ -1,0 +1,89 @@
+#pragma once
+
+#include "app/gui/document/document.h"
+#include "app/gui/picture/prepared_picture.h"
+
+namespace scopelens {
+
+/// What a selection may do to the picture.
+enum class RevealPolicy : std::uint8_t {
+    Never,      ///< It stays as it is.
+    IfItLeads,  ///< For a click on the picture: it moves only where the target leads somewhere else.
+    Definition, ///< Whatever hides the target or its trace opens. Of a read too long to show, the definition is seen.
+    Reader,     ///< The same, but the reader is seen.
+};
+
+/// What is open, selected and traced in one picture of a document, and the jobs that keep its canvas up to date.
+class PictureController : public QObject {
+    Q_OBJECT
+
+public:
+    PictureController(Document& document, Canvas& canvas, PreferenceStore& preferences, PreparedPicture picture);
+
+    Document& document() const { return m_document; }
+    const ResolvedModel& resolved() const { return m_document.resolved(); }
+    Canvas& canvas() const { return m_canvas; }
+    const ViewState& view() const { return m_journey.here.view; }
+    const ElementInstance& selection() const { return m_journey.here.selection; }
+    const Trace& trace() const { return m_journey.here.trace; }
+    const History& history() const { return m_journey.history; }
+    const Journey& journey() const { return m_journey; }
+    /// Counts the changes to the journey, so that what was prepared from an earlier one can be told.
+    std::uint64_t revision() const { return m_revision; }
+    /// What the canvas shows now.
+    SceneRequest request() const;
+
+    Job& layingOut() { return m_layout; }
+    const Job& tracing() const { return m_reaching; }
+    /// Stops both, and returns to what is drawn.
+    void cancel();
+    /// For the document's new model.
+    void adopt(PreparedPicture picture);
+
+    void select(const ElementInstance& target, RevealPolicy policy = RevealPolicy::Definition);
+    void highlight(const Trace& trace, const ElementInstance& focus);
+    void highlightReach(bool upstream);
+    /// As --trace and --scope ask; either may be empty.
+    void goTo(const QString& name, const QString& scopeId);
+
+    void toggle(const ClusterKey& cluster);
+    /// For a cluster that need not be in view.
+    void toggleAndShow(const ClusterKey& cluster);
+    void toggleSelected();
+    void setAllOpen(bool open);
+    /// Then brings `focus` into view.
+    void setShortLists(bool shorten, const ElementInstance& focus);
+    /// Without a cluster, shows the whole model again.
+    void viewAlone(const std::optional<ClusterKey>& cluster);
+    void back();
+    void forward();
+
+signals:
+    /// The scene or the navigation state is different.
+    void changed();
+
+private:
+    using CameraMove = std::function<void()>;
+
+    bool leadsElsewhere(const ElementInstance& target, const Trace& trace) const;
+    void reveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal);
+    void changeView(ViewState view, CameraMove move);
+    NavigationState here() const;
+    void moveTo(NavigationState there, CameraMove move);
+    void restore(const NavigationState& there);
+    void show(NavigationState there, CameraMove move);
+    CameraMove refocus();
+    void publish();
+
+    Document& m_document;
+    Canvas& m_canvas;
+    PreferenceStore& m_preferences;
+    Journey m_journey;
+    std::uint64_t m_revision = 0;
+    std::shared_ptr<DiagramBuilder> m_builder;
+    std::shared_ptr<const Diagram> m_diagram; ///< Never null. The journey and the preferences may be ahead of it.
+    Job m_layout;
+    Job m_reaching;
+};
+
+} // namespace scopelens

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/ir/ids.h"
+
+#include <string>
+#include <vector>
+
+namespace scopelens {
+
+struct Model;
+class Names;
+
+enum class GroupKind : std::uint8_t {
+    Partition, ///< What Glow runs as one function.
+    Module,    ///< What the exporter put under one module path.
+    Stack,     ///< Consecutive equal layers, which are its children.
+    Stretch,   ///< Found from the structure alone.
+};
+
+/// A share of one scope's nodes. It is no scope: names mean the same on both sides of its border.
+struct Group {
+    GroupKind kind = GroupKind::Module;
+    ScopeId scope;
+    GroupId parent;
+    std::string name;
+    std::vector<NodeId> nodes;     ///< Those that are in none of its children, in file order.
+    std::vector<GroupId> children; ///< Each after those that feed it.
+    GroupId last;                  ///< The groups inside it follow it directly, up to this one.
+};
+
+/// The values that cross a group's border, in the order of the nodes that read and make them.
+struct GroupBorder {
+    std::vector<ValueId> imports; ///< Read here and defined elsewhere, constants included.
+    std::vector<ValueId> exports; ///< Defined here and read elsewhere or returned.
+};
+
+/// The groups of every scope. Partitions come first, numbered as in the file's metadata.
+class Groups {
+public:
+    explicit Groups(const Model& model);
+
+    const Group& operator[](GroupId group) const { return m_groups[group]; }
+    auto ids() const { return m_groups.ids(); }
+    std::size_t size() const { return m_groups.size(); }
+    bool empty() const { return m_groups.empty(); }
+
+    /// The innermost group around a node; none for no node.
+    GroupId of(NodeId node) const { return node ? m_ofNode[node] : GroupId(); }
+    const std::vector<GroupId>& outermostIn(ScopeId scope) const { return m_outermost[scope]; }
+    bool contains(GroupId outer, GroupId inner) const { return inner >= outer && inner <= m_groups[outer].last; }
+    /// With those of its children, in file order.
+    std::vector<NodeId> nodesWithin(GroupId group) const;
+    /// The id that scripts use, such as "partition[1]".
+    std::string path(const Model& model, GroupId group) const;
+
+private:
+    /// A group's children must be added directly after it.
+    GroupId add(Group group);
+
+    Table<GroupId, Group> m_groups;
+    Table<NodeId, GroupId> m_ofNode;
+    Table<ScopeId, std::vector<GroupId>> m_outermost;
+};
+
+GroupBorder borderOf(const Model& model, const Names& names, const Groups& groups, GroupId group);
+
+} // namespace scopelens

@@ -1,0 +1,248 @@
+#include "tests/app/gui/driver.h"
+#include "tests/support/file_forms.h"
+#include "tests/support/large_models.h"
+#include "tests/support/random_model.h"
+#include "tests/support/suite.h"
+#include "views/diagram/diagram.h"
+#include "views/diagram/instances.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QContextMenuEvent>
+#include <QDialog>
+#include <QMenu>
+#include <QTabWidget>
+#include <QTest>
+#include <QThreadPool>
+
+#include <random>
+
+using namespace scopelens;
+using namespace scopelens::test;
+
+namespace {
+
+constexpr int files = 3;
+
+/// Does one thing after another without waiting for any job. The seed fixes the choices; which job has finished by
+/// then is left to the machine.
+class ImpatientUser {
+public:
+    explicit ImpatientUser(unsigned seed) : m_random(seed)
+    {
+        for (int file = 0; file < files; ++file)
+            writeModel(anyModel(), pathOf(file));
+        open();
+    }
+
+    Driver& driver() { return m_driver; }
+
+    void act()
+    {
+        using Action = void (ImpatientUser::*)();
+        // An action stands here as often as it should happen.
+        constexpr std::array<Action, 20> actions{&ImpatientUser::clickAnywhere, &ImpatientUser::clickAnywhere,
+            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
+            &ImpatientUser::clickPicture, &ImpatientUser::clickRow, &ImpatientUser::clickRow,
+            &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
+            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText, &ImpatientUser::open,
+            &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
+            &ImpatientUser::letJobsEnd};
+        if (!answerPopup())
+            (this->*oneOf(actions))();
+        if (below(2) == 0) {
+            QCoreApplication::processEvents();
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        }
+    }
+
+    /// Whether each tab's canvas, controller and document speak of one model.
+    bool isConsistent(bool settled) const
+    {
+        const QList<DocumentView*> views = m_driver.window().findChildren<DocumentView*>();
+        return std::ranges::all_of(views, [settled](DocumentView* view) {
+            const PictureController& picture = view->picture();
+            const Scene& scene = picture.canvas().scene();
+            return scene.report == picture.document().report() && scene.diagram->resolved == scene.report->resolved
+                && scene.selection == picture.selection()
+                && scopeOf(picture.resolved(), picture.selection().element).index()
+                < scene.report->model().scopes.size()
+                && (!settled || scene.diagram->view == picture.view());
+        });
+    }
+
+private:
+    std::size_t below(std::size_t limit) { return m_random() % limit; }
+    template <class Items> auto oneOf(const Items& items) -> typename Items::value_type
+    {
+        return items[below(items.size())];
+    }
+    QString pathOf(std::size_t file) const { return m_driver.path(QStringLiteral("m%1.onnx").arg(file)); }
+
+    /// Of very different sizes, so that an id of one is out of range in another.
+    ModelSpec anyModel()
+    {
+        switch (below(5)) {
+        case 0:
+            return siblingIfsModel(40);
+        case 1:
+            return decoderModel(4, below(2) == 0);
+        case 2:
+            return wideModel(20);
+        default:
+            return randomModel(m_random(), {.nodes = below(2) == 0 ? 8 : 120});
+        }
+    }
+
+    template <class Widget> Widget* anyVisible()
+    {
+        QList<Widget*> widgets = m_driver.window().findChildren<Widget*>();
+        widgets.removeIf([this](const Widget* widget) {
+            return !widget->isVisible() || widget->window() != &m_driver.window() || widget->size().isEmpty();
+        });
+        return widgets.empty() ? nullptr : oneOf(widgets);
+    }
+
+    QPoint anyPointOf(const QWidget& widget)
+    {
+        const auto x = static_cast<int>(below(widget.width()));
+        return {x, static_cast<int>(below(widget.height()))};
+    }
+
+    void click(QWidget& widget, QPoint point)
+    {
+        if (const std::size_t how = below(8); how == 0) {
+            QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget.mapToGlobal(point));
+            QApplication::sendEvent(&widget, &event);
+        } else if (how == 1) {
+            QTest::mouseDClick(&widget, Qt::LeftButton, {}, point);
+        } else {
+            QTest::mouseClick(&widget, Qt::LeftButton, {}, point);
+        }
+    }
+
+    void clickAnywhere()
+    {
+        QWidget& centre = *m_driver.window().centralWidget();
+        const QPoint point = anyPointOf(centre);
+        if (QWidget* widget = centre.childAt(point))
+            click(*widget, widget->mapFrom(&centre, point));
+    }
+
+    /// On something that is drawn, since most of a picture is empty.
+    void clickPicture()
+    {
+        Canvas* canvas = anyVisible<Canvas>();
+        if (!canvas)
+            return;
+        const Diagram& diagram = *canvas->scene().diagram;
+        const Cluster& cluster = diagram.clusters[ClusterId(below(diagram.clusters.size()))];
+        const std::vector<Item>& items = cluster.layout->items;
+        const QRectF rect = items.empty() || below(3) == 0 ? cluster.layout->toggleRect() : oneOf(items).rect;
+        canvas->setCamera({cluster.corner + rect.center(), 1});
+        canvas->setFocus();
+        click(*canvas->viewport(), canvas->viewport()->rect().center());
+    }
+
+    void clickRow()
+    {
+        if (const auto* list = anyVisible<QAbstractItemView>(); list && !list->viewport()->size().isEmpty())
+            click(*list->viewport(), anyPointOf(*list->viewport()));
+    }
+
+    void clickButton()
+    {
+        if (auto* button = anyVisible<QAbstractButton>())
+            QTest::mouseClick(button, Qt::LeftButton, {}, {6, button->height() / 2});
+    }
+
+    QWidget* focused() const
+    {
+        QWidget* widget = m_driver.window().focusWidget();
+        return widget ? widget : &m_driver.window();
+    }
+
+    void pressKey()
+    {
+        constexpr std::array keys{"Ctrl+R", "Ctrl+R", "Esc", "Return", "Return", "Space", "Up", "Down", "Left", "Right",
+            "Home", "Alt+Left", "Alt+Left", "Alt+Right", "Alt+Up", "Ctrl+[", "Ctrl+]", "Ctrl+K", "Ctrl+L",
+            "Ctrl+Shift+L", "Ctrl+D", "Ctrl+U", "Ctrl+Shift+U", "Ctrl+P", "Ctrl+N", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+F",
+            "F3", "Ctrl+Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Alt+0", "Alt+1", "Alt+2",
+            "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W"};
+        QTest::keySequence(focused(), QKeySequence(oneOf(keys)));
+    }
+
+    void typeText() { QTest::keyClicks(focused(), oneOf(std::array{"e", "1", "Add", "v"})); }
+    void open() { m_driver.window().open(pathOf(below(files))); }
+    void changeTab() { QTest::keySequence(focused(), QKeySequence("Ctrl+PgDown")); }
+
+    void replaceFile()
+    {
+        const std::string bytes = serialize(anyModel());
+        for (int file = 0; file < files; ++file) {
+            if (below(2) == 0)
+                writeFile(pathOf(file), below(6) == 0 ? bytes.substr(0, bytes.size() / 2) : bytes);
+        }
+        QTest::keySequence(focused(), QKeySequence("Ctrl+R"));
+    }
+
+    /// Their results then wait in the event queue, behind whatever the user does next.
+    void letJobsEnd() { QThreadPool::globalInstance()->waitForDone(); }
+
+    /// A menu or a dialog may stay open for a while, over a model that changes.
+    bool answerPopup()
+    {
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        QList<QDialog*> dialogs = m_driver.window().findChildren<QDialog*>();
+        dialogs.removeIf([](const QDialog* dialog) { return !dialog->isVisible(); });
+        if (!menu && dialogs.empty()) {
+            m_driver.window().activateWindow();
+            return false;
+        }
+        if (below(3) == 0) {
+            letJobsEnd();
+        } else if (menu && !menu->isEmpty() && below(4) > 0) {
+            menu->setActiveAction(oneOf(menu->actions()));
+            QTest::keyClick(menu, Qt::Key_Return);
+        } else if (menu) {
+            menu->close();
+        } else {
+            dialogs.back()->close();
+        }
+        return true;
+    }
+
+    std::mt19937 m_random;
+    Driver m_driver;
+};
+
+} // namespace
+
+class ImpatientUserTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theWindowStaysConsistent_data()
+    {
+        QTest::addColumn<int>("seed");
+        const int seeds = std::max(5, qEnvironmentVariableIntValue("SCOPELENS_TEST_SEEDS"));
+        for (int seed = 0; seed < seeds; ++seed)
+            QTest::addRow("seed %d", seed) << seed;
+    }
+
+    void theWindowStaysConsistent()
+    {
+        QFETCH(int, seed);
+        ImpatientUser user(seed);
+        for (int step = 0; step < 400; ++step) {
+            user.act();
+            QVERIFY2(user.isConsistent(false), qPrintable(QStringLiteral("after step %1").arg(step)));
+        }
+        Driver::settle();
+        QVERIFY(user.isConsistent(true));
+    }
+};
+
+SCOPELENS_SUITE(ImpatientUserTest)
+#include "impatient_user_test.moc"
