@@ -14,6 +14,7 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <climits>
 
 namespace scopelens::cli {
 namespace {
@@ -87,6 +88,7 @@ int wholeNumber(const char* flag, const std::string& word, int least)
 void declare(CLI::App& app, InspectCommand& command)
 {
     addModel(app, command.model);
+    app.add_flag("--groups", command.groups, "Also list the groups and stacks of each scope");
     addJson(app, command.json);
 }
 
@@ -137,13 +139,18 @@ void declare(CLI::App& app, ExportCommand& command)
     addModel(app, command.model);
     addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot")->required();
     const auto expand = [&command](const std::string& word) {
-        if (word != "all")
-            command.expandDepth = wholeNumber("--expand", word, 0);
+        command.expandDepth = word == "all" ? INT_MAX : wholeNumber("--expand", word, 0);
     };
     app.add_option_function<std::string>("--expand", expand, "How many levels of scopes to open")
         ->type_name("all|DEPTH");
     addText(app, "--scope", "ID", command.scope, "Draw this scope alone");
-    addRepeated(app, "--open", "ID", command.opened, "Open this cluster, such as the call main/7.call; repeatable");
+    addRepeated(app, "--open", "ID", command.opened,
+        "Open this scope, call, group or module, such as layers.17/self_attn; repeatable");
+    addRepeated(app, "--close", "ID", command.closed, "Close it; repeatable");
+    app.add_flag("--overview", command.overview, "Draw what the window opens with");
+    app.add_flag("--groups", command.groups, "Draw modules and layers as groups");
+    app.add_flag("--fold-shapes", command.foldShapes, "Fold shape arithmetic, small captured constants and long lists");
+    app.add_flag("--attributes", command.showAttributes, "Show the attributes that matter on the nodes");
     addRepeated(app, "--trace", "NAME", command.traces, "Highlight a name's definitions and reads; repeatable");
     addText(app, "--around", "NAME", command.around, "Draw only a name's definition, readers and their neighbours");
     const auto finding = [&command](const std::string& word) { command.finding = wholeNumber("--finding", word, 1); };

@@ -9,6 +9,7 @@
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/instances.h"
+#include "views/diagram/overview.h"
 #include "views/diagram/scene.h"
 #include "views/export/export.h"
 
@@ -20,10 +21,13 @@
 namespace scopelens::cli {
 namespace {
 
-ClusterKey requireCluster(const ResolvedModel& resolved, const std::string& id)
+/// A module path may name a group in each of several scopes.
+std::vector<ClusterKey> requireClusters(const ResolvedModel& resolved, const std::string& id)
 {
     if (auto cluster = findCluster(resolved, id))
-        return *cluster;
+        return {*cluster};
+    if (std::vector<ClusterKey> modules = findModules(resolved, id); !modules.empty())
+        return modules;
     throw unknownScope(resolved.model, id);
 }
 
@@ -38,27 +42,54 @@ Trace requireTrace(const ResolvedModel& resolved, const std::string& name, const
     return traceOf(resolved, trace);
 }
 
-ViewState viewOf(const ExportCommand& command, const ResolvedModel& resolved)
+/// Finding groups is only worth its time where the picture can have some.
+Grouping groupingFor(const ExportCommand& command)
 {
-    ViewState view{.openDepth = command.expandDepth.value_or(ViewState::allLevels), .shortLists = command.shortLists};
-    if (!command.scope.empty())
-        view.root = requireCluster(resolved, command.scope);
-    for (const std::string& id : command.opened) {
-        for (std::optional cluster = requireCluster(resolved, id); cluster; cluster = parentOf(resolved, *cluster))
-            view.chosen[*cluster] = true;
-    }
-    return view;
+    const bool mayNameGroup =
+        !command.scope.empty() || !command.opened.empty() || !command.closed.empty() || !command.notes.empty();
+    return command.overview || command.groups || command.foldShapes || mayNameGroup ? Grouping::All
+                                                                                    : Grouping::PartitionsOnly;
 }
 
-SceneRequest requestOf(const ExportCommand& command, const ResolvedModel& resolved)
+SceneRequest requestOf(const ExportCommand& command, DiagramBuilder& builder)
 {
-    SceneRequest request{.view = viewOf(command, resolved),
+    const ResolvedModel& resolved = *builder.resolved();
+    SceneRequest request{.view = {.shortLists = command.shortLists || command.foldShapes},
         .options = {.foldConstants = !command.noFold,
             .showNames = command.showNames,
             .showTypes = command.showTypes,
-            .leftToRight = command.leftToRight},
+            .leftToRight = command.leftToRight,
+            .groups = command.groups || command.overview,
+            .foldShapes = command.foldShapes || command.overview,
+            .showAttributes = command.showAttributes || command.overview},
         .dark = command.dark,
         .allCaptureLines = !command.tracedCapturesOnly};
+    ViewState& view = request.view;
+    const auto named = [&](const std::string& id) {
+        const std::vector<ClusterKey> clusters = requireClusters(resolved, id);
+        request.options.groups = request.options.groups || kindOf(resolved, clusters.front()) == ClusterKind::Group;
+        return clusters;
+    };
+    if (!command.scope.empty())
+        view.root = named(command.scope).front();
+    if (command.overview)
+        view = overview(builder, request.options, view.root);
+    if (command.expandDepth) {
+        view.openDepth = *command.expandDepth;
+        std::erase_if(view.chosen, [](const auto& choice) { return !choice.first.group; });
+    }
+    for (const std::string& id : command.opened) {
+        for (const ClusterKey& cluster : named(id)) {
+            for (auto outer = parentOf(resolved, cluster); outer; outer = parentOf(resolved, *outer))
+                view.chosen[*outer] = true;
+            if (!isOpen(resolved, view, cluster))
+                view = toggling(resolved, view, cluster);
+        }
+    }
+    for (const std::string& id : command.closed) {
+        for (const ClusterKey& cluster : named(id))
+            view.chosen[cluster] = false;
+    }
     for (const std::string& name : command.traces)
         request.traces.push_back(requireTrace(resolved, name, request.view.root));
     if (!command.around.empty()) {
@@ -70,8 +101,11 @@ SceneRequest requestOf(const ExportCommand& command, const ResolvedModel& resolv
     if (!command.notes.empty())
         request.notes =
             placeNotes(resolved, notesAbout(resolved.model, readNotes(QString::fromStdString(command.notes))));
-    for (const Trace& trace : allTraces(resolved, request))
-        request.view.chosen = revealing(resolved, request.view, trace.elements).chosen;
+    for (const Trace& trace : allTraces(resolved, request)) {
+        const std::optional<ClusterKey> root = view.root;
+        view = revealing(resolved, view, trace.elements);
+        view.root = root;
+    }
     return request;
 }
 
@@ -102,9 +136,10 @@ QStringList exportTo(const std::string& output, const Scene& scene, const Export
 int run(const ExportCommand& command)
 {
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
-    const std::shared_ptr<const ResolvedModel> resolved = openResolved(command.model);
+    const std::shared_ptr<const ResolvedModel> resolved = openResolved(command.model, groupingFor(command));
     checkExportPath(resolved->model, QString::fromStdString(command.output));
-    SceneRequest request = requestOf(command, *resolved);
+    DiagramBuilder builder(resolved);
+    SceneRequest request = requestOf(command, builder);
 
     // The geometry does not depend on the report, so inference and layout run side by side.
     const auto report = std::async(std::launch::async, reportOn, resolved,
@@ -118,13 +153,13 @@ int run(const ExportCommand& command)
         request.traces.push_back(traceOf(*resolved, findings[command.finding - 1]));
         request.view.around = request.traces.back().elements;
     }
-    const auto diagram = DiagramBuilder(resolved).build(request.view, request.options);
+    const auto diagram = builder.build(request.view, request.options);
     const Scene scene = makeScene(request, diagram, report.get());
 
     const ExportOptions options{.title = QString::fromStdString(command.title),
         .legend = !command.noLegend,
         .findings = !command.noFindings,
-        .howToDrawLess = "To draw less, use --around NAME, --scope ID or --expand DEPTH."};
+        .howToDrawLess = "To draw less, use --overview, --around NAME, --scope ID or --expand DEPTH."};
     for (const QString& remark : scene.diagram->notices + exportTo(command.output, scene, options))
         complain(remark);
     return exitSuccess;

@@ -7,14 +7,19 @@ namespace scopelens::cli {
 struct ExportCommand {
     ModelArgument model;
     std::string output;
-    std::optional<int> expandDepth; ///< Absent for all levels.
+    std::optional<int> expandDepth;
     std::string scope;
-    std::vector<std::string> opened; ///< Ids of clusters to open, such as calls.
+    std::vector<std::string> opened; ///< Ids of clusters to open, such as calls, or module paths.
+    std::vector<std::string> closed;
     std::vector<std::string> traces;
     std::string around;
     std::size_t finding = 0; ///< Draw around this finding, counted from 1; 0 for none.
     std::string notes;
     std::string title;
+    bool overview = false;
+    bool groups = false;
+    bool foldShapes = false;
+    bool showAttributes = false;
     bool dark = false;
     bool leftToRight = false;
     bool tracedCapturesOnly = false;

@@ -49,6 +49,44 @@ QJsonObject asJson(const Report& report)
         {"functions", functions}, {"notices", QJsonArray::fromStringList(report.notices)}};
 }
 
+QJsonArray groupsAsJson(const ResolvedModel& resolved)
+{
+    const ModelJson json(resolved.model);
+    const Groups& groups = resolved.groups;
+    const auto idOf = [&](GroupId group) {
+        return group ? jsonText(groups.path(resolved.model, group)) : QJsonValue();
+    };
+    QJsonArray entries;
+    for (const GroupId id : groups.ids()) {
+        const Group& group = groups[id];
+        QJsonArray nodes;
+        for (const NodeId node : group.nodes)
+            nodes.append(json(node));
+        constexpr std::array kinds{"partition", "module", "stack", "stretch"};
+        const QJsonValue repeat =
+            group.kind == GroupKind::Stack ? QJsonValue(static_cast<qint64>(group.children.size())) : QJsonValue();
+        entries.append(QJsonObject{{"id", idOf(id)}, {"scope", json(group.scope)}, {"parent", idOf(group.parent)},
+            {"label", jsonText(group.name)}, {"path", jsonText(groups.modulePath(id))},
+            {"kind", kinds.at(static_cast<std::size_t>(group.kind))}, {"nodes", nodes}, {"repeat", repeat}});
+    }
+    return entries;
+}
+
+/// Of a stack, only the first layer.
+QString groupsText(const ResolvedModel& resolved, std::span<const GroupId> ids, int depth)
+{
+    QString text;
+    for (const GroupId id : ids) {
+        const Group& group = resolved.groups[id];
+        const bool isStack = group.kind == GroupKind::Stack;
+        text += QString(2 * depth, u' ') + plainText(group.name)
+            + (isStack ? " ×" + grouped(group.children.size()) : QString()) + "  ("
+            + plainText(resolved.groups.path(resolved.model, id)) + ")  " + counted(group.size, "node") + u'\n';
+        text += groupsText(resolved, std::span(group.children).first(isStack ? 1 : group.children.size()), depth + 1);
+    }
+    return text;
+}
+
 QString scopeText(const Report& report, ScopeId id, const std::vector<const Read*>& unresolved)
 {
     const Model& model = report.model();
@@ -70,7 +108,7 @@ QString scopeText(const Report& report, ScopeId id, const std::vector<const Read
     return text;
 }
 
-void printText(const Report& report)
+void printText(const Report& report, bool withGroups)
 {
     const Model& model = report.model();
     print(QStringLiteral("%1: %2, %3, %4\n")
@@ -81,19 +119,27 @@ void printText(const Report& report)
         if (read.unresolved())
             unresolved[read.scope].push_back(&read);
     }
-    for (const ScopeId scope : model.scopes.ids())
+    for (const ScopeId scope : model.scopes.ids()) {
         print(scopeText(report, scope, unresolved[scope]));
+        if (withGroups)
+            print(groupsText(*report.resolved, report.resolved->groups.outermostIn(scope), 1));
+    }
 }
 
 } // namespace
 
 int run(const InspectCommand& command)
 {
-    const auto report = reportOn(openResolved(command.model), {.infer = false, .check = false});
-    if (command.json)
-        printJson(asJson(*report));
-    else
-        printText(*report);
+    const auto resolved = openResolved(command.model, command.groups ? Grouping::All : Grouping::PartitionsOnly);
+    const auto report = reportOn(resolved, {.infer = false, .check = false});
+    if (command.json) {
+        QJsonObject document = asJson(*report);
+        if (command.groups)
+            document.insert("groups", groupsAsJson(*resolved));
+        printJson(document);
+    } else {
+        printText(*report, command.groups);
+    }
     return exitSuccess;
 }
 

@@ -6,6 +6,7 @@ namespace scopelens::cli {
 
 struct InspectCommand {
     ModelArgument model;
+    bool groups = false;
     bool json = false;
 };
 

@@ -5,10 +5,10 @@
 
 namespace scopelens::cli {
 
-std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file)
+std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file, Grouping grouping)
 {
     return std::make_shared<ResolvedModel>(
-        readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)}));
+        readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)}), grouping);
 }
 
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options)

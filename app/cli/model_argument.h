@@ -14,7 +14,8 @@ struct ModelArgument {
 };
 
 /// Throws ReadError.
-std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file);
+std::shared_ptr<const ResolvedModel> openResolved(
+    const ModelArgument& file, Grouping grouping = Grouping::PartitionsOnly);
 /// Makes the report, and prints its notices on standard error.
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options);
 

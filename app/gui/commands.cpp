@@ -289,27 +289,28 @@ void Commands::addViewMenu()
         [](PictureController& picture) { picture.canvas().zoomBy(1 / picture.canvas().camera().zoom); });
     menu->addSeparator();
     m_toolBar->addSeparator();
-    putOnToolBar(
-        add(menu, "&Close All Scopes", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
+    putOnToolBar(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
+    putOnToolBar(add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
         "close-all");
-    putOnToolBar(
-        add(menu, "Open &All Scopes", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
+    putOnToolBar(add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
         "open-all");
 
     const qsizetype firstInContext = menu->actions().size();
     add(menu, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected,
         [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
     add(
-        menu, "&View Scope Alone", keys("Ctrl+L"),
+        menu, "View Alone", keys("Ctrl+L"),
         [](PictureController& picture) { picture.viewAlone(selectedCluster(picture)); }, hasSelection);
     add(
         menu, "Show &Whole Model", keys("Ctrl+Shift+L"), [](PictureController& picture) { picture.viewAlone({}); },
         [](PictureController& picture) { return picture.view().root.has_value(); });
+    add(menu, "Fold Arithmetic Again", keys("Ctrl+Shift+K"), &PictureController::refold, &PictureController::canRefold);
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
     m_contextActions += m_export;
-    m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"),
-        [](PictureController& picture) { picture.setShortLists(!picture.view().shortLists, picture.selection()); });
+    m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"), [](PictureController& picture) {
+        picture.setShortLists(!picture.view().shortLists || !picture.view().openLists.empty());
+    });
     m_shortLists->setCheckable(true);
     addSwitches(menu);
 }
@@ -340,6 +341,11 @@ void Commands::addSwitches(QMenu* menu)
     addSwitch("&Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
     addSwitch("&Node Names", keys("Alt+3"), &DrawingOptions::showNames);
     addSwitch("Fol&d Constants", keys("Alt+4"), &DrawingOptions::foldConstants);
+    addSwitch("Fold Shape Arithmetic", keys("Alt+Shift+S"), &DrawingOptions::foldShapes);
+    addSwitch("Attri&butes", keys("Alt+Shift+A"), &DrawingOptions::showAttributes);
+    addChoice(
+        menu, "Flat Pict&ure", keys("Alt+9"), [](const Preferences& all) { return !all.drawing.groups; },
+        [](Preferences& all) { all.drawing.groups = all.drawing.foldShapes = !all.drawing.groups; });
     addSwitch("Left to &Right", keys("Alt+5"), &DrawingOptions::leftToRight);
     addSwitch("&Legend", keys("Alt+6"), &Preferences::legend);
     addSwitch("&Minimap", keys("Alt+7"), &Preferences::minimap);
@@ -393,7 +399,7 @@ void Commands::follow()
         .action(Panel::Findings)
         ->setIconText(faults == 0 ? "Findings" : "Findings " + QString::number(faults));
     m_closeTab->setEnabled(m_window.currentTab() != nullptr);
-    m_shortLists->setChecked(picture && picture->view().shortLists);
+    m_shortLists->setChecked(picture && picture->view().shortLists && picture->view().openLists.empty());
     m_pin->setChecked(picture && picture->document().notes().pinned(selectedValue(*picture)));
     m_undo.setActiveStack(picture ? &picture->document().notes().undoStack() : nullptr);
 }

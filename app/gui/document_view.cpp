@@ -28,6 +28,8 @@ QString hintFor(const ResolvedModel& resolved)
         return QStringLiteral("%2, %1. Click a captured name to trace it to its definition.")
             .arg(counted(captured, "captured read"), counted(resolved.model.scopes.size(), "scope"));
     }
+    if (!resolved.groups.empty())
+        return "Click + on a group to open it, or a node to see its inputs.";
     return resolved.model.functions.empty()
         ? "Click a node to see its inputs, or a value to highlight its reads."
         : "Click a node to see its inputs, or open a call to look inside its function.";

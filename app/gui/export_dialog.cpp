@@ -110,12 +110,7 @@ void ExportDialog::offerExtents()
         m_views.push_back(view);
     };
     offer("What is shown", m_shown.view);
-    ViewState whole = m_shown.view;
-    whole.openDepth = ViewState::allLevels;
-    whole.functionsOpen = true;
-    whole.shortLists = false;
-    whole.chosen.clear();
-    whole.root.reset();
+    const ViewState whole;
     offer("The whole model, all open", whole);
 
     const ElementInstance& selection = m_shown.selection;

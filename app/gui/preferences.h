@@ -13,7 +13,7 @@ enum class Appearance : std::uint8_t { System, Light, Dark };
 
 /// The user's switches. They hold for every open model, and from one run to the next.
 struct Preferences {
-    DrawingOptions drawing;
+    DrawingOptions drawing = overviewOptions;
     bool allCaptureLines = true;
     bool legend = true;
     bool minimap = true;

@@ -52,6 +52,25 @@ std::string_view nodeOfNumberedResult(const Model& model, std::string_view name)
     return numbered ? stem.substr(0, stem.size() - infix.size()) : std::string_view();
 }
 
+std::string deviceOf(const Model& model, std::string_view partition)
+{
+    const auto named = std::ranges::find_if(model.metadata, [&](const Property& property) {
+        return property.key.starts_with("partition_") && property.key.ends_with("_name") && property.value == partition;
+    });
+    if (named == model.metadata.end())
+        return {};
+    const std::string prefix = named->key.substr(0, named->key.rfind('_') + 1);
+    std::string backend;
+    std::string devices;
+    for (const auto& [key, value] : model.metadata) {
+        if (key == prefix + "backendName")
+            backend = value;
+        else if (key.starts_with(prefix + "logicalDevice_"))
+            devices += (devices.empty() ? "device " : ", ") + value;
+    }
+    return backend + (backend.empty() || devices.empty() ? "" : ", ") + devices;
+}
+
 bool savesForOtherPartitions(const Node& node)
 {
     const Attribute* mark = node.attribute("isIntermediateOutputForDAG");

@@ -12,6 +12,8 @@ bool wrote(const Model& model);
 bool keepsSaves(const Model& model);
 /// Whether the node updates this input in place, as a profile does its two buffers.
 bool overwritesInput(const Node& node, int slot);
+/// Where a partition runs, such as "Interpreter, device 0"; empty where the file does not say.
+std::string deviceOf(const Model& model, std::string_view partition);
 /// Whether the node fills a buffer that another partition reads.
 bool savesForOtherPartitions(const Node& node);
 /// Whether the scope is the recipe of a folded constant, whose names are those of the main graph.

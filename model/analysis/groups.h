@@ -8,6 +8,8 @@
 namespace scopelens {
 
 struct Model;
+struct Read;
+class Arithmetic;
 class Names;
 
 enum class GroupKind : std::uint8_t {
@@ -22,9 +24,11 @@ struct Group {
     GroupKind kind = GroupKind::Module;
     ScopeId scope;
     GroupId parent;
-    std::string name;
+    std::string name;              ///< Such as "self_attn", "layers.1–79" or "Conv, Relu …".
     std::vector<NodeId> nodes;     ///< Those that are in none of its children, in file order.
     std::vector<GroupId> children; ///< Each after those that feed it.
+    std::size_t size = 0;          ///< Its nodes, with those of its children.
+    bool hasOwner = false;         ///< Among those.
     GroupId last;                  ///< The groups inside it follow it directly, up to this one.
 };
 
@@ -37,7 +41,10 @@ struct GroupBorder {
 /// The groups of every scope. Partitions come first, numbered as in the file's metadata.
 class Groups {
 public:
+    /// Only the partitions.
     explicit Groups(const Model& model);
+    /// See docs/grouping.md.
+    Groups(const Model& model, const Names& names, const Arithmetic& arithmetic);
 
     const Group& operator[](GroupId group) const { return m_groups[group]; }
     auto ids() const { return m_groups.ids(); }
@@ -46,22 +53,35 @@ public:
 
     /// The innermost group around a node; none for no node.
     GroupId of(NodeId node) const { return node ? m_ofNode[node] : GroupId(); }
+    /// Around its node; for an initializer, around all that read it.
+    GroupId of(ValueId value) const { return m_ofValue.empty() ? GroupId() : m_ofValue[value]; }
+    std::size_t partitions() const { return m_partitions; }
     const std::vector<GroupId>& outermostIn(ScopeId scope) const { return m_outermost[scope]; }
     bool contains(GroupId outer, GroupId inner) const { return inner >= outer && inner <= m_groups[outer].last; }
     /// With those of its children, in file order.
     std::vector<NodeId> nodesWithin(GroupId group) const;
-    /// The id that scripts use, such as "partition[1]".
+    /// Of its own nodes other than Constants, or else of its first child.
+    NodeId firstNodeOf(const Model& model, GroupId group) const;
+    /// The id that scripts use, such as "main/group[3]" or "partition[1]".
     std::string path(const Model& model, GroupId group) const;
+    /// The names of the modules around it and its own, such as "layers.17/self_attn".
+    std::string modulePath(GroupId group) const;
 
 private:
     /// A group's children must be added directly after it.
-    GroupId add(Group group);
+    void add(Group group);
+    void placeConstants(const Model& model, const Names& names, ScopeId scope);
+    void finish(const Model& model);
 
     Table<GroupId, Group> m_groups;
     Table<NodeId, GroupId> m_ofNode;
+    Table<ValueId, GroupId> m_ofValue;
     Table<ScopeId, std::vector<GroupId>> m_outermost;
+    std::size_t m_partitions = 0;
 };
 
+/// The node of `scope` that makes the read, itself or through its bodies; none for an output of that scope.
+NodeId readerIn(const Model& model, const Read& read, ScopeId scope);
 GroupBorder borderOf(const Model& model, const Names& names, const Groups& groups, GroupId group);
 
 } // namespace scopelens

@@ -210,6 +210,14 @@ ValueId meaningIn(const Model& model, ScopeId scope, std::string_view name)
     return later;
 }
 
+std::size_t nodesWithin(const Model& model, ScopeId scope)
+{
+    std::size_t count = model[scope].nodes.size();
+    for (const ScopeId child : model[scope].children)
+        count += nodesWithin(model, child);
+    return count;
+}
+
 bool isConstant(const Model& model, ValueId id)
 {
     const Value& value = model[id];

@@ -65,6 +65,8 @@ private:
 const std::string& nameRead(const Model& model, const Read& read);
 /// What a name would mean to a reader at the end of `scope`; none where it would not resolve.
 ValueId meaningIn(const Model& model, ScopeId scope, std::string_view name);
+/// With those of the scopes inside it.
+std::size_t nodesWithin(const Model& model, ScopeId scope);
 /// Whether a run cannot change the value: the output of a Constant, or an initializer that no caller can override.
 bool isConstant(const Model& model, ValueId value);
 

@@ -41,7 +41,7 @@ std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
     std::vector<const FunctionRoles*> functions;
     for (const FunctionRoles& function : roles.scopes)
         functions.push_back(&function);
-    for (const FunctionRoles& function : roles.groups)
+    for (const FunctionRoles& function : roles.partitions)
         functions.push_back(&function);
     return functions;
 }

@@ -319,14 +319,49 @@ Roles findRoles(const ResolvedModel& resolved, const Types& types, bool guess)
 
     std::unordered_map<ValueId, int> importers;
     Table<GroupId, GroupBorder> borders;
-    for (const GroupId group : resolved.groups.ids()) {
+    for (const GroupId group : resolved.groups.ids() | std::views::take(resolved.groups.partitions())) {
         borders.add(borderOf(resolved.model, resolved.names, resolved.groups, group));
         for (const ValueId value : borders[group].imports)
             ++importers[value];
     }
     for (const GroupId group : borders.ids())
-        roles.groups.add(finder.ofPartition(group, borders[group], importers));
+        roles.partitions.add(finder.ofPartition(group, borders[group], importers));
     return roles;
+}
+
+FunctionRoles rolesOfGroup(const ResolvedModel& resolved, const Types& types, const Roles& roles, GroupId group)
+{
+    if (resolved.groups[group].kind == GroupKind::Partition)
+        return roles.partitions[group];
+    const Model& model = resolved.model;
+    FunctionRoles function{.scope = resolved.groups[group].scope, .group = group};
+    const auto add = [&](ValueId value, bool incoming) {
+        if (isConstant(model, value)
+            || !function.indexByName.try_emplace(model[value].name, function.placeholders.size()).second)
+            return;
+        function.placeholders.push_back({.name = model[value].name,
+            .value = value,
+            .role = incoming ? Role::Input : Role::Output,
+            .reason = incoming ? QStringLiteral("only read") : QStringLiteral("only written"),
+            .badges = model[value].scope == function.scope ? QStringList() : QStringList{badge::captured},
+            .bytes = byteSize(types[value].type),
+            .incoming = incoming,
+            .outgoing = !incoming});
+    };
+    const GroupBorder border = borderOf(model, resolved.names, resolved.groups, group);
+    for (const ValueId value : border.imports)
+        add(value, true);
+    for (const ValueId value : border.exports)
+        add(value, false);
+    for (Placeholder& placeholder : function.placeholders) {
+        const Placeholder* outer = roles.scopes[function.scope].find(placeholder.name);
+        if (outer && outer->role == Role::Inout && function.find(outer->pair)) {
+            setRole(placeholder, Role::Inout, outer->reason);
+            placeholder.basis = outer->basis;
+            placeholder.pair = outer->pair;
+        }
+    }
+    return function;
 }
 
 } // namespace scopelens

@@ -60,10 +60,13 @@ struct FunctionRoles {
 
 struct Roles {
     Table<ScopeId, FunctionRoles> scopes;
-    Table<GroupId, FunctionRoles> groups;
+    Table<GroupId, FunctionRoles> partitions;
 };
 
 /// With `guess`, names such as past_X and present_X are paired too.
 Roles findRoles(const ResolvedModel& resolved, const Types& types, bool guess);
+/// What a group reads from outside and makes for outside. Where the scope pairs two of those as state, so does the
+/// group.
+FunctionRoles rolesOfGroup(const ResolvedModel& resolved, const Types& types, const Roles& roles, GroupId group);
 
 } // namespace scopelens

@@ -15,6 +15,19 @@ constexpr std::size_t indexedItems = 32;
 
 enum class Closeness : std::uint8_t { Whole, Part, None };
 
+/// A number in a word is whole, so that "layers.1" is not found in "layers.17".
+bool containsWord(const QString& text, const QString& word)
+{
+    for (qsizetype start = text.indexOf(word, 0, Qt::CaseInsensitive); start >= 0;
+        start = text.indexOf(word, start + 1, Qt::CaseInsensitive)) {
+        const qsizetype end = start + word.size();
+        const bool goesOn = word.back().isDigit() && end < text.size() && text[end].isDigit();
+        if (!goesOn && !(word.front().isDigit() && start > 0 && text[start - 1].isDigit()))
+            return true;
+    }
+    return false;
+}
+
 class Filter {
 public:
     Filter(const ResolvedModel& resolved, const Roles& all, const SearchQuery& query)
@@ -29,7 +42,7 @@ public:
         if (query.role) {
             m_hasRole.resize(model.values.size());
             std::ranges::for_each(all.scopes, [this](const FunctionRoles& roles) { mark(roles); });
-            std::ranges::for_each(all.groups, [this](const FunctionRoles& roles) { mark(roles); });
+            std::ranges::for_each(all.partitions, [this](const FunctionRoles& roles) { mark(roles); });
         }
     }
 
@@ -106,12 +119,50 @@ SearchIndex::SearchIndex(const ResolvedModel& resolved, const Progress& progress
                 plainText(attribute.name) + " = " + attributeText(model, attribute, indexedItems));
         }
     }
+    for (const GroupId id : resolved.groups.ids()) {
+        // Only its own name finds a group, or else a layer's name would find all that is in it.
+        m_modulePaths.add(static_cast<std::uint32_t>(m_texts.size()));
+        m_texts.push_back(plainText(resolved.groups.modulePath(id)));
+        if (resolved.groups[id].kind != GroupKind::Stretch)
+            add(id, resolved.groups[id].scope, SearchField::NodeName, plainText(resolved.groups[id].name));
+    }
     for (const ValueId id : model.values.ids())
         add(id, model[id].scope, SearchField::ValueName, plainText(model[id].name));
     for (const ReadId id : resolved.names.reads().ids()) {
         if (const Read& read = resolved.names[id]; read.unresolved())
             add(id, read.scope, SearchField::ValueName, plainText(nameRead(model, read)));
     }
+}
+
+std::vector<const SearchIndex::Entry*> SearchIndex::findWords(
+    const QStringList& words, const SearchQuery& query, const Progress& progress) const
+{
+    std::vector<std::vector<std::optional<bool>>> known(words.size(), std::vector<std::optional<bool>>(m_texts.size()));
+    const auto occurs = [&](qsizetype word, std::uint32_t text) {
+        std::optional<bool>& answer = known[word][text];
+        return answer ? *answer : answer.emplace(containsWord(m_texts[text], words[word]));
+    };
+    std::vector<const Entry*> found;
+    for (auto first = m_entries.begin(); first != m_entries.end();) {
+        progress.checkpoint();
+        const auto end =
+            std::find_if(first, m_entries.end(), [&](const Entry& entry) { return entry.element != first->element; });
+        const auto* node = std::get_if<NodeId>(&first->element);
+        const auto* own = std::get_if<GroupId>(&first->element);
+        const GroupId group = own ? *own : node ? m_resolved.groups.of(*node) : GroupId();
+        const Entry* best = nullptr;
+        bool hasAll = true;
+        for (qsizetype word = 0; word < words.size() && hasAll; ++word) {
+            const auto entry = std::find_if(first, end, [&](const Entry& one) { return occurs(word, one.text); });
+            hasAll = entry != end || (group && occurs(word, m_modulePaths[group]));
+            if (entry != end && (!query.field || entry->field == query.field) && (!best || entry->field < best->field))
+                best = &*entry;
+        }
+        if (hasAll && best)
+            found.push_back(best);
+        first = end;
+    }
+    return found;
 }
 
 SearchResult SearchIndex::find(const Roles& roles, const SearchQuery& query, const Progress& progress) const
@@ -150,6 +201,13 @@ SearchResult SearchIndex::find(const Roles& roles, const SearchQuery& query, con
                 found.back() = {*match, &entry};
         } else if (filter.passes(entry.element, entry.scope)) {
             found.emplace_back(*match, &entry);
+        }
+    }
+    if (const QStringList words = query.text.simplified().split(u' ');
+        found.empty() && !query.regex && words.size() > 1) {
+        for (const Entry* entry : findWords(words, query, progress)) {
+            if (filter.passes(entry->element, entry->scope))
+                found.emplace_back(Closeness::Part, entry);
         }
     }
     std::ranges::stable_sort(found, {}, [](const auto& hit) { return std::pair(hit.first, hit.second->field); });

@@ -19,6 +19,7 @@ enum class SearchField : std::uint8_t { Operator, ValueName, NodeName, Attribute
 
 struct SearchQuery {
     QString text; ///< Case is ignored. Empty text matches all that the filters let through.
+    ///< Where it occurs nowhere whole, each of its words must occur in an element or in its module path.
     bool regex = false;
     std::optional<SearchField> field;
     bool capturedOnly = false; ///< Values that are captured, and nodes that read one.
@@ -27,7 +28,7 @@ struct SearchQuery {
 };
 
 struct SearchHit {
-    Element element; ///< A node, a value, or a read that does not resolve.
+    Element element; ///< A node, a value, a group, or a read that does not resolve.
     ScopeId scope;
     SearchField field = SearchField::NodeName;
     QString text; ///< What matched.
@@ -54,9 +55,14 @@ private:
         std::uint32_t text;
     };
 
+    /// For each element with all the words, its most telling entry that has one.
+    std::vector<const Entry*> findWords(
+        const QStringList& words, const SearchQuery& query, const Progress& progress) const;
+
     const ResolvedModel& m_resolved;
     std::vector<QString> m_texts; ///< Each once: operators and attributes repeat, and are matched only once.
-    std::vector<Entry> m_entries; ///< Those of one element are adjacent.
+    Table<GroupId, std::uint32_t> m_modulePaths; ///< Among the texts.
+    std::vector<Entry> m_entries;                ///< Those of one element are adjacent.
 };
 
 } // namespace scopelens

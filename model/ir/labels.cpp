@@ -107,6 +107,22 @@ QString nodeLabel(const Model& model, NodeId id)
     return plainText(node.name.empty() ? node.opType + "#" + std::to_string(node.position) : node.name);
 }
 
+QString numberOf(const Node& node)
+{
+    return node.name.empty() ? " #" + QString::number(node.position) : QString();
+}
+
+QString briefNodeLabel(const Model& model, NodeId id)
+{
+    constexpr qsizetype longestName = 14;
+    QString label = nodeLabel(model, id);
+    if (!label.contains(u'/') && label.size() <= longestName)
+        return label;
+    const QString last = label.section(u'/', -1, -1, QString::SectionSkipEmpty);
+    return (last.size() <= longestName && !model[id].name.empty() ? last : plainText(model[id].opType)) + " #"
+        + QString::number(model[id].position);
+}
+
 QString functionLabel(const Model& model, FunctionId id)
 {
     const Function& function = model[id];

@@ -10,6 +10,7 @@
 namespace scopelens {
 
 struct Model;
+struct Node;
 
 /// The id that scripts use, such as "main/3.then_branch".
 std::string scopePath(const Model& model, ScopeId scope);
@@ -24,6 +25,10 @@ QString scopeLabel(const Model& model, ScopeId scope, ScopeId below = {});
 QString briefScopeLabel(const Model& model, ScopeId scope);
 /// The node's name, or its operator and position where it has none.
 QString nodeLabel(const Model& model, NodeId node);
+/// For a node without a name, its position, such as " #3"; else empty.
+QString numberOf(const Node& node);
+/// Without the path in its name. Its position then tells it from its siblings, as in "If_3 #57".
+QString briefNodeLabel(const Model& model, NodeId node);
 /// "domain::name", and "::overload" where there is one.
 QString functionLabel(const Model& model, FunctionId function);
 

@@ -37,6 +37,9 @@ Anchor anchorIn(const Model& model, ScopeId scope, Anchor anchor)
 /// Only what shares a name is a candidate: a position alone would hang a note on a stranger.
 QString keyOf(Anchor::Kind kind, const QString& name, const QString& output)
 {
+    // A stack is the same one when it gains or loses layers at its end.
+    if (kind == Anchor::Kind::Group)
+        return name.section(u'–', 0, 0) + (name.contains(u'–') ? "–" : "");
     return kind == Anchor::Kind::Node && name.isEmpty() ? u'\n' + output : name;
 }
 
@@ -79,7 +82,12 @@ std::optional<Anchor> anchorOf(const ResolvedModel& resolved, const Element& ele
         },
         [&](GroupId id) -> Result {
             const Group& group = resolved.groups[id];
-            return anchorIn(model, group.scope, {.kind = Anchor::Kind::Partition, .name = plainText(group.name)});
+            if (group.kind == GroupKind::Partition)
+                return anchorIn(model, group.scope, {.kind = Anchor::Kind::Partition, .name = plainText(group.name)});
+            return anchorIn(model, group.scope,
+                {.kind = Anchor::Kind::Group,
+                    .name = plainText(resolved.groups.modulePath(id)),
+                    .output = firstOutput(model, resolved.groups.firstNodeOf(model, id))});
         },
         [&](ReadId id) {
             const Read& read = resolved.names[id];
@@ -116,8 +124,11 @@ const AnchorFinder::Index& AnchorFinder::index(Anchor::Kind kind)
             index.insert(plainText(model[value].name), value);
         break;
     case Anchor::Kind::Partition:
-        for (const GroupId partition : m_resolved.groups.ids())
-            index.insert(plainText(m_resolved.groups[partition].name), partition);
+    case Anchor::Kind::Group:
+        for (const GroupId group : m_resolved.groups.ids()) {
+            if ((m_resolved.groups[group].kind == GroupKind::Partition) == (kind == Anchor::Kind::Partition))
+                index.insert(keyOf(kind, plainText(m_resolved.groups.modulePath(group)), {}), group);
+        }
         break;
     }
     return index;

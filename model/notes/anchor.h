@@ -15,11 +15,11 @@ struct ResolvedModel;
 
 /// Describes an element by names as well as by position, so that it can be found in a later export.
 struct Anchor {
-    enum class Kind : std::uint8_t { Scope, Node, Value, Partition };
+    enum class Kind : std::uint8_t { Scope, Node, Value, Partition, Group };
 
     Kind kind = Kind::Scope;
-    QString name;       ///< Of a scope, its title. A node's may be empty.
-    QString output;     ///< The first output of a node, or of a scope's owner.
+    QString name;       ///< Of a scope, its title; of a group, its module path. A node's may be empty.
+    QString output;     ///< The first output of a node, of a scope's owner, or of a group's first node.
     QString scope;      ///< The id of the scope that it is, or lies in.
     QString scopeLabel; ///< The same scope by names.
     int position = -1;  ///< Of a node in its scope.

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int currentFormat = 1;
 constexpr qint64 largestFile = 64 << 20;
-constexpr std::array kindNames{"scope", "node", "value", "partition"};
+constexpr std::array kindNames{"scope", "node", "value", "partition", "group"};
 
 [[noreturn]] void fail(const QString& path, const QString& cause)
 {

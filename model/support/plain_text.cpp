@@ -54,6 +54,17 @@ QString grouped(std::uint64_t count)
     return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
 }
 
+QString rounded(std::uint64_t count)
+{
+    if (count < 1000)
+        return QString::number(count);
+    auto amount = static_cast<double>(count) / 1000;
+    std::string_view units = "kMBT";
+    for (; amount >= 999.5 && units.size() > 1; units.remove_prefix(1))
+        amount /= 1000;
+    return QString::number(amount, 'f', amount < 9.95 ? 1 : 0) + QLatin1Char(units.front());
+}
+
 QString counted(std::uint64_t count, const char* noun)
 {
     return grouped(count) + u' ' + QLatin1String(noun) + (count == 1 ? "" : "s");

@@ -13,6 +13,8 @@ QString plainText(std::string_view bytes);
 
 /// Such as "1,204", in any locale.
 QString grouped(std::uint64_t count);
+/// Such as "812", "1.2k" or "7.0M".
+QString rounded(std::uint64_t count);
 /// Such as "1 node" and "1,204 nodes".
 QString counted(std::uint64_t count, const char* noun);
 

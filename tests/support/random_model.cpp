@@ -186,4 +186,20 @@ ModelSpec randomModel(unsigned seed, const RandomModelOptions& options)
     return Generator(seed, options).model();
 }
 
+ModelSpec withRandomModules(ModelSpec model, unsigned seed)
+{
+    std::mt19937 random(seed);
+    std::size_t count = 0;
+    for (GraphSpec* graph : graphsOf(model)) {
+        std::string path = "/";
+        for (NodeSpec& node : graph->nodes) {
+            if (random() % 5 == 0)
+                path = "/block." + std::to_string(random() % 6)
+                    + (random() % 2 == 0 ? "/" : "/part" + std::to_string(random() % 3) + "/");
+            node.name = (random() % 8 == 0 ? "" : path) + node.opType + std::to_string(count++);
+        }
+    }
+    return model;
+}
+
 } // namespace scopelens::test

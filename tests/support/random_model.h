@@ -16,5 +16,7 @@ struct RandomModelOptions {
 /// A valid model without any finding: If, Loop, Scan, lists of graphs and calls, with captures at any depth.
 /// Sibling scopes reuse names. The operands are float32[2]. The same seed gives the same model everywhere.
 ModelSpec randomModel(unsigned seed, const RandomModelOptions& options = {});
+/// Gives its nodes module paths at random, so that the modules interleave and form cycles. Some get none.
+ModelSpec withRandomModules(ModelSpec model, unsigned seed);
 
 } // namespace scopelens::test

@@ -38,6 +38,8 @@ public:
                 for (const Wire& line : highlighted->drawnLines)
                     checkWire(*cluster.layout, line);
             }
+            if (cluster.layout->open && !m_diagram.partial)
+                checkEnds(*cluster.layout);
             if (cluster.parent)
                 checkPorts(cluster, m_diagram.clusters[cluster.parent]);
             if (cluster.layout->open && !m_diagram.partial)
@@ -105,11 +107,28 @@ private:
                 fault("a wire leaves the cluster or crosses its title");
             for (const ItemIndex index : layout.itemIndex.find(stretch).indices) {
                 const Item& item = layout.items[index];
-                const bool mayCross =
-                    item.kind == Kind::Port || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
+                const bool mayCross = item.kind == Kind::Port || item.kind == Kind::InRow
+                    || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
                 if (!mayCross && stretch.intersects(shrunk(item.rect)))
                     fault("a wire runs through " + item.text);
             }
+        }
+    }
+
+    /// No line leads to a group's border and stops there.
+    void checkEnds(const ClusterLayout& layout)
+    {
+        if (layout.kind != ClusterKind::Group || !m_cluster->parent)
+            return;
+        const Cluster& parent = m_diagram.clusters[m_cluster->parent];
+        for (const Port& port : layout.exits) {
+            const QPointF point =
+                m_cluster->corner + m_diagram.axes(QPointF(port.across, m_diagram.axes(layout.size).height()));
+            const auto isHidden = [&](const HiddenLine& line) { return line.value == port.values.front(); };
+            if (!hasEndAt(*m_cluster, point, false, port.values.front())
+                || (!hasEndAt(parent, point, true, port.values.front())
+                    && std::ranges::none_of(parent.layout->hiddenLines, isHidden)))
+                fault("a line does not go on beyond the group");
         }
     }
 
@@ -130,7 +149,7 @@ private:
     void checkPorts(const Cluster& cluster, const Cluster& parent)
     {
         for (const Port& port : cluster.layout->entries) {
-            if (!port.captured)
+            if (!port.captured || port.quiet || (cluster.layout->kind == ClusterKind::Group && !cluster.layout->open))
                 continue;
             const QPointF point = cluster.corner + m_diagram.axes(QPointF(port.across, 0));
             for (const ValueId value : {port.values.front(), port.values.back()}) {
@@ -140,7 +159,7 @@ private:
             }
         }
         for (const Wire& wire : cluster.layout->wires) {
-            const bool insideOwner = wire.kind == Wire::Kind::Capture && wire.value
+            const bool insideOwner = wire.kind == Wire::Kind::Capture && wire.value && !wire.hidden
                 && wire.target != cluster.layout->element() && std::holds_alternative<ScopeId>(wire.target)
                 && m_resolved.model[std::get<ScopeId>(wire.target)].owner;
             if (insideOwner && !hasEndAt(cluster, cluster.corner + wire.points.front(), false, wire.value))
@@ -152,10 +171,10 @@ private:
     void checkNodes(const Cluster& cluster)
     {
         const auto locate = [&](const Element& element) { return m_diagram.locate({element, cluster.key.calls}); };
-        for (const NodeId node : membersOf(m_resolved, cluster.key)) {
+        for (const NodeId node : membersOf(m_resolved, cluster.key, m_diagram.options.groups)) {
             const auto reader = locate(node);
-            const bool mayBeInPartition = !m_resolved.groups.empty() && m_resolved.model[node].is("Constant");
-            if (!reader || (!reader->item && !mayBeInPartition)) {
+            const bool mayBeElsewhere = !m_resolved.groups.empty() && m_resolved.model[node].is("Constant");
+            if (!reader || (!reader->item && !mayBeElsewhere)) {
                 fault("node " + QString::number(m_resolved.model[node].position) + " is not drawn");
                 continue;
             }
@@ -165,7 +184,10 @@ private:
                 if (!definition || !definition->item)
                     continue;
                 const Kind kind = m_diagram.clusters[definition->cluster].layout->items[*definition->item].kind;
-                if (kind != Kind::Folded && kind != Kind::More
+                const bool isFolded = kind == Kind::Folded || kind == Kind::More || kind == Kind::InRow
+                    || (kind == Kind::FrameTitle && !m_resolved.model[read.value].node)
+                    || (m_diagram.options.foldShapes && m_resolved.arithmetic.rowOf(node));
+                if (!isFolded && reader->item
                     && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
                     fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader");
             }

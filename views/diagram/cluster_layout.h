@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/element.h"
+#include "views/diagram/cluster_tree.h"
 #include "views/diagram/rect_index.h"
 
 #include <QPolygonF>
@@ -31,21 +31,31 @@ struct Item {
         Unresolved, ///< A name that is defined nowhere in sight.
         Bundle,     ///< Stands for many values that cross a border as one.
         Rest,       ///< Counts the cells that a short grid leaves out. They follow it.
+        List,       ///< One pill for a whole grid, whose cells follow it.
                     // Rows within a node.
         Folded,     ///< A constant, in place of its definition.
         Tag,        ///< A value whose line is not drawn.
         More,       ///< The folded constants for which there is no room.
+        Arithmetic, ///< Stands for the nodes that compute an operand from shapes or constants.
+        InRow,      ///< One of those nodes, or a captured read of one. It lies hidden under that row.
+        Attributes,
         // The rest.
         ResultType,
         FrameTitle,
         CallToggle,
         Port,
+        // The buttons of an open stack.
+        PreviousLayer,
+        ChooseLayer,
+        NextLayer,
+        SpreadLayers,
+        GatherLayers,
     };
 
     Kind kind = Kind::Node;
     bool captured = false;  ///< It stands for, or lets in, names from an outer scope.
     bool unmatched = false; ///< A slot that the other side of its binding lacks.
-    bool hidden = false;    ///< A cell that lies under the rest of its grid, and is drawn only when it is highlighted.
+    bool hidden = false;    ///< Drawn only when it is highlighted, as a cell that its list leaves out is.
     int rank = 0;
     QRectF rect;
     Element element; ///< What a click on it picks.
@@ -53,7 +63,9 @@ struct Item {
     QString text;
     QString detail;
 
-    bool isRow() const { return kind == Kind::Folded || kind == Kind::Tag || kind == Kind::More; }
+    bool isRow() const { return kind >= Kind::Folded && kind <= Kind::Attributes; }
+    bool isButton() const { return kind >= Kind::PreviousLayer; }
+    bool hidesCells() const { return kind == Kind::Rest || kind == Kind::List; }
 };
 
 /// One leg of a line. The legs of a capture join at the ports.
@@ -70,6 +82,7 @@ struct Wire {
     QPolygonF points;
     /// Up to here along the flow, it runs under a longer wire of the same value and need not be drawn.
     std::optional<double> fork;
+    bool hidden = false; ///< Drawn only when it is highlighted.
 };
 
 /// Where lines cross a cluster's border.
@@ -79,6 +92,8 @@ struct Port {
     bool captured = false;
     std::vector<ValueId> values; ///< That are captured, or shared between groups.
     std::vector<int> bodySlots;  ///< Or else the inputs or outputs that are bound here.
+    int channel = 0;    ///< Tells the bundles of one border apart, and is the same for their like on other borders.
+    bool quiet = false; ///< Its values are shown where they are read, and have lines inside only when traced.
 };
 
 struct ClusterLayout;
@@ -96,6 +111,7 @@ struct HiddenLine {
     std::optional<double> fromAcross; ///< Where it leaves at a port and not in the middle.
     ValueId value;
     Element target;
+    std::optional<double> toAcross;
 };
 
 /// The geometry of one cluster, from its own top left corner. It has no colours and never changes,
@@ -103,10 +119,14 @@ struct HiddenLine {
 struct ClusterLayout {
     ScopeId scope;
     GroupId group;
+    ClusterKind kind = ClusterKind::Scope;
     bool open = true;
+    std::size_t repeat = 1; ///< The layers of a stack, or those from `group` on that this one box stands for.
     QSizeF size;
     QString title;
-    QString summary; ///< Beside the title, or below it when closed.
+    QString summary;      ///< Beside the title, or below it when closed.
+    QString scopesInside; ///< These two are the last line of a closed group.
+    QString captures;
     QRectF titleRect;
 
     std::vector<Item> items; ///< Each after what it lies on.

@@ -38,7 +38,7 @@ std::optional<ClusterKey> clusterOf(const ResolvedModel& resolved, const Element
     const auto [scope, group] =
         std::visit(Overloaded{[](std::monostate) { return Home(); }, [](ScopeId id) { return Home(id, {}); },
                        [&](NodeId id) { return Home(model[id].scope, groups.of(id)); },
-                       [&](ValueId id) { return Home(model[id].scope, groups.of(model[id].node)); },
+                       [&](ValueId id) { return Home(model[id].scope, groups.of(id)); },
                        [&](ReadId id) { return Home(resolved.names[id].scope, groups.of(resolved.names[id].node)); },
                        [&](GroupId id) { return Home(groups[id].scope, id); }},
             instance.element);
@@ -57,28 +57,34 @@ std::optional<ClusterKey> parentOf(const ResolvedModel& resolved, const ClusterK
     return clusterOf(resolved, {cluster.calls.back(), {cluster.calls.begin(), cluster.calls.end() - 1}});
 }
 
-std::vector<ClusterKey> childrenOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+std::vector<ClusterKey> childrenOf(const ResolvedModel& resolved, const ClusterKey& cluster, bool grouped)
 {
     const Model& model = resolved.model;
     std::vector<ClusterKey> children;
-    for (const NodeId node : membersOf(resolved, cluster))
-        std::ranges::move(clustersOfNode(resolved, node, cluster.calls), std::back_inserter(children));
+    for (const NodeId node : membersOf(resolved, cluster, grouped)) {
+        if (model[node].callee || !model[node].bodies.empty())
+            std::ranges::move(clustersOfNode(resolved, node, cluster.calls), std::back_inserter(children));
+    }
     for (const ScopeId child : model[cluster.scope].children) {
         if (!cluster.group && !model[child].owner)
             children.push_back({child, cluster.calls});
     }
     for (const GroupId group :
-        cluster.group ? resolved.groups[cluster.group].children : resolved.groups.outermostIn(cluster.scope))
-        children.push_back({cluster.scope, cluster.calls, group});
+        cluster.group ? resolved.groups[cluster.group].children : resolved.groups.outermostIn(cluster.scope)) {
+        if (grouped || resolved.groups[group].kind == GroupKind::Partition)
+            children.push_back({cluster.scope, cluster.calls, group});
+    }
     return children;
 }
 
-std::vector<NodeId> membersOf(const ResolvedModel& resolved, const ClusterKey& cluster)
+std::vector<NodeId> membersOf(const ResolvedModel& resolved, const ClusterKey& cluster, bool grouped)
 {
+    const Groups& groups = resolved.groups;
     if (cluster.group)
-        return resolved.groups[cluster.group].nodes;
+        return grouped ? groups[cluster.group].nodes : groups.nodesWithin(cluster.group);
     std::vector<NodeId> nodes = resolved.model[cluster.scope].nodes;
-    std::erase_if(nodes, [&](NodeId node) { return static_cast<bool>(resolved.groups.of(node)); });
+    std::erase_if(nodes,
+        [&](NodeId node) { return groups.of(node) && (grouped || groups.of(node).index() < groups.partitions()); });
     return nodes;
 }
 
@@ -111,20 +117,48 @@ std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId nod
     return clusters;
 }
 
+NodeId nodeOf(const ResolvedModel& resolved, const Element& element)
+{
+    return std::visit(Overloaded{[](std::monostate) { return NodeId(); }, [](ScopeId) { return NodeId(); },
+                          [](GroupId) { return NodeId(); }, [](NodeId node) { return node; },
+                          [&](ValueId value) { return resolved.model[value].node; },
+                          [&](ReadId read) { return resolved.names[read].node; }},
+        element);
+}
+
+ReadId readThatShows(const ResolvedModel& resolved, const Element& element)
+{
+    const Model& model = resolved.model;
+    const auto* node = std::get_if<NodeId>(&element);
+    const auto* defined = std::get_if<ValueId>(&element);
+    const ValueId value = defined              ? *defined
+        : node && isConstantNode(model, *node) ? model[*node].outputs.front()
+                                               : ValueId();
+    if (!value || !isConstant(model, value))
+        return {};
+    const auto reads = resolved.names.readsOf(value);
+    const auto isCaptured = [&](ReadId read) { return resolved.names[read].captured(); };
+    return reads.empty() || std::ranges::any_of(reads, isCaptured) ? ReadId() : reads.front();
+}
+
 QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
     const Model& model = resolved.model;
     const Scope& scope = model[cluster.scope];
     switch (kindOf(resolved, cluster)) {
     case ClusterKind::Partition:
-    case ClusterKind::Group:
-        return plainText(resolved.groups[cluster.group].name);
+    case ClusterKind::Group: {
+        const Group& group = resolved.groups[cluster.group];
+        return plainText(group.name)
+            + (group.kind == GroupKind::Stack ? " ×" + grouped(group.children.size()) : QString());
+    }
     case ClusterKind::Call:
         return nodeLabel(model, cluster.calls.back()) + " › " + plainText(model[scope.function].name);
     case ClusterKind::Scope:
         break;
     }
-    return scopeLabel(model, cluster.scope, scope.parent);
+    return scope.owner ? briefNodeLabel(model, scope.owner) + " › " + scopeTitle(model, cluster.scope)
+                       : scopeTitle(model, cluster.scope);
 }
 
 std::string clusterPath(const ResolvedModel& resolved, const ClusterKey& cluster)
@@ -137,6 +171,22 @@ std::string clusterPath(const ResolvedModel& resolved, const ClusterKey& cluster
     const std::string withinFunction = path.substr(scopePath(model, model[call.callee].body).size());
     return clusterPath(resolved, {call.scope, {cluster.calls.begin(), cluster.calls.end() - 1}}) + "/"
         + std::to_string(call.position) + std::string(callStep) + withinFunction;
+}
+
+std::vector<ClusterKey> findModules(const ResolvedModel& resolved, std::string_view path)
+{
+    const std::string wanted = '/' + std::string(path);
+    std::vector<ClusterKey> found;
+    for (const GroupId id : resolved.groups.ids()) {
+        // A module that is nearly all of its scope is no group, so the path may also begin further out.
+        const Group& group = resolved.groups[id];
+        if (!wanted.ends_with('/' + group.name))
+            continue;
+        if (const std::string own = '/' + resolved.groups.modulePath(id);
+            own.ends_with(wanted) || wanted.ends_with(own))
+            found.push_back({group.scope, {}, id});
+    }
+    return found;
 }
 
 std::optional<ClusterKey> findCluster(const ResolvedModel& resolved, std::string_view path)

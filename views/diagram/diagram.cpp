@@ -16,20 +16,19 @@ std::optional<ItemIndex> anchorOf(const ClusterLayout& layout, const Element& el
     return found != layout.anchors.end() && found->first == element ? std::optional(found->second) : std::nullopt;
 }
 
-/// The node that stands for a read or a value that has no item of its own.
-NodeId nodeBehind(const ResolvedModel& resolved, const Element& element)
-{
-    if (const auto* read = std::get_if<ReadId>(&element))
-        return resolved.names[*read].node;
-    const auto* value = std::get_if<ValueId>(&element);
-    return value ? resolved.model[*value].node : NodeId();
-}
-
 /// A leg that only leads on towards a reader picks the first read that it serves.
 Element elementOf(const ResolvedModel& resolved, const Wire& wire)
 {
     if (std::holds_alternative<ReadId>(wire.target) || !wire.value)
         return wire.target;
+    if (const auto* group = std::get_if<GroupId>(&wire.target)) {
+        for (const ReadId read : resolved.names.readsOf(wire.value)) {
+            const NodeId reader = readerIn(resolved.model, resolved.names[read], resolved.groups[*group].scope);
+            if (wire.kind == Wire::Kind::Capture && resolved.names[read].captured()
+                && resolved.groups.contains(*group, resolved.groups.of(reader)))
+                return read;
+        }
+    }
     std::vector<ScopeId> scopes;
     if (const auto* scope = std::get_if<ScopeId>(&wire.target))
         scopes = {*scope};
@@ -42,13 +41,23 @@ Element elementOf(const ResolvedModel& resolved, const Wire& wire)
     return wire.value;
 }
 
+NodeId firstBoxOf(const ResolvedModel& resolved, GroupId group)
+{
+    const std::vector<NodeId> nodes = resolved.groups.nodesWithin(group);
+    const auto isBox = [&](NodeId node) {
+        return !isConstantNode(resolved.model, node) && !resolved.arithmetic.rowOf(node);
+    };
+    const auto first = std::ranges::find_if(nodes, isBox);
+    return first == nodes.end() ? nodes.front() : *first;
+}
+
 const Item* itemAt(const ClusterLayout& layout, QPointF point, double slack)
 {
     const Item* top = nullptr;
     for (const ItemIndex index :
         layout.itemIndex.find(QRectF(point, point).adjusted(-slack, -slack, slack, slack)).indices) {
         const Item& item = layout.items[index];
-        if (item.kind == Item::Kind::Port || (item.rect.contains(point) && !item.hidden))
+        if (!item.hidden && (item.kind == Item::Kind::Port || item.rect.contains(point)))
             top = &item;
     }
     return top;
@@ -60,7 +69,8 @@ const Wire* wireAt(const ClusterLayout& layout, QPointF point, double slack, Axe
     double least = slack;
     for (const auto index :
         layout.wireIndex.find(QRectF(point, point).adjusted(-slack, -slack, slack, slack)).indices) {
-        if (const double distance = distanceToWire(layout.wires[index].points, axes, point); distance < least) {
+        if (const double distance = distanceToWire(layout.wires[index].points, axes, point);
+            distance < least && !layout.wires[index].hidden) {
             least = distance;
             nearest = &layout.wires[index];
         }
@@ -72,18 +82,29 @@ const Wire* wireAt(const ClusterLayout& layout, QPointF point, double slack, Axe
 
 std::optional<Location> Diagram::locate(const ElementInstance& instance) const
 {
+    const bool grouped = options.groups && !partial;
+    const auto isDissolved = [&](const ClusterKey& key) {
+        return !grouped && kindOf(*resolved, key) == ClusterKind::Group;
+    };
     bool exact = true;
-    for (auto key = clusterOf(*resolved, instance); key; key = parentOf(*resolved, *key), exact = false) {
+    for (auto key = clusterOf(*resolved, instance); key; key = parentOf(*resolved, *key)) {
         const auto found = clusterByKey.find(*key);
-        if (found == clusterByKey.end())
+        if (found == clusterByKey.end()) {
+            // A group that is not drawn is where its first box is.
+            if (isDissolved(*key) && key->element() == instance.element)
+                return locate({firstBoxOf(*resolved, key->group), instance.calls});
+            exact = exact && isDissolved(*key);
             continue;
+        }
         const Cluster& cluster = clusters[found->second];
         const ClusterLayout& layout = *cluster.layout;
         std::optional<ItemIndex> item = anchorOf(layout, instance.element);
-        if (const NodeId node = nodeBehind(*resolved, instance.element); node && !item)
+        if (const NodeId node = nodeOf(*resolved, instance.element); node && !item)
             item = anchorOf(layout, node);
         if (item && exact)
             return Location{found->second, item, layout.items[*item].rect.translated(cluster.corner)};
+        if (const ReadId read = exact && layout.open ? readThatShows(*resolved, instance.element) : ReadId())
+            return locate({read, instance.calls});
         const QRectF rect = layout.open ? layout.titleRect.translated(cluster.corner) : cluster.rect();
         return Location{found->second, std::nullopt, rect, instance.element == layout.element()};
     }
@@ -120,7 +141,7 @@ Hit Diagram::hit(QPointF point, double slack) const
         if (wire) {
             hit.wire = wire;
             hit.instance.element = elementOf(*resolved, *wire);
-        } else if (item) {
+        } else if (item && !(item->kind == Item::Kind::Frame && std::holds_alternative<GroupId>(item->element))) {
             hit.item = item;
             hit.instance.element = item->element;
             if (const auto* node = std::get_if<NodeId>(&item->element))

@@ -20,6 +20,7 @@ struct Cluster {
     QPointF corner;
     ClusterId parent;
     int depth = 0;
+    int shade = 0; ///< Its depth without the groups around it, which have no fill.
 
     QRectF rect() const { return {corner, layout->size}; }
 };

@@ -2,6 +2,7 @@
 
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/compose/border.h"
+#include "views/diagram/compose/closed_group.h"
 #include "views/diagram/compose/cluster_layout_builder.h"
 #include "views/diagram/diagram.h"
 #include "views/layout/engine.h"
@@ -18,7 +19,8 @@ struct CachedLayout {
     LayoutPointer layout;
     std::vector<LayoutPointer> inner;
 };
-using CachedLayouts = std::map<std::pair<ClusterKey, bool>, CachedLayout>;
+/// By whether it is open, and how many layers it stands for.
+using CachedLayouts = std::map<std::tuple<ClusterKey, bool, std::size_t>, CachedLayout>;
 
 namespace {
 
@@ -26,6 +28,7 @@ using namespace compose;
 
 constexpr double topLevelGap = 40;
 constexpr double functionRowWidth = 2400;
+constexpr double closedFunctionRowWidth = 500;
 
 /// A cluster that the view shows.
 struct Task {
@@ -34,6 +37,7 @@ struct Task {
     std::vector<std::size_t> inner; ///< The bodies of one owner stand together, in the order of the owners.
     std::size_t height = 0;         ///< The levels of open clusters inside it.
     LayoutPointer layout;
+    std::size_t layers = 1; ///< The closed layers of a stack, from this one on, that are one box.
 };
 
 /// Lays out the clusters of one view, innermost first. All those of one height go to the layout together.
@@ -65,7 +69,7 @@ private:
     std::vector<ClusterKey> clustersIn(const ClusterKey& key) const
     {
         const ResolvedModel& resolved = m_context.resolved;
-        std::vector<ClusterKey> inner = childrenOf(resolved, key);
+        std::vector<ClusterKey> inner = childrenOf(resolved, key, m_context.grouped);
         std::erase_if(inner, [&](const ClusterKey& child) {
             const NodeId owner = ownerOf(resolved, child);
             return !m_context.excerpt.has(owner ? Element(owner) : child.element())
@@ -85,7 +89,13 @@ private:
     {
         Task task{key, isShownOpen(key)};
         if (task.open) {
+            const bool mergesLayers = key.group && m_context.resolved.groups[key.group].kind == GroupKind::Stack
+                && m_context.grouped && !m_context.view.spread.contains(key);
             for (const ClusterKey& inner : clustersIn(key)) {
+                if (mergesLayers && !task.inner.empty() && !m_tasks[task.inner.back()].open && !isShownOpen(inner)) {
+                    ++m_tasks[task.inner.back()].layers;
+                    continue;
+                }
                 task.inner.push_back(addTask(inner));
                 task.height = std::max(task.height, m_tasks.back().height + 1);
             }
@@ -127,7 +137,7 @@ private:
     void keep(Task& task, ClusterLayout layout)
     {
         task.layout = std::make_shared<const ClusterLayout>(std::move(layout));
-        m_kept[{task.key, task.open}] = {task.layout, layoutsOf(task.inner)};
+        m_kept[{task.key, task.open, task.layers}] = {task.layout, layoutsOf(task.inner)};
     }
 
     void composeLevel(const std::vector<Task*>& tasks, const Progress& progress)
@@ -136,17 +146,18 @@ private:
         std::vector<layout::Graph> graphs;
         for (Task* task : tasks) {
             progress.checkpoint();
-            const auto kept = m_kept.find({task->key, task->open});
+            const auto kept = m_kept.find({task->key, task->open, task->layers});
             if (kept != m_kept.end() && kept->second.inner == layoutsOf(task->inner)) {
                 task->layout = kept->second.layout;
-            } else if (task->open) {
-                graphs.push_back(
-                    builders.emplace_back(task, ClusterLayoutBuilder(m_context, task->key, framesOf(*task)))
-                        .second.graph());
-            } else {
-                ClusterLayout layout = closedLayout(m_context, task->key);
+            } else if (!task->open) {
+                const bool isGroup = kindOf(m_context.resolved, task->key) == ClusterKind::Group;
+                ClusterLayout layout = isGroup ? closedGroupLayout(m_context, task->key, task->layers)
+                                               : closedLayout(m_context, task->key);
                 indexLayout(layout);
                 keep(*task, std::move(layout));
+            } else {
+                builders.emplace_back(task, ClusterLayoutBuilder(m_context, task->key, framesOf(*task)));
+                graphs.push_back(builders.back().second.graph());
             }
         }
         const std::vector<layout::Drawing> drawings = m_engine.arrange(graphs, progress);
@@ -168,7 +179,9 @@ std::vector<ClusterKey> topClusters(const Context& context)
         return {*context.view.root};
     std::vector<ClusterKey> tops;
     for (const ScopeId scope : context.model.scopes.ids()) {
-        if (!context.model[scope].parent && context.excerpt.has(scope))
+        const bool isListed = scope == Model::main || context.view.listsFunctions
+            || context.view.chosen.contains({scope}) || !context.excerpt.whole();
+        if (!context.model[scope].parent && context.excerpt.has(scope) && isListed)
             tops.push_back({scope});
     }
     return tops;
@@ -178,13 +191,23 @@ void addCluster(Diagram& diagram, Cluster cluster)
 {
     const ClusterId id = diagram.clusters.add(cluster);
     diagram.clusterByKey.emplace(cluster.key, id);
+    // The layers that share a box all lead to it.
+    const Groups& groups = diagram.resolved->groups;
+    ClusterKey layer = cluster.key;
+    for (std::size_t count = 1; count < cluster.layout->repeat && groups[cluster.key.group].kind != GroupKind::Stack;
+        ++count) {
+        layer.group = GroupId(groups[layer.group].last.index() + 1);
+        diagram.clusterByKey.emplace(layer, id);
+    }
     if (!cluster.key.calls.empty() && (!cluster.parent || kindOf(*diagram.resolved, cluster.key) == ClusterKind::Call))
         diagram.openedCalls.emplace(diagram.resolved->model[cluster.key.scope].function, cluster.key.calls);
     for (const NestedLayout& nested : cluster.layout->nested) {
         ClusterKey key{nested.layout->scope, cluster.key.calls, nested.layout->group};
         if (nested.call)
             key.calls.push_back(nested.call);
-        addCluster(diagram, {std::move(key), nested.layout, cluster.corner + nested.corner, id, cluster.depth + 1});
+        addCluster(diagram,
+            {std::move(key), nested.layout, cluster.corner + nested.corner, id, cluster.depth + 1,
+                cluster.shade + (nested.layout->kind == ClusterKind::Group ? 0 : 1)});
     }
 }
 
@@ -194,7 +217,8 @@ void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::v
     double area = 0;
     for (const LayoutPointer& layout : layouts | std::views::drop(1))
         area += layout->size.width() * layout->size.height();
-    const double rowWidth = std::max(functionRowWidth, 2 * std::sqrt(area));
+    const bool anyOpen = std::ranges::any_of(layouts | std::views::drop(1), &ClusterLayout::open);
+    const double rowWidth = std::max(anyOpen ? functionRowWidth : closedFunctionRowWidth, 2 * std::sqrt(area));
 
     QSizeF size(0, 0);
     QPointF next;
@@ -216,12 +240,13 @@ void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::v
 }
 
 /// The part of a view state that every layout depends on.
-ViewState layoutOptions(ViewState view)
+ViewState layoutOptions(const ViewState& view, const DrawingOptions& options)
 {
-    view.openDepth = 0;
-    view.functionsOpen = false;
-    view.chosen.clear();
-    return view;
+    return {.root = view.root,
+        .around = view.around,
+        .shortLists = view.shortLists,
+        .unfolded = options.foldShapes ? view.unfolded : std::set<NodeId>(),
+        .openLists = view.openLists};
 }
 
 } // namespace
@@ -231,6 +256,7 @@ struct DiagramBuilder::Memory {
     std::mutex turn;
     layout::Engine engine;
     std::optional<ShortNames> shortNames;
+    std::optional<Families> families;
     std::pair<ViewState, DrawingOptions> options;
     CachedLayouts kept;
 };
@@ -252,14 +278,16 @@ std::shared_ptr<const Diagram> DiagramBuilder::build(
 {
     Memory& memory = *m_memory;
     const std::scoped_lock lock(memory.turn);
-    if (!memory.shortNames)
+    if (!memory.shortNames) {
         memory.shortNames.emplace(memory.resolved->model);
-    if (const std::pair wanted(layoutOptions(view), options); std::exchange(memory.options, wanted) != wanted)
+        memory.families.emplace(*memory.resolved);
+    }
+    if (const std::pair wanted(layoutOptions(view, options), options); std::exchange(memory.options, wanted) != wanted)
         memory.kept.clear();
 
     const Excerpt excerpt(*memory.resolved, view.around);
     const TextMetrics metrics;
-    const Context context{*memory.resolved, view, options, excerpt, metrics, *memory.shortNames};
+    const Context context{*memory.resolved, view, options, excerpt, metrics, *memory.shortNames, *memory.families};
     const std::vector<ClusterKey> tops = topClusters(context);
 
     auto diagram = std::make_shared<Diagram>(Diagram{.resolved = memory.resolved, .view = view, .options = options});

@@ -8,8 +8,14 @@ struct DrawingOptions {
     bool showNames = false; ///< Node names under the operators.
     bool showTypes = false; ///< Result types where the edges leave their nodes.
     bool leftToRight = false;
+    bool groups = false;     ///< Otherwise every node stands directly in its scope or partition.
+    bool foldShapes = false; ///< Shape arithmetic, and the other things of docs/drawing.md that are mostly noise.
+    bool showAttributes = false;
 
     bool operator==(const DrawingOptions&) const = default;
 };
+
+/// What the window starts with.
+inline constexpr DrawingOptions overviewOptions{.groups = true, .foldShapes = true, .showAttributes = true};
 
 } // namespace scopelens

@@ -31,7 +31,7 @@ QString nameOf(const ResolvedModel& resolved, const Element& element)
             [&](NodeId node) { return nodeLabel(model, node); },
             [&](ValueId value) { return plainText(model[value].name); },
             [&](ReadId read) { return plainText(nameRead(model, resolved.names[read])); },
-            [&](GroupId group) { return plainText(resolved.groups[group].name); }},
+            [&](GroupId group) { return plainText(resolved.groups.modulePath(group)); }},
         element);
 }
 

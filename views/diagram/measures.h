@@ -16,5 +16,8 @@ inline constexpr double detailGap = 8;
 inline constexpr double gridHeader = 24;
 inline constexpr double cellGap = 7;
 inline constexpr double toggleSize = 12;
+inline constexpr double summaryLine = 14;
+/// How far the cards behind a stack or a list stick out.
+inline constexpr double stackDepth = 6;
 
 } // namespace scopelens::measures

@@ -138,6 +138,11 @@ Swatch Theme::owner() const
     return pick(dark, {0xe6eaf1, 0x6f7c91, 0x1c2430}, {0x2a303b, 0x76849a, 0xe6eaf0});
 }
 
+Swatch Theme::group() const
+{
+    return pick(dark, {0xeef2f8, 0x93a0b5, 0x1c2430}, {0x262d39, 0x66738a, 0xe6eaf0});
+}
+
 Swatch Theme::cluster(int depth) const
 {
     // Few shades, over and over: ever darker ones would leave no contrast.

@@ -37,6 +37,7 @@ struct Theme {
     Swatch note() const;
     Swatch owner() const;
     Swatch cluster(int depth) const;
+    Swatch group() const;
 };
 
 /// Tells the roles apart without colour.

@@ -8,46 +8,45 @@
 namespace scopelens {
 namespace {
 
-/// Up to this many nodes, a model opens whole.
-constexpr std::size_t readableNodes = 1000;
-constexpr std::size_t readableFunctions = 12;
-
 int levelBelowRoot(const ResolvedModel& resolved, const ViewState& view, ClusterKey cluster)
 {
     int level = 0;
-    for (; view.root != cluster; ++level) {
+    while (view.root != cluster) {
         auto parent = parentOf(resolved, cluster);
         if (!parent)
             break;
+        level += kindOf(resolved, cluster) == ClusterKind::Group ? 0 : 1;
         cluster = std::move(*parent);
     }
     return level;
 }
 
-} // namespace
-
-ViewState initialView(const ResolvedModel& resolved)
+ClusterKey sibling(ClusterKey cluster, GroupId group)
 {
-    const Model& model = resolved.model;
-    std::vector<std::size_t> nodesAtDepth;
-    for (const Scope& scope : model.scopes) {
-        const auto depth = static_cast<std::size_t>(scope.depth);
-        nodesAtDepth.resize(std::max(nodesAtDepth.size(), depth + 1));
-        nodesAtDepth[depth] += scope.function ? 0 : scope.nodes.size();
-    }
-
-    ViewState view{.shortLists = true};
-    view.functionsOpen = model.nodes.size() <= readableNodes && model.functions.size() <= readableFunctions;
-    std::size_t shown = nodesAtDepth.front();
-    for (std::size_t depth = 1; depth < nodesAtDepth.size(); ++depth) {
-        shown += nodesAtDepth[depth];
-        if (shown > readableNodes) {
-            view.openDepth = static_cast<int>(depth) - 1;
-            break;
-        }
-    }
-    return view;
+    cluster.group = group;
+    return cluster;
 }
+
+bool isStack(const ResolvedModel& resolved, GroupId group)
+{
+    return group && resolved.groups[group].kind == GroupKind::Stack;
+}
+
+/// Equal layers nearly always have equal trees; where they do not, as much as agrees is copied.
+void copyChoices(const ResolvedModel& resolved, ViewState& view, const ClusterKey& from, const ClusterKey& to)
+{
+    const std::vector<ClusterKey> sources = childrenOf(resolved, from);
+    const std::vector<ClusterKey> targets = childrenOf(resolved, to);
+    for (std::size_t child = 0; child < sources.size() && sources.size() == targets.size(); ++child) {
+        const bool open = isOpen(resolved, view, sources[child]);
+        if (open != isOpen(resolved, view, targets[child]))
+            view.chosen[targets[child]] = open;
+        if (open)
+            copyChoices(resolved, view, sources[child], targets[child]);
+    }
+}
+
+} // namespace
 
 bool isOpen(const ResolvedModel& resolved, const ViewState& view, const ClusterKey& cluster)
 {
@@ -55,6 +54,8 @@ bool isOpen(const ResolvedModel& resolved, const ViewState& view, const ClusterK
         return true;
     if (const auto choice = view.chosen.find(cluster); choice != view.chosen.end())
         return choice->second;
+    if (kindOf(resolved, cluster) == ClusterKind::Group)
+        return view.groupsOpen;
     if (resolved.model[cluster.scope].kind == ScopeKind::Function)
         return cluster.calls.empty() && view.functionsOpen;
     return view.openDepth == ViewState::allLevels || levelBelowRoot(resolved, view, cluster) <= view.openDepth;
@@ -63,11 +64,20 @@ bool isOpen(const ResolvedModel& resolved, const ViewState& view, const ClusterK
 ViewState revealing(const ResolvedModel& resolved, ViewState view, const ElementSet& elements, const CallPath& calls)
 {
     std::set<ClusterKey> holders;
-    for (const Element& element : elements) {
+    const auto addHolder = [&](const Element& element) {
         if (auto cluster = clusterOf(resolved, {element, calls}))
             holders.insert(std::move(*cluster));
+        if (const ReadId row = resolved.arithmetic.rowOf(nodeOf(resolved, element))) {
+            view.unfolded.insert(resolved.model[resolved.names[row].value].node);
+            holders.insert(*clusterOf(resolved, {row, calls}));
+        }
+    };
+    for (const Element& element : elements) {
+        addHolder(element);
         if (const auto* read = std::get_if<ReadId>(&element); read && resolved.names[*read].value)
-            holders.insert(*clusterOf(resolved, {resolved.names[*read].value, calls}));
+            addHolder(resolved.names[*read].value);
+        else if (const ReadId stand = readThatShows(resolved, element))
+            addHolder(stand);
     }
 
     const auto liesInRoot = [&](const ClusterKey& holder) {
@@ -84,6 +94,53 @@ ViewState revealing(const ResolvedModel& resolved, ViewState view, const Element
                 view.chosen[*cluster] = true;
         }
     }
+    return view;
+}
+
+ViewState toggling(const ResolvedModel& resolved, ViewState view, const ClusterKey& cluster)
+{
+    const bool open = !isOpen(resolved, view, cluster);
+    view.chosen[cluster] = open;
+    const GroupId outer = cluster.group ? resolved.groups[cluster.group].parent : GroupId();
+    const ClusterKey stack = open ? cluster : sibling(cluster, outer);
+    if (!isStack(resolved, stack.group) || view.spread.contains(stack) || stack == view.root)
+        return view;
+    if (const auto& layers = resolved.groups[stack.group].children; shownLayer(resolved, view, stack) == layers.size())
+        view.chosen[open ? sibling(stack, layers.front()) : stack] = open;
+    return view;
+}
+
+ViewState withAllOpen(ViewState view, bool open)
+{
+    view.openDepth = open ? ViewState::allLevels : 0;
+    view.functionsOpen = view.groupsOpen = open;
+    view.listsFunctions = view.listsFunctions || open;
+    view.spread.clear();
+    if (!open)
+        view.unfolded.clear();
+    // Calls open only one by one, so opening everything must not close them.
+    std::erase_if(view.chosen, [open](const auto& choice) { return !open || !choice.second; });
+    return view;
+}
+
+std::size_t shownLayer(const ResolvedModel& resolved, const ViewState& view, const ClusterKey& stack)
+{
+    const std::vector<GroupId>& layers = resolved.groups[stack.group].children;
+    const auto isShown = [&](GroupId layer) { return isOpen(resolved, view, sibling(stack, layer)); };
+    return static_cast<std::size_t>(std::ranges::find_if(layers, isShown) - layers.begin());
+}
+
+ViewState showingLayer(const ResolvedModel& resolved, ViewState view, const ClusterKey& stack, std::size_t layer)
+{
+    const std::vector<GroupId>& layers = resolved.groups[stack.group].children;
+    if (const std::size_t before = shownLayer(resolved, view, stack); before < layers.size())
+        copyChoices(resolved, view, sibling(stack, layers[before]), sibling(stack, layers[layer]));
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        view.chosen.erase(sibling(stack, layers[index]));
+        if ((index == layer) != view.groupsOpen)
+            view.chosen[sibling(stack, layers[index])] = index == layer;
+    }
+    view.spread.erase(stack);
     return view;
 }
 

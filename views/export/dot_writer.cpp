@@ -7,6 +7,8 @@
 
 #include <QTextStream>
 
+#include <set>
+
 namespace scopelens {
 namespace {
 
@@ -74,7 +76,17 @@ private:
     static bool isBox(const Item& item)
     {
         return item.kind == Kind::Node || item.kind == Kind::FrameTitle || item.kind == Kind::Input
-            || item.kind == Kind::Output || item.kind == Kind::Constant || item.kind == Kind::Unresolved;
+            || item.kind == Kind::Output || item.kind == Kind::Constant || item.kind == Kind::Unresolved
+            || item.kind == Kind::List;
+    }
+
+    /// The item itself, or the list that stands for it.
+    static ItemIndex boxAt(const ClusterLayout& layout, ItemIndex index)
+    {
+        ItemIndex list = index;
+        while (list > 0 && layout.items[list].hidden)
+            --list;
+        return layout.items[list].kind == Kind::List ? list : index;
     }
 
     Swatch swatchOf(const ClusterLayout& layout, const Item& item) const
@@ -97,17 +109,18 @@ private:
     {
         const Cluster& cluster = m_diagram.clusters[id];
         const ClusterLayout& layout = *cluster.layout;
-        const Swatch swatch = m_theme.cluster(cluster.depth);
+        const Swatch swatch = m_theme.cluster(cluster.shade);
         m_out << "subgraph cluster_" << id.index()
               << " {\ngraph [id=" << quoted(plainText(clusterPath(*m_diagram.resolved, cluster.key)))
               << ", label=" << quoted(tooltipOf(m_report, layout))
               << ", style=\"filled,rounded\", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line)
               << "]\n";
         if (!layout.open)
-            writeBox(nameOf(id, 0), layout.summary, layout.title, swatch);
+            writeBox(nameOf(id, 0), layout.summary, layout.title,
+                layout.kind == ClusterKind::Group ? m_theme.group() : swatch);
         for (ItemIndex index = 0; index < layout.items.size(); ++index) {
             const Item& item = layout.items[index];
-            if (!isBox(item))
+            if (!isBox(item) || boxAt(layout, index) != index)
                 continue;
             QStringList lines{item.text, item.detail};
             for (ItemIndex row = index + 1; row < layout.items.size() && layout.items[row].isRow(); ++row) {
@@ -122,27 +135,50 @@ private:
     std::optional<QString> boxOf(const ElementInstance& instance) const
     {
         const auto location = m_diagram.locate(instance);
-        if (!location || !location->item
-            || !isBox(m_diagram.clusters[location->cluster].layout->items[*location->item]))
+        if (!location)
             return std::nullopt;
-        return nameOf(location->cluster, *location->item);
+        const ClusterLayout& layout = *m_diagram.clusters[location->cluster].layout;
+        if (layout.kind == ClusterKind::Group && !layout.open)
+            return nameOf(location->cluster, 0);
+        if (!location->item || !isBox(layout.items[*location->item]))
+            return std::nullopt;
+        return nameOf(location->cluster, boxAt(layout, *location->item));
+    }
+
+    /// One edge from each box that feeds a closed group.
+    void writeGroupEdges(ClusterId id)
+    {
+        const Cluster& cluster = m_diagram.clusters[id];
+        for (const Port& port : cluster.layout->entries) {
+            std::set<QString> sources;
+            for (const ValueId value : port.values) {
+                if (const auto source = boxOf({value, cluster.key.calls}); source && sources.insert(*source).second)
+                    writeEdge(*source, nameOf(id, 0), port.captured);
+            }
+        }
+    }
+
+    void writeEdge(const QString& from, const QString& to, bool captured)
+    {
+        m_out << from << " -> " << to;
+        if (captured)
+            m_out << " [class=capture, penwidth=1.6, color=" << quoted(m_theme.capture()) << ']';
+        m_out << '\n';
     }
 
     void writeEdge(const Cluster& cluster, ReadId id, const QString& reader)
     {
         const Read& read = m_report.names()[id];
         const auto definition = boxOf({read.value ? Element(read.value) : Element(id), cluster.key.calls});
-        if (!definition || (!read.value && definition == reader))
-            return;
-        m_out << *definition << " -> " << reader;
-        if (read.captured())
-            m_out << " [class=capture, penwidth=1.6, color=" << quoted(m_theme.capture()) << ']';
-        m_out << '\n';
+        if (definition && (read.value || definition != reader))
+            writeEdge(*definition, reader, read.captured());
     }
 
     void writeEdges(ClusterId id)
     {
         const Cluster& cluster = m_diagram.clusters[id];
+        if (cluster.layout->kind == ClusterKind::Group && !cluster.layout->open)
+            writeGroupEdges(id);
         for (ItemIndex index = 0; index < cluster.layout->items.size(); ++index) {
             const Item& item = cluster.layout->items[index];
             if (const auto* node = std::get_if<NodeId>(&item.element); node && isBox(item)) {
@@ -151,10 +187,11 @@ private:
                         writeEdge(cluster, read, nameOf(id, index));
                 }
             } else if (const auto* read = std::get_if<ReadId>(&item.element); read && item.kind == Kind::Output) {
-                writeEdge(cluster, *read, nameOf(id, index));
+                const QString output = nameOf(id, boxAt(*cluster.layout, index));
+                writeEdge(cluster, *read, output);
                 const NodeId owner = m_report.model()[cluster.key.scope].owner;
                 if (const auto box = owner ? boxOf({owner, cluster.key.calls}) : std::nullopt)
-                    m_out << nameOf(id, index) << " -> " << *box << " [style=dotted]\n";
+                    m_out << output << " -> " << *box << " [style=dotted]\n";
             }
         }
     }

@@ -27,8 +27,13 @@ public:
         for (const Cluster& cluster : m_diagram.clusters)
             m_ids.add(plainText(clusterPath(*m_diagram.resolved, cluster.key)));
         for (const ClusterId cluster : m_diagram.clusters.ids()) {
+            if (isInsideItsScope(cluster))
+                m_groupsIn[m_diagram.clusters[cluster].parent].push_back(cluster);
+        }
+        for (const ClusterId cluster : m_diagram.clusters.ids()) {
             progress.report(static_cast<double>(cluster.index()) / static_cast<double>(m_diagram.clusters.size()));
-            writeCluster(cluster);
+            if (!isInsideItsScope(cluster))
+                writeCluster(cluster);
         }
         if (m_page.hasLegend()) {
             m_svg.openGroup("legend");
@@ -42,17 +47,41 @@ public:
     }
 
 private:
+    /// Scopes are siblings in the file. A group is written within its scope, as its nodes are.
+    bool isInsideItsScope(ClusterId id) const
+    {
+        return m_diagram.clusters[id].parent && m_diagram.clusters[id].layout->kind == ClusterKind::Group;
+    }
+
+    QString scopeIdOf(ClusterId id) const
+    {
+        while (isInsideItsScope(id))
+            id = m_diagram.clusters[id].parent;
+        const Cluster& cluster = m_diagram.clusters[id];
+        return cluster.layout->kind == ClusterKind::Group
+            ? plainText(clusterPath(*m_diagram.resolved, {cluster.key.scope, cluster.key.calls}))
+            : m_ids[id];
+    }
+
     void writeCluster(ClusterId id)
     {
         const Cluster& cluster = m_diagram.clusters[id];
         const ClusterLayout& layout = *cluster.layout;
         m_cluster = id;
-        m_placeholders.clear();
         m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
-        m_svg.openGroup(layout.open ? "scope" : "closed-scope");
-        m_svg.attribute("data-scope", m_ids[id]);
-        if (cluster.parent)
-            m_svg.attribute("data-parent", m_ids[cluster.parent]);
+        if (layout.kind == ClusterKind::Group) {
+            m_svg.openGroup(layout.open ? "group" : "closed-group");
+            m_svg.attribute("data-group", m_ids[id]);
+            m_svg.attribute("data-scope", scopeIdOf(id));
+            if (layout.repeat > 1)
+                m_svg.attribute("data-repeat", static_cast<int>(layout.repeat));
+        } else {
+            m_placeholders.clear();
+            m_svg.openGroup(layout.open ? "scope" : "closed-scope");
+            m_svg.attribute("data-scope", m_ids[id]);
+            if (cluster.parent)
+                m_svg.attribute("data-parent", scopeIdOf(cluster.parent));
+        }
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
         m_svg.enterGroup(tooltipOf(m_report, layout));
         m_renderer.drawCluster(m_svg, cluster);
@@ -69,10 +98,13 @@ private:
             }
         }
         for (ItemIndex item = 0; item < layout.items.size(); ++item) {
-            const bool shows = !layout.items[item].hidden || (highlighted && highlighted->items[item]);
+            const bool isCapture = layout.items[item].kind == Kind::InRow && layout.items[item].captured;
+            const bool shows = !layout.items[item].hidden || isCapture || (highlighted && highlighted->items[item]);
             if (shows && !isBackdrop(layout.items[item]) && layout.items[item].kind != Kind::FrameTitle)
                 writeItem(layout, item);
         }
+        for (const ClusterId group : m_groupsIn[id])
+            writeCluster(group);
         m_svg.closeGroup();
     }
 
@@ -92,7 +124,7 @@ private:
         m_svg.attribute("data-from",
             drawn != m_diagram.clusterByKey.end() ? m_ids[drawn->second]
                                                   : plainText(clusterPath(*m_diagram.resolved, home)));
-        m_svg.attribute("data-scope", m_ids[m_cluster]);
+        m_svg.attribute("data-scope", scopeIdOf(m_cluster));
         if (read.node)
             m_svg.attribute("data-node", m_model[read.node].position);
         m_svg.attribute("data-slot", read.slot);
@@ -100,6 +132,8 @@ private:
 
     void writeWire(const Wire& wire, bool highlighted)
     {
+        if (wire.hidden && !highlighted)
+            return;
         const bool isCapture = wire.kind == Wire::Kind::Capture;
         if (const Read* read = isCapture ? capturedRead(wire.target) : nullptr)
             openCapture(*read);
@@ -136,10 +170,12 @@ private:
     void writeItem(const ClusterLayout& layout, ItemIndex index)
     {
         const Item& item = layout.items[index];
+        if (item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element))
+            return;
         const auto* node = std::get_if<NodeId>(&item.element);
         const bool isFolded = item.kind == Kind::Folded || item.kind == Kind::More;
         const NodeId constant = item.kind == Kind::Constant || isFolded ? m_model[item.value].node : NodeId();
-        const Read* tagged = item.kind == Kind::Tag ? capturedRead(item.element) : nullptr;
+        const Read* tagged = item.kind == Kind::Tag || item.kind == Kind::InRow ? capturedRead(item.element) : nullptr;
 
         const bool isPlaceholder = openPlaceholder(layout, item);
         const bool nested = isPlaceholder && (tagged || constant);
@@ -149,7 +185,9 @@ private:
             openCapture(*tagged);
         else if (constant)
             openNode(isFolded ? "folded" : "node", constant);
-        else if (node && (item.kind == Kind::Node || item.kind == Kind::Frame))
+        else if (node
+            && (item.kind == Kind::Node || item.kind == Kind::Frame
+                || (item.kind == Kind::Port && layout.open && m_model[*node].bodies.empty() && !m_model[*node].callee)))
             openNode("node", *node);
         else if (!isPlaceholder)
             m_svg.openGroup(classOf(item));
@@ -168,12 +206,15 @@ private:
         case Kind::Folded:
         case Kind::More:
             return "folded";
+        case Kind::Arithmetic:
+            return "arithmetic";
         case Kind::Unresolved:
             return "unresolved";
         case Kind::Port:
             return "port";
         case Kind::Bundle:
         case Kind::Rest:
+        case Kind::List:
         case Kind::Grid:
             return "bundle";
         case Kind::Constant:
@@ -217,6 +258,7 @@ private:
     const Model& m_model;
     SvgSurface m_svg;
     Table<ClusterId, QString> m_ids;
+    Table<ClusterId, std::vector<ClusterId>> m_groupsIn{m_diagram.clusters.size()};
     ClusterId m_cluster;
     std::unordered_set<const Placeholder*> m_placeholders;
 };

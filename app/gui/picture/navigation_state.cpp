@@ -48,10 +48,35 @@ public:
             if (const auto same = carry(cluster))
                 carried.view.chosen[*same] = open;
         }
+        carried.view.spread.clear();
+        for (const ClusterKey& stack : old.view.spread) {
+            if (const auto same = carry(stack))
+                carried.view.spread.insert(*same);
+        }
+        carried.view.unfolded.clear();
+        for (const NodeId node : old.view.unfolded) {
+            if (const Element same = carry(node); same != Element())
+                carried.view.unfolded.insert(std::get<NodeId>(same));
+        }
+        carried.view.openLists.clear();
+        for (const Element& cell : old.view.openLists)
+            carried.view.openLists.insert(carry(cell));
+        // The new export may have grouped it otherwise.
+        if (!std::holds_alternative<GroupId>(carried.selection.element)
+            && !std::holds_alternative<ScopeId>(carried.selection.element) && wasShown(old))
+            carried.view = revealing(m_to, carried.view, {carried.selection.element}, carried.selection.calls);
         return carried;
     }
 
 private:
+    bool wasShown(const NavigationState& old) const
+    {
+        auto cluster = clusterOf(m_from, old.selection);
+        while (cluster && (isOpen(m_from, old.view, *cluster) || cluster->group))
+            cluster = parentOf(m_from, *cluster);
+        return !cluster;
+    }
+
     Element carry(const Element& old)
     {
         if (const auto* id = std::get_if<ReadId>(&old); id && m_from.names[*id].node) {
@@ -60,6 +85,14 @@ private:
             const auto* node = std::get_if<NodeId>(&reader);
             if (node && read.slot < std::ssize(m_to.model[*node].inputs))
                 return m_to.names.input(*node, read.slot);
+        }
+        if (const auto* id = std::get_if<ReadId>(&old); id && !m_from.names[*id].node) {
+            const Read& read = m_from.names[*id];
+            const Element scope = carry(read.scope);
+            const auto* same = std::get_if<ScopeId>(&scope);
+            if (same && read.slot < std::ssize(m_to.model[*same].outputs)
+                && m_to.model[*same].outputs[read.slot].name == nameRead(m_from.model, read))
+                return m_to.names.output(*same, read.slot);
         }
         const auto anchor = anchorOf(m_from, old);
         return anchor ? m_finder.find(*anchor) : Element();

@@ -5,6 +5,7 @@
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/instances.h"
+#include "views/diagram/overview.h"
 
 namespace scopelens {
 namespace {
@@ -30,8 +31,8 @@ PictureController::PictureController(
         [this](const ElementInstance& target) { select(target, RevealPolicy::IfItLeads); });
     connect(&canvas, &Canvas::toggleRequested, this, &PictureController::toggle);
     connect(&canvas, &Canvas::selectionToggleRequested, this, &PictureController::toggleSelected);
-    connect(
-        &canvas, &Canvas::restRequested, this, [this](const ElementInstance& first) { setShortLists(false, first); });
+    connect(&canvas, &Canvas::restRequested, this, &PictureController::openList);
+    connect(&canvas, &Canvas::layerRequested, this, &PictureController::showLayer);
     adopt(std::move(picture));
 }
 
@@ -70,15 +71,26 @@ void PictureController::select(const ElementInstance& target, RevealPolicy polic
 
 bool PictureController::leadsElsewhere(const ElementInstance& target, const Trace& trace) const
 {
-    if (const auto* read = std::get_if<ReadId>(&target.element); read && resolved().names[*read].captured())
+    const Model& model = resolved().model;
+    const auto isCaptured = [&](const Element& element) {
+        const auto* read = std::get_if<ReadId>(&element);
+        return read && resolved().names[*read].captured();
+    };
+    if (isCaptured(target.element))
         return true;
-    if (trace.elements.size() > mostRevealed)
+    if (const auto* read = std::get_if<ReadId>(&target.element)) {
+        const ValueId value = resolved().names[*read].value;
+        const auto place = m_diagram->locate(target);
+        return value && place && place->item
+            && m_diagram->clusters[place->cluster].layout->items[*place->item].kind == Item::Kind::Arithmetic;
+    }
+    // A closed group shows well enough that it reads a value. A closed scope is worth opening.
+    if (trace.elements.size() > mostRevealed || std::ranges::none_of(trace.elements, isCaptured))
         return false;
-    const ViewState opened = revealing(resolved(), view(), trace.elements, target.calls);
     std::size_t nodes = 0;
-    for (const auto& [cluster, open] : opened.chosen)
-        nodes += open && !isOpen(resolved(), view(), cluster) ? membersOf(resolved(), cluster).size() : 0;
-    return opened != view() && nodes <= mostOpenedByClick;
+    for (const auto& [cluster, open] : revealing(resolved(), view(), trace.elements, target.calls).chosen)
+        nodes += open && !cluster.group && !isOpen(resolved(), view(), cluster) ? model[cluster.scope].nodes.size() : 0;
+    return nodes > 0 && nodes <= mostOpenedByClick;
 }
 
 void PictureController::highlight(const Trace& trace, const ElementInstance& focus)
@@ -144,42 +156,80 @@ void PictureController::goTo(const QString& name, const QString& scopeId)
 
 void PictureController::toggle(const ClusterKey& cluster)
 {
-    ViewState toggled = view();
-    toggled.chosen[cluster] = !isOpen(resolved(), view(), cluster);
-    changeView(std::move(toggled), {});
+    changeView(toggling(resolved(), view(), cluster), {});
 }
 
 void PictureController::toggleAndShow(const ClusterKey& cluster)
 {
-    ViewState toggled = revealing(resolved(), view(), {cluster.element()}, cluster.calls);
-    toggled.chosen[cluster] = !isOpen(resolved(), view(), cluster);
-    changeView(std::move(toggled), [this, cluster] { m_canvas.reveal({cluster.element()}, cluster.instance()); });
+    ViewState toggled = view();
+    if (const auto outer = parentOf(resolved(), cluster))
+        toggled = revealing(resolved(), toggled, {outer->element()}, outer->calls);
+    changeView(toggling(resolved(), toggled, cluster),
+        [this, cluster] { m_canvas.reveal({cluster.element()}, cluster.instance()); });
 }
 
 void PictureController::toggleSelected()
 {
     ViewState toggled = view();
     const std::vector<ClusterKey> clusters = clustersOf(resolved(), selection());
-    for (const ClusterKey& cluster : clusters)
-        toggled.chosen[cluster] = !isOpen(resolved(), view(), clusters.front());
-    changeView(std::move(toggled), refocus());
+    if (clusters.empty())
+        return;
+    const bool wasOpen = isOpen(resolved(), view(), clusters.front());
+    for (const ClusterKey& cluster : clusters) {
+        if (isOpen(resolved(), toggled, cluster) == wasOpen)
+            toggled = toggling(resolved(), toggled, cluster);
+    }
+    const ClusterKey& first = clusters.front();
+    changeView(
+        std::move(toggled),
+        wasOpen ? refocus() : [this, first] { m_canvas.reveal({first.element()}, first.instance()); });
 }
 
 void PictureController::setAllOpen(bool open)
 {
-    ViewState all = view();
-    all.openDepth = open ? ViewState::allLevels : 0;
-    all.functionsOpen = open;
-    // Calls open only one by one, so opening everything must not close them.
-    std::erase_if(all.chosen, [open](const auto& choice) { return !open || !choice.second; });
-    changeView(std::move(all), {});
+    changeView(withAllOpen(view(), open), {});
 }
 
-void PictureController::setShortLists(bool shorten, const ElementInstance& focus)
+void PictureController::showOverview()
+{
+    m_layout.start([builder = m_builder, options = m_preferences.current().drawing](
+                       const Progress& progress) { return overview(*builder, options, {}, progress); },
+        [this](ViewState first) { moveTo({std::move(first)}, [this] { m_canvas.showStart(); }); });
+}
+
+void PictureController::showLayer(const ClusterKey& stack, std::optional<std::size_t> layer)
+{
+    ViewState changed = layer ? showingLayer(resolved(), view(), stack, *layer) : view();
+    if (!layer)
+        changed.spread.insert(stack);
+    changeView(std::move(changed), {});
+}
+
+void PictureController::setShortLists(bool shorten)
 {
     ViewState changed = view();
     changed.shortLists = shorten;
-    changeView(std::move(changed), [this, focus] { m_canvas.reveal({}, focus); });
+    changed.openLists.clear();
+    changeView(std::move(changed), refocus());
+}
+
+void PictureController::openList(const ElementInstance& cell)
+{
+    ViewState changed = view();
+    changed.openLists.insert(cell.element);
+    changeView(std::move(changed), [this, cell] { m_canvas.reveal({}, cell); });
+}
+
+bool PictureController::canRefold() const
+{
+    return m_diagram->options.foldShapes && !view().unfolded.empty();
+}
+
+void PictureController::refold()
+{
+    ViewState changed = view();
+    changed.unfolded.clear();
+    changeView(std::move(changed), refocus());
 }
 
 void PictureController::viewAlone(const std::optional<ClusterKey>& cluster)

@@ -51,8 +51,12 @@ public:
     void toggleAndShow(const ClusterKey& cluster);
     void toggleSelected();
     void setAllOpen(bool open);
-    /// Then brings `focus` into view.
-    void setShortLists(bool shorten, const ElementInstance& focus);
+    /// Returns to what was open at first.
+    void showOverview();
+    void setShortLists(bool shorten);
+    /// Whether any arithmetic has been unfolded.
+    bool canRefold() const;
+    void refold();
     /// Without a cluster, shows the whole model again.
     void viewAlone(const std::optional<ClusterKey>& cluster);
     void back();
@@ -67,6 +71,8 @@ private:
 
     bool leadsElsewhere(const ElementInstance& target, const Trace& trace) const;
     void reveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal);
+    void showLayer(const ClusterKey& stack, std::optional<std::size_t> layer);
+    void openList(const ElementInstance& cell);
     void changeView(ViewState view, CameraMove move);
     NavigationState here() const;
     void moveTo(NavigationState there, CameraMove move);

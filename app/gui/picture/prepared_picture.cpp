@@ -2,6 +2,7 @@
 
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
+#include "views/diagram/overview.h"
 #include "views/widgets/job.h"
 
 namespace scopelens {
@@ -14,7 +15,7 @@ PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const Dr
     if (before) {
         journey.history.carryOver(journey.here, *before->resolved, *journey.resolved);
     } else {
-        journey.here.view = initialView(*journey.resolved);
+        journey.here.view = overview(*builder, options, {}, progress);
     }
     auto diagram = freedInBackground(builder->build(journey.here.view, options, progress));
     return {std::move(journey), std::move(builder), std::move(diagram)};

@@ -91,7 +91,7 @@ private:
         case 2:
             return wideModel(20);
         default:
-            return randomModel(m_random(), {.nodes = below(2) == 0 ? 8 : 120});
+            return withRandomModules(randomModel(m_random(), {.nodes = below(2) == 0 ? 8 : 120}), 1);
         }
     }
 
@@ -169,7 +169,8 @@ private:
             "Home", "Alt+Left", "Alt+Left", "Alt+Right", "Alt+Up", "Ctrl+[", "Ctrl+]", "Ctrl+K", "Ctrl+L",
             "Ctrl+Shift+L", "Ctrl+D", "Ctrl+U", "Ctrl+Shift+U", "Ctrl+P", "Ctrl+N", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+F",
             "F3", "Ctrl+Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Alt+0", "Alt+1", "Alt+2",
-            "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W"};
+            "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W", "Alt+9", "Alt+Shift+S",
+            "Alt+Shift+A", "Ctrl+Home", "Ctrl+Shift+K"};
         QTest::keySequence(focused(), QKeySequence(oneOf(keys)));
     }
 

@@ -179,7 +179,7 @@ private slots:
         SKIP_WITHOUT_CORPUS();
         const auto report = reportOf(resolve(corpusPath("public/glow/glow_custom_dag_multi_op.onnxtxt")));
         QStringList table;
-        for (const FunctionRoles& partition : report->roles.groups) {
+        for (const FunctionRoles& partition : report->roles.partitions) {
             QStringList row{functionLabel(*report->resolved, partition)};
             for (const char* name : {"mm0_in", "mm1_in", "add_in", "tmp_mm_out", "tmp_add_out", "res"})
                 row.append(describe(partition, name));

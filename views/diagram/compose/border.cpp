@@ -1,9 +1,11 @@
 #include "views/diagram/compose/border.h"
 
 #include "model/analysis/bindings.h"
+#include "model/analysis/glow.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
+#include "views/diagram/compose/capture_ports.h"
 #include "views/diagram/compose/frame.h"
 #include "views/diagram/compose/title_room.h"
 
@@ -12,7 +14,6 @@
 namespace scopelens::compose {
 namespace {
 
-constexpr double widestTitle = 320;
 constexpr double portPitch = 16;
 constexpr double closedHeight = 50;
 
@@ -30,14 +31,6 @@ Border partitionBorder(const Context& context, const GroupBorder& partition)
     std::erase_if(border.inputs, isLeftOut);
     std::erase_if(border.outputs, isLeftOut);
     return border;
-}
-
-std::size_t nodesWithin(const Model& model, ScopeId scope)
-{
-    std::size_t count = model[scope].nodes.size();
-    for (const ScopeId child : model[scope].children)
-        count += nodesWithin(model, child);
-    return count;
 }
 
 std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots)
@@ -58,6 +51,8 @@ std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots)
 
 Border borderOf(const Context& context, const ClusterKey& cluster)
 {
+    if (kindOf(context.resolved, cluster) == ClusterKind::Group)
+        return {};
     if (cluster.group)
         return partitionBorder(
             context, scopelens::borderOf(context.model, context.names, context.resolved.groups, cluster.group));
@@ -76,7 +71,9 @@ Border borderOf(const Context& context, const ClusterKey& cluster)
             if (binding.bodyInput >= 0) {
                 BorderSlot& input = border.inputs[binding.bodyInput];
                 const bool fed = binding.nodeInput >= 0 && !context.model[owner].inputs[binding.nodeInput].empty();
-                input.wired = binding.carried() || (fed && binding.kind != Binding::Kind::Counter);
+                input.wired = binding.carried()
+                    || (fed && binding.kind != Binding::Kind::Counter
+                        && !context.folding.passesWeight(owner, binding.nodeInput));
                 input.unmatched = unmatched;
             }
             if (binding.bodyOutput >= 0) {
@@ -102,20 +99,30 @@ void addToPort(Port& port, const BorderSlot& slot)
 ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, bool open)
 {
     const Model& model = context.model;
-    const Group* partition = cluster.group ? &context.resolved.groups[cluster.group] : nullptr;
-    ClusterLayout layout{.scope = cluster.scope, .group = cluster.group, .open = open};
+    const Group* group = cluster.group ? &context.resolved.groups[cluster.group] : nullptr;
+    ClusterLayout layout{
+        .scope = cluster.scope, .group = cluster.group, .kind = kindOf(context.resolved, cluster), .open = open};
     layout.title = context.metrics.elided(
-        partition ? plainText(partition->name) : scopeTitle(model, cluster.scope), Face::Name, widestTitle);
+        group ? clusterTitle(context.resolved, cluster) : scopeTitle(model, cluster.scope), Face::Name, widestTitle);
+    if (model[cluster.scope].kind == ScopeKind::Function && !group && layout.title.contains(u'…'))
+        layout.title =
+            context.metrics.elided(plainText(model[model[cluster.scope].function].name), Face::Name, widestTitle);
+    if (group && group->kind == GroupKind::Stack)
+        layout.repeat = group->children.size();
     if (!open) {
-        layout.summary = counted(partition ? partition->nodes.size() : nodesWithin(model, cluster.scope), "node");
+        layout.summary = counted(group ? group->size : nodesWithin(model, cluster.scope), "node");
         if (const std::size_t captures = context.names.captures(cluster.scope).size(); captures > 0)
             layout.summary += ", " + counted(captures, "capture");
     } else if (!context.excerpt.whole()) {
-        const std::vector<NodeId> nodes = membersOf(context.resolved, cluster);
+        const std::vector<NodeId> nodes = membersOf(context.resolved, cluster, false);
         const auto shown = std::ranges::count_if(nodes, [&](NodeId node) { return context.excerpt.has(node); });
         if (shown < std::ssize(nodes))
             layout.summary = QString::number(shown) + " of " + counted(nodes.size(), "node");
     }
+    if (const std::string device = layout.kind == ClusterKind::Partition ? glow::deviceOf(model, group->name) : "";
+        !device.empty())
+        layout.summary += (layout.summary.isEmpty() ? "on " : " on ")
+            + context.metrics.elided(plainText(device), Face::Detail, widestTitle);
     return layout;
 }
 
@@ -135,7 +142,9 @@ ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster)
     layout.exits = closedPorts(border.outputs);
     if (context.excerpt.whole()) {
         const std::vector<ValueId>& captures = context.names.captures(cluster.scope);
-        if (captures.size() > mostLooseLines) {
+        if (context.sortsBundles) {
+            std::ranges::move(capturePorts(context, captures, mostLooseLines), std::back_inserter(layout.entries));
+        } else if (captures.size() > mostLooseLines) {
             layout.entries.push_back({.bundle = true, .captured = true, .values = captures});
         } else {
             for (const ValueId value : captures)
@@ -159,6 +168,7 @@ ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster)
             const Element element =
                 value && port.captured ? context.names.firstReadWithin(cluster.scope, value) : layout.element();
             layout.items.push_back(portItem(context, {port.across, along}, element, value, port.captured));
+            layout.items.back().hidden = port.quiet;
         }
     };
     placePorts(layout.entries, 0);

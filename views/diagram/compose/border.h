@@ -22,6 +22,8 @@ Border borderOf(const Context& context, const ClusterKey& cluster);
 /// Adds a slot to what crosses at a port.
 void addToPort(Port& port, const BorderSlot& slot);
 
+inline constexpr double widestTitle = 320;
+
 /// A cluster's layout with its identity, title and summary filled in.
 ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, bool open);
 /// Of the toggle and the title, and of the summary where it stands beside them.

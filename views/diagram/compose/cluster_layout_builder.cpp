@@ -1,5 +1,6 @@
 #include "views/diagram/compose/cluster_layout_builder.h"
 
+#include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/shapes.h"
 #include "views/diagram/compose/title_room.h"
@@ -12,12 +13,49 @@ namespace {
 
 using Kind = Item::Kind;
 
-constexpr double padding = 16;
+constexpr double scopePadding = 16;
+constexpr double groupPadding = 10;
+constexpr double buttonGap = 3;
 constexpr double belowTitle = 10;
 
 QPointF toPoint(layout::Point point)
 {
     return {point.x, point.y};
+}
+
+/// For an open stack. They follow from which layers are drawn, as its layout does.
+std::vector<Item> layerButtons(
+    const Context& context, const Group& stack, const ClusterLayout& layout, const std::vector<Frame>& frames)
+{
+    std::vector<const ClusterLayout*> open;
+    for (const Frame& frame : frames) {
+        if (frame.nested.front().layout->open)
+            open.push_back(frame.nested.front().layout.get());
+    }
+    std::vector<Item> buttons;
+    double left = 0;
+    const auto add = [&](Kind kind, const QString& text) {
+        const double width = std::max(titleHeight, std::ceil(context.metrics.width(text, Face::Name)) + 12);
+        buttons.push_back(
+            {.kind = kind, .rect = {left, 1, width, titleHeight - 2}, .element = layout.group, .text = text});
+        left += width + buttonGap;
+    };
+    // The room is that of the longest name, so that the buttons stay in place from layer to layer.
+    if (open.size() == 1) {
+        add(Kind::PreviousLayer, "‹");
+        add(Kind::ChooseLayer,
+            context.metrics.elided(
+                plainText(context.resolved.groups[stack.children.back()].name), Face::Name, widestTitle / 2)
+                + " ▾");
+        buttons.back().text =
+            context.metrics.elided(open.front()->title + " ▾", Face::Name, buttons.back().rect.width() - 4);
+        add(Kind::NextLayer, "›");
+    }
+    if (frames.size() < stack.children.size())
+        add(Kind::SpreadLayers, "show all");
+    else if (open.size() != 1 || frames.size() > 3)
+        add(Kind::GatherLayers, "show one");
+    return buttons;
 }
 
 } // namespace
@@ -26,6 +64,11 @@ ClusterLayoutBuilder::ClusterLayoutBuilder(const Context& context, const Cluster
     : m_context(&context), m_plan(planCluster(context, cluster, std::move(frames))),
       m_layout(blankLayout(context, cluster, true))
 {
+    const auto isPort = [](const Block& block) { return block.label.kind == Kind::Port; };
+    if (context.options.foldShapes && m_layout.title.endsWith("_branch") && std::ranges::all_of(m_plan.blocks, isPort))
+        m_layout.title.truncate(m_layout.title.lastIndexOf(u'_'));
+    if (m_layout.repeat > 1 && context.grouped)
+        m_buttons = layerButtons(context, context.resolved.groups[cluster.group], m_layout, m_plan.frames);
     std::size_t items = 0;
     for (const Block& block : m_plan.blocks)
         items += block.label.kind == Kind::Frame ? m_plan.frames[block.frame].items.size() : 1 + block.parts.size();
@@ -59,7 +102,11 @@ layout::Graph ClusterLayoutBuilder::graph()
     std::vector<std::optional<Origin>> firstOrigins(m_sizes.size());
     std::map<std::pair<BlockIndex, Origin>, layout::Index> otherNets;
     for (const Flow& flow : m_plan.flows) {
-        const Origin origin(flow.from.port, flow.wire.value);
+        // What leaves a bundle shares its trunk.
+        const Label& source = m_plan.blocks[flow.from.box].label;
+        const bool isBundle =
+            source.kind == Kind::Bundle || source.kind == Kind::Port || m_plan.blocks[flow.from.box].compact;
+        const Origin origin(flow.from.port, isBundle ? ValueId() : flow.wire.value);
         std::optional<Origin>& first = firstOrigins[flow.from.box];
         if (!first)
             first = origin;
@@ -79,11 +126,14 @@ ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
     lines.reserve(m_plan.entries.size());
     for (const auto& [block, port] : m_plan.entries)
         lines.push_back(drawing.corners[block].x + portSize / 2);
-    const TitleRoom room = makeTitleRoom(titleWidthOf(*m_context, m_layout), lines, drawing.width, padding, axes);
+    const double padding = m_layout.kind == ClusterKind::Group ? groupPadding : scopePadding;
+    const double buttons = m_buttons.empty() ? 0 : buttonGap + m_buttons.back().rect.right();
+    const TitleRoom room =
+        makeTitleRoom(titleWidthOf(*m_context, m_layout) + buttons, lines, drawing.width, padding, axes);
     const QPointF origin = room.content + QPointF(0, m_plan.entries.empty() ? belowTitle : 0);
     const double length =
         std::max(room.least.height(), origin.y() + drawing.height + (m_plan.exits.empty() ? padding : belowTitle));
-    m_layout.titleRect = room.title;
+    m_layout.titleRect = room.title.adjusted(0, 0, -buttons, 0);
     m_layout.size = axes(QSizeF(room.least.width(), length));
     for (const layout::Band& band : drawing.bands)
         m_layout.bands.emplace_back(
@@ -107,8 +157,12 @@ ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
     placeItems(corners);
     for (const HiddenFlow& flow : m_plan.hidden) {
         const auto to = static_cast<ItemIndex>(m_firstItems[flow.to] + (flow.part ? *flow.part + 1 : 0));
-        m_layout.hiddenLines.push_back({to, m_firstItems[flow.from.box], flow.from.port, flow.value, flow.target});
+        m_layout.hiddenLines.push_back(
+            {to, m_firstItems[flow.from.box], flow.from.port, flow.value, flow.target, flow.toPort});
     }
+    for (Item& button : m_buttons)
+        m_layout.items.emplace_back(std::move(button))
+            .rect.translate(m_layout.titleRect.topRight() + QPointF(buttonGap, 0));
     listAnchors();
     indexLayout(m_layout);
     return std::move(m_layout);
@@ -164,6 +218,13 @@ void ClusterLayoutBuilder::placeWires(const layout::Drawing& drawing, QPointF or
 
 void ClusterLayoutBuilder::listAnchors()
 {
+    // The dot of an Identity that has no box, and the port of its output.
+    const auto isPassedOn = [this](const Item& item) {
+        const auto* read = std::get_if<ReadId>(&item.element);
+        const bool isOutput =
+            read && *read && !m_context->names[*read].node && m_context->names[*read].scope == m_layout.scope;
+        return item.kind == Kind::Port && (isOutput || std::holds_alternative<NodeId>(item.element));
+    };
     // Where an element is drawn twice, the first of these counts.
     std::vector<std::pair<Element, ItemIndex>>& anchors = m_layout.anchors;
     std::vector<std::pair<Element, ItemIndex>> fallbacks;
@@ -171,10 +232,12 @@ void ClusterLayoutBuilder::listAnchors()
         const Item& item = m_layout.items[index];
         const bool defines = item.kind == Kind::Constant || item.kind == Kind::Input;
         const bool folded = item.kind == Kind::Folded || item.kind == Kind::More;
-        if (item.kind == Kind::Captured || item.kind == Kind::Unresolved || item.kind == Kind::Alias)
+        if (item.kind == Kind::Captured || item.kind == Kind::Unresolved || item.kind == Kind::Alias
+            || isPassedOn(item))
             fallbacks.emplace_back(item.element, index);
         else if (defines || folded || item.kind == Kind::Node || item.kind == Kind::FrameTitle
-            || item.kind == Kind::Output || item.kind == Kind::Tag)
+            || item.kind == Kind::Output || item.kind == Kind::Tag || item.kind == Kind::Arithmetic
+            || item.kind == Kind::InRow)
             anchors.emplace_back(item.element, index);
         if (folded)
             fallbacks.emplace_back(item.value, index);

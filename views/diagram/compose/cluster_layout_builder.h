@@ -20,6 +20,7 @@ private:
     const Context* m_context;
     Plan m_plan;
     ClusterLayout m_layout;
+    std::vector<Item> m_buttons;         ///< From the end of the title.
     std::vector<layout::Index> m_nets;   ///< Of each flow.
     std::vector<QSizeF> m_sizes;         ///< Of each block, on the flow's axes.
     std::vector<ItemIndex> m_firstItems; ///< Of each block, and then the end.

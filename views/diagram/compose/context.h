@@ -3,6 +3,7 @@
 #include "model/analysis/resolved_model.h"
 #include "views/diagram/cluster_layout.h"
 #include "views/diagram/compose/excerpt.h"
+#include "views/diagram/compose/folding.h"
 #include "views/diagram/compose/operand_names.h"
 #include "views/diagram/compose/short_names.h"
 #include "views/diagram/drawing_options.h"
@@ -19,11 +20,17 @@ struct Context {
     const Excerpt& excerpt;
     const TextMetrics& metrics;
     const ShortNames& shortNames;
+    const Families& families;
 
     const Model& model = resolved.model;
     const Names& names = resolved.names;
     const Axes axes{options.leftToRight};
     const OperandNames operandNames{model};
+    const Folding folding{resolved, view, options, families};
+    /// An excerpt is too small for groups.
+    const bool grouped = options.groups && excerpt.whole();
+    /// Whether families, weights and small constants each travel in a bundle of their own.
+    const bool sortsBundles = options.groups || options.foldShapes;
 };
 
 /// More lines than this at one place become a bundle, a grid or tags.

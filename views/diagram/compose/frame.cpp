@@ -1,6 +1,7 @@
 #include "views/diagram/compose/frame.h"
 
 #include "model/analysis/bindings.h"
+#include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/compose/title_room.h"
 #include "views/layout/lanes.h"
@@ -18,6 +19,8 @@ constexpr double bodyGap = 16;
 constexpr double loosePitch = 14;
 constexpr double laneClearance = 12;
 constexpr std::size_t longestTitle = 32;
+/// More carried values than this go back on one line.
+constexpr std::size_t mostCarriedLines = 2;
 
 /// One port of the frame, and the ports of bodies that it is wired to.
 struct Junction {
@@ -29,6 +32,7 @@ struct Junction {
     std::vector<Branch> branches;
     bool bundle = false;
     bool captured = false;
+    bool quiet = false;
     std::vector<Cargo> cargo; ///< For an exit, only the values.
 
     double across() const { return branches.front().across; }
@@ -160,17 +164,20 @@ private:
                         .target = m_context.names.output(layout.scope, *carried)}});
             }
         }
-        return m_carried.size() - carriedBefore;
+        const std::size_t carried = m_carried.size() - carriedBefore;
+        return carried > mostCarriedLines ? 1 : carried;
     }
 
     void wireCapture(std::size_t body, const Port& port)
     {
-        Junction& junction = m_entries[{true, port.bundle ? bundleKey : port.values.front().index()}];
+        Junction& junction = m_entries[{true, port.bundle ? bundleKey - port.channel : port.values.front().index()}];
         junction.captured = true;
+        junction.quiet = port.quiet;
         junction.bundle = port.bundle;
         for (const ValueId value : port.values)
             junction.cargo.push_back({value, {}});
-        Wire wire{.kind = Wire::Kind::Capture, .bundle = port.bundle, .target = layoutOf(body).scope};
+        Wire wire{
+            .kind = Wire::Kind::Capture, .bundle = port.bundle, .target = layoutOf(body).scope, .hidden = port.quiet};
         if (port.bundle)
             wire.bundled = port.values;
         else
@@ -221,6 +228,11 @@ private:
         }
     }
 
+    bool passesWeight(std::size_t slot) const
+    {
+        return m_context.folding.passesWeight(m_owner, static_cast<int>(slot));
+    }
+
     /// The inputs that enter no body, such as a condition. Their lines end above the title.
     std::vector<std::size_t> looseInputs() const
     {
@@ -228,7 +240,7 @@ private:
         for (std::size_t slot = 0; slot < m_node.inputs.size(); ++slot) {
             const bool wanted = m_context.excerpt.whole() || slot == 0 || m_inputUnmatched[slot]
                 || m_context.excerpt.has(m_context.names.input(m_owner, slot));
-            if (!m_inputWired[slot] && !m_node.inputs[slot].empty() && wanted)
+            if (!m_inputWired[slot] && !m_node.inputs[slot].empty() && wanted && !passesWeight(slot))
                 loose.push_back(slot);
         }
         return loose;
@@ -237,8 +249,12 @@ private:
     TitleRoom placeTitle(double contentWidth)
     {
         Item title{.kind = Item::Kind::FrameTitle, .element = m_owner, .text = shortened(m_node.opType, longestTitle)};
-        if (!m_node.name.empty())
-            title.detail = m_context.shortNames.of(m_node.name, m_node.scope);
+        title.detail = m_node.name.empty() ? u'#' + QString::number(m_node.position)
+                                           : m_context.shortNames.of(m_node.name, m_node.scope);
+        const auto positions = std::views::iota(std::size_t{0}, m_node.inputs.size());
+        if (const auto weights =
+                std::ranges::count_if(positions, [this](std::size_t slot) { return passesWeight(slot); }))
+            title.detail += ", with " + counted(weights, "weight");
         const bool closedCall = m_node.callee && !m_frame.nested.back().call;
         const double textWidth =
             m_context.metrics.width(title.text, Face::Title) + m_context.metrics.width(title.detail, Face::Detail) + 16;
@@ -304,9 +320,13 @@ private:
             element = m_context.names.firstReadWithin(layoutOf(junction.branches.front().body).scope, first.value);
         m_frame.items.push_back(
             portItem(m_context, centre, element, junction.bundle ? ValueId() : first.value, junction.captured));
+        m_frame.items.back().hidden = junction.quiet;
         if (entering) {
-            m_frame.entries.push_back(
-                {.across = centre.x(), .bundle = junction.bundle, .cargo = std::move(junction.cargo)});
+            m_frame.entries.push_back({.across = centre.x(),
+                .bundle = junction.bundle,
+                .cargo = std::move(junction.cargo),
+                .captured = junction.captured,
+                .quiet = junction.quiet});
         } else {
             FrameExit& exit = m_frame.exits.emplace_back(FrameExit{centre.x()});
             std::ranges::transform(junction.cargo, std::back_inserter(exit.values), &Cargo::value);
@@ -317,17 +337,48 @@ private:
     void drawCarriedPairs()
     {
         std::ranges::sort(m_carried, {}, [](const CarriedPair& pair) { return std::pair(pair.body, -pair.from); });
-        double margin = 0;
-        for (std::size_t index = 0; index < m_carried.size(); ++index) {
-            CarriedPair& pair = m_carried[index];
-            margin = index > 0 && m_carried[index - 1].body == pair.body ? margin + laneGap : laneGap;
-            const QRectF body(QPointF(m_shift + m_bodyLefts[pair.body], m_bodyTop), sizeOf(pair.body));
-            const QRectF ring = body.adjusted(0, -margin - laneGap, margin, margin + laneGap / 2);
-            const double from = body.left() + pair.from;
-            const double to = body.left() + pair.to;
-            pair.wire.points = m_context.axes(QPolygonF({QPointF(from, body.bottom()), QPointF(from, ring.bottom()),
-                ring.bottomRight(), ring.topRight(), QPointF(to, ring.top()), QPointF(to, body.top() - portSize / 2)}));
-            m_frame.wires.push_back(std::move(pair.wire));
+        for (auto first = m_carried.begin(); first != m_carried.end();) {
+            const auto pairs = std::ranges::equal_range(m_carried, first->body, {}, &CarriedPair::body);
+            const bool bundled = pairs.size() > mostCarriedLines;
+            double margin = laneGap;
+            for (CarriedPair& pair : pairs) {
+                pair.wire.points = ringOf(pair, margin);
+                pair.wire.hidden = bundled;
+                m_frame.wires.push_back(pair.wire);
+                margin += bundled ? 0 : laneGap;
+            }
+            if (bundled)
+                drawCarriedBundle(pairs);
+            first = pairs.end();
+        }
+    }
+
+    QPolygonF ringOf(const CarriedPair& pair, double margin) const
+    {
+        const QRectF body(QPointF(m_shift + m_bodyLefts[pair.body], m_bodyTop), sizeOf(pair.body));
+        const QRectF ring = body.adjusted(0, -margin - laneGap, margin, margin + laneGap / 2);
+        const double from = body.left() + pair.from;
+        const double to = body.left() + pair.to;
+        return m_context.axes(QPolygonF({QPointF(from, body.bottom()), QPointF(from, ring.bottom()), ring.bottomRight(),
+            ring.topRight(), QPointF(to, ring.top()), QPointF(to, body.top() - portSize / 2)}));
+    }
+
+    /// One ring for all, and a short branch onto it and off it for each pair. A pair's own ring shows when it is
+    /// traced.
+    void drawCarriedBundle(std::span<const CarriedPair> pairs)
+    {
+        const CarriedPair outermost{
+            pairs.front().body, pairs.back().from, std::ranges::min(pairs, {}, &CarriedPair::to).to};
+        m_frame.wires.push_back({.kind = Wire::Kind::Carry, .target = m_owner, .points = ringOf(outermost, laneGap)});
+        for (const CarriedPair& pair : pairs) {
+            const QPolygonF& ring = pair.wire.points;
+            const QPointF along = m_context.axes(QPointF(laneGap, 0));
+            Wire branch{.kind = Wire::Kind::Carry, .value = pair.wire.value, .target = pair.wire.target};
+            branch.points = QPolygonF({ring[0], ring[1], ring[1] + along});
+            m_frame.wires.push_back(branch);
+            branch.points = QPolygonF({ring[4] + along, ring[4], ring[5]});
+            branch.arrow = true;
+            m_frame.wires.push_back(branch);
         }
     }
 
@@ -346,7 +397,7 @@ private:
     void addLooseExits(double width, double length)
     {
         FrameExit loose{std::round(width / 2)};
-        const auto isTaken = [&](const FrameExit& exit) { return std::abs(exit.across - loose.across) < portSize; };
+        const auto isTaken = [&](const FrameExit& exit) { return std::abs(*exit.across - *loose.across) < portSize; };
         if (std::ranges::any_of(m_frame.exits, isTaken))
             loose.across = framePadding;
         for (std::size_t slot = 0; slot < m_node.outputs.size(); ++slot) {
@@ -356,7 +407,7 @@ private:
             const auto wired = m_exits.find({false, m_exitsBundled ? bundleKey : static_cast<std::int64_t>(slot)});
             if (m_outputUnmatched[slot])
                 addUnmatchedPort(
-                    {m_outputWired[slot] ? m_shift + wired->second.across() : loose.across, length}, value);
+                    {m_outputWired[slot] ? m_shift + wired->second.across() : *loose.across, length}, value);
             if (!m_outputWired[slot])
                 loose.values.push_back(value);
         }
@@ -398,13 +449,21 @@ Frame frameAlone(NestedLayout body)
 {
     const ClusterLayout& layout = *body.layout;
     Frame frame{.element = layout.element(), .size = layout.size};
+    const bool isGroup = layout.kind == ClusterKind::Group;
+    const auto placeOf = [&](const Port& port) {
+        return isGroup && !layout.open ? std::nullopt : std::optional(port.across);
+    };
     for (const Port& port : layout.entries) {
-        FrameEntry& entry = frame.entries.emplace_back(FrameEntry{.across = port.across, .bundle = port.bundle});
+        FrameEntry& entry = frame.entries.emplace_back(FrameEntry{.across = placeOf(port),
+            .bundle = port.bundle,
+            .last = !placeOf(port),
+            .captured = port.captured,
+            .quiet = port.quiet});
         for (const ValueId value : port.values)
             entry.cargo.push_back({value, {}});
     }
     for (const Port& port : layout.exits)
-        frame.exits.push_back({port.across, port.values});
+        frame.exits.push_back({placeOf(port), port.values});
     frame.nested.push_back(std::move(body));
     return frame;
 }

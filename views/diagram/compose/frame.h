@@ -11,14 +11,16 @@ struct Cargo {
 };
 
 struct FrameEntry {
-    double across = 0;
+    std::optional<double> across; ///< Absent where a line may end anywhere.
     bool bundle = false;
     bool last = false; ///< The line goes no further.
     std::vector<Cargo> cargo;
+    bool captured = false;
+    bool quiet = false;
 };
 
 struct FrameExit {
-    double across = 0;
+    std::optional<double> across;
     std::vector<ValueId> values;
 };
 
@@ -34,7 +36,7 @@ struct Frame {
 };
 
 Frame frameOwner(const Context& context, NodeId owner, std::vector<NestedLayout> bodies);
-/// For a cluster that no node owns, such as a training graph or a partition: just the cluster.
+/// For a cluster that no node owns, such as a training graph or a group: just the cluster.
 Frame frameAlone(NestedLayout body);
 
 /// A dot on a border, given on the flow's axes.

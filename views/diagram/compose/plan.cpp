@@ -26,14 +26,26 @@ Planner::Planner(const Context& context, const ClusterKey& cluster, std::vector<
 
 Plan Planner::plan()
 {
-    const std::vector<NodeId> nodes = membersOf(m_context.resolved, m_cluster);
+    const std::vector<NodeId> nodes = membersOf(m_context.resolved, m_cluster, m_context.grouped);
     m_usage.reserve(nodes.size());
+    m_bundlesOutputs = bundles(m_border.outputs);
     addNodesAndFrames(nodes);
-    m_large = m_plan.blocks.size() > largeCluster || m_uses.size() + m_border.outputs.size() > 3 * largeCluster;
-    addOutputs();
-    countUses();
-    addInputs();
-    addCaptures();
+    const auto isLine = [&](const Use& use) { return !use.bundled && !use.inRow && !isGroup(use.to.box); };
+    const std::size_t lines =
+        m_context.sortsBundles ? std::ranges::count_if(m_uses, isLine) : m_uses.size() + m_border.outputs.size();
+    m_large = m_plan.blocks.size() > largeCluster || lines > 3 * largeCluster;
+    if (!m_context.options.foldShapes)
+        m_bundlesOutputs = bundles(m_border.outputs);
+    if (kindOf(m_context.resolved, m_cluster) == ClusterKind::Group) {
+        addGroupExits();
+        countUses();
+        addGroupEntries();
+    } else {
+        addOutputs();
+        countUses();
+        addInputs();
+        addCaptures();
+    }
     for (const Use& use : m_uses)
         connect(use);
     linkFoldedRows();
@@ -43,23 +55,25 @@ Plan Planner::plan()
     return std::move(m_plan);
 }
 
-bool Planner::isFoldable(ValueId value) const
+bool Planner::isGroup(BlockIndex block) const
 {
-    // One that hides another definition is too important to be small print.
-    return m_context.options.foldConstants && isConstant(m_model, value) && !isCaptured(value)
-        && !m_context.names.hiddenBy(value);
+    const Block& own = m_plan.blocks[block];
+    return own.label.kind == Kind::Frame && m_plan.frames[own.frame].nested.front().layout->kind == ClusterKind::Group;
 }
 
-bool Planner::isFoldedNode(const Node& node) const
+bool Planner::isFoldedNode(NodeId node) const
 {
-    return node.inputs.empty() && node.bodies.empty() && node.outputs.size() == 1 && node.outputs.front()
-        && isFoldable(node.outputs.front());
+    return isConstantNode(m_model, node) && m_context.folding.foldsLocally(m_model[node].outputs.front());
 }
 
 bool Planner::folds(const Use& use) const
 {
-    const NodeId producer = m_model[use.value].node;
-    return isNode(use.to.box) && isFoldable(use.value) && (!producer || isFoldedNode(m_model[producer]));
+    return isNode(use.to.box) && !isCaptured(use.value) && m_context.folding.foldsLocally(use.value);
+}
+
+bool Planner::isRow(const Use& use) const
+{
+    return use.value && (m_context.folding.hides(m_model[use.value].node) || folds(use));
 }
 
 void Planner::addNodesAndFrames(const std::vector<NodeId>& nodes)
@@ -70,7 +84,7 @@ void Planner::addNodesAndFrames(const std::vector<NodeId>& nodes)
         const Node& node = m_model[id];
         if (frame < m_plan.frames.size() && m_plan.frames[frame].element == Element(id))
             addFrame(frame++);
-        else if (m_context.excerpt.has(id) && !isFoldedNode(node))
+        else if (m_context.excerpt.has(id) && !isFoldedNode(id) && !m_context.folding.hides(id) && !slotPassedBy(id))
             addNode(id, node);
     }
     for (; frame < m_plan.frames.size(); ++frame)
@@ -86,8 +100,29 @@ void Planner::addNode(NodeId id, const Node& node)
     }
     for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
         const ReadId read = m_context.names.input(id, slot);
-        if (!m_context.names[read].omitted)
-            m_uses.push_back({m_context.names[read].value, read, {block}, read});
+        const Read& operand = m_context.names[read];
+        if (!operand.omitted)
+            m_uses.push_back(
+                {.value = operand.value, .read = read, .to = {block}, .target = read, .captured = operand.captured()});
+        if (operand.value && m_context.folding.hides(m_model[operand.value].node))
+            addRowUses(read, block);
+    }
+}
+
+void Planner::addRowUses(ReadId row, BlockIndex block)
+{
+    for (const NodeId node : m_context.folding.nodesInRow(row)) {
+        for (std::size_t slot = 0; slot < m_model[node].inputs.size(); ++slot) {
+            const ReadId read = m_context.names.input(node, slot);
+            if (m_context.folding.needsLine(read)) {
+                m_uses.push_back({.value = m_context.names[read].value,
+                    .read = read,
+                    .to = {block},
+                    .target = read,
+                    .captured = m_context.names[read].captured(),
+                    .inRow = true});
+            }
+        }
     }
 }
 
@@ -98,8 +133,14 @@ void Planner::addFrame(std::size_t index)
     m_plan.blocks[block].frame = index;
     for (const FrameEntry& entry : frame.entries) {
         for (const Cargo& cargo : entry.cargo) {
-            m_uses.push_back({cargo.value, cargo.read, {block, entry.across},
-                cargo.read ? Element(cargo.read) : frame.element, entry.bundle, entry.last});
+            m_uses.push_back({.value = cargo.value,
+                .read = cargo.read,
+                .to = {block, entry.across},
+                .target = cargo.read ? Element(cargo.read) : frame.element,
+                .bundled = entry.bundle || (!entry.across && isConstant(m_model, cargo.value)),
+                .arrow = entry.last || entry.quiet,
+                .captured = cargo.read ? m_context.names[cargo.read].captured() : entry.captured,
+                .quiet = entry.quiet});
         }
     }
     for (const FrameExit& exit : frame.exits) {
@@ -114,10 +155,12 @@ void Planner::countUses()
         if (!use.value)
             continue;
         Usage& usage = m_usage[use.value];
-        if (usage.uses++ == 0 && isCaptured(use.value))
-            m_captures.push_back(use.value);
-        usage.readHere = usage.readHere || use.read;
-        usage.neededLoose = usage.neededLoose || (!use.bundled && !folds(use));
+        if (usage.uses++ == 0)
+            m_used.push_back(use.value);
+        usage.readHere =
+            usage.readHere || (use.read && m_plan.blocks[use.to.box].label.kind != Kind::Port) || isGroup(use.to.box);
+        usage.neededLoose = usage.neededLoose || (!use.bundled && !isRow(use));
+        usage.leadsToCapture = usage.leadsToCapture || use.captured;
         usage.tagged = m_large && usage.uses > mostLooseLines;
     }
 }
@@ -127,9 +170,10 @@ Label Planner::definitionLabel(ValueId value) const
     const Value& defined = m_model[value];
     Kind kind = Kind::Constant;
     if (defined.kind == ValueKind::Input
-        || (m_cluster.group && m_context.resolved.groups.of(defined.node) != m_cluster.group))
+        || (kindOf(m_context.resolved, m_cluster) == ClusterKind::Partition
+            && m_context.resolved.groups.of(defined.node) != m_cluster.group))
         kind = Kind::Input;
-    else if (defined.node && !isFoldedNode(m_model[defined.node]))
+    else if (defined.node && !isFoldedNode(defined.node))
         kind = Kind::Alias; // Its node is not in the excerpt.
     return {.kind = kind, .element = value, .value = value};
 }
@@ -146,36 +190,63 @@ End Planner::sourceOf(const Use& use)
     if (!usage.source && usage.neededLoose) {
         usage.source = End{m_plan.add(definitionLabel(use.value))};
     } else if (!usage.source) {
-        const auto [grid, isNew] = m_grids.try_emplace(use.to.box);
-        if (isNew)
+        const auto [grid, isNew] = m_grids.try_emplace({use.to.box, m_context.folding.foldsCapture(use.value)});
+        if (isNew) {
             grid->second = m_plan.add({.kind = Kind::Grid, .element = m_plan.blocks[use.to.box].label.element});
+            m_plan.blocks[grid->second].compact = m_context.options.foldShapes;
+        }
         m_plan.blocks[grid->second].parts.push_back(definitionLabel(use.value));
         usage.source = End{grid->second};
     }
     return *usage.source;
 }
 
+void Planner::addRow(const Use& use)
+{
+    std::vector<Label>& rows = m_plan.blocks[use.to.box].parts;
+    rows.push_back({.kind = folds(use) ? Kind::Folded : Kind::Arithmetic, .element = use.read, .value = use.value});
+    if (rows.back().kind == Kind::Arithmetic) {
+        for (const NodeId node : m_context.folding.nodesInRow(use.read))
+            rows.push_back({.kind = Kind::InRow, .element = node, .hidden = true});
+    }
+}
+
+/// Whether the line is merged with the others between the same two places.
+bool Planner::joinsBundle(const Use& use, const Flow& flow) const
+{
+    const Kind source = m_plan.blocks[flow.from.box].label.kind;
+    const bool fromMany = source == Kind::Grid || source == Kind::Bundle || source == Kind::Frame || flow.from.port
+        || m_plan.blocks[use.to.box].label.kind == Kind::Grid || m_usage.at(use.value).quiet
+        || (source == Kind::Port && !m_plan.blocks[flow.from.box].label.value);
+    return isGroup(use.to.box) || (use.bundled && fromMany && !(use.read && use.captured));
+}
+
 void Planner::connect(const Use& use)
 {
-    if (use.value && folds(use)) {
-        m_plan.blocks[use.to.box].parts.push_back({.kind = Kind::Folded, .element = use.read, .value = use.value});
+    if (isRow(use)) {
+        addRow(use);
         return;
     }
-    const bool capturedRead = use.read && m_context.names[use.read].captured();
-    const bool leadsInside =
-        !use.read && (std::holds_alternative<NodeId>(use.target) || std::holds_alternative<ScopeId>(use.target));
     Flow flow{sourceOf(use), use.to,
-        {.kind = capturedRead || leadsInside ? Wire::Kind::Capture : Wire::Kind::Data,
+        {.kind = use.captured ? Wire::Kind::Capture : Wire::Kind::Data,
             .arrow = use.arrow,
             .value = use.value,
             .target = use.target}};
     // A hub keeps the line to its first reader, so that the flow of its layer can be followed.
     const bool tagged = use.value && m_usage[use.value].tagged
-        && (isCaptured(use.value) || std::exchange(m_usage[use.value].hasLine, true));
-    const bool fromGroup = m_plan.blocks[flow.from.box].label.kind == Kind::Grid
-        || m_plan.blocks[flow.from.box].label.kind == Kind::Bundle || m_plan.blocks[use.to.box].label.kind == Kind::Grid
-        || flow.from.port;
-    if (use.bundled && use.value && !capturedRead && fromGroup) {
+        && (isCaptured(use.value) || m_usage[use.value].quiet || std::exchange(m_usage[use.value].hasLine, true));
+    if (use.inRow && (tagged || !m_linesToRows.emplace(use.to.box, use.value).second)) {
+        std::vector<Label>& rows = m_plan.blocks[use.to.box].parts;
+        m_plan.hidden.push_back({flow.from, use.to.box, rows.size(), use.value, use.target});
+        rows.push_back(
+            {.kind = Kind::InRow, .element = use.read, .value = use.value, .captured = use.captured, .hidden = true});
+        return;
+    }
+    if (use.value && m_usage[use.value].quiet && (use.quiet || (isGroup(use.to.box) && !use.to.port))) {
+        m_plan.hidden.push_back({flow.from, use.to.box, std::nullopt, use.value, use.target, use.to.port});
+        return;
+    }
+    if (use.value && joinsBundle(use, flow)) {
         addToBundle(std::move(flow));
         return;
     }
@@ -210,7 +281,7 @@ void Planner::nameAlias(BlockIndex alias, const Use& use)
 
 void Planner::addToBundle(Flow flow)
 {
-    const auto key = std::tuple(flow.from.box, flow.from.port, flow.to.box, flow.to.port);
+    const auto key = std::tuple(flow.from.box, flow.from.port, flow.to.box, flow.to.port, flow.wire.kind);
     const auto [bundle, isNew] = m_bundles.try_emplace(key, m_plan.flows.size());
     const ValueId value = std::exchange(flow.wire.value, {});
     if (isNew) {
@@ -235,9 +306,18 @@ void Planner::linkFoldedRows()
 
 void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
 {
+    // As a row within a group or within folded arithmetic.
+    const auto isShownElsewhere = [&](ValueId value) {
+        const auto isHere = [&](ReadId read) {
+            return static_cast<bool>(readerIn(m_model, m_context.names[read], m_cluster.scope));
+        };
+        return m_context.sortsBundles && m_context.excerpt.whole()
+            && std::ranges::any_of(m_context.names.readsOf(value), isHere);
+    };
     const auto consider = [&](ValueId value) {
         const auto found = m_usage.find(value);
-        if ((found == m_usage.end() || found->second.uses == 0) && m_context.excerpt.has(value))
+        if ((found == m_usage.end() || found->second.uses == 0) && m_context.excerpt.has(value)
+            && !isShownElsewhere(value))
             m_unread.push_back(value);
     };
     if (!m_cluster.group) {
@@ -247,14 +327,16 @@ void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
         }
     }
     for (const NodeId node : nodes) {
-        if (isFoldedNode(m_model[node]))
+        if (isFoldedNode(node))
             consider(m_model[node].outputs.front());
     }
 
-    const bool inGrid = m_unread.size() > mostLooseLines;
+    const bool inGrid = m_unread.size() > (m_context.options.foldShapes ? 2 : mostLooseLines);
     const BlockIndex grid = inGrid
         ? m_plan.add({.kind = Kind::Grid, .element = m_own, .text = " that nothing here reads"}, Gravity::Early)
         : 0;
+    if (inGrid)
+        m_plan.blocks[grid].compact = m_context.options.foldShapes;
     for (const ValueId value : m_unread) {
         if (inGrid)
             m_plan.blocks[grid].parts.push_back(definitionLabel(value));
@@ -265,21 +347,38 @@ void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
 
 void Planner::labelBundles()
 {
+    for (const auto& [family, grid] : m_familyGrids)
+        m_plan.blocks[grid].label.text = m_context.families.titleOf(family, m_plan.blocks[grid].parts.size());
     for (Block& block : m_plan.blocks) {
-        if (block.label.kind != Kind::Grid)
+        const bool hasTitle = !block.label.text.isEmpty() && !block.label.text.startsWith(u' ');
+        if (block.label.kind != Kind::Grid || hasTitle)
             continue;
+        const auto isSmall = [&](const Label& cell) {
+            return cell.value && m_context.folding.foldsCapture(cell.value);
+        };
+        const bool allSmall = std::ranges::all_of(block.parts, isSmall);
         QStringList counts;
         for (const Kind kind : {Kind::Input, Kind::Constant, Kind::Alias, Kind::Output}) {
             if (const auto count = std::ranges::count(block.parts, kind, &Label::kind); count > 0)
-                counts.append(counted(static_cast<std::uint64_t>(count), nounOf(kind)));
+                counts.append(counted(
+                    static_cast<std::uint64_t>(count), allSmall && kind == Kind::Constant ? "constant" : nounOf(kind)));
         }
         block.label.text.prepend(counts.join(", "));
         std::ranges::stable_sort(block.parts, {}, &Label::kind);
     }
-    // What came in by the bundle and goes on in one needs no line through the whole cluster.
     for (const auto& [key, index] : m_bundles) {
-        if (m_plan.blocks[std::get<0>(key)].label.kind == Kind::Bundle)
-            hideFlow(m_plan, m_plan.flows[index]);
+        Flow& flow = m_plan.flows[index];
+        Wire& wire = flow.wire;
+        const Label& source = m_plan.blocks[flow.from.box].label;
+        const bool toOwner = m_plan.blocks[flow.to.box].label.kind == Kind::Frame && !isGroup(flow.to.box);
+        // What came in by the bundle and goes on in one needs no line through the whole cluster.
+        const bool needsNoLine = m_usage[wire.bundled.front()].quiet || (source.kind == Kind::Bundle && toOwner);
+        if (wire.bundled.size() == 1 && m_context.sortsBundles && !needsNoLine) {
+            wire.value = std::exchange(wire.bundled, {}).front();
+            wire.bundle = false;
+        }
+        if (needsNoLine)
+            hideFlow(m_plan, flow);
     }
 }
 

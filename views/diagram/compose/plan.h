@@ -15,6 +15,7 @@ struct Label {
     bool captured = false;
     bool unmatched = false;
     QString text; ///< Only of a bundle or a grid.
+    bool hidden = false;
 };
 
 /// One box for the layout.
@@ -26,6 +27,7 @@ struct Block {
     std::set<ValueId>
         tagged;            ///< A node's results that readers show as tags; it names them, so that none ends in nothing.
     std::size_t frame = 0; ///< Of a frame, among the plan's.
+    bool compact = false;  ///< A grid that may be one pill.
 };
 
 /// A line between two blocks. Its wire has no points yet.
@@ -42,6 +44,7 @@ struct HiddenFlow {
     std::optional<std::size_t> part;
     ValueId value;
     Element target;
+    std::optional<double> toPort;
 };
 
 /// What an open cluster shows and how it is connected, with ranks but without sizes.

@@ -3,6 +3,7 @@
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
+#include "views/diagram/compose/capture_ports.h"
 
 #include <algorithm>
 
@@ -28,19 +29,38 @@ bool Planner::bundles(const std::vector<BorderSlot>& borderSlots) const
 BlockIndex Planner::addPort(bool entering, Port port, Element element, ValueId value)
 {
     const BlockIndex block =
-        m_plan.add({.kind = Kind::Port, .element = element, .value = value, .captured = port.captured},
+        m_plan.add({.kind = Kind::Port,
+                       .element = element,
+                       .value = value,
+                       .captured = port.captured,
+                       .hidden = port.quiet || kindOf(m_context.resolved, m_cluster) == ClusterKind::Group},
             entering ? Gravity::TopBorder : Gravity::BottomBorder);
     (entering ? m_plan.entries : m_plan.exits).emplace_back(block, std::move(port));
     return block;
 }
 
-/// One port and one label for all the wired slots of a side.
-void Planner::addSlotBundle(const std::vector<BorderSlot>& borderSlots, bool entering)
+/// One port for all the wired slots of a side, whose pills are the blocks from `firstPill` on. Where they are many,
+/// a label takes the place of their lines.
+void Planner::addSlotBundle(const std::vector<BorderSlot>& borderSlots, bool entering, std::size_t firstPill)
 {
     Port port{.bundle = true};
     for (const BorderSlot& slot : borderSlots) {
         if (slot.wired)
             addToPort(port, slot);
+    }
+    const auto end = static_cast<BlockIndex>(m_plan.blocks.size());
+    if (m_context.sortsBundles && !m_large && !m_cluster.group && end > firstPill
+        && end - firstPill <= mostLooseLines) {
+        const BlockIndex border = addPort(entering, std::move(port), m_own, {});
+        for (auto pill = static_cast<BlockIndex>(firstPill); pill < end; ++pill) {
+            const Label& label = m_plan.blocks[pill].label;
+            m_plan.flows.push_back({{entering ? border : pill}, {entering ? pill : border},
+                {.kind = Wire::Kind::Binding,
+                    .arrow = entering,
+                    .bundle = label.kind == Kind::Grid,
+                    .target = label.element}});
+        }
+        return;
     }
     const QString text = counted(port.bodySlots.size() + port.values.size(), entering ? "input" : "output");
     const BlockIndex label =
@@ -54,7 +74,7 @@ void Planner::addSlotPort(const BorderSlot& slot, BlockIndex pill, bool entering
 {
     Port port;
     addToPort(port, slot);
-    const Element element = m_plan.blocks[pill].label.element;
+    const Element element = slot.read ? Element(slot.read) : m_plan.blocks[pill].label.element;
     const BlockIndex border = addPort(entering, std::move(port), element, slot.value);
     m_plan.flows.push_back({{entering ? border : pill}, {entering ? pill : border},
         {.kind = Wire::Kind::Binding,
@@ -63,11 +83,65 @@ void Planner::addSlotPort(const BorderSlot& slot, BlockIndex pill, bool entering
             .target = element}});
 }
 
+BlockIndex Planner::gridOf(FamilyId family, Gravity gravity)
+{
+    const auto [grid, isNew] = m_familyGrids.try_emplace(family);
+    if (isNew) {
+        grid->second = m_plan.add({.kind = Kind::Grid, .element = m_own}, gravity);
+        m_plan.blocks[grid->second].compact = true;
+    }
+    return grid->second;
+}
+
+const BorderSlot* Planner::slotPassedBy(NodeId id) const
+{
+    if (!id || !m_context.options.foldShapes || !m_context.excerpt.whole() || m_cluster.group
+        || m_context.view.root == m_cluster)
+        return nullptr;
+    const Names& names = m_context.names;
+    const Node& node = m_model[id];
+    if (node.scope != m_cluster.scope || !node.is("Identity") || node.inputs.size() != 1 || node.outputs.size() != 1
+        || !node.outputs.front() || !node.bodies.empty() || node.callee
+        || (m_context.grouped && m_context.resolved.groups.of(id)))
+        return nullptr;
+    const Read& source = names[names.input(id, 0)];
+    const auto reads = names.readsOf(node.outputs.front());
+    if (!source.captured() || reads.size() != 1 || names[reads.front()].node || names[reads.front()].captured())
+        return nullptr;
+    const BorderSlot& slot = m_border.outputs[names[reads.front()].slot];
+    // The pills of a loop's body say what is carried, and stay.
+    const bool isBranch = m_model[node.scope].inputs.empty();
+    const bool needsNoBox =
+        m_context.folding.foldsCapture(source.value) || (isBranch && slot.wired && !m_bundlesOutputs);
+    return needsNoBox && !slot.unmatched ? &slot : nullptr;
+}
+
+/// A constant shows in the output's pill. Any other value is a line from border to border, with a dot for the node.
+void Planner::addPassedSlot(const BorderSlot& slot, Label pill)
+{
+    const NodeId node = m_model[slot.value].node;
+    const ReadId read = m_context.names.input(node, 0);
+    const ValueId value = m_context.names[read].value;
+    const bool inPill = m_context.folding.foldsCapture(value);
+    const BlockIndex block =
+        m_plan.add(inPill ? std::move(pill) : Label{.kind = Kind::Port, .element = node}, Gravity::Last);
+    if (inPill)
+        m_plan.blocks[block].parts.push_back({.kind = Kind::InRow, .element = node, .hidden = true});
+    m_uses.push_back({.value = value,
+        .read = read,
+        .to = {block},
+        .target = read,
+        .arrow = false,
+        .captured = true,
+        .inRow = inPill});
+    if (slot.wired && !m_bundlesOutputs)
+        addSlotPort(slot, block, false);
+}
+
 void Planner::addOutputs()
 {
-    const bool bundled = bundles(m_border.outputs);
-    if (bundled)
-        addSlotBundle(m_border.outputs, false);
+    const bool bundled = m_bundlesOutputs;
+    const std::size_t firstPill = m_plan.blocks.size();
     const auto producerOf = [&](const BorderSlot& slot) -> std::optional<BlockIndex> {
         const auto found = m_usage.find(slot.value);
         const bool free = bundled || !slot.wired;
@@ -75,41 +149,72 @@ void Planner::addOutputs()
                                                                       : std::nullopt;
     };
     std::map<std::optional<BlockIndex>, std::size_t> outputsOf;
+    const auto familyOf = [&](const BorderSlot& slot) {
+        const bool mayJoin = m_context.sortsBundles && !m_large && slot.read && slot.value && !slot.unmatched
+            && (bundled || !slot.wired);
+        return mayJoin ? m_context.families.ofOutput(slot.read) : FamilyId();
+    };
     for (const BorderSlot& slot : m_border.outputs)
-        ++outputsOf[producerOf(slot)];
+        outputsOf[producerOf(slot)] += familyOf(slot) ? 0 : 1;
 
     std::map<BlockIndex, BlockIndex> grids;
-    const Gravity gravity = m_large || m_border.outputs.size() > mostCaptureLines ? Gravity::Trailing : Gravity::Last;
+    const Gravity gravity = m_large || (m_border.outputs.size() > mostCaptureLines && !m_context.sortsBundles)
+        ? Gravity::Trailing
+        : Gravity::Last;
     for (const BorderSlot& slot : m_border.outputs) {
         const Element element = slot.read ? Element(slot.read) : Element(slot.value);
+        const bool captured = slot.read && m_context.names[slot.read].captured();
         Label label{.kind = Kind::Output, .element = element, .value = slot.value, .unmatched = slot.unmatched};
+        if (slot.value && slotPassedBy(m_model[slot.value].node) == &slot) {
+            addPassedSlot(slot, std::move(label));
+            continue;
+        }
+        if (const FamilyId family = familyOf(slot)) {
+            const BlockIndex grid = gridOf(family, Gravity::Last);
+            m_plan.blocks[grid].parts.push_back(std::move(label));
+            m_uses.push_back({.value = slot.value,
+                .read = slot.read,
+                .to = {grid},
+                .target = captured ? element : m_own,
+                .bundled = true,
+                .captured = captured});
+            continue;
+        }
         if (const auto producer = producerOf(slot); producer && outputsOf[producer] > mostLooseLines) {
             const auto [grid, isNew] = grids.try_emplace(*producer);
             if (isNew)
                 grid->second = m_plan.add({.kind = Kind::Grid, .element = m_own}, gravity);
             m_plan.blocks[grid->second].parts.push_back(std::move(label));
-            m_uses.push_back({slot.value, slot.read, {grid->second}, m_own, true});
+            m_uses.push_back(
+                {.value = slot.value, .read = slot.read, .to = {grid->second}, .target = m_own, .bundled = true});
             continue;
         }
         const BlockIndex pill = m_plan.add(std::move(label), gravity);
         if (!slot.read || !m_context.names[slot.read].omitted)
-            m_uses.push_back({slot.value, slot.read, {pill}, element});
+            m_uses.push_back(
+                {.value = slot.value, .read = slot.read, .to = {pill}, .target = element, .captured = captured});
         if (slot.wired && !bundled)
             addSlotPort(slot, pill, false);
     }
+    if (bundled)
+        addSlotBundle(m_border.outputs, false, firstPill);
 }
 
 void Planner::addInputs()
 {
     const bool bundled = bundles(m_border.inputs);
-    if (bundled)
-        addSlotBundle(m_border.inputs, true);
-    const bool crowded = m_large || m_border.inputs.size() > mostCaptureLines;
+    const std::size_t firstPill = m_plan.blocks.size();
+    const bool crowded = m_large || (m_border.inputs.size() > mostCaptureLines && !m_context.sortsBundles);
     for (const BorderSlot& slot : m_border.inputs) {
         Usage& usage = m_usage[slot.value];
         const bool hasPort = slot.wired && !bundled;
+        const bool mayJoinFamily = m_context.sortsBundles && !hasPort && !slot.unmatched && slot.slot >= 0
+            && (!m_large || m_context.folding.foldsLocally(slot.value));
         // The others are folded or put in a grid when their uses are connected.
-        if (hasPort || slot.unmatched || usage.neededLoose || (usage.uses == 0 && !crowded)) {
+        if (const FamilyId family = mayJoinFamily ? m_context.families.ofInput(slot.value) : FamilyId()) {
+            usage.source = End{gridOf(family, Gravity::Early)};
+            m_plan.blocks[usage.source->box].parts.push_back(definitionLabel(slot.value));
+        } else if (hasPort || slot.unmatched || usage.neededLoose || (usage.uses == 0 && !crowded)) {
             const bool early = !crowded && (hasPort || !isConstant(m_model, slot.value));
             Label label = definitionLabel(slot.value);
             label.unmatched = slot.unmatched;
@@ -120,30 +225,41 @@ void Planner::addInputs()
         if (hasPort)
             addSlotPort(slot, usage.source->box, true);
     }
+    if (bundled)
+        addSlotBundle(m_border.inputs, true, firstPill);
 }
 
-/// Few captures get a line each. Of many, the weights, and in a large cluster all, enter as one bundle.
 void Planner::addCaptures()
 {
-    const bool crowded = m_captures.size() > mostCaptureLines;
-    const auto isWeight = [&](ValueId value) { return isConstant(m_model, value); };
-    const bool bundleAll =
-        m_large || m_captures.size() - std::ranges::count_if(m_captures, isWeight) > mostCaptureLines;
-    Port bundle{.bundle = true, .captured = true};
-    for (const ValueId value : m_captures) {
-        if (bundleAll || (crowded && isWeight(value)))
-            bundle.values.push_back(value);
+    std::vector<ValueId> captures = m_used;
+    std::erase_if(captures, [this](ValueId value) { return !isCaptured(value); });
+    for (Port& port : capturePorts(m_context, captures, m_large ? 0 : mostCaptureLines)) {
+        if (port.quiet)
+            addQuietPort(std::move(port));
+        else if (port.bundle)
+            addCaptureBundle(std::move(port));
         else
-            addCaptureLine(value);
+            addCaptureLine(port.values.front());
     }
-    if (bundle.values.empty())
-        return;
+}
 
+void Planner::addQuietPort(Port port)
+{
+    port.quiet = true;
+    const BlockIndex border = addPort(true, port, m_own, {});
+    for (const ValueId value : port.values) {
+        Usage& usage = m_usage[value];
+        usage.source = End{border};
+        usage.tagged = usage.quiet = true;
+    }
+}
+
+void Planner::addCaptureBundle(Port bundle)
+{
     const ScopeId home = m_model[bundle.values.front()].scope;
     const bool oneHome =
         std::ranges::all_of(bundle.values, [&](ValueId value) { return m_model[value].scope == home; });
-    const QString text =
-        counted(bundle.values.size(), std::ranges::all_of(bundle.values, isWeight) ? "weight" : "capture") + " from "
+    const QString text = bundleTitle(m_context, bundle, "capture") + " from "
         + (oneHome ? m_context.metrics.elided(scopeTitle(m_model, home), Face::Name, widestScopeName) : "outer scopes");
     const BlockIndex label =
         m_plan.add({.kind = Kind::Bundle, .element = m_own, .captured = true, .text = text}, Gravity::Early);

@@ -1,11 +1,16 @@
 #include "views/diagram/compose/shapes.h"
 
+#include "model/analysis/glow.h"
+#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/compose/attribute_rows.h"
 #include "views/diagram/compose/title_room.h"
 #include "views/diagram/measures.h"
 
 #include <algorithm>
 #include <cmath>
+
+#include <QRegularExpression>
 
 namespace scopelens::compose {
 namespace {
@@ -14,16 +19,22 @@ using namespace measures;
 using Kind = Item::Kind;
 
 constexpr std::size_t longestOperator = 32;
-constexpr std::size_t longestType = 28;
-constexpr std::size_t longestSymbol = 6;
+constexpr std::size_t longestType = 34;
+constexpr std::size_t longestPlainSymbol = 11;
 constexpr std::size_t longestPreview = 22;
 constexpr std::size_t mostFoldedRows = 8;
+/// A call has dozens of weights, whose names say little.
+constexpr std::size_t mostRowsOfCall = 2;
 constexpr double narrowestNode = 60;
 constexpr double resultTypeWidth = 170;
+constexpr double attributeLine = 12;
+/// Attributes stand close under the operator.
+constexpr double attributeLift = 4;
 
 constexpr double gridPadding = 8;
 constexpr std::size_t longestWholeGrid = 24;
 constexpr std::size_t shortGridRows = 5;
+constexpr double narrowestList = 128;
 
 /// In steps, so that layers whose names differ only in a number make equal pieces for the layout.
 double stepped(double width)
@@ -33,20 +44,36 @@ double stepped(double width)
     return std::ceil(width / step) * step;
 }
 
-/// Long symbols go first, so that the rank can still be read.
+/// The longest symbols go first, each whole, so that the rank and the rest can still be read.
 QString shortType(Type type)
 {
-    const std::string text = typeText(type);
-    if (text.size() <= longestType || !type.shape)
-        return shortened(text, longestType);
-    std::size_t room = longestType + longestSymbol;
-    for (Dimension& dimension : *type.shape) {
-        if (dimension.symbol.size() > longestSymbol) {
-            dimension.symbol = plainText(dimension.symbol).left(longestSymbol - 1).append(u'…').toStdString();
-            room += std::size("…") - 2; // It is one character, and the room is in bytes.
-        }
+    for (Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<Dimension>()) {
+        // PyTorch makes up such names for what it does not know.
+        if (dimension.symbol.size() > longestPlainSymbol && dimension.symbol.find("_dim_") != std::string::npos)
+            dimension.symbol.clear();
     }
-    return shortened(typeText(type), std::min(room, 2 * longestType));
+    QString text = plainText(typeText(type));
+    while (std::cmp_greater(text.size(), longestType) && type.shape && !type.shape->empty()
+        && type.shape->size() <= longestType) {
+        Dimension& longest =
+            *std::ranges::max_element(*type.shape, {}, [](const Dimension& one) { return one.symbol.size(); });
+        if (longest.symbol.size() <= std::size("…"))
+            break;
+        longest.symbol = "…";
+        text = plainText(typeText(type));
+    }
+    return std::cmp_greater(text.size(), longestType) ? text.left(longestType - 2) + "…]" : text;
+}
+
+QString withRoundedNumbers(QString text)
+{
+    static const QRegularExpression longNumber(R"(\d+\.\d{6,}(e[-+]\d+)?)");
+    for (auto match = longNumber.match(text); match.hasMatch();) {
+        const QString number = QString::number(match.captured().toDouble(), 'g', 5);
+        text.replace(match.capturedStart(), match.capturedLength(), number);
+        match = longNumber.match(text, match.capturedStart() + number.size());
+    }
+    return text;
 }
 
 /// Exporters write the largest integer for "to the end".
@@ -55,6 +82,8 @@ QString shortPreview(const std::string& preview)
     QString text = plainText(preview);
     if (preview.size() > std::numeric_limits<std::int64_t>::digits10)
         text.replace("-9223372036854775808", "min").replace("9223372036854775807", "max");
+    if (preview.find('.') != std::string::npos)
+        text = withRoundedNumbers(text);
     if (std::cmp_less_equal(text.size(), longestPreview))
         return "= " + text;
     // A list loses whole items, or else it would look like a shorter one.
@@ -66,6 +95,8 @@ QString shortPreview(const std::string& preview)
 QString detailOf(const Model& model, ValueId id)
 {
     const Value& value = model[id];
+    if (!value.declared.known() && value.node && !value.tensor && glow::wrote(model))
+        return shortType(glow::resultType(model[value.node], value.slot));
     if (!value.tensor)
         return shortType(value.declared);
     const TensorRef& tensor = model[value.tensor];
@@ -97,23 +128,44 @@ void nameOperand(const Context& context, const Read& read, Item& row)
         row.text.prepend(context.operandNames.of(read) + ": ");
 }
 
+QString levelsUp(const Model& model, ScopeId scope, ValueId captured)
+{
+    return u'↑' + QString::number(model[scope].depth - model[model[captured].scope].depth);
+}
+
 Item describe(const Context& context, ScopeId scope, const Label& label)
 {
     const Model& model = context.model;
     Item item{.kind = label.kind,
         .captured = label.captured,
         .unmatched = label.unmatched,
+        .hidden = label.hidden,
         .element = label.element,
         .value = label.value,
         .text = label.text};
     const auto* read = std::get_if<ReadId>(&label.element);
+    if (label.kind == Kind::InRow)
+        return item;
+    if (label.kind == Kind::Arithmetic) {
+        constexpr std::array sources{"from constants", "from weights", "from shapes"};
+        item.text = context.operandNames.of(context.names[*read]);
+        item.detail =
+            sources.at(static_cast<std::size_t>(context.resolved.arithmetic.sourceOf(model[label.value].node)));
+        return item;
+    }
     if (label.value)
         item.text = context.shortNames.of(label.value);
     else if (read && label.text.isEmpty())
         item.text = context.shortNames.of(nameRead(model, context.names[*read]), scope);
 
     if (label.captured && label.value) {
-        item.detail = u'↑' + QString::number(model[scope].depth - model[model[label.value].scope].depth);
+        item.detail = levelsUp(model, scope, label.value);
+        if (context.folding.foldsCapture(label.value)) {
+            const bool isOperand = read && context.names[*read].node && label.kind == Kind::Tag;
+            if (model[label.value].node)
+                item.text = isOperand ? context.operandNames.of(context.names[*read]) : QString();
+            item.text = (item.text + u' ' + detailOf(model, label.value)).trimmed();
+        }
     } else if (label.kind == Kind::Output && read) {
         const Type& declared = model[scope].outputs[context.names[*read].slot].type;
         item.detail =
@@ -147,8 +199,9 @@ QSizeF pillSize(const Context& context, const Item& item)
 double rowWidth(const Context& context, const Item& row)
 {
     const double gap = row.text.isEmpty() || row.detail.isEmpty() ? 0 : detailGap;
-    return (row.captured ? glyphWidth : 0) + context.metrics.width(row.text, Face::Detail) + gap
-        + context.metrics.width(row.detail, Face::Detail) + 2 * (rowPadding + rowInset);
+    return (row.captured || row.kind == Kind::Arithmetic ? glyphWidth : 0)
+        + context.metrics.width(row.text, Face::Detail) + gap + context.metrics.width(row.detail, Face::Detail)
+        + 2 * (rowPadding + rowInset);
 }
 
 QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& items)
@@ -159,29 +212,48 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     if (context.options.showNames && !node.name.empty())
         head.detail = context.shortNames.of(node.name, node.scope);
     double width =
-        std::max(context.metrics.width(head.text, Face::Operator), context.metrics.width(head.detail, Face::Detail))
+        std::max(context.metrics.width(head.text, Face::Operator) + context.metrics.width(numberOf(node), Face::Detail),
+            context.metrics.width(head.detail, Face::Detail))
         + 2 * pillPadding + (node.callee ? 2 * (titleHeight - pillPadding / 2) : 0);
     double height = nodeHeader + (head.detail.isEmpty() ? 0 : nodeNameLine);
     const std::size_t first = items.size();
     items.push_back(std::move(head));
 
+    const QStringList attributes = context.options.showAttributes ? attributeRows(context.model, node) : QStringList();
+    const double attributesTop = height - attributeLift;
+    height += attributes.isEmpty() ? 0 : attributeLine * static_cast<double>(attributes.size()) - attributeLift + 2;
+
     const auto folded = static_cast<std::size_t>(std::ranges::count(block.parts, Kind::Folded, &Label::kind));
+    const bool countsAll = node.callee && context.options.foldShapes && folded > mostRowsOfCall;
+    const std::size_t foldedRows = countsAll ? 0 : folded > mostFoldedRows ? mostFoldedRows - 1 : folded;
     std::size_t foldedShown = 0;
     std::optional<double> moreRow;
+    std::size_t arithmeticRow = 0;
     for (const Label& part : block.parts) {
-        const bool overflows =
-            part.kind == Kind::Folded && folded > mostFoldedRows && foldedShown + 1 >= mostFoldedRows;
+        const bool overflows = part.kind == Kind::Folded && foldedShown == foldedRows;
         Item row = overflows ? Item{.kind = Kind::More, .element = part.element, .value = part.value}
                              : describe(context, node.scope, part);
         foldedShown += part.kind == Kind::Folded && !overflows ? 1 : 0;
         row.rect = {rowInset, overflows ? moreRow.value_or(height) : height, 0, rowHeight - 1};
         if (overflows && !moreRow) {
             moreRow = height;
-            row.text = counted(folded - foldedShown, "more constant");
+            row.text = counted(folded - foldedShown, countsAll ? "weight" : "more constant");
+        } else if (part.kind == Kind::Arithmetic) {
+            arithmeticRow = items.size();
+        } else if (part.kind == Kind::InRow) {
+            row.rect = items[arithmeticRow].rect;
+            items[arithmeticRow].captured = items[arithmeticRow].captured || part.captured;
         }
         height = std::max(height, row.rect.top() + rowHeight);
         width = std::max(width, rowWidth(context, row));
         items.push_back(std::move(row));
+    }
+    for (qsizetype line = 0; line < attributes.size(); ++line) {
+        items.push_back({.kind = Kind::Attributes,
+            .rect = {rowInset, attributesTop + attributeLine * line, 0, attributeLine},
+            .element = id,
+            .text = attributes[line]});
+        width = std::max(width, rowWidth(context, items.back()));
     }
 
     for (const ValueId value : block.tagged) {
@@ -249,13 +321,41 @@ void arrangeShort(std::vector<Item>& cells)
     }
 }
 
+/// One pill for all the cells, which lie hidden under it.
+QSizeF shapeList(const Context& context, const Block& block, std::vector<Item> cells, std::vector<Item>& items)
+{
+    Item list{
+        .kind = Kind::List, .element = cells.front().element, .value = cells.front().value, .text = block.label.text};
+    const auto hasSameDetail = [&](const Item& cell) { return cell.detail == cells.front().detail; };
+    if (std::ranges::all_of(cells, hasSameDetail))
+        list.detail = cells.front().detail;
+    // A cell that shows in its place has to make do with its size.
+    const QSizeF size = pillSize(context, list).expandedTo({narrowestList, pillHeight + pillDetailLine});
+    list.rect.setSize(size);
+    items.push_back(std::move(list));
+    for (Item& cell : cells) {
+        cell.hidden = true;
+        cell.rect.setSize(size);
+        items.push_back(std::move(cell));
+    }
+    return size + QSizeF(stackDepth, stackDepth) / 2;
+}
+
 QSizeF shapeGrid(const Context& context, ScopeId scope, const Block& block, std::vector<Item>& items)
 {
     std::vector<Item> cells;
     QSizeF size;
     for (const Label& part : block.parts)
         size = size.expandedTo(pillSize(context, cells.emplace_back(describe(context, scope, part))));
-    if (context.view.shortLists && cells.size() > longestWholeGrid) {
+    if (block.compact && cells.size() == 1) {
+        items.emplace_back(cells.front()).rect.setSize(size);
+        return size;
+    }
+    const auto isOpened = [&](const Label& part) { return context.view.openLists.contains(part.element); };
+    const bool isShort = context.view.shortLists && std::ranges::none_of(block.parts, isOpened);
+    if (isShort && block.compact)
+        return shapeList(context, block, std::move(cells), items);
+    if (isShort && cells.size() > longestWholeGrid) {
         arrangeShort(cells);
         for (const Item& cell : cells)
             size = size.expandedTo(pillSize(context, cell));
@@ -286,10 +386,19 @@ QSizeF shapeBlock(const Context& context, ScopeId scope, const Block& block, std
         return shapeGrid(context, scope, block, items);
     if (label.kind == Kind::Port) {
         items.push_back(portItem(context, {portSize / 2, 0}, label.element, label.value, label.captured));
+        items.back().hidden = label.hidden;
         return context.axes(QSizeF(portSize, 0));
     }
-    Item& pill = items.emplace_back(describe(context, scope, label));
+    Item pill = describe(context, scope, label);
+    if (!block.parts.empty()) {
+        const Label& constant = block.parts.back();
+        pill.detail = detailOf(context.model, constant.value) + "  " + levelsUp(context.model, scope, constant.value);
+        pill.captured = true;
+    }
     pill.rect.setSize(pillSize(context, pill));
+    items.push_back(pill);
+    for (const Label& part : block.parts)
+        items.emplace_back(describe(context, scope, part)).rect = pill.rect;
     return pill.rect.size();
 }
 

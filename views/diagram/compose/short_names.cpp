@@ -23,6 +23,14 @@ bool endsPrefix(std::string_view name, std::size_t length)
     return prefix.ends_with('/') || prefix.ends_with('.') || prefix.ends_with("__") || prefix.ends_with("::");
 }
 
+/// What is left of a name must say something, which "10:0" does not.
+bool hasWord(std::string_view text)
+{
+    constexpr int shortestWord = 2;
+    const auto isLetter = [](char character) { return QChar::isLetter(static_cast<unsigned char>(character)); };
+    return std::ranges::count_if(text, isLetter) >= shortestWord;
+}
+
 /// Adds what many of the names begin or end with. A few odd names do not spoil it.
 void addShared(ShortNames::Affixes& affixes, const std::vector<std::string_view>& sample)
 {
@@ -120,17 +128,19 @@ QString ShortNames::of(std::string_view name, ScopeId scope) const
 {
     if (name.empty())
         return QStringLiteral("(no name)");
-    if (name.size() <= longestUntouched)
+    if (name.size() <= longestName)
         return plainText(name);
     std::size_t front = 0;
     for (const std::string_view prefix : m_affixes[scope].prefixes) {
-        if (name.size() > prefix.size() && name.starts_with(prefix))
+        if (name.starts_with(prefix) && hasWord(name.substr(prefix.size())))
             front = std::max(front, prefix.size());
     }
     name.remove_prefix(front);
+    if (name.size() <= longestName)
+        return (front > 0 ? QStringLiteral("…") : QString()) + plainText(name);
     std::size_t back = 0;
     for (const std::string_view suffix : m_affixes[scope].suffixes) {
-        if (name.size() >= longestUntouched && name.ends_with(suffix))
+        if (name.ends_with(suffix) && hasWord(name.substr(0, name.size() - suffix.size())))
             back = std::max(back, suffix.size());
     }
     name.remove_suffix(back);

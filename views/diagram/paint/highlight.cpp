@@ -1,6 +1,7 @@
 #include "views/diagram/paint/highlight.h"
 
 #include "model/analysis/resolved_model.h"
+#include "model/support/overloaded.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/measures.h"
 
@@ -15,11 +16,26 @@ constexpr std::size_t mostDrawnLines = 400;
 constexpr double besideBand = 7;
 constexpr double besideNode = 9;
 
+/// For each group that is drawn, the groups whose boxes stand for it: itself, or the first of several closed layers.
+using DrawnGroups = Table<GroupId, std::vector<GroupId>>;
+
+DrawnGroups drawnGroupsOf(const Diagram& diagram)
+{
+    DrawnGroups drawn(diagram.resolved->groups.size());
+    for (const auto& [key, cluster] : diagram.clusterByKey) {
+        if (const GroupId box = diagram.clusters[cluster].key.group;
+            box && std::ranges::count(drawn[key.group], box) == 0)
+            drawn[key.group].push_back(box);
+    }
+    return drawn;
+}
+
 /// An element set with all that its reads bring along.
 class HighlightedElements {
 public:
-    explicit HighlightedElements(const ResolvedModel& resolved)
-        : m_resolved(resolved), m_scopes(resolved.model.scopes.size()), m_nodes(resolved.model.nodes.size()),
+    HighlightedElements(const ResolvedModel& resolved, const DrawnGroups& drawnGroups)
+        : m_resolved(resolved), m_drawnGroups(drawnGroups), m_groups(resolved.groups.size()),
+          m_scopes(resolved.model.scopes.size()), m_nodes(resolved.model.nodes.size()),
           m_values(resolved.model.values.size()), m_valuesRead(resolved.model.values.size()),
           m_reads(resolved.names.reads().size())
     {}
@@ -32,14 +48,13 @@ public:
 
     bool has(const Element& element) const
     {
-        if (const auto* read = std::get_if<ReadId>(&element))
-            return *read && m_reads[*read];
-        if (const auto* node = std::get_if<NodeId>(&element))
-            return m_nodes[*node];
-        if (const auto* value = std::get_if<ValueId>(&element))
-            return *value && m_values[*value];
-        const auto* scope = std::get_if<ScopeId>(&element);
-        return scope && m_scopes[*scope];
+        return std::visit(
+            Overloaded{[](std::monostate) { return false; }, [this](ScopeId scope) -> bool { return m_scopes[scope]; },
+                [this](NodeId node) -> bool { return m_nodes[node]; },
+                [this](ValueId value) -> bool { return value && m_values[value]; },
+                [this](ReadId read) -> bool { return read && m_reads[read]; },
+                [this](GroupId group) -> bool { return m_groups[group]; }},
+            element);
     }
 
     bool hasReadOf(ValueId value) const { return m_valuesRead[value]; }
@@ -62,13 +77,21 @@ public:
 
 private:
     void add(std::monostate) {}
-    void add(GroupId) {}
+    void add(GroupId group)
+    {
+        for (; group; group = m_resolved.groups[group].parent) {
+            add(m_resolved.groups[group].scope);
+            for (const GroupId box : m_drawnGroups[group])
+                m_groups[box] = true;
+        }
+    }
     void add(ScopeId scope) { m_scopes[scope] = true; }
     void add(NodeId node)
     {
-        if (!node)
+        if (!node || m_nodes[node])
             return;
         m_nodes[node] = true;
+        add(m_resolved.groups.of(node));
         add(m_resolved.model[node].scope);
     }
     void add(ValueId value)
@@ -76,6 +99,8 @@ private:
         m_values[value] = true;
         add(m_resolved.model[value].scope);
         add(m_resolved.model[value].node);
+        if (!m_resolved.model[value].node)
+            add(m_resolved.groups.of(value));
     }
     void add(ReadId id)
     {
@@ -93,20 +118,38 @@ private:
         else if (!model[read.node].bodies.empty() || model[read.node].callee)
             m_arrivals.emplace(read.node, read.value);
 
-        NodeId outermost = read.node;
+        // Where its reader is folded, the line ends at the row.
+        if (const ReadId row = m_resolved.arithmetic.rowOf(read.node))
+            crossGroups(m_resolved.names[row].node, read.value);
+        crossGroups(read.node, read.value);
         for (ScopeId scope = read.scope; scope != model[read.value].scope; scope = model[scope].parent) {
             if (!m_crossings.emplace(scope, read.value).second)
                 return;
             add(scope);
-            outermost = model[scope].owner;
-            add(outermost);
-            m_crossings.emplace(outermost, read.value);
+            add(model[scope].owner);
+            m_crossings.emplace(model[scope].owner, read.value);
+            crossGroups(model[scope].owner, read.value);
         }
-        if (const GroupId group = m_resolved.groups.of(outermost))
-            m_crossings.emplace(group, read.value);
+    }
+
+    /// The borders of groups between the value and a node that needs it, or without one an output of its scope.
+    void crossGroups(NodeId reader, ValueId value)
+    {
+        const Groups& groups = m_resolved.groups;
+        const auto climb = [&](GroupId from, GroupId to) {
+            for (; from && !groups.contains(from, to); from = groups[from].parent) {
+                for (const GroupId box : m_drawnGroups[from])
+                    m_crossings.emplace(box, value);
+            }
+        };
+        climb(groups.of(reader), groups.of(value));
+        if (!reader || m_resolved.model[reader].scope == m_resolved.model[value].scope)
+            climb(groups.of(value), groups.of(reader));
     }
 
     const ResolvedModel& m_resolved;
+    const DrawnGroups& m_drawnGroups;
+    Table<GroupId, bool> m_groups;
     Table<ScopeId, bool> m_scopes;
     Table<NodeId, bool> m_nodes;
     Table<ValueId, bool> m_values;
@@ -125,7 +168,9 @@ QPolygonF routeOf(const ClusterLayout& layout, const HiddenLine& line, Axes axes
     const QRectF target = axes(to.rect);
     const double startX = line.fromAcross ? source.left() + *line.fromAcross : source.center().x();
     const bool fromSide = to.isRow() && !axes.swapped;
-    const double endX = fromSide ? target.left() - besideNode : target.center().x();
+    const double endX = fromSide ? target.left() - besideNode
+        : line.toAcross          ? target.left() + *line.toAcross
+                                 : target.center().x();
     const double below = layout.bands[from.rank].bottom() + besideBand;
     const bool forwards = to.rank > from.rank;
     double margin = std::min(startX, endX);
@@ -193,8 +238,10 @@ Highlight::Parts highlightedParts(const ClusterLayout& layout, const Highlighted
         if (wire.kind == Wire::Kind::Data && wire.value && std::holds_alternative<ReadId>(wire.target))
             continue;
         for (const QPointF end : {wire.points.front(), wire.points.back()}) {
-            for (const ItemIndex item : layout.itemIndex.find(QRectF(end, end).adjusted(-1, -1, 1, 1)).indices)
-                parts.items[item] = true;
+            for (const ItemIndex item : layout.itemIndex.find(QRectF(end, end).adjusted(-1, -1, 1, 1)).indices) {
+                if (!layout.items[item].hidden || layout.items[item].kind == Item::Kind::Port)
+                    parts.items[item] = true;
+            }
         }
     }
 
@@ -205,7 +252,8 @@ Highlight::Parts highlightedParts(const ClusterLayout& layout, const Highlighted
         parts.items[line.from] = true;
         parts.items[line.to] = true;
         if (std::exchange(lastTarget, line.to) != line.to && parts.drawnLines.size() < mostDrawnLines) {
-            const bool captured = layout.items[line.to].captured || !std::holds_alternative<ReadId>(line.target);
+            const bool captured = layout.items[line.to].captured
+                || (!std::holds_alternative<ReadId>(line.target) && line.target != layout.element());
             parts.drawnLines.push_back({.kind = captured ? Wire::Kind::Capture : Wire::Kind::Data,
                 .arrow = true,
                 .value = line.value,
@@ -222,13 +270,14 @@ Highlight::Parts highlightedParts(const ClusterLayout& layout, const Highlighted
 Highlight::Highlight(const Diagram& diagram, std::span<const Trace> traces)
 {
     const ResolvedModel& resolved = *diagram.resolved;
+    const DrawnGroups drawnGroups = drawnGroupsOf(diagram);
     std::map<std::vector<bool>, HighlightedElements> byTraces;
     for (const Cluster& cluster : diagram.clusters) {
         std::vector<bool> applies;
         for (const Trace& trace : traces)
             applies.push_back(trace.calls.empty()
                 || clusterOf(resolved, {cluster.key.scope, trace.calls})->calls == cluster.key.calls);
-        const auto [entry, isNew] = byTraces.try_emplace(applies, resolved);
+        const auto [entry, isNew] = byTraces.try_emplace(applies, resolved, drawnGroups);
         HighlightedElements& highlighted = entry->second;
         for (std::size_t trace = 0; isNew && trace < traces.size(); ++trace) {
             if (applies[trace])
@@ -237,6 +286,7 @@ Highlight::Highlight(const Diagram& diagram, std::span<const Trace> traces)
         if (!highlighted.has(cluster.key.scope))
             continue;
         Parts parts = highlightedParts(*cluster.layout, highlighted, diagram.axes);
+        parts.inside = !cluster.layout->open && highlighted.has(cluster.key.element());
         highlightRests(*cluster.layout, parts.items);
         m_byLayout.emplace(cluster.layout.get(), std::move(parts));
     }
@@ -253,14 +303,16 @@ const Highlight::Parts* Highlight::on(const ClusterLayout& layout) const
 void Highlight::highlightRests(const ClusterLayout& layout, std::vector<bool>& highlighted)
 {
     for (std::size_t rest = 0; rest < layout.items.size(); ++rest) {
-        if (layout.items[rest].kind != Item::Kind::Rest)
+        if (!layout.items[rest].hidesCells())
             continue;
         std::vector<std::size_t> cells;
-        for (std::size_t cell = rest + 1; cell < layout.items.size() && layout.items[cell].hidden; ++cell) {
+        for (std::size_t cell = rest + 1;
+            cell < layout.items.size() && layout.items[cell].hidden && layout.items[cell].kind != Item::Kind::Port;
+            ++cell) {
             if (highlighted[cell])
                 cells.push_back(cell);
         }
-        highlighted[rest] = cells.size() > 1;
+        highlighted[rest] = !cells.empty() && (cells.size() > 1 || layout.items[rest].kind == Item::Kind::List);
         for (const std::size_t cell : cells)
             highlighted[cell] = cells.size() == 1;
         if (cells.size() == 1)

@@ -17,6 +17,7 @@ public:
         std::vector<bool> items;
         std::vector<bool> wires;
         std::vector<Wire> drawnLines; ///< The whole lines of values that are otherwise only tags.
+        bool inside = false;          ///< Of a closed cluster: it hides something that is highlighted.
     };
 
     /// Null where nothing on the layout is highlighted.

@@ -41,13 +41,14 @@ const std::string* nameOf(const Report& report, const Item& item)
 
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item)
 {
-    const bool mayBe =
-        item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant || item.captured;
+    const bool mayBe = item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant
+        || (item.captured && item.kind != Kind::Arithmetic);
     const std::string* name = mayBe ? nameOf(report, item) : nullptr;
     if (!name)
         return nullptr;
-    const Placeholder* placeholder =
-        (layout.group ? report.roles.groups[layout.group] : report.roles.scopes[layout.scope]).find(*name);
+    const Placeholder* placeholder = (layout.kind == ClusterKind::Partition ? report.roles.partitions[layout.group]
+                                                                            : report.roles.scopes[layout.scope])
+                                         .find(*name);
     // A constant that is returned has an output of its own in the picture.
     return placeholder && item.kind == Kind::Constant && placeholder->role == Role::Output ? nullptr : placeholder;
 }
@@ -57,8 +58,15 @@ QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item&
     const Model& model = report.model();
     if (item.kind == Kind::Bundle || item.kind == Kind::Grid)
         return item.text;
-    if (item.kind == Kind::Rest)
+    if (item.hidesCells())
         return QStringLiteral("A click shows them all");
+    if (item.kind == Kind::Arithmetic)
+        return valueLine(report, item.value) + "\nA click shows the nodes that compute it";
+    if (item.isButton()) {
+        constexpr std::array meanings{"The layer before", "Choose a layer", "The next layer",
+            "Every layer as a box of its own", "Only one layer"};
+        return meanings.at(static_cast<std::size_t>(item.kind) - static_cast<std::size_t>(Kind::PreviousLayer));
+    }
     if (item.kind == Kind::More)
         return QStringLiteral("More constants; the node's inputs list them all");
     if (const auto* node = std::get_if<NodeId>(&item.element))
@@ -98,8 +106,12 @@ QString tooltipOf(const Report& report, const Wire& wire)
 
 QString tooltipOf(const Report& report, const ClusterLayout& layout)
 {
-    return layout.group ? "Partition " + plainText(report.resolved->groups[layout.group].name)
-                        : scopeLabel(report.model(), layout.scope);
+    if (layout.kind == ClusterKind::Partition)
+        return "Partition " + plainText(report.resolved->groups[layout.group].name);
+    if (!layout.group)
+        return scopeLabel(report.model(), layout.scope);
+    const bool isRange = layout.repeat > 1 && report.resolved->groups[layout.group].kind != GroupKind::Stack;
+    return isRange ? layout.title : plainText(report.resolved->groups.modulePath(layout.group));
 }
 
 } // namespace scopelens

@@ -1,6 +1,7 @@
 #include "views/diagram/paint/marks.h"
 
 #include "model/report/report.h"
+#include "views/diagram/instances.h"
 #include "views/diagram/scene.h"
 
 namespace scopelens {
@@ -14,16 +15,33 @@ public:
 
     void add(const Element& element, std::size_t entry, std::optional<Severity> severity)
     {
-        for (const ElementInstance& instance : m_diagram.instancesOf(element))
-            addAt(instance, entry, severity);
+        const ResolvedModel& resolved = *m_diagram.resolved;
+        std::set<FunctionId> seen;
+        for (ElementSet waiting{element}; !waiting.empty();) {
+            const Element next = waiting.back();
+            waiting.pop_back();
+            for (const ElementInstance& instance : m_diagram.instancesOf(next))
+                addAt(instance, next == element ? instance : ElementInstance{element}, entry, severity);
+            // Where a function does not stand beside main, its closed calls carry its marks.
+            const FunctionId function = resolved.model[scopeOf(resolved, next)].function;
+            if (!function || m_diagram.partial || m_diagram.clusterByKey.contains({resolved.model[function].body})
+                || !seen.insert(function).second)
+                continue;
+            const auto [first, end] = m_diagram.openedCalls.equal_range(function);
+            for (const NodeId call : resolved.model[function].calls) {
+                if (std::none_of(first, end, [call](const auto& opened) { return opened.second.back() == call; }))
+                    waiting.emplace_back(call);
+            }
+        }
     }
 
     std::vector<Mark> take() { return std::move(m_marks); }
 
 private:
-    void addAt(const ElementInstance& instance, std::size_t entry, std::optional<Severity> severity)
+    void addAt(const ElementInstance& place, const ElementInstance& instance, std::size_t entry,
+        std::optional<Severity> severity)
     {
-        const auto location = m_diagram.locate(instance);
+        const auto location = m_diagram.locate(place);
         // What an excerpt leaves out is not hidden in a cluster: it is not part of the picture.
         if (!location || (!location->exact && m_diagram.partial))
             return;

@@ -1,5 +1,6 @@
 #include "views/diagram/paint/scene_renderer.h"
 
+#include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/measures.h"
@@ -18,6 +19,8 @@ constexpr double rowRadius = 3;
 constexpr double highlightWidth = 2.6;
 constexpr double captureWidth = 1.6;
 constexpr double bundleWidth = 3.6;
+constexpr double thinBundleWidth = 2;
+constexpr std::size_t fewValues = 8;
 
 void drawToggle(Surface& surface, QPointF centre, bool open, const Swatch& swatch)
 {
@@ -42,6 +45,13 @@ QPolygonF ownPartOf(const Wire& wire, Axes axes)
     if (axes(*next).y() > *wire.fork)
         own.prepend(axes(QPointF(axes(*next).x(), *wire.fork)));
     return own;
+}
+
+/// Of the node that the item is, or is a part of.
+Swatch swatchOf(const Theme& theme, const Model& model, const Item& item)
+{
+    const Node& node = model[std::get<NodeId>(item.element)];
+    return theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType));
 }
 
 QPointF leftMiddle(const QRectF& rect, double inset)
@@ -85,8 +95,13 @@ Swatch SceneRenderer::toned(const Swatch& swatch, Tone tone) const
 void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
 {
     const ClusterLayout& layout = *cluster.layout;
-    const Swatch swatch = m_theme.cluster(cluster.depth);
-    surface.box({QPointF(), layout.size}, clusterRadius, {swatch.fill, swatch.line});
+    const bool isGroup = layout.kind == ClusterKind::Group;
+    if (isGroup && !layout.open) {
+        drawClosedGroup(surface, layout);
+        return;
+    }
+    const Swatch swatch = m_theme.cluster(cluster.shade);
+    surface.box({QPointF(), layout.size}, clusterRadius, {isGroup ? QColor() : swatch.fill, swatch.line, 1, isGroup});
 
     const bool isRoot = &cluster == &*diagram().clusters.begin();
     if (!isRoot)
@@ -99,15 +114,42 @@ void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
     surface.text(title + toSummary, layout.summary, Face::Detail, m_theme.mutedText());
 }
 
+void SceneRenderer::drawClosedGroup(Surface& surface, const ClusterLayout& layout) const
+{
+    const Highlight::Parts* parts = m_highlight.on(layout);
+    const Tone tone{.highlighted = parts && parts->inside, .dimmed = !(parts && parts->inside) && dimsTheRest()};
+    const Swatch swatch = toned(m_theme.group(), tone);
+    const double depth = layout.repeat > 1 ? stackDepth : 0;
+    const QRectF face(QPointF(), layout.size - QSizeF(depth, depth));
+    for (const double behind : {depth, depth / 2}) {
+        if (behind > 0)
+            surface.box(face.translated(behind, behind), clusterRadius, {swatch.fill, swatch.line});
+    }
+    surface.box(face, clusterRadius,
+        {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? captureWidth : 1});
+    drawToggle(surface, layout.toggleRect().center(), false,
+        toned({m_theme.background(), m_theme.edge(), m_theme.text()}, tone));
+
+    const Swatch words = toned({m_theme.background(), m_theme.capture(), m_theme.mutedText()}, tone);
+    QPointF line = leftMiddle(layout.titleRect, layout.titleRect.height());
+    surface.text(line, layout.title, Face::Title, swatch.text);
+    line.ry() += summaryLine + 1;
+    surface.text(line, layout.summary, Face::Detail, words.text);
+    line.ry() += summaryLine;
+    surface.text(line, layout.scopesInside, Face::Detail, words.text);
+    surface.text(line + QPointF(m_metrics.width(layout.scopesInside, Face::Detail), 0), layout.captures, Face::Detail,
+        words.line);
+}
+
 void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const
 {
     const Item& item = layout.items[index];
     const Highlight::Parts* parts = m_highlight.on(layout);
     const bool highlighted = parts && parts->items[index];
-    if (item.hidden && !highlighted)
+    if (item.hidden && (!highlighted || (item.kind == Kind::Port && layout.kind == ClusterKind::Group)))
         return;
     // An owner's title says where a trace is, as a cluster's does.
-    const Tone tone{highlighted, !highlighted && dimsTheRest() && item.kind != Kind::FrameTitle};
+    const Tone tone{highlighted, !highlighted && dimsTheRest() && item.kind != Kind::FrameTitle && !item.isButton()};
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
     case Kind::Frame:
@@ -140,22 +182,66 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
     case Kind::More:
         drawRow(surface, layout, item, tone);
         break;
+    case Kind::Arithmetic:
+        drawArithmeticRow(surface, item, tone);
+        break;
+    case Kind::InRow:
+        surface.box(item.rect, rowRadius,
+            {.line = item.captured ? m_theme.capture() : m_theme.selection(), .width = highlightWidth});
+        break;
+    case Kind::Attributes:
+        surface.text(item.rect.center(), item.text, Face::Detail,
+            toned(swatchOf(m_theme, m_scene.report->model(), item), tone).text, Align::Middle);
+        break;
     case Kind::Port:
         drawPort(surface, item, tone);
         break;
-    default:
+    case Kind::PreviousLayer:
+    case Kind::ChooseLayer:
+    case Kind::NextLayer:
+    case Kind::SpreadLayers:
+    case Kind::GatherLayers:
+        surface.box(item.rect, rowRadius, {m_theme.group().fill, m_theme.group().line});
+        surface.text(item.rect.center(), item.text, Face::Name, plain.text, Align::Middle);
+        break;
+    case Kind::Input:
+    case Kind::Output:
+    case Kind::Constant:
+    case Kind::Captured:
+    case Kind::Alias:
+    case Kind::Unresolved:
+    case Kind::Bundle:
+    case Kind::Rest:
         drawPill(surface, layout, item, tone);
+        break;
+    case Kind::List: {
+        // It looks like its cells, with a second card behind it.
+        Item face = item;
+        face.kind = layout.items[index + 1].kind;
+        Item behind{.kind = face.kind,
+            .rect = item.rect.translated(stackDepth / 2, stackDepth / 2),
+            .element = item.element,
+            .value = item.value};
+        drawPill(surface, layout, behind, {.dimmed = tone.dimmed});
+        drawPill(surface, layout, face, tone);
+        break;
+    }
     }
 }
 
 void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
 {
     const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
-    const Swatch swatch = toned(m_theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType)), tone);
+    const Swatch swatch = toned(swatchOf(m_theme, m_scene.report->model(), item), tone);
     surface.box(item.rect, nodeRadius,
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
-    surface.text(header, item.text, Face::Operator, swatch.text, Align::Middle);
+    const QString number = numberOf(node);
+    const double numberWidth = m_metrics.width(number, Face::Detail);
+    surface.text(header - QPointF(numberWidth / 2, 0), item.text, Face::Operator, swatch.text, Align::Middle);
+    if (!number.isEmpty())
+        surface.text(header + QPointF((m_metrics.width(item.text, Face::Operator) + numberWidth) / 2, 0.7),
+            number.trimmed(), Face::Detail, swatch.text, Align::End);
     surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);
 }
 
@@ -187,7 +273,13 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
         ink.width = highlightWidth;
     surface.box(item.rect, item.kind == Kind::Constant ? rowRadius : pillHeight / 2, ink);
 
-    const bool twoLines = item.rect.height() > pillHeight && !item.detail.isEmpty();
+    if (item.text.isEmpty() && item.detail.isEmpty())
+        return;
+    // A cell that shows in place of its list has not been measured.
+    const double room = item.rect.width() - glyphWidth - pillPadding;
+    const QString text = item.hidden ? m_metrics.elided(item.text, Face::Name, room) : item.text;
+    const QString detail = item.hidden ? m_metrics.elided(item.detail, Face::Detail, room) : item.detail;
+    const bool twoLines = item.rect.height() > pillHeight && !detail.isEmpty();
     const bool hasGlyph = hasRole || item.kind == Kind::Constant;
     const QRectF inner = item.rect.adjusted(pillPadding - 2, 0, -pillPadding, 0);
     if (hasGlyph)
@@ -200,14 +292,14 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
     if (twoLines) {
         const QPointF line = hasGlyph ? start : inner.center();
         const Align align = hasGlyph ? Align::Start : Align::Middle;
-        surface.text(line - QPointF(0, pillDetailLine / 2), item.text, Face::Name, swatch.text, align);
-        surface.text(line + QPointF(0, pillDetailLine / 2 + 1), item.detail, Face::Detail,
+        surface.text(line - QPointF(0, pillDetailLine / 2), text, Face::Name, swatch.text, align);
+        surface.text(line + QPointF(0, pillDetailLine / 2 + 1), detail, Face::Detail,
             tone.dimmed ? swatch.text : m_theme.mutedText(), align);
     } else if (hasGlyph) {
-        surface.text(start, item.text, Face::Name, swatch.text);
-        surface.text({inner.right() + 2, start.y()}, item.detail, Face::Detail, ink.line, Align::End);
+        surface.text(start, text, Face::Name, swatch.text);
+        surface.text({inner.right() + 2, start.y()}, detail, Face::Detail, ink.line, Align::End);
     } else {
-        surface.text(item.rect.center(), item.text, Face::Name, swatch.text, Align::Middle);
+        surface.text(item.rect.center(), text, Face::Name, swatch.text, Align::Middle);
     }
 }
 
@@ -242,6 +334,19 @@ void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const
     surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
 }
 
+void SceneRenderer::drawArithmeticRow(Surface& surface, const Item& item, Tone tone) const
+{
+    const Swatch swatch = toned(
+        {m_theme.background(), item.captured ? m_theme.capture() : m_theme.group().line, m_theme.mutedText()}, tone);
+    surface.box(item.rect, rowRadius,
+        {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1,
+            !tone.highlighted});
+    surface.text(leftMiddle(item.rect, rowPadding), QStringLiteral("+"), Face::Detail, swatch.text);
+    surface.text(leftMiddle(item.rect, rowPadding + glyphWidth), item.text, Face::Detail, swatch.text);
+    surface.text(
+        leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, swatch.text, Align::End);
+}
+
 void SceneRenderer::drawPort(Surface& surface, const Item& item, Tone tone) const
 {
     Ink ink{m_theme.background(), tone.highlighted ? m_theme.selection() : m_theme.edge()};
@@ -258,7 +363,7 @@ void SceneRenderer::drawPort(Surface& surface, const Item& item, Tone tone) cons
 
 bool SceneRenderer::showsWire(const Wire& wire, bool highlighted) const
 {
-    return highlighted || m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture;
+    return highlighted || (!wire.hidden && (m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture));
 }
 
 void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighted) const
@@ -268,8 +373,9 @@ void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighte
         ink = {.line = m_theme.capture(), .width = captureWidth};
     else if (wire.kind == Wire::Kind::Carry)
         ink = {.line = m_theme.role(Role::Inout).line, .width = 1.3, .dashed = true};
-    if (wire.bundle)
-        ink.width = bundleWidth;
+    if (wire.bundle && !wire.hidden)
+        ink.width =
+            wire.bundled.size() > fewValues || wire.bundled.empty() || highlighted ? bundleWidth : thinBundleWidth;
     else if (highlighted)
         ink.width = highlightWidth;
     if (!highlighted && dimsTheRest())

@@ -38,9 +38,11 @@ private:
     bool dimsTheRest() const { return !m_scene.traces.empty() && !diagram().partial; }
     QColor faded(const QColor& colour) const;
     Swatch toned(const Swatch& swatch, Tone tone) const;
+    void drawClosedGroup(Surface& surface, const ClusterLayout& layout) const;
     void drawNode(Surface& surface, const Item& item, Tone tone) const;
     void drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
     void drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
+    void drawArithmeticRow(Surface& surface, const Item& item, Tone tone) const;
     void drawPort(Surface& surface, const Item& item, Tone tone) const;
 
     Scene m_scene;

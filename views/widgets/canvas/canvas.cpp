@@ -3,6 +3,7 @@
 #include "model/report/report.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/measures.h"
+#include "views/diagram/overview.h"
 #include "views/widgets/canvas/canvas_picture.h"
 
 #include <QPainter>
@@ -16,12 +17,13 @@ namespace {
 constexpr double largestZoom = 4;
 constexpr double largestFittedZoom = 1.25;
 constexpr double readableZoom = 0.9;
+constexpr double legibleZoom = 0.75;
 /// A whole trace is shown only where its names can still be made out.
 constexpr double smallestRevealZoom = 0.55;
 /// Places without a focus among them are shown together while their boxes can be seen.
 constexpr double smallestHitsZoom = 0.08;
 /// A whole model is shown first where its names can be read, or where it has closed clusters to choose from.
-constexpr double smallestOverviewZoom = 0.2;
+constexpr double smallestOverviewZoom = 0.4;
 /// The middle part of the view, within which a focus stays.
 constexpr double focusShare = 0.6;
 constexpr double margin = 16;
@@ -46,6 +48,23 @@ std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
     const auto toggle = std::find_if(items.begin() + *location->item, items.end(),
         [&](const Item& item) { return item.kind == Item::Kind::CallToggle && item.element == Element(call); });
     return toggle == items.end() ? std::nullopt : std::optional(cluster.corner + toggle->rect.center());
+}
+
+/// The node, owner or closed group that comes first along the flow, at any depth.
+QRectF firstBoxOf(const Diagram& diagram, const Cluster& cluster)
+{
+    const Item* first = nullptr;
+    for (const Item& item : cluster.layout->items) {
+        const bool isBox = item.kind == Item::Kind::Node || item.kind == Item::Kind::Frame;
+        if (isBox && (!first || item.rank < first->rank))
+            first = &item;
+    }
+    if (!first || first->kind == Item::Kind::Node)
+        return (first ? first->rect : cluster.layout->titleRect).translated(cluster.corner);
+    const auto inner = std::ranges::find_if(diagram.clusters, [&](const Cluster& other) {
+        return other.depth == cluster.depth + 1 && first->rect.translated(cluster.corner).contains(other.rect());
+    });
+    return inner->layout->open ? firstBoxOf(diagram, *inner) : inner->rect();
 }
 
 } // namespace
@@ -100,8 +119,12 @@ void Canvas::keepPlace(const Diagram& before)
     };
     const bool sameGround =
         before.clusters.begin()->key == after.clusters.begin()->key && before.partial == after.partial;
-    if (m_toggled && hold(handleOf(before, *m_toggled), handleOf(after, *m_toggled)))
+    if (m_toggled && hold(handleOf(before, *m_toggled), handleOf(after, *m_toggled))) {
+        const auto opened = after.clusterByKey.find(*m_toggled);
+        if (opened != after.clusterByKey.end() && after.clusters[opened->second].layout->open)
+            showBeginning(after.clusters[opened->second]);
         return;
+    }
     if (sameGround && !m_atStart) {
         const ElementInstance middle = before.hit(m_camera.centre, 0).instance;
         for (const ElementInstance& instance : {m_scene.selection, middle}) {
@@ -112,27 +135,48 @@ void Canvas::keepPlace(const Diagram& before)
     showStart();
 }
 
+void Canvas::showBeginning(const Cluster& cluster)
+{
+    const auto padded = [](const QRectF& rect) { return rect.marginsAdded(QMarginsF() + margin); };
+    const double wholeZoom = zoomToFit(padded(cluster.rect()).size());
+    const bool fitsWhole = wholeZoom >= std::min(m_camera.zoom, legibleZoom);
+    const double zoom =
+        fitsWhole ? std::min(std::max(m_camera.zoom, legibleZoom), wholeZoom) : std::max(m_camera.zoom, legibleZoom);
+    const QSizeF size = QSizeF(viewport()->size()) / zoom;
+    const double foot = footRoom() / zoom;
+
+    QRectF view(m_camera.centre - QPointF(size.width(), size.height()) / 2, size - QSizeF(0, foot));
+    const auto include = [&](const QRectF& rect) {
+        view.translate(std::max(0.0, rect.right() - view.right()), std::max(0.0, rect.bottom() - view.bottom()));
+        view.translate(std::min(0.0, rect.left() - view.left()), std::min(0.0, rect.top() - view.top()));
+    };
+    // Each of these gives way to the next.
+    include(padded(cluster.rect()));
+    include(padded(cluster.layout->titleRect.translated(cluster.corner)));
+    if (!fitsWhole)
+        include(padded(firstBoxOf(*m_scene.diagram, cluster)).marginsAdded(QMarginsF() + margin));
+    setCamera({view.center() + QPointF(0, foot / 2), zoom});
+}
+
 void Canvas::showStart()
 {
     m_atStart = true;
     const Diagram& diagram = *m_scene.diagram;
     const bool allOpen =
         std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.layout->open; });
-    if (const double zoom = zoomToFit(diagram.size); zoom >= (allOpen ? smallestRevealZoom : smallestOverviewZoom)) {
+    const bool isOverview = !allOpen || diagram.size == diagram.size.boundedTo(overviewSize);
+    if (const double zoom = zoomToFit(diagram.size); zoom >= (isOverview ? smallestOverviewZoom : smallestRevealZoom)) {
         moveCamera({QRectF(QPointF(), diagram.size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
         return;
     }
     const Cluster& first = *diagram.clusters.begin();
-    const auto start = std::ranges::min_element(
-        first.layout->items, {}, [&](const Item& item) { return diagram.axes(item.rect).top(); });
     const double width = diagram.axes(first.layout->size).width();
     const double zoomToWidth = zoomToFit(diagram.axes(QSizeF(width, 1)));
     const double zoom = zoomToWidth >= smallestRevealZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
     const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / zoom);
-    const double across = width <= view.width() || start == first.layout->items.end()
-        ? width / 2
-        : std::clamp(
-              diagram.axes(start->rect).center().x(), view.width() / 2 - margin, width - view.width() / 2 + margin);
+    const double across = width <= view.width() ? width / 2
+                                                : std::clamp(diagram.axes(firstBoxOf(diagram, first)).center().x(),
+                                                      view.width() / 2 - margin, width - view.width() / 2 + margin);
     moveCamera({diagram.axes(QPointF(across, view.height() / 2 - margin)), zoom});
 }
 
@@ -236,6 +280,15 @@ void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
         const auto location = m_scene.diagram->locate({element, focus.calls});
         return location ? location->rect : QRectF();
     };
+    // A cluster that is asked for by itself is shown with what it holds.
+    const auto cluster = clusterOf(*m_scene.diagram->resolved, focus);
+    if (const auto drawn = cluster && cluster->element() == focus.element && elements.size() == 1
+            ? m_scene.diagram->clusterByKey.find(*cluster)
+            : m_scene.diagram->clusterByKey.end();
+        drawn != m_scene.diagram->clusterByKey.end()) {
+        showBeginning(m_scene.diagram->clusters[drawn->second]);
+        return;
+    }
     QRectF focused = rectAt(focus.element);
     QRectF all = focused;
     for (const Element& element : elements | std::views::take(mostRevealed)) {

@@ -12,6 +12,7 @@ class QHelpEvent;
 namespace scopelens {
 
 class CanvasPicture;
+struct Cluster;
 struct Hit;
 
 /// Shows a scene with its legend, and turns mouse and keys into requests. It changes no view state itself.
@@ -39,8 +40,11 @@ public:
     void setCamera(const Camera& camera);
     /// The part of the diagram that the viewport shows.
     QRectF visibleRect() const;
+    QRectF toViewport(const QRectF& rect) const;
     void zoomBy(double factor);
     void fit();
+    /// The whole picture where that can be read, and otherwise its first boxes.
+    void showStart();
     /// Brings all of the element set into view where that stays readable, and otherwise `focus`.
     void reveal(const ElementSet& elements, const ElementInstance& focus);
     void setLegendVisible(bool visible);
@@ -57,6 +61,8 @@ signals:
     void picked(const scopelens::ElementInstance& instance);
     void toggleRequested(const scopelens::ClusterKey& cluster);
     void selectionToggleRequested();
+    /// One layer of an open stack in place of the others, counted from 0; without one, all of them side by side.
+    void layerRequested(const scopelens::ClusterKey& stack, std::optional<std::size_t> layer);
     /// A click on what a short list leaves out, with the first of that.
     void restRequested(const scopelens::ElementInstance& first);
     void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);
@@ -78,15 +84,16 @@ protected:
 
 private:
     QPointF toDiagram(QPointF position) const;
-    QRectF toViewport(const QRectF& rect) const;
     Hit hitAt(QPointF position) const;
     double footRoom() const;
     double zoomToFit(QSizeF size) const;
     void moveCamera(Camera camera);
     void zoomAt(QPointF position, double factor);
     void panBy(QPointF pixels);
-    void showStart();
     void keepPlace(const Diagram& before);
+    /// Moves as little as brings the cluster, or else its first boxes, into view.
+    void showBeginning(const Cluster& cluster);
+    void pressLayerButton(const Hit& hit);
     void requestToggle(const ClusterKey& cluster);
     void stepSelection(QPointF direction);
     void showTooltip(const QHelpEvent& event);

@@ -1,12 +1,14 @@
 #include "views/widgets/canvas/canvas.h"
 
 #include "model/report/report.h"
+#include "model/support/plain_text.h"
 #include "views/diagram/instances.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
+#include <QMenu>
 #include <QMouseEvent>
 #include <QToolTip>
 
@@ -16,12 +18,14 @@ namespace {
 
 constexpr double zoomPerWheelStep = 1.2;
 constexpr double keyPanPixels = 80;
+constexpr std::size_t layersPerMenu = 128;
 
 bool isStop(const Item& item)
 {
     return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle
         && item.kind != Item::Kind::ResultType && item.kind != Item::Kind::More && item.kind != Item::Kind::Folded
-        && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle && item.kind != Item::Kind::Rest
+        && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle && !item.hidesCells()
+        && item.kind != Item::Kind::Arithmetic && item.kind != Item::Kind::Attributes && !item.isButton()
         && !item.hidden;
 }
 
@@ -85,6 +89,41 @@ void Canvas::requestToggle(const ClusterKey& cluster)
 {
     m_toggled = cluster;
     emit toggleRequested(cluster);
+}
+
+void Canvas::pressLayerButton(const Hit& hit)
+{
+    const Diagram& diagram = *m_scene.diagram;
+    const ClusterKey stack = diagram.clusters[hit.cluster].key;
+    const std::vector<GroupId>& layers = diagram.resolved->groups[stack.group].children;
+    const std::size_t shown = shownLayer(*diagram.resolved, diagram.view, stack) % layers.size();
+    const auto request = [this, stack](std::optional<std::size_t> layer) {
+        m_toggled = stack;
+        emit layerRequested(stack, layer);
+    };
+    if (hit.item->kind == Item::Kind::PreviousLayer) {
+        request((shown + layers.size() - 1) % layers.size());
+    } else if (hit.item->kind == Item::Kind::NextLayer) {
+        request((shown + 1) % layers.size());
+    } else if (hit.item->kind != Item::Kind::ChooseLayer) {
+        request(hit.item->kind == Item::Kind::SpreadLayers ? std::nullopt : std::optional(shown));
+    } else {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        const auto nameOf = [&](std::size_t layer) {
+            return withoutMnemonics(plainText(diagram.resolved->groups[layers[layer]].name));
+        };
+        QMenu* page = menu;
+        for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+            if (layers.size() > layersPerMenu && layer % layersPerMenu == 0)
+                page = menu->addMenu(nameOf(layer) + " …");
+            QAction* action = page->addAction(nameOf(layer), this, [request, layer] { request(layer); });
+            action->setCheckable(layer == shown);
+            action->setChecked(layer == shown);
+        }
+        const QRectF button = toViewport(hit.item->rect.translated(diagram.clusters[hit.cluster].corner));
+        menu->popup(viewport()->mapToGlobal(button.bottomLeft().toPoint()));
+    }
 }
 
 bool Canvas::viewportEvent(QEvent* event)
@@ -170,7 +209,9 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     m_clickedToggle = hit.onToggle ? std::nullopt : hit.toggle;
     if (hit.onToggle && hit.toggle)
         requestToggle(*hit.toggle);
-    else if (hit.item && hit.item->kind == Item::Kind::Rest)
+    else if (hit.item && hit.item->isButton())
+        pressLayerButton(hit);
+    else if (hit.item && hit.item->hidesCells())
         emit restRequested(hit.instance);
     else if (!legendRect().contains(event->position()))
         emit picked(hit.instance);
@@ -188,6 +229,8 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
         requestToggle(*cluster);
     else if (hit.toggle && !hit.onToggle)
         requestToggle(*hit.toggle);
+    else if (hit.item && hit.item->isButton())
+        mousePressEvent(event); // Quick steps are two clicks.
 }
 
 void Canvas::contextMenuEvent(QContextMenuEvent* event)

@@ -38,7 +38,7 @@ bool isShown(const Mark& mark, double zoom)
 /// A name for a cluster that is seen from afar or in part, so that its owner's title cannot be read.
 QString farName(const Model& model, const ClusterLayout& layout, const TextMetrics& metrics, double room)
 {
-    if (const NodeId owner = model[layout.scope].owner) {
+    if (const NodeId owner = layout.group ? NodeId() : model[layout.scope].owner) {
         QString full = plainText(model[owner].opType) + QStringLiteral(" › ") + layout.title;
         if (metrics.width(full, Face::Name) <= room)
             return full;

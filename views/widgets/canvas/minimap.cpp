@@ -100,7 +100,7 @@ void Minimap::drawImage()
         if (rect.width() < 2 || rect.height() < 2)
             continue;
         painter.setPen(QPen(theme.cluster(0).line, 0));
-        painter.setBrush(cluster.depth % 2 == 0 ? theme.background() : theme.owner().fill);
+        painter.setBrush(cluster.shade % 2 == 0 && layout.open ? theme.background() : theme.owner().fill);
         painter.drawRect(rect);
         for (std::size_t item = 0; item < layout.items.size(); item += layout.items.size() / mostItemsPerCluster + 1) {
             if (!isBackdrop(layout.items[item]) && layout.items[item].kind < Item::Kind::Folded)

@@ -13,7 +13,7 @@ struct PageOf {
     Sections operator()(NodeId node) const { return nodePage(make, node); }
     Sections operator()(ValueId value) const { return valuePage(make, value); }
     Sections operator()(ReadId read) const { return readPage(make, read); }
-    Sections operator()(GroupId partition) const { return partitionPage(make, partition); }
+    Sections operator()(GroupId group) const { return groupPage(make, group); }
 };
 
 } // namespace

@@ -89,9 +89,8 @@ Sections modelPage(const PageMaker& make)
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };
     const QStringList& notices = make.report().notices;
     return {headSection(QFileInfo(plainText(model.path)).fileName(), {}, facts(model), model.doc),
-        sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice),
-        make.placeholders(make.report().roles.scopes[Model::main]), capturedReads(make), functions(make),
-        operators(make), PageMaker::metadata(model.metadata)};
+        sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice), make.placeholders(Model::main),
+        capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)};
 }
 
 } // namespace scopelens

@@ -149,6 +149,8 @@ Sections nodePage(const PageMaker& make, NodeId id)
     if (!node.domain.empty() && !node.callee)
         facts.push_back(factRow("Domain", {plainText(node.domain)}));
     facts.push_back({{{{muted("In")}, {make.link(node.scope)}}}});
+    if (const GroupId group = make.resolved().groups.of(id))
+        facts.push_back({{{{muted("Group")}, {make.link(group)}}}});
     if (node.callee) {
         const ClusterKey opened = *clusterOfCall(make.resolved(), id, make.calls());
         const Action toggle = [requests = &make.requests(), opened] { emit requests->toggle(opened); };

@@ -132,9 +132,31 @@ Section PageMaker::findings(const std::function<bool(const Place&)>& isHere) con
         [make = *this](const Finding* finding) { return make.findingRow(*finding, true); });
 }
 
-Section PageMaker::placeholders(const FunctionRoles& function) const
+Section PageMaker::nodes(const std::vector<NodeId>& nodes) const
 {
-    return {"Placeholders", function.placeholders.size(), [make = *this, &function](std::size_t index) {
+    Section section = sectionOf("Nodes", nodes, [make = *this](NodeId node) {
+        return Row{{{{make.link(node)}, {muted(plainText(make.model()[node].opType))}}}};
+    });
+    section.folded = true;
+    return section;
+}
+
+std::vector<Row> PageMaker::traffic(const FunctionRoles& function) const
+{
+    return {factRow("To copy in", {trafficText(trafficIn(function, report().types))}),
+        factRow("To copy out", {trafficText(trafficOut(function, report().types))})};
+}
+
+Section PageMaker::placeholders(ScopeId scope) const
+{
+    return placeholders({m_report, &report().roles.scopes[scope]});
+}
+
+Section PageMaker::placeholders(std::shared_ptr<const FunctionRoles> roles) const
+{
+    const std::size_t count = roles->placeholders.size();
+    return {"Placeholders", count, [make = *this, roles = std::move(roles)](std::size_t index) {
+                const FunctionRoles& function = *roles;
                 const Placeholder& placeholder = function.placeholders[index];
                 const Cell name = placeholder.value ? make.link(placeholder.value, plainText(placeholder.name))
                                                     : Cell{plainText(placeholder.name), Cell::Look::Fault};

@@ -39,7 +39,11 @@ public:
     Row findingRow(const Finding& finding, bool withRepair) const;
 
     Section findings(const std::function<bool(const Place&)>& isHere) const;
-    Section placeholders(const FunctionRoles& function) const;
+    Section placeholders(std::shared_ptr<const FunctionRoles> roles) const;
+    Section placeholders(ScopeId scope) const;
+    Section nodes(const std::vector<NodeId>& nodes) const;
+    /// The rows "To copy in" and "To copy out".
+    std::vector<Row> traffic(const FunctionRoles& function) const;
     /// What these scopes capture, each value once. A link traces its first read inside them.
     Section captures(const std::vector<ScopeId>& scopes) const;
     static Section metadata(const Properties& properties);
@@ -57,7 +61,7 @@ Section headSection(const QString& title, const QString& kind, std::vector<Row> 
 
 Sections modelPage(const PageMaker& make);
 Sections scopePage(const PageMaker& make, ScopeId scope);
-Sections partitionPage(const PageMaker& make, GroupId partition);
+Sections groupPage(const PageMaker& make, GroupId group);
 Sections nodePage(const PageMaker& make, NodeId node);
 Sections valuePage(const PageMaker& make, ValueId value);
 Sections readPage(const PageMaker& make, ReadId read);

@@ -1,6 +1,5 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/role_table.h"
 #include "model/analysis/training.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
@@ -20,12 +19,6 @@ QString kindText(ScopeKind kind)
     default:
         return "scope";
     }
-}
-
-void addTraffic(std::vector<Row>& rows, const PageMaker& make, const FunctionRoles& function)
-{
-    rows.push_back(factRow("To copy in", {trafficText(trafficIn(function, make.report().types))}));
-    rows.push_back(factRow("To copy out", {trafficText(trafficOut(function, make.report().types))}));
 }
 
 Section calls(const PageMaker& make, const Function& function)
@@ -67,14 +60,6 @@ Section initializers(const PageMaker& make, const Scope& scope)
     return section;
 }
 
-Section nodes(const PageMaker& make, const std::vector<NodeId>& ids)
-{
-    Section section = sectionOf("Nodes", ids,
-        [make](NodeId node) { return Row{{{{make.link(node)}, {muted(plainText(make.model()[node].opType))}}}}; });
-    section.folded = true;
-    return section;
-}
-
 } // namespace
 
 Sections scopePage(const PageMaker& make, ScopeId id)
@@ -83,7 +68,6 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     const Scope& scope = model[id];
     const ClusterKey cluster{id, make.calls()};
     const bool isFunction = scope.kind == ScopeKind::Function;
-    const FunctionRoles& roles = make.report().roles.scopes[id];
 
     std::vector<Row> facts{{{{{muted(counted(scope.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}}};
     if (scope.owner)
@@ -95,7 +79,7 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     facts.push_back(factRow("Id", {plainText(clusterPath(make.resolved(), cluster))}));
     if (!scope.name.empty() && !isFunction)
         facts.push_back(factRow("Graph name", {plainText(scope.name)}));
-    addTraffic(facts, make, roles);
+    std::ranges::move(make.traffic(make.report().roles.scopes[id]), std::back_inserter(facts));
 
     const QString title = isFunction ? plainText(model[scope.function].name) : scopeTitle(model, id);
     Sections page{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),
@@ -105,21 +89,9 @@ Sections scopePage(const PageMaker& make, ScopeId id)
         page.push_back(calls(make, model[scope.function]));
     }
     page.insert(page.end(),
-        {make.placeholders(roles), training(make, id), initializers(make, scope), nodes(make, scope.nodes),
+        {make.placeholders(id), training(make, id), initializers(make, scope), make.nodes(scope.nodes),
             PageMaker::metadata(scope.metadata)});
     return page;
-}
-
-Sections partitionPage(const PageMaker& make, GroupId id)
-{
-    const Group& partition = make.resolved().groups[id];
-    const FunctionRoles& roles = make.report().roles.groups[id];
-    const ClusterKey cluster{Model::main, {}, id};
-    std::vector<Row> facts{{{{{muted(counted(partition.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}},
-        factRow("Id", {plainText(clusterPath(make.resolved(), cluster))})};
-    addTraffic(facts, make, roles);
-    return {headSection(plainText(partition.name), "partition", std::move(facts)), make.placeholders(roles),
-        nodes(make, partition.nodes)};
 }
 
 } // namespace scopelens

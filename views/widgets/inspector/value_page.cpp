@@ -76,7 +76,7 @@ Section roles(const PageMaker& make, ValueId id)
     };
     for (const ScopeId scope : scopes)
         add(make.report().roles.scopes[scope]);
-    std::ranges::for_each(make.report().roles.groups, add);
+    std::ranges::for_each(make.report().roles.partitions, add);
 
     return sectionOf("Roles", std::move(functions), [make, &value](const FunctionRoles* function) {
         const Placeholder& placeholder = *function->find(value.name);

@@ -15,7 +15,7 @@ enum Column { Title, Nodes, Captures, Findings, ColumnCount };
 
 } // namespace
 
-/// Entries are numbered as the scopes are, and the partitions follow.
+/// Entries are numbered as the scopes are, and the groups follow.
 class Outline::Tree : public QAbstractItemModel {
 public:
     explicit Tree(Outline* outline) : QAbstractItemModel(outline), m_outline(*outline) {}
@@ -40,9 +40,7 @@ public:
 
     QModelIndex indexOf(const ClusterKey& cluster) const
     {
-        const std::size_t entry =
-            cluster.group ? m_report->model().scopes.size() + cluster.group.index() : cluster.scope.index();
-        return createIndex(m_entries[entry].row, 0, entry);
+        return createIndex(m_entries[entryOf(cluster)].row, 0, entryOf(cluster));
     }
 
     QModelIndex index(int row, int column, const QModelIndex& parent) const override
@@ -52,8 +50,8 @@ public:
 
     QModelIndex parent(const QModelIndex& child) const override
     {
-        const ScopeId above = child.isValid() ? scopeAbove(clusterAt(child)) : ScopeId();
-        return above ? indexOf({above}) : QModelIndex();
+        const auto above = child.isValid() ? parentOf(*m_report->resolved, clusterAt(child)) : std::nullopt;
+        return above ? indexOf(*above) : QModelIndex();
     }
 
     int rowCount(const QModelIndex& parent) const override
@@ -64,7 +62,7 @@ public:
 
     QVariant headerData(int section, Qt::Orientation, int role) const override
     {
-        constexpr std::array titles{"Scope", "Nodes", "Capt.", "⚑"};
+        constexpr std::array titles{"Scope or group", "Nodes", "Capt.", "⚑"};
         constexpr std::array meanings{"Closed ones are grey", "Nodes, without those of inner scopes", "Captured values",
             "Findings, with those of inner scopes"};
         if (role == Qt::TextAlignmentRole)
@@ -107,9 +105,9 @@ private:
 
     static int alignmentOf(int column) { return (column == Title ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter; }
 
-    ScopeId scopeAbove(const ClusterKey& cluster) const
+    std::size_t entryOf(const ClusterKey& cluster) const
     {
-        return cluster.group ? cluster.scope : m_report->model()[cluster.scope].parent;
+        return cluster.group ? m_report->model().scopes.size() + cluster.group.index() : cluster.scope.index();
     }
 
     const std::vector<quintptr>& childrenOf(const QModelIndex& parent) const
@@ -122,9 +120,9 @@ private:
         const auto& [scope, calls, group] = entry.cluster;
         std::size_t count = entry.findings;
         if (column == Nodes)
-            count = (group ? m_report->resolved->groups[group].nodes : m_report->model()[scope].nodes).size();
+            count = group ? m_report->resolved->groups[group].size : m_report->model()[scope].nodes.size();
         else if (column == Captures)
-            count = m_report->names().captures(scope).size();
+            count = group ? 0 : m_report->names().captures(scope).size();
         return count == 0 && column != Nodes ? QString() : QString::number(count);
     }
 
@@ -135,20 +133,23 @@ private:
         if (!m_report)
             return;
         const Model& model = m_report->model();
-        const auto add = [&](const ClusterKey& cluster) {
-            const ScopeId above = scopeAbove(cluster);
-            auto& siblings = above ? m_entries[above.index()].children : m_roots;
-            siblings.push_back(m_entries.size());
-            const int row = static_cast<int>(siblings.size()) - 1;
-            m_entries.push_back({cluster, row});
-        };
+        const ResolvedModel& resolved = *m_report->resolved;
         for (const ScopeId scope : model.scopes.ids())
-            add({scope});
-        for (const GroupId partition : m_report->resolved->groups.ids())
-            add({Model::main, {}, partition});
+            m_entries.push_back({{scope}});
+        for (const GroupId group : resolved.groups.ids())
+            m_entries.push_back({{resolved.groups[group].scope, {}, group}});
+        // Groups come first, in the order of the flow.
+        for (std::size_t step = 0; step < m_entries.size(); ++step) {
+            const std::size_t entry = (step + model.scopes.size()) % m_entries.size();
+            const auto above = parentOf(resolved, m_entries[entry].cluster);
+            auto& siblings = above ? m_entries[entryOf(*above)].children : m_roots;
+            m_entries[entry].row = static_cast<int>(siblings.size());
+            siblings.push_back(entry);
+        }
         for (const Finding& finding : m_report->findings) {
-            for (ScopeId scope = finding.place.scope; scope; scope = model[scope].parent) {
-                Entry& entry = m_entries[scope.index()];
+            const Element place = finding.place.node ? Element(finding.place.node) : Element(finding.place.scope);
+            for (auto cluster = clusterOf(resolved, {place}); cluster; cluster = parentOf(resolved, *cluster)) {
+                Entry& entry = m_entries[entryOf(*cluster)];
                 ++entry.findings;
                 entry.worst = std::max(entry.worst, finding.severity);
             }
@@ -169,7 +170,7 @@ Outline::Outline(Requests& requests, QWidget* parent) : QTreeView(parent), m_req
     setFrameShape(NoFrame);
     setUniformRowHeights(true);
     setIndentation(11);
-    setTextElideMode(Qt::ElideLeft);
+    setTextElideMode(Qt::ElideRight);
     setExpandsOnDoubleClick(false);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(20);
@@ -190,7 +191,7 @@ void Outline::follow(
 {
     constexpr std::size_t mostUnfolded = 30;
     if (m_tree->show(report, view) && report) {
-        if (report->model().scopes.size() <= mostUnfolded)
+        if (report->model().scopes.size() + report->resolved->groups.size() <= mostUnfolded)
             expandAll();
         else
             expand(m_tree->indexOf({Model::main}));

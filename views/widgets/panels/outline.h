@@ -8,7 +8,7 @@ namespace scopelens {
 
 class Requests;
 
-/// The tree of scopes, partitions and functions, with their counts. It follows the selection.
+/// The tree of scopes, groups and functions, with their counts. It follows the selection.
 class Outline : public QTreeView {
     Q_OBJECT
 

@@ -4,6 +4,7 @@
 #include "model/analysis/role_table.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/cluster_tree.h"
 #include "views/widgets/widget_style.h"
 
 #include <unordered_set>
@@ -106,7 +107,7 @@ QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int ro
         // Qt 6.4 cuts a styled heading off on both sides instead of shortening it.
         constexpr qsizetype longestLine = 15;
         QString label = function->group ? functionLabel(*m_report->resolved, *function)
-                                        : briefScopeLabel(m_report->model(), function->scope);
+                                        : clusterTitle(*m_report->resolved, {function->scope});
         QStringList lines = label.replace("::", " › ").section(" › ", -2).split(" › ");
         for (QString& line : lines) {
             if (line.size() > longestLine)

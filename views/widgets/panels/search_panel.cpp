@@ -31,6 +31,8 @@ Row hitRow(const PageMaker& make, const SearchHit& hit)
         kind = {hit.field == SearchField::Attribute ? hit.text.left(40) : plainText(make.model()[*node].opType)};
     else if (const auto* value = std::get_if<ValueId>(&hit.element))
         kind = make.typeCell(*value);
+    else if (std::holds_alternative<GroupId>(hit.element))
+        kind = muted("group");
     return {{{{make.link(hit.element)}}, {{muted(briefScopeLabel(make.model(), hit.scope))}, {kind}}}};
 }
 

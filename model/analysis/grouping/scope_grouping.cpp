@@ -1,0 +1,208 @@
+#include "model/analysis/grouping/scope_grouping.h"
+
+#include "model/analysis/arithmetic.h"
+#include "model/analysis/grouping/modules.h"
+#include "model/analysis/grouping/stacks.h"
+#include "model/analysis/grouping/stretches.h"
+#include "model/ir/model.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace scopelens {
+namespace grouping {
+namespace {
+
+/// A scope of at most this many nodes, Constants aside, is read as it is.
+constexpr std::size_t smallScope = 40;
+/// Main of a model with more nodes than this must fit a screen, however small it is itself.
+constexpr std::size_t smallModel = 80;
+constexpr Room mainRoom{9, 760};
+/// Bodies stand side by side, within their owner.
+constexpr Room bodyRoom{7, 600};
+/// An owner that holds most of what is there needs the room itself.
+constexpr Room besideOwner{5, 440};
+constexpr Room moduleRoom{40, INT_MAX};
+constexpr Room stretchRoom{20, INT_MAX};
+/// A module that leaves only this many boxes of its scope outside is the scope.
+constexpr std::uint32_t mostBesideWrapper = 3;
+constexpr std::size_t mostNamedOperators = 3;
+
+/// Replaces the groups that meet the condition by their parts.
+template <class Condition> void dissolve(Units& units, const Condition& condition)
+{
+    const auto meets = [&](const Unit& unit) { return unit.kind && condition(unit); };
+    while (std::ranges::any_of(units, meets)) {
+        Units result;
+        for (Unit& unit : units) {
+            if (meets(unit))
+                std::ranges::move(unit.parts, std::back_inserter(result));
+            else
+                result.push_back(std::move(unit));
+        }
+        units = std::move(result);
+    }
+}
+
+/// How much an operator tells of what a stretch is for.
+int importanceOf(const Node& node)
+{
+    const auto contains = [&](std::initializer_list<std::string_view> parts) {
+        return std::ranges::any_of(
+            parts, [&](std::string_view part) { return node.opType.find(part) != std::string::npos; });
+    };
+    if (!node.bodies.empty() || node.callee)
+        return 4;
+    if (contains({"Conv", "MatMul", "Gemm", "LSTM", "GRU", "RNN", "Attention", "Einsum", "Softmax"}))
+        return 3;
+    if (contains({"Cast", "Identity", "queeze", "Reshape", "Transpose", "Expand"}))
+        return 0;
+    return contains({"Add", "Sub", "Mul", "Div"}) ? 1 : 2;
+}
+
+class ScopeGrouper {
+public:
+    ScopeGrouper(const Model& model, const Names& names, const Arithmetic& arithmetic, ScopeId scope)
+        : m_model(model), m_scope(scope), m_graph(model, names, arithmetic, scope), m_sequence(m_graph),
+          m_room(model[scope].owner ? bodyRoom : mainRoom)
+    {}
+
+    std::vector<Group> run(bool onlyCalls)
+    {
+        Units units = gatherModules(m_sequence, ModulePaths(m_model, m_graph));
+        for (const Unit& unit : units)
+            m_boxes += unit.boxes;
+        const bool fitsAsItIs = m_graph.size() <= smallScope && m_boxes <= m_room.boxes / 2;
+        if (onlyCalls || fitsAsItIs) {
+            dissolve(units, [](const Unit& group) { return group.boxes > 1; });
+            stackSiblings(m_sequence, units);
+            dissolve(units, [](const Unit& group) { return group.kind != GroupKind::Stack; });
+        } else {
+            dissolve(units, [&](const Unit& group) {
+                return group.boxes + mostBesideWrapper >= m_boxes && 2 * group.boxes > m_boxes;
+            });
+            refine(units, m_room, true);
+        }
+        for (const Unit& unit : units)
+            add(unit, {});
+        return std::move(m_groups);
+    }
+
+private:
+    /// Turns one level of modules and nodes into what a picture shows there, and then the levels below.
+    /// `isNamed` is false in a mere stretch, whose repeats and largest owner have been looked for further out.
+    void refine(Units& units, Room room, bool isNamed)
+    {
+        stackSiblings(m_sequence, units);
+        dissolve(units, [](const Unit& group) { return group.boxes < 2; });
+        std::size_t weight = 0;
+        for (const Unit& unit : units)
+            weight += unit.boxes + unit.inner;
+        if (std::ranges::any_of(units, [&](const Unit& unit) { return !unit.kind && 2 * unit.inner > weight; }))
+            room = besideOwner;
+        if (isNamed && !fits(units, room))
+            stackRepeats(m_sequence, units);
+        gatherStretches(m_sequence, units, room, isNamed);
+        for (Unit& unit : units) {
+            if (unit.kind == GroupKind::Stack) {
+                for (Unit& layer : unit.parts)
+                    refineInside(layer, true);
+            } else if (unit.kind) {
+                refineInside(unit, unit.kind == GroupKind::Module);
+            }
+        }
+    }
+
+    void refineInside(Unit& group, bool isNamed)
+    {
+        dissolve(group.parts, [&](const Unit& part) {
+            const std::uint32_t beside = group.boxes - part.boxes;
+            return beside <= mostBesideWrapper && beside * moduleRoom.boxes <= part.boxes
+                && part.kind == GroupKind::Module;
+        });
+        if (group.boxes < 2)
+            return;
+        // An overview opens a group that is most of its scope, and what lies on the way to an owner.
+        const bool inOverview = (2 * group.boxes > m_boxes && group.boxes > moduleRoom.boxes) || group.opens;
+        refine(group.parts, inOverview ? m_room : group.kind == GroupKind::Module ? moduleRoom : stretchRoom, isNamed);
+    }
+
+    /// Its modules, or else its most telling operators in their order, as in "Conv, Relu, MaxPool …".
+    std::string describe(const Unit& group) const
+    {
+        std::vector<std::string_view> modules;
+        std::uint32_t inModules = 0;
+        for (const Unit& part : group.parts) {
+            if (!part.name.empty()) {
+                modules.push_back(part.name);
+                inModules += part.boxes;
+            }
+        }
+        if (2 * inModules > group.boxes)
+            return std::string(modules.front())
+                + (modules.size() == 1 ? " …" : (modules.size() == 2 ? ", " : " … ") + std::string(modules.back()));
+
+        std::vector<const Node*> operators;
+        for (std::uint32_t position = group.begin; position < group.end && operators.size() < smallScope; ++position) {
+            const FlowGraph::Facts& facts = m_graph[m_sequence.at(position)];
+            const Node& node = m_model[facts.node];
+            if (!facts.folded && std::ranges::find(operators, node.opType, &Node::opType) == operators.end())
+                operators.push_back(&node);
+        }
+        std::vector<const Node*> telling = operators;
+        std::ranges::stable_sort(telling, std::greater(), [](const Node* node) { return importanceOf(*node); });
+        telling.resize(std::min(telling.size(), mostNamedOperators));
+        std::string name;
+        for (const Node* node : operators) {
+            if (std::ranges::count(telling, node) > 0)
+                name += (name.empty() ? "" : ", ") + node->opType;
+        }
+        return operators.size() > telling.size() ? name + " …" : name;
+    }
+
+    void add(const Unit& unit, GroupId parent, std::size_t layer = 0)
+    {
+        if (!unit.kind) {
+            if (parent)
+                m_groups[parent.index()].nodes.push_back(m_graph[m_sequence.at(unit.begin)].node);
+            return;
+        }
+        const bool isStack = unit.kind == GroupKind::Stack;
+        std::string name = unit.name;
+        if (name.empty())
+            name = layer > 0 ? "repeat " + std::to_string(layer) : describe(isStack ? unit.parts.front() : unit);
+        const GroupId id(m_groups.size());
+        m_groups.push_back({.kind = *unit.kind, .scope = m_scope, .parent = parent, .name = std::move(name)});
+        for (std::size_t part = 0; part < unit.parts.size(); ++part)
+            add(unit.parts[part], id, isStack ? part + 1 : 0);
+    }
+
+    const Model& m_model;
+    ScopeId m_scope;
+    FlowGraph m_graph;
+    Sequence m_sequence;
+    Room m_room;
+    std::uint32_t m_boxes = 0;
+    std::vector<Group> m_groups;
+};
+
+} // namespace
+} // namespace grouping
+
+std::vector<Group> groupScope(const Model& model, const Names& names, const Arithmetic& arithmetic, ScopeId scope)
+{
+    using namespace grouping;
+    std::size_t nodes = 0;
+    std::size_t calls = 0;
+    for (const NodeId node : model[scope].nodes) {
+        nodes += isConstantNode(model, node) ? 0 : 1;
+        calls += model[node].callee ? 1 : 0;
+    }
+    const bool mustFit = scope == Model::main && model.nodes.size() > smallModel && nodes > mainRoom.boxes / 2;
+    const bool isSmall = nodes <= smallScope && !mustFit;
+    if (isSmall && calls < 2)
+        return {};
+    return ScopeGrouper(model, names, arithmetic, scope).run(isSmall);
+}
+
+} // namespace scopelens

@@ -1,0 +1,72 @@
+#include "tests/support/scrambling.h"
+
+#include <random>
+#include <unordered_map>
+
+namespace scopelens::test {
+namespace {
+
+std::vector<NodeId> randomOrder(const ResolvedModel& resolved, ScopeId scope, std::mt19937& random)
+{
+    const Model& model = resolved.model;
+    std::unordered_map<NodeId, std::vector<NodeId>> readers;
+    std::unordered_map<NodeId, int> waiting;
+    for (const NodeId node : model[scope].nodes) {
+        for (const ValueId output : model[node].outputs) {
+            for (const ReadId read : output ? resolved.names.readsOf(output) : std::span<const ReadId>()) {
+                if (const NodeId reader = readerIn(model, resolved.names[read], scope)) {
+                    readers[node].push_back(reader);
+                    ++waiting[reader];
+                }
+            }
+        }
+    }
+    std::vector<NodeId> ready;
+    std::ranges::copy_if(
+        model[scope].nodes, std::back_inserter(ready), [&](NodeId node) { return waiting[node] == 0; });
+    std::vector<NodeId> order;
+    while (!ready.empty()) {
+        std::swap(ready[random() % ready.size()], ready.back());
+        order.push_back(ready.back());
+        ready.pop_back();
+        for (const NodeId reader : readers[order.back()]) {
+            if (--waiting[reader] == 0)
+                ready.push_back(reader);
+        }
+    }
+    return order.size() == model[scope].nodes.size() ? order : model[scope].nodes;
+}
+
+} // namespace
+
+std::shared_ptr<const ResolvedModel> scrambled(const ResolvedModel& resolved, unsigned seed)
+{
+    std::mt19937 random(seed);
+    std::unordered_map<std::string, std::string> newNames{{"", ""}};
+    const auto rename = [&](std::string& name) {
+        name = newNames.try_emplace(name, QString::number(random(), 36).toStdString() + std::to_string(newNames.size()))
+                   .first->second;
+    };
+    const auto copy = std::make_shared<Model>(resolved.model);
+    Model& model = *copy;
+    for (const ValueId value : model.values.ids())
+        rename(model.values[value].name);
+    for (const NodeId id : model.nodes.ids()) {
+        Node& node = model.nodes[id];
+        rename(node.name);
+        std::ranges::for_each(node.inputs, rename);
+        node.metadata.clear();
+    }
+    for (const ScopeId id : model.scopes.ids()) {
+        Scope& scope = model.scopes[id];
+        for (std::vector<ValueInfo>* infos : {&scope.outputs, &scope.valueInfos})
+            std::ranges::for_each(*infos, rename, &ValueInfo::name);
+        scope.nodes = randomOrder(resolved, id, random);
+        int position = 0;
+        for (const NodeId node : scope.nodes)
+            model.nodes[node].position = position++;
+    }
+    return std::make_shared<ResolvedModel>(copy);
+}
+
+} // namespace scopelens::test

@@ -1,0 +1,139 @@
+#include "views/diagram/compose/closed_group.h"
+
+#include "model/analysis/group_facts.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/compose/border.h"
+#include "views/diagram/compose/title_room.h"
+#include "views/diagram/measures.h"
+
+#include <cmath>
+
+namespace scopelens::compose {
+namespace {
+
+constexpr double boxInset = 4;
+
+/// The groups from `first` to `last` and those inside them.
+struct GroupRange {
+    const Groups& groups;
+    GroupId first;
+    GroupId last;
+
+    bool holds(GroupId group) const { return group >= first && group <= groups[last].last; }
+    template <class Visit> void forEachNode(const Visit& visit) const
+    {
+        for (std::size_t group = first.index(); group <= groups[last].last.index(); ++group)
+            std::ranges::for_each(groups[GroupId(group)].nodes, visit);
+    }
+};
+
+/// Plain values, and then those that something inside captures.
+std::array<Port, 2> importsOf(const Context& context, const GroupRange& range)
+{
+    const Model& model = context.model;
+    const Names& names = context.names;
+    std::vector<ValueId> values;
+    std::unordered_map<ValueId, bool> captured;
+    const auto add = [&](ValueId value, bool isCapture) {
+        if (range.holds(range.groups.of(value)))
+            return;
+        const auto [entry, isNew] = captured.try_emplace(value);
+        entry->second = entry->second || isCapture;
+        if (isNew)
+            values.push_back(value);
+    };
+    range.forEachNode([&](NodeId id) {
+        const Node& node = model[id];
+        const bool isHidden = context.folding.hides(id);
+        for (std::size_t slot = 0; slot < node.inputs.size() && !isHidden; ++slot) {
+            const ReadId input = names.input(id, slot);
+            const Read& read = names[input];
+            if (read.value && context.folding.hides(model[read.value].node)) {
+                for (const NodeId inRow : context.folding.nodesInRow(input)) {
+                    for (std::size_t operand = 0; operand < model[inRow].inputs.size(); ++operand) {
+                        if (const ReadId inner = names.input(inRow, operand); context.folding.needsLine(inner))
+                            add(names[inner].value, names[inner].captured());
+                    }
+                }
+            } else if (read.value
+                && (read.captured() || !node.bodies.empty() || !context.folding.foldsLocally(read.value))) {
+                add(read.value, read.captured());
+            }
+        }
+        for (const ScopeId body : node.bodies) {
+            for (const ValueId value : names.captures(body))
+                add(value, true);
+        }
+    });
+    std::array<Port, 2> ports{Port(), Port{.captured = true}};
+    for (const ValueId value : values)
+        ports.at(captured[value] ? 1 : 0).values.push_back(value);
+    return ports;
+}
+
+/// Such as "layers.2–79".
+QString rangeTitle(const Group& first, const Group& last)
+{
+    const std::string_view number = std::string_view(last.name).substr(last.name.find_last_not_of("0123456789") + 1);
+    const bool sameStem =
+        !number.empty() && first.name.starts_with(last.name.substr(0, last.name.size() - number.size()));
+    return plainText(sameStem ? first.name + "–" + std::string(number) : first.name + " … " + last.name);
+}
+
+} // namespace
+
+std::vector<ValueId> drawnExports(const Context& context, GroupId first, GroupId last)
+{
+    const GroupRange range{context.resolved.groups, first, last};
+    const auto leaves = [&](ReadId read) {
+        const std::optional<NodeId> reader = context.folding.drawnReader(read, range.groups[first].scope);
+        return reader && !range.holds(range.groups.of(*reader));
+    };
+    std::vector<ValueId> exports;
+    range.forEachNode([&](NodeId node) {
+        for (const ValueId value : context.model[node].outputs) {
+            const bool isRow = value && (context.folding.hides(node) || context.folding.foldsLocally(value));
+            if (value && !isRow && std::ranges::any_of(context.names.readsOf(value), leaves))
+                exports.push_back(value);
+        }
+    });
+    return exports;
+}
+
+ClusterLayout closedGroupLayout(const Context& context, const ClusterKey& cluster, std::size_t layers)
+{
+    using namespace measures;
+    const Groups& groups = context.resolved.groups;
+    GroupId last = cluster.group;
+    for (std::size_t layer = 1; layer < layers; ++layer)
+        last = GroupId(groups[last].last.index() + 1);
+
+    ClusterLayout layout = blankLayout(context, cluster, false);
+    if (layers > 1) {
+        layout.repeat = layers;
+        layout.title = context.metrics.elided(rangeTitle(groups[cluster.group], groups[last]), Face::Name, widestTitle)
+            + " ×" + grouped(layers);
+    }
+    std::ranges::move(importsOf(context, {groups, cluster.group, last}), std::back_inserter(layout.entries));
+    layout.exits.push_back({.values = drawnExports(context, cluster.group, last)});
+
+    const GroupFacts facts = factsOf(context.resolved, cluster.group, last);
+    layout.summary = counted(facts.nodes, "node");
+    if (facts.parameters > 0)
+        layout.summary += ", " + rounded(facts.parameters) + (facts.parameters == 1 ? " parameter" : " parameters");
+    if (facts.scopes > 0)
+        layout.scopesInside = counted(facts.scopes, "scope") + (facts.captures.empty() ? "" : ", ");
+    if (!facts.captures.empty())
+        layout.captures = counted(facts.captures.size(), "capture");
+
+    const QString lastLine = layout.scopesInside + layout.captures;
+    const double text = std::max({context.metrics.width(layout.title, Face::Title),
+        context.metrics.width(layout.summary, Face::Detail), context.metrics.width(lastLine, Face::Detail)});
+    const double depth = layout.repeat > 1 ? stackDepth : 0;
+    layout.titleRect = {boxInset, boxInset, std::ceil(titleHeight + text + boxInset), titleHeight};
+    layout.size = {layout.titleRect.right() + boxInset + depth,
+        titleHeight + summaryLine * (lastLine.isEmpty() ? 1 : 2) + 2 * boxInset + depth};
+    return layout;
+}
+
+} // namespace scopelens::compose
