@@ -99,4 +99,13 @@ Type resultType(const Node& node, int slot)
     return type;
 }
 
+Type bufferType(const Model& model, const Names& names, ValueId value)
+{
+    const NodeId node = model[value].node;
+    const bool isSave = model[node].opType == "Identity" && model[node].inputs.size() == 1;
+    const ValueId saved = isSave ? names[names.input(node, 0)].value : ValueId();
+    const Value& source = model[saved ? saved : value];
+    return source.declared.known() || !source.node ? source.declared : resultType(model[source.node], source.slot);
+}
+
 } // namespace scopelens::glow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/names.h"
 #include "model/ir/model.h"
 
 #include <string_view>
@@ -26,5 +27,7 @@ std::string_view nodeOfNumberedResult(const Model& model, std::string_view name)
 bool hasFlag(std::string_view doc, std::string_view key);
 /// The type that a node's attributes give one of its results.
 Type resultType(const Node& node, int slot);
+/// The same for a node output, also where it is a Save, which has the type of what it saves.
+Type bufferType(const Model& model, const Names& names, ValueId value);
 
 } // namespace scopelens::glow

@@ -35,6 +35,7 @@ std::vector<Generated> generatedModels()
         {"merged-6k-1GiB", [] { return withWeights("float32[466034,2]"); }},
         {"layers-20k", [] { return decoderModel(200, false); }},
         {"layers-200k", [] { return decoderModel(2000, false); }},
+        {"million", [] { return decoderModel(10'500, false); }},
         {"reordered-20k", [] { return reordered(decoderModel(200, false), 1); }},
         {"reordered-200k", [] { return reordered(decoderModel(2000, false), 1); }},
         {"irregular-2k", [] { return irregularModel(2'000); }},
@@ -51,8 +52,8 @@ std::vector<Generated> generatedModels()
 
 void runStep(const QString& step, const QString& model, const QString& folder)
 {
-    if (step == "export")
-        bench::measureExport(model, folder);
+    if (step == "export" || step == "overview")
+        bench::measureExport(model, folder, step == "overview");
     else if (step == "stages")
         bench::measureStages(model, folder);
     else if (step == "parse")
@@ -85,9 +86,11 @@ bool runInChild(const QString& step, const QString& model, const QString& folder
 bool runAll(QStringList subjects)
 {
     const QTemporaryDir folder;
-    QStringList steps{"export", "stages", "parse", "dot"};
+    QStringList steps{"overview", "export", "stages", "parse", "dot"};
     if (subjects.removeAll("--no-baselines") > 0)
-        steps.resize(2);
+        steps.resize(3);
+    if (subjects.removeAll("--overview-only") > 0)
+        steps.resize(1);
     bool succeeded = true;
     const auto measure = [&](const QString& title, const QString& model, const QStringList& before) {
         std::cout << title.toStdString() << '\n' << std::flush;

@@ -7,6 +7,7 @@
 #include "model/report/report.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
+#include "views/diagram/overview.h"
 #include "views/export/export.h"
 #include "views/widgets/canvas/canvas.h"
 
@@ -112,23 +113,47 @@ void measureSearch(const Report& report)
     printStage("search", slowest);
 }
 
+/// Finding them, choosing the first view, and the slowest of opening each box of that view.
+void measureGroups(const std::shared_ptr<const Model>& model)
+{
+    const auto resolved = std::make_shared<const ResolvedModel>(model);
+    printStage("group",
+        millisecondsOf([&] { const Groups groups(*model, resolved->names, Arithmetic(*model, resolved->names)); }));
+    DiagramBuilder builder(resolved);
+    std::shared_ptr<const Diagram> first;
+    printStage(
+        "choose", millisecondsOf([&] { first = builder.build(overview(builder, overviewOptions), overviewOptions); }));
+    double slowest = 0;
+    for (const Cluster& cluster : first->clusters) {
+        if (!cluster.key.group || cluster.layout->open)
+            continue;
+        // A new builder, since the search for the first view may have tried this one.
+        DiagramBuilder fresh(resolved);
+        fresh.build(first->view, overviewOptions);
+        slowest = std::max(slowest,
+            millisecondsOf([&] { fresh.build(toggling(*resolved, first->view, cluster.key), overviewOptions); }));
+    }
+    printStage("open", slowest);
+}
+
 } // namespace
 
-void measureExport(const QString& model, const QString& folder)
+void measureExport(const QString& model, const QString& folder, bool asOverview)
 {
     std::vector<double> times;
     QProcess process;
     for (int run = 0; run < exportRuns; ++run) {
         times.push_back(millisecondsOf([&] {
-            process.start(
-                QCoreApplication::applicationDirPath() + "/scopelens", {"export", model, "-o", folder + "/export.svg"});
+            process.start(QCoreApplication::applicationDirPath() + "/scopelens",
+                QStringList{"export", model, "-o", folder + "/export.svg"}
+                    + QStringList(asOverview ? 1 : 0, "--overview"));
             process.waitForFinished(-1);
         }));
         if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
             throw std::runtime_error("export failed: " + process.readAllStandardError().toStdString());
     }
-    std::printf("  export    %8.1f ms %5ld MiB  whole process, median of %d\n", percentile(times, 50),
-        peakMebibytes(RUSAGE_CHILDREN), exportRuns);
+    std::printf("  %-9s %8.1f ms %5ld MiB  whole process, median of %d\n", asOverview ? "overview" : "export",
+        percentile(times, 50), peakMebibytes(RUSAGE_CHILDREN), exportRuns);
 }
 
 void measureStages(const QString& model, const QString& folder)
@@ -140,11 +165,13 @@ void measureStages(const QString& model, const QString& folder)
         return millisecondsOf([&] { scene.report = makeReport(resolved, {.infer = infer, .check = check}); });
     };
     printStage("read", millisecondsOf([&] { read = readModel(model); }));
-    const double names = millisecondsOf([&] { resolved = std::make_shared<const ResolvedModel>(read); });
+    const double names =
+        millisecondsOf([&] { resolved = std::make_shared<const ResolvedModel>(read, Grouping::PartitionsOnly); });
     const double roles = reportTime(false, false);
     printStage("resolve", names + roles);
     printStage("infer", reportTime(true, false) - roles);
     printStage("check", reportTime(false, true) - roles);
+    measureGroups(read);
     printStage("layout", millisecondsOf([&] { scene.diagram = DiagramBuilder(resolved).build({}); }));
     printStage("write", millisecondsOf([&] { exportScene(scene, folder + "/stages.svg"); }));
 

@@ -31,9 +31,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto resolved = std::make_shared<ResolvedModel>(model);
     const auto report = makeReport(resolved, {.infer = false});
     // The size stands in for the user's choices, so that a seed is an ordinary model.
-    ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels, .shortLists = size % 2 != 0};
-    const DrawingOptions options{
-        .foldConstants = size % 3 != 0, .showTypes = size % 7 == 0, .leftToRight = size % 4 == 0};
+    ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels,
+        .shortLists = size % 2 != 0,
+        .groupsOpen = size % 17 > 5};
+    const DrawingOptions options{.foldConstants = size % 3 != 0,
+        .showTypes = size % 7 == 0,
+        .leftToRight = size % 4 == 0,
+        .groups = size % 11 > 3,
+        .foldShapes = size % 13 > 4,
+        .showAttributes = true};
     for (const NodeId node : model->nodes.ids()) {
         if (const FunctionId callee = (*model)[node].callee; callee && size % 2 == 0)
             view.chosen[{.scope = (*model)[callee].body, .calls = {node}}] = true;

@@ -137,9 +137,9 @@ private slots:
 
     void aToggledClusterStaysUnderTheCursor()
     {
-        Stage stage(decoderModel(4, true));
+        Stage stage(manyCapturesModel(2));
         const ClusterKey branch = stage.scene.diagram->clusters[ClusterId(2)].key;
-        stage.canvas.reveal({}, {branch.scope});
+        stage.canvas.setCamera({stage.scene.diagram->clusters[ClusterId(2)].rect().center(), 1});
         const QRectF toggle = *stage.canvas.toggleRectOf(branch);
         for (const bool open : {false, true}) {
             stage.click(toggle);

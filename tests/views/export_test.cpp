@@ -68,7 +68,7 @@ QStringList captureMismatches(const std::shared_ptr<const ResolvedModel>& resolv
         if (count != 0)
             mismatches.append(capture);
     }
-    if (!svg.error.isEmpty() || svg.groups["scope"].size() != model.scopes.size() + resolved->groups.size())
+    if (!svg.error.isEmpty() || svg.groups["scope"].size() != model.scopes.size() + resolved->groups.partitions())
         mismatches.append("scopes " + svg.error);
     return mismatches;
 }

@@ -34,7 +34,7 @@ QString faultOfOverview(const std::shared_ptr<const ResolvedModel>& resolved)
     for (const Cluster& cluster : scene.diagram->clusters)
         boxes +=
             std::ranges::count(cluster.layout->items, Item::Kind::Node, &Item::kind) + (cluster.layout->open ? 0 : 1);
-    if (size != size.boundedTo(overviewSize) || boxes < 2)
+    if (size != size.boundedTo(overviewSize) || boxes + scene.diagram->clusters.size() < 4)
         return QStringLiteral("%1 boxes in %2 by %3").arg(boxes).arg(size.width()).arg(size.height());
     return geometryFaults(scene).value(0);
 }

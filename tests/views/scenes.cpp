@@ -173,8 +173,11 @@ private:
         const auto locate = [&](const Element& element) { return m_diagram.locate({element, cluster.key.calls}); };
         for (const NodeId node : membersOf(m_resolved, cluster.key, m_diagram.options.groups)) {
             const auto reader = locate(node);
+            const bool isInRow = m_diagram.options.foldShapes && m_resolved.arithmetic.rowOf(node);
             const bool mayBeElsewhere = !m_resolved.groups.empty() && m_resolved.model[node].is("Constant");
-            if (!reader || (!reader->item && !mayBeElsewhere)) {
+            if (!reader && m_diagram.view.root && (isInRow || mayBeElsewhere))
+                continue;
+            if (!reader || (!reader->item && !mayBeElsewhere && !isInRow)) {
                 fault("node " + QString::number(m_resolved.model[node].position) + " is not drawn");
                 continue;
             }
@@ -185,11 +188,12 @@ private:
                     continue;
                 const Kind kind = m_diagram.clusters[definition->cluster].layout->items[*definition->item].kind;
                 const bool isFolded = kind == Kind::Folded || kind == Kind::More || kind == Kind::InRow
-                    || (kind == Kind::FrameTitle && !m_resolved.model[read.value].node)
-                    || (m_diagram.options.foldShapes && m_resolved.arithmetic.rowOf(node));
+                    || (kind == Kind::FrameTitle && !m_resolved.model[read.value].node) || kind == Kind::Arithmetic
+                    || isInRow;
                 if (!isFolded && reader->item
                     && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
-                    fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader");
+                    fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader "
+                        + QString::number(int(kind)));
             }
         }
     }

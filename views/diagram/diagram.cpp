@@ -51,6 +51,18 @@ NodeId firstBoxOf(const ResolvedModel& resolved, GroupId group)
     return first == nodes.end() ? nodes.front() : *first;
 }
 
+/// Folded arithmetic is drawn where its reader is, which may be in another group.
+std::optional<Location> locateInRow(const Diagram& diagram, const ElementInstance& instance, ReadId row)
+{
+    std::optional<Location> location = diagram.locate({row, instance.calls});
+    if (location && location->item) {
+        if (const auto own =
+                anchorOf(*diagram.clusters[location->cluster].layout, nodeOf(*diagram.resolved, instance.element)))
+            location->item = own;
+    }
+    return location;
+}
+
 const Item* itemAt(const ClusterLayout& layout, QPointF point, double slack)
 {
     const Item* top = nullptr;
@@ -103,6 +115,10 @@ std::optional<Location> Diagram::locate(const ElementInstance& instance) const
             item = anchorOf(layout, node);
         if (item && exact)
             return Location{found->second, item, layout.items[*item].rect.translated(cluster.corner)};
+        if (const ReadId row = exact && layout.open && options.foldShapes
+                ? resolved->arithmetic.rowOf(nodeOf(*resolved, instance.element))
+                : ReadId())
+            return locateInRow(*this, instance, row);
         if (const ReadId read = exact && layout.open ? readThatShows(*resolved, instance.element) : ReadId())
             return locate({read, instance.calls});
         const QRectF rect = layout.open ? layout.titleRect.translated(cluster.corner) : cluster.rect();

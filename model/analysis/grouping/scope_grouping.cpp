@@ -22,7 +22,8 @@ constexpr Room mainRoom{9, 760};
 constexpr Room bodyRoom{7, 600};
 /// An owner that holds most of what is there needs the room itself.
 constexpr Room besideOwner{5, 440};
-constexpr Room moduleRoom{40, INT_MAX};
+constexpr Room wayToOwner{6, 520};
+constexpr Room moduleRoom{64, INT_MAX};
 constexpr Room stretchRoom{20, INT_MAX};
 /// A module that leaves only this many boxes of its scope outside is the scope.
 constexpr std::uint32_t mostBesideWrapper = 3;
@@ -117,14 +118,14 @@ private:
     {
         dissolve(group.parts, [&](const Unit& part) {
             const std::uint32_t beside = group.boxes - part.boxes;
-            return beside <= mostBesideWrapper && beside * moduleRoom.boxes <= part.boxes
-                && part.kind == GroupKind::Module;
+            return beside <= mostBesideWrapper && beside * smallScope <= part.boxes && part.kind == GroupKind::Module;
         });
         if (group.boxes < 2)
             return;
         // An overview opens a group that is most of its scope, and what lies on the way to an owner.
-        const bool inOverview = (2 * group.boxes > m_boxes && group.boxes > moduleRoom.boxes) || group.opens;
-        refine(group.parts, inOverview ? m_room : group.kind == GroupKind::Module ? moduleRoom : stretchRoom, isNamed);
+        const bool isMost = 2 * group.boxes > m_boxes && group.boxes > smallScope;
+        const Room plain = group.kind == GroupKind::Module ? moduleRoom : stretchRoom;
+        refine(group.parts, group.inner > 0 ? wayToOwner : isMost ? m_room : plain, isNamed);
     }
 
     /// Its modules, or else its most telling operators in their order, as in "Conv, Relu, MaxPool …".

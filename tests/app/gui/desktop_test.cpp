@@ -104,7 +104,6 @@ private slots:
     void switchesAndPanelsAreRemembered()
     {
         Driver user(decodingLoop);
-        const QSizeF downwards = user.canvas().scene().diagram->size;
         for (const char* keys : {"Alt+1", "Alt+2", "Alt+3", "Alt+4", "Alt+5", "Ctrl+2"})
             user.press(keys);
         user.clickMenu({"View", "Theme", "Dark"});
@@ -113,7 +112,7 @@ private slots:
         const DrawingOptions& view = user.canvas().scene().diagram->options;
         QVERIFY(view.showTypes && view.showNames && !view.foldConstants && view.leftToRight);
         QVERIFY(!user.canvas().scene().allCaptureLines);
-        QVERIFY(user.canvas().scene().diagram->size.width() > downwards.width());
+        QVERIFY(user.canvas().scene().diagram->axes.swapped);
         QVERIFY(user.canvas().scene().dark);
         QVERIFY(QApplication::palette().color(QPalette::Window).lightness() < 128);
         QVERIFY(user.shows("Outline"));

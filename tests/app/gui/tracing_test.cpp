@@ -138,8 +138,10 @@ private slots:
         user.open(user.path("m.onnx"));
         const ValueId weight = user.model()[Model::main].initializers.front();
         const ElementInstance read{user.document().resolved().names.readsOf(weight).front()};
+        user.press("Ctrl+[");
+        user.click({weight}); // This opens its list.
         user.click({weight});
-        VERIFY_CONTAINS(user.rows("Details"), "Reads  2");
+        VERIFY_CONTAINS(user.rows("Details"), "1 level");
         QVERIFY(!user.canvas().rectOf(read));
         user.press("Ctrl+D");
         QVERIFY(user.canvas().rectOf(read));

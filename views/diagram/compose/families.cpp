@@ -12,6 +12,7 @@ namespace {
 
 /// Up to this many pills stand side by side.
 constexpr std::size_t mostLoosePills = 7;
+constexpr std::size_t mostSlotsOfBody = 12;
 constexpr std::size_t smallestFamily = 4;
 constexpr std::size_t shortestStem = 3;
 
@@ -33,6 +34,9 @@ Families::Families(const ResolvedModel& resolved)
     const Model& model = resolved.model;
     for (const ScopeId id : model.scopes.ids()) {
         const Scope& scope = model[id];
+        // The few values that a loop carries each have a line, whatever their types.
+        if (scope.owner && std::max(scope.inputs.size(), scope.outputs.size()) <= mostSlotsOfBody)
+            continue;
         std::vector<ValueId> inputs;
         std::vector<Member> members;
         FamilyId weights;

@@ -92,11 +92,12 @@ QString shortPreview(const std::string& preview)
 }
 
 /// What the file itself says of a value. Inferred types arrive later and must not move anything.
-QString detailOf(const Model& model, ValueId id)
+QString detailOf(const Context& context, ValueId id)
 {
+    const Model& model = context.model;
     const Value& value = model[id];
     if (!value.declared.known() && value.node && !value.tensor && glow::wrote(model))
-        return shortType(glow::resultType(model[value.node], value.slot));
+        return shortType(glow::bufferType(model, context.names, id));
     if (!value.tensor)
         return shortType(value.declared);
     const TensorRef& tensor = model[value.tensor];
@@ -164,7 +165,7 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
             const bool isOperand = read && context.names[*read].node && label.kind == Kind::Tag;
             if (model[label.value].node)
                 item.text = isOperand ? context.operandNames.of(context.names[*read]) : QString();
-            item.text = (item.text + u' ' + detailOf(model, label.value)).trimmed();
+            item.text = (item.text + u' ' + detailOf(context, label.value)).trimmed();
         }
     } else if (label.kind == Kind::Output && read) {
         const Type& declared = model[scope].outputs[context.names[*read].slot].type;
@@ -173,7 +174,7 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
     } else if (label.kind == Kind::Unresolved) {
         item.detail = QStringLiteral("unresolved");
     } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {
-        item.detail = detailOf(model, label.value);
+        item.detail = detailOf(context, label.value);
     }
 
     if (label.kind == Kind::Folded)
@@ -392,7 +393,7 @@ QSizeF shapeBlock(const Context& context, ScopeId scope, const Block& block, std
     Item pill = describe(context, scope, label);
     if (!block.parts.empty()) {
         const Label& constant = block.parts.back();
-        pill.detail = detailOf(context.model, constant.value) + "  " + levelsUp(context.model, scope, constant.value);
+        pill.detail = detailOf(context, constant.value) + "  " + levelsUp(context.model, scope, constant.value);
         pill.captured = true;
     }
     pill.rect.setSize(pillSize(context, pill));
