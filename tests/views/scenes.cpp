@@ -192,8 +192,7 @@ private:
                     || isInRow;
                 if (!isFolded && reader->item
                     && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
-                    fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader "
-                        + QString::number(int(kind)));
+                    fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader");
             }
         }
     }
