@@ -1,5 +1,5 @@
 scopelens_layer(scopelens_cli cli)
-target_link_libraries(scopelens_cli PUBLIC scopelens_model PRIVATE scopelens_diagram CLI11::CLI11)
+target_link_libraries(scopelens_cli PUBLIC scopelens_diagram PRIVATE CLI11::CLI11)
 target_precompile_headers(scopelens_cli REUSE_FROM core_headers)
 target_compile_definitions(scopelens_cli PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}"
     SCOPELENS_ONNX_VERSION="${ONNX_VERSION}" SCOPELENS_GRAPHVIZ_VERSION="${Graphviz_libgvc_VERSION}")
@@ -8,7 +8,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 scopelens_layer(scopelens_gui gui)
-target_link_libraries(scopelens_gui PUBLIC scopelens_widgets)
+target_link_libraries(scopelens_gui PUBLIC scopelens_widgets scopelens_cli)
 target_precompile_headers(scopelens_gui REUSE_FROM widget_headers)
 scopelens_optimize_lightly(scopelens_gui)
 target_compile_definitions(scopelens_gui PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}")

@@ -3,7 +3,7 @@
 #include "app/cli/check_command.h"
 #include "app/cli/console.h"
 #include "app/cli/explain_command.h"
-#include "app/cli/export_command.h"
+#include "app/cli/export_flags.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/roles_command.h"
 #include "app/cli/trace_command.h"
@@ -85,6 +85,18 @@ int wholeNumber(const char* flag, const std::string& word, int least)
     return number;
 }
 
+template <std::size_t Count> std::array<int, Count> wholeNumbers(const char* flag, const std::string& word)
+{
+    const QByteArrayList parts = QByteArray::fromStdString(word).split(',');
+    if (parts.size() != Count)
+        throw CLI::ValidationError(
+            flag, "expected " + std::to_string(Count) + " numbers with commas between them, not " + word);
+    std::array<int, Count> numbers{};
+    std::ranges::transform(
+        parts, numbers.begin(), [flag](const QByteArray& part) { return wholeNumber(flag, part.toStdString(), 0); });
+    return numbers;
+}
+
 void declare(CLI::App& app, InspectCommand& command)
 {
     addModel(app, command.model);
@@ -143,33 +155,31 @@ void declare(CLI::App& app, ExportCommand& command)
     };
     app.add_option_function<std::string>("--expand", expand, "How many levels of scopes to open")
         ->type_name("all|DEPTH");
-    addText(app, "--scope", "ID", command.scope, "Draw this scope alone");
-    addRepeated(app, "--open", "ID", command.opened,
-        "Open this scope, call, group or module, such as layers.17/self_attn; repeatable");
-    addRepeated(app, "--close", "ID", command.closed, "Close it; repeatable");
-    app.add_flag("--overview", command.overview, "Draw what the window opens with");
-    app.add_flag("--groups", command.groups, "Draw modules and layers as groups");
-    app.add_flag("--fold-shapes", command.foldShapes, "Fold shape arithmetic, small captured constants and long lists");
-    app.add_flag("--attributes", command.showAttributes, "Show the attributes that matter on the nodes");
-    addRepeated(app, "--trace", "NAME", command.traces, "Highlight a name's definitions and reads; repeatable");
-    addText(app, "--around", "NAME", command.around, "Draw only a name's definition, readers and their neighbours");
+    for (const auto& flag : exportTexts)
+        addText(app, flag.name, flag.argument, command.*flag.member, flag.help);
+    for (const auto& flag : exportLists)
+        addRepeated(
+            app, flag.name, flag.argument, command.*flag.member, (flag.help + std::string("; repeatable")).c_str());
     const auto finding = [&command](const std::string& word) { command.finding = wholeNumber("--finding", word, 1); };
     app.add_option_function<std::string>("--finding", finding, "Draw only the places of the Nth finding of `check`")
         ->type_name("N")
         ->excludes("--around");
-    addText(app, "--notes", "FILE", command.notes, "Draw the notes of this file");
-    addText(app, "--title", "TEXT", command.title, "A heading for the picture");
-    addChoice(app, "--theme", "light", "dark", command.dark, "The colours");
-    addChoice(app, "--direction", "down", "right", command.leftToRight, "Which way the data flows");
-    addChoice(app, "--captures", "all", "traced", command.tracedCapturesOnly, "Which captures get a line");
-    app.add_flag("--names", command.showNames, "Show the nodes' names");
-    app.add_flag("--types", command.showTypes, "Show the types on the edges");
-    app.add_flag("--no-fold", command.noFold, "Draw constants as boxes of their own");
-    app.add_flag(
-        "--short-lists", command.shortLists, "Show only the first few of a long list of weights or placeholders");
-    app.add_flag("--no-legend", command.noLegend, "Leave out the legend");
-    app.add_flag("--no-findings", command.noFindings, "Leave out the marks of findings");
-    addNoGuess(app, command.noGuess);
+    const auto steps = [&command](const std::string& word) { command.steps = wholeNumbers<2>("--steps", word); };
+    app.add_option_function<std::string>("--steps", steps, "How many nodes before and after the focus to draw")
+        ->type_name("UP,DOWN")
+        ->needs("--focus");
+    const auto crop = [&command](const std::string& word) {
+        const auto [left, top, width, height] = wholeNumbers<4>("--crop", word);
+        command.crop = QRect(left, top, std::min(width, INT_MAX - left), std::min(height, INT_MAX - top));
+    };
+    app.add_option_function<std::string>("--crop", crop, "Draw only this part of the diagram")
+        ->type_name("X,Y,WIDTH,HEIGHT");
+    for (const ExportChoice& choice : exportChoices)
+        addChoice(app, choice.name, choice.words[0], choice.words[1], command.*choice.isSecond, choice.help);
+    for (const auto& flag : exportSwitches)
+        app.add_flag(flag.name, command.*flag.member, flag.help);
+    app.get_option("--collapsed")->excludes("--overview");
+    app.get_option("--focus")->excludes("--around")->excludes("--keep");
 }
 
 template <class Command> void addSubcommand(CLI::App& app, const char* name, const char* help, Subcommand& chosen)

@@ -2,22 +2,41 @@
 
 #include "app/cli/model_argument.h"
 
+#include <QRect>
+
+#include <array>
+
 namespace scopelens::cli {
 
 struct ExportCommand {
+    using Words = std::vector<std::string>;
+
     ModelArgument model;
     std::string output;
     std::optional<int> expandDepth;
     std::string scope;
-    std::vector<std::string> opened; ///< Ids of clusters to open, such as calls, or module paths.
-    std::vector<std::string> closed;
-    std::vector<std::string> traces;
-    std::string around;
-    std::size_t finding = 0; ///< Draw around this finding, counted from 1; 0 for none.
+    Words opened; ///< Ids of clusters, or module paths.
+    Words closed;
+    Words spread;
+    Words unfolded;
+    Words listed;
+    Words traces;
+    Words around;
+    Words kept;
+    Words highlighted;
+    Words marked;
+    std::string caption;
+    std::string focus;
+    std::array<int, 2> steps{1, 1}; ///< Upstream and downstream of the focus.
+    std::size_t finding = 0;        ///< Counted from 1; 0 for none.
+    std::optional<QRect> crop;
     std::string notes;
     std::string title;
     bool overview = false;
+    bool collapsed = false;
+    bool listFunctions = false;
     bool groups = false;
+    bool noGroups = false;
     bool foldShapes = false;
     bool showAttributes = false;
     bool dark = false;
@@ -29,7 +48,12 @@ struct ExportCommand {
     bool noFindings = false;
     bool noGuess = false;
     bool noFold = false;
+    bool noDim = false;
+    bool noPins = false;
+    bool noNotes = false;
+    bool noNeighbours = false;
     bool shortLists = false;
+    bool fullLists = false;
 };
 
 /// Returns the exit status. Any exception becomes a complaint and exitFailure.

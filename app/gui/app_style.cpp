@@ -62,7 +62,6 @@ QLabel[muted="true"] { color: @muted }
 #traceBar QLabel { color: @muted }
 #traceBar[highlighted="true"] { background: @highlightFill; border-left: 4px solid palette(highlight) }
 #traceBar[highlighted="true"] QLabel { color: palette(text) }
-#minimapFrame { border: 1px solid palette(mid) }
 #preview { background: palette(midlight); border-radius: 6px }
 )";
 

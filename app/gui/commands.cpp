@@ -230,6 +230,17 @@ void Commands::addGoMenu()
         [](PictureController& picture) { return enclosing(picture).has_value(); });
     menu->addSeparator();
 
+    const auto hasReads = [](PictureController& picture) { return !picture.readPosition().reads.empty(); };
+    m_nextRead =
+        withIcon(add(
+                     menu, "Ne&xt Read", keys("F4"), [](PictureController& picture) { picture.stepRead(1); }, hasReads),
+            "next-read");
+    m_previousRead = withIcon(add(
+                                  menu, "Prev&ious Read", keys("Shift+F4"),
+                                  [](PictureController& picture) { picture.stepRead(-1); }, hasReads),
+        "previous-read");
+    menu->addSeparator();
+
     const qsizetype firstInContext = menu->actions().size();
     add(
         menu, "&Definition and All Reads", keys("Ctrl+D"),
@@ -241,6 +252,20 @@ void Commands::addGoMenu()
     add(
         menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"),
         [](PictureController& picture) { picture.highlightReach(false); }, hasValue);
+    const auto canFocus = [](PictureController& picture) {
+        const Element& element = picture.selection().element;
+        return std::holds_alternative<NodeId>(element) || std::holds_alternative<ReadId>(element)
+            || std::holds_alternative<ValueId>(element);
+    };
+    const auto canGrow = [canFocus](
+                             PictureController& picture) { return picture.view().excerpt.focus || canFocus(picture); };
+    add(menu, "F&ocus on Selection", keys("Ctrl+Shift+F"), &PictureController::focus, canFocus);
+    add(
+        menu, "Focus One Step Upstream", keys("Ctrl+Up"), [](PictureController& picture) { picture.growFocus(true); },
+        canGrow);
+    add(
+        menu, "Focus One Step Downstream", keys("Ctrl+Down"),
+        [](PictureController& picture) { picture.growFocus(false); }, canGrow);
     const auto tensorOf = [](PictureController& picture) {
         return hasValue(picture) ? picture.resolved().model[selectedValue(picture)].tensor : TensorId();
     };
@@ -257,7 +282,7 @@ void Commands::addGoMenu()
                            [this] {
                                PictureController* picture = currentPicture();
                                if (picture && !picture->layingOut().running()) {
-                                   picture->select({}, RevealPolicy::Never);
+                                   picture->clear();
                                    picture->canvas().setFocus();
                                } else if (ModelTab* tab = m_window.currentTab()) {
                                    tab->cancel();
@@ -303,7 +328,7 @@ void Commands::addViewMenu()
         [](PictureController& picture) { picture.viewAlone(selectedCluster(picture)); }, hasSelection);
     add(
         menu, "Show &Whole Model", keys("Ctrl+Shift+L"), [](PictureController& picture) { picture.viewAlone({}); },
-        [](PictureController& picture) { return picture.view().root.has_value(); });
+        [](PictureController& picture) { return picture.view().root || !picture.view().excerpt.empty(); });
     add(menu, "Fold Arithmetic Again", keys("Ctrl+Shift+K"), &PictureController::refold, &PictureController::canRefold);
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);

@@ -28,7 +28,7 @@ public:
     void fitToolBar(int width);
     /// Selects the instance, and offers what can be done with it.
     void showMenu(const ElementInstance& instance, const QPoint& globalPosition);
-    QList<QAction*> traceActions() const { return {m_pin, m_copyTrace, m_clear}; }
+    QList<QAction*> traceActions() const { return {m_previousRead, m_nextRead, m_pin, m_copyTrace, m_clear}; }
 
 signals:
     void recentFilesCleared();
@@ -67,6 +67,8 @@ private:
     QAction* m_closeTab = nullptr;
     QAction* m_shortLists = nullptr;
     QAction* m_pin = nullptr;
+    QAction* m_nextRead = nullptr;
+    QAction* m_previousRead = nullptr;
     QAction* m_copyTrace = nullptr;
     QAction* m_clear = nullptr;
 };

@@ -48,7 +48,14 @@ void DocumentPanels::refresh()
     const ElementInstance& selection = m_picture.selection();
     const auto reportFor = [&](Panel panel) { return m_open.at(static_cast<std::size_t>(panel)) ? report : nullptr; };
 
-    m_details->inspect(reportFor(Panel::Details), selection);
+    const auto* read = std::get_if<ReadId>(&selection.element);
+    const Element noted = read && report->names()[*read].value ? report->names()[*read].value : selection.element;
+    QStringList notes;
+    for (const PlacedNotes::Entry& note : document.notes().placed().notes) {
+        if (note.element == noted && noted != Element())
+            notes.append(note.text);
+    }
+    m_details->inspect(reportFor(Panel::Details), selection, notes);
     m_outline->follow(reportFor(Panel::Outline), m_picture.view(), selection);
     m_findings->setReport(reportFor(Panel::Findings), document.checked());
     m_roles->setReport(reportFor(Panel::Roles));

@@ -5,7 +5,7 @@
 #include "views/diagram/diagram.h"
 #include "views/diagram/instances.h"
 #include "views/widgets/breadcrumb.h"
-#include "views/widgets/canvas/minimap.h"
+
 #include "views/widgets/inspector/tensor_view.h"
 
 #include <QBoxLayout>
@@ -17,9 +17,6 @@
 
 namespace scopelens {
 namespace {
-
-constexpr int minimapMargin = 10;
-constexpr int leastRoomForMinimap = 420;
 
 QString hintFor(const ResolvedModel& resolved)
 {
@@ -35,25 +32,12 @@ QString hintFor(const ResolvedModel& resolved)
         : "Click a node to see its inputs, or open a call to look inside its function.";
 }
 
-QWidget* framedMinimap(Canvas* canvas)
-{
-    auto* minimap = new Minimap;
-    minimap->setCanvas(canvas);
-    auto* frame = new QFrame(canvas);
-    frame->setObjectName("minimapFrame");
-    auto* layout = new QVBoxLayout(frame);
-    layout->setContentsMargins({});
-    layout->addWidget(minimap);
-    frame->hide();
-    return frame;
-}
-
 } // namespace
 
 DocumentView::DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
     const QList<QAction*>& traceActions, QWidget* status)
-    : m_preferences(preferences), m_canvas(new Canvas), m_picture(document, *m_canvas, preferences, std::move(picture)),
-      m_panels(m_picture, m_requests), m_traceBar(new TraceBar(traceActions, this)), m_minimap(framedMinimap(m_canvas))
+    : m_canvas(new Canvas), m_picture(document, *m_canvas, preferences, std::move(picture)),
+      m_panels(m_picture, m_requests), m_traceBar(new TraceBar(traceActions, this))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -63,12 +47,12 @@ DocumentView::DocumentView(Document& document, PreferenceStore& preferences, Pre
     layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
 
-    m_canvas->viewport()->installEventFilter(this);
+    m_canvas->installEventFilter(this);
     for (QScrollBar* bar : {m_canvas->horizontalScrollBar(), m_canvas->verticalScrollBar()}) {
         bar->setEnabled(false);
         connect(bar, &QScrollBar::rangeChanged, bar, [bar](int least, int most) { bar->setEnabled(least < most); });
     }
-    connect(m_canvas, &Canvas::cameraMoved, this, &DocumentView::placeMinimap);
+
     connect(&m_picture, &PictureController::changed, this, &DocumentView::follow);
     connectRequests();
     follow();
@@ -99,6 +83,12 @@ QWidget* DocumentView::makeHeader(QWidget* status)
     row->setContentsMargins(6, 0, 6, 0);
     row->addWidget(m_breadcrumb, 1);
     row->addWidget(status);
+    for (const bool upstream : {true, false}) {
+        auto* grow = new QPushButton(upstream ? "More upstream" : "More downstream");
+        connect(grow, &QPushButton::clicked, this, [this, upstream] { m_picture.growFocus(upstream); });
+        row->addWidget(grow);
+        m_growButtons.append(grow);
+    }
     row->addWidget(m_showAll);
     return header;
 }
@@ -117,48 +107,41 @@ void DocumentView::follow()
     const auto& root = m_picture.view().root;
     const ElementInstance& selection = m_picture.selection();
     m_breadcrumb->setPlace(resolved, root && selection == ElementInstance() ? *root : clusterAt(resolved, selection));
-    m_showAll->setVisible(root.has_value());
+    const ExcerptChoice& excerpt = m_picture.view().excerpt;
+    m_showAll->setVisible(root || !excerpt.empty());
+    for (QPushButton* grow : m_growButtons)
+        grow->setVisible(excerpt.focus.has_value());
+    const auto [reads, index] = m_picture.readPosition();
+    m_traceBar->setReads(reads.size(), index);
     if (std::exchange(m_hinted, m_picture.journey().resolved) != m_picture.journey().resolved)
         m_hint = hintFor(resolved);
     const QString& caption = m_picture.trace().caption;
     const std::size_t pins = m_canvas->scene().traces.size();
     if (!caption.isEmpty())
         m_traceBar->setText(caption, true);
+    else if (excerpt.focus)
+        m_traceBar->setText(
+            QStringLiteral("Only %1 is shown, with %2 upstream and %3 downstream.")
+                .arg(nameOf(resolved, excerpt.focus->centre.element), counted(excerpt.focus->upstream, "step"),
+                    QString::number(excerpt.focus->downstream)),
+            false);
     else if (pins > 0)
         m_traceBar->setText(
             "The picture is dimmed around " + counted(pins, "pinned trace") + ". Notes lists what is pinned.", false);
     else
         m_traceBar->setText(m_hint, false);
-    placeOverlays();
+    placeTraceBar();
 }
 
-void DocumentView::placeOverlays()
+void DocumentView::placeTraceBar()
 {
     m_traceBar->fitTo({0, m_canvas->y() - m_traceBar->restingHeight(), m_canvas->width(), 0});
-    placeMinimap();
-}
-
-/// It steps aside where the whole picture is in view anyway, or where it would cover much of the view.
-void DocumentView::placeMinimap()
-{
-    const auto& diagram = m_canvas->scene().diagram;
-    const QRect room = m_canvas->viewport()->geometry();
-    m_minimap->resize(m_minimap->sizeHint().boundedTo(room.size() / 5));
-    // A picture starts at the top, so the foot is where it hides the least.
-    QRect place = m_minimap->rect();
-    place.moveBottomRight(room.bottomRight() - QPoint(minimapMargin, minimapMargin));
-    if (const QRect legend = m_canvas->legendRect().toRect(); legend.intersects(place))
-        place.moveBottom(legend.top() - minimapMargin);
-    m_minimap->move(place.topLeft());
-    m_minimap->setVisible(m_preferences.current().minimap
-        && std::min(room.width(), room.height()) >= leastRoomForMinimap
-        && !m_canvas->visibleRect().contains(QRectF({}, diagram->size)));
 }
 
 bool DocumentView::eventFilter(QObject* watched, QEvent* event)
 {
-    if (event->type() == QEvent::Resize || event->type() == QEvent::Show)
-        placeOverlays();
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Move || event->type() == QEvent::Show)
+        placeTraceBar();
     return QWidget::eventFilter(watched, event);
 }
 

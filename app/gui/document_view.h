@@ -13,7 +13,7 @@ namespace scopelens {
 class Breadcrumb;
 class TraceBar;
 
-/// A document's canvas with its breadcrumb, trace bar and minimap, and the panels that belong to it.
+/// A document's canvas with its breadcrumb and trace bar, and the panels that belong to it.
 class DocumentView : public QWidget {
     Q_OBJECT
 
@@ -33,10 +33,8 @@ private:
     QWidget* makeHeader(QWidget* status);
     void connectRequests();
     void follow();
-    void placeOverlays();
-    void placeMinimap();
+    void placeTraceBar();
 
-    const PreferenceStore& m_preferences;
     Canvas* m_canvas;
     Requests m_requests;
     PictureController m_picture;
@@ -45,9 +43,10 @@ private:
     QString m_hint;
 
     TraceBar* m_traceBar;
-    QWidget* m_minimap;
+
     Breadcrumb* m_breadcrumb = nullptr;
     QPushButton* m_showAll = nullptr;
+    QList<QPushButton*> m_growButtons;
 };
 
 } // namespace scopelens

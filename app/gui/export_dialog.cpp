@@ -1,6 +1,8 @@
 #include "app/gui/export_dialog.h"
 
+#include "app/cli/export_line.h"
 #include "app/gui/picture/picture_controller.h"
+#include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/instances.h"
 #include "views/widgets/panels/controls.h"
@@ -22,6 +24,7 @@ namespace scopelens {
 namespace {
 
 constexpr QSize largestOnClipboard(4096, 4096);
+constexpr qsizetype longestToolTip = 1000;
 
 ExportOptions following(ExportOptions options, const Progress& progress)
 {
@@ -41,15 +44,18 @@ QCheckBox* annotationBox(const QString& title, bool available)
 } // namespace
 
 ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
-    : QDialog(parent), m_modelPath(picture.document().path()), m_shown(picture.request()),
-      m_report(picture.document().report()), m_diagram(picture.canvas().scene().diagram),
+    : QDialog(parent), m_modelPath(picture.document().path()), m_notesPath(picture.document().notes().path()),
+      m_guessesRoles(picture.preferences().guessRoles), m_checked(picture.document().checked()),
+      m_shown(picture.request()), m_report(picture.document().report()), m_diagram(picture.canvas().scene().diagram),
       m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {"SVG", "PNG", "PDF", "DOT"})),
       m_theme(choiceBox("Theme", {"Light", "Dark"})), m_title(filterBox("Title", "No title")),
       m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_shown.traces.empty())),
       m_pins(annotationBox("Pinned traces", !m_shown.notes.pins.empty())),
       m_findings(annotationBox("Findings", !m_report->findings.empty())),
-      m_notes(annotationBox("Notes", !m_shown.notes.notes.empty())), m_preview(new QLabel), m_status(plainLabel()),
-      m_copy(new QPushButton("Copy")), m_save(new QPushButton("Save…"))
+      m_notes(annotationBox("Notes", !m_shown.notes.notes.empty())),
+      m_dim(annotationBox("Dim what is not traced", m_trace->isEnabled() || m_pins->isEnabled())),
+      m_preview(new QLabel), m_status(plainLabel()), m_copy(new QPushButton("Copy")),
+      m_copyCommand(new QPushButton("Copy as Command")), m_save(new QPushButton("Save…"))
 {
     setWindowTitle("Export");
     resizeWithinScreen(*this, {1040, 680});
@@ -62,7 +68,9 @@ ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_status->setAccessibleName("Export status");
     m_copy->setToolTip("Copy the picture to the clipboard");
-    offerExtents();
+    m_copyCommand->setToolTip("Copy the command line that writes this very picture");
+    offerExtents(picture.canvas().visibleRect().toAlignedRect());
+    enableButtons();
 
     auto* choices = new QWidget;
     choices->setFixedWidth(21 * fontMetrics().height());
@@ -72,12 +80,13 @@ ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     form->addRow("&Title", m_title);
     form->addRow("T&heme", m_theme);
     form->addRow("&Format", m_format);
-    for (QCheckBox* box : {m_legend, m_trace, m_pins, m_findings, m_notes}) {
+    for (QCheckBox* box : {m_legend, m_trace, m_pins, m_findings, m_notes, m_dim}) {
         form->addRow(box == m_legend ? "Include" : " ", box);
-        connect(box, &QCheckBox::toggled, this, &ExportDialog::preview);
+        connect(box, &QCheckBox::toggled, this, &ExportDialog::layOut);
     }
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_copy, QDialogButtonBox::ActionRole);
+    buttons->addButton(m_copyCommand, QDialogButtonBox::ActionRole);
     buttons->addButton(m_save, QDialogButtonBox::AcceptRole);
     m_save->setDefault(true);
     auto* grid = new QGridLayout(this);
@@ -92,25 +101,50 @@ ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     connect(m_theme, &QComboBox::currentIndexChanged, this, &ExportDialog::preview);
     connect(m_title, &QLineEdit::textChanged, this, &ExportDialog::preview);
     connect(m_copy, &QPushButton::clicked, this, &ExportDialog::copy);
+    connect(m_copyCommand, &QPushButton::clicked, this, &ExportDialog::copyCommand);
+    connect(&picture.document(), &Document::changed, this,
+        [this, document = &picture.document()] { followReport(*document); });
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::save);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     for (const Job* job : {&m_layout, &m_previewing, &m_writing}) {
         connect(job, &Job::failed, m_status, &QLabel::setText);
-        connect(job, &Job::runningChanged, this, [this] {
-            for (QPushButton* button : {m_copy, m_save})
-                button->setEnabled(m_diagram && !m_writing.running());
-        });
+        connect(job, &Job::runningChanged, this, &ExportDialog::enableButtons);
     }
 }
 
-void ExportDialog::offerExtents()
+void ExportDialog::enableButtons()
 {
-    const auto offer = [this](const QString& title, const ViewState& view) {
+    for (QPushButton* button : {m_copy, m_save})
+        button->setEnabled(m_diagram && !m_writing.running());
+    // The command line always waits for the checks.
+    m_copyCommand->setEnabled(m_copy->isEnabled() && m_checked);
+}
+
+void ExportDialog::followReport(const Document& document)
+{
+    if (document.report() == m_report || document.report()->resolved != m_report->resolved)
+        return;
+    m_report = document.report();
+    m_checked = document.checked();
+    if (!m_findings->isEnabled() && !m_report->findings.empty()) {
+        m_findings->setEnabled(true);
+        m_findings->setChecked(true);
+    }
+    enableButtons();
+    preview();
+}
+
+void ExportDialog::offerExtents(const QRect& visible)
+{
+    const auto offer = [this](const QString& title, const ViewState& view, std::optional<QRect> crop = {}) {
         m_extent->addItem(title);
-        m_views.push_back(view);
+        m_extents.push_back({view, crop});
     };
-    offer("What is shown", m_shown.view);
-    const ViewState whole;
+    offer("The whole picture, open as it is now", m_shown.view);
+    const QRect all = QRectF(QPointF(), m_diagram->size).toAlignedRect();
+    offer("The part that is on the screen", m_shown.view,
+        visible.contains(all) || !visible.intersects(all) ? std::nullopt : std::optional(visible & all));
+    const ViewState whole{.shortLists = m_shown.options.foldShapes && m_shown.view.shortLists};
     offer("The whole model, all open", whole);
 
     const ElementInstance& selection = m_shown.selection;
@@ -120,21 +154,20 @@ void ExportDialog::offerExtents()
         offer("Only " + fontMetrics().elidedText(clusterTitle(*m_report->resolved, *alone.root), Qt::ElideMiddle, 170),
             alone);
     }
-    ElementSet around;
-    for (const Trace& trace : allTraces(*m_report->resolved, m_shown))
-        around.insert(around.end(), trace.elements.begin(), trace.elements.end());
-    const bool traced = !around.empty();
-    if (!traced && selection.element != Element())
-        around = {selection.element};
-    if (!around.empty()) {
-        ViewState near = revealing(*m_report->resolved, whole, around, selection.calls);
-        near.around = std::move(around);
-        offer(traced ? "Around what is highlighted" : "Around the selection", near);
+    const bool annotated = !annotatedElements(*m_report->resolved, m_shown).empty();
+    if (annotated || selection.element != Element()) {
+
+        offer(annotated ? "Around the traces and notes" : "Around the selection", whole);
+        m_extents.back().followsAnnotations = true;
     }
 }
 
 void ExportDialog::layOut()
 {
+    if (m_diagram && m_diagram->view == request().view) {
+        preview();
+        return;
+    }
     m_diagram.reset();
     m_previewing.cancel();
     m_preview->setText("Laying out…");
@@ -144,14 +177,16 @@ void ExportDialog::layOut()
         },
         [this](const std::shared_ptr<const Diagram>& diagram) {
             m_diagram = diagram;
+            enableButtons();
             preview();
         });
 }
 
 SceneRequest ExportDialog::request() const
 {
+    const Extent& extent = m_extents[m_extent->currentIndex()];
     SceneRequest request = m_shown;
-    request.view = m_views[m_extent->currentIndex()];
+    request.view = extent.view;
     request.selection = {};
     request.dark = m_theme->currentIndex() == 1;
     if (!m_trace->isChecked())
@@ -160,6 +195,18 @@ SceneRequest ExportDialog::request() const
         request.notes.pins.clear();
     if (!m_notes->isChecked())
         request.notes.notes.clear();
+    request.dims = m_dim->isChecked() || !m_dim->isEnabled();
+    if (extent.followsAnnotations) {
+        ExcerptChoice& excerpt = request.view.excerpt;
+        excerpt.around = annotatedElements(*m_report->resolved, request);
+        if (m_shown.selection.element != Element() && (excerpt.around.empty() || m_shown.traces.empty()))
+            excerpt.around.insert(excerpt.around.begin(), m_shown.selection.element);
+        for (const Element& element : m_shown.selection.calls.empty() ? ElementSet() : excerpt.around) {
+            if (const CallPath calls = instanceNear(*m_report->resolved, element, m_shown.selection.calls).calls;
+                calls.size() > excerpt.calls.size())
+                excerpt.calls = calls;
+        }
+    }
     return request;
 }
 
@@ -170,7 +217,10 @@ Scene ExportDialog::scene() const
 
 ExportOptions ExportDialog::options() const
 {
-    return {m_title->text(), m_legend->isChecked(), m_findings->isChecked()};
+    return {.title = m_title->text(),
+        .legend = m_legend->isChecked(),
+        .findings = m_findings->isChecked() || !m_findings->isEnabled(),
+        .crop = m_extents[m_extent->currentIndex()].crop};
 }
 
 void ExportDialog::resizeEvent(QResizeEvent* event)
@@ -220,6 +270,32 @@ void ExportDialog::copy()
             contents->setData("image/svg+xml", pictures.second);
             QApplication::clipboard()->setMimeData(contents);
             m_status->setText("The picture is on the clipboard, as an image and as SVG.");
+        });
+}
+
+void ExportDialog::copyCommand()
+{
+    const SceneRequest wanted = request();
+    const ExportOptions page = options();
+    const bool hasNotes = !wanted.notes.notes.empty() || !wanted.notes.pins.empty();
+    const cli::ExportCommand start{.model = {m_modelPath.toStdString(), m_report->model().member},
+        .output = (QFileInfo(m_modelPath).completeBaseName() + u'.' + m_format->currentText().toLower()).toStdString(),
+        .crop = page.crop,
+        .notes = hasNotes ? m_notesPath.toStdString() : std::string(),
+        .title = page.title.toStdString(),
+        .noLegend = !page.legend,
+        .noFindings = !page.findings,
+        .noGuess = !m_guessesRoles,
+        .noPins = hasNotes && m_pins->isEnabled() && !m_pins->isChecked(),
+        .noNotes = hasNotes && m_notes->isEnabled() && !m_notes->isChecked()};
+    m_status->setText("Finding the command…");
+    m_writing.start(
+        [wanted, report = m_report, start](
+            const Progress& progress) { return cli::shellLineOf(cli::commandFor(wanted, *report, start, progress)); },
+        [this](const QString& line) {
+            QApplication::clipboard()->setText(line);
+            m_status->setText("The command is on the clipboard.");
+            m_status->setToolTip(plainToolTip(line.left(longestToolTip)));
         });
 }
 

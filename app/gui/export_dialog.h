@@ -16,10 +16,11 @@ class QPushButton;
 
 namespace scopelens {
 
+class Document;
 class PictureController;
 
 /// Chooses what to export and with which annotations, and shows the result before it is written.
-/// It works on the document as it was when the dialog opened.
+/// It works on the model as it was when the dialog opened.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
@@ -33,7 +34,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void offerExtents();
+    void offerExtents(const QRect& visible);
     void layOut();
     SceneRequest request() const;
     Scene scene() const;
@@ -41,12 +42,24 @@ private:
     void preview();
     void save();
     void copy();
+    void copyCommand();
+    void followReport(const Document& document);
+    void enableButtons();
+
+    struct Extent {
+        ViewState view;
+        std::optional<QRect> crop;
+        bool followsAnnotations = false;
+    };
 
     QString m_modelPath;
+    QString m_notesPath;
+    bool m_guessesRoles;
+    bool m_checked;
     SceneRequest m_shown; ///< What the window showed.
     std::shared_ptr<const Report> m_report;
     std::shared_ptr<const Diagram> m_diagram; ///< Null while it is laid out.
-    std::vector<ViewState> m_views;           ///< For each entry of m_extent.
+    std::vector<Extent> m_extents;            ///< For each entry of m_extent.
     Job m_layout;
     Job m_previewing;
     Job m_writing;
@@ -60,9 +73,11 @@ private:
     QCheckBox* m_pins;
     QCheckBox* m_findings;
     QCheckBox* m_notes;
+    QCheckBox* m_dim;
     QLabel* m_preview;
     QLabel* m_status;
     QPushButton* m_copy;
+    QPushButton* m_copyCommand;
     QPushButton* m_save;
 };
 

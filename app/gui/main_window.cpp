@@ -5,6 +5,7 @@
 #include "app/gui/export_dialog.h"
 #include "app/gui/model_tab.h"
 #include "app/gui/start_page.h"
+#include "app/gui/tab_titles.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -16,6 +17,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QTimer>
 #include <QToolButton>
 
 #include <array>
@@ -63,7 +65,9 @@ MainWindow::MainWindow()
     m_tabs->setMovable(true);
     m_tabs->tabBar()->setSelectionBehaviorOnRemove(QTabBar::SelectPreviousTab);
     m_tabs->setTabBarAutoHide(true);
-    m_tabs->setElideMode(Qt::ElideMiddle);
+    // Many tabs scroll; squeezed, they would all read alike.
+    m_tabs->setElideMode(Qt::ElideNone);
+    m_tabs->setUsesScrollButtons(true);
     m_pages->addWidget(m_start);
     m_pages->addWidget(m_tabs);
     setCentralWidget(m_pages);
@@ -123,13 +127,25 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
         [this, tab](const QStringList& members) { askForMember(tab, members); });
     tab->file().read(options.member);
     m_messages->say({.topic = file.absoluteFilePath()});
-    const int index = m_tabs->addTab(tab, withoutMnemonics(file.fileName()));
+    const int index = m_tabs->addTab(tab, {});
+    retitleTabs();
     QToolButton* close = closeButton("Close " + file.fileName());
     close->setFocusPolicy(Qt::NoFocus);
     connect(close, &QToolButton::clicked, tab, [this, tab] { closeTab(m_tabs->indexOf(tab)); });
     m_tabs->tabBar()->setTabButton(index, QTabBar::RightSide, close);
     m_tabs->setTabToolTip(index, plainToolTip(file.absoluteFilePath()));
     m_tabs->setCurrentIndex(index);
+}
+
+void MainWindow::retitleTabs()
+{
+    QStringList paths;
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        const ModelFile& file = tabAt(index)->file();
+        paths.append(file.member().isEmpty() ? file.path() : file.path() + u'/' + file.member());
+    }
+    for (int index = 0; const QString& title : tabTitles(paths))
+        m_tabs->setTabText(index++, withoutMnemonics(title));
 }
 
 void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
@@ -148,7 +164,9 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
         followCurrent();
         tab->setFocus();
     }
-    picture.goTo(options.trace, options.scope);
+    retitleTabs();
+    // Once the canvas has its size, which decides how a trace is framed.
+    QTimer::singleShot(0, &picture, [&picture, options] { picture.goTo(options.trace, options.scope); });
 }
 
 void MainWindow::askForMember(ModelTab* tab, const QStringList& members)
@@ -204,6 +222,7 @@ void MainWindow::discard(ModelTab* tab)
     tab->disconnect(this);
     tab->disconnect(m_messages);
     m_tabs->removeTab(m_tabs->indexOf(tab));
+    retitleTabs();
     tab->deleteLater();
 }
 

@@ -54,6 +54,7 @@ protected:
 
 private:
     ModelTab* tabAt(int index) const;
+    void retitleTabs();
     void connectView(ModelTab* tab, const OpenOptions& options);
     void askForMember(ModelTab* tab, const QStringList& members);
     bool mayDiscard(ModelTab* tab);

@@ -1,5 +1,6 @@
 #include "app/gui/trace_bar.h"
 
+#include "model/support/plain_text.h"
 #include "views/widgets/widget_style.h"
 
 #include <QBoxLayout>
@@ -12,11 +13,12 @@ namespace {
 
 constexpr int padding = 5;
 constexpr int mostLines = 4;
+constexpr int steppingActions = 2;
 
 } // namespace
 
 TraceBar::TraceBar(const QList<QAction*>& actions, QWidget* parent)
-    : QFrame(parent), m_label(plainLabel()), m_buttons(new QWidget)
+    : QFrame(parent), m_label(plainLabel()), m_position(new QLabel), m_buttons(new QWidget)
 {
     setObjectName("traceBar");
     m_label->setAccessibleName("Trace");
@@ -26,12 +28,18 @@ TraceBar::TraceBar(const QList<QAction*>& actions, QWidget* parent)
     auto* buttons = new QHBoxLayout(m_buttons);
     buttons->setContentsMargins({});
     buttons->setSpacing(0);
+    m_position->setAccessibleName("Read");
+    m_position->setContentsMargins(8, 0, 4, 0);
+    buttons->addWidget(m_position);
+    m_stepping.append(m_position);
     for (QAction* action : actions) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         button->setAutoRaise(true);
         button->setFocusPolicy(Qt::NoFocus);
         buttons->addWidget(button);
+        if (actions.indexOf(action) < steppingActions)
+            m_stepping.append(button);
     }
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 0, 6, 0);
@@ -42,6 +50,13 @@ TraceBar::TraceBar(const QList<QAction*>& actions, QWidget* parent)
 int TraceBar::restingHeight() const
 {
     return 2 * fontMetrics().lineSpacing() + 2 * padding + 2;
+}
+
+void TraceBar::setReads(std::size_t count, std::optional<std::size_t> index)
+{
+    m_position->setText(index ? "Read " + grouped(*index + 1) + " of " + grouped(count) : counted(count, "read"));
+    for (QWidget* widget : m_stepping)
+        widget->setVisible(count > 1);
 }
 
 void TraceBar::setText(const QString& text, bool isTrace)

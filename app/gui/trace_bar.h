@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <optional>
 
 class QLabel;
 
@@ -11,10 +12,12 @@ class TraceBar : public QFrame {
     Q_OBJECT
 
 public:
-    /// It has a button for each of the actions, shown while there is a trace.
+    /// It has a button for each of the actions, shown while there is a trace. The first two step through the reads.
     TraceBar(const QList<QAction*>& actions, QWidget* parent);
 
     void setText(const QString& text, bool isTrace);
+    /// How many reads the traced value has, and which of them is traced.
+    void setReads(std::size_t count, std::optional<std::size_t> index);
     /// The room that it always takes. A longer text makes it grow over the picture, which so stays in place.
     int restingHeight() const;
     void fitTo(const QRect& room);
@@ -22,6 +25,8 @@ public:
 private:
     QString m_text;
     QLabel* m_label;
+    QLabel* m_position;
+    QList<QWidget*> m_stepping;
     QWidget* m_buttons;
 };
 

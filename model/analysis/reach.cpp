@@ -2,6 +2,8 @@
 
 #include "model/analysis/bindings.h"
 #include "model/analysis/resolved_model.h"
+#include "model/support/overloaded.h"
+#include <algorithm>
 
 namespace scopelens {
 namespace {
@@ -52,6 +54,30 @@ public:
         return elements;
     }
 
+    ElementSet near(const ElementSet& starts, std::span<const NodeId> calls, int steps) const
+    {
+        std::vector<bool> reached(m_lastEdge.size());
+        std::vector<std::uint32_t> queue;
+        for (const Element& start : starts)
+            reached[queue.emplace_back(vertexOf(start))] = true;
+        ElementSet elements;
+        for (int step = 0; step < steps && !queue.empty(); ++step) {
+            std::vector<std::uint32_t> nodes;
+            for (std::size_t head = 0; head < queue.size(); ++head) {
+                for (std::uint32_t edge = m_lastEdge[queue[head]]; edge != none; edge = m_edges[edge].previous) {
+                    const std::uint32_t target = m_edges[edge].target;
+                    if (reached[target] || !mayFollow(m_edges[edge], calls))
+                        continue;
+                    reached[target] = true;
+                    elements.push_back(elementOf(target));
+                    (target < m_firstNode ? queue : nodes).push_back(target);
+                }
+            }
+            queue = std::move(nodes);
+        }
+        return elements;
+    }
+
 private:
     static constexpr std::uint32_t none = UINT32_MAX;
     enum class Crossing : std::uint8_t { None, Inward, Outward };
@@ -64,11 +90,27 @@ private:
     static std::uint32_t vertexOf(ValueId value) { return value.index(); }
     std::uint32_t vertexOf(ReadId read) const { return m_firstRead + read.index(); }
     std::uint32_t vertexOf(NodeId node) const { return m_firstNode + node.index(); }
+    std::uint32_t vertexOf(const Element& element) const
+    {
+        if (const auto* value = std::get_if<ValueId>(&element))
+            return vertexOf(*value);
+        const auto* read = std::get_if<ReadId>(&element);
+        return read ? vertexOf(*read) : vertexOf(std::get<NodeId>(element));
+    }
     Element elementOf(std::uint32_t vertex) const
     {
         if (vertex < m_firstRead)
             return ValueId(vertex);
         return vertex < m_firstNode ? Element(ReadId(vertex - m_firstRead)) : Element(NodeId(vertex - m_firstNode));
+    }
+
+    bool mayFollow(const Edge& edge, std::span<const NodeId> calls) const
+    {
+        if (edge.crossing != Crossing::Outward)
+            return edge.crossing == Crossing::None;
+        const NodeId call =
+            m_downstream ? m_model[ValueId(edge.target)].node : m_names[ReadId(edge.target - m_firstRead)].node;
+        return std::ranges::find(calls, call) != calls.end();
     }
 
     template <class From, class To> void connect(From from, To to, Crossing crossing = Crossing::None)
@@ -133,16 +175,44 @@ private:
     std::vector<Edge> m_edges;
 };
 
-} // namespace
-
-ElementSet upstreamOf(const ResolvedModel& resolved, std::span<const ValueId> values)
+/// An owner is entered from its far side, so that its bodies are seen.
+ElementSet startsAt(const ResolvedModel& resolved, NodeId id, bool downstream)
 {
-    return Flow(resolved, false).from(values);
+    const Node& node = resolved.model[id];
+    ElementSet starts{id};
+    if (!node.bodies.empty() && !downstream)
+        std::ranges::copy_if(node.outputs, std::back_inserter(starts), &ValueId::operator bool);
+    for (std::size_t slot = 0; slot < node.inputs.size() && !node.bodies.empty(); ++slot)
+        starts.emplace_back(resolved.names.input(id, slot));
+    return starts;
 }
 
-ElementSet downstreamOf(const ResolvedModel& resolved, std::span<const ValueId> values)
+} // namespace
+
+ElementSet reachOf(const ResolvedModel& resolved, const Element& element, bool upstream)
 {
-    return Flow(resolved, true).from(values);
+    using Values = std::vector<ValueId>;
+    const Values values =
+        std::visit(Overloaded{[](auto) { return Values(); }, [](ValueId value) { return Values{value}; },
+                       [&](NodeId node) { return resolved.model[node].outputs; },
+                       [&](ReadId read) { return Values{resolved.names[read].value}; }},
+            element);
+    return Flow(resolved, !upstream).from(values);
+}
+
+ElementSet neighbourhoodOf(
+    const ResolvedModel& resolved, const Element& centre, std::span<const NodeId> calls, int upstream, int downstream)
+{
+    ElementSet elements{centre};
+    const auto* node = std::get_if<NodeId>(&centre);
+    if (!node && !std::holds_alternative<ValueId>(centre) && !std::holds_alternative<ReadId>(centre))
+        return elements;
+    for (const bool down : {false, true}) {
+        const ElementSet starts = node ? startsAt(resolved, *node, down) : ElementSet{centre};
+        std::ranges::copy(
+            Flow(resolved, down).near(starts, calls, down ? downstream : upstream), std::back_inserter(elements));
+    }
+    return elements;
 }
 
 } // namespace scopelens

@@ -197,6 +197,14 @@ ElementSet elementsOf(const ResolvedModel& resolved, const NameTrace& trace)
     return elements;
 }
 
+std::vector<ReadId> readsByScope(const ResolvedModel& resolved, ValueId value)
+{
+    const auto all = resolved.names.readsOf(value);
+    std::vector<ReadId> reads(all.begin(), all.end());
+    std::ranges::stable_sort(reads, {}, [&](ReadId read) { return resolved.names[read].scope; });
+    return reads;
+}
+
 std::vector<Step> stepsFrom(const ResolvedModel& resolved, ValueId id)
 {
     const Model& model = resolved.model;

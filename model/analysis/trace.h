@@ -37,6 +37,8 @@ NameTrace traceName(const ResolvedModel& resolved, std::string_view name, ScopeI
 /// The definition and all its reads.
 ElementSet elementsOf(const ResolvedModel& resolved, ValueId value);
 ElementSet elementsOf(const ResolvedModel& resolved, const NameTrace& trace);
+/// Those of one scope together, outer scopes first.
+std::vector<ReadId> readsByScope(const ResolvedModel& resolved, ValueId value);
 
 /// Where a trace goes on, across a binding.
 struct Step {

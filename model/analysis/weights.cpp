@@ -8,10 +8,14 @@ namespace scopelens {
 namespace {
 
 constexpr std::size_t mostReads = 200;
-/// Anything smaller is a shape, an axis or a scale.
 constexpr std::uint64_t smallestWeight = 9;
 
 } // namespace
+
+bool isWeight(const Model& model, ValueId value)
+{
+    return model[value].tensor && elementCount(model[model[value].tensor].type) >= smallestWeight;
+}
 
 std::vector<ReadId> weightsBehind(const ResolvedModel& resolved, ValueId value)
 {
@@ -39,8 +43,7 @@ std::vector<ReadId> weightsBehind(const ResolvedModel& resolved, ValueId value)
             if (!model[source].tensor) {
                 if (seen.insert(model[source].node).second)
                     pending.push_back(model[source].node);
-            } else if (elementCount(model[model[source].tensor].type) >= smallestWeight
-                && weights.insert(source).second) {
+            } else if (isWeight(model, source) && weights.insert(source).second) {
                 reads.push_back(read);
             }
         }

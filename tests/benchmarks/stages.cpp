@@ -95,7 +95,7 @@ void measureTrace(Canvas& canvas, Scene scene)
 void measureReach(Canvas& canvas, Scene scene)
 {
     const ResolvedModel& resolved = *scene.report->resolved;
-    scene.traces = {{downstreamOf(resolved, std::array{ValueId(0)})}};
+    scene.traces = {{reachOf(resolved, ValueId(0), false)}};
     printStage("reach", millisecondsOf([&] {
         canvas.setScene(scene);
         canvas.viewport()->repaint();

@@ -63,10 +63,10 @@ private slots:
             const auto resolved = resolve(randomModel(seed));
             const Model& model = resolved->model;
             const ValueId value(seed * 7 % model.values.size());
-            const ViewState around{.around = elementsOf(*resolved, value)};
+            const ViewState around{.excerpt = {elementsOf(*resolved, value)}};
             QCOMPARE(faultsOf(resolved, around), "");
             const Scene scene = sceneOf(resolved, around);
-            for (const Element& element : around.around)
+            for (const Element& element : around.excerpt.around)
                 QVERIFY(scene.diagram->locate({element}).value_or(Location{.exact = false}).exact);
             QCOMPARE(faultsOf(resolved, {.root = ClusterKey{ScopeId(seed % model.scopes.size())}}), "");
         }

@@ -141,6 +141,16 @@ ReadId readThatShows(const ResolvedModel& resolved, const Element& element)
     return reads.empty() || std::ranges::any_of(reads, isCaptured) ? ReadId() : reads.front();
 }
 
+NodeId firstBoxOf(const ResolvedModel& resolved, GroupId group)
+{
+    const std::vector<NodeId> nodes = resolved.groups.nodesWithin(group);
+    const auto isBox = [&](NodeId node) {
+        return !isConstantNode(resolved.model, node) && !resolved.arithmetic.rowOf(node);
+    };
+    const auto first = std::ranges::find_if(nodes, isBox);
+    return first == nodes.end() ? nodes.front() : *first;
+}
+
 QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster)
 {
     const Model& model = resolved.model;

@@ -58,6 +58,8 @@ std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId nod
 NodeId nodeOf(const ResolvedModel& resolved, const Element& element);
 /// For a constant or its node, the first read in its own scope, whose row may be all that is drawn of it; else none.
 ReadId readThatShows(const ResolvedModel& resolved, const Element& element);
+/// The node that stands for a group where groups are not drawn.
+NodeId firstBoxOf(const ResolvedModel& resolved, GroupId group);
 
 /// With its owner or call, such as "pick › then_branch".
 QString clusterTitle(const ResolvedModel& resolved, const ClusterKey& cluster);

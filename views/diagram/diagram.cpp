@@ -41,16 +41,6 @@ Element elementOf(const ResolvedModel& resolved, const Wire& wire)
     return wire.value;
 }
 
-NodeId firstBoxOf(const ResolvedModel& resolved, GroupId group)
-{
-    const std::vector<NodeId> nodes = resolved.groups.nodesWithin(group);
-    const auto isBox = [&](NodeId node) {
-        return !isConstantNode(resolved.model, node) && !resolved.arithmetic.rowOf(node);
-    };
-    const auto first = std::ranges::find_if(nodes, isBox);
-    return first == nodes.end() ? nodes.front() : *first;
-}
-
 /// Folded arithmetic is drawn where its reader is, which may be in another group.
 std::optional<Location> locateInRow(const Diagram& diagram, const ElementInstance& instance, ReadId row)
 {

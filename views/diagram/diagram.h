@@ -48,7 +48,7 @@ struct Diagram {
     ViewState view;
     DrawingOptions options;
     Axes axes{options.leftToRight};
-    bool partial = !view.around.empty(); ///< It leaves out all but a neighbourhood.
+    bool partial = !view.excerpt.empty(); ///< It leaves out all but a neighbourhood.
     QSizeF size;
     Table<ClusterId, Cluster> clusters; ///< Depth first, outer first.
     std::map<ClusterKey, ClusterId> clusterByKey;

@@ -82,7 +82,7 @@ private:
     {
         if (m_context.excerpt.whole())
             return isOpen(m_context.resolved, m_context.view, key);
-        return key.calls.empty() && m_context.excerpt.has(key.element());
+        return m_context.excerpt.opens(key);
     }
 
     std::size_t addTask(const ClusterKey& key)
@@ -173,17 +173,12 @@ private:
     std::vector<Task> m_tasks;
 };
 
-std::vector<ClusterKey> topClusters(const Context& context)
+std::vector<ClusterKey> drawnTops(const Context& context)
 {
-    if (context.view.root && context.excerpt.whole())
-        return {*context.view.root};
-    std::vector<ClusterKey> tops;
-    for (const ScopeId scope : context.model.scopes.ids()) {
-        const bool isListed = scope == Model::main || context.view.listsFunctions
-            || context.view.chosen.contains({scope}) || !context.excerpt.whole();
-        if (!context.model[scope].parent && context.excerpt.has(scope) && isListed)
-            tops.push_back({scope});
-    }
+    if (context.excerpt.whole() || context.view.root)
+        return topClusters(context.resolved, context.view);
+    std::vector<ClusterKey> tops = topClusters(context.resolved, {});
+    std::erase_if(tops, [&](const ClusterKey& top) { return !context.excerpt.opens(top); });
     return tops;
 }
 
@@ -243,7 +238,7 @@ void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::v
 ViewState layoutOptions(const ViewState& view, const DrawingOptions& options)
 {
     return {.root = view.root,
-        .around = view.around,
+
         .shortLists = view.shortLists,
         .unfolded = options.foldShapes ? view.unfolded : std::set<NodeId>(),
         .openLists = view.openLists};
@@ -282,16 +277,20 @@ std::shared_ptr<const Diagram> DiagramBuilder::build(
         memory.shortNames.emplace(memory.resolved->model);
         memory.families.emplace(*memory.resolved);
     }
-    if (const std::pair wanted(layoutOptions(view, options), options); std::exchange(memory.options, wanted) != wanted)
+    // The layouts under an excerpt are kept for the way back.
+    CachedLayouts ofExcerpt;
+    if (const std::pair wanted(layoutOptions(view, options), options);
+        view.excerpt.empty() && std::exchange(memory.options, wanted) != wanted)
         memory.kept.clear();
 
-    const Excerpt excerpt(*memory.resolved, view.around);
+    const Excerpt excerpt(*memory.resolved, view.excerpt);
     const TextMetrics metrics;
     const Context context{*memory.resolved, view, options, excerpt, metrics, *memory.shortNames, *memory.families};
-    const std::vector<ClusterKey> tops = topClusters(context);
+    const std::vector<ClusterKey> tops = drawnTops(context);
 
     auto diagram = std::make_shared<Diagram>(Diagram{.resolved = memory.resolved, .view = view, .options = options});
-    addTops(*diagram, tops, Composer(context, memory.engine, memory.kept).compose(tops, progress));
+    addTops(*diagram, tops,
+        Composer(context, memory.engine, excerpt.whole() ? memory.kept : ofExcerpt).compose(tops, progress));
     for (const std::string& failure : memory.engine.failures())
         diagram->notices.append("The layout helper " + QString::fromStdString(failure)
             + ", so parts of the picture are laid out more plainly.");

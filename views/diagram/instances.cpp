@@ -1,5 +1,6 @@
 #include "views/diagram/instances.h"
 
+#include "model/analysis/reach.h"
 #include "model/analysis/resolved_model.h"
 #include "model/analysis/trace.h"
 #include "model/checks/finding.h"
@@ -74,9 +75,9 @@ std::vector<ClusterKey> clustersOf(const ResolvedModel& resolved, const ElementI
 Trace traceOf(const ResolvedModel& resolved, const ElementInstance& instance)
 {
     if (const auto* read = std::get_if<ReadId>(&instance.element))
-        return {{*read}, traceText(resolved, *read), instance.calls};
+        return {{*read}, traceText(resolved, *read), instance.calls, *read};
     if (const auto* value = std::get_if<ValueId>(&instance.element))
-        return {elementsOf(resolved, *value), captionOf(resolved, *value), instance.calls};
+        return {elementsOf(resolved, *value), captionOf(resolved, *value), instance.calls, *value};
     return {};
 }
 
@@ -89,13 +90,14 @@ Trace traceOf(const ResolvedModel& resolved, const NameTrace& name)
         lines.append("and " + counted(name.definitions.size() - mostCaptionLines, "more definition"));
     if (!name.unresolved.empty())
         lines.append(traceText(resolved, name.unresolved.front()));
-    return {elementsOf(resolved, name), lines.join(u'\n')};
+    return {elementsOf(resolved, name), lines.join(u'\n'), {},
+        name.definitions.size() == 1 ? name.definitions.front() : Element()};
 }
 
 Trace traceOf(const ResolvedModel& resolved, const Finding& finding)
 {
     const ElementSet places = elementsOf(finding);
-    Trace trace{places, finding.message};
+    Trace trace{places, withQuotationMarks(finding.message)};
     const auto isRead = [](const Element& element) { return std::holds_alternative<ReadId>(element); };
     if (places.size() > fewPlaces || std::ranges::any_of(places, isRead))
         return trace;
@@ -105,6 +107,13 @@ Trace traceOf(const ResolvedModel& resolved, const Finding& finding)
                 resolved.names.readsOf(*value) | std::views::take(fewPlaces), std::back_inserter(trace.elements));
     }
     return trace;
+}
+
+Trace reachTrace(const ResolvedModel& resolved, const ElementInstance& instance, bool upstream)
+{
+    return {reachOf(resolved, instance.element, upstream),
+        (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(resolved, instance.element),
+        instance.calls, instance.element};
 }
 
 } // namespace scopelens

@@ -28,5 +28,7 @@ Trace traceOf(const ResolvedModel& resolved, const ElementInstance& instance);
 Trace traceOf(const ResolvedModel& resolved, const NameTrace& name);
 /// Its places and, where they are few, the first reads of its values, which are what the fault affects.
 Trace traceOf(const ResolvedModel& resolved, const Finding& finding);
+/// Everything upstream or downstream.
+Trace reachTrace(const ResolvedModel& resolved, const ElementInstance& instance, bool upstream);
 
 } // namespace scopelens

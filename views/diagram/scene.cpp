@@ -10,13 +10,29 @@ namespace scopelens {
 std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& request)
 {
     std::vector<Trace> traces = request.traces;
-    for (const ValueId value : request.notes.pins) {
-        Trace pin = value ? traceOf(resolved, {value}) : Trace();
+    const std::vector<ValueId>& pins = request.notes.pins;
+    for (std::size_t index = 1; index < traces.size(); ++index)
+        traces[index].colour = pins.size() + index - 1;
+    for (std::size_t index = 0; index < pins.size(); ++index) {
+        if (!pins[index])
+            continue;
+        Trace pin = traceOf(resolved, {pins[index]});
         const auto isSame = [&](const Trace& trace) { return trace.calls.empty() && trace.elements == pin.elements; };
-        if (value && std::ranges::none_of(traces, isSame))
-            traces.push_back(std::move(pin));
+        const auto same = std::ranges::find_if(traces, isSame);
+        (same == traces.end() ? traces.emplace_back(std::move(pin)) : *same).colour = index;
     }
     return traces;
+}
+
+ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& request)
+{
+    ElementSet elements;
+    for (const Trace& trace : allTraces(resolved, request))
+        elements.insert(elements.end(), trace.elements.begin(), trace.elements.end());
+    for (const PlacedNotes::Entry& note : request.notes.notes)
+        elements.push_back(note.element);
+    std::erase(elements, Element());
+    return elements;
 }
 
 Scene makeScene(
@@ -29,7 +45,8 @@ Scene makeScene(
         .traces = std::move(traces),
         .notes = request.notes.notes,
         .dark = request.dark,
-        .allCaptureLines = request.allCaptureLines};
+        .allCaptureLines = request.allCaptureLines,
+        .dims = request.dims};
 }
 
 } // namespace scopelens

@@ -18,7 +18,9 @@ struct Report;
 struct Trace {
     ElementSet elements;
     QString caption;
-    CallPath calls; ///< Empty for every place where its elements are drawn.
+    CallPath calls;                    ///< Empty for every place where its elements are drawn.
+    Element subject;                   ///< What it was asked for, where that is one element.
+    std::optional<std::size_t> colour; ///< Of the theme's trace colours. Without one, captures keep theirs.
 };
 
 /// A diagram with all that is laid over it: what the screen and every export draw.
@@ -26,10 +28,11 @@ struct Scene {
     std::shared_ptr<const Diagram> diagram; ///< Null before the first layout.
     std::shared_ptr<const Report> report;   ///< Of the same model.
     ElementInstance selection;              ///< Outlined.
-    std::vector<Trace> traces;              ///< The current one and those pinned. Everything else is dimmed.
+    std::vector<Trace> traces;              ///< The current one and those pinned.
     std::vector<PlacedNotes::Entry> notes;
     bool dark = false;
     bool allCaptureLines = true; ///< Otherwise only those of the traces.
+    bool dims = true;            ///< Whatever no trace falls on.
 };
 
 /// All that a picture is asked to show, by the window, the export dialog or the command line.
@@ -41,10 +44,14 @@ struct SceneRequest {
     PlacedNotes notes; ///< With the pins.
     bool dark = false;
     bool allCaptureLines = true;
+    bool dims = true;
 };
 
-/// The request's traces, and then those of its pins that are not among them.
+/// The request's traces, and then those of its pins that are not among them. All but the first have a colour, as does
+/// every pin.
 std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& request);
+/// What an excerpt must hold to show all the request's traces, pins and notes.
+ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& request);
 /// `diagram` is made from the request's view and options; in the window it may still be the one before.
 Scene makeScene(
     const SceneRequest& request, std::shared_ptr<const Diagram> diagram, std::shared_ptr<const Report> report);

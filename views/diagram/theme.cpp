@@ -74,6 +74,29 @@ QColor Theme::selection() const
     return pick(dark, 0x10151d, 0xffffff);
 }
 
+QColor Theme::trace(std::size_t index) const
+{
+    constexpr std::array<QRgb, 6> onLight{0x5b2fe0, 0xdb4a00, 0x00838f, 0x4b8500, 0x8a5522, 0x0b54d6};
+    constexpr std::array<QRgb, 6> onDark{0xab8dff, 0xff8a4a, 0x2ad4e2, 0x9adb45, 0xd9a771, 0x6ba3ff};
+    if (index < onLight.size())
+        return pick(dark, onLight.at(index), onDark.at(index));
+    // Any hue short of the captures' magenta.
+    return QColor::fromHsv(static_cast<int>(index * 103 % 270), dark ? 150 : 230, dark ? 240 : 150);
+}
+
+Swatch Theme::dimmed(const Swatch& swatch) const
+{
+    const QColor ground = cluster(2).fill;
+    const auto faded = [&](const QColor& colour, int percent) {
+        const auto mix = [percent](int own, int other) { return (own * percent + other * (100 - percent)) / 100; };
+        return !colour.isValid() ? colour
+                                 : QColor(mix(colour.red(), ground.red()), mix(colour.green(), ground.green()),
+                                       mix(colour.blue(), ground.blue()));
+    };
+    const bool isStrong = std::abs(swatch.fill.lightness() - ground.lightness()) > 60;
+    return {faded(swatch.fill, isStrong ? 18 : 50), faded(swatch.line, 50), pick(dark, 0x556070, 0xa0aab8)};
+}
+
 // The hues are Okabe and Ito's, which colour-blind readers can tell apart.
 Swatch Theme::role(Role role) const
 {

@@ -30,6 +30,10 @@ struct Theme {
     QColor edge() const;
     QColor capture() const; ///< Used for nothing else.
     QColor selection() const;
+    /// Tells several traces apart.
+    QColor trace(std::size_t index) const;
+    /// For what a trace leaves aside. Its text can still be read.
+    Swatch dimmed(const Swatch& swatch) const;
     Swatch role(Role role) const;
     Swatch severity(Severity severity) const;
     Swatch category(OperatorCategory category) const;

@@ -61,8 +61,22 @@ bool isOpen(const ResolvedModel& resolved, const ViewState& view, const ClusterK
     return view.openDepth == ViewState::allLevels || levelBelowRoot(resolved, view, cluster) <= view.openDepth;
 }
 
+std::vector<ClusterKey> topClusters(const ResolvedModel& resolved, const ViewState& view)
+{
+    if (view.root)
+        return {*view.root};
+    std::vector<ClusterKey> tops;
+    for (const ScopeId scope : resolved.model.scopes.ids()) {
+        if (!resolved.model[scope].parent
+            && (scope == Model::main || view.listsFunctions || view.chosen.contains({scope})))
+            tops.push_back({scope});
+    }
+    return tops;
+}
+
 ViewState revealing(const ResolvedModel& resolved, ViewState view, const ElementSet& elements, const CallPath& calls)
 {
+    view.excerpt = {};
     std::set<ClusterKey> holders;
     const auto addHolder = [&](const Element& element) {
         if (auto cluster = clusterOf(resolved, {element, calls}))
@@ -100,6 +114,7 @@ ViewState revealing(const ResolvedModel& resolved, ViewState view, const Element
 ViewState toggling(const ResolvedModel& resolved, ViewState view, const ClusterKey& cluster)
 {
     const bool open = !isOpen(resolved, view, cluster);
+    view.excerpt = {};
     view.chosen[cluster] = open;
     const GroupId outer = cluster.group ? resolved.groups[cluster.group].parent : GroupId();
     const ClusterKey stack = open ? cluster : sibling(cluster, outer);
@@ -115,6 +130,7 @@ ViewState withAllOpen(ViewState view, bool open)
     view.openDepth = open ? ViewState::allLevels : 0;
     view.functionsOpen = view.groupsOpen = open;
     view.listsFunctions = view.listsFunctions || open;
+    view.excerpt = {};
     view.spread.clear();
     if (!open)
         view.unfolded.clear();

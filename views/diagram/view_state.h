@@ -11,6 +11,26 @@ namespace scopelens {
 /// A larger set is highlighted where it is drawn, but does not open every cluster that it reaches into.
 inline constexpr std::size_t mostRevealed = 400;
 
+/// An element with what lies a few nodes before and after it.
+struct Focus {
+    ElementInstance centre;
+    int upstream = 1;
+    int downstream = 1;
+
+    bool operator==(const Focus&) const = default;
+};
+
+/// Draws a few elements and the clusters around them, whatever is open.
+struct ExcerptChoice {
+    ElementSet around;
+    CallPath calls;
+    bool neighbours = true;     ///< Also the nodes next to them.
+    std::optional<Focus> focus; ///< In place of all the above.
+
+    bool empty() const { return around.empty() && !focus; }
+    bool operator==(const ExcerptChoice&) const = default;
+};
+
 /// What is open in the picture of one model.
 struct ViewState {
     static constexpr int allLevels = INT_MAX;
@@ -19,8 +39,8 @@ struct ViewState {
     bool functionsOpen = true;         ///< The functions that stand beside main.
     std::map<ClusterKey, bool> chosen; ///< Clusters opened or closed one by one. Calls open only here.
     std::optional<ClusterKey> root;    ///< Draw this cluster alone, with its captures as ports.
-    ElementSet around;                 ///< Where not empty, draw only this and its near neighbours.
-    bool shortLists = false;           ///< A long list shows its first cells, or only its count.
+    ExcerptChoice excerpt;
+    bool shortLists = false; ///< A long list shows its first cells, or only its count.
     bool groupsOpen = true;
     bool listsFunctions = true;  ///< Otherwise only those among `chosen` stand beside main.
     std::set<ClusterKey> spread; ///< Stacks whose closed layers stand one by one.
@@ -31,13 +51,15 @@ struct ViewState {
 };
 
 bool isOpen(const ResolvedModel& resolved, const ViewState& view, const ClusterKey& cluster);
-/// Opens whatever hides a part of the element set, and leaves `root` where it lies outside it.
+/// The root, or else main and the functions that stand beside it; whatever an excerpt leaves out.
+std::vector<ClusterKey> topClusters(const ResolvedModel& resolved, const ViewState& view);
+/// Opens whatever hides a part of the element set, and leaves an excerpt, and `root` where the set lies outside it.
 ViewState revealing(
     const ResolvedModel& resolved, ViewState view, const ElementSet& elements, const CallPath& calls = {});
 
 /// Opens or closes one cluster. A stack opens with one layer, and closes with its last.
 ViewState toggling(const ResolvedModel& resolved, ViewState view, const ClusterKey& cluster);
-/// Opens or closes every scope and group.
+/// Opens or closes every scope and group. Both of these leave an excerpt.
 ViewState withAllOpen(ViewState view, bool open);
 
 /// The position of a stack's first open layer; its number of layers where none is.

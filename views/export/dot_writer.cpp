@@ -44,8 +44,8 @@ public:
     void write(const Progress& progress)
     {
         QStringList caption{m_page.title()};
-        for (const ExportPage::Annotation& annotation : m_page.annotations())
-            caption += annotation.lines;
+        for (const ExportPage::Block& block : m_page.blocks())
+            caption += block.lines;
         m_out << "digraph model {\ngraph [rankdir=" << (m_diagram.axes.swapped ? "LR" : "TB")
               << ", bgcolor=" << quoted(m_theme.background())
               << ", fontname=\"sans-serif\", fontcolor=" << quoted(m_theme.text())

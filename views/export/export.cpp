@@ -80,7 +80,9 @@ QStringList writeAs(ExportFormat format, const ExportPage& page, QIODevice& file
     }
     if (format == ExportFormat::Dot) {
         writeDot(page, file, progress);
-        return {};
+        return page.crop()
+            ? QStringList{"DOT has no positions, so the file holds the whole picture and not a part of it."}
+            : QStringList();
     }
     writeSvg(page, file, progress);
     if (longerOf(page.size()) > longestSide)
@@ -100,10 +102,13 @@ void checkExportPath(const Model& model, const QString& path)
 QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options)
 {
     checkExportPath(scene.report->model(), path);
+    if (options.crop && !QRectF(QPointF(), scene.diagram->size).intersects(*options.crop))
+        throw refusal(path, "The part to draw lies outside the picture.");
     QStringList remarks;
     try {
         replaceFile(path, [&](QIODevice& file) {
-            remarks = writeAs(formatOf(path), ExportPage(scene, options), file, options);
+            const ExportPage page(scene, options);
+            remarks = page.omissions() + writeAs(formatOf(path), page, file, options);
             options.progress.checkpoint();
         });
     } catch (const WriteError& error) {

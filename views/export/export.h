@@ -17,7 +17,9 @@ struct ExportOptions {
     QString title; ///< None where empty.
     bool legend = true;
     bool findings = true;
-    QString howToDrawLess; ///< A sentence that follows any remark on the size.
+    std::optional<QRect> crop; ///< The part of the diagram to draw.
+    QString howToDrawLess;     ///< A sentence that follows any remark on the size.
+
     Progress progress;
 };
 

@@ -2,199 +2,242 @@
 
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
+#include "views/export/magnified_surface.h"
 
 namespace scopelens {
 namespace {
 
-using AnnotationKind = ExportPage::Annotation::Kind;
+using AnnotationKind = Annotation::Kind;
 
 constexpr double margin = 20;
 constexpr double gap = 12;
 constexpr double lineHeight = 16;
 constexpr double titleLineHeight = 24;
-constexpr double indent = 28;
+constexpr double indent = 26;
+constexpr double calloutPadding = 6;
+constexpr std::array calloutWidths{210.0, 340.0};
 constexpr double narrowestText = 560;
-constexpr double widestText = 1100;
+/// Text grows with a diagram that is larger than this, so that it can be read when the page is seen whole.
+constexpr QSizeF plainPage(1000, 1200);
 /// Under a diagram taller than this, nobody would find the words.
 constexpr double tallestAboveText = 1600;
-constexpr std::size_t mostListedFindings = 99;
-/// Many harmless findings would bury the picture and the ones that matter.
-constexpr std::size_t mostListedNotes = 5;
+constexpr std::size_t mostFindingCallouts = 12;
+constexpr std::size_t mostCallouts = 60;
+constexpr QSizeF overviewPage(1600, 1200);
+constexpr QSizeF tracedPage(1800, 1400);
 
-QString plainLines(const QString& text)
+/// Along a ribbon, text grows only until a callout is as wide as the ribbon.
+double textScaleFor(QSizeF diagram)
 {
-    QStringList lines = text.split(u'\n');
-    for (QString& line : lines)
-        line = plainText(line.simplified().toStdString());
-    return lines.join(u'\n');
+    const double byHeight = std::min(diagram.height() / plainPage.height(), diagram.width() / calloutWidths.back());
+    return std::floor(std::max({1.0, diagram.width() / plainPage.width(), byHeight}) * 4) / 4;
 }
 
-/// A, B, …, Z, AA.
-QString letters(std::size_t index)
+/// A grouped picture that fits one screen is meant to, also with its annotations.
+std::optional<QSizeF> largestPageFor(const Scene& scene, QSizeF diagram)
 {
-    constexpr std::size_t alphabet = 26;
-    return (index < alphabet ? QString() : letters(index / alphabet - 1))
-        + QChar(static_cast<char16_t>(u'A' + index % alphabet));
+    const QSizeF page = scene.traces.empty() ? overviewPage : tracedPage;
+    const bool fits = diagram == diagram.boundedTo(page - QSizeF(2 * margin, 2 * margin));
+    return scene.diagram->options.groups && fits ? std::optional(page) : std::nullopt;
 }
 
-/// The entries that have a mark, with the marks that each leads.
-std::map<std::size_t, std::vector<Mark>> byEntry(const std::vector<Mark>& marks)
+QColor colourOf(const Trace& trace, const Names& names, const Theme& theme)
 {
-    std::map<std::size_t, std::vector<Mark>> entries;
-    for (const Mark& mark : marks) {
-        for (const std::size_t entry : mark.entries)
-            entries.try_emplace(entry);
-        entries[mark.leader].push_back(mark);
-    }
-    return entries;
-}
-
-bool holdsCapture(const Names& names, const Trace& trace)
-{
-    return std::ranges::any_of(trace.elements, [&](const Element& element) {
+    if (trace.colour)
+        return theme.trace(*trace.colour);
+    const auto isCaptured = [&](const Element& element) {
         const auto* read = std::get_if<ReadId>(&element);
         return read && names[*read].captured();
-    });
-}
-
-void attach(ExportPage::Annotation& annotation, const std::vector<Mark>& marks)
-{
-    for (const Mark& mark : marks)
-        annotation.marks.emplace_back(mark, annotation.badgeText + (mark.entries.size() > 1 ? "+" : ""));
+    };
+    return std::ranges::any_of(trace.elements, isCaptured) ? theme.capture() : theme.selection();
 }
 
 } // namespace
 
 ExportPage::ExportPage(const Scene& scene, const ExportOptions& options)
-    : m_renderer(scene), m_textWidth(std::clamp(scene.diagram->size.width(), narrowestText, widestText)),
-      m_title(plainLines(options.title))
+    : m_renderer(scene), m_title(plainParagraphs(options.title))
 {
-    const std::vector<Finding>& findings = scene.report->findings;
-    for (std::size_t trace = 0; trace < scene.traces.size(); ++trace) {
-        const QString& caption = scene.traces[trace].caption;
-        const auto finding = std::ranges::find(findings, caption, &Finding::message);
-        const auto number = static_cast<std::size_t>(finding - findings.begin()) + 1;
-        const bool isListed = options.findings && finding != findings.end() && finding->severity != Severity::Note
-            && number <= mostListedFindings;
-        add(AnnotationKind::Trace, trace, isListed ? "The places of finding " + QString::number(number) : caption);
-    }
-    if (options.findings)
-        addFindings();
-    addNotes();
+    const QRectF whole(QPointF(), scene.diagram->size);
+    if (options.crop && !QRectF(*options.crop).contains(whole))
+        m_crop = whole & *options.crop;
+    const QRectF region = m_crop.value_or(whole);
+    m_scale = textScaleFor(region.size());
+    m_legendScale = std::max(1.0, m_scale * plainPage.width() / overviewPage.width());
+    Annotations annotations = annotationsOf(scene, region, options.findings);
+    m_omissions = annotations.omissions;
+    for (Annotation& annotation : annotations.all)
+        m_blocks.push_back({std::move(annotation)});
 
+    const std::optional<QSizeF> largest = largestPageFor(scene, region.size());
+    const double headingHeight = setHeading(std::max(region.width(), narrowestText), region, options.legend);
+    const double remarksHeight = 3 * lineHeight * m_legendScale;
+    const QRectF body = placeCallouts(region,
+        largest ? *largest - QSizeF(2 * margin, headingHeight + remarksHeight + margin + gap)
+                : QSizeF(HUGE_VAL, HUGE_VAL),
+        options.progress);
+    if (largest)
+        leaveWordsToTooltips();
+
+    const double width = std::max(body.width(), narrowestText * (largest ? 1 : m_scale));
+    double y = setHeading(width, region, options.legend);
+    const auto listTheRest = [&] {
+        for (const AnnotationKind kind : {AnnotationKind::Finding, AnnotationKind::Note, AnnotationKind::Remark})
+            y = list(kind, y, width);
+    };
+    const bool isTall = body.height() > tallestAboveText;
+    if (isTall)
+        listTheRest();
+    m_diagramCorner = (QPointF(margin, y + gap / 2) - body.topLeft()).toPoint();
+    y += body.height() + gap * 1.5;
+    if (!isTall)
+        listTheRest();
+    for (Block& block : m_blocks) {
+        if (block.isCallout)
+            block.rect.translate(m_diagramCorner);
+    }
+    m_size = QSizeF(std::ceil(width + 2 * margin), std::ceil(y + margin - gap));
+}
+
+QStringList ExportPage::linesOf(const Annotation& annotation, double width) const
+{
+    QStringList lines = m_renderer.metrics().wrapped(annotation.text, Face::Operator, width - indent);
+    if (!annotation.heading.isEmpty())
+        lines.prepend(annotation.heading);
+    return lines;
+}
+
+QRectF ExportPage::placeCallouts(const QRectF& region, QSizeF largest, const Progress& progress)
+{
+    CalloutPlacer placer(m_renderer, region);
+    std::vector<Block*> anchored;
+    for (Block& block : m_blocks) {
+        for (const auto& [mark, text] : block.annotation.marks)
+            placer.avoid(m_renderer.rectOfMark(mark.centre, text));
+        if (block.annotation.anchor)
+            anchored.push_back(&block);
+    }
+    std::ranges::stable_sort(anchored, std::greater(),
+        [](const Block* block) { return std::pair(block->annotation.askedFor, block->annotation.severity); });
+
+    std::size_t unasked = 0;
+    for (Block* block : anchored | std::views::take(mostCallouts)) {
+        progress.checkpoint();
+        if (!block->annotation.askedFor && ++unasked > mostFindingCallouts)
+            break;
+        std::vector<QStringList> texts;
+        std::vector<QSizeF> sizes;
+        for (const double width : calloutWidths) {
+            texts.push_back(linesOf(block->annotation, width));
+            double widest = m_renderer.metrics().width(block->annotation.heading, Face::Title);
+            for (const QString& line : texts.back())
+                widest = std::max(widest, m_renderer.metrics().width(line, Face::Operator));
+            const QSizeF text(std::ceil(widest) + indent, lineHeight * static_cast<double>(texts.back().size()));
+            sizes.push_back(text.grownBy(QMarginsF() + calloutPadding) * m_scale);
+        }
+        if (auto callout = placer.place(*block->annotation.anchor, sizes, largest)) {
+            block->lines = texts[std::ranges::find(sizes, callout->rect.size()) - sizes.begin()];
+            block->rect = callout->rect;
+            block->leader = std::move(callout->leader);
+            block->isCallout = true;
+        }
+    }
+    return placer.bounds();
+}
+
+void ExportPage::leaveWordsToTooltips()
+{
+    m_listsAllFindings = false;
+    const auto wordless = std::ranges::count_if(
+        m_blocks, [](const Block& block) { return !block.annotation.askedFor && !block.isCallout; });
+    if (wordless > 0)
+        m_blocks.push_back({{.kind = AnnotationKind::Remark,
+            .text = "Only marked: " + counted(wordless, "finding") + ", numbered as scopelens check lists them."}});
+}
+
+double ExportPage::setHeading(double width, const QRectF& region, bool withLegend)
+{
     double y = margin;
     if (!m_title.isEmpty()) {
-        m_titleLines = m_renderer.metrics().wrapped(m_title, Face::Heading, m_textWidth);
-        y += titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2;
+        m_titleLines = m_renderer.metrics().wrapped(m_title, Face::Heading, width / m_scale);
+        y += (titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2) * m_scale;
     }
-    if (options.legend) {
+    y = list(AnnotationKind::Trace, y, width);
+    if (withLegend) {
         m_legendCorner = {margin, y};
-        y += m_legend.emplace(m_renderer.metrics(), m_textWidth).size().height() + gap;
+        Legend::Entries entries = m_legend ? m_legend->entries() : legendEntries(m_renderer.scene(), region);
+        y += m_legend.emplace(std::move(entries), m_renderer.metrics(), width / m_legendScale).size().height()
+                * m_legendScale
+            + gap / 2;
     }
-    const QSizeF diagram = scene.diagram->size;
-    const auto placeAnnotations = [&](bool aboveDiagram) {
-        for (Annotation& annotation : m_annotations) {
-            if ((annotation.kind == AnnotationKind::Trace || diagram.height() > tallestAboveText) != aboveDiagram)
-                continue;
-            annotation.badge.centre = {margin + markSize / 2 + 1, y + lineHeight / 2};
-            y += lineHeight * static_cast<double>(annotation.lines.size()) + gap / 2;
-        }
-    };
-    placeAnnotations(true);
-    m_diagramCorner = {margin, y + gap / 2};
-    y += diagram.height() + gap * 1.5;
-    placeAnnotations(false);
-    m_size = QSizeF(std::ceil(std::max(diagram.width(), m_textWidth) + 2 * margin), std::ceil(y + margin - gap));
+    return y;
 }
 
-ExportPage::Annotation& ExportPage::add(AnnotationKind kind, std::size_t index, const QString& text)
+double ExportPage::list(AnnotationKind kind, double top, double width)
 {
-    return m_annotations.emplace_back(Annotation{.kind = kind,
-        .index = index,
-        .lines = m_renderer.metrics().wrapped(plainLines(text), Face::Name, m_textWidth - indent)});
-}
-
-void ExportPage::addFindings()
-{
-    const std::vector<Finding>& findings = m_renderer.scene().report->findings;
-    const auto marked = byEntry(findingMarks(m_renderer.scene()));
-    const auto isNote = [&](const auto& entry) { return findings[entry.first].severity == Severity::Note; };
-    const bool listsNotes = std::cmp_less_equal(std::ranges::count_if(marked, isNote), mostListedNotes);
-    std::size_t listed = 0;
-    for (const auto& [index, marks] : marked) {
-        const Finding& finding = findings[index];
-        if (listed == mostListedFindings || (finding.severity == Severity::Note && !listsNotes))
+    const double scale = kind == AnnotationKind::Remark ? m_legendScale : m_scale;
+    for (Block& block : m_blocks) {
+        if (block.annotation.kind != kind || block.isCallout || (!block.annotation.askedFor && !m_listsAllFindings))
             continue;
-        ++listed;
-        Annotation& annotation = add(AnnotationKind::Finding, index,
-            QString::fromStdString(severityName(finding.severity) + (" [" + finding.code + "]: ")) + finding.message
-                + "\nRepair: " + finding.fix);
-        annotation.badge.severity = finding.severity;
-        annotation.badgeText = QString::number(index + 1);
-        attach(annotation, marks);
+        block.lines = linesOf(block.annotation, width / scale);
+        block.rect = {margin, top, width, lineHeight * static_cast<double>(block.lines.size()) * scale};
+        top = block.rect.bottom() + gap / 3 * scale;
     }
-    if (listed < marked.size())
-        add(AnnotationKind::Remark, 0,
-            "Not shown: "
-                + counted(marked.size() - listed, listed == mostListedFindings ? "more finding" : "harmless finding")
-                + ", which scopelens check lists.");
-}
-
-void ExportPage::addNotes()
-{
-    const Scene& scene = m_renderer.scene();
-    auto marked = byEntry(noteMarks(scene));
-    std::size_t listed = 0;
-    for (std::size_t index = 0; index < scene.notes.size(); ++index) {
-        const bool detached = std::holds_alternative<std::monostate>(scene.notes[index].element);
-        if (!detached && !marked.contains(index))
-            continue;
-        Annotation& annotation =
-            add(AnnotationKind::Note, index, (detached ? "(detached) " : "") + scene.notes[index].text);
-        annotation.badgeText = letters(listed++);
-        attach(annotation, marked[index]);
-    }
+    return top;
 }
 
 void ExportPage::drawGround(Surface& surface) const
 {
     surface.setOrigin({});
     surface.box({QPointF(), m_size}, 0, {m_renderer.theme().background()});
-    QPointF anchor(margin, margin + titleLineHeight / 2 - 2);
+    MagnifiedSurface large(surface, {margin, margin}, m_scale);
+    QPointF anchor(0, titleLineHeight / 2 - 2);
     for (const QString& line : m_titleLines) {
-        surface.text(anchor, line, Face::Heading, m_renderer.theme().text());
+        large.text(anchor, line, Face::Heading, m_renderer.theme().text(), Align::Start);
         anchor.ry() += titleLineHeight;
     }
 }
 
 void ExportPage::drawLegend(Surface& surface) const
 {
-    surface.setOrigin(m_legendCorner);
+    MagnifiedSurface large(surface, m_legendCorner, m_legendScale);
     if (m_legend)
-        m_legend->draw(surface, m_renderer.theme());
+        m_legend->draw(large, m_renderer.theme().mutedText());
 }
 
-void ExportPage::drawAnnotation(Surface& surface, const Annotation& annotation) const
+void ExportPage::drawBlock(Surface& surface, const Block& block) const
 {
-    surface.setOrigin({});
-    const QPointF centre = annotation.badge.centre;
-    if (annotation.kind == AnnotationKind::Trace) {
-        const QPointF half(markSize / 2, 0);
-        const Scene& scene = m_renderer.scene();
-        const bool captured = holdsCapture(scene.report->names(), scene.traces[annotation.index]);
-        surface.wire(QPolygonF({centre - half, centre + half}), {},
-            {.line = captured ? m_renderer.theme().capture() : m_renderer.theme().selection(), .width = 2.6});
-    } else if (annotation.kind != AnnotationKind::Remark) {
-        m_renderer.drawMark(surface, annotation.badge, annotation.badgeText);
-    }
-    QPointF anchor(margin + indent, centre.y());
-    for (const QString& line : annotation.lines) {
-        surface.text(anchor, line, Face::Name, m_renderer.theme().text());
-        anchor.ry() += lineHeight;
-    }
+    const Annotation& annotation = block.annotation;
+    const Theme& theme = m_renderer.theme();
+    const Swatch swatch = annotation.severity ? theme.severity(*annotation.severity) : theme.note();
     surface.setOrigin(m_diagramCorner);
+    for (const QLineF& part : block.leader)
+        surface.line(part, {.line = swatch.line, .width = 1.2 * m_scale});
     for (const auto& [mark, text] : annotation.marks)
         m_renderer.drawMark(surface, mark, text);
+    if (block.lines.isEmpty())
+        return;
+
+    const bool isRemark = annotation.kind == AnnotationKind::Remark;
+    MagnifiedSurface large(surface, block.rect.topLeft(), isRemark ? m_legendScale : m_scale);
+    if (block.isCallout) {
+        large.box({QPointF(), block.rect.size() / m_scale}, calloutPadding, {swatch.fill, swatch.line});
+        large.setOrigin({calloutPadding, calloutPadding});
+    }
+    const QPointF centre(indent / 2 - 3, lineHeight / 2);
+    if (annotation.kind == AnnotationKind::Trace) {
+        const Scene& scene = m_renderer.scene();
+        large.line({0, centre.y(), 2 * centre.x(), centre.y()},
+            {.line = colourOf(scene.traces[annotation.index], scene.report->names(), theme), .width = 3});
+    } else if (!isRemark) {
+        m_renderer.drawMark(large, {.centre = centre, .severity = annotation.severity}, annotation.badge);
+    }
+    QPointF anchor(isRemark ? 0 : indent, centre.y());
+    bool isHeading = !annotation.heading.isEmpty();
+    for (const QString& line : block.lines) {
+        large.text(anchor, line, std::exchange(isHeading, false) ? Face::Title : Face::Operator,
+            isRemark ? theme.mutedText() : theme.text(), Align::Start);
+        anchor.ry() += lineHeight;
+    }
 }
 
 } // namespace scopelens

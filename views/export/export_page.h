@@ -1,24 +1,22 @@
 #pragma once
 
 #include "views/diagram/paint/legend.h"
-#include "views/diagram/paint/scene_renderer.h"
+#include "views/export/annotations.h"
+#include "views/export/callout_placer.h"
 #include "views/export/export.h"
 
 namespace scopelens {
 
-/// An exported picture: a diagram, with its annotations set around it so that they cover nothing.
+/// An exported picture: a diagram, with its annotations set in and around it so that they cover nothing.
 class ExportPage {
 public:
-    /// A trace, finding or note in words, and the marks that tie it to the diagram.
-    struct Annotation {
-        enum class Kind : std::uint8_t { Trace, Finding, Note, Remark };
-
-        Kind kind = Kind::Trace;
-        std::size_t index = 0; ///< Among the scene's traces or notes, or the report's findings.
-        Mark badge;
-        QString badgeText;
+    /// An annotation at its place. Without lines, only its marks are drawn.
+    struct Block {
+        Annotation annotation;
         QStringList lines;
-        std::vector<std::pair<Mark, QString>> marks;
+        QRectF rect; ///< On the page.
+        bool isCallout = false;
+        std::vector<QLineF> leader; ///< In the diagram.
     };
 
     ExportPage(const Scene& scene, const ExportOptions& options);
@@ -26,29 +24,40 @@ public:
     const SceneRenderer& renderer() const { return m_renderer; }
     QSizeF size() const { return m_size; }
     QPointF diagramCorner() const { return m_diagramCorner; }
+    /// The part of the diagram that is drawn; absent for all of it.
+    const std::optional<QRectF>& crop() const { return m_crop; }
     const QString& title() const { return m_title; }
     bool hasLegend() const { return m_legend.has_value(); }
-    const std::vector<Annotation>& annotations() const { return m_annotations; }
+    const std::vector<Block>& blocks() const { return m_blocks; }
+    const QStringList& omissions() const { return m_omissions; }
 
     // These set the surface's origin themselves.
     void drawGround(Surface& surface) const;
     void drawLegend(Surface& surface) const;
-    void drawAnnotation(Surface& surface, const Annotation& annotation) const;
+    void drawBlock(Surface& surface, const Block& block) const;
 
 private:
-    void addFindings();
-    void addNotes();
-    Annotation& add(Annotation::Kind kind, std::size_t index, const QString& text);
+    QStringList linesOf(const Annotation& annotation, double width) const;
+    QRectF placeCallouts(const QRectF& region, QSizeF largest, const Progress& progress);
+    /// Returns where the heading ends.
+    double setHeading(double width, const QRectF& region, bool withLegend);
+    /// Sets the blocks of one kind that have no place yet one below the other, and returns where they end.
+    double list(Annotation::Kind kind, double top, double width);
+    void leaveWordsToTooltips();
 
     SceneRenderer m_renderer;
-    double m_textWidth;
+    std::optional<QRectF> m_crop;
+    double m_scale = 1; ///< Of all text but the diagram's.
+    double m_legendScale = 1;
+    bool m_listsAllFindings = true;
     QString m_title;
     QStringList m_titleLines;
     std::optional<Legend> m_legend;
     QPointF m_legendCorner;
     QPointF m_diagramCorner;
     QSizeF m_size;
-    std::vector<Annotation> m_annotations;
+    std::vector<Block> m_blocks;
+    QStringList m_omissions;
 };
 
 } // namespace scopelens

@@ -19,11 +19,15 @@ void paintPage(const ExportPage& page, QPaintDevice& device, double scale, doubl
     PainterSurface surface(painter, page.renderer().metrics(), whole, detail);
     page.drawGround(surface);
     surface.setOrigin(page.diagramCorner());
-    paintDiagram(surface, page.renderer(), whole.translated(-page.diagramCorner()), detail,
-        surface.showsText() ? Detail::Everything : Detail::WhatCanBeSeen);
+    const QRectF region = page.crop().value_or(whole.translated(-page.diagramCorner()));
+    if (page.crop())
+        painter.setClipRect(region.translated(page.diagramCorner()));
+    paintDiagram(
+        surface, page.renderer(), region, detail, surface.showsText() ? Detail::Everything : Detail::WhatCanBeSeen);
+    painter.setClipping(false);
     page.drawLegend(surface);
-    for (const ExportPage::Annotation& annotation : page.annotations())
-        page.drawAnnotation(surface, annotation);
+    for (const ExportPage::Block& block : page.blocks())
+        page.drawBlock(surface, block);
 }
 
 } // namespace

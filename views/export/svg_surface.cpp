@@ -58,17 +58,16 @@ void SvgSurface::finish()
 {
     m_buffer += "<style>\n";
     for (const auto& [style, index] : m_styles) {
-        const auto& [isText, fill, second, third, dashed] = style;
+        const auto& [isText, fill, second, third, dashedOrBold] = style;
         m_buffer += ".s" + std::to_string(index) + "{fill:" + cssOf(fill);
         if (isText) {
             constexpr std::array anchors{"start", "middle", "end"};
-            const auto face = static_cast<Face>(second);
-            m_buffer += ";font-size:" + std::to_string(pixelSizeOf(face)) + "px;text-anchor:" + anchors.at(third);
-            m_buffer += isBold(face) ? ";font-weight:bold" : "";
+            m_buffer += ";font-size:" + std::to_string(second) + "px;text-anchor:" + anchors.at(third);
+            m_buffer += dashedOrBold ? ";font-weight:bold" : "";
         } else if (second != 0) {
             m_buffer += ";stroke:" + cssOf(second) + ";stroke-width:";
             number(third / 10.0);
-            m_buffer += dashed ? ";stroke-dasharray:5 3" : "";
+            m_buffer += dashedOrBold ? ";stroke-dasharray:5 3" : "";
         }
         m_buffer += "}\n";
     }
@@ -114,6 +113,18 @@ void SvgSurface::enterGroup(const QString& tooltip)
     m_buffer += "</title>";
 }
 
+void SvgSurface::defineClip(const QRectF& rect)
+{
+    m_buffer += "<clipPath id=\"crop\">";
+    box(rect, 0, {});
+    m_buffer += "</clipPath>\n";
+}
+
+void SvgSurface::enterClip()
+{
+    m_buffer += "<g clip-path=\"url(#crop)\">";
+}
+
 void SvgSurface::closeGroup()
 {
     m_buffer += "</g>\n";
@@ -142,6 +153,14 @@ void SvgSurface::wire(const QPolygonF& points, Axes axes, const Ink& ink)
     m_buffer += "\"/>";
 }
 
+void SvgSurface::line(const QLineF& line, const Ink& ink)
+{
+    start("path", ink);
+    m_buffer += " d=\"";
+    PathWriter{*this}.step('M', {line.p1(), line.p2()});
+    m_buffer += "\"/>";
+}
+
 void SvgSurface::triangle(QPointF first, QPointF second, QPointF third, const QColor& colour)
 {
     start("polygon", Ink{colour});
@@ -154,7 +173,7 @@ void SvgSurface::text(QPointF anchor, const QString& text, Face face, const QCol
 {
     if (text.isEmpty())
         return;
-    start("text", Style(true, paintOf(colour), static_cast<QRgb>(face), static_cast<int>(align), false));
+    start("text", Style(true, paintOf(colour), static_cast<QRgb>(sizeOf(face)), static_cast<int>(align), isBold(face)));
     const QPointF baseline = baselineOf(anchor, face);
     numberAttribute("x", baseline.x());
     numberAttribute("y", baseline.y());

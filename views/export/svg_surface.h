@@ -25,16 +25,21 @@ public:
     void attribute(std::string_view name, int value);
     void attribute(std::string_view name, const QRectF& rect);
     void enterGroup(const QString& tooltip = {});
+    /// Once in a document.
+    void defineClip(const QRectF& rect);
+    /// A group that cuts off what lies outside that.
+    void enterClip();
     void closeGroup();
 
     void box(const QRectF& rect, double radius, const Ink& ink) override;
     void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
+    void line(const QLineF& line, const Ink& ink) override;
     void triangle(QPointF first, QPointF second, QPointF third, const QColor& colour) override;
     void text(QPointF anchor, const QString& text, Face face, const QColor& colour, Align align) override;
 
 private:
     struct PathWriter;
-    /// Fill, line or face, width or alignment, and whether it is dashed; and whether it is for text.
+    /// Whether it is for text; fill; line or size; width or alignment; and whether it is dashed or bold.
     using Style = std::tuple<bool, QRgb, QRgb, int, bool>;
 
     void start(std::string_view element, const Style& style);

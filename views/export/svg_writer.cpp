@@ -30,23 +30,49 @@ public:
             if (isInsideItsScope(cluster))
                 m_groupsIn[m_diagram.clusters[cluster].parent].push_back(cluster);
         }
+        if (m_page.crop()) {
+            m_svg.setOrigin(m_page.diagramCorner());
+            m_svg.defineClip(*m_page.crop());
+        }
+        enterClip();
         for (const ClusterId cluster : m_diagram.clusters.ids()) {
             progress.report(static_cast<double>(cluster.index()) / static_cast<double>(m_diagram.clusters.size()));
             if (!isInsideItsScope(cluster))
                 writeCluster(cluster);
         }
+        leaveClip();
         if (m_page.hasLegend()) {
             m_svg.openGroup("legend");
             m_svg.enterGroup();
             m_page.drawLegend(m_svg);
             m_svg.closeGroup();
         }
-        for (const ExportPage::Annotation& annotation : m_page.annotations())
-            writeAnnotation(annotation);
+        for (const ExportPage::Block& block : m_page.blocks())
+            writeBlock(block);
         m_svg.finish();
     }
 
 private:
+    void enterClip()
+    {
+        if (m_page.crop())
+            m_svg.enterClip();
+    }
+
+    void leaveClip()
+    {
+        if (m_page.crop())
+            m_svg.closeGroup();
+    }
+
+    /// `rect` is in the cluster that is being written.
+    bool isCroppedAway(const QRectF& rect) const
+    {
+        return m_page.crop()
+            && !m_page.crop()->intersects(
+                rect.translated(m_diagram.clusters[m_cluster].corner).marginsAdded(QMarginsF() + 1));
+    }
+
     /// Scopes are siblings in the file. A group is written within its scope, as its nodes are.
     bool isInsideItsScope(ClusterId id) const
     {
@@ -68,6 +94,8 @@ private:
         const Cluster& cluster = m_diagram.clusters[id];
         const ClusterLayout& layout = *cluster.layout;
         m_cluster = id;
+        if (isCroppedAway({QPointF(), layout.size}))
+            return;
         m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
         if (layout.kind == ClusterKind::Group) {
             m_svg.openGroup(layout.open ? "group" : "closed-group");
@@ -132,7 +160,7 @@ private:
 
     void writeWire(const Wire& wire, bool highlighted)
     {
-        if (wire.hidden && !highlighted)
+        if ((wire.hidden && !highlighted) || (m_page.crop() && isCroppedAway(wire.points.boundingRect())))
             return;
         const bool isCapture = wire.kind == Wire::Kind::Capture;
         if (const Read* read = isCapture ? capturedRead(wire.target) : nullptr)
@@ -170,7 +198,7 @@ private:
     void writeItem(const ClusterLayout& layout, ItemIndex index)
     {
         const Item& item = layout.items[index];
-        if (item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element))
+        if ((item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element)) || isCroppedAway(item.rect))
             return;
         const auto* node = std::get_if<NodeId>(&item.element);
         const bool isFolded = item.kind == Kind::Folded || item.kind == Kind::More;
@@ -224,17 +252,21 @@ private:
         }
     }
 
-    void writeAnnotation(const ExportPage::Annotation& annotation)
+    void writeBlock(const ExportPage::Block& block)
     {
-        using Annotated = ExportPage::Annotation::Kind;
+        using Annotated = Annotation::Kind;
+        const Annotation& annotation = block.annotation;
         constexpr std::array classes{"trace", "finding", "note", "remark"};
         m_svg.openGroup(classes.at(static_cast<std::size_t>(annotation.kind)));
         if (annotation.kind == Annotated::Finding) {
             m_svg.attribute("data-code", QString::fromStdString(m_report.findings[annotation.index].code));
-            m_svg.attribute("data-severity", QString::fromLatin1(severityName(*annotation.badge.severity)));
+            m_svg.attribute("data-severity", QString::fromLatin1(severityName(*annotation.severity)));
         }
-        m_svg.enterGroup(annotation.lines.join(u' '));
-        m_page.drawAnnotation(m_svg, annotation);
+        if (!block.lines.isEmpty())
+            m_svg.attribute("data-bounds", block.rect);
+        m_svg.enterGroup((annotation.heading.isEmpty() ? QString() : annotation.heading + ": ")
+            + QString(annotation.text).replace(u'\n', u' '));
+        m_page.drawBlock(m_svg, block);
         if (annotation.kind == Annotated::Trace)
             writeDrawnLines(Highlight(m_diagram, std::span(m_renderer.scene().traces).subspan(annotation.index, 1)));
         m_svg.closeGroup();
@@ -242,6 +274,7 @@ private:
 
     void writeDrawnLines(const Highlight& highlight)
     {
+        enterClip();
         for (const Cluster& cluster : m_diagram.clusters) {
             if (const Highlight::Parts* highlighted = highlight.on(*cluster.layout)) {
                 m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
@@ -249,6 +282,7 @@ private:
                     m_renderer.drawWire(m_svg, line, true);
             }
         }
+        leaveClip();
     }
 
     const ExportPage& m_page;

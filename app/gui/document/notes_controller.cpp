@@ -31,6 +31,7 @@ public:
         Notes notes;
         QString problem;
         bool unsaved = false;
+        QString path;
     };
 
     explicit SaveQueue(const QString& modelPath)
@@ -57,7 +58,7 @@ public:
         const std::scoped_lock lock(m_working);
         for (const auto& task : takeWaiting())
             task();
-        return {m_notes, m_store.problem(), m_store.unsaved()};
+        return {m_notes, m_store.problem(), m_store.unsaved(), m_store.pathInUse()};
     }
 
 private:
@@ -157,6 +158,7 @@ void NotesController::catchUp()
         [this](const std::pair<SaveQueue::State, PlacedNotes>& result) {
             const auto& [state, placed] = result;
             m_shown = state.notes;
+            m_path = state.path;
             m_expectedPins = state.notes.pins;
             m_placed = placed;
             emit message({state.problem, state.unsaved ? Severity::Error : Severity::Warning, m_topic});

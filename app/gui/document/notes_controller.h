@@ -25,6 +25,8 @@ public:
     bool pinned(ValueId value) const;
     /// Waits for a save that is under way.
     bool unsaved() const;
+    /// The file that holds them.
+    const QString& path() const { return m_path; }
     QUndoStack& undoStack() { return m_undo; }
 
     void add(const Element& element, const QString& text);
@@ -45,6 +47,7 @@ private:
     void catchUp();
 
     QString m_topic;
+    QString m_path;
     std::shared_ptr<SaveQueue> m_saveQueue;
     std::shared_ptr<const ResolvedModel> m_resolved;
     std::vector<Anchor> m_expectedPins; ///< Once every change has been made.

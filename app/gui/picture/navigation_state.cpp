@@ -61,14 +61,27 @@ public:
         carried.view.openLists.clear();
         for (const Element& cell : old.view.openLists)
             carried.view.openLists.insert(carry(cell));
+
         // The new export may have grouped it otherwise.
         if (!std::holds_alternative<GroupId>(carried.selection.element)
             && !std::holds_alternative<ScopeId>(carried.selection.element) && wasShown(old))
             carried.view = revealing(m_to, carried.view, {carried.selection.element}, carried.selection.calls);
+        carried.view.excerpt = old.view.root ? ExcerptChoice() : carry(old.view.excerpt);
         return carried;
     }
 
 private:
+    /// Empty unless all of it is still there.
+    ExcerptChoice carry(ExcerptChoice excerpt)
+    {
+        if (excerpt.focus) {
+            excerpt.focus->centre = carry(excerpt.focus->centre);
+            return excerpt.focus->centre.element == Element() ? ExcerptChoice() : excerpt;
+        }
+        for (Element& element : excerpt.around)
+            element = carry(element);
+        return excerpt.calls.empty() && std::ranges::count(excerpt.around, Element()) == 0 ? excerpt : ExcerptChoice();
+    }
     bool wasShown(const NavigationState& old) const
     {
         auto cluster = clusterOf(m_from, old.selection);

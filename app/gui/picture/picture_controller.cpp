@@ -1,9 +1,9 @@
 #include "app/gui/picture/picture_controller.h"
 
-#include "model/analysis/reach.h"
 #include "model/analysis/trace.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
+#include "views/diagram/framing.h"
 #include "views/diagram/instances.h"
 #include "views/diagram/overview.h"
 
@@ -30,6 +30,8 @@ PictureController::PictureController(
     connect(&canvas, &Canvas::picked, this,
         [this](const ElementInstance& target) { select(target, RevealPolicy::IfItLeads); });
     connect(&canvas, &Canvas::toggleRequested, this, &PictureController::toggle);
+    connect(&canvas, &Canvas::stepped, this,
+        [this](const ElementInstance& target) { moveTo({view(), target, trace()}, {}); });
     connect(&canvas, &Canvas::selectionToggleRequested, this, &PictureController::toggleSelected);
     connect(&canvas, &Canvas::restRequested, this, &PictureController::openList);
     connect(&canvas, &Canvas::layerRequested, this, &PictureController::showLayer);
@@ -50,7 +52,7 @@ void PictureController::cancel()
     m_reaching.cancel();
     m_journey.here.view = m_diagram->view;
     ++m_revision;
-    Preferences preferences = m_preferences.current();
+    Preferences preferences = this->preferences();
     if (std::exchange(preferences.drawing, m_diagram->options) != m_diagram->options)
         m_preferences.set(preferences);
     else
@@ -85,7 +87,7 @@ bool PictureController::leadsElsewhere(const ElementInstance& target, const Trac
             && m_diagram->clusters[place->cluster].layout->items[*place->item].kind == Item::Kind::Arithmetic;
     }
     // A closed group shows well enough that it reads a value. A closed scope is worth opening.
-    if (trace.elements.size() > mostRevealed || std::ranges::none_of(trace.elements, isCaptured))
+    if (m_diagram->partial || trace.elements.size() > mostRevealed || std::ranges::none_of(trace.elements, isCaptured))
         return false;
     std::size_t nodes = 0;
     for (const auto& [cluster, open] : revealing(resolved(), view(), trace.elements, target.calls).chosen)
@@ -110,24 +112,106 @@ void PictureController::reveal(const Trace& trace, const ElementInstance& select
     ElementSet shown = trace.elements.size() <= mostRevealed ? trace.elements : ElementSet();
     if (goal.element != Element())
         shown.push_back(goal.element);
-    moveTo({revealing(resolved(), view(), shown, goal.calls), selection, trace}, [this, shown, goal] {
+    const CameraMove move = [this, shown, goal] {
         if (!shown.empty())
             m_canvas.reveal(shown, goal);
-    });
+    };
+    if (trace.elements.empty()) {
+        const auto place = m_diagram->partial ? m_diagram->locate(goal) : std::nullopt;
+        const bool stays = shown.empty() || (place && place->exact);
+        moveTo({stays ? view() : revealing(resolved(), view(), shown, goal.calls), selection, trace}, move);
+        return;
+    }
+
+    // The trace shows at once, and the view that suits it when that has been found.
+    const bool isAgain = selection == this->selection() && trace.elements == this->trace().elements;
+    moveTo({view(), selection, trace}, {});
+    m_layout.start(
+        [builder = m_builder, options = preferences().drawing, from = view(), trace, room = m_canvas.legibleRoom()](
+            const Progress& progress) {
+            return freedInBackground(
+                builder->build(framing(*builder, options, from, trace, room, progress), options, progress));
+        },
+        [this, isAgain, move](const std::shared_ptr<const Diagram>& diagram) {
+            if (isAgain && diagram->view != view())
+                m_journey.history.leave(here());
+            m_journey.here.view = diagram->view;
+            ++m_revision;
+            present(
+                diagram->view == m_diagram->view && diagram->options == m_diagram->options ? m_diagram : diagram, move);
+        });
 }
 
 void PictureController::highlightReach(bool upstream)
 {
-    const Element& element = selection().element;
-    const auto* node = std::get_if<NodeId>(&element);
-    const std::vector values = node ? resolved().model[*node].outputs : std::vector{valueOf(resolved(), element)};
-    const QString caption =
-        (upstream ? "Everything upstream of " : "Everything downstream of ") + nameOf(resolved(), element);
-    m_reaching.start(
-        [resolved = m_journey.resolved, values, upstream](
-            const Progress&) { return upstream ? upstreamOf(*resolved, values) : downstreamOf(*resolved, values); },
-        [this, caption](
-            ElementSet reach) { moveTo({view(), selection(), {std::move(reach), caption, selection().calls}}, {}); });
+    m_reaching.start([resolved = m_journey.resolved, from = selection(), upstream](
+                         const Progress&) { return reachTrace(*resolved, from, upstream); },
+        [this](Trace reach) { moveTo({view(), selection(), std::move(reach)}, {}); });
+}
+
+PictureController::ReadPosition PictureController::readPosition() const
+{
+    const Element& subject = trace().subject;
+    const ValueId value = std::holds_alternative<NodeId>(subject) ? ValueId() : valueOf(resolved(), subject);
+    ReadPosition position{value ? readsByScope(resolved(), value) : std::vector<ReadId>()};
+    const auto traced = std::ranges::find_if(position.reads, [&](ReadId read) { return Element(read) == subject; });
+    if (traced != position.reads.end())
+        position.index = traced - position.reads.begin();
+    return position;
+}
+
+void PictureController::stepRead(int direction)
+{
+    const auto [reads, index] = readPosition();
+    if (reads.empty())
+        return;
+    const std::size_t from = index.value_or(direction > 0 ? reads.size() - 1 : 0);
+    select(
+        {reads[(from + (direction > 0 ? 1 : reads.size() - 1)) % reads.size()], trace().calls}, RevealPolicy::Reader);
+}
+
+void PictureController::clear()
+{
+    ViewState whole = view();
+    whole.excerpt = {};
+    const bool leavesExcerpt = whole != view();
+    moveTo(
+        {std::move(whole)}, leavesExcerpt ? [this, last = selection()] { m_canvas.showAround(last); } : CameraMove());
+}
+
+void PictureController::focus()
+{
+    showFocus({selection()});
+}
+
+void PictureController::growFocus(bool upstream)
+{
+    Focus grown = view().excerpt.focus.value_or(Focus{selection(), 0, 0});
+    ++(upstream ? grown.upstream : grown.downstream);
+    showFocus(grown);
+}
+
+void PictureController::showFocus(const Focus& focus)
+{
+    ViewState changed = view();
+    changed.root.reset();
+    changed.excerpt = {.focus = focus};
+    changeView(std::move(changed), [this, centre = focus.centre] { m_canvas.showAround(centre); });
+}
+
+ViewState PictureController::outsideExcerpt(const std::vector<ClusterKey>& clusters) const
+{
+    ViewState whole = view();
+    for (const ClusterKey& cluster : view().excerpt.empty() ? std::vector<ClusterKey>() : clusters) {
+        if (const auto outer = parentOf(resolved(), cluster))
+            whole = revealing(resolved(), whole,
+                {ownerOf(resolved(), cluster) ? Element(ownerOf(resolved(), cluster)) : outer->element()},
+                outer->calls);
+        const auto drawn = m_diagram->clusterByKey.find(cluster);
+        whole.chosen[cluster] =
+            drawn != m_diagram->clusterByKey.end() && m_diagram->clusters[drawn->second].layout->open;
+    }
+    return whole;
 }
 
 void PictureController::goTo(const QString& name, const QString& scopeId)
@@ -156,7 +240,7 @@ void PictureController::goTo(const QString& name, const QString& scopeId)
 
 void PictureController::toggle(const ClusterKey& cluster)
 {
-    changeView(toggling(resolved(), view(), cluster), {});
+    changeView(toggling(resolved(), outsideExcerpt({cluster}), cluster), {});
 }
 
 void PictureController::toggleAndShow(const ClusterKey& cluster)
@@ -170,11 +254,11 @@ void PictureController::toggleAndShow(const ClusterKey& cluster)
 
 void PictureController::toggleSelected()
 {
-    ViewState toggled = view();
     const std::vector<ClusterKey> clusters = clustersOf(resolved(), selection());
     if (clusters.empty())
         return;
-    const bool wasOpen = isOpen(resolved(), view(), clusters.front());
+    ViewState toggled = outsideExcerpt(clusters);
+    const bool wasOpen = isOpen(resolved(), toggled, clusters.front());
     for (const ClusterKey& cluster : clusters) {
         if (isOpen(resolved(), toggled, cluster) == wasOpen)
             toggled = toggling(resolved(), toggled, cluster);
@@ -192,7 +276,7 @@ void PictureController::setAllOpen(bool open)
 
 void PictureController::showOverview()
 {
-    m_layout.start([builder = m_builder, options = m_preferences.current().drawing](
+    m_layout.start([builder = m_builder, options = preferences().drawing](
                        const Progress& progress) { return overview(*builder, options, {}, progress); },
         [this](ViewState first) { moveTo({std::move(first)}, [this] { m_canvas.showStart(); }); });
 }
@@ -242,6 +326,7 @@ void PictureController::viewAlone(const std::optional<ClusterKey>& cluster)
     else if (view().root)
         there.view = revealing(resolved(), view(), {view().root->element()}, view().root->calls);
     there.view.root = cluster;
+    there.view.excerpt = {};
     const bool fromStart = cluster && there.selection == cluster->instance();
     moveTo(std::move(there), fromStart ? CameraMove() : refocus());
 }
@@ -268,7 +353,7 @@ NavigationState PictureController::here() const
 
 void PictureController::restore(const NavigationState& there)
 {
-    const bool sameGeometry = there.cameraOptions == m_preferences.current().drawing;
+    const bool sameGeometry = there.cameraOptions == preferences().drawing;
     show(there, sameGeometry ? [this, camera = there.camera] { m_canvas.setCamera(camera); } : refocus());
 }
 
@@ -294,24 +379,27 @@ void PictureController::show(NavigationState there, CameraMove move)
     m_reaching.cancel();
     m_journey.here = std::move(there);
     ++m_revision;
-    const DrawingOptions& options = m_preferences.current().drawing;
+    const DrawingOptions& options = preferences().drawing;
     if (view() == m_diagram->view && options == m_diagram->options) {
         m_layout.cancel();
-        publish();
-        if (move)
-            move();
+        present(m_diagram, move);
         return;
     }
     m_layout.start(
         [builder = m_builder, wanted = view(), options](
             const Progress& progress) { return freedInBackground(builder->build(wanted, options, progress)); },
-        [this, move = std::move(move)](const std::shared_ptr<const Diagram>& diagram) {
-            m_diagram = diagram;
-            publish();
-            if (move)
-                move();
-        });
+        [this, move = std::move(move)](const std::shared_ptr<const Diagram>& diagram) { present(diagram, move); });
     publish();
+}
+
+void PictureController::present(const std::shared_ptr<const Diagram>& diagram, const CameraMove& move)
+{
+    m_diagram = diagram;
+    m_canvas.glide([&] {
+        publish();
+        if (move)
+            move();
+    });
 }
 
 SceneRequest PictureController::request() const
@@ -322,12 +410,12 @@ SceneRequest PictureController::request() const
         .traces = std::vector(trace().elements.empty() ? 0 : 1, trace()),
         .notes = m_document.notes().placed(),
         .dark = m_preferences.dark(),
-        .allCaptureLines = m_preferences.current().allCaptureLines};
+        .allCaptureLines = preferences().allCaptureLines};
 }
 
 void PictureController::publish()
 {
-    m_canvas.setLegendVisible(m_preferences.current().legend);
+    m_canvas.setAidsWanted(preferences().legend, preferences().minimap);
     m_canvas.setScene(makeScene(request(), m_diagram, m_document.report()));
     m_document.sayNotices(m_diagram->notices, "layout");
     emit changed();

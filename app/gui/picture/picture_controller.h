@@ -23,6 +23,7 @@ public:
     Document& document() const { return m_document; }
     const ResolvedModel& resolved() const { return m_document.resolved(); }
     Canvas& canvas() const { return m_canvas; }
+    const Preferences& preferences() const { return m_preferences.current(); }
     const ViewState& view() const { return m_journey.here.view; }
     const ElementInstance& selection() const { return m_journey.here.selection; }
     const Trace& trace() const { return m_journey.here.trace; }
@@ -43,6 +44,20 @@ public:
     void select(const ElementInstance& target, RevealPolicy policy = RevealPolicy::Definition);
     void highlight(const Trace& trace, const ElementInstance& focus);
     void highlightReach(bool upstream);
+    /// The reads of the traced value, by scope, and which of them is traced.
+    struct ReadPosition {
+        std::vector<ReadId> reads;
+        std::optional<std::size_t> index;
+    };
+    ReadPosition readPosition() const;
+    /// To the next read, or with -1 the previous one.
+    void stepRead(int direction);
+    /// Drops the selection and the trace, and shows again what they had left out.
+    void clear();
+    /// Draws only the selection and its neighbours.
+    void focus();
+    /// Adds one step to the focus, or starts one.
+    void growFocus(bool upstream);
     /// As --trace and --scope ask; either may be empty.
     void goTo(const QString& name, const QString& scopeId);
 
@@ -57,7 +72,7 @@ public:
     /// Whether any arithmetic has been unfolded.
     bool canRefold() const;
     void refold();
-    /// Without a cluster, shows the whole model again.
+    /// Without a cluster, shows the whole model again. Either way it leaves an excerpt.
     void viewAlone(const std::optional<ClusterKey>& cluster);
     void back();
     void forward();
@@ -72,6 +87,9 @@ private:
     bool leadsElsewhere(const ElementInstance& target, const Trace& trace) const;
     void reveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal);
     void showLayer(const ClusterKey& stack, std::optional<std::size_t> layer);
+    void showFocus(const Focus& focus);
+    /// The view without its excerpt, in which these clusters are still open or closed as they are drawn.
+    ViewState outsideExcerpt(const std::vector<ClusterKey>& clusters) const;
     void openList(const ElementInstance& cell);
     void changeView(ViewState view, CameraMove move);
     NavigationState here() const;
@@ -79,6 +97,7 @@ private:
     void restore(const NavigationState& there);
     void show(NavigationState there, CameraMove move);
     CameraMove refocus();
+    void present(const std::shared_ptr<const Diagram>& diagram, const CameraMove& move);
     void publish();
 
     Document& m_document;

@@ -86,10 +86,8 @@ private slots:
         const GraphSpec branch{.nodes = {{"Neg", {"a"}, {"p"}}, {"Neg", {"b"}, {"q"}}}, .outputs = {{"p"}, {"q"}}};
         const auto resolved = resolve(ModelSpec{
             .graph = {.inputs = {{"flag"}, {"a"}, {"b"}}, .nodes = {ifNode("flag", {"y", "z"}, branch, branch)}}});
-        QCOMPARE(
-            valueNames(*resolved, upstreamOf(*resolved, std::array{valueAt(*resolved, "main", "y")})), "a flag p p y");
-        QCOMPARE(
-            valueNames(*resolved, downstreamOf(*resolved, std::array{valueAt(*resolved, "main", "b")})), "b q q z");
+        QCOMPARE(valueNames(*resolved, reachOf(*resolved, valueAt(*resolved, "main", "y"), true)), "a flag p p y");
+        QCOMPARE(valueNames(*resolved, reachOf(*resolved, valueAt(*resolved, "main", "b"), false)), "b q q z");
     }
 
     void leavesAFunctionOnlyAtTheCallThatEnteredIt()
@@ -98,12 +96,10 @@ private slots:
             ModelSpec{.graph = {.inputs = {{"a"}, {"b"}},
                           .nodes = {{"F", {"a"}, {"y"}, "", {}, "local"}, {"F", {"b"}, {"z"}, "", {}, "local"}}},
                 .functions = {{"F", {.inputs = {{"in"}}, .nodes = {{"Neg", {"in"}, {"out"}}}, .outputs = {{"out"}}}}}});
+        QCOMPARE(valueNames(*resolved, reachOf(*resolved, valueAt(*resolved, "main", "a"), false)), "a in out y");
+        QCOMPARE(valueNames(*resolved, reachOf(*resolved, valueAt(*resolved, "main", "z"), true)), "b in out z");
         QCOMPARE(
-            valueNames(*resolved, downstreamOf(*resolved, std::array{valueAt(*resolved, "main", "a")})), "a in out y");
-        QCOMPARE(
-            valueNames(*resolved, upstreamOf(*resolved, std::array{valueAt(*resolved, "main", "z")})), "b in out z");
-        QCOMPARE(valueNames(*resolved, upstreamOf(*resolved, std::array{valueAt(*resolved, "function[0]", "out")})),
-            "a b in out");
+            valueNames(*resolved, reachOf(*resolved, valueAt(*resolved, "function[0]", "out"), true)), "a b in out");
     }
 };
 

@@ -1,5 +1,6 @@
 #include "views/diagram/compose/excerpt.h"
 
+#include "model/analysis/reach.h"
 #include "model/analysis/resolved_model.h"
 #include "views/diagram/cluster_tree.h"
 
@@ -10,39 +11,56 @@ constexpr std::size_t mostNeighbours = 4;
 
 } // namespace
 
-Excerpt::Excerpt(const ResolvedModel& resolved, const ElementSet& around)
-    : m_resolved(resolved), m_whole(around.empty())
+Excerpt::Excerpt(const ResolvedModel& resolved, const ExcerptChoice& choice)
+    : m_resolved(resolved), m_whole(choice.empty()), m_neighbours(choice.neighbours && !choice.focus),
+      m_calls(choice.focus ? choice.focus->centre.calls : choice.calls)
 {
-    for (const Element& element : around) {
+    if (!choice.focus) {
+        for (const Element& element : choice.around)
+            addChosen(element);
+        return;
+    }
+    const Focus& focus = *choice.focus;
+    addChosen(focus.centre.element);
+    for (const Element& element :
+        neighbourhoodOf(resolved, focus.centre.element, m_calls, focus.upstream, focus.downstream))
         add(element);
-        ValueId value;
-        if (const auto* read = std::get_if<ReadId>(&element)) {
-            value = resolved.names[*read].value;
-            addWithNeighbours(resolved.names[*read].node);
-        } else if (const auto* defined = std::get_if<ValueId>(&element)) {
-            value = *defined;
-            for (const ReadId reader : resolved.names.readsOf(value) | std::views::take(mostNeighbours))
-                add(resolved.names[reader].node ? Element(resolved.names[reader].node) : Element(reader));
-        } else if (const auto* node = std::get_if<NodeId>(&element)) {
-            addWithNeighbours(*node);
-        } else if (const auto* scope = std::get_if<ScopeId>(&element)) {
-            for (const ValueId input : resolved.model[*scope].inputs)
-                add(input);
-            for (std::size_t slot = 0; slot < resolved.model[*scope].outputs.size(); ++slot)
-                addRead(resolved.names.output(*scope, slot));
-        }
-        if (value) {
-            add(value);
-            addWithNeighbours(resolved.model[value].node);
-        }
+}
+
+void Excerpt::addChosen(const Element& element)
+{
+    const Names& names = m_resolved.names;
+    add(element);
+    ValueId value;
+    if (const auto* read = std::get_if<ReadId>(&element)) {
+        value = names[*read].value;
+        addWithNeighbours(names[*read].node);
+    } else if (const auto* defined = std::get_if<ValueId>(&element)) {
+        value = *defined;
+        for (const ReadId reader : names.readsOf(value) | std::views::take(m_neighbours ? mostNeighbours : 0))
+            add(names[reader].node ? Element(names[reader].node) : Element(reader));
+    } else if (const auto* node = std::get_if<NodeId>(&element)) {
+        addWithNeighbours(*node);
+    } else if (const auto* group = std::get_if<GroupId>(&element)) {
+        add(firstBoxOf(m_resolved, *group));
+    } else if (const auto* scope = std::get_if<ScopeId>(&element); scope && m_neighbours) {
+        for (const ValueId input : m_resolved.model[*scope].inputs)
+            add(input);
+        for (std::size_t slot = 0; slot < m_resolved.model[*scope].outputs.size(); ++slot)
+            addRead(names.output(*scope, slot));
+    }
+    if (value) {
+        add(value);
+        addWithNeighbours(m_resolved.model[value].node);
     }
 }
 
 void Excerpt::addWithNeighbours(NodeId id)
 {
-    if (!id)
+    if (id)
+        add(id);
+    if (!id || !m_neighbours)
         return;
-    add(id);
     const Names& names = m_resolved.names;
     const Node& node = m_resolved.model[id];
     for (std::size_t slot = 0; slot < std::min(node.inputs.size(), mostNeighbours); ++slot) {
@@ -78,7 +96,8 @@ void Excerpt::add(const Element& element)
 {
     if (!m_elements.insert(element).second)
         return;
-    for (auto cluster = clusterOf(m_resolved, {element}); cluster; cluster = parentOf(m_resolved, *cluster)) {
+    for (auto cluster = clusterOf(m_resolved, {element, m_calls}); cluster && m_open.insert(*cluster).second;
+        cluster = parentOf(m_resolved, *cluster)) {
         m_elements.insert(cluster->element());
         if (const NodeId owner = ownerOf(m_resolved, *cluster))
             m_elements.insert(owner);

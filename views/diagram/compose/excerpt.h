@@ -10,12 +10,14 @@ namespace scopelens::compose {
 /// clusters around them.
 class Excerpt {
 public:
-    Excerpt(const ResolvedModel& resolved, const ElementSet& around);
+    Excerpt(const ResolvedModel& resolved, const ExcerptChoice& choice);
 
     bool whole() const { return m_whole; }
     bool has(const Element& element) const { return m_whole || m_elements.contains(element); }
+    bool opens(const ClusterKey& cluster) const { return m_open.contains(cluster); }
 
 private:
+    void addChosen(const Element& element);
     void addWithNeighbours(NodeId node);
     void addValue(ValueId value);
     void addRead(ReadId read);
@@ -23,7 +25,10 @@ private:
 
     const ResolvedModel& m_resolved;
     bool m_whole;
+    bool m_neighbours;
+    CallPath m_calls;
     std::set<Element> m_elements;
+    std::set<ClusterKey> m_open;
 };
 
 } // namespace scopelens::compose

@@ -10,7 +10,7 @@ Folding::Folding(
     const ResolvedModel& resolved, const ViewState& view, const DrawingOptions& options, const Families& families)
     : m_resolved(resolved), m_families(families), m_constants(options.foldConstants), m_shapes(options.foldShapes),
       // An excerpt has chosen its nodes, and what crosses between partitions must be seen.
-      m_arithmetic(options.foldShapes && view.around.empty() && resolved.groups.partitions() == 0)
+      m_arithmetic(options.foldShapes && view.excerpt.empty() && resolved.groups.partitions() == 0)
 {
     std::vector<NodeId> waiting(view.unfolded.begin(), view.unfolded.end());
     while (m_arithmetic && !waiting.empty()) {

@@ -1,74 +1,178 @@
 #include "views/diagram/paint/legend.h"
 
+#include "model/report/report.h"
+#include "views/diagram/instances.h"
+#include "views/diagram/paint/item_text.h"
 #include "views/diagram/paint/scene_renderer.h"
+
+#include <set>
 
 namespace scopelens {
 namespace {
 
-constexpr double padding = 7;
-constexpr double gap = 6;
-constexpr double entryHeight = 18;
-constexpr double lineLength = 22;
+using Sample = Legend::Entry::Sample;
 
-struct Entry {
-    QString text;
-    Ink ink; ///< Without a fill, the sample is a line.
-    QColor textColour;
-    double radius = entryHeight / 2;
+constexpr double entryGap = 14;
+constexpr double sampleGap = 5;
+constexpr double entryHeight = 18;
+constexpr QSizeF sampleSize(24, 14);
+constexpr qsizetype longestKey = 32;
+constexpr std::size_t mostKeys = 8;
+
+enum class Symbol : std::uint8_t {
+    Input,
+    Output,
+    Inout,
+    Unused,
+    Guessed,
+    Constant,
+    Captured,
+    CaptureLine,
+    CarryLine,
+    Bundle,
+    Tag,
+    Arithmetic,
+    Group,
+    Unresolved,
 };
 
-std::vector<Entry> entriesOf(const Theme& theme)
+Legend::Entry entryOf(Symbol symbol, const Theme& theme)
 {
-    std::vector<Entry> entries;
-    for (const Role role : {Role::Input, Role::Output, Role::Inout, Role::Unused}) {
-        const Swatch swatch = theme.role(role);
-        entries.push_back({roleGlyph(role) + u' ' + roleName(role), {swatch.fill, swatch.line}, swatch.text});
-        if (role == Role::Inout)
-            entries.push_back({QStringLiteral("◇ inout, guessed"), {swatch.fill, swatch.line, 1, true}, swatch.text});
+    const auto filled = [](const Swatch& swatch, bool dashed = false) {
+        return Ink{swatch.fill, swatch.line, 1, dashed};
+    };
+    const auto role = [&](Role which, const char* text) {
+        return Legend::Entry{Sample::Pill, filled(theme.role(which)), roleGlyph(which), text};
+    };
+    switch (symbol) {
+    case Symbol::Input:
+        return role(Role::Input, "input");
+    case Symbol::Output:
+        return role(Role::Output, "output");
+    case Symbol::Inout:
+        return role(Role::Inout, "inout: read and updated");
+    case Symbol::Unused:
+        return role(Role::Unused, "unused");
+    case Symbol::Guessed:
+        return {Sample::Pill, filled(theme.role(Role::Inout), true), "◇", "inout, guessed from its name"};
+    case Symbol::Constant:
+        return {Sample::Box, filled(theme.constant()), "▦", "weight or constant"};
+    case Symbol::Captured:
+        return {Sample::Pill, {theme.role(Role::Input).fill, theme.capture(), 1.6}, "↑1",
+            "captured: defined 1 scope further out"};
+    case Symbol::CaptureLine:
+        return {Sample::Line, {.line = theme.capture(), .width = 1.6}, {}, "path of a capture"};
+    case Symbol::CarryLine:
+        return {Sample::Line, {.line = theme.role(Role::Inout).line, .width = 1.3, .dashed = true}, {},
+            "to the next iteration"};
+    case Symbol::Bundle:
+        return {Sample::Line, {.line = theme.edge(), .width = 3}, {}, "several values"};
+    case Symbol::Tag:
+        return {Sample::Pill, {theme.background(), theme.edge()}, {}, "computed elsewhere"};
+    case Symbol::Arithmetic:
+        return {Sample::Box, {theme.background(), theme.group().line, 1, true}, "+", "folded helper nodes"};
+    case Symbol::Group:
+        return {Sample::Box, filled(theme.group()), "+", "group of nodes"};
+    case Symbol::Unresolved:
+        break;
     }
-    const Swatch constant = theme.constant();
-    const Swatch input = theme.role(Role::Input);
-    entries.push_back({QStringLiteral("▦ constant"), {constant.fill, constant.line}, constant.text, 3});
-    entries.push_back({QStringLiteral("captured ↑levels"), {input.fill, theme.capture(), 1.6}, input.text});
-    entries.push_back({QStringLiteral("line left out"), {theme.background(), theme.edge()}, theme.text()});
-    entries.push_back({QStringLiteral("capture"), {.line = theme.capture(), .width = 1.6}, theme.text()});
-    entries.push_back({QStringLiteral("carried back"),
-        {.line = theme.role(Role::Inout).line, .width = 1.3, .dashed = true}, theme.text()});
-    return entries;
+    return {Sample::Pill, filled(theme.severity(Severity::Error), true), {}, "name without a definition"};
+}
+
+void addSymbols(const Report& report, const ClusterLayout& layout, const Item& item, std::set<Symbol>& symbols)
+{
+    using Kind = Item::Kind;
+    if (item.hidden || item.kind == Kind::Node || item.kind == Kind::Port || item.kind == Kind::Folded)
+        return;
+    if (const Placeholder* placeholder = placeholderOf(report, layout, item)) {
+        constexpr std::array roles{Symbol::Input, Symbol::Output, Symbol::Inout, Symbol::Unused};
+        symbols.insert(placeholder->basis == Basis::Name ? Symbol::Guessed
+                                                         : roles.at(static_cast<std::size_t>(placeholder->role)));
+    } else if (item.kind == Kind::Constant) {
+        symbols.insert(Symbol::Constant);
+    } else if (item.kind == Kind::Alias || (item.kind == Kind::Tag && !item.captured)) {
+        symbols.insert(Symbol::Tag);
+    } else if (item.kind == Kind::Arithmetic || item.kind == Kind::Unresolved) {
+        symbols.insert(item.kind == Kind::Arithmetic ? Symbol::Arithmetic : Symbol::Unresolved);
+    }
+    if (item.captured && (item.kind == Kind::Captured || item.kind == Kind::Tag))
+        symbols.insert(Symbol::Captured);
 }
 
 } // namespace
 
-Legend::Legend(const TextMetrics& metrics, double room)
+Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
 {
-    QPointF next(padding, padding);
-    QRectF bounds(0, 0, 1, 1);
-    for (const Entry& entry : entriesOf({})) {
-        const double width = std::ceil(metrics.width(entry.text, Face::Detail))
-            + (entry.ink.fill.isValid() ? 2 * padding : lineLength + 2 * gap);
-        if (next.x() > padding && next.x() + width + padding > room)
-            next = {padding, next.y() + entryHeight + gap};
-        bounds |= m_rects.emplace_back(next, QSizeF(width, entryHeight));
-        next.rx() += width + gap;
+    std::set<Symbol> symbols;
+    for (const Cluster& cluster : scene.diagram->clusters) {
+        if (!cluster.rect().intersects(region))
+            continue;
+        const ClusterLayout& layout = *cluster.layout;
+        const QRectF local = region.translated(-cluster.corner);
+        const bool isWhole = region.contains(cluster.rect());
+        if (layout.kind == ClusterKind::Group && !layout.open)
+            symbols.insert(Symbol::Group);
+        for (const Item& item : layout.items) {
+            if (isWhole || local.intersects(item.rect))
+                addSymbols(*scene.report, layout, item, symbols);
+        }
+        for (const Wire& wire : layout.wires) {
+            if (wire.hidden || !(isWhole || local.intersects(wire.points.boundingRect().adjusted(0, 0, 1, 1))))
+                continue;
+            if (wire.kind == Wire::Kind::Carry)
+                symbols.insert(Symbol::CarryLine);
+            else if (wire.kind == Wire::Kind::Capture && (scene.allCaptureLines || !scene.traces.empty()))
+                symbols.insert(Symbol::CaptureLine);
+            else if (wire.bundle && wire.kind != Wire::Kind::Capture)
+                symbols.insert(Symbol::Bundle);
+        }
     }
-    m_size = bounds.size() + QSizeF(padding, padding);
+    Legend::Entries entries;
+    for (const Symbol symbol : symbols)
+        entries.push_back(entryOf(symbol, {scene.dark}));
+    return entries;
 }
 
-void Legend::draw(Surface& surface, const Theme& theme) const
+Legend::Entries traceKey(const Scene& scene)
 {
-    surface.box({QPointF(), m_size}, padding, {theme.background(), theme.cluster(0).line});
-    auto rect = m_rects.begin();
-    for (const Entry& entry : entriesOf(theme)) {
-        if (entry.ink.fill.isValid()) {
-            surface.box(*rect, entry.radius, entry.ink);
-            surface.text(rect->center(), entry.text, Face::Detail, entry.textColour, Align::Middle);
+    std::map<std::size_t, QString> names;
+    for (const Trace& trace : scene.traces) {
+        if (const QString name = nameOf(*scene.report->resolved, trace.subject); trace.colour)
+            names[*trace.colour] = name.size() > longestKey ? u'…' + name.right(longestKey) : name;
+    }
+    Legend::Entries entries;
+    for (const auto& [colour, name] : names | std::views::take(mostKeys))
+        entries.push_back({Sample::Line, {.line = Theme{scene.dark}.trace(colour), .width = 2.6}, {}, name});
+    return entries;
+}
+
+Legend::Legend(Entries entries, const TextMetrics& metrics, double room) : m_entries(std::move(entries))
+{
+    QPointF next;
+    for (const Entry& entry : m_entries) {
+        const double width = sampleSize.width() + sampleGap + std::ceil(metrics.width(entry.text, Face::Name));
+        if (next.x() > 0 && next.x() + width > room)
+            next = {0, next.y() + entryHeight};
+        m_corners.push_back(next);
+        m_size = m_size.expandedTo({next.x() + width, next.y() + entryHeight});
+        next.rx() += width + entryGap;
+    }
+}
+
+void Legend::draw(Surface& surface, const QColor& text) const
+{
+    auto corner = m_corners.begin();
+    for (const Entry& entry : m_entries) {
+        const QRectF sample(*corner++ + QPointF(0, (entryHeight - sampleSize.height()) / 2), sampleSize);
+        const QPointF end(sample.right(), sample.center().y());
+        if (entry.sample == Sample::Line) {
+            surface.wire(QPolygonF({end - QPointF(sample.width(), 0), end - QPointF(4, 0)}), {}, entry.ink);
+            drawArrowhead(surface, end, {1, 0}, entry.ink);
         } else {
-            const QPointF tip(rect->left() + lineLength + 2, rect->center().y());
-            surface.wire(QPolygonF({tip - QPointF(lineLength, 0), tip - QPointF(4, 0)}), {}, entry.ink);
-            drawArrowhead(surface, tip, {1, 0}, entry.ink);
-            surface.text(tip + QPointF(4, 0), entry.text, Face::Detail, entry.textColour);
+            surface.box(sample, entry.sample == Sample::Pill ? sample.height() / 2 : 3, entry.ink);
+            surface.text(sample.center(), entry.glyph, Face::Detail, entry.ink.line, Align::Middle);
         }
-        ++rect;
+        surface.text(end + QPointF(sampleGap, 0), entry.text, Face::Name, text);
     }
 }
 

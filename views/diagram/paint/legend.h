@@ -1,22 +1,40 @@
 #pragma once
 
 #include "views/diagram/paint/surface.h"
-#include "views/diagram/theme.h"
+#include "views/diagram/scene.h"
 
 namespace scopelens {
 
-/// What the colours and lines mean, in rows that fit a given width.
+/// What the colours and lines of one picture mean, in rows that fit a given width.
 class Legend {
 public:
-    Legend(const TextMetrics& metrics, double room);
+    struct Entry {
+        enum class Sample : std::uint8_t { Pill, Box, Line };
 
+        Sample sample = Sample::Pill;
+        Ink ink;
+        QString glyph; ///< On the sample.
+        QString text;
+    };
+    using Entries = std::vector<Entry>;
+
+    Legend(Entries entries, const TextMetrics& metrics, double room);
+
+    const Entries& entries() const { return m_entries; }
+    /// Empty without entries.
     QSizeF size() const { return m_size; }
     /// From the surface's origin.
-    void draw(Surface& surface, const Theme& theme) const;
+    void draw(Surface& surface, const QColor& text) const;
 
 private:
-    std::vector<QRectF> m_rects;
-    QSizeF m_size;
+    Entries m_entries;
+    std::vector<QPointF> m_corners;
+    QSizeF m_size{0, 0};
 };
+
+/// For what is drawn in a region of the scene's diagram, and for nothing else.
+Legend::Entries legendEntries(const Scene& scene, const QRectF& region);
+/// The names of the traces that have colours of their own.
+Legend::Entries traceKey(const Scene& scene);
 
 } // namespace scopelens

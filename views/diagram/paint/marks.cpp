@@ -46,8 +46,11 @@ private:
         if (!location || (!location->exact && m_diagram.partial))
             return;
         const auto [found, isNew] = m_byPlace.try_emplace({location->cluster, location->item}, m_marks.size());
-        if (isNew)
-            m_marks.push_back({cornerOf(*location, severity.has_value())});
+        if (isNew) {
+            // Findings on the right and notes on the left, clear of the text.
+            const QRectF rect = rectOf(*location);
+            m_marks.push_back({severity ? rect.topRight() : rect.topLeft(), rect});
+        }
         Mark& mark = m_marks[found->second];
         if (isNew || severity > mark.severity) {
             mark.severity = severity;
@@ -58,8 +61,7 @@ private:
             mark.entries.push_back(entry);
     }
 
-    /// Findings on the right and notes on the left, clear of the text.
-    QPointF cornerOf(const Location& location, bool right) const
+    QRectF rectOf(const Location& location) const
     {
         const Cluster& cluster = m_diagram.clusters[location.cluster];
         QRectF rect = cluster.rect();
@@ -71,7 +73,7 @@ private:
             if (item.isRow())
                 rect.adjust(-markSize / 2, rect.height() / 2, markSize / 2, 0);
         }
-        return right ? rect.topRight() : rect.topLeft();
+        return rect;
     }
 
     const Diagram& m_diagram;

@@ -12,6 +12,7 @@ inline constexpr double markSize = 15;
 /// A badge on the corner of an item, or of the closed cluster that hides it.
 struct Mark {
     QPointF centre;
+    QRectF target;                    ///< What it is a corner of.
     std::optional<Severity> severity; ///< The worst of its findings; absent for notes.
     std::size_t leader = 0;           ///< The first of its worst entries.
     std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.

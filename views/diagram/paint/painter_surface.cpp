@@ -28,7 +28,7 @@ PainterSurface::PainterSurface(QPainter& painter, const TextMetrics& metrics, co
 
 bool PainterSurface::showsText() const
 {
-    return m_scale >= leastTextScale;
+    return m_scale * textScale() >= leastTextScale;
 }
 
 void PainterSurface::setRough(bool rough)
@@ -97,6 +97,12 @@ void PainterSurface::wire(const QPolygonF& points, Axes axes, const Ink& ink)
     m_painter.drawPath(m_path);
 }
 
+void PainterSurface::line(const QLineF& line, const Ink& ink)
+{
+    setPen(ink);
+    m_painter.drawLine(line.translated(origin()));
+}
+
 void PainterSurface::triangle(QPointF first, QPointF second, QPointF third, const QColor& colour)
 {
     if (!showsText())
@@ -111,10 +117,14 @@ void PainterSurface::text(QPointF anchor, const QString& text, Face face, const 
 {
     if (!showsText() || text.isEmpty())
         return;
-    if (std::exchange(m_face, face) != face)
-        m_painter.setFont(m_fonts.at(static_cast<std::size_t>(face)));
+    if (const std::pair wanted(face, sizeOf(face)); std::exchange(m_font, wanted) != wanted) {
+        QFont& font = m_fonts.at(static_cast<std::size_t>(face));
+        font.setPixelSize(wanted.second);
+        m_painter.setFont(font);
+    }
     if (align != Align::Start)
-        anchor.rx() -= m_metrics.width(text, face) / (align == Align::Middle ? 2 : 1);
+        anchor.rx() -=
+            m_metrics.width(text, face) * sizeOf(face) / pixelSizeOf(face) / (align == Align::Middle ? 2 : 1);
     m_painter.setPen(colour);
     m_painter.drawText(baselineOf(anchor, face), text);
 }

@@ -22,6 +22,7 @@ public:
 
     void box(const QRectF& rect, double radius, const Ink& ink) override;
     void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
+    void line(const QLineF& line, const Ink& ink) override;
     void triangle(QPointF first, QPointF second, QPointF third, const QColor& colour) override;
     void text(QPointF anchor, const QString& text, Face face, const QColor& colour, Align align) override;
 
@@ -35,7 +36,7 @@ private:
     bool m_raster;
     bool m_rough = false;
     std::array<QFont, faceCount> m_fonts;
-    std::optional<Face> m_face;
+    std::optional<std::pair<Face, int>> m_font; ///< The painter's, with its size.
     QPainterPath m_path;
 };
 

@@ -3,6 +3,7 @@
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/instances.h"
 #include "views/diagram/measures.h"
 #include "views/diagram/paint/item_text.h"
 
@@ -78,18 +79,44 @@ SceneRenderer::SceneRenderer(Scene scene) : m_scene(std::move(scene)), m_theme{m
 {
     if (!m_scene.traces.empty())
         m_highlight = Highlight(diagram(), m_scene.traces);
+    for (const Trace& trace : m_scene.traces) {
+        for (const Element& element : trace.colour ? std::span(trace.elements) : std::span<const Element>()) {
+            if (const ValueId value = valueOf(*diagram().resolved, element);
+                value && !std::holds_alternative<NodeId>(element))
+                m_traceColours.try_emplace(value, m_theme.trace(*trace.colour));
+        }
+    }
+    if (const auto location = diagram().locate(m_scene.selection); location && location->exact)
+        m_selected = location;
+}
+
+/// With its rows. A null item stands for the closed cluster.
+bool SceneRenderer::isSelected(const ClusterLayout& layout, const Item* item) const
+{
+    if (!m_selected || diagram().clusters[m_selected->cluster].layout.get() != &layout)
+        return false;
+    return m_selected->item && item ? layout.items[*m_selected->item].rect.contains(item->rect) : !layout.open;
+}
+
+QColor SceneRenderer::colourOf(ValueId value, const QColor& otherwise) const
+{
+    const auto found = m_traceColours.find(value);
+    return found == m_traceColours.end() ? otherwise : found->second;
 }
 
 QColor SceneRenderer::faded(const QColor& colour) const
 {
-    const QColor ground = m_theme.cluster(2).fill;
-    const auto mix = [](int own, int other) { return (own * 9 + other * 11) / 20; };
-    return {mix(colour.red(), ground.red()), mix(colour.green(), ground.green()), mix(colour.blue(), ground.blue())};
+    return m_theme.dimmed({.line = colour}).line;
+}
+
+QColor SceneRenderer::textColour(const QColor& colour, Tone tone) const
+{
+    return tone.dimmed ? m_theme.dimmed({}).text : colour;
 }
 
 Swatch SceneRenderer::toned(const Swatch& swatch, Tone tone) const
 {
-    return tone.dimmed ? Swatch{faded(swatch.fill), faded(swatch.line), faded(swatch.text)} : swatch;
+    return tone.dimmed ? m_theme.dimmed(swatch) : swatch;
 }
 
 void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
@@ -117,7 +144,8 @@ void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
 void SceneRenderer::drawClosedGroup(Surface& surface, const ClusterLayout& layout) const
 {
     const Highlight::Parts* parts = m_highlight.on(layout);
-    const Tone tone{.highlighted = parts && parts->inside, .dimmed = !(parts && parts->inside) && dimsTheRest()};
+    const Tone tone{.highlighted = parts && parts->inside,
+        .dimmed = !(parts && parts->inside) && dimsTheRest() && !isSelected(layout, nullptr)};
     const Swatch swatch = toned(m_theme.group(), tone);
     const double depth = layout.repeat > 1 ? stackDepth : 0;
     const QRectF face(QPointF(), layout.size - QSizeF(depth, depth));
@@ -130,15 +158,15 @@ void SceneRenderer::drawClosedGroup(Surface& surface, const ClusterLayout& layou
     drawToggle(surface, layout.toggleRect().center(), false,
         toned({m_theme.background(), m_theme.edge(), m_theme.text()}, tone));
 
-    const Swatch words = toned({m_theme.background(), m_theme.capture(), m_theme.mutedText()}, tone);
+    const QColor words = textColour(m_theme.mutedText(), tone);
     QPointF line = leftMiddle(layout.titleRect, layout.titleRect.height());
     surface.text(line, layout.title, Face::Title, swatch.text);
     line.ry() += summaryLine + 1;
-    surface.text(line, layout.summary, Face::Detail, words.text);
+    surface.text(line, layout.summary, Face::Detail, words);
     line.ry() += summaryLine;
-    surface.text(line, layout.scopesInside, Face::Detail, words.text);
+    surface.text(line, layout.scopesInside, Face::Detail, words);
     surface.text(line + QPointF(m_metrics.width(layout.scopesInside, Face::Detail), 0), layout.captures, Face::Detail,
-        words.line);
+        textColour(m_theme.capture(), tone));
 }
 
 void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const
@@ -149,7 +177,10 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
     if (item.hidden && (!highlighted || (item.kind == Kind::Port && layout.kind == ClusterKind::Group)))
         return;
     // An owner's title says where a trace is, as a cluster's does.
-    const Tone tone{highlighted, !highlighted && dimsTheRest() && item.kind != Kind::FrameTitle && !item.isButton()};
+    const Tone tone{highlighted,
+        !highlighted && dimsTheRest() && item.kind != Kind::FrameTitle && !item.isButton()
+            && !isSelected(layout, &item)};
+    const QColor muted = textColour(m_theme.mutedText(), tone);
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
     case Kind::Frame:
@@ -158,12 +189,12 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         break;
     case Kind::Grid:
         surface.box(item.rect, frameRadius, {m_theme.cluster(2).fill, m_theme.cluster(2).line});
-        surface.text(item.rect.topLeft() + QPointF(pillPadding, gridHeader / 2), item.text, Face::Name, plain.line);
+        surface.text(item.rect.topLeft() + QPointF(pillPadding, gridHeader / 2), item.text, Face::Name, muted);
         break;
     case Kind::FrameTitle:
         surface.text(leftMiddle(item.rect, rowPadding), item.text, Face::Title, plain.text);
         surface.text(leftMiddle(item.rect, rowPadding + m_metrics.width(item.text, Face::Title) + detailGap),
-            item.detail, Face::Detail, plain.line);
+            item.detail, Face::Detail, muted);
         break;
     case Kind::CallToggle:
         drawToggle(surface, item.rect.center(), false, plain);
@@ -171,7 +202,7 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
     case Kind::ResultType: {
         const QString type = plainText(typeText(m_scene.report->types[item.value].type));
         surface.text(item.rect.center(), m_metrics.elided(type.isEmpty() ? "?" : type, Face::Detail, item.rect.width()),
-            Face::Detail, plain.line, Align::Middle);
+            Face::Detail, muted, Align::Middle);
         break;
     }
     case Kind::Node:
@@ -187,7 +218,8 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         break;
     case Kind::InRow:
         surface.box(item.rect, rowRadius,
-            {.line = item.captured ? m_theme.capture() : m_theme.selection(), .width = highlightWidth});
+            {.line = colourOf(item.value, item.captured ? m_theme.capture() : m_theme.selection()),
+                .width = highlightWidth});
         break;
     case Kind::Attributes:
         surface.text(item.rect.center(), item.text, Face::Detail,
@@ -269,8 +301,10 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
         ink.line = tone.dimmed ? faded(outline) : outline;
         ink.width = captureWidth;
     }
-    if (tone.highlighted)
+    if (tone.highlighted) {
+        ink.line = colourOf(item.value, ink.line);
         ink.width = highlightWidth;
+    }
     surface.box(item.rect, item.kind == Kind::Constant ? rowRadius : pillHeight / 2, ink);
 
     if (item.text.isEmpty() && item.detail.isEmpty())
@@ -287,17 +321,17 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
             guessed       ? QStringLiteral("◇")
                 : hasRole ? roleGlyph(role)
                           : QStringLiteral("▦"),
-            Face::Detail, swatch.line);
+            Face::Detail, textColour(swatch.line, tone));
     const QPointF start = leftMiddle(inner, glyphWidth);
     if (twoLines) {
         const QPointF line = hasGlyph ? start : inner.center();
         const Align align = hasGlyph ? Align::Start : Align::Middle;
         surface.text(line - QPointF(0, pillDetailLine / 2), text, Face::Name, swatch.text, align);
         surface.text(line + QPointF(0, pillDetailLine / 2 + 1), detail, Face::Detail,
-            tone.dimmed ? swatch.text : m_theme.mutedText(), align);
+            textColour(m_theme.mutedText(), tone), align);
     } else if (hasGlyph) {
         surface.text(start, text, Face::Name, swatch.text);
-        surface.text({inner.right() + 2, start.y()}, detail, Face::Detail, ink.line, Align::End);
+        surface.text({inner.right() + 2, start.y()}, detail, Face::Detail, textColour(ink.line, tone), Align::End);
     } else {
         surface.text(item.rect.center(), text, Face::Name, swatch.text, Align::Middle);
     }
@@ -319,18 +353,18 @@ void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const
     Ink ink{swatch.fill, item.kind == Kind::Tag ? swatch.line : QColor(), 1,
         placeholder && placeholder->basis == Basis::Name};
     if (tone.highlighted)
-        ink = {swatch.fill, item.captured ? swatch.line : m_theme.selection(), highlightWidth};
+        ink = {swatch.fill, colourOf(item.value, item.captured ? swatch.line : m_theme.selection()), highlightWidth};
     surface.box(item.rect, item.kind == Kind::Tag ? item.rect.height() / 2 : rowRadius, ink);
     if (item.text.isEmpty()) {
         surface.text(item.rect.center(), item.detail, Face::Detail, swatch.text, Align::Middle);
         return;
     }
     if (item.captured)
-        surface.text(
-            leftMiddle(item.rect, rowPadding), roleGlyph(role), Face::Detail, toned(m_theme.role(role), tone).line);
+        surface.text(leftMiddle(item.rect, rowPadding), roleGlyph(role), Face::Detail,
+            textColour(m_theme.role(role).line, tone));
     surface.text(
         leftMiddle(item.rect, rowPadding + (item.captured ? glyphWidth : 0)), item.text, Face::Detail, swatch.text);
-    const QColor detail = item.captured || tone.dimmed ? swatch.line : m_theme.mutedText();
+    const QColor detail = textColour(item.captured ? swatch.line : m_theme.mutedText(), tone);
     surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
 }
 
@@ -351,11 +385,11 @@ void SceneRenderer::drawPort(Surface& surface, const Item& item, Tone tone) cons
 {
     Ink ink{m_theme.background(), tone.highlighted ? m_theme.selection() : m_theme.edge()};
     if (item.captured)
-        ink = {m_theme.capture()};
+        ink = {colourOf(tone.highlighted ? item.value : ValueId(), m_theme.capture())};
     else if (item.unmatched)
         ink = {m_theme.severity(Severity::Error).fill, m_theme.severity(Severity::Error).line, 2};
     if (tone.dimmed)
-        ink = {faded(ink.fill), ink.line.isValid() ? faded(ink.line) : ink.line, ink.width};
+        ink = {faded(ink.fill), faded(ink.line), ink.width};
     const QRectF dot =
         item.rect.marginsAdded(QMarginsF() + (item.unmatched || (tone.highlighted && item.captured) ? 1 : -0.5));
     surface.box(dot, item.unmatched ? 0 : dot.width() / 2, ink);
@@ -380,6 +414,11 @@ void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighte
         ink.width = highlightWidth;
     if (!highlighted && dimsTheRest())
         ink.line = faded(ink.line);
+    if (highlighted && !m_traceColours.empty()) {
+        const auto traced =
+            std::ranges::find_if(wire.bundled, [this](ValueId value) { return m_traceColours.contains(value); });
+        ink.line = colourOf(traced == wire.bundled.end() ? wire.value : *traced, ink.line);
+    }
     QPolygonF points = highlighted ? wire.points : ownPartOf(wire, diagram().axes);
     if (!wire.arrow) {
         surface.wire(points, diagram().axes, ink);
@@ -396,10 +435,15 @@ void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighte
     drawArrowhead(surface, tip, direction, ink);
 }
 
-void SceneRenderer::drawMark(Surface& surface, const Mark& mark, const QString& text) const
+QRectF SceneRenderer::rectOfMark(QPointF centre, const QString& text) const
 {
     const QSizeF size(std::max(markSize, m_metrics.width(text, Face::Detail) + rowPadding), markSize);
-    const QRectF rect(mark.centre - QPointF(size.width(), size.height()) / 2, size);
+    return {centre - QPointF(size.width(), size.height()) / 2, size};
+}
+
+void SceneRenderer::drawMark(Surface& surface, const Mark& mark, const QString& text) const
+{
+    const QRectF rect = rectOfMark(mark.centre, text);
     const Swatch swatch = mark.severity ? m_theme.severity(*mark.severity) : m_theme.note();
     surface.box(rect, mark.severity ? markSize / 2 : rowRadius, {swatch.line, m_theme.background()});
     surface.text(mark.centre, text, Face::Detail, m_theme.background(), Align::Middle);

@@ -5,6 +5,7 @@
 #include "views/diagram/paint/surface.h"
 #include "views/diagram/scene.h"
 #include "views/diagram/theme.h"
+#include <unordered_map>
 
 namespace scopelens {
 
@@ -19,6 +20,8 @@ public:
     const Theme& theme() const { return m_theme; }
     const TextMetrics& metrics() const { return m_metrics; }
     const Highlight& highlight() const { return m_highlight; }
+    /// Absent where the selection is not drawn itself.
+    const std::optional<Location>& selected() const { return m_selected; }
 
     void drawCluster(Surface& surface, const Cluster& cluster) const;
     void drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const;
@@ -26,6 +29,7 @@ public:
     void drawWire(Surface& surface, const Wire& wire, bool highlighted) const;
     /// In the diagram's coordinates.
     void drawMark(Surface& surface, const Mark& mark, const QString& text) const;
+    QRectF rectOfMark(QPointF centre, const QString& text) const;
 
 private:
     /// How an item stands to the traces.
@@ -35,8 +39,12 @@ private:
     };
 
     /// In an excerpt, the little that surrounds a trace is there to be read.
-    bool dimsTheRest() const { return !m_scene.traces.empty() && !diagram().partial; }
+    bool dimsTheRest() const { return m_scene.dims && !m_scene.traces.empty() && !diagram().partial; }
+    bool isSelected(const ClusterLayout& layout, const Item* item) const;
+    /// The colour of the trace that follows this value, where it has its own.
+    QColor colourOf(ValueId value, const QColor& otherwise) const;
     QColor faded(const QColor& colour) const;
+    QColor textColour(const QColor& colour, Tone tone) const;
     Swatch toned(const Swatch& swatch, Tone tone) const;
     void drawClosedGroup(Surface& surface, const ClusterLayout& layout) const;
     void drawNode(Surface& surface, const Item& item, Tone tone) const;
@@ -49,6 +57,8 @@ private:
     Theme m_theme;
     TextMetrics m_metrics;
     Highlight m_highlight;
+    std::unordered_map<ValueId, QColor> m_traceColours;
+    std::optional<Location> m_selected;
 };
 
 /// Whether wires are drawn over it, and not under it.

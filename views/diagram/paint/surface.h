@@ -4,6 +4,7 @@
 #include "views/diagram/text_metrics.h"
 
 #include <QColor>
+#include <QLineF>
 
 namespace scopelens {
 
@@ -29,22 +30,25 @@ public:
     /// Added to all coordinates that follow.
     void setOrigin(QPointF origin) { m_origin = origin; }
     QPointF origin() const { return m_origin; }
+    /// For the text that follows.
+    void setTextScale(double scale) { m_textScale = scale; }
 
     virtual void box(const QRectF& rect, double radius, const Ink& ink) = 0;
     virtual void wire(const QPolygonF& points, Axes axes, const Ink& ink) = 0;
+    virtual void line(const QLineF& line, const Ink& ink) = 0;
     virtual void triangle(QPointF first, QPointF second, QPointF third, const QColor& colour) = 0;
     /// `anchor` is halfway up the line of text.
     virtual void text(
         QPointF anchor, const QString& text, Face face, const QColor& colour, Align align = Align::Start) = 0;
 
 protected:
-    QPointF baselineOf(QPointF anchor, Face face) const
-    {
-        return m_origin + anchor + QPointF(0, pixelSizeOf(face) * 0.36);
-    }
+    double textScale() const { return m_textScale; }
+    int sizeOf(Face face) const { return static_cast<int>(pixelSizeOf(face) * m_textScale); }
+    QPointF baselineOf(QPointF anchor, Face face) const { return m_origin + anchor + QPointF(0, sizeOf(face) * 0.36); }
 
 private:
     QPointF m_origin;
+    double m_textScale = 1;
 };
 
 } // namespace scopelens

@@ -2,15 +2,19 @@
 
 #include "model/report/report.h"
 #include "views/diagram/cluster_tree.h"
+#include "views/diagram/framing.h"
 #include "views/diagram/measures.h"
 #include "views/diagram/overview.h"
 #include "views/widgets/canvas/canvas_picture.h"
+#include "views/widgets/canvas/legend_strip.h"
+#include "views/widgets/canvas/minimap.h"
+#include "views/widgets/canvas/transition.h"
 
 #include <QPainter>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
-// The canvas's scene and camera. Mouse and keys are in canvas_input.cpp.
+// The canvas's scene and camera. Mouse and keys are in canvas_input.cpp, and the strips in canvas_aids.cpp.
 namespace scopelens {
 namespace {
 
@@ -18,6 +22,8 @@ constexpr double largestZoom = 4;
 constexpr double largestFittedZoom = 1.25;
 constexpr double readableZoom = 0.9;
 constexpr double legibleZoom = 0.75;
+/// What is in view at this zoom is not worth a move.
+constexpr double bearableZoom = 0.65;
 /// A whole trace is shown only where its names can still be made out.
 constexpr double smallestRevealZoom = 0.55;
 /// Places without a focus among them are shown together while their boxes can be seen.
@@ -27,8 +33,13 @@ constexpr double smallestOverviewZoom = 0.4;
 /// The middle part of the view, within which a focus stays.
 constexpr double focusShare = 0.6;
 constexpr double margin = 16;
-constexpr double legendRoom = 68;
+
 constexpr int scrollStep = 40;
+
+QRectF padded(const QRectF& rect)
+{
+    return rect.marginsAdded(QMarginsF() + margin);
+}
 
 /// Where a cluster's button is: its title, or the call that it is not opened at.
 std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
@@ -50,6 +61,12 @@ std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
     return toggle == items.end() ? std::nullopt : std::optional(cluster.corner + toggle->rect.center());
 }
 
+std::optional<QPointF> pointOf(const Diagram& diagram, const ElementInstance& instance)
+{
+    const auto location = diagram.locate(instance);
+    return location && location->exact ? std::optional(location->rect.center()) : std::nullopt;
+}
+
 /// The node, owner or closed group that comes first along the flow, at any depth.
 QRectF firstBoxOf(const Diagram& diagram, const Cluster& cluster)
 {
@@ -69,7 +86,8 @@ QRectF firstBoxOf(const Diagram& diagram, const Cluster& cluster)
 
 } // namespace
 
-Canvas::Canvas(QWidget* parent) : QAbstractScrollArea(parent)
+Canvas::Canvas(QWidget* parent)
+    : QAbstractScrollArea(parent), m_legend(new LegendStrip(this)), m_minimap(new Minimap(*this))
 {
     setAccessibleName(tr("Model diagram"));
     setFrameShape(QFrame::NoFrame);
@@ -79,6 +97,7 @@ Canvas::Canvas(QWidget* parent) : QAbstractScrollArea(parent)
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     viewport()->setMouseTracking(true);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+    arrangeAids();
 }
 
 Canvas::~Canvas() = default;
@@ -87,7 +106,12 @@ void Canvas::setScene(Scene scene)
 {
     const std::shared_ptr<const Diagram> before = m_scene.diagram;
     m_scene = std::move(scene);
-    m_picture = m_scene.diagram && m_scene.report ? std::make_unique<CanvasPicture>(m_scene) : nullptr;
+    m_picture = m_scene.diagram && m_scene.report ? std::make_shared<CanvasPicture>(m_scene) : nullptr;
+    if (m_picture)
+        m_legend->setScene(m_scene);
+    if (!m_picture || m_scene.diagram != before)
+        m_transition.reset();
+    arrangeAids();
     if (m_picture && m_scene.diagram != before) {
         if (before && before->resolved == m_scene.diagram->resolved)
             keepPlace(*before);
@@ -113,10 +137,7 @@ void Canvas::keepPlace(const Diagram& before)
         setCamera({m_camera.centre + *to - *from, m_camera.zoom});
         return true;
     };
-    const auto pointOf = [](const Diagram& diagram, const ElementInstance& instance) {
-        const auto location = diagram.locate(instance);
-        return location && location->exact ? std::optional(location->rect.center()) : std::nullopt;
-    };
+
     const bool sameGround =
         before.clusters.begin()->key == after.clusters.begin()->key && before.partial == after.partial;
     if (m_toggled && hold(handleOf(before, *m_toggled), handleOf(after, *m_toggled))) {
@@ -137,15 +158,13 @@ void Canvas::keepPlace(const Diagram& before)
 
 void Canvas::showBeginning(const Cluster& cluster)
 {
-    const auto padded = [](const QRectF& rect) { return rect.marginsAdded(QMarginsF() + margin); };
     const double wholeZoom = zoomToFit(padded(cluster.rect()).size());
     const bool fitsWhole = wholeZoom >= std::min(m_camera.zoom, legibleZoom);
     const double zoom =
         fitsWhole ? std::min(std::max(m_camera.zoom, legibleZoom), wholeZoom) : std::max(m_camera.zoom, legibleZoom);
     const QSizeF size = QSizeF(viewport()->size()) / zoom;
-    const double foot = footRoom() / zoom;
 
-    QRectF view(m_camera.centre - QPointF(size.width(), size.height()) / 2, size - QSizeF(0, foot));
+    QRectF view(m_camera.centre - QPointF(size.width(), size.height()) / 2, size);
     const auto include = [&](const QRectF& rect) {
         view.translate(std::max(0.0, rect.right() - view.right()), std::max(0.0, rect.bottom() - view.bottom()));
         view.translate(std::min(0.0, rect.left() - view.left()), std::min(0.0, rect.top() - view.top()));
@@ -155,7 +174,7 @@ void Canvas::showBeginning(const Cluster& cluster)
     include(padded(cluster.layout->titleRect.translated(cluster.corner)));
     if (!fitsWhole)
         include(padded(firstBoxOf(*m_scene.diagram, cluster)).marginsAdded(QMarginsF() + margin));
-    setCamera({view.center() + QPointF(0, foot / 2), zoom});
+    setCamera({view.center(), zoom});
 }
 
 void Canvas::showStart()
@@ -166,7 +185,7 @@ void Canvas::showStart()
         std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.layout->open; });
     const bool isOverview = !allOpen || diagram.size == diagram.size.boundedTo(overviewSize);
     if (const double zoom = zoomToFit(diagram.size); zoom >= (isOverview ? smallestOverviewZoom : smallestRevealZoom)) {
-        moveCamera({QRectF(QPointF(), diagram.size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
+        moveCamera({QRectF(QPointF(), diagram.size).center(), zoom});
         return;
     }
     const Cluster& first = *diagram.clusters.begin();
@@ -182,6 +201,7 @@ void Canvas::showStart()
 
 void Canvas::setCamera(const Camera& camera)
 {
+    m_transition.reset();
     m_atStart = false;
     moveCamera(camera);
 }
@@ -220,6 +240,7 @@ void Canvas::scrollContentsBy(int dx, int dy)
         return;
     // Not through moveCamera: the bars keep their ranges while they are being dragged.
     m_atStart = false;
+    m_transition.reset();
     m_camera.centre -= QPointF(dx, dy) / m_camera.zoom;
     viewport()->update();
     emit cameraMoved();
@@ -242,8 +263,7 @@ QRectF Canvas::toViewport(const QRectF& rect) const
 
 double Canvas::zoomToFit(QSizeF size) const
 {
-    const QSizeF room =
-        (QSizeF(viewport()->size()) - QSizeF(2 * margin, 2 * margin + footRoom())).expandedTo({margin, margin});
+    const QSizeF room = (QSizeF(viewport()->size()) - QSizeF(2 * margin, 2 * margin)).expandedTo({margin, margin});
     return std::min({largestFittedZoom, room.width() / size.width(), room.height() / size.height()});
 }
 
@@ -269,7 +289,7 @@ void Canvas::fit()
     if (!m_picture)
         return;
     const double zoom = zoomToFit(m_scene.diagram->size);
-    setCamera({QRectF(QPointF(), m_scene.diagram->size).center() + QPointF(0, footRoom() / 2 / zoom), zoom});
+    setCamera({QRectF(QPointF(), m_scene.diagram->size).center(), zoom});
 }
 
 void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
@@ -300,16 +320,20 @@ void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
     }
     if (all.isNull())
         return;
+    // With its lines, where those do not cost the path its legibility.
+    if (const auto path = elements.size() <= mostRevealed && !elements.empty()
+            ? boundsOf(*m_scene.diagram, {elements, {}, focus.calls})
+            : std::nullopt;
+        path && zoomToFit(padded(all | *path).size()) >= smallestRevealZoom)
+        all |= *path;
 
-    const auto padded = [](const QRectF& rect) { return rect.marginsAdded(QMarginsF() + margin); };
     const double wholeZoom = zoomToFit(padded(all).size());
     const double leastZoom =
         focus.element == Element() && wholeZoom >= smallestHitsZoom ? smallestHitsZoom : smallestRevealZoom;
     const bool wholeFits = wholeZoom >= leastZoom;
     const QRectF wanted = padded(wholeFits ? all : focused);
-    const double legend = footRoom();
-    if (m_camera.zoom >= smallestRevealZoom
-        && visibleRect().adjusted(0, 0, 0, -legend / m_camera.zoom).contains(wanted)) {
+
+    if (m_camera.zoom >= std::clamp(wholeZoom, smallestRevealZoom, bearableZoom) && visibleRect().contains(wanted)) {
         m_atStart = false;
         return;
     }
@@ -319,25 +343,53 @@ void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
     const QPointF towardsRest = all.center() - wanted.center();
     const QPointF shift(std::clamp(towardsRest.x(), -leeway.width(), leeway.width()),
         std::clamp(towardsRest.y(), -leeway.height(), leeway.height()));
-    setCamera({wanted.center() + shift + QPointF(0, legend / 2 / zoom), zoom});
+    setCamera({wanted.center() + shift, zoom});
 }
 
-void Canvas::setLegendVisible(bool visible)
+void Canvas::showAround(const ElementInstance& centre)
 {
-    m_legendVisible = visible;
-    viewport()->update();
+    if (m_picture && zoomToFit(m_scene.diagram->size) >= smallestRevealZoom)
+        fit();
+    else
+        reveal({}, centre);
 }
 
-QRectF Canvas::legendRect() const
+QSizeF Canvas::legibleRoom() const
 {
-    const QRectF rect = m_picture && m_legendVisible ? m_picture->legendRect(viewport()->size()) : QRectF();
-    // In a small view it would hide what it explains.
-    return rect.height() > std::min(legendRoom, viewport()->height() / 5.0) ? QRectF() : rect;
+    return (QSizeF(viewport()->size()) / bearableZoom).shrunkBy(QMarginsF() + 3 * margin).expandedTo({margin, margin});
 }
 
-double Canvas::footRoom() const
+void Canvas::glide(const std::function<void()>& change)
 {
-    return legendRect().isNull() ? 0 : legendRoom;
+    const auto still = [this] { return Transition::Still{m_scene.diagram, {toViewport({}).topLeft(), m_camera.zoom}}; };
+    const Transition::Still before = still();
+    const std::optional<ClusterKey> toggled = m_toggled;
+    const std::shared_ptr<const CanvasPicture> picture = m_picture;
+    const QRectF visible = visibleRect();
+    change();
+    const Transition::Still after = still();
+    if (!picture || !m_picture || !isVisible() || before.diagram->resolved != after.diagram->resolved
+        || (before.diagram == after.diagram && before.placement == after.placement))
+        return;
+
+    QPixmap image;
+    std::optional<QPointF> shift = QPointF();
+    if (before.diagram != after.diagram) {
+        image = QPixmap((visible.size() * before.placement.zoom * devicePixelRatio()).toSize());
+        image.setDevicePixelRatio(devicePixelRatio());
+        image.fill(Theme{m_scene.dark}.background());
+        QPainter painter(&image);
+        picture->paint(painter, visible, before.placement.zoom);
+        const auto anchorIn = [&](const Diagram& diagram) {
+            return toggled ? handleOf(diagram, *toggled) : pointOf(diagram, m_scene.selection);
+        };
+        const auto from = anchorIn(*before.diagram);
+        const auto to = anchorIn(*after.diagram);
+        shift = from && to && visible.contains(*from) ? std::optional(*from - *to) : std::nullopt;
+    }
+    m_transition = std::make_unique<Transition>(before, std::move(image), after, shift);
+    connect(m_transition.get(), &Transition::valueChanged, viewport(), qOverload<>(&QWidget::update));
+    m_transition->start();
 }
 
 std::optional<QRectF> Canvas::rectOf(const ElementInstance& instance) const
@@ -367,13 +419,16 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(viewport()->rect(), Theme{m_scene.dark}.background());
     if (!m_picture)
         return;
-    m_picture->paint(painter, visibleRect(), m_camera.zoom);
-    if (!legendRect().isNull())
-        m_picture->paintLegend(painter, viewport()->size());
+    if (m_transition && m_transition->state() == Transition::Running)
+        m_transition->paint(painter, *m_picture, viewport()->size());
+    else
+        m_picture->paint(painter, visibleRect(), m_camera.zoom);
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/)
 {
+    m_transition.reset();
+    arrangeAids();
     if (m_picture && m_atStart)
         showStart();
     else

@@ -4,6 +4,7 @@
 
 #include <QAbstractScrollArea>
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -12,10 +13,13 @@ class QHelpEvent;
 namespace scopelens {
 
 class CanvasPicture;
+class LegendStrip;
+class Minimap;
+class Transition;
 struct Cluster;
 struct Hit;
 
-/// Shows a scene with its legend, and turns mouse and keys into requests. It changes no view state itself.
+/// Shows a scene with its legend and minimap, and turns mouse and keys into requests. It changes no view state itself.
 class Canvas : public QAbstractScrollArea {
     Q_OBJECT
 
@@ -47,9 +51,14 @@ public:
     void showStart();
     /// Brings all of the element set into view where that stays readable, and otherwise `focus`.
     void reveal(const ElementSet& elements, const ElementInstance& focus);
-    void setLegendVisible(bool visible);
-    /// In the viewport's coordinates; null where there is none.
-    QRectF legendRect() const;
+    /// The whole picture where that can be read, and otherwise `centre`.
+    void showAround(const ElementInstance& centre);
+    /// The largest part of a diagram that can be read at once.
+    QSizeF legibleRoom() const;
+    /// Makes the change of scene or camera, and shows it as a short movement.
+    void glide(const std::function<void()>& change);
+    /// Each has a strip beside the viewport, where there is room for it and it has something to tell.
+    void setAidsWanted(bool legend, bool minimap);
 
     /// Where to click a thing, in the viewport's coordinates; absent where it is not drawn.
     std::optional<QRectF> rectOf(const ElementInstance& instance) const;
@@ -59,6 +68,8 @@ signals:
     /// By a click, or by the arrow keys. A captured name gives one of its reads, a bundle its scope,
     /// and the background an empty element.
     void picked(const scopelens::ElementInstance& instance);
+    /// An arrow key has led on along what is highlighted.
+    void stepped(const scopelens::ElementInstance& instance);
     void toggleRequested(const scopelens::ClusterKey& cluster);
     void selectionToggleRequested();
     /// One layer of an open stack in place of the others, counted from 0; without one, all of them side by side.
@@ -85,7 +96,7 @@ protected:
 private:
     QPointF toDiagram(QPointF position) const;
     Hit hitAt(QPointF position) const;
-    double footRoom() const;
+    void arrangeAids();
     double zoomToFit(QSizeF size) const;
     void moveCamera(Camera camera);
     void zoomAt(QPointF position, double factor);
@@ -99,10 +110,14 @@ private:
     void showTooltip(const QHelpEvent& event);
 
     Scene m_scene;
-    std::unique_ptr<CanvasPicture> m_picture; ///< Null without a diagram.
+    std::shared_ptr<const CanvasPicture> m_picture; ///< Null without a diagram.
     Camera m_camera;
     bool m_atStart = true; ///< Nobody has moved the camera yet, so it follows the widget's size.
-    bool m_legendVisible = true;
+    LegendStrip* m_legend;
+    Minimap* m_minimap;
+    bool m_legendWanted = true;
+    bool m_minimapWanted = true;
+    std::unique_ptr<Transition> m_transition; ///< Null once anything else has moved.
     bool m_syncingScrollBars = false;
     std::optional<ClusterKey> m_toggled;
     std::optional<ClusterKey> m_clickedToggle; ///< What a second click would toggle.

@@ -30,8 +30,9 @@ bool isStop(const Item& item)
 }
 
 /// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.
-std::optional<ElementInstance> neighbourOf(
-    const Diagram& diagram, const ElementInstance& current, QPointF from, QPointF direction)
+/// With `among`, only what that highlights counts.
+std::optional<ElementInstance> neighbourOf(const Diagram& diagram, const ElementInstance& current, QPointF from,
+    QPointF direction, const Highlight* among = nullptr)
 {
     std::optional<ElementInstance> best;
     double least = HUGE_VAL;
@@ -54,10 +55,14 @@ std::optional<ElementInstance> neighbourOf(
             if (!cluster.rect().intersects(region))
                 continue;
             const ClusterLayout& layout = *cluster.layout;
-            consider({layout.element(), cluster.key.calls},
-                cluster.corner + (layout.open ? layout.titleRect : QRectF({}, layout.size)).center());
+            const Highlight::Parts* parts = among ? among->on(layout) : nullptr;
+            if (among && !parts)
+                continue;
+            if (!among || parts->inside)
+                consider({layout.element(), cluster.key.calls},
+                    cluster.corner + (layout.open ? layout.titleRect : QRectF({}, layout.size)).center());
             for (const ItemIndex index : layout.itemIndex.find(region.translated(-cluster.corner)).indices) {
-                if (isStop(layout.items[index]))
+                if (isStop(layout.items[index]) && (!among || parts->items[index]))
                     consider({layout.items[index].element, cluster.key.calls},
                         cluster.corner + layout.items[index].rect.center());
             }
@@ -80,9 +85,7 @@ QPointF directionOf(int key)
 
 Hit Canvas::hitAt(QPointF position) const
 {
-    return m_picture && !legendRect().contains(position)
-        ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom)
-        : Hit();
+    return m_picture ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom) : Hit();
 }
 
 void Canvas::requestToggle(const ClusterKey& cluster)
@@ -213,7 +216,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
         pressLayerButton(hit);
     else if (hit.item && hit.item->hidesCells())
         emit restRequested(hit.instance);
-    else if (!legendRect().contains(event->position()))
+    else
         emit picked(hit.instance);
 }
 
@@ -271,6 +274,16 @@ void Canvas::keyPressEvent(QKeyEvent* event)
 void Canvas::stepSelection(QPointF direction)
 {
     const auto from = m_scene.diagram->locate(m_scene.selection);
+    const Highlight& highlight = m_picture->renderer().highlight();
+    const Highlight::Parts* parts = from ? highlight.on(*m_scene.diagram->clusters[from->cluster].layout) : nullptr;
+    if (parts && (from->item ? parts->items[*from->item] : parts->inside)) {
+        if (const auto along =
+                neighbourOf(*m_scene.diagram, m_scene.selection, from->rect.center(), direction, &highlight)) {
+            emit stepped(*along);
+            reveal({}, *along);
+            return;
+        }
+    }
     const auto next = neighbourOf(*m_scene.diagram, m_scene.selection, from ? from->rect.center() : m_camera.centre,
         from ? direction : QPointF());
     if (!next)

@@ -13,7 +13,6 @@
 namespace scopelens {
 namespace {
 
-constexpr double legendMargin = 8;
 constexpr double nameHeight = 17;
 constexpr double namePadding = 4;
 constexpr double narrowestNamedCluster = 46;
@@ -59,8 +58,6 @@ QSizeF labelSize(const TextMetrics& metrics, const QString& name)
 CanvasPicture::CanvasPicture(const Scene& scene) : m_renderer(scene), m_marks(findingMarks(scene))
 {
     std::ranges::move(noteMarks(scene), std::back_inserter(m_marks));
-    if (const auto location = scene.diagram->locate(scene.selection); location && location->exact)
-        m_selected = location->rect;
 }
 
 void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom) const
@@ -78,8 +75,8 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
         screen.box(name.rect.translated(0.5, 0.5), namePadding, {theme.owner().fill, theme.cluster(0).line});
         screen.text(name.rect.center(), name.text, Face::Name, theme.text(), Align::Middle);
     }
-    if (m_selected) {
-        const QRectF rect((m_selected->topLeft() - visible.topLeft()) * zoom, m_selected->size() * zoom);
+    if (const auto& selected = m_renderer.selected()) {
+        const QRectF rect((selected->rect.topLeft() - visible.topLeft()) * zoom, selected->rect.size() * zoom);
         screen.box(rect.marginsAdded(QMarginsF() + 3), 7 * std::min(zoom, 1.0),
             {.line = m_renderer.theme().selection(), .width = 2});
     }
@@ -160,29 +157,9 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
                                               : QStringLiteral("!");
         if (mark.entries.size() > 1)
             text += QString::number(mark.entries.size());
-        m_renderer.drawMark(surface, {centre, mark.severity}, text);
+        m_renderer.drawMark(surface, {.centre = centre, .severity = mark.severity}, text);
     }
     painter.restore();
-}
-
-const Legend& CanvasPicture::legendFor(double width) const
-{
-    if (!m_legend || m_legend->first != width)
-        m_legend.emplace(width, Legend(m_renderer.metrics(), width - 2 * legendMargin));
-    return m_legend->second;
-}
-
-QRectF CanvasPicture::legendRect(QSizeF viewport) const
-{
-    const QSizeF size = legendFor(viewport.width()).size();
-    return {QPointF(legendMargin, viewport.height() - legendMargin - size.height()), size};
-}
-
-void CanvasPicture::paintLegend(QPainter& painter, QSizeF viewport) const
-{
-    PainterSurface surface(painter, m_renderer.metrics(), {QPointF(), viewport}, 1);
-    surface.setOrigin(legendRect(viewport).topLeft() + QPointF(0.5, 0.5));
-    legendFor(viewport.width()).draw(surface, m_renderer.theme());
 }
 
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
@@ -199,7 +176,8 @@ QString CanvasPicture::markTextAt(QPointF point, double zoom) const
     QStringList texts;
     if (const Mark* mark = markAt(point, zoom)) {
         for (const std::size_t entry : mark->entries | std::views::take(mostMarkTexts))
-            texts.append(mark->severity ? scene.report->findings[entry].message : scene.notes[entry].text);
+            texts.append(
+                mark->severity ? withQuotationMarks(scene.report->findings[entry].message) : scene.notes[entry].text);
     }
     return texts.join("\n\n");
 }

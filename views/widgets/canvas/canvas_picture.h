@@ -1,6 +1,5 @@
 #pragma once
 
-#include "views/diagram/paint/legend.h"
 #include "views/diagram/paint/scene_renderer.h"
 
 class QPainter;
@@ -16,8 +15,7 @@ public:
 
     /// `visible` is the part of the diagram that fills the painter's device.
     void paint(QPainter& painter, const QRectF& visible, double zoom) const;
-    QRectF legendRect(QSizeF viewport) const;
-    void paintLegend(QPainter& painter, QSizeF viewport) const;
+
     /// The words of the findings and notes whose mark is at a point of the diagram.
     QString markTextAt(QPointF point, double zoom) const;
 
@@ -35,15 +33,13 @@ private:
     std::vector<ClusterName> clusterNames(const QRectF& visible, double zoom) const;
     /// Those that have scrolled out of view.
     std::vector<ClusterName> strayedTitles(const QRectF& visible, double zoom) const;
-    const Legend& legendFor(double width) const;
+
     const Mark* markAt(QPointF point, double zoom) const;
 
     void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;
 
     SceneRenderer m_renderer;
     std::vector<Mark> m_marks;
-    std::optional<QRectF> m_selected;
-    mutable std::optional<std::pair<double, Legend>> m_legend; ///< Every frame and mouse move asks for it.
 };
 
 } // namespace scopelens

@@ -24,28 +24,12 @@ QRectF atLeast(const QRectF& rect, double side)
 
 } // namespace
 
-Minimap::Minimap(QWidget* parent) : QWidget(parent)
+Minimap::Minimap(Canvas& canvas) : QWidget(&canvas), m_canvas(canvas)
 {
     setAccessibleName(tr("Minimap"));
     setCursor(Qt::PointingHandCursor);
-    setMinimumSize(80, 80);
-}
-
-void Minimap::setCanvas(Canvas* canvas)
-{
-    if (m_canvas)
-        m_canvas->disconnect(this);
-    m_canvas = canvas;
-    if (canvas) {
-        connect(canvas, &Canvas::sceneChanged, this, &Minimap::discardImage);
-        connect(canvas, &Canvas::cameraMoved, this, qOverload<>(&QWidget::update));
-    }
-    discardImage();
-}
-
-QSize Minimap::sizeHint() const
-{
-    return {200, 180};
+    connect(&canvas, &Canvas::sceneChanged, this, &Minimap::discardImage);
+    connect(&canvas, &Canvas::cameraMoved, this, qOverload<>(&QWidget::update));
 }
 
 void Minimap::discardImage()
@@ -56,7 +40,7 @@ void Minimap::discardImage()
 
 QTransform Minimap::fromDiagram() const
 {
-    const QSizeF size = m_canvas->scene().diagram->size;
+    const QSizeF size = m_canvas.scene().diagram->size;
     const QRectF room = QRectF(rect()).marginsRemoved(QMarginsF() + minimapMargin);
     QRectF shown(QPointF(), size.scaled(room.size(), Qt::KeepAspectRatio).expandedTo(room.size() * leastShare));
     shown.moveCenter(room.center());
@@ -66,7 +50,7 @@ QTransform Minimap::fromDiagram() const
 
 void Minimap::drawImage()
 {
-    const SceneRenderer& renderer = m_canvas->picture()->renderer();
+    const SceneRenderer& renderer = m_canvas.picture()->renderer();
     const Theme& theme = renderer.theme();
     const QTransform transform = fromDiagram();
     m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
@@ -117,18 +101,19 @@ void Minimap::drawImage()
 
 void Minimap::paintEvent(QPaintEvent* /*event*/)
 {
-    if (!m_canvas || !m_canvas->picture())
+    if (!m_canvas.picture())
         return;
     if (m_image.isNull())
         drawImage();
     QPainter painter(this);
     painter.drawImage(QPoint(), m_image);
-    QColor colour = m_canvas->picture()->renderer().theme().selection();
+    painter.fillRect(width() > height() ? QRect(0, 0, width(), 1) : QRect(0, 0, 1, height()), palette().midlight());
+    QColor colour = m_canvas.picture()->renderer().theme().selection();
     painter.setPen(QPen(colour, 1));
     colour.setAlpha(24);
     painter.setBrush(colour);
     painter.drawRect(
-        atLeast(fromDiagram().mapRect(m_canvas->visibleRect()), leastMarker) & QRectF(rect()).adjusted(0, 0, -1, -1));
+        atLeast(fromDiagram().mapRect(m_canvas.visibleRect()), leastMarker) & QRectF(rect()).adjusted(0, 0, -1, -1));
 }
 
 void Minimap::resizeEvent(QResizeEvent* /*event*/)
@@ -143,8 +128,8 @@ void Minimap::mousePressEvent(QMouseEvent* event)
 
 void Minimap::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_canvas && m_canvas->picture() && event->buttons().testFlag(Qt::LeftButton))
-        m_canvas->setCamera({fromDiagram().inverted().map(event->position()), m_canvas->camera().zoom});
+    if (m_canvas.picture() && event->buttons().testFlag(Qt::LeftButton))
+        m_canvas.setCamera({fromDiagram().inverted().map(event->position()), m_canvas.camera().zoom});
     else
         event->ignore();
 }

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <QImage>
-#include <QPointer>
-#include <QWidget>
 
-#include <memory>
+#include <QWidget>
 
 namespace scopelens {
 
@@ -16,11 +14,7 @@ class Minimap : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Minimap(QWidget* parent = nullptr);
-
-    /// Null for none.
-    void setCanvas(Canvas* canvas);
-    QSize sizeHint() const override;
+    explicit Minimap(Canvas& canvas);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -33,7 +27,7 @@ private:
     void discardImage();
     void drawImage();
 
-    QPointer<Canvas> m_canvas;
+    Canvas& m_canvas;
     QImage m_image; ///< Null when it is out of date.
 };
 

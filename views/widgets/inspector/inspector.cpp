@@ -21,13 +21,20 @@ struct PageOf {
 Inspector::Inspector(Requests& requests, QWidget* parent) : RowList("Details", parent), m_requests(requests)
 {}
 
-void Inspector::inspect(const std::shared_ptr<const Report>& report, const ElementInstance& instance)
+void Inspector::inspect(
+    const std::shared_ptr<const Report>& report, const ElementInstance& instance, const QStringList& notes)
 {
-    if (report == m_report && instance == m_instance)
+    if (report == m_report && instance == m_instance && notes == m_notes)
         return;
     const bool samePlace = report && m_report && report->resolved == m_report->resolved && instance == m_instance;
-    setPage(report ? std::visit(PageOf{PageMaker(report, m_requests, instance.calls)}, instance.element) : Sections(),
-        samePlace);
+    Sections page =
+        report ? std::visit(PageOf{PageMaker(report, m_requests, instance.calls)}, instance.element) : Sections();
+    if (!page.empty())
+        page.insert(page.begin() + 1,
+            sectionOf("Notes", std::vector(notes.begin(), notes.end()),
+                [](const QString& text) { return Row{{paragraph(text)}}; }));
+    setPage(std::move(page), samePlace);
+    m_notes = notes;
     m_report = report;
     m_instance = instance;
 }

@@ -14,14 +14,16 @@ class Inspector : public RowList {
 public:
     explicit Inspector(Requests& requests, QWidget* parent = nullptr);
 
-    /// `report` may be null.
-    void inspect(const std::shared_ptr<const Report>& report, const ElementInstance& instance);
+    /// `report` may be null. `notes` are the user's on the instance.
+    void inspect(
+        const std::shared_ptr<const Report>& report, const ElementInstance& instance, const QStringList& notes = {});
     QSize sizeHint() const override { return {340, 400}; }
 
 private:
     Requests& m_requests;
     std::shared_ptr<const Report> m_report;
     ElementInstance m_instance;
+    QStringList m_notes;
 };
 
 } // namespace scopelens

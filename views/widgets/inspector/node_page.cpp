@@ -1,6 +1,7 @@
 #include "views/widgets/inspector/page_maker.h"
 
 #include "model/analysis/calls.h"
+#include "model/analysis/origins.h"
 #include "model/ir/attribute_text.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
@@ -14,6 +15,7 @@ namespace {
 using Schema = std::shared_ptr<const std::optional<OperatorSchema>>;
 
 constexpr std::size_t shownItems = 256;
+constexpr std::size_t shownOrigins = 2;
 
 /// What the function or the schema calls this slot.
 QString parameterName(const Model& model, const Node& node, const Schema& schema, std::size_t slot, bool input)
@@ -28,11 +30,29 @@ QString parameterName(const Model& model, const Node& node, const Schema& schema
     return parameter ? plainText(parameter->name) : QString();
 }
 
+/// The nearest inputs and weights behind an operand that is neither.
+void addOrigins(const PageMaker& make, ValueId value, Row& row)
+{
+    const Origins origins = nearestOrigins(make.resolved(), value, make.calls());
+    for (const auto& [label, values] :
+        {std::pair("nearest input", &origins.inputs), {"nearest weight", &origins.weights}}) {
+        for (const ValueId origin : *values | std::views::take(shownOrigins)) {
+            const Cell link = make.link(origin);
+            const std::vector<const Cell*> named = row.links();
+            if (std::ranges::find(named, link.text, &Cell::text) == named.end())
+                row.lines.push_back({{muted(label), link}});
+        }
+    }
+}
+
 Section inputs(const PageMaker& make, NodeId id, const Schema& schema)
 {
     return {"Inputs", make.model()[id].inputs.size(), [=](std::size_t slot) {
-                return make.definitionRow(
-                    make.names().input(id, slot), parameterName(make.model(), make.model()[id], schema, slot, true));
+                const ReadId read = make.names().input(id, slot);
+                Row row = make.definitionRow(read, parameterName(make.model(), make.model()[id], schema, slot, true));
+                if (const ValueId value = make.names()[read].value)
+                    addOrigins(make, value, row);
+                return row;
             }};
 }
 

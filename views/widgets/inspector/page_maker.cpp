@@ -98,22 +98,22 @@ Row PageMaker::readerRow(ReadId id) const
         [requests = m_requests, instance = instanceNear(resolved(), id, m_calls)] {
             emit requests->selectReader(instance);
         }};
-    return {{{{reader}, {muted(read.node ? "input " + slot : QString())}},
-        {{muted(briefScopeLabel(model(), read.scope))},
-            {muted(read.captured() ? counted(read.levels, "level") : QString())}}}};
+    return {{
+        {{reader}, {muted(read.node ? "input " + slot : QString())}},
+    }};
 }
 
 Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
 {
-    Row row{{{{{severityName(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
-        paragraph(finding.message)}};
+    Row row{{{{{severityLabel(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
+        paragraph(withQuotationMarks(finding.message))}};
     row.action = [make = *this, &finding] {
         emit make.requests().highlight(traceOf(make.resolved(), finding), {finding.place.element});
     };
     if (withRepair) {
-        row.lines.push_back(paragraph("Repair: " + finding.fix));
+        row.lines.push_back(paragraph("Repair: " + withQuotationMarks(finding.fix)));
         if (!finding.tools.isEmpty())
-            row.lines.push_back(paragraph(finding.tools, Cell::Look::Muted));
+            row.lines.push_back(paragraph(withQuotationMarks(finding.tools), Cell::Look::Muted));
         constexpr std::size_t mostPlaces = 12;
         for (const Place& place : finding.related | std::views::take(mostPlaces))
             row.lines.push_back({{muted("See"), link(place.element)}, {muted(briefScopeLabel(model(), place.scope))}});

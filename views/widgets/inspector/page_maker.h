@@ -34,7 +34,7 @@ public:
 
     /// A name that is read, with its type and where it is defined.
     Row definitionRow(ReadId read, const QString& parameter = {}) const;
-    /// The node or graph output that does the reading, and its scope.
+    /// The node or graph output that does the reading.
     Row readerRow(ReadId read) const;
     Row findingRow(const Finding& finding, bool withRepair) const;
 

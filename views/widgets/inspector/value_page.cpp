@@ -91,8 +91,19 @@ Section roles(const PageMaker& make, ValueId id)
 
 Section reads(const PageMaker& make, ValueId id)
 {
-    const auto all = make.names().readsOf(id);
-    return {"Reads", all.size(), [make, all](std::size_t index) { return make.readerRow(all[index]); }};
+    std::vector<ReadId> all = readsByScope(make.resolved(), id);
+    const std::size_t count = all.size();
+    return {"Reads", count, [make, all = std::move(all)](std::size_t index) {
+                const Read& read = make.names()[all[index]];
+                const auto siblings = std::ranges::equal_range(
+                    all, read.scope, {}, [&](ReadId other) { return make.names()[other].scope; });
+                Row row = make.readerRow(all[index]);
+                if (siblings.front() == all[index])
+                    row.lines.insert(row.lines.begin(),
+                        {{{briefScopeLabel(make.model(), read.scope), Cell::Look::Strong}},
+                            {muted(read.captured() ? counted(read.levels, "level") : QString())}});
+                return row;
+            }};
 }
 
 /// From the definition down through each border to the reader.

@@ -63,7 +63,7 @@ void FindingsPanel::refresh(bool followBestMatch)
     for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
         QCheckBox* box = m_severities[static_cast<std::size_t>(severity)];
         const auto count = m_report ? std::ranges::count(m_report->findings, severity, &Finding::severity) : 0;
-        box->setText(counted(count, severityName(severity)));
+        box->setText(counted(count, severityLabel(severity)));
         box->setEnabled(message.isEmpty());
     }
     m_filter->setEnabled(message.isEmpty());
@@ -120,7 +120,8 @@ void FindingsPanel::listMatches(std::vector<Match> matches)
         {sectionOf("Matches", std::move(matches), [make = PageMaker(m_report, m_requests)](const Match& match) {
             if (match.finding)
                 return make.findingRow(make.report().findings[*match.finding], false);
-            return Row{{{{make.link(match.place.element)}, {muted("no finding")}}, paragraph(match.description)}};
+            return Row{{{{make.link(match.place.element)}, {muted("no finding")}},
+                paragraph(withQuotationMarks(match.description))}};
         })});
 }
 

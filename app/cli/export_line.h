@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cli/export_command.h"
+#include "views/diagram/scene.h"
+
+namespace scopelens::cli {
+
+/// Completes `start` to the shortest command found that draws `request`. `start` has what a request does not tell: the
+/// files, the options of the page, and whether roles are guessed. Throws CommandError where no command gives that
+/// picture.
+ExportCommand commandFor(
+    const SceneRequest& request, const Report& report, ExportCommand start, const Progress& progress = {});
+
+/// From "export" on.
+QStringList argumentsOf(const ExportCommand& command);
+/// For a POSIX shell.
+QString shellLineOf(const ExportCommand& command);
+
+} // namespace scopelens::cli

@@ -1,0 +1,193 @@
+#include "views/export/annotations.h"
+
+#include "model/report/report.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/instances.h"
+#include "views/diagram/scene.h"
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t mostFindings = 99;
+/// Many harmless findings would bury the picture and the ones that matter.
+constexpr std::size_t mostHints = 5;
+constexpr qsizetype mostNamed = 5;
+
+/// A, B, …, Z, AA.
+QString letters(std::size_t index)
+{
+    constexpr std::size_t alphabet = 26;
+    return (index < alphabet ? QString() : letters(index / alphabet - 1))
+        + QChar(static_cast<char16_t>(u'A' + index % alphabet));
+}
+
+class Annotator {
+public:
+    Annotator(const Scene& scene, const QRectF& region)
+        : m_scene(scene), m_findings(scene.report->findings), m_region(region)
+    {}
+
+    Annotations run(bool withFindings)
+    {
+        if (withFindings)
+            addFindings();
+        addNotes();
+        addTraces();
+        for (const QString& omission : m_result.omissions)
+            addRemark(omission);
+        std::ranges::stable_sort(m_result.all, {}, &Annotation::kind);
+        return std::move(m_result);
+    }
+
+private:
+    /// The marks in the region that each entry is part of.
+    std::map<std::size_t, std::vector<const Mark*>> byEntry(const std::vector<Mark>& marks) const
+    {
+        std::map<std::size_t, std::vector<const Mark*>> entries;
+        for (const Mark& mark : marks) {
+            if (!m_region.marginsAdded(QMarginsF() + 1).contains(mark.centre))
+                continue;
+            for (const std::size_t entry : mark.entries)
+                entries[entry].push_back(&mark);
+        }
+        return entries;
+    }
+
+    void add(Annotation annotation, const std::vector<const Mark*>& marks, const Element& place)
+    {
+        for (const Mark* mark : marks) {
+            if (mark->leader == annotation.index)
+                annotation.marks.emplace_back(*mark, annotation.badge + (mark->entries.size() > 1 ? "+" : ""));
+        }
+        const auto location = m_scene.diagram->locate({place});
+        const auto distance = [&](const Mark* mark) {
+            return location ? (mark->target.center() - location->rect.center()).manhattanLength() : 0;
+        };
+        if (!marks.empty())
+            annotation.anchor = std::ranges::min(marks, {}, distance)->centre;
+        m_result.all.push_back(std::move(annotation));
+    }
+
+    void addRemark(const QString& text) { m_result.all.push_back({.kind = Annotation::Kind::Remark, .text = text}); }
+
+    bool isTraced(const Finding& finding) const
+    {
+        return !m_scene.traces.empty()
+            && std::ranges::count(m_scene.traces, withQuotationMarks(finding.message), &Trace::caption) > 0;
+    }
+
+    void addFindings()
+    {
+        const std::vector<Mark> marks = findingMarks(m_scene);
+        const auto marked = byEntry(marks);
+        const auto isHint = [&](const auto& entry) { return m_findings[entry.first].severity == Severity::Note; };
+        const bool withHints = std::cmp_less_equal(std::ranges::count_if(marked, isHint), mostHints);
+        std::size_t added = 0;
+        for (const auto& entry : marked) {
+            const Finding& finding = m_findings[entry.first];
+            const bool traced = isTraced(finding);
+            if (!traced && (added >= mostFindings || (isHint(entry) && !withHints)))
+                continue;
+            ++added;
+            if (traced)
+                m_numbers.try_emplace(withQuotationMarks(finding.message), entry.first + 1);
+            add({.kind = Annotation::Kind::Finding,
+                    .index = entry.first,
+                    .heading = QString::fromStdString(severityLabel(finding.severity) + (" [" + finding.code + ']')),
+                    .text = plainParagraphs(withQuotationMarks(finding.message + "\nRepair: " + finding.fix)),
+                    .askedFor = traced,
+                    .severity = finding.severity,
+                    .badge = QString::number(entry.first + 1)},
+                entry.second, finding.place.element);
+        }
+        if (added < marked.size())
+            addRemark("Not shown: " + counted(marked.size() - added, added >= mostFindings ? "more finding" : "hint")
+                + ", which scopelens check lists.");
+    }
+
+    void addNotes()
+    {
+        const std::vector<Mark> marks = noteMarks(m_scene);
+        auto marked = byEntry(marks);
+        std::size_t added = 0;
+        QStringList outside;
+        for (std::size_t index = 0; index < m_scene.notes.size(); ++index) {
+            const auto& [element, text] = m_scene.notes[index];
+            const bool detached = element == Element();
+            if (!detached && !marked.contains(index)) {
+                outside.append(nameOf(*m_scene.report->resolved, element));
+                continue;
+            }
+            // On a closed cluster, the mark does not say what in it is meant.
+            const auto location = detached ? std::nullopt : m_scene.diagram->locate({element});
+            const bool isHidden = !detached && (!location || !location->exact);
+            add({.kind = Annotation::Kind::Note,
+                    .index = index,
+                    .text = (detached          ? "(detached) "
+                                    : isHidden ? nameOf(*m_scene.report->resolved, element) + ": "
+                                               : QString())
+                        + plainParagraphs(text),
+                    .badge = letters(added++)},
+                marked[index], element);
+        }
+        omit("note", " on ", outside);
+    }
+
+    bool isDrawn(const Trace& trace) const
+    {
+        const Diagram& diagram = *m_scene.diagram;
+        const auto isInRegion = [&](const ElementInstance& instance) {
+            const auto location = diagram.locate(instance);
+            return location && (location->exact || !diagram.partial) && location->rect.intersects(m_region);
+        };
+        return std::ranges::any_of(trace.elements, [&](const Element& element) {
+            return isInRegion({element, trace.calls}) || std::ranges::any_of(diagram.instancesOf(element), isInRegion);
+        });
+    }
+
+    void addTraces()
+    {
+        QStringList outside;
+        for (std::size_t index = 0; index < m_scene.traces.size(); ++index) {
+            const Trace& trace = m_scene.traces[index];
+            const auto number = m_numbers.find(trace.caption);
+            if (!trace.elements.empty() && !isDrawn(trace))
+                outside.append(nameOf(*m_scene.report->resolved, trace.elements.front()));
+            else
+                m_result.all.push_back({.index = index,
+                    .text = number == m_numbers.end() ? plainParagraphs(trace.caption)
+                                                      : "The places of finding " + QString::number(number->second)});
+        }
+        omit("trace", " of ", outside);
+    }
+
+    void omit(const char* noun, const char* preposition, const QStringList& names)
+    {
+        if (!names.isEmpty())
+            m_result.omissions.append("Outside this picture: " + counted(names.size(), noun) + preposition
+                + names.mid(0, mostNamed).join(", ") + (names.size() > mostNamed ? " and others." : "."));
+    }
+
+    const Scene& m_scene;
+    const std::vector<Finding>& m_findings;
+    QRectF m_region;
+    std::map<QString, std::size_t> m_numbers; ///< Of the traced findings, by their captions.
+    Annotations m_result;
+};
+
+} // namespace
+
+QString plainParagraphs(const QString& text)
+{
+    QStringList lines = text.split(u'\n');
+    for (QString& line : lines)
+        line = plainText(line.simplified().toStdString());
+    return lines.join(u'\n');
+}
+
+Annotations annotationsOf(const Scene& scene, const QRectF& region, bool withFindings)
+{
+    return Annotator(scene, region).run(withFindings);
+}
+
+} // namespace scopelens
