@@ -11,7 +11,13 @@ std::vector<NodeId> randomOrder(const ResolvedModel& resolved, ScopeId scope, st
     const Model& model = resolved.model;
     std::unordered_map<NodeId, std::vector<NodeId>> readers;
     std::unordered_map<NodeId, int> waiting;
+    NodeId lastOwner;
     for (const NodeId node : model[scope].nodes) {
+        // Scope ids are in file order, so the owners keep theirs.
+        if (const NodeId before = model[node].bodies.empty() ? NodeId() : std::exchange(lastOwner, node)) {
+            readers[before].push_back(node);
+            ++waiting[node];
+        }
         for (const ValueId output : model[node].outputs) {
             for (const ReadId read : output ? resolved.names.readsOf(output) : std::span<const ReadId>()) {
                 if (const NodeId reader = readerIn(model, resolved.names[read], scope)) {

@@ -5,6 +5,7 @@
 #include "views/diagram/diagram_builder.h"
 #include "views/widgets/canvas/canvas.h"
 #include "views/widgets/canvas/canvas_picture.h"
+#include "views/widgets/canvas/legend_strip.h"
 #include "views/widgets/canvas/minimap.h"
 
 #include <QApplication>
@@ -161,27 +162,89 @@ private slots:
     void theMinimapMovesTheCanvas()
     {
         Stage stage(decoderModel(20, false));
-        Minimap minimap;
-        minimap.setCanvas(&stage.canvas);
-        minimap.show();
-        QTest::mouseClick(&minimap, Qt::LeftButton);
+        QTest::mouseClick(stage.canvas.findChild<Minimap*>(), Qt::LeftButton);
         const double height = stage.scene.diagram->size.height();
         QVERIFY(std::abs(stage.canvas.camera().centre.y() - height / 2) < height / 50);
     }
 
-    void aClickOnTheLegendPicksNothingBehindIt()
+    void theLegendAndTheMinimapCoverNothing()
     {
-        Stage stage(decoderModel(4, false));
-        const ElementInstance node{NodeId(5)};
-        const QRectF legend = stage.canvas.legendRect();
-        stage.canvas.setCamera({stage.scene.diagram->locate(node)->rect.center() - legend.center()
-                + stage.canvas.viewport()->rect().center(),
-            1});
-        stage.click(legend);
-        QVERIFY(stage.scene.selection == ElementInstance());
-        stage.canvas.setLegendVisible(false);
-        stage.click(legend);
-        QVERIFY(stage.scene.selection == node);
+        for (const ModelSpec& model : {decoderModel(20, false), siblingIfsModel(60)}) {
+            Stage stage(model);
+            const auto* legend = stage.canvas.findChild<LegendStrip*>();
+            const auto* minimap = stage.canvas.findChild<Minimap*>();
+            QVERIFY(legend->isVisible() && minimap->isVisible());
+            const QRect viewport = stage.canvas.viewport()->geometry();
+            QVERIFY(!viewport.intersects(legend->geometry()) && !viewport.intersects(minimap->geometry()));
+            QVERIFY(!legend->geometry().intersects(minimap->geometry()));
+
+            stage.canvas.zoomBy(1.1);
+            const QPointF corner = stage.canvas.visibleRect().topLeft();
+            stage.canvas.setAidsWanted(false, false);
+            QVERIFY(stage.canvas.viewport()->height() > viewport.height());
+            QVERIFY(near(stage.canvas.visibleRect().topLeft(), corner));
+        }
+    }
+
+    void theLegendListsOnlyWhatIsDrawn()
+    {
+        const Stage plain(ModelSpec{{.inputs = {{"x"}}, .nodes = {{"Neg", {"x"}, {"y"}}}, .outputs = {{"y"}}}});
+        QCOMPARE(plain.canvas.findChild<LegendStrip*>()->accessibleDescription(), "input; output");
+        const Stage nested(manyCapturesModel(3));
+        QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("path of a capture"));
+    }
+
+    void dimmedTextCanBeRead()
+    {
+        const auto luminance = [](const QColor& colour) {
+            const auto linear = [](double part) {
+                return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
+            };
+            return 0.2126 * linear(colour.redF()) + 0.7152 * linear(colour.greenF()) + 0.0722 * linear(colour.blueF())
+                + 0.05;
+        };
+        for (const Theme theme : {Theme{false}, Theme{true}}) {
+            for (const Swatch& swatch : {theme.role(Role::Input), theme.role(Role::Output), theme.role(Role::Inout),
+                     theme.constant(), theme.group(), theme.category(OperatorCategory::Layer),
+                     theme.category(OperatorCategory::Other), theme.severity(Severity::Error)}) {
+                const Swatch dimmed = theme.dimmed(swatch);
+                const double ratio = luminance(dimmed.text) / luminance(dimmed.fill);
+                QVERIFY2(std::max(ratio, 1 / ratio) >= 4.5, qPrintable(dimmed.fill.name()));
+            }
+        }
+    }
+
+    void theSelectionIsNeverDimmed()
+    {
+        Stage stage(manyCapturesModel(3));
+        const ElementInstance flag{valueNamed(stage.resolved->model, "flag")};
+        const auto look = [&] {
+            stage.canvas.setScene(stage.scene);
+            return stage.canvas.viewport()
+                ->grab(stage.canvas.rectOf(flag)->toRect().adjusted(12, 3, -12, -3))
+                .toImage();
+        };
+        stage.canvas.reveal({}, flag);
+        const QImage plain = look();
+        stage.scene.traces = {{.elements = {valueNamed(stage.resolved->model, "w1")}, .colour = 0}};
+        QVERIFY(look() != plain);
+        stage.scene.selection = flag;
+        QVERIFY(look() == plain);
+    }
+
+    void aGlideStartsFromTheOldPictureAndEndsInTheNew()
+    {
+        Stage stage(manyCapturesModel(3));
+        const auto look = [&] { return stage.canvas.viewport()->grab().toImage(); };
+        const Canvas::Camera start = stage.canvas.camera();
+        const Canvas::Camera end{start.centre + QPointF(90, 40), start.zoom};
+        stage.canvas.setCamera(end);
+        const QImage last = look();
+        stage.canvas.setCamera(start);
+        stage.canvas.glide([&] { stage.canvas.setCamera(end); });
+        QCOMPARE(stage.canvas.camera().centre, end.centre);
+        QVERIFY(look() != last);
+        QTRY_VERIFY(look() == last);
     }
 
     void aTitleThatHasScrolledAwayStaysInTheCorner()

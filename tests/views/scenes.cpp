@@ -42,6 +42,8 @@ public:
                 checkEnds(*cluster.layout);
             if (cluster.parent)
                 checkPorts(cluster, m_diagram.clusters[cluster.parent]);
+            if (cluster.parent && cluster.layout->kind == ClusterKind::Group && !cluster.layout->open)
+                checkFeeds(cluster, *m_diagram.clusters[cluster.parent].layout);
             if (cluster.layout->open && !m_diagram.partial)
                 checkNodes(cluster);
         }
@@ -164,6 +166,30 @@ private:
                 && m_resolved.model[std::get<ScopeId>(wire.target)].owner;
             if (insideOwner && !hasEndAt(cluster, cluster.corner + wire.points.front(), false, wire.value))
                 fault("a capture's legs do not join at the owner");
+        }
+    }
+
+    /// Whatever a closed group reads has a line to it, if only one that a trace draws.
+    void checkFeeds(const Cluster& group, const ClusterLayout& outer)
+    {
+
+        std::set<ValueId> fed;
+        for (const Wire& wire : outer.wires) {
+            if (wire.target != group.key.element())
+                continue;
+            fed.insert(wire.value);
+            fed.insert(wire.bundled.begin(), wire.bundled.end());
+        }
+        for (const HiddenLine& line : outer.hiddenLines) {
+            if (line.target == group.key.element())
+                fed.insert(line.value);
+        }
+        for (const Port& port : group.layout->entries) {
+            for (const ValueId value : port.values) {
+
+                if (!fed.contains(value))
+                    fault(QString::fromStdString(m_resolved.model[value].name) + " has no line to it");
+            }
         }
     }
 

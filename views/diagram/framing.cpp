@@ -72,18 +72,18 @@ ViewState framing(DiagramBuilder& builder, const DrawingOptions& options, const 
         return bounds && bounds->size() == bounds->size().boundedTo(room)
             && (wasLarge || diagram.size == diagram.size.boundedTo(framedSize));
     };
-    if (showsWhole(*before))
+    const ViewState opened = revealing(resolved, view, trace.elements, trace.calls);
+    if ((before->partial || opened == view) && showsWhole(*before))
         return view;
 
     ViewState closed = withAllOpen(view, false);
     closed.listsFunctions = false;
     closed.openLists.clear();
     ViewState excerpt = view;
-    excerpt.root = revealing(resolved, view, trace.elements, trace.calls).root;
+    excerpt.root = opened.root;
     excerpt.excerpt = {trace.elements, trace.calls};
     std::erase(excerpt.excerpt.around, Element());
-    for (const ViewState& candidate : {revealing(resolved, view, trace.elements, trace.calls),
-             revealing(resolved, closed, trace.elements, trace.calls), excerpt}) {
+    for (const ViewState& candidate : {opened, revealing(resolved, closed, trace.elements, trace.calls), excerpt}) {
         if (candidate != view && showsWhole(*builder.build(candidate, options, {progress.stop})))
             return candidate;
     }

@@ -14,6 +14,8 @@ constexpr std::size_t mostCompared = 60;
 constexpr double leaderStep = 2;
 // What a unit of each is worth, in units of distance from the anchor.
 constexpr double growthCost = 0.5;
+constexpr double heightCost = 0.8; ///< Narrow columns of long names are hard to read.
+constexpr double askewCost = 0.15;
 constexpr double interruptionCost = 2;
 
 QPointF nearestPoint(const QRectF& rect, QPointF point)
@@ -139,8 +141,9 @@ std::optional<Callout> CalloutPlacer::place(QPointF anchor, std::span<const QSiz
             const QSizeF growth = whole - m_bounds.size();
             if (whole != whole.boundedTo(largest.expandedTo(m_bounds.size())))
                 continue;
-            costed.emplace_back(
-                QLineF(nearestPoint(rect, anchor), anchor).length() + growthCost * (growth.width() + growth.height()),
+            costed.emplace_back(QLineF(nearestPoint(rect, anchor), anchor).length()
+                    + growthCost * (growth.width() + growth.height()) + heightCost * size.height()
+                    + askewCost * QLineF(rect.center(), anchor).length(),
                 rect);
             if (rect.intersects(m_region))
                 window |= rect;

@@ -15,6 +15,9 @@ constexpr std::size_t stretchShare = 6;
 /// Where not all groups can stay, those below this share do not, which keeps the tree shallow.
 constexpr std::size_t keptShare = 12;
 constexpr int stretchHeight = 80;
+/// Each further line into a stretch needs room to swing, up to a few.
+constexpr int swingHeight = 10;
+constexpr int mostSwings = 4;
 
 /// Consecutive units that are shown as they are, or as one stretch.
 struct Segment {
@@ -113,7 +116,9 @@ private:
         for (const Segment& segment : segments) {
             const bool isOne = segment.gathered && shownIn(segment) > 1;
             boxes += isOne ? 1 : shownIn(segment);
-            height += isOne ? stretchHeight : m_heightBefore[segment.end] - m_heightBefore[segment.first];
+            const int swings = std::clamp(m_widths[segment.first] - 1, 0, mostSwings);
+            height += isOne ? stretchHeight + swingHeight * swings
+                            : m_heightBefore[segment.end] - m_heightBefore[segment.first];
         }
         return boxes <= m_room.boxes && height <= m_room.height;
     }

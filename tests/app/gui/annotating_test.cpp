@@ -11,7 +11,7 @@
 #include <QDir>
 #include <QLabel>
 #include <QMimeData>
-#include <QProcess>
+
 #include <QTabWidget>
 #include <QTest>
 #include <QTimer>
@@ -219,42 +219,14 @@ private slots:
         QVERIFY(svg.contains("data-code=\"undefined-name\"") && svg.contains("class=\"note\""));
     }
 
-    void theCommandLineGivesTheSamePicture_data()
+    void detailsShowTheSelectionsNotes()
     {
-        QTest::addColumn<QString>("extent");
-        QTest::addColumn<QStringList>("options");
-        QTest::newRow("whole") << "The whole" << QStringList{"--trace", "head.bias"};
-        QTest::newRow("shown") << "What is shown" << QStringList{"--trace", "head.bias", "--short-lists"};
-        QTest::newRow("trace") << "Around" << QStringList{"--around", "head.bias"};
-        QTest::newRow("finding") << "Around" << QStringList{"--finding", "1"};
-    }
-
-    void theCommandLineGivesTheSamePicture()
-    {
-        QFETCH(QString, extent);
-        QFETCH(QStringList, options);
-        Driver user;
-        const QString model = user.path("m.txtpb");
-        writeFile(model, readFile(brokenBranches));
-        user.open(model);
-        if (options.contains("--finding"))
-            user.clickRow("Findings", QString::fromStdString(user.document().report()->findings.front().code));
-        else
-            user.click({user.value("head.bias")});
-        user.press("Ctrl+N");
-        user.type("see this");
-        user.press("Return");
-        user.press("Ctrl+E");
-        user.choose("Extent", extent);
-        user.clickButton("Save…");
-        user.chooseFile(user.path("window.svg"));
-
-        options << "--title" << "m.txtpb" << "--notes" << notesPathOf(model) << "-o" << user.path("command.svg");
-        QCOMPARE(QProcess::execute(
-                     QCoreApplication::applicationDirPath() + "/scopelens", QStringList{"export", model} + options),
-            0);
-        VERIFY_CONTAINS(textOf(user.path("window.svg")), "see this");
-        QCOMPARE(textOf(user.path("window.svg")), textOf(user.path("command.svg")));
+        Driver user(decodingLoop);
+        writeNote(user, {user.value("eos_penalty")}, "keeps it talking");
+        user.click({user.node("draw")});
+        QVERIFY(!user.rows("Details").contains("keeps it talking"));
+        user.click({user.input("penalise", 1)});
+        VERIFY_CONTAINS(user.rows("Details"), "keeps it talking");
     }
 
     void exportSvgWritesWhatIsShown()

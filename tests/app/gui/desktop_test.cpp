@@ -1,4 +1,5 @@
 #include "tests/app/gui/driver.h"
+#include "tests/support/large_models.h"
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
 
@@ -9,6 +10,8 @@
 #include <QMenuBar>
 #include <QScreen>
 #include <QStyleHints>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
 
 using namespace scopelens;
@@ -123,13 +126,32 @@ private slots:
     void theMinimapShowsOnlyWhereItHelps()
     {
         Driver user(decodingLoop);
-        user.press("Ctrl+0");
         QVERIFY(!user.shows("Minimap"));
-        user.press("Ctrl+9");
-        const auto& minimap = user.find<QWidget>("Minimap");
-        QVERIFY(!user.canvas().legendRect().intersects(minimap.parentWidget()->geometry()));
+        writeModel(decoderModel(8, false), user.path("m.onnx"));
+        user.open(user.path("m.onnx"));
+        user.press("Ctrl+]");
+        QVERIFY(user.shows("Minimap"));
         user.press("Alt+7");
         QVERIFY(!user.shows("Minimap"));
+    }
+
+    void eightTabsKeepTheirTitles()
+    {
+        Driver user;
+        QStringList titles;
+        for (int index = 0; index < 8; ++index) {
+            titles.append(QStringLiteral("run%1/decoder_with_past_%2.onnx").arg(index % 2).arg(index / 2));
+            QDir().mkpath(QFileInfo(user.path(titles.back())).path());
+            writeModel(wideModel(2), user.path(titles.back()));
+            user.open(user.path(titles.back()));
+        }
+        const QTabBar& bar = *user.window().tabs().tabBar();
+        for (int index = 0; index < bar.count(); ++index) {
+            QCOMPARE(bar.tabText(index), titles[index]);
+            QVERIFY(bar.tabRect(index).width() > bar.fontMetrics().horizontalAdvance(titles[index]));
+        }
+        user.press("Ctrl+W");
+        QCOMPARE(bar.tabText(6), "decoder_with_past_3.onnx");
     }
 
     void shortcutsAreDistinctAndListed()
@@ -167,7 +189,7 @@ private slots:
         user.press("Ctrl+F");
         user.window().resize(800, 500);
         user.press("Ctrl+9");
-        QVERIFY(!user.shows("Minimap") && user.canvas().legendRect().isNull());
+        QVERIFY(!user.shows("Minimap") && !user.shows("Legend"));
         user.clickButton("Export");
         const QWidget* dialog = QApplication::activeModalWidget();
         QCOMPARE(dialog->size().boundedTo(dialog->screen()->availableSize()), dialog->size());

@@ -170,7 +170,8 @@ private:
             "Ctrl+Shift+L", "Ctrl+D", "Ctrl+U", "Ctrl+Shift+U", "Ctrl+P", "Ctrl+N", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+F",
             "F3", "Ctrl+Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Alt+0", "Alt+1", "Alt+2",
             "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W", "Alt+9", "Alt+Shift+S",
-            "Alt+Shift+A", "Ctrl+Home", "Ctrl+Shift+K"};
+            "Alt+Shift+A", "Ctrl+Home", "Ctrl+Shift+K", "F4", "Shift+F4", "Ctrl+Shift+F", "Ctrl+Up", "Ctrl+Down",
+            "Alt+6", "Alt+7"};
         QTest::keySequence(focused(), QKeySequence(oneOf(keys)));
     }
 

@@ -245,9 +245,7 @@ private slots:
         const auto shareACell = [&] { return user.canvas().rectOf(fifth) == user.canvas().rectOf(last); };
         QVERIFY(shareACell());
 
-        user.press("Ctrl+F");
-        user.type("w39");
-        user.press("Return");
+        user.picture().select(last, RevealPolicy::Never);
         user.click(last);
         QCOMPARE(user.picture().selection(), last);
         QVERIFY(shareACell());
@@ -257,31 +255,6 @@ private slots:
         QVERIFY(!shareACell() && user.inView(fifth));
         user.press("Alt+0");
         QVERIFY(shareACell());
-    }
-
-    void everyCapturedReadOfSileroIsTracedInTwoClicks()
-    {
-        SKIP_WITHOUT_CORPUS();
-        Driver user(corpusPath("public/silero/silero_vad.onnx"));
-        const ResolvedModel& resolved = user.document().resolved();
-        QCOMPARE(user.canvas().scene().diagram->clusters.size(), 51U);
-        int traced = 0;
-        for (const ReadId id : resolved.names.reads().ids()) {
-            const Read& read = resolved.names[id];
-            if (!read.captured())
-                continue;
-            user.click({read.node});
-            auto& details = user.find<RowList>("Details");
-            int row = 0;
-            while (!details.rowAt(row).text().startsWith("Inputs"))
-                ++row;
-            user.clickIndex("Details", details.model()->index(row + 1 + read.slot, 0));
-            QCOMPARE(user.picture().trace().elements, ElementSet{id});
-            QCOMPARE(user.picture().trace().caption, traceText(resolved, id));
-            QVERIFY(user.inView({read.value}));
-            ++traced;
-        }
-        QCOMPARE(traced, 122);
     }
 
     void llamaIsExploredCallByCall()

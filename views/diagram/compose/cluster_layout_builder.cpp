@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 namespace scopelens::compose {
 namespace {
@@ -244,6 +245,17 @@ void ClusterLayoutBuilder::listAnchors()
         if (const NodeId constant = defines || folded ? m_context->model[item.value].node : NodeId())
             (folded ? fallbacks : anchors).emplace_back(constant, index);
     }
+    // A value is where its node is, and not at a pill that repeats its name.
+    std::unordered_set<NodeId> drawn;
+    for (const auto& [element, index] : anchors) {
+        if (const auto* node = std::get_if<NodeId>(&element))
+            drawn.insert(*node);
+    }
+    std::erase_if(fallbacks, [&](const auto& fallback) {
+        const Item& item = m_layout.items[fallback.second];
+        return item.kind == Kind::Alias && item.element == Element(item.value)
+            && drawn.contains(m_context->model[item.value].node);
+    });
     anchors.insert(anchors.end(), fallbacks.begin(), fallbacks.end());
     std::ranges::stable_sort(anchors, {}, [](const auto& anchor) -> const Element& { return anchor.first; });
 }

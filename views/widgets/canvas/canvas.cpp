@@ -158,10 +158,12 @@ void Canvas::keepPlace(const Diagram& before)
 
 void Canvas::showBeginning(const Cluster& cluster)
 {
+    const QRectF title = padded(cluster.layout->titleRect.translated(cluster.corner));
+    const QRectF first = padded(padded(firstBoxOf(*m_scene.diagram, cluster)));
     const double wholeZoom = zoomToFit(padded(cluster.rect()).size());
     const bool fitsWhole = wholeZoom >= std::min(m_camera.zoom, legibleZoom);
-    const double zoom =
-        fitsWhole ? std::min(std::max(m_camera.zoom, legibleZoom), wholeZoom) : std::max(m_camera.zoom, legibleZoom);
+    const double zoom = std::min(std::max(m_camera.zoom, legibleZoom),
+        fitsWhole ? wholeZoom : std::max(zoomToFit((title | first).size()), legibleZoom));
     const QSizeF size = QSizeF(viewport()->size()) / zoom;
 
     QRectF view(m_camera.centre - QPointF(size.width(), size.height()) / 2, size);
@@ -171,9 +173,9 @@ void Canvas::showBeginning(const Cluster& cluster)
     };
     // Each of these gives way to the next.
     include(padded(cluster.rect()));
-    include(padded(cluster.layout->titleRect.translated(cluster.corner)));
+    include(title);
     if (!fitsWhole)
-        include(padded(firstBoxOf(*m_scene.diagram, cluster)).marginsAdded(QMarginsF() + margin));
+        include(first);
     setCamera({view.center(), zoom});
 }
 
@@ -333,7 +335,8 @@ void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
     const bool wholeFits = wholeZoom >= leastZoom;
     const QRectF wanted = padded(wholeFits ? all : focused);
 
-    if (m_camera.zoom >= std::clamp(wholeZoom, smallestRevealZoom, bearableZoom) && visibleRect().contains(wanted)) {
+    const double enoughZoom = std::clamp(elements.empty() ? 0 : wholeZoom, smallestRevealZoom, bearableZoom);
+    if (m_camera.zoom >= enoughZoom && visibleRect().contains(wanted)) {
         m_atStart = false;
         return;
     }

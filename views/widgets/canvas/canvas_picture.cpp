@@ -124,7 +124,10 @@ std::vector<CanvasPicture::ClusterName> CanvasPicture::strayedTitles(const QRect
     for (const ClusterId id : m_renderer.diagram().clusters.ids() | std::views::drop(1)) {
         const Cluster& cluster = m_renderer.diagram().clusters[id];
         const QRectF shown = cluster.rect() & visible;
-        const QRectF title = cluster.layout->titleRect.translated(cluster.corner);
+        QRectF title = cluster.layout->titleRect.translated(cluster.corner);
+        // A stack's buttons stand beside its title, and a label must not hide them.
+        if (cluster.layout->repeat > 1)
+            title.setRight(cluster.rect().right());
         if (!cluster.layout->open || std::min(shown.width(), shown.height()) * zoom < leastStrayedCluster
             || title.intersects(visible))
             continue;
