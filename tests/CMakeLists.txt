@@ -6,6 +6,8 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 scopelens_shared_headers(test_headers "Qt6::Test;Qt6::Widgets" ${SCOPELENS_WIDGET_HEADERS} <QTest>)
 
 scopelens_layer(scopelens_test_support support)
+# It has a main(), which programs with their own must be able to leave out.
+set_source_files_properties(support/suite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(scopelens_test_support PUBLIC scopelens_model Qt6::Test Qt6::Widgets
     PRIVATE ONNX::onnx_proto protobuf::libprotobuf LibArchive::LibArchive)
 target_compile_definitions(scopelens_test_support PRIVATE SCOPELENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

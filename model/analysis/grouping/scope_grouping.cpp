@@ -152,7 +152,7 @@ private:
         }
         std::vector<const Node*> telling = operators;
         std::ranges::stable_sort(telling, std::greater(), [](const Node* node) { return importanceOf(*node); });
-        telling.resize(std::min(telling.size(), mostNamedOperators));
+        telling.erase(std::ranges::next(telling.begin(), mostNamedOperators, telling.end()), telling.end());
         std::string name;
         for (const Node* node : operators) {
             if (std::ranges::count(telling, node) > 0)
