@@ -13,6 +13,7 @@ _scopelens() {
     --captures) words="all traced" ;;
     --expand) words="all 0 1 2 3" ;;
     --trace | --scope | --open | --around | --finding | --title | --member | --ignore) ;;
+    --close | --spread | --unfold | --list | --keep | --focus | --steps | --highlight | --mark | --caption | --crop) ;;
     *)
         if [[ $current == -* ]]; then
             words=$("$1" "${command[@]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]*' | sort -u)

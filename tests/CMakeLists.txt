@@ -40,7 +40,7 @@ add_dependencies(app_tests scopelens)
 
 add_executable(scopelens_screenshots EXCLUDE_FROM_ALL screenshots/main.cpp app/gui/driver.cpp)
 scopelens_defaults(scopelens_screenshots)
-target_link_libraries(scopelens_screenshots PRIVATE scopelens_gui Qt6::Test)
+target_link_libraries(scopelens_screenshots PRIVATE scopelens_gui scopelens_test_support)
 add_dependencies(scopelens_screenshots scopelens)
 
 add_subdirectory(benchmarks)

@@ -1,4 +1,5 @@
 #include "tests/app/gui/driver.h"
+#include "tests/support/large_models.h"
 #include "views/diagram/diagram.h"
 
 #include <QApplication>
@@ -34,6 +35,14 @@ void takeAll(const QDir& folder)
         QApplication::activeModalWidget()->resize(1040, 680); // The offscreen platform's screen is smaller.
         user.choose("Extent", "Around");
         save(*QApplication::activeModalWidget(), folder.filePath("export.png"));
+    }
+    {
+        const QTemporaryDir models;
+        writeModel(decoderModel(32, true), models.filePath("decoder.onnx"));
+        Driver user(models.filePath("decoder.onnx"));
+        user.window().resize(1400, 900);
+        user.press("Ctrl+Home");
+        save(user.window(), folder.filePath("overview.png"));
     }
     {
         Driver user(brokenBranches);

@@ -1,4 +1,5 @@
 #include "tests/support/file_forms.h"
+#include "tests/support/large_models.h"
 #include "tests/support/paths.h"
 #include "tests/support/random_model.h"
 #include "tests/support/suite.h"
@@ -59,6 +60,14 @@ bool holds(const QJsonValue& actual, const char* expected)
         && std::ranges::all_of(fields.keys(), [&](const QString& key) { return actual[key] == fields[key]; });
 }
 
+QString exported(const QString& arguments)
+{
+    const QTemporaryDir folder;
+    QFile picture(folder.filePath("picture.svg"));
+    const Result result = run("export " + arguments + " -o " + picture.fileName());
+    return picture.open(QIODevice::ReadOnly) ? QString::fromUtf8(picture.readAll()) : result.complaints;
+}
+
 class CommandsTest : public QObject {
     Q_OBJECT
 
@@ -89,6 +98,14 @@ private slots:
         add("export ok_loop_basic.txtpb", 2);
         add("export ok_loop_basic.txtpb -o unused.svg --expand some", 2);
         add("export ok_loop_basic.txtpb -o unused.svg --theme blue", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --open no/such/module", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --close main/group[0]", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --keep main:7", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --highlight finding:0", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --focus main:0 --steps -1,1", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --crop 1,2,3", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --crop 0,0,0,0", 2);
+        add("export ok_loop_basic.txtpb -o unused.svg --crop 90000,90000,10,10", 2);
     }
 
     void exitsWithTheRightStatus()
@@ -118,6 +135,47 @@ private slots:
             R"({"scope": "main/0.body", "slot": 1, "name": "w", "defined_in": "main", "levels": 1})"));
         QVERIFY(
             run("inspect ok_loop_basic.txtpb").output.contains("  captures w: an initializer of main, 1 level up\n"));
+    }
+
+    void listsAndDrawsGroupsOnlyWhenAsked()
+    {
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("model.onnx");
+        writeModel(decoderModel(12, false), model);
+        QVERIFY(run("inspect --json " + model)["groups"].isUndefined());
+        const QJsonArray groups = run("inspect --groups --json " + model)["groups"].toArray();
+        const auto stack =
+            std::ranges::find_if(groups, [](const QJsonValue& group) { return group["repeat"].toInt() > 9; });
+        QVERIFY(stack != groups.end());
+        const QString id = (*stack)["id"].toString();
+        const auto isLayer = [&](const QJsonValue& group) { return group["parent"] == id; };
+        QCOMPARE(std::ranges::count_if(groups, isLayer), (*stack)["repeat"].toInt());
+        const QString layer = (*std::ranges::find_if(groups, isLayer))["id"].toString();
+        const auto drawn = [](const QString& kind, const QString& group) {
+            return "class=\"" + kind + "\" data-group=\"" + group + u'"';
+        };
+
+        const QString flat = exported(model);
+        QVERIFY(!flat.contains("data-group"));
+        QCOMPARE(exported(model + " --groups").count("data-op="), flat.count("data-op="));
+        QVERIFY(exported(model + " --groups --close " + id).contains(drawn("closed-group", id)));
+        QVERIFY(exported(model + " --overview --open " + layer).contains(drawn("group", layer)));
+        QVERIFY(exported(model + " --overview").count("data-op=") < flat.count("data-op=") / 10);
+    }
+
+    void drawsAroundSeveralValuesAndNodes()
+    {
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("model.onnx");
+        ModelSpec chain{{.inputs = {{"v0"}}, .outputs = {{"v40"}}}};
+        for (int index = 0; index < 40; ++index)
+            chain.graph.nodes.push_back(
+                {"Neg", {"v" + std::to_string(index)}, {"v" + std::to_string(index + 1)}, "n" + std::to_string(index)});
+        writeModel(chain, model);
+        const QString picture = exported(model + " --around v5 --around n30");
+        for (const int node : {4, 5, 29, 30, 31})
+            QVERIFY(picture.contains(QStringLiteral("data-node=\"%1\"").arg(node)));
+        QVERIFY(!picture.contains("data-node=\"18\""));
     }
 
     void traces()
