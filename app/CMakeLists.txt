@@ -19,6 +19,7 @@ qt_add_resources(scopelens_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/res
 add_executable(scopelens main.cpp)
 scopelens_defaults(scopelens)
 target_link_libraries(scopelens PRIVATE scopelens_cli scopelens_gui)
+scopelens_prefer_optimized_code(scopelens)
 
 add_executable(scopelens-layout helpers/layout_main.cpp)
 scopelens_defaults(scopelens-layout)

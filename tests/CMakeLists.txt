@@ -1,5 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+add_subdirectory(benchmarks)
+
 # Tests wait on the product and not on themselves, so they are compiled for a quick build.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
@@ -43,5 +45,4 @@ scopelens_defaults(scopelens_screenshots)
 target_link_libraries(scopelens_screenshots PRIVATE scopelens_gui scopelens_test_support)
 add_dependencies(scopelens_screenshots scopelens)
 
-add_subdirectory(benchmarks)
 add_subdirectory(fuzz)

@@ -47,6 +47,13 @@ function(scopelens_optimize_lightly target)
     endif()
 endfunction()
 
+# Of each template's instances the linker keeps the first that it meets, so the optimized code must come first.
+function(scopelens_prefer_optimized_code target)
+    foreach(layer IN ITEMS ir onnx model layout diagram)
+        target_sources(${target} PRIVATE $<TARGET_OBJECTS:scopelens_${layer}>)
+    endforeach()
+endfunction()
+
 # A static library of all the sources in the given folders.
 function(scopelens_layer target)
     set(patterns)

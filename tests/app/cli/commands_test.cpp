@@ -147,10 +147,10 @@ private slots:
         const auto stack =
             std::ranges::find_if(groups, [](const QJsonValue& group) { return group["repeat"].toInt() > 9; });
         QVERIFY(stack != groups.end());
-        const QString id = (*stack)["id"].toString();
+        const QString id = stack->toObject()["id"].toString();
         const auto isLayer = [&](const QJsonValue& group) { return group["parent"] == id; };
-        QCOMPARE(std::ranges::count_if(groups, isLayer), (*stack)["repeat"].toInt());
-        const QString layer = (*std::ranges::find_if(groups, isLayer))["id"].toString();
+        QCOMPARE(std::ranges::count_if(groups, isLayer), stack->toObject()["repeat"].toInt());
+        const QString layer = std::ranges::find_if(groups, isLayer)->toObject()["id"].toString();
         const auto drawn = [](const QString& kind, const QString& group) {
             return "class=\"" + kind + "\" data-group=\"" + group + u'"';
         };

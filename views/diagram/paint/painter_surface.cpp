@@ -31,10 +31,10 @@ bool PainterSurface::showsText() const
     return m_scale * textScale() >= leastTextScale;
 }
 
-void PainterSurface::setRough(bool rough)
+void PainterSurface::setFinish(Finish finish)
 {
-    m_rough = rough;
-    m_painter.setRenderHint(QPainter::Antialiasing, !rough);
+    m_finish = finish;
+    m_painter.setRenderHint(QPainter::Antialiasing, finish < Finish::Jagged);
 }
 
 void PainterSurface::setPen(const Ink& ink)
@@ -47,7 +47,7 @@ void PainterSurface::setPen(const Ink& ink)
     // A hairline is drawn many times faster than any other width, and a trace stays visible from afar.
     if (const double pixels = ink.width * m_scale; m_raster && ink.width >= emphasisWidth && pixels < 2)
         pen.setWidthF(2 / m_scale);
-    else if (m_raster && (m_rough || pixels * m_painter.device()->devicePixelRatio() <= 1.25))
+    else if (m_raster && (m_finish != Finish::Smooth || pixels * m_painter.device()->devicePixelRatio() <= 1.25))
         pen.setWidth(0);
     m_painter.setPen(pen);
 }
@@ -86,7 +86,8 @@ void PainterSurface::box(const QRectF& rect, double radius, const Ink& ink)
 void PainterSurface::wire(const QPolygonF& points, Axes axes, const Ink& ink)
 {
     setPen(ink);
-    if (m_rough || m_scale < leastCurveScale || (points.size() == 2 && axes(points[0]).x() == axes(points[1]).x())) {
+    if (m_finish == Finish::Angular || m_scale < leastCurveScale
+        || (points.size() == 2 && axes(points[0]).x() == axes(points[1]).x())) {
         m_painter.drawPolyline(points.translated(origin()));
         return;
     }

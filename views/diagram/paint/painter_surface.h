@@ -8,6 +8,9 @@ class QPainter;
 
 namespace scopelens {
 
+/// How finely wires are drawn. Each is several times faster than the one before.
+enum class Finish : std::uint8_t { Smooth, Thin, Jagged, Angular };
+
 /// Draws with a QPainter, and leaves out what is too small to see at its scale.
 class PainterSurface : public Surface {
 public:
@@ -17,8 +20,7 @@ public:
     PainterSurface(QPainter& painter, const TextMetrics& metrics, const QRectF& visible, double scale);
 
     bool showsText() const;
-    /// Draws wires with corners and jagged edges, which is many times faster.
-    void setRough(bool rough);
+    void setFinish(Finish finish);
 
     void box(const QRectF& rect, double radius, const Ink& ink) override;
     void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
@@ -34,7 +36,7 @@ private:
     QRectF m_reach;
     double m_scale;
     bool m_raster;
-    bool m_rough = false;
+    Finish m_finish = Finish::Smooth;
     std::array<QFont, faceCount> m_fonts;
     std::optional<std::pair<Face, int>> m_font; ///< The painter's, with its size.
     QPainterPath m_path;

@@ -12,6 +12,9 @@ constexpr double smallestCluster = 3;
 constexpr double leastCaptureScale = 0.06;
 constexpr std::size_t mostShapes = 2500;
 constexpr std::size_t mostSmoothWires = 700;
+/// A line that slants across the whole view costs as much as a hundred short ones.
+constexpr std::size_t mostSmoothCrossings = 8;
+constexpr std::size_t mostPassingCrossings = 60;
 /// Strokes, ports and arrowheads reach beyond the rectangles that are indexed.
 constexpr double overhang = 8;
 
@@ -29,20 +32,45 @@ RectIndex::Found findFew(const RectIndex& index, const QRectF& visible, double g
     return found;
 }
 
+/// Many lines that cross the view side by side are a band, and thin ones look the same. Of those that only pass,
+/// a sample will do.
+void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, const std::vector<const Wire*>& wires,
+    const QRectF& visible, bool highlighted)
+{
+    const std::size_t stride = wires.size() / mostPassingCrossings + 1;
+    surface.setFinish(wires.size() <= mostSmoothCrossings ? Finish::Smooth
+            : stride == 1                                 ? Finish::Thin
+                                                          : Finish::Jagged);
+    std::size_t ending = 0;
+    for (std::size_t position = 0; position < wires.size(); ++position) {
+        const Wire& wire = *wires[position];
+        const bool ends = visible.contains(wire.points.front()) || visible.contains(wire.points.back());
+        if (position % stride == 0 || (ends && ++ending <= mostPassingCrossings))
+            renderer.drawWire(surface, wire, highlighted);
+    }
+}
+
 /// Thousands of lines in one view are a solid band, and a sample of them drawn roughly looks the same.
 void paintWires(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
     const std::vector<std::uint32_t>& indices, const QRectF& visible, bool highlighted)
 {
+    const Axes axes = renderer.diagram().axes;
+    const QSizeF room = axes(visible.size());
     const std::size_t stride = indices.size() / mostSmoothWires + 1;
-    surface.setRough(stride > 1);
+    std::vector<const Wire*> crossings;
+    surface.setFinish(stride > 1 ? Finish::Angular : Finish::Smooth);
     for (std::size_t position = 0; position < indices.size(); ++position) {
         const Wire& wire = layout.wires[indices[position]];
-        const QSizeF size = wire.points.boundingRect().size();
-        const bool isLocal = size.width() < visible.width() && size.height() < visible.height();
-        if ((isLocal || position % stride == 0) && renderer.showsWire(wire, highlighted))
+        if (!renderer.showsWire(wire, highlighted))
+            continue;
+        const QSizeF size = axes(wire.points.boundingRect().size());
+        if (size.width() >= room.width())
+            crossings.push_back(&wire);
+        else if (size.height() < room.height() || position % stride == 0)
             renderer.drawWire(surface, wire, highlighted);
     }
-    surface.setRough(false);
+    paintCrossings(surface, renderer, crossings, visible, highlighted);
+    surface.setFinish(Finish::Smooth);
 }
 
 void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
