@@ -4,7 +4,8 @@ target_precompile_headers(scopelens_cli REUSE_FROM core_headers)
 target_compile_definitions(scopelens_cli PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}"
     SCOPELENS_ONNX_VERSION="${ONNX_VERSION}" SCOPELENS_GRAPHVIZ_VERSION="${Graphviz_libgvc_VERSION}")
 # It runs once for a few arguments, and CLI11 takes several times as long to compile when optimised.
-set_source_files_properties(cli/command_line.cpp PROPERTIES
+# Unoptimised, libstdc++ would turn its assertions on, and its slow std::string would replace the fast one everywhere.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS _GLIBCXX_NO_ASSERTIONS
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 scopelens_layer(scopelens_gui gui)

@@ -55,13 +55,17 @@ QStringList exportTo(const std::string& output, const Scene& scene, const Export
 int run(const ExportCommand& command)
 {
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
-    const std::shared_ptr<const ResolvedModel> resolved = openResolved(command.model, groupingFor(command));
-    checkExportPath(resolved->model, QString::fromStdString(command.output));
+    const std::shared_ptr<const Model> model = openModel(command.model);
+    checkExportPath(*model, QString::fromStdString(command.output));
+    const auto inference = std::async(std::launch::async, [model] { return inferTypes(*model); }).share();
+    const auto resolved = std::make_shared<const ResolvedModel>(model, groupingFor(command));
     DiagramBuilder builder(resolved);
 
     // The geometry does not depend on the report, so inference and layout run side by side.
     const auto report = std::async(std::launch::async, reportOn, resolved,
-        ReportOptions{.check = !command.noFindings || namesFinding(command), .guessRoles = !command.noGuess})
+        ReportOptions{.check = !command.noFindings || namesFinding(command),
+            .guessRoles = !command.noGuess,
+            .startedInference = inference})
                             .share();
     const SceneRequest request = requestOf(command, builder, [&] { return std::span(report.get()->findings); });
     const auto diagram = builder.build(request.view, request.options);

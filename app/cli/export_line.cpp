@@ -127,7 +127,7 @@ private:
             return ways;
         }
         if (const ValueId value = valueOf(m_resolved, trace.elements.front())) {
-            const std::string& name = m_resolved.model[value].name;
+            const std::string name(m_resolved.model[value].name);
             if (!name.empty() && !name.starts_with('[') && plainText(name).toStdString() == name) {
                 ways.emplace_back(command).traces = {name};
                 if (command.focus.empty())

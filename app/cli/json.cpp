@@ -7,11 +7,11 @@
 
 namespace scopelens::cli {
 
-QJsonValue jsonText(const std::string& bytes)
+QJsonValue jsonText(std::string_view bytes)
 {
     if (bytes.empty())
         return {};
-    const QString text = QString::fromStdString(bytes);
+    const QString text = QString::fromUtf8(bytes.data(), std::ssize(bytes));
     return text.toStdString() == bytes ? text : plainText(bytes);
 }
 

@@ -15,7 +15,7 @@ struct Read;
 namespace scopelens::cli {
 
 /// The text as it is; where it is not UTF-8, with \xNN for the stray bytes. Null where it is empty.
-QJsonValue jsonText(const std::string& bytes);
+QJsonValue jsonText(std::string_view bytes);
 
 /// The parts of a model as the commands' JSON has them.
 class ModelJson {

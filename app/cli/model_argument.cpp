@@ -5,10 +5,14 @@
 
 namespace scopelens::cli {
 
+std::shared_ptr<const Model> openModel(const ModelArgument& file)
+{
+    return readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)});
+}
+
 std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file, Grouping grouping)
 {
-    return std::make_shared<ResolvedModel>(
-        readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)}), grouping);
+    return std::make_shared<ResolvedModel>(openModel(file), grouping);
 }
 
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options)

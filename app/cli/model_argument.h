@@ -13,7 +13,8 @@ struct ModelArgument {
     std::string member;
 };
 
-/// Throws ReadError.
+/// Both throw ReadError.
+std::shared_ptr<const Model> openModel(const ModelArgument& file);
 std::shared_ptr<const ResolvedModel> openResolved(
     const ModelArgument& file, Grouping grouping = Grouping::PartitionsOnly);
 /// Makes the report, and prints its notices on standard error.

@@ -1,10 +1,11 @@
 #include "model/analysis/names.h"
 
 #include "model/ir/model.h"
+#include "model/support/name_map.h"
 
 #include <climits>
 #include <numeric>
-#include <unordered_map>
+#include <utility>
 
 namespace scopelens {
 namespace {
@@ -41,11 +42,9 @@ template <class Visit> void forEachDefinition(const Model& model, const Scope& s
 class Resolver {
 public:
     Resolver(const Model& model, Names& names)
-        : m_model(model), m_names(names), m_entryOf(model.values.size()), m_nextLater(model.values.size()),
-          m_lastCapturedBy(model.values.size())
-    {
-        m_entries.reserve(model.values.size());
-    }
+        : m_model(model), m_names(names), m_entries(model.values.size()), m_entryOf(model.values.size()),
+          m_nextLater(model.values.size()), m_lastCapturedBy(model.values.size())
+    {}
 
     void resolve(ScopeId id)
     {
@@ -104,13 +103,12 @@ private:
             m_names.m_hidden[value] = std::exchange(entry.visible, value);
     }
 
-    void addRead(const std::string& name, ScopeId scope, NodeId node, std::size_t slot)
+    void addRead(std::string_view name, ScopeId scope, NodeId node, std::size_t slot)
     {
         Read read{.scope = scope, .node = node, .slot = static_cast<int>(slot), .omitted = name.empty()};
-        if (const auto found = m_entries.find(name); found != m_entries.end() && !read.omitted) {
-            const Entry& entry = found->second;
-            read.value = entry.visible ? entry.visible : entry.later;
-            read.late = read.value && !entry.visible;
+        if (const Entry* entry = m_entries.find(name); entry && !read.omitted) {
+            read.value = entry->visible ? entry->visible : entry->later;
+            read.late = read.value && !entry->visible;
         }
         if (read.value) {
             read.levels = m_model[scope].depth - m_model[m_model[read.value].scope].depth;
@@ -134,7 +132,7 @@ private:
 
     const Model& m_model;
     Names& m_names;
-    std::unordered_map<std::string_view, Entry> m_entries;
+    NameMap<Entry> m_entries;
     Table<ValueId, Entry*> m_entryOf;
     Table<ValueId, ValueId> m_nextLater;
     Table<ValueId, ScopeId> m_lastCapturedBy;
@@ -182,7 +180,7 @@ ReadId Names::firstReadWithin(ScopeId scope, ValueId value) const
     return within.empty() ? ReadId() : within.front();
 }
 
-const std::string& nameRead(const Model& model, const Read& read)
+std::string_view nameRead(const Model& model, const Read& read)
 {
     const auto slot = static_cast<std::size_t>(read.slot);
     return read.node ? model[read.node].inputs[slot] : model[read.scope].outputs[slot].name;

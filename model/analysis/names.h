@@ -62,7 +62,7 @@ private:
     std::vector<std::uint32_t> m_readsStart;
 };
 
-const std::string& nameRead(const Model& model, const Read& read);
+std::string_view nameRead(const Model& model, const Read& read);
 /// What a name would mean to a reader at the end of `scope`; none where it would not resolve.
 ValueId meaningIn(const Model& model, ScopeId scope, std::string_view name);
 /// With those of the scopes inside it.

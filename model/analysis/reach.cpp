@@ -194,7 +194,9 @@ ElementSet reachOf(const ResolvedModel& resolved, const Element& element, bool u
     using Values = std::vector<ValueId>;
     const Values values =
         std::visit(Overloaded{[](auto) { return Values(); }, [](ValueId value) { return Values{value}; },
-                       [&](NodeId node) { return resolved.model[node].outputs; },
+                       [&](NodeId node) {
+                           return Values(resolved.model[node].outputs.begin(), resolved.model[node].outputs.end());
+                       },
                        [&](ReadId read) { return Values{resolved.names[read].value}; }},
             element);
     return Flow(resolved, !upstream).from(values);

@@ -29,7 +29,7 @@ bool couldBeOneBuffer(const Type& left, const Type& right)
         && (!left.shape || !right.shape || left.shape->size() == right.shape->size());
 }
 
-Placeholder* find(FunctionRoles& function, const std::string& name)
+Placeholder* find(FunctionRoles& function, std::string_view name)
 {
     const auto found = function.indexByName.find(name);
     return found == function.indexByName.end() ? nullptr : &function.placeholders[found->second];
@@ -121,13 +121,13 @@ private:
         return scope == m_model[value].scope;
     }
 
-    Placeholder& entryFor(FunctionRoles& function, const std::string& name, ValueId id) const
+    Placeholder& entryFor(FunctionRoles& function, std::string_view name, ValueId id) const
     {
         const auto [entry, isNew] = function.indexByName.try_emplace(name, function.placeholders.size());
         if (!isNew)
             return function.placeholders[entry->second];
         Placeholder& placeholder = function.placeholders.emplace_back(
-            Placeholder{.name = name, .value = id, .reason = QStringLiteral("never read")});
+            Placeholder{.name = std::string(name), .value = id, .reason = QStringLiteral("never read")});
         if (!id)
             return placeholder;
 
@@ -166,7 +166,7 @@ private:
                                                    : QStringLiteral("captured, and only read"));
     }
 
-    Placeholder* addOutgoing(FunctionRoles& function, const std::string& name, ValueId value) const
+    Placeholder* addOutgoing(FunctionRoles& function, std::string_view name, ValueId value) const
     {
         if (name.empty())
             return nullptr;
@@ -249,8 +249,9 @@ private:
             // The algorithm runs together with main, so a read there counts too.
             if (binding.update)
                 addIncoming(function, binding.initializer, !m_names.readsOf(binding.initializer).empty());
-            Placeholder* output =
-                binding.source ? addOutgoing(function, binding.output, m_names[binding.source].value) : nullptr;
+            Placeholder* output = binding.source
+                ? addOutgoing(function, nameRead(m_model, m_names[binding.source]), m_names[binding.source].value)
+                : nullptr;
             if (output && binding.update)
                 pair(function, binding.initializer, binding.source, Basis::Declared, "updated by training");
             else if (output)
@@ -339,7 +340,7 @@ FunctionRoles rolesOfGroup(const ResolvedModel& resolved, const Types& types, co
         if (isConstant(model, value)
             || !function.indexByName.try_emplace(model[value].name, function.placeholders.size()).second)
             return;
-        function.placeholders.push_back({.name = model[value].name,
+        function.placeholders.push_back({.name = std::string(model[value].name),
             .value = value,
             .role = incoming ? Role::Input : Role::Output,
             .reason = incoming ? QStringLiteral("only read") : QStringLiteral("only written"),

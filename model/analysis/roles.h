@@ -49,9 +49,9 @@ struct FunctionRoles {
     ScopeId scope;
     GroupId group;
     std::vector<Placeholder> placeholders;
-    std::unordered_map<std::string, std::size_t> indexByName;
+    std::unordered_map<std::string_view, std::size_t> indexByName; ///< Its keys are the model's strings.
 
-    const Placeholder* find(const std::string& name) const
+    const Placeholder* find(std::string_view name) const
     {
         const auto found = indexByName.find(name);
         return found == indexByName.end() ? nullptr : &placeholders[found->second];

@@ -2,6 +2,7 @@
 
 #include "model/analysis/glow.h"
 #include "model/analysis/resolved_model.h"
+#include "model/onnx/inference/inference.h"
 
 #include <algorithm>
 #include <array>
@@ -49,25 +50,6 @@ bool fillIn(Type& type, const Type& more)
     return added;
 }
 
-/// ONNX cannot infer Glow's own operators, but they carry their types as attributes.
-void addGlowTypes(const ResolvedModel& resolved, Types& types)
-{
-    const Model& model = resolved.model;
-    for (const NodeId id : model.nodes.ids()) {
-        const Node& node = model[id];
-        for (const ValueId value : node.outputs) {
-            if (!value || types[value].type.known())
-                continue;
-            if (Type type = glow::resultType(node, model[value].slot); type.known()) {
-                types[value] = {std::move(type), TypeOrigin::Declared};
-            } else if (node.is("Identity") && !node.inputs.empty()) {
-                if (const ValueId saved = resolved.names[resolved.names.input(id, 0)].value)
-                    refineType(types[value], types[saved].type);
-            }
-        }
-    }
-}
-
 } // namespace
 
 const char* typeOriginName(TypeOrigin origin)
@@ -76,28 +58,58 @@ const char* typeOriginName(TypeOrigin origin)
     return names.at(static_cast<std::size_t>(origin));
 }
 
-Types declaredTypes(const ResolvedModel& resolved)
+Types::Types(const ResolvedModel& resolved) : m_entries(resolved.model.values.size(), {&m_owned->emplace_back()})
 {
     const Model& model = resolved.model;
-    Types types(model.values.size());
     for (const ValueId id : model.values.ids()) {
         const Value& value = model[id];
         if (value.tensor && !value.node && (value.kind != ValueKind::Input || !value.declared.known()))
-            types[id] = {model[value.tensor].type, TypeOrigin::Initializer};
+            m_entries[id] = {&model[value.tensor].type, TypeOrigin::Initializer};
         else if (value.declared.known())
-            types[id] = {value.declared, TypeOrigin::Declared};
+            m_entries[id] = {&value.declared, TypeOrigin::Declared};
         if (value.tensor && value.node)
-            refineType(types[id], model[value.tensor].type);
+            refine(id, model[value.tensor].type);
     }
     if (glow::wrote(model))
-        addGlowTypes(resolved, types);
-    return types;
+        addGlowTypes(resolved);
 }
 
-void refineType(ValueType& known, const Type& inferred)
+/// ONNX cannot infer Glow's own operators, but they carry their types as attributes.
+void Types::addGlowTypes(const ResolvedModel& resolved)
 {
-    if (!contradicts(known.type, inferred) && fillIn(known.type, inferred))
-        known.origin = TypeOrigin::Inferred;
+    const Model& model = resolved.model;
+    for (const NodeId id : model.nodes.ids()) {
+        const Node& node = model[id];
+        for (const ValueId value : node.outputs) {
+            if (!value || m_entries[value].type->known())
+                continue;
+            if (Type type = glow::resultType(node, model[value].slot); type.known()) {
+                m_entries[value] = {&m_owned->emplace_back(std::move(type)), TypeOrigin::Declared};
+            } else if (node.is("Identity") && !node.inputs.empty()) {
+                if (const ValueId saved = resolved.names[resolved.names.input(id, 0)].value)
+                    refine(value, *m_entries[saved].type);
+            }
+        }
+    }
+}
+
+void Types::refine(const Inference& inference)
+{
+    const std::size_t first = m_owned->size();
+    m_owned->insert(m_owned->end(), inference.types.begin(), inference.types.end());
+    for (const ValueId value : inference.index.ids())
+        refine(value, (*m_owned)[first + inference.index[value]]);
+}
+
+void Types::refine(ValueId value, const Type& more)
+{
+    Entry& entry = m_entries[value];
+    if (*entry.type == more || contradicts(*entry.type, more))
+        return;
+    if (!entry.type->known())
+        entry = {&more, TypeOrigin::Inferred};
+    else if (Type both = *entry.type; fillIn(both, more))
+        entry = {&m_owned->emplace_back(std::move(both)), TypeOrigin::Inferred};
 }
 
 ElementType elementOf(const Type& type)

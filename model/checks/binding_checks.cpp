@@ -104,7 +104,7 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
             typed.insert(info.name);
     }
     for (const ValueId value : checker.names.captures(body)) {
-        const std::string& name = checker.model[value].name;
+        const std::string_view name = checker.model[value].name;
         if (typed.contains(name))
             continue;
         const ReadId read = checker.names.firstReadWithin(body, value);

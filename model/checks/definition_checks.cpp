@@ -2,8 +2,7 @@
 #include "model/analysis/bindings.h"
 #include "model/analysis/glow.h"
 #include "model/checks/checker.h"
-
-#include <unordered_map>
+#include "model/support/name_map.h"
 
 namespace scopelens {
 namespace {
@@ -112,17 +111,19 @@ void checkBodyBorder(Checker& checker, ScopeId id)
 
 void checkNodeNames(Checker& checker, const Scope& scope)
 {
-    std::unordered_map<std::string_view, NodeId> byName(scope.nodes.size());
+    NameMap<NodeId> byName(scope.nodes.size());
     for (const NodeId id : scope.nodes) {
         const Node& node = checker.model[id];
-        if (const auto [entry, isNew] = byName.emplace(node.name, id); !isNew && !node.name.empty()) {
-            const Node& first = checker.model[entry->second];
+        if (NodeId& firstId = byName[node.name]; !firstId) {
+            firstId = id;
+        } else if (!node.name.empty()) {
+            const Node& first = checker.model[firstId];
             checker.add(code::duplicateNodeName, checker.at(id, node.name),
                 QStringLiteral("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
                     .arg(checker.text(node.scope), ticked(node.name), QString::number(first.position),
                         plainText(first.opType), QString::number(node.position), plainText(node.opType)),
                 "Rename one of them, or leave its name empty. Nothing refers to a node by its name.",
-                {checker.at(entry->second, node.name)});
+                {checker.at(firstId, node.name)});
         }
     }
 }

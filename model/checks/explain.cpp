@@ -21,9 +21,9 @@ constexpr int hasTheKind = 16;
 constexpr int isTheVeryNode = 8;
 constexpr int mostForSurroundings = 7;
 
-QString keyOf(const std::string& name)
+QString keyOf(std::string_view name)
 {
-    return squeezed(QString::fromStdString(name));
+    return squeezed(QString::fromUtf8(name.data(), std::ssize(name)));
 }
 
 /// Ranks the findings and the places of a model against one message.
@@ -72,7 +72,7 @@ public:
         if (!m_message.nodes.empty() && !m_scored.empty())
             return;
         for (const ValueId value : m_model.values.ids()) {
-            const std::string& name = m_model[value].name;
+            const std::string_view name = m_model[value].name;
             if (isValue(name) || isQuoted(name))
                 add({placeOf(m_resolved, value), {}, traceText(m_resolved, value) + u'.'}, 0);
         }
@@ -105,8 +105,8 @@ private:
         return longest.isEmpty() ? text : longest;
     }
 
-    bool isValue(const std::string& name) const { return !m_value.isEmpty() && keyOf(name) == m_value; }
-    bool isQuoted(const std::string& name) const
+    bool isValue(std::string_view name) const { return !m_value.isEmpty() && keyOf(name) == m_value; }
+    bool isQuoted(std::string_view name) const
     {
         return !m_message.quoted.isEmpty() && !name.empty() && m_message.quoted.contains(keyOf(name));
     }
@@ -116,7 +116,7 @@ private:
     {
         const FunctionId function = m_model[place.scope].function;
         return function && std::ranges::any_of(m_model[function].calls, [&](NodeId call) {
-            return std::ranges::any_of(m_model[call].inputs, [&](const std::string& name) { return isValue(name); })
+            return std::ranges::any_of(m_model[call].inputs, [&](std::string_view name) { return isValue(name); })
                 || std::ranges::any_of(
                     m_model[call].outputs, [&](ValueId value) { return value && isValue(m_model[value].name); });
         });
@@ -160,7 +160,7 @@ private:
             std::ranges::count(m_message.codes, &code::unknownFunction) > 0 && isValue(node.opType);
         if (mention == m_message.nodes.end() && !isQuoted(node.name) && !isTheOperator)
             return;
-        const auto input = std::ranges::find_if(node.inputs, [&](const std::string& name) { return isValue(name); });
+        const auto input = std::ranges::find_if(node.inputs, [&](std::string_view name) { return isValue(name); });
         const int score = (isCulprit(id) ? namesTheCulprit : 0) + surroundingsOf(placeOf(m_resolved, id));
         if (input != node.inputs.end()) {
             const ReadId read = m_resolved.names.input(id, input - node.inputs.begin());

@@ -75,7 +75,7 @@ NameIndex::NameIndex(const Model& model) : m_model(model)
     std::ranges::stable_sort(
         m_byName, {}, [&](ValueId value) { return std::tie(model[value].name, model[value].scope); });
     for (const ValueId value : m_byName) {
-        const std::string& name = model[value].name;
+        const std::string_view name = model[value].name;
         if (m_forwards.empty() || m_forwards.back().name != name) {
             m_forwards.push_back({lowered(name), name});
             m_backwards.push_back({reversed(lowered(name)), name});
@@ -140,7 +140,7 @@ ValueId NameIndex::visibleTo(const Read& read, std::string_view name) const
 
 std::vector<NameIndex::Suggestion> NameIndex::suggestionsFor(const Read& read) const
 {
-    const std::string& name = nameRead(m_model, read);
+    const std::string_view name = nameRead(m_model, read);
     std::vector<Suggestion> suggestions;
     for (const std::string_view candidate : candidatesFor(name)) {
         const bool renamed = !candidate.empty() && differByAffix(name, candidate);

@@ -92,7 +92,7 @@ void reportCycle(Checker& checker, const Dependencies& dependencies, ReadId clos
         }
         producer = consumer;
     }
-    const std::string& name = nameRead(checker.model, checker.names[closing]);
+    const std::string_view name = nameRead(checker.model, checker.names[closing]);
     checker.add(code::cycle, checker.at(holder, name),
         QStringLiteral("%1 needs its own result, so no order of the nodes can work: %2 → %3.")
             .arg(checker.located(holder), checker.text(holder), steps.join(QStringLiteral(" → "))),

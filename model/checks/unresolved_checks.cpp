@@ -125,7 +125,7 @@ void checkUnresolvedReads(Checker& checker)
     for (const ReadId id : checker.names.reads().ids()) {
         if (!checker.names[id].unresolved())
             continue;
-        const std::string& name = nameRead(checker.model, checker.names[id]);
+        const std::string_view name = nameRead(checker.model, checker.names[id]);
         if (!index)
             index.emplace(checker.model);
         if (const auto node = glow::nodeOfNumberedResult(checker.model, name); !index->definitionsOf(node).empty())

@@ -6,12 +6,14 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 // Every string here holds the file's bytes, which need not be UTF-8. Show them through plainText().
+// Those of nodes and values are views, which last as long as the model.
 namespace scopelens {
 
 struct Property {
@@ -29,14 +31,14 @@ enum class ValueKind : std::uint8_t { Input, Initializer, SparseInitializer, Nod
 
 /// One definition of a name. An input with an initializer is one Value, of kind Input, with a tensor.
 struct Value {
-    std::string name;
+    std::string_view name;
     ScopeId scope;
     ValueKind kind = ValueKind::NodeOutput;
     NodeId node;     ///< The producer of a node output.
     int slot = 0;    ///< Among the scope's inputs or initializers, or the node's outputs.
     TensorId tensor; ///< An initializer, an input's default, or the tensor of a Constant node.
     Type declared;   ///< By the input, or else by an output or value_info of the same scope.
-    std::string doc;
+    std::string_view doc;
 };
 
 /// A graph output or a value_info: it mentions a name and defines nothing.
@@ -65,18 +67,18 @@ struct Attribute {
 };
 
 struct Node {
-    std::string name;
-    std::string opType;
-    std::string domain; ///< Empty for the default domain.
-    std::string overload;
+    std::string_view name;
+    std::string_view opType;
+    std::string_view domain; ///< Empty for the default domain.
+    std::string_view overload;
     ScopeId scope;
-    int position = 0;                ///< In its scope, in file order.
-    std::vector<std::string> inputs; ///< An empty name is an omitted slot.
-    std::vector<ValueId> outputs;    ///< None for an omitted slot.
+    int position = 0;                         ///< In its scope, in file order.
+    std::span<const std::string_view> inputs; ///< An empty name is an omitted slot.
+    std::span<const ValueId> outputs;         ///< None for an omitted slot.
     std::vector<Attribute> attributes;
     std::vector<ScopeId> bodies; ///< The graphs of all its attributes, in file order.
     FunctionId callee;           ///< The model-local function with this domain, type and overload.
-    std::string doc;
+    std::string_view doc;
     Properties metadata;
 
     bool is(std::string_view standardOp) const { return domain.empty() && opType == standardOp; }

@@ -3,8 +3,11 @@
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/refusal.h"
+#include "model/onnx/source.h"
+#include "model/onnx/split_model.h"
 #include "model/onnx/tensors/tensor_table.h"
 #include "model/onnx/wire.h"
+#include "model/support/name_map.h"
 
 #include <map>
 #include <tuple>
@@ -27,7 +30,7 @@ template <class Field, class Convert> auto mapped(const Field& field, Convert co
 
 OpsetImport toOpset(const onnx::OperatorSetIdProto& opset)
 {
-    return {toDomain(opset.domain()), opset.version()};
+    return {std::string(toDomain(opset.domain())), opset.version()};
 }
 
 ValueInfo toValueInfo(const onnx::ValueInfoProto& info)
@@ -68,17 +71,24 @@ bool isList(AttributeProto::AttributeType type)
         || type == AttributeProto::TYPE_PROTOS;
 }
 
+void parseOrRefuse(std::string_view bytes, google::protobuf::MessageLite& message)
+{
+    if (!parseMessage(bytes, message))
+        throw Refusal("The model is damaged, or a type in it is nested too deeply. Download or export it again.");
+}
+
 /// The tables grow while a scope's contents are added, so nothing here keeps a reference across such a call.
 class Converter {
 public:
-    Converter(const Skim& skim, Model& model, std::string& synthesized, const Progress& progress)
-        : m_model(model), m_tensors(model, skim.spans, synthesized), m_progress(progress), m_nodeCount(skim.nodes)
+    Converter(const Skim& skim, Model& model, ModelSource& source, const Progress& progress)
+        : m_model(model), m_memory(&source.memory), m_tensors(model, skim.spans, source.synthesized),
+          m_progress(progress), m_nodeCount(skim.nodes)
     {
         m_model.nodes.reserve(skim.nodes);
         m_model.values.reserve(skim.values);
     }
 
-    void run(const onnx::ModelProto& proto)
+    void run(const onnx::ModelProto& proto, std::span<const std::string_view> mainNodes)
     {
         m_model.irVersion = proto.ir_version();
         m_model.producer = proto.producer_name();
@@ -89,7 +99,7 @@ public:
         m_model.opsets = mapped(proto.opset_import(), toOpset);
         m_model.metadata = toProperties(proto.metadata_props());
 
-        addGraph(proto.graph(), {});
+        addMainNodes(mainNodes, addScopeOf(proto.graph(), {}));
         for (const auto& training : proto.training_info())
             addTraining(training);
         for (const auto& function : proto.functions())
@@ -99,6 +109,17 @@ public:
     }
 
 private:
+    /// A copy that lasts as long as the model.
+    template <class Items, class Item = typename Items::value_type> std::span<const Item> keptItems(const Items& items)
+    {
+        if (items.empty())
+            return {};
+        Item* copy = m_memory.allocate_object<Item>(items.size());
+        return {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
+    }
+
+    std::string_view kept(std::string_view text) { return {keptItems(text).data(), text.size()}; }
+
     ScopeId addScope(Scope scope)
     {
         const ScopeId parent = scope.parent;
@@ -115,15 +136,23 @@ private:
     void addInput(ScopeId scope, ValueInfo info)
     {
         auto& inputs = m_model.scopes[scope].inputs;
-        inputs.push_back(m_model.values.add({.name = std::move(info.name),
+        inputs.push_back(m_model.values.add({.name = kept(info.name),
             .scope = scope,
             .kind = ValueKind::Input,
             .slot = static_cast<int>(inputs.size()),
             .declared = std::move(info.type),
-            .doc = std::move(info.doc)}));
+            .doc = kept(info.doc)}));
     }
 
     ScopeId addGraph(const onnx::GraphProto& graph, Scope scope)
+    {
+        const ScopeId id = addScopeOf(graph, std::move(scope));
+        addNodes(graph.node(), id);
+        return id;
+    }
+
+    /// All of the graph but its nodes.
+    ScopeId addScopeOf(const onnx::GraphProto& graph, Scope scope)
     {
         scope.name = graph.name();
         scope.doc = graph.doc_string();
@@ -134,7 +163,6 @@ private:
         for (const auto& input : graph.input())
             addInput(id, toValueInfo(input));
         addInitializers(graph, id);
-        addNodes(graph.node(), id);
         return id;
     }
 
@@ -154,12 +182,12 @@ private:
                 scope.initializers.push_back(input->second);
                 return;
             }
-            scope.initializers.push_back(m_model.values.add({.name = named.name(),
+            scope.initializers.push_back(m_model.values.add({.name = kept(named.name()),
                 .scope = id,
                 .kind = kind,
                 .slot = static_cast<int>(scope.initializers.size()),
                 .tensor = tensor,
-                .doc = named.doc_string()}));
+                .doc = kept(named.doc_string())}));
         };
         for (const auto& tensor : graph.initializer())
             add(tensor, m_tensors.add(tensor), ValueKind::Initializer);
@@ -170,33 +198,59 @@ private:
     void addNodes(const Repeated<onnx::NodeProto>& nodes, ScopeId scope)
     {
         m_model.scopes[scope].nodes.reserve(static_cast<std::size_t>(nodes.size()));
-        for (const auto& node : nodes)
-            addNode(node, scope);
+        const auto keep = [this](const std::string& name) { return kept(name); };
+        for (const auto& node : nodes) {
+            addNode({.name = kept(node.name()),
+                        .opType = kept(node.op_type()),
+                        .domain = kept(node.domain()),
+                        .overload = kept(overloadOf(node)),
+                        .doc = kept(node.doc_string()),
+                        .inputs = mapped(node.input(), keep),
+                        .outputs = mapped(node.output(), keep)},
+                node, scope);
+        }
         declareTypes(m_model[scope]);
     }
 
-    void addNode(const onnx::NodeProto& proto, ScopeId scope)
+    void addMainNodes(std::span<const std::string_view> nodes, ScopeId scope)
+    {
+        m_model.scopes[scope].nodes.reserve(nodes.size());
+        NodeText text;
+        onnx::NodeProto proto;
+        for (const std::string_view bytes : nodes) {
+            text.read(bytes);
+            if (text.hasOtherFields)
+                parseOrRefuse(bytes, proto);
+            addNode(text, text.hasOtherFields ? proto : onnx::NodeProto::default_instance(), scope);
+        }
+        declareTypes(m_model[scope]);
+    }
+
+    /// `proto` gives the attributes and the metadata.
+    void addNode(const NodeText& text, const onnx::NodeProto& proto, ScopeId scope)
     {
         const NodeId id = m_model.nodes.add({});
         if (id.index() % 4096 == 0)
             m_progress.report(id.index() / static_cast<double>(m_nodeCount));
-        Node node{.name = proto.name(),
-            .opType = proto.op_type(),
-            .domain = toDomain(proto.domain()),
-            .overload = overloadOf(proto),
+        Node node{.name = text.name,
+            .opType = text.opType,
+            .domain = toDomain(text.domain),
+            .overload = text.overload,
             .scope = scope,
             .position = static_cast<int>(m_model[scope].nodes.size()),
-            .inputs = {proto.input().begin(), proto.input().end()},
-            .doc = proto.doc_string(),
+            .inputs = keptItems(text.inputs),
+            .doc = text.doc,
             .metadata = metadataOf(proto)};
         m_model.scopes[scope].nodes.push_back(id);
 
-        int slot = -1;
-        node.outputs = mapped(proto.output(), [&](const std::string& name) {
-            ++slot;
-            return name.empty() ? ValueId()
-                                : m_model.values.add({.name = name, .scope = scope, .node = id, .slot = slot});
-        });
+        m_outputs.clear();
+        for (const std::string_view name : text.outputs) {
+            const int slot = static_cast<int>(m_outputs.size());
+            m_outputs.push_back(name.empty()
+                    ? ValueId()
+                    : m_model.values.add({.name = name, .scope = scope, .node = id, .slot = slot}));
+        }
+        node.outputs = keptItems(m_outputs);
         node.attributes = mapped(
             proto.attribute(), [&](const AttributeProto& attribute) { return toAttribute(attribute, scope, id); });
         for (const Attribute& attribute : node.attributes) {
@@ -272,23 +326,23 @@ private:
 
     void declareTypes(const Scope& scope)
     {
-        std::unordered_map<std::string_view, const ValueInfo*> infos(scope.outputs.size() + scope.valueInfos.size());
+        NameMap<const ValueInfo*> infos(scope.outputs.size() + scope.valueInfos.size());
         for (const auto* list : {&scope.outputs, &scope.valueInfos}) {
             for (const ValueInfo& info : *list) {
                 if (auto& known = infos[info.name]; !known || !known->type.known())
                     known = &info;
             }
         }
-        const auto declare = [&](const std::vector<ValueId>& ids) {
+        const auto declare = [&](std::span<const ValueId> ids) {
             for (const ValueId id : ids) {
-                const auto info = id ? infos.find(m_model[id].name) : infos.end();
-                if (info == infos.end())
+                const auto* info = id ? infos.find(m_model[id].name) : nullptr;
+                if (!info)
                     continue;
                 Value& value = m_model.values[id];
                 if (!value.declared.known())
-                    value.declared = info->second->type;
+                    value.declared = (*info)->type;
                 if (value.doc.empty())
-                    value.doc = info->second->doc;
+                    value.doc = kept((*info)->doc);
             }
         };
         declare(scope.inputs);
@@ -321,7 +375,7 @@ private:
             .valueInfos = mapped(valueInfosOf(proto), toValueInfo),
             .doc = proto.doc_string(),
             .metadata = metadataOf(proto)};
-        Function function{.domain = toDomain(proto.domain()),
+        Function function{.domain = std::string(toDomain(proto.domain())),
             .name = proto.name(),
             .overload = overloadOf(proto),
             .body = addScope(std::move(scope)),
@@ -351,22 +405,24 @@ private:
     }
 
     Model& m_model;
+    std::pmr::polymorphic_allocator<> m_memory;
     TensorTable m_tensors;
     const Progress& m_progress;
     std::size_t m_nodeCount;
+    std::vector<ValueId> m_outputs; ///< Of the node that is being added.
 };
 
 } // namespace
 
-void convert(const Skim& skim, Model& model, std::string& synthesized, const Progress& progress)
+void convert(const Skim& skim, Model& model, ModelSource& source, const Progress& progress)
 {
     google::protobuf::ArenaOptions options;
     options.max_block_size = 1 << 20;
     google::protobuf::Arena arena(options);
     auto* proto = onnx::ModelProto::default_instance().New(&arena);
-    if (!parseMessage(skim.slim, *proto))
-        throw Refusal("The model is damaged, or a type in it is nested too deeply. Download or export it again.");
-    Converter(skim, model, synthesized, progress).run(*proto);
+    const SplitModel split(source.slim);
+    parseOrRefuse(split.rest, *proto);
+    Converter(skim, model, source, progress).run(*proto, split.mainNodes);
 }
 
 } // namespace scopelens

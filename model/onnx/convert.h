@@ -5,7 +5,7 @@
 
 namespace scopelens {
 
-/// Parses the slim bytes and fills `model` from them. Throws Refusal and Cancelled.
-void convert(const Skim& skim, Model& model, std::string& synthesized, const Progress& progress);
+/// Parses the source's slim bytes and fills `model` from them. Throws Refusal and Cancelled.
+void convert(const Skim& skim, Model& model, ModelSource& source, const Progress& progress);
 
 } // namespace scopelens

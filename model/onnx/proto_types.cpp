@@ -95,9 +95,9 @@ std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor)
     return located ? std::optional(data) : std::nullopt;
 }
 
-std::string toDomain(const std::string& domain)
+std::string_view toDomain(std::string_view domain)
 {
-    return domain == "ai.onnx" ? std::string() : domain;
+    return domain == "ai.onnx" ? std::string_view() : domain;
 }
 
 } // namespace scopelens

@@ -14,6 +14,6 @@ Type toType(const onnx::SparseTensorProto& tensor);
 std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor);
 
 /// Empty for the default domain, however the file spells it.
-std::string toDomain(const std::string& domain);
+std::string_view toDomain(std::string_view domain);
 
 } // namespace scopelens

@@ -81,11 +81,11 @@ template <class Open> std::shared_ptr<const Model> read(const QString& path, con
         source->folder = QFileInfo(path).absolutePath();
         const Root root = unpack(*source, path, options, model->notices);
         Skim skimmed = skimOrRefuse(*source->bytes, root, stage(options.progress, 0, 0.3));
-        convert(skimmed, *model, source->synthesized, stage(options.progress, 0.6, 1));
+        source->slim = std::move(skimmed.slim);
+        convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
         if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
             throw Refusal("The model has no graph, so it is probably truncated. Download or export it again.");
         addNotices(*model, root);
-        source->slim = std::move(skimmed.slim);
         model->path = path.toStdString();
         model->member = source->member.toStdString();
         model->source = std::move(source);

@@ -5,6 +5,7 @@
 #include <QString>
 
 #include <memory>
+#include <memory_resource>
 #include <string>
 
 namespace scopelens {
@@ -15,6 +16,8 @@ struct ModelSource {
     /// A serialized ModelProto without the large payloads; a tensor that lost its own is marked as external.
     /// Parse it with parseMessage(), which allows deep nesting.
     std::string slim;
+    /// Holds whatever the model's views point to, other than `slim`.
+    std::pmr::monotonic_buffer_resource memory;
     /// The binary form that TensorRef::offset points into.
     std::shared_ptr<const ByteSource> bytes;
     /// The same for tensors that are TensorRef::synthesized.

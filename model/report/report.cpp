@@ -10,13 +10,13 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
     auto report = std::make_shared<Report>(Report{.resolved = std::move(resolved)});
     for (const std::string& notice : report->model().notices)
         report->notices.append(plainText(notice));
-    report->types = declaredTypes(*report->resolved);
+    report->types = Types(*report->resolved);
     std::optional<Inference> inference;
     if (options.infer) {
-        inference = inferTypes(report->model(), options.inference, options.progress);
+        inference = options.startedInference.valid() ? options.startedInference.get()
+                                                     : inferTypes(report->model(), options.inference, options.progress);
         report->notices += inference->notices;
-        for (const ValueId value : report->model().values.ids())
-            refineType(report->types[value], (*inference)[value]);
+        report->types.refine(*inference);
     }
     options.progress.checkpoint();
     report->roles = findRoles(*report->resolved, report->types, options.guessRoles);

@@ -9,6 +9,7 @@
 
 #include <QStringList>
 
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct ReportOptions {
     bool guessRoles = true;
     Progress progress;
     InferenceOptions inference;
+    /// Inference needs no names, so a caller may start it before these are resolved.
+    std::shared_future<Inference> startedInference;
 };
 
 /// Throws only Cancelled.

@@ -12,6 +12,8 @@ namespace scopelens {
 namespace {
 
 constexpr int cancelPollMilliseconds = 10;
+/// QProcess copies what it is given, so a large request goes in pieces.
+constexpr std::size_t pieceBytes = 1 << 20;
 
 QString locate(const QString& program)
 {
@@ -58,13 +60,16 @@ void HelperProcess::start()
 std::string HelperProcess::exchange(std::string_view request, std::chrono::milliseconds limit, const Progress& progress)
 {
     const QDeadlineTimer deadline(limit);
+    const auto checkRunning = [&] {
+        progress.checkpoint();
+        if (m_process->state() != QProcess::Running)
+            throw HelperFailure("crashed");
+        if (deadline.hasExpired())
+            throw HelperFailure("ran out of time");
+    };
     const auto receive = [&](MessageLength length) {
         while (static_cast<MessageLength>(m_process->bytesAvailable()) < length) {
-            progress.checkpoint();
-            if (m_process->state() != QProcess::Running)
-                throw HelperFailure("crashed");
-            if (deadline.hasExpired())
-                throw HelperFailure("ran out of time");
+            checkRunning();
             m_process->waitForReadyRead(cancelPollMilliseconds);
         }
         std::string bytes(length, '\0');
@@ -74,7 +79,14 @@ std::string HelperProcess::exchange(std::string_view request, std::chrono::milli
 
     const std::string header = encodeLength(request.size());
     m_process->write(header.data(), std::ssize(header));
-    m_process->write(request.data(), std::ssize(request));
+    for (std::size_t start = 0; start < request.size(); start += pieceBytes) {
+        while (std::cmp_greater(m_process->bytesToWrite(), pieceBytes)) {
+            checkRunning();
+            m_process->waitForBytesWritten(cancelPollMilliseconds);
+        }
+        const std::string_view piece = request.substr(start, pieceBytes);
+        m_process->write(piece.data(), std::ssize(piece));
+    }
     return receive(decodeLength(receive(sizeof(MessageLength))));
 }
 

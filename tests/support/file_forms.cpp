@@ -75,10 +75,10 @@ public:
     }
 
 private:
-    template <class Item> void list(const std::vector<Item>& items)
+    void list(const std::ranges::range auto& items)
     {
         const char* separator = "";
-        for (const Item& item : items) {
+        for (const auto& item : items) {
             m_out << std::exchange(separator, ", ");
             print(item);
         }
@@ -103,7 +103,7 @@ private:
     {
         if (!id)
             return;
-        print(ValueInfo{m_model[id].name, m_model[id].declared});
+        print(ValueInfo{std::string(m_model[id].name), m_model[id].declared});
         if (m_model[id].tensor) {
             m_out << '=';
             print(m_model[id].tensor);

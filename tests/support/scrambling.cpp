@@ -1,5 +1,6 @@
 #include "tests/support/scrambling.h"
 
+#include <deque>
 #include <random>
 #include <unordered_map>
 
@@ -48,19 +49,27 @@ std::vector<NodeId> randomOrder(const ResolvedModel& resolved, ScopeId scope, st
 std::shared_ptr<const ResolvedModel> scrambled(const ResolvedModel& resolved, unsigned seed)
 {
     std::mt19937 random(seed);
-    std::unordered_map<std::string, std::string> newNames{{"", ""}};
-    const auto rename = [&](std::string& name) {
-        name = newNames.try_emplace(name, QString::number(random(), 36).toStdString() + std::to_string(newNames.size()))
+    struct Renamed {
+        Model model;
+        std::deque<std::vector<std::string_view>> inputs;
+        std::unordered_map<std::string, std::string> names{{"", ""}};
+    };
+    const auto copy = std::make_shared<Renamed>(Renamed{resolved.model});
+    auto& newNames = copy->names;
+    const auto rename = [&](auto& name) {
+        name = newNames
+                   .try_emplace(
+                       std::string(name), QString::number(random(), 36).toStdString() + std::to_string(newNames.size()))
                    .first->second;
     };
-    const auto copy = std::make_shared<Model>(resolved.model);
-    Model& model = *copy;
+    Model& model = copy->model;
     for (const ValueId value : model.values.ids())
         rename(model.values[value].name);
     for (const NodeId id : model.nodes.ids()) {
         Node& node = model.nodes[id];
         rename(node.name);
-        std::ranges::for_each(node.inputs, rename);
+        std::ranges::for_each(copy->inputs.emplace_back(node.inputs.begin(), node.inputs.end()), rename);
+        node.inputs = copy->inputs.back();
         node.metadata.clear();
     }
     for (const ScopeId id : model.scopes.ids()) {
@@ -72,7 +81,7 @@ std::shared_ptr<const ResolvedModel> scrambled(const ResolvedModel& resolved, un
         for (const NodeId node : scope.nodes)
             model.nodes[node].position = position++;
     }
-    return std::make_shared<ResolvedModel>(copy);
+    return std::make_shared<ResolvedModel>(std::shared_ptr<const Model>(copy, &model));
 }
 
 } // namespace scopelens::test

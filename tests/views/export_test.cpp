@@ -51,8 +51,8 @@ QStringList captureMismatches(const std::shared_ptr<const ResolvedModel>& resolv
     std::map<QString, int> balance;
     for (const Read& read : resolved->names.reads()) {
         if (read.captured()) {
-            ++balance[QString::fromStdString(model[read.value].name + "|" + scopePath(model, model[read.value].scope)
-                + "|" + scopePath(model, read.scope) + "|"
+            ++balance[QString::fromStdString(std::string(model[read.value].name) + "|"
+                + scopePath(model, model[read.value].scope) + "|" + scopePath(model, read.scope) + "|"
                 + (read.node ? std::to_string(model[read.node].position) : "") + "|" + std::to_string(read.slot))];
         }
     }

@@ -1,5 +1,6 @@
 #include "tests/views/scenes.h"
 
+#include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/paint/scene_renderer.h"
@@ -188,7 +189,7 @@ private:
             for (const ValueId value : port.values) {
 
                 if (!fed.contains(value))
-                    fault(QString::fromStdString(m_resolved.model[value].name) + " has no line to it");
+                    fault(plainText(m_resolved.model[value].name) + " has no line to it");
             }
         }
     }
@@ -218,7 +219,7 @@ private:
                     || isInRow;
                 if (!isFolded && reader->item
                     && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
-                    fault(QString::fromStdString(m_resolved.model[read.value].name) + " is not above its reader");
+                    fault(plainText(m_resolved.model[read.value].name) + " is not above its reader");
             }
         }
     }

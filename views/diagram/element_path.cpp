@@ -30,7 +30,7 @@ std::string endingOf(const ResolvedModel& resolved, const Element& element)
     return std::visit(Overloaded{[](auto) { return std::string(); }, ofNode, ofValue, ofRead}, element);
 }
 
-template <class IdType> Element elementAt(const std::vector<IdType>& ids, std::size_t index)
+Element elementAt(const auto& ids, std::size_t index)
 {
     return index < ids.size() && ids[index] ? Element(ids[index]) : Element();
 }

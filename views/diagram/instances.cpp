@@ -44,7 +44,7 @@ ScopeId scopeOf(const ResolvedModel& resolved, const Element& element)
 ValueId valueOf(const ResolvedModel& resolved, const Element& element)
 {
     const auto firstResult = [&](NodeId node) {
-        const std::vector<ValueId>& outputs = resolved.model[node].outputs;
+        const std::span<const ValueId> outputs = resolved.model[node].outputs;
         const auto first = std::ranges::find_if(outputs, &ValueId::operator bool);
         return first == outputs.end() ? ValueId() : *first;
     };

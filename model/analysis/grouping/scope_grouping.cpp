@@ -156,7 +156,7 @@ private:
         std::string name;
         for (const Node* node : operators) {
             if (std::ranges::count(telling, node) > 0)
-                name += (name.empty() ? "" : ", ") + node->opType;
+                name.append(name.empty() ? "" : ", ").append(node->opType);
         }
         return operators.size() > telling.size() ? name + " …" : name;
     }

@@ -5,7 +5,9 @@
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/schemas.h"
+#include "model/onnx/split_model.h"
 #include "model/onnx/wire.h"
+#include "model/support/name_map.h"
 
 #include <onnx/defs/schema.h>
 
@@ -55,29 +57,28 @@ struct Argument {
 struct Frame {
     const Frame* parent = nullptr;
     const Callee* function = nullptr;
-    std::unordered_map<std::string_view, Argument> arguments;
-    std::unordered_map<std::string_view, KnownValue> values;
-    std::unordered_map<std::string_view, const onnx::TypeProto*> declared;
+    NameMap<Argument> arguments;
+    NameMap<KnownValue> values;
+    NameMap<const onnx::TypeProto*> declared;
 
-    template <class Item>
-    Item find(std::unordered_map<std::string_view, Item> Frame::* table, std::string_view name) const
+    template <class Item> Item find(NameMap<Item> Frame::* table, std::string_view name) const
     {
         for (const Frame* frame = this; frame && !name.empty(); frame = frame->parent) {
-            if (const auto found = (frame->*table).find(name); found != (frame->*table).end())
-                return found->second;
+            if (const Item* found = (frame->*table).find(name))
+                return *found;
         }
         return {};
     }
     const onnx::TypeProto* declaration(std::string_view name) const
     {
-        const auto found = declared.find(name);
-        return found == declared.end() ? nullptr : found->second;
+        const auto* found = declared.find(name);
+        return found ? *found : nullptr;
     }
     void declare(const Repeated<onnx::ValueInfoProto>& infos)
     {
         for (const auto& info : infos) {
-            if (info.type().value_case() != onnx::TypeProto::VALUE_NOT_SET)
-                declared.emplace(info.name(), &info.type());
+            if (info.type().value_case() != onnx::TypeProto::VALUE_NOT_SET && !declaration(info.name()))
+                declared[info.name()] = &info.type();
         }
     }
 };
@@ -89,15 +90,16 @@ public:
         for (const onnx::FunctionProto& function : model.functions()) {
             m_callees.push_back({&function, attributeDefaultsOf(function), valueInfosOf(function)});
             m_calleeByName.try_emplace(
-                {toDomain(function.domain()), function.name(), overloadOf(function)}, &m_callees.back());
+                {std::string(toDomain(function.domain())), function.name(), overloadOf(function)}, &m_callees.back());
         }
     }
 
-    AttributeProto run()
+    AttributeProto run(std::span<const std::string_view> mainNodes)
     {
-        Frame main;
+        Frame main{.values = NameMap<KnownValue>(mainNodes.size())};
         enterGraph(m_model.graph(), main, {});
         list(m_model.graph());
+        visitMain(mainNodes, main);
         for (const auto& training : m_model.training_info()) {
             for (const auto& [present, graph] : {std::pair(training.has_initialization(), &training.initialization()),
                      std::pair(training.has_algorithm(), &training.algorithm())}) {
@@ -184,8 +186,8 @@ private:
         }
         callee.entered = callee.running = true;
         for (const AttributeProto& attribute : callee.defaults) {
-            if (!m_withoutCall)
-                frame.arguments.try_emplace(attribute.name(), Argument{&attribute, &frame});
+            if (!m_withoutCall && !frame.arguments.find(attribute.name()))
+                frame.arguments[attribute.name()] = {&attribute, &frame};
         }
         frame.declare(callee.valueInfos);
         for (int slot = 0; slot < callee.proto->input_size(); ++slot) {
@@ -247,13 +249,14 @@ private:
         if (waitsForCall)
             return {};
 
-        const std::string domain = toDomain(node.domain());
+        const std::string domain(toDomain(node.domain()));
         const auto called = m_calleeByName.empty() ? m_calleeByName.end()
                                                    : m_calleeByName.find({domain, node.op_type(), overloadOf(node)});
         if (called != m_calleeByName.end()) {
             Frame inner{.function = called->second};
-            for (std::size_t position = 0; position < arguments.size(); ++position)
-                inner.arguments.emplace(question.attributes[position].first, arguments[position]);
+            // Of two with one name, the first counts.
+            for (std::size_t position = arguments.size(); position-- > 0;)
+                inner.arguments[question.attributes[position].first] = arguments[position];
             return inferCall(*called->second, std::move(inner), question.inputs);
         }
 
@@ -269,7 +272,36 @@ private:
         return outputs;
     }
 
+    /// Each node is visited once, so its types go straight into the answer.
+    void visitMain(std::span<const std::string_view> nodes, Frame& frame)
+    {
+        NodeText text;
+        NodeProto reused;
+        for (const std::string_view bytes : nodes) {
+            text.read(bytes);
+            // Attributes are pointed to later on.
+            NodeProto& node = text.hasOtherFields ? *reused.New(m_model.GetArena()) : reused;
+            if (!parseMessage(bytes, node))
+                throw std::invalid_argument("The request has a damaged node");
+            const std::vector<KnownValue> outputs = enterNode(node, frame);
+            for (std::size_t slot = 0; slot < outputs.size(); ++slot) {
+                const std::string_view name = text.outputs[slot];
+                frame.values[name] = {m_pool.refined(frame.declaration(name), outputs[slot].type), outputs[slot].data};
+                m_answer.add_ints(name.empty() ? 0 : outputs[slot].type);
+            }
+            listBodies(node);
+        }
+    }
+
     void visit(const NodeProto& node, Frame& frame)
+    {
+        const std::vector<KnownValue> outputs = enterNode(node, frame);
+        for (int slot = 0; slot < node.output_size(); ++slot)
+            define(frame, node.output(slot), outputs[slot], frame.declaration(node.output(slot)));
+    }
+
+    /// Its outputs, once all its bodies are visited.
+    std::vector<KnownValue> enterNode(const NodeProto& node, const Frame& frame)
     {
         m_nodesInCalls += frame.function ? 1 : 0;
         ++m_level;
@@ -284,8 +316,7 @@ private:
         }
         --m_level;
         outputs.resize(node.output_size());
-        for (int slot = 0; slot < node.output_size(); ++slot)
-            define(frame, node.output(slot), outputs[slot], frame.declaration(node.output(slot)));
+        return outputs;
     }
 
     void list(const std::string& name)
@@ -299,9 +330,14 @@ private:
         for (const NodeProto& node : nodes) {
             for (const std::string& name : node.output())
                 list(name);
-            for (const AttributeProto& attribute : node.attribute())
-                forEachGraph(attribute, [&](const GraphProto& graph) { list(graph); });
+            listBodies(node);
         }
+    }
+
+    void listBodies(const NodeProto& node)
+    {
+        for (const AttributeProto& attribute : node.attribute())
+            forEachGraph(attribute, [&](const GraphProto& graph) { list(graph); });
     }
 
     void list(const GraphProto& graph)
@@ -333,10 +369,11 @@ std::string answerInference(const std::string& request)
     const auto schemas = std::async(std::launch::async, loadSchemas);
     google::protobuf::Arena arena;
     auto& model = *google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
-    if (!parseMessage(request, model))
+    const SplitModel split(request);
+    if (!parseMessage(split.rest, model))
         throw std::invalid_argument("The request is not a model");
     schemas.wait();
-    return Walk(model).run().SerializeAsString();
+    return Walk(model).run(split.mainNodes).SerializeAsString();
 }
 
 } // namespace scopelens

@@ -19,10 +19,10 @@ QStringList rowsAsText(const ResolvedModel& resolved, NodeId id, ScopeId body)
     QStringList rows;
     for (const Binding& row : bindingsOf(resolved, id, body)) {
         const std::string text = std::string(bindingKindName(row.kind)) + " "
-            + (row.nodeInput < 0 ? "" : node.inputs[row.nodeInput]) + ">"
-            + (row.bodyInput < 0 ? "" : model[model[body].inputs[row.bodyInput]].name) + " "
+            + std::string(row.nodeInput < 0 ? "" : node.inputs[row.nodeInput]) + ">"
+            + std::string(row.bodyInput < 0 ? "" : model[model[body].inputs[row.bodyInput]].name) + " "
             + (row.bodyOutput < 0 ? "" : model[body].outputs[row.bodyOutput].name) + ">"
-            + (row.nodeOutput < 0 ? "" : model[node.outputs[row.nodeOutput]].name);
+            + std::string(row.nodeOutput < 0 ? "" : model[node.outputs[row.nodeOutput]].name);
         rows.append(QString::fromStdString(text));
     }
     return rows;

@@ -1,3 +1,4 @@
+#include "model/support/plain_text.h"
 #include "tests/support/lookup.h"
 #include "tests/support/paths.h"
 #include "tests/support/random_model.h"
@@ -16,7 +17,7 @@ namespace {
 /// The rules as they are written: search every scope outwards, first for what is visible, then for what comes later.
 std::pair<ValueId, bool> resolveNaively(const Model& model, const Read& read)
 {
-    const std::string& name = nameRead(model, read);
+    const std::string_view name = nameRead(model, read);
     ValueId later;
     NodeId reader = read.node;
     for (ScopeId scope = read.scope; scope && !name.empty(); scope = model[scope].parent) {
@@ -110,7 +111,7 @@ private slots:
         QMap<QString, int> levels;
         for (const Read& read : resolved->names.reads()) {
             if (read.scope == innermost && read.captured())
-                levels[QString::fromStdString(nameRead(resolved->model, read))] = read.levels;
+                levels[plainText(nameRead(resolved->model, read))] = read.levels;
         }
         QCOMPARE(levels, (QMap<QString, int>{{"x", 4}, {"w", 4}, {"lvl1", 3}, {"lvl2", 2}, {"acc2", 1}}));
     }

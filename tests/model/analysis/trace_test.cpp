@@ -1,5 +1,6 @@
 #include "model/analysis/reach.h"
 #include "model/analysis/trace.h"
+#include "model/support/plain_text.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/suite.h"
@@ -24,7 +25,7 @@ QString valueNames(const ResolvedModel& resolved, const ElementSet& elements)
     QStringList names;
     for (const Element& element : elements) {
         if (const auto* value = std::get_if<ValueId>(&element))
-            names.append(QString::fromStdString(resolved.model[*value].name));
+            names.append(plainText(resolved.model[*value].name));
     }
     names.sort();
     return names.join(u' ');

@@ -53,7 +53,7 @@ public:
             return m_model[value].kind != ValueKind::Input && !m_names.readsOf(value).empty()
                 && lastRead(value).captured();
         });
-        m_graphs[lastRead(id).scope.index()]->initializers.push_back({m_model[id].name});
+        m_graphs[lastRead(id).scope.index()]->initializers.push_back({std::string(m_model[id].name)});
         return {finding("shadowing", id)};
     }
 
@@ -89,7 +89,7 @@ private:
 
     QString finding(const std::string& code, ValueId value) const
     {
-        return QString::fromStdString(code + ":" + m_model[value].name);
+        return QString::fromStdString(code + ":" + std::string(m_model[value].name));
     }
 
     QStringList lost(ValueId id) const

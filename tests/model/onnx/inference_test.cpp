@@ -1,4 +1,5 @@
 #include "model/onnx/inference/inference.h"
+#include "model/support/plain_text.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/lookup.h"
 #include "tests/support/random_model.h"
@@ -110,7 +111,7 @@ private slots:
     {
         const auto report = makeReport(resolve(randomModel(1, {.nodes = 400, .functions = 1})));
         for (const ValueId value : report->model().values.ids())
-            QVERIFY2(report->types[value].type.known(), report->model()[value].name.c_str());
+            QVERIFY2(report->types[value].type.known(), qPrintable(plainText(report->model()[value].name)));
     }
 
     void aFailedHelperCostsOnlyTheInferredTypes_data()

@@ -105,7 +105,7 @@ QString detailOf(const Context& context, ValueId id)
 }
 
 /// Such as "updates w", for an output that a training binding stores in an initializer.
-std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, const std::string& output)
+std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, std::string_view output)
 {
     for (const Training& training : context.model.training) {
         const bool initializes = scope == training.initialization;

@@ -14,14 +14,13 @@ constexpr std::size_t mostListed = 8;
 QString valueLine(const Report& report, ValueId value)
 {
     const std::string type = typeText(report.types[value].type);
-    const std::string& name = report.model()[value].name;
-    return plainText(type.empty() ? name : name + ": " + type);
+    return plainText(report.model()[value].name) + (type.empty() ? QString() : ": " + plainText(type));
 }
 
 QString nodeTooltip(const Report& report, NodeId id)
 {
     const Node& node = report.model()[id];
-    QString text = plainText(node.opType + " " + node.name);
+    QString text = plainText(node.opType) + u' ' + plainText(node.name);
     for (const ValueId output : node.outputs | std::views::take(mostListed)) {
         if (output)
             text += QStringLiteral("\n→ ") + valueLine(report, output);
@@ -31,19 +30,19 @@ QString nodeTooltip(const Report& report, NodeId id)
 
 } // namespace
 
-const std::string* nameOf(const Report& report, const Item& item)
+std::optional<std::string_view> nameOf(const Report& report, const Item& item)
 {
     if (item.value)
-        return &report.model()[item.value].name;
+        return report.model()[item.value].name;
     const auto* read = std::get_if<ReadId>(&item.element);
-    return read && *read ? &nameRead(report.model(), report.names()[*read]) : nullptr;
+    return read && *read ? std::optional(nameRead(report.model(), report.names()[*read])) : std::nullopt;
 }
 
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item)
 {
     const bool mayBe = item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant
         || (item.captured && item.kind != Kind::Arithmetic);
-    const std::string* name = mayBe ? nameOf(report, item) : nullptr;
+    const auto name = mayBe ? nameOf(report, item) : std::nullopt;
     if (!name)
         return nullptr;
     const Placeholder* placeholder = (layout.kind == ClusterKind::Partition ? report.roles.partitions[layout.group]
@@ -71,7 +70,7 @@ QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item&
         return QStringLiteral("More constants; the node's inputs list them all");
     if (const auto* node = std::get_if<NodeId>(&item.element))
         return nodeTooltip(report, *node);
-    const std::string* name = nameOf(report, item);
+    const auto name = nameOf(report, item);
     if (!name)
         return tooltipOf(report, layout);
 

@@ -10,7 +10,7 @@ struct Placeholder;
 struct Report;
 
 /// The full name that an item stands for; null where it stands for none.
-const std::string* nameOf(const Report& report, const Item& item);
+std::optional<std::string_view> nameOf(const Report& report, const Item& item);
 /// Null where the item is no placeholder of its layout's function.
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item);
 

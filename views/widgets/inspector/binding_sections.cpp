@@ -26,7 +26,7 @@ Row bindingRow(const PageMaker& make, NodeId id, ScopeId body, const Binding& bi
     const bool unmatched = binding.kind == Binding::Kind::Unmatched;
     Row row{{{{{bindingKindName(binding.kind), unmatched ? Cell::Look::Fault : Cell::Look::Muted}}}}};
     if (input || binding.bodyOutput >= 0) {
-        const std::string& name = input ? model[input].name : model[body].outputs[binding.bodyOutput].name;
+        const std::string_view name = input ? model[input].name : model[body].outputs[binding.bodyOutput].name;
         if (const Placeholder* placeholder = make.report().roles.scopes[body].find(name))
             row.lines.front().trailing = {PageMaker::roleChip(*placeholder)};
     }

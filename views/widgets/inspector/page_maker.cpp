@@ -201,7 +201,7 @@ QString plainLines(std::string_view bytes)
     return lines.join(u'\n').trimmed() + (bytes.size() > longest ? "…" : "");
 }
 
-Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, const std::string& doc)
+Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, std::string_view doc)
 {
     constexpr qsizetype longestTitle = 20;
     Row head{{{{{title, Cell::Look::Title}}, {muted(kind)}}}};

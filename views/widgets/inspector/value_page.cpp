@@ -16,7 +16,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
 {
     const Model& model = make.model();
     const Value& value = model[id];
-    const ValueType& type = make.report().types[id];
+    const ValueType type = make.report().types[id];
     std::vector<Row> rows{factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"})};
     if (type.type.known()) {
         const QString origin = typeOriginName(type.origin);

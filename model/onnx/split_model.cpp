@@ -1,0 +1,92 @@
+#include "model/onnx/split_model.h"
+
+#include "model/onnx/wire.h"
+
+#include <onnx/onnx_pb.h>
+
+namespace scopelens {
+namespace {
+
+/// An old ONNX has no name for it.
+constexpr int overloadFieldOfNode = 8;
+
+/// Visits each field's number, its contents and all of its bytes. The number is 0 for a field that is no string
+/// or message. The skim has checked that the bytes are well formed.
+template <class Visit> void forEachField(std::string_view message, const Visit& visit)
+{
+    google::protobuf::io::CodedInputStream input(
+        reinterpret_cast<const std::uint8_t*>(message.data()), static_cast<int>(message.size()));
+    for (std::size_t start = 0; start < message.size();) {
+        const std::uint32_t tag = input.ReadTag();
+        const auto type = static_cast<WireType>(tag & 7);
+        std::uint64_t length = type == WireType::Fixed32 ? 4 : 8;
+        const bool hasVarint = type == WireType::Varint || type == WireType::Bytes;
+        if (tag == 0 || (hasVarint && !input.ReadVarint64(&length)))
+            throw WireError(start, {});
+        const auto contents = static_cast<std::size_t>(input.CurrentPosition());
+        if (type != WireType::Varint && !input.Skip(static_cast<int>(length)))
+            throw WireError(start, {});
+        const auto end = static_cast<std::size_t>(input.CurrentPosition());
+        visit(type == WireType::Bytes ? static_cast<int>(tag >> 3) : 0, message.substr(contents, end - contents),
+            message.substr(start, end - start));
+        start = end;
+    }
+}
+
+} // namespace
+
+SplitModel::SplitModel(std::string_view slim)
+{
+    std::string graph;
+    const auto takeFromGraph = [&](int number, std::string_view contents, std::string_view whole) {
+        if (number == onnx::GraphProto::kNodeFieldNumber)
+            mainNodes.push_back(contents);
+        else
+            graph += whole;
+    };
+    forEachField(slim, [&](int number, std::string_view contents, std::string_view whole) {
+        if (number == onnx::ModelProto::kGraphFieldNumber)
+            forEachField(contents, takeFromGraph);
+        else
+            rest += whole;
+    });
+    appendField(rest, {onnx::ModelProto::kGraphFieldNumber, WireType::Bytes, graph.size()});
+    rest += graph;
+}
+
+void NodeText::read(std::string_view node)
+{
+    name = opType = domain = overload = doc = {};
+    inputs.clear();
+    outputs.clear();
+    hasOtherFields = false;
+    forEachField(node, [this](int number, std::string_view contents, std::string_view) {
+        switch (number) {
+        case onnx::NodeProto::kInputFieldNumber:
+            inputs.push_back(contents);
+            break;
+        case onnx::NodeProto::kOutputFieldNumber:
+            outputs.push_back(contents);
+            break;
+        case onnx::NodeProto::kNameFieldNumber:
+            name = contents;
+            break;
+        case onnx::NodeProto::kOpTypeFieldNumber:
+            opType = contents;
+            break;
+        case onnx::NodeProto::kDomainFieldNumber:
+            domain = contents;
+            break;
+        case onnx::NodeProto::kDocStringFieldNumber:
+            doc = contents;
+            break;
+        case overloadFieldOfNode:
+            overload = contents;
+            break;
+        default:
+            hasOtherFields = true;
+        }
+    });
+}
+
+} // namespace scopelens
