@@ -140,7 +140,7 @@ void ExportDialog::offerExtents(const QRect& visible)
         m_extent->addItem(title);
         m_extents.push_back({view, crop});
     };
-    offer("The whole picture, open as it is now", m_shown.view);
+    offer("All that is open now", m_shown.view);
     const QRect all = QRectF(QPointF(), m_diagram->size).toAlignedRect();
     offer("The part that is on the screen", m_shown.view,
         visible.contains(all) || !visible.intersects(all) ? std::nullopt : std::optional(visible & all));

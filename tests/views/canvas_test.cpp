@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 #include "tests/views/scenes.h"
 #include "views/diagram/diagram_builder.h"
+#include "views/diagram/overview.h"
 #include "views/widgets/canvas/canvas.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/canvas/legend_strip.h"
@@ -192,6 +193,11 @@ private slots:
         QCOMPARE(plain.canvas.findChild<LegendStrip*>()->accessibleDescription(), "input; output");
         const Stage nested(manyCapturesModel(3));
         QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("path of a capture"));
+
+        Stage family(decoderModel(12, false));
+        family.scene.diagram = family.builder.build(overview(family.builder, overviewOptions), overviewOptions);
+        family.canvas.setScene(family.scene);
+        QVERIFY(family.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("inout"));
     }
 
     void dimmedTextCanBeRead()

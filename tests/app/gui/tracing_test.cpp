@@ -248,6 +248,8 @@ private slots:
         user.picture().select(last, RevealPolicy::Never);
         user.click(last);
         QCOMPARE(user.picture().selection(), last);
+        QVERIFY(user.picture().view().openLists.empty() && user.inView(last));
+        user.press("Alt+Left");
         QVERIFY(shareACell());
 
         user.press("Esc");

@@ -181,7 +181,8 @@ private slots:
     void pathsComeFromPyTorchsMetadata()
     {
         for (const bool asList : {true, false}) {
-            const auto copy = std::make_shared<Model>(scrambled(*resolve(layeredModel(12)), 1)->model);
+            const auto nameless = scrambled(*resolve(layeredModel(12)), 1);
+            const auto copy = std::make_shared<Model>(nameless->model);
             for (const NodeId node : copy->nodes.ids()) {
                 const std::string layer = "layers." + std::to_string(node.index() / 4);
                 copy->nodes[node].metadata = {asList

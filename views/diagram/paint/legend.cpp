@@ -82,7 +82,7 @@ Legend::Entry entryOf(Symbol symbol, const Theme& theme)
 void addSymbols(const Report& report, const ClusterLayout& layout, const Item& item, std::set<Symbol>& symbols)
 {
     using Kind = Item::Kind;
-    if (item.hidden || item.kind == Kind::Node || item.kind == Kind::Port || item.kind == Kind::Folded)
+    if (item.kind == Kind::Node || item.kind == Kind::Port || item.kind == Kind::Folded)
         return;
     if (const Placeholder* placeholder = placeholderOf(report, layout, item)) {
         constexpr std::array roles{Symbol::Input, Symbol::Output, Symbol::Inout, Symbol::Unused};
@@ -112,9 +112,10 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         const bool isWhole = region.contains(cluster.rect());
         if (layout.kind == ClusterKind::Group && !layout.open)
             symbols.insert(Symbol::Group);
-        for (const Item& item : layout.items) {
-            if (isWhole || local.intersects(item.rect))
-                addSymbols(*scene.report, layout, item, symbols);
+        for (auto item = layout.items.begin(); item != layout.items.end(); ++item) {
+            // A list looks like its first cell, which lies hidden under it.
+            if (!item->hidden && (isWhole || local.intersects(item->rect)))
+                addSymbols(*scene.report, layout, item[item->kind == Item::Kind::List ? 1 : 0], symbols);
         }
         for (const Wire& wire : layout.wires) {
             if (wire.hidden || !(isWhole || local.intersects(wire.points.boundingRect().adjusted(0, 0, 1, 1))))
