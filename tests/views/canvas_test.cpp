@@ -2,8 +2,10 @@
 #include "tests/support/large_models.h"
 #include "tests/support/suite.h"
 #include "tests/views/scenes.h"
+#include "views/diagram/compose/cluster_layout_builder.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/overview.h"
+#include "views/diagram/paint/trace_routes.h"
 #include "views/widgets/canvas/canvas.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/canvas/legend_strip.h"
@@ -91,7 +93,24 @@ private slots:
         }
     }
 
-    void aFoldedConstantIsLitAsADefinition()
+    void aTracedLineTakesTheNearestFreeLane()
+    {
+        ClusterLayout layout{.size = {600, 300}, .bands = {{20, 0, 560, 20}, {20, 100, 560, 20}, {20, 200, 560, 20}}};
+        layout.items = {{.rank = 0, .rect = {400, 0, 40, 20}}, {.rank = 2, .rect = {400, 200, 40, 20}},
+            {.rank = 1, .rect = {20, 100, 300, 20}}};
+        const auto route = [&] {
+            compose::indexLayout(layout);
+            return routeOf(layout, {.to = 1, .from = 0}, {}).boundingRect();
+        };
+        QCOMPARE(route().width(), 0);
+        QRectF& obstacle = layout.items.back().rect;
+        obstacle.setRight(430);
+        QVERIFY(route().right() > obstacle.right() && route().width() < 30);
+        obstacle.setRight(600);
+        QCOMPARE_LT(route().left(), obstacle.left());
+    }
+
+    void aFoldedConstantIsHighlightedAsADefinition()
     {
         Stage stage(ModelSpec{
             {.inputs = {{"x"}}, .initializers = {{"w"}}, .nodes = {{"Add", {"x", "w"}, {"y"}}}, .outputs = {{"y"}}}});

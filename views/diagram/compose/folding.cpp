@@ -1,6 +1,7 @@
 #include "views/diagram/compose/folding.h"
 
 #include "model/analysis/resolved_model.h"
+#include "views/diagram/instances.h"
 
 #include <algorithm>
 
@@ -12,6 +13,8 @@ Folding::Folding(
       // An excerpt has chosen its nodes, and what crosses between partitions must be seen.
       m_arithmetic(options.foldShapes && view.excerpt.empty() && resolved.groups.partitions() == 0)
 {
+    for (const Element& element : view.excerpt.around)
+        m_subjects.insert(valueOf(resolved, element));
     std::vector<NodeId> waiting(view.unfolded.begin(), view.unfolded.end());
     while (m_arithmetic && !waiting.empty()) {
         const NodeId node = waiting.back();
@@ -56,7 +59,8 @@ bool Folding::foldsLocally(ValueId value) const
 
 bool Folding::foldsCapture(ValueId value) const
 {
-    return m_shapes && m_constants && isSmallConstant(m_resolved.model, value) && !m_resolved.names.hiddenBy(value);
+    return m_shapes && m_constants && isSmallConstant(m_resolved.model, value) && !m_resolved.names.hiddenBy(value)
+        && !m_subjects.contains(value);
 }
 
 bool Folding::passesWeight(NodeId call, int slot) const

@@ -38,6 +38,7 @@ private:
     bool m_shapes;
     bool m_arithmetic;
     std::unordered_set<NodeId> m_unfolded;
+    std::unordered_set<ValueId> m_subjects; ///< What an excerpt is about, which is worth a line of its own.
 };
 
 } // namespace scopelens::compose

@@ -3,7 +3,7 @@
 #include "model/analysis/resolved_model.h"
 #include "model/support/overloaded.h"
 #include "views/diagram/cluster_tree.h"
-#include "views/diagram/measures.h"
+#include "views/diagram/paint/trace_routes.h"
 
 #include <algorithm>
 #include <set>
@@ -13,8 +13,6 @@ namespace {
 
 /// Beyond this, the lines of tags would only be one thick stripe; the tags themselves are still highlighted.
 constexpr std::size_t mostDrawnLines = 400;
-constexpr double besideBand = 7;
-constexpr double besideNode = 9;
 
 /// For each group that is drawn, the groups whose boxes stand for it: itself, or the first of several closed layers.
 using DrawnGroups = Table<GroupId, std::vector<GroupId>>;
@@ -158,49 +156,6 @@ private:
     std::set<std::pair<Element, ValueId>> m_crossings; ///< Borders that a capture passes.
     std::set<std::pair<Element, ValueId>> m_arrivals;  ///< Reads that may be part of a bundle.
 };
-
-/// Along the channels between ranks and past the side of the ranks between, where there are no boxes.
-QPolygonF routeOf(const ClusterLayout& layout, const HiddenLine& line, Axes axes)
-{
-    const Item& from = layout.items[line.from];
-    const Item& to = layout.items[line.to];
-    const QRectF source = axes(from.rect);
-    const QRectF target = axes(to.rect);
-    const double startX = line.fromAcross ? source.left() + *line.fromAcross : source.center().x();
-    const bool fromSide = to.isRow() && !axes.swapped;
-    const double endX = fromSide ? target.left() - besideNode
-        : line.toAcross          ? target.left() + *line.toAcross
-                                 : target.center().x();
-    const double below = layout.bands[from.rank].bottom() + besideBand;
-    const bool forwards = to.rank > from.rank;
-    double margin = std::min(startX, endX);
-    for (int rank = forwards ? from.rank + 1 : to.rank; rank <= (forwards ? to.rank - 1 : from.rank); ++rank)
-        margin = std::min(margin, layout.bands[rank].left() - besideBand);
-
-    QPolygonF points({QPointF(startX, source.bottom()), QPointF(startX, below)});
-    if (to.rank != from.rank + 1) {
-        const double above = layout.bands[to.rank].top() - besideBand;
-        points << QPointF(margin, below) << QPointF(margin, above) << QPointF(endX, above);
-    } else {
-        points << QPointF(endX, below);
-    }
-    if (fromSide)
-        points << QPointF(endX, target.center().y()) << QPointF(target.left(), target.center().y());
-    else
-        points << QPointF(endX, target.top());
-    return axes(std::move(points));
-}
-
-/// From a cell, between the columns, to where the grid's bundle leaves.
-QPolygonF routeOffGrid(const Item& cell, const Item& grid, Axes axes)
-{
-    const QRectF from = axes(cell.rect);
-    const QRectF bounds = axes(grid.rect);
-    const double aisle = from.right() + measures::cellGap / 2;
-    const double floor = bounds.bottom() - measures::cellGap / 2;
-    return axes(QPolygonF({QPointF(from.right(), from.center().y()), QPointF(aisle, from.center().y()),
-        QPointF(aisle, floor), QPointF(bounds.center().x(), floor), QPointF(bounds.center().x(), bounds.bottom())}));
-}
 
 Highlight::Parts highlightedParts(const ClusterLayout& layout, const HighlightedElements& highlighted, Axes axes)
 {

@@ -117,7 +117,8 @@ void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const C
     if (!highlighted)
         return;
     for (const Wire& line : highlighted->drawnLines) {
-        if (line.points.boundingRect().intersects(visible))
+        // The bounds of a straight line are empty, and would meet nothing.
+        if (line.points.boundingRect().adjusted(0, 0, 1, 1).intersects(visible))
             renderer.drawWire(surface, line, true);
     }
 }

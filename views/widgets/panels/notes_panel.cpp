@@ -74,8 +74,9 @@ void NotesPanel::setNotes(const std::shared_ptr<const Report>& report, const Not
     };
     const auto pinRow = [=, pins = notes.pins, values = placed.pins](std::size_t index) {
         const Element element = values[index] ? Element(values[index]) : Element();
-        Row row{{{placeCells(make, pins[index], element), {removeLink("Unpin", {{}, {pins[index]}})}},
-            {{muted(pins[index].scopeLabel)}}}};
+        Row row{{{placeCells(make, pins[index], element), {removeLink("Unpin", {{}, {pins[index]}})}}}};
+        if (pins[index].scopeLabel != scopeName(pins[index]))
+            row.lines.push_back({{muted(pins[index].scopeLabel)}});
         if (!values[index])
             row.action = [] {}; // Or else a click on the row would follow its only link, and unpin it.
         return row;
