@@ -4,6 +4,8 @@ add_subdirectory(benchmarks)
 
 # Tests wait on the product and not on themselves, so they are compiled for a quick build.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+# Or else their unoptimized std::string would replace the product's. The sanitizer build has the assertions.
+add_compile_definitions(_GLIBCXX_NO_ASSERTIONS)
 
 scopelens_shared_headers(test_headers "Qt6::Test;Qt6::Widgets" ${SCOPELENS_WIDGET_HEADERS} <QTest>)
 
