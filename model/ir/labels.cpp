@@ -104,7 +104,7 @@ QString briefScopeLabel(const Model& model, ScopeId scope)
 QString nodeLabel(const Model& model, NodeId id)
 {
     const Node& node = model[id];
-    return plainText(node.name.empty() ? node.opType + "#" + std::to_string(node.position) : node.name);
+    return node.name.empty() ? plainText(node.opType) + u'#' + QString::number(node.position) : plainText(node.name);
 }
 
 QString numberOf(const Node& node)
