@@ -1,5 +1,8 @@
 #include "tests/support/scrambling.h"
 
+#include <QString>
+
+#include <algorithm>
 #include <deque>
 #include <random>
 #include <unordered_map>

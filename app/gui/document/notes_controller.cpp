@@ -1,5 +1,6 @@
 #include "app/gui/document/notes_controller.h"
 
+#include "model/analysis/resolved_model.h"
 #include "model/notes/notes_store.h"
 
 #include <QStandardPaths>

@@ -80,6 +80,7 @@ FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& a
     }
 
     std::vector<Vertex> sinks;
+    sinks.reserve(model[scope].outputs.size());
     for (std::size_t slot = 0; slot < model[scope].outputs.size(); ++slot)
         sinks.push_back(producerOf(names[names.output(scope, slot)].value));
     std::erase(sinks, noVertex);

@@ -41,7 +41,7 @@ void Planner::addGroupExits()
     }
 }
 
-void Planner::addGroupExitBundle(Port port)
+void Planner::addGroupExitBundle(const Port& port)
 {
     const BlockIndex border = addPort(false, port, m_own, {});
     std::map<BlockIndex, std::vector<ValueId>> bySource;

@@ -81,7 +81,7 @@ private:
 
     // In plan_group.cpp: lines pass through a group's border without pills.
     void addGroupExits();
-    void addGroupExitBundle(Port port);
+    void addGroupExitBundle(const Port& port);
     void addGroupEntries();
     void addGroupEntryBundle(Port port);
 
