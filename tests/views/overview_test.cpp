@@ -9,6 +9,7 @@
 #include "views/diagram/overview.h"
 #include "views/diagram/paint/highlight.h"
 #include "views/export/export.h"
+#include "views/export/export_page.h"
 
 #include <QDirIterator>
 #include <QTest>
@@ -195,8 +196,8 @@ private slots:
         SKIP_WITHOUT_CORPUS();
         for (const auto& [name, most] :
             {std::pair("public/silero/silero_vad.onnx", 26e6), {"exported/torchscript_rnnt_nested_loops.onnx", 9e6}}) {
-            const QSizeF size =
-                sceneOf(resolve(corpusPath(name)), {.shortLists = true}, {.foldShapes = true}).diagram->size;
+            const Scene scene = sceneOf(resolve(corpusPath(name)), {.shortLists = true}, {.foldShapes = true});
+            const QSizeF size = ExportPage(scene, {}).size();
             QCOMPARE_LT(size.width() * size.height(), most);
         }
     }

@@ -9,7 +9,7 @@ namespace {
 
 using AnnotationKind = Annotation::Kind;
 
-constexpr double margin = 20;
+constexpr double margin = 12;
 constexpr double gap = 12;
 constexpr double lineHeight = 16;
 constexpr double titleLineHeight = 24;
