@@ -5,6 +5,7 @@
 #include "app/gui/main_window.h"
 #include "app/gui/model_tab.h"
 #include "app/gui/start_page.h"
+#include "app/gui/tool_bar.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/instances.h"
 #include "views/widgets/panels/findings_panel.h"
@@ -14,12 +15,9 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
-#include <QLayout>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTabWidget>
-#include <QToolBar>
-#include <QToolButton>
 
 namespace scopelens {
 namespace {
@@ -80,12 +78,9 @@ std::optional<ElementInstance> enclosing(PictureController& picture)
 
 } // namespace
 
-Commands::Commands(MainWindow& window) : QObject(&window), m_window(window), m_toolBar(window.addToolBar("Toolbar"))
+Commands::Commands(MainWindow& window) : QObject(&window), m_window(window), m_toolBar(new ToolBar(&window))
 {
-    m_toolBar->setObjectName("Toolbar");
-    m_toolBar->setMovable(false);
-    m_toolBar->setIconSize({18, 18});
-    m_toolBar->toggleViewAction()->setVisible(false);
+    window.addToolBar(m_toolBar);
     addFileMenu();
     addEditMenu();
     addGoMenu();
@@ -93,7 +88,7 @@ Commands::Commands(MainWindow& window) : QObject(&window), m_window(window), m_t
     addPanelsMenu();
     addHelpMenu();
     m_toolBar->addSeparator();
-    putOnToolBar(m_export, "export", "Export");
+    m_toolBar->add(m_export, "export", "Export");
 }
 
 QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void()>& run)
@@ -116,28 +111,10 @@ PictureController* Commands::currentPicture() const
     return m_window.currentView() ? &m_window.currentView()->picture() : nullptr;
 }
 
-QAction* Commands::withIcon(QAction* action, const QString& icon)
-{
-    m_icons.emplace_back(action, icon);
-    action->setIconVisibleInMenu(false);
-    const QString key = action->shortcut().toString(QKeySequence::NativeText);
-    action->setToolTip(action->text().remove(u'&').remove(u'…') + " (" + key + ")");
-    return action;
-}
-
-void Commands::putOnToolBar(QAction* action, const QString& icon, const QString& label)
-{
-    m_toolBar->addAction(withIcon(action, icon));
-    if (!label.isEmpty()) {
-        action->setIconText(label);
-        m_labelled.append(static_cast<QToolButton*>(m_toolBar->widgetForAction(action)));
-    }
-}
-
 void Commands::addFileMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&File");
-    putOnToolBar(add(menu, "&Open…", keys(QKeySequence::Open), [this] { m_window.browse(); }), "open", "Open");
+    m_toolBar->add(add(menu, "&Open…", keys(QKeySequence::Open), [this] { m_window.browse(); }), "open", "Open");
     QMenu* recent = menu->addMenu("Open &Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -183,13 +160,14 @@ void Commands::addEditMenu()
     add(menu, "Copy &Scope Id", keys("Ctrl+Alt+C"), [](PictureController& picture) {
         copy(plainText(clusterPath(picture.resolved(), clusterAt(picture.resolved(), picture.selection()))));
     });
-    m_copyTrace = withIcon(add(
-                               menu, "Copy &Trace", keys("Ctrl+Shift+C"),
-                               [](PictureController& picture) { copy(picture.trace().caption); },
-                               [](PictureController& picture) { return !picture.trace().caption.isEmpty(); }),
-        "copy");
+    m_copyTrace =
+        m_toolBar->withIcon(add(
+                                menu, "Copy &Trace", keys("Ctrl+Shift+C"),
+                                [](PictureController& picture) { copy(picture.trace().caption); },
+                                [](PictureController& picture) { return !picture.trace().caption.isEmpty(); }),
+            "copy");
     menu->addSeparator();
-    m_pin = withIcon(
+    m_pin = m_toolBar->withIcon(
         add(
             menu, "&Pin Trace", keys("Ctrl+P"),
             [](PictureController& picture) { picture.document().notes().togglePin(selectedValue(picture)); }, hasValue),
@@ -218,11 +196,11 @@ void Commands::addGoMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&Go");
     m_toolBar->addSeparator();
-    putOnToolBar(add(menu, "&Back", keys(QKeySequence::Back, "Alt+Left"), &PictureController::back,
-                     [](PictureController& picture) { return picture.history().canGoBack(); }),
+    m_toolBar->add(add(menu, "&Back", keys(QKeySequence::Back, "Alt+Left"), &PictureController::back,
+                       [](PictureController& picture) { return picture.history().canGoBack(); }),
         "back");
-    putOnToolBar(add(menu, "&Forward", keys(QKeySequence::Forward, "Alt+Right"), &PictureController::forward,
-                     [](PictureController& picture) { return picture.history().canGoForward(); }),
+    m_toolBar->add(add(menu, "&Forward", keys(QKeySequence::Forward, "Alt+Right"), &PictureController::forward,
+                       [](PictureController& picture) { return picture.history().canGoForward(); }),
         "forward");
     add(
         menu, "Enclosing &Scope", keys("Alt+Up"),
@@ -231,13 +209,13 @@ void Commands::addGoMenu()
     menu->addSeparator();
 
     const auto hasReads = [](PictureController& picture) { return !picture.readPosition().reads.empty(); };
-    m_nextRead =
-        withIcon(add(
-                     menu, "Ne&xt Read", keys("F4"), [](PictureController& picture) { picture.stepRead(1); }, hasReads),
-            "next-read");
-    m_previousRead = withIcon(add(
-                                  menu, "Prev&ious Read", keys("Shift+F4"),
-                                  [](PictureController& picture) { picture.stepRead(-1); }, hasReads),
+    m_nextRead = m_toolBar->withIcon(
+        add(
+            menu, "Ne&xt Read", keys("F4"), [](PictureController& picture) { picture.stepRead(1); }, hasReads),
+        "next-read");
+    m_previousRead = m_toolBar->withIcon(add(
+                                             menu, "Prev&ious Read", keys("Shift+F4"),
+                                             [](PictureController& picture) { picture.stepRead(-1); }, hasReads),
         "previous-read");
     menu->addSeparator();
 
@@ -278,16 +256,16 @@ void Commands::addGoMenu()
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
 
-    m_clear = withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
-                           [this] {
-                               PictureController* picture = currentPicture();
-                               if (picture && !picture->layingOut().running()) {
-                                   picture->clear();
-                                   picture->canvas().setFocus();
-                               } else if (ModelTab* tab = m_window.currentTab()) {
-                                   tab->cancel();
-                               }
-                           }),
+    m_clear = m_toolBar->withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
+                                      [this] {
+                                          PictureController* picture = currentPicture();
+                                          if (picture && !picture->layingOut().running()) {
+                                              picture->clear();
+                                              picture->canvas().setFocus();
+                                          } else if (ModelTab* tab = m_window.currentTab()) {
+                                              tab->cancel();
+                                          }
+                                      }),
         "clear");
     add(menu, "To the &Picture", keys("F6"), [](PictureController& picture) { picture.canvas().setFocus(); });
     for (const int direction : {1, -1}) {
@@ -303,21 +281,23 @@ void Commands::addViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&View");
     m_toolBar->addSeparator();
-    putOnToolBar(add(menu, "Zoom &Out", keys(QKeySequence::ZoomOut),
-                     [](PictureController& picture) { picture.canvas().zoomBy(1 / zoomStep); }),
+    m_toolBar->add(add(menu, "Zoom &Out", keys(QKeySequence::ZoomOut),
+                       [](PictureController& picture) { picture.canvas().zoomBy(1 / zoomStep); }),
         "zoom-out");
-    putOnToolBar(add(menu, "Zoom &In", keys(QKeySequence::ZoomIn, "Ctrl+="),
-                     [](PictureController& picture) { picture.canvas().zoomBy(zoomStep); }),
+    m_toolBar->add(add(menu, "Zoom &In", keys(QKeySequence::ZoomIn, "Ctrl+="),
+                       [](PictureController& picture) { picture.canvas().zoomBy(zoomStep); }),
         "zoom-in");
-    putOnToolBar(add(menu, "&Fit", keys("Ctrl+0"), [](PictureController& picture) { picture.canvas().fit(); }), "fit");
+    m_toolBar->add(
+        add(menu, "&Fit", keys("Ctrl+0"), [](PictureController& picture) { picture.canvas().fit(); }), "fit");
     add(menu, "Actual Si&ze", keys("Ctrl+9"),
         [](PictureController& picture) { picture.canvas().zoomBy(1 / picture.canvas().camera().zoom); });
     menu->addSeparator();
     m_toolBar->addSeparator();
-    putOnToolBar(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
-    putOnToolBar(add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
+    m_toolBar->add(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
+    m_toolBar->add(
+        add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
         "close-all");
-    putOnToolBar(add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
+    m_toolBar->add(add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
         "open-all");
 
     const qsizetype firstInContext = menu->actions().size();
@@ -397,7 +377,7 @@ void Commands::addPanelsMenu()
         QAction* action = m_window.docks().action(static_cast<Panel>(index));
         action->setShortcut(QKeySequence("Ctrl+" + QString::number(index + 1)));
         menu->addAction(action);
-        putOnToolBar(action, action->text().toLower(), action->text());
+        m_toolBar->add(action, action->text().toLower(), action->text());
     }
     menu->addSeparator();
     add(menu, "Reset &Arrangement", {}, [this](PictureController&) { m_window.docks().resetArrangement(); });
@@ -427,30 +407,6 @@ void Commands::follow()
     m_shortLists->setChecked(picture && picture->view().shortLists && picture->view().openLists.empty());
     m_pin->setChecked(picture && picture->document().notes().pinned(selectedValue(*picture)));
     m_undo.setActiveStack(picture ? &picture->document().notes().undoStack() : nullptr);
-}
-
-void Commands::paintIcons(bool dark)
-{
-    if (std::exchange(m_iconsDark, dark) == dark)
-        return;
-    for (const auto& [action, icon] : m_icons)
-        action->setIcon(lineIcon(icon));
-}
-
-void Commands::fitToolBar(int width)
-{
-    constexpr int roomForCount = 30;
-    for (const Qt::ToolButtonStyle style : {Qt::ToolButtonTextBesideIcon, Qt::ToolButtonIconOnly}) {
-        for (QToolButton* button : m_labelled)
-            button->setToolButtonStyle(style);
-        // The toolbar's own hint lags behind until it is shown.
-        int needed = roomForCount;
-        for (QAction* action : m_toolBar->actions())
-            needed +=
-                std::max(0, m_toolBar->widgetForAction(action)->sizeHint().width()) + m_toolBar->layout()->spacing();
-        if (needed <= width)
-            return;
-    }
 }
 
 void Commands::showMenu(const ElementInstance& instance, const QPoint& globalPosition)

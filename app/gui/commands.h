@@ -5,13 +5,12 @@
 #include <QUndoGroup>
 
 class QMenu;
-class QToolBar;
-class QToolButton;
 
 namespace scopelens {
 
 class PictureController;
 class MainWindow;
+class ToolBar;
 struct ElementInstance;
 
 /// Every action of the window, in its menus, on its toolbar and on its keys.
@@ -23,9 +22,7 @@ public:
 
     /// Enables what the current document and its selection allow.
     void follow();
-    void paintIcons(bool dark);
-    /// Drops the toolbar's labels where they would push buttons out of this width.
-    void fitToolBar(int width);
+    ToolBar& toolBar() const { return *m_toolBar; }
     /// Selects the instance, and offers what can be done with it.
     void showMenu(const ElementInstance& instance, const QPoint& globalPosition);
     QList<QAction*> traceActions() const { return {m_previousRead, m_nextRead, m_pin, m_copyTrace, m_clear}; }
@@ -43,8 +40,6 @@ private:
         const Condition& condition = {});
     /// Null without a document.
     PictureController* currentPicture() const;
-    QAction* withIcon(QAction* action, const QString& icon);
-    void putOnToolBar(QAction* action, const QString& icon, const QString& label = {});
 
     void addFileMenu();
     void addEditMenu();
@@ -55,13 +50,10 @@ private:
     void addHelpMenu();
 
     MainWindow& m_window;
-    QToolBar* m_toolBar;
+    ToolBar* m_toolBar;
     QUndoGroup m_undo;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     std::vector<std::pair<QAction*, std::function<bool()>>> m_checks;
-    std::vector<std::pair<QAction*, QString>> m_icons;
-    QList<QToolButton*> m_labelled;
-    std::optional<bool> m_iconsDark;
     QList<QAction*> m_contextActions;
     QAction* m_export = nullptr;
     QAction* m_closeTab = nullptr;

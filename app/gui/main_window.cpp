@@ -6,6 +6,7 @@
 #include "app/gui/model_tab.h"
 #include "app/gui/start_page.h"
 #include "app/gui/tab_titles.h"
+#include "app/gui/tool_bar.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -257,7 +258,7 @@ void MainWindow::exportWithOptions()
 void MainWindow::applyTheme()
 {
     applyAppStyle(m_preferences.dark());
-    m_commands->paintIcons(m_preferences.dark());
+    m_commands->toolBar().paintIcons(m_preferences.dark());
     m_commands->follow();
 }
 
@@ -277,7 +278,7 @@ void MainWindow::followCurrent()
 
 void MainWindow::resizeEvent(QResizeEvent* event)
 {
-    m_commands->fitToolBar(width());
+    m_commands->toolBar().fit(width());
     QMainWindow::resizeEvent(event);
 }
 

@@ -94,9 +94,7 @@ void checkCallees(Checker& checker)
         }
         checker.add(code::unknownFunction, checker.at(id, node.opType),
             QStringLiteral("%1 calls %2, but the model has %3.")
-                .arg(checker.located(id),
-                    plainText(node.domain) + "::" + plainText(node.opType)
-                        + (node.overload.empty() ? QString() : "::" + plainText(node.overload)),
+                .arg(checker.located(id), functionLabel(node.domain, node.opType, node.overload),
                     overloads.isEmpty() ? "no such function, though it has others in that domain"
                                         : "only " + listed(overloads)),
             "Correct the node's operator or overload, or add the function to the model.", related);

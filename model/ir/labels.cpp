@@ -123,13 +123,17 @@ QString briefNodeLabel(const Model& model, NodeId id)
         + QString::number(model[id].position);
 }
 
+QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload)
+{
+    QString label = domain.empty() ? plainText(name) : plainText(domain) + "::" + plainText(name);
+    if (!overload.empty())
+        label += "::" + plainText(overload);
+    return label;
+}
+
 QString functionLabel(const Model& model, FunctionId id)
 {
-    const Function& function = model[id];
-    std::string label = function.domain.empty() ? function.name : function.domain + "::" + function.name;
-    if (!function.overload.empty())
-        label += "::" + function.overload;
-    return plainText(label);
+    return functionLabel(model[id].domain, model[id].name, model[id].overload);
 }
 
 } // namespace scopelens

@@ -30,6 +30,7 @@ QString numberOf(const Node& node);
 /// Without the path in its name. Its position then tells it from its siblings, as in "If_3 #57".
 QString briefNodeLabel(const Model& model, NodeId node);
 /// "domain::name", and "::overload" where there is one.
+QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload);
 QString functionLabel(const Model& model, FunctionId function);
 
 } // namespace scopelens

@@ -12,7 +12,6 @@ namespace {
 using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;
 
-constexpr int nodeOverloadField = 8;
 constexpr int functionOverloadField = 13;
 constexpr int attributeDefaultsField = 11;
 

@@ -11,6 +11,8 @@
 // and it is read from there. These throw Refusal for a damaged one.
 namespace scopelens {
 
+inline constexpr int nodeOverloadField = 8;
+
 template <class Message> using Repeated = google::protobuf::RepeatedPtrField<Message>;
 
 Properties toProperties(const Repeated<onnx::StringStringEntryProto>& entries);

@@ -1,14 +1,12 @@
 #include "model/onnx/split_model.h"
 
+#include "model/onnx/newer_fields.h"
 #include "model/onnx/wire.h"
 
 #include <onnx/onnx_pb.h>
 
 namespace scopelens {
 namespace {
-
-/// An old ONNX has no name for it.
-constexpr int overloadFieldOfNode = 8;
 
 /// Visits each field's number, its contents and all of its bytes. The number is 0 for a field that is no string
 /// or message. The skim has checked that the bytes are well formed.
@@ -17,18 +15,13 @@ template <class Visit> void forEachField(std::string_view message, const Visit& 
     google::protobuf::io::CodedInputStream input(
         reinterpret_cast<const std::uint8_t*>(message.data()), static_cast<int>(message.size()));
     for (std::size_t start = 0; start < message.size();) {
-        const std::uint32_t tag = input.ReadTag();
-        const auto type = static_cast<WireType>(tag & 7);
-        std::uint64_t length = type == WireType::Fixed32 ? 4 : 8;
-        const bool hasVarint = type == WireType::Varint || type == WireType::Bytes;
-        if (tag == 0 || (hasVarint && !input.ReadVarint64(&length)))
-            throw WireError(start, {});
+        const std::optional<WireField> field = readField(input);
         const auto contents = static_cast<std::size_t>(input.CurrentPosition());
-        if (type != WireType::Varint && !input.Skip(static_cast<int>(length)))
+        if (!field || !input.Skip(static_cast<int>(field->length())))
             throw WireError(start, {});
         const auto end = static_cast<std::size_t>(input.CurrentPosition());
-        visit(type == WireType::Bytes ? static_cast<int>(tag >> 3) : 0, message.substr(contents, end - contents),
-            message.substr(start, end - start));
+        visit(field->type == WireType::Bytes ? static_cast<int>(field->number) : 0,
+            message.substr(contents, end - contents), message.substr(start, end - start));
         start = end;
     }
 }
@@ -80,7 +73,7 @@ void NodeText::read(std::string_view node)
         case onnx::NodeProto::kDocStringFieldNumber:
             doc = contents;
             break;
-        case overloadFieldOfNode:
+        case nodeOverloadField:
             overload = contents;
             break;
         default:

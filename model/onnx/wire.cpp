@@ -58,30 +58,12 @@ void WireReader::fail(std::optional<WireField> overrun) const
 
 WireField WireReader::next(std::uint64_t end)
 {
-    const std::uint32_t tag = m_input.ReadTag();
-    WireField field{.number = tag >> 3, .type = static_cast<WireType>(tag & 7)};
-    if (field.number == 0)
+    const std::optional<WireField> field = readField(m_input);
+    if (!field || position() > end || field->length() > limits::binaryBytes)
         fail();
-    switch (field.type) {
-    case WireType::Varint:
-    case WireType::Bytes:
-        if (!m_input.ReadVarint64(&field.value))
-            fail();
-        break;
-    case WireType::Fixed64:
-        field.value = 8;
-        break;
-    case WireType::Fixed32:
-        field.value = 4;
-        break;
-    default:
-        fail();
-    }
-    if (position() > end || field.length() > limits::binaryBytes)
-        fail();
-    if (field.length() > end - position())
+    if (field->length() > end - position())
         fail(field);
-    return field;
+    return *field;
 }
 
 void WireReader::skip(const WireField& field)
@@ -97,6 +79,26 @@ void WireReader::copy(const WireField& field, std::string& target)
     target.resize(start + field.length());
     if (!m_input.ReadRaw(target.data() + start, static_cast<int>(field.length())))
         fail();
+}
+
+std::optional<WireField> readField(io::CodedInputStream& input)
+{
+    const std::uint32_t tag = input.ReadTag();
+    WireField field{.number = tag >> 3, .type = static_cast<WireType>(tag & 7)};
+    if (field.number == 0)
+        return std::nullopt;
+    switch (field.type) {
+    case WireType::Varint:
+    case WireType::Bytes:
+        return input.ReadVarint64(&field.value) ? std::optional(field) : std::nullopt;
+    case WireType::Fixed64:
+        field.value = 8;
+        return field;
+    case WireType::Fixed32:
+        field.value = 4;
+        return field;
+    }
+    return std::nullopt;
 }
 
 void appendField(std::string& target, const WireField& field)

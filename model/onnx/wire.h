@@ -69,6 +69,8 @@ private:
     google::protobuf::io::CodedInputStream m_input;
 };
 
+/// Reads a field up to its contents; nothing where the bytes are no field.
+std::optional<WireField> readField(google::protobuf::io::CodedInputStream& input);
 /// Writes a field up to its contents.
 void appendField(std::string& target, const WireField& field);
 

@@ -83,6 +83,9 @@ struct Wire {
     /// Up to here along the flow, it runs under a longer wire of the same value and need not be drawn.
     std::optional<double> fork;
     bool hidden = false; ///< Drawn only when it is highlighted.
+
+    /// Never empty, since the bare bounds of a straight line would meet nothing.
+    QRectF bounds() const { return points.boundingRect().adjusted(0, 0, 1, 1); }
 };
 
 /// Where lines cross a cluster's border.

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_set>
 
 namespace scopelens::compose {
 namespace {
@@ -245,19 +244,17 @@ void ClusterLayoutBuilder::listAnchors()
         if (const NodeId constant = defines || folded ? m_context->model[item.value].node : NodeId())
             (folded ? fallbacks : anchors).emplace_back(constant, index);
     }
+    const auto elementOf = [](const auto& anchor) -> const Element& { return anchor.first; };
+    std::ranges::stable_sort(anchors, {}, elementOf);
     // A value is where its node is, and not at a pill that repeats its name.
-    std::unordered_set<NodeId> drawn;
-    for (const auto& [element, index] : anchors) {
-        if (const auto* node = std::get_if<NodeId>(&element))
-            drawn.insert(*node);
-    }
     std::erase_if(fallbacks, [&](const auto& fallback) {
         const Item& item = m_layout.items[fallback.second];
         return item.kind == Kind::Alias && item.element == Element(item.value)
-            && drawn.contains(m_context->model[item.value].node);
+            && std::ranges::binary_search(anchors, Element(m_context->model[item.value].node), {}, elementOf);
     });
-    anchors.insert(anchors.end(), fallbacks.begin(), fallbacks.end());
-    std::ranges::stable_sort(anchors, {}, [](const auto& anchor) -> const Element& { return anchor.first; });
+    std::ranges::stable_sort(fallbacks, {}, elementOf);
+    const auto added = anchors.insert(anchors.end(), fallbacks.begin(), fallbacks.end());
+    std::ranges::inplace_merge(anchors, added, {}, elementOf);
 }
 
 void indexLayout(ClusterLayout& layout)

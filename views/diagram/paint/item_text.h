@@ -9,7 +9,7 @@ namespace scopelens {
 struct Placeholder;
 struct Report;
 
-/// The full name that an item stands for; null where it stands for none.
+/// The full name that an item stands for; absent where it stands for none.
 std::optional<std::string_view> nameOf(const Report& report, const Item& item);
 /// Null where the item is no placeholder of its layout's function.
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item);

@@ -112,13 +112,15 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         const bool isWhole = region.contains(cluster.rect());
         if (layout.kind == ClusterKind::Group && !layout.open)
             symbols.insert(Symbol::Group);
-        for (auto item = layout.items.begin(); item != layout.items.end(); ++item) {
+        for (ItemIndex index = 0; index < layout.items.size(); ++index) {
+            const Item& item = layout.items[index];
             // A list looks like its first cell, which lies hidden under it.
-            if (!item->hidden && (isWhole || local.intersects(item->rect)))
-                addSymbols(*scene.report, layout, item[item->kind == Item::Kind::List ? 1 : 0], symbols);
+            const Item& sample = item.kind == Item::Kind::List ? layout.items[index + 1] : item;
+            if (!item.hidden && (isWhole || local.intersects(item.rect)))
+                addSymbols(*scene.report, layout, sample, symbols);
         }
         for (const Wire& wire : layout.wires) {
-            if (wire.hidden || !(isWhole || local.intersects(wire.points.boundingRect().adjusted(0, 0, 1, 1))))
+            if (wire.hidden || !(isWhole || local.intersects(wire.bounds())))
                 continue;
             if (wire.kind == Wire::Kind::Carry)
                 symbols.insert(Symbol::CarryLine);

@@ -117,8 +117,7 @@ void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const C
     if (!highlighted)
         return;
     for (const Wire& line : highlighted->drawnLines) {
-        // The bounds of a straight line are empty, and would meet nothing.
-        if (line.points.boundingRect().adjusted(0, 0, 1, 1).intersects(visible))
+        if (line.bounds().intersects(visible))
             renderer.drawWire(surface, line, true);
     }
 }
