@@ -1,6 +1,6 @@
 #include "app/gui/tool_bar.h"
 
-#include "views/widgets/widget_style.h"
+#include "app/gui/app_style.h"
 
 #include <QLayout>
 #include <QToolButton>

@@ -210,6 +210,10 @@ private slots:
     {
         const Stage plain(ModelSpec{{.inputs = {{"x"}}, .nodes = {{"Neg", {"x"}, {"y"}}}, .outputs = {{"y"}}}});
         QCOMPARE(plain.canvas.findChild<LegendStrip*>()->accessibleDescription(), "input; output");
+        const Stage faulty(
+            ModelSpec{{.inputs = {{"x"}}, .nodes = {{"Add", {"x", "lost"}, {"y"}}}, .outputs = {{"y"}}}});
+        QCOMPARE(faulty.canvas.findChild<LegendStrip*>()->accessibleDescription(),
+            "input; output; name without a definition; error");
         const Stage nested(manyCapturesModel(3));
         QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("path of a capture"));
 

@@ -149,6 +149,18 @@ Legend::Entries traceKey(const Scene& scene)
     return entries;
 }
 
+Legend::Entries findingKey(std::span<const Mark> marks, const Theme& theme)
+{
+    Legend::Entries entries;
+    for (const auto& [severity, text] :
+        {std::pair(Severity::Error, "error"), {Severity::Warning, "warning"}, {Severity::Note, "harmless finding"}}) {
+        if (std::ranges::find(marks, severity, &Mark::severity) != marks.end())
+            entries.push_back(
+                {Sample::Badge, {theme.severity(severity).line, theme.background()}, markGlyph(severity), text});
+    }
+    return entries;
+}
+
 Legend::Legend(Entries entries, const TextMetrics& metrics, double room) : m_entries(std::move(entries))
 {
     QPointF next;
@@ -172,8 +184,10 @@ void Legend::draw(Surface& surface, const QColor& text) const
             surface.wire(QPolygonF({end - QPointF(sample.width(), 0), end - QPointF(4, 0)}), {}, entry.ink);
             drawArrowhead(surface, end, {1, 0}, entry.ink);
         } else {
-            surface.box(sample, entry.sample == Sample::Pill ? sample.height() / 2 : 3, entry.ink);
-            surface.text(sample.center(), entry.glyph, Face::Detail, entry.ink.line, Align::Middle);
+            const QRectF box =
+                entry.sample == Sample::Badge ? sample.adjusted(sample.width() - sample.height(), 0, 0, 0) : sample;
+            surface.box(box, entry.sample == Sample::Box ? 3 : box.height() / 2, entry.ink);
+            surface.text(box.center(), entry.glyph, Face::Detail, entry.ink.line, Align::Middle);
         }
         surface.text(end + QPointF(sampleGap, 0), entry.text, Face::Name, text);
     }

@@ -1,15 +1,20 @@
 #pragma once
 
+#include "views/diagram/paint/marks.h"
 #include "views/diagram/paint/surface.h"
 #include "views/diagram/scene.h"
 
+#include <span>
+
 namespace scopelens {
+
+struct Theme;
 
 /// What the colours and lines of one picture mean, in rows that fit a given width.
 class Legend {
 public:
     struct Entry {
-        enum class Sample : std::uint8_t { Pill, Box, Line };
+        enum class Sample : std::uint8_t { Pill, Box, Line, Badge };
 
         Sample sample = Sample::Pill;
         Ink ink;
@@ -36,5 +41,7 @@ private:
 Legend::Entries legendEntries(const Scene& scene, const QRectF& region);
 /// The names of the traces that have colours of their own.
 Legend::Entries traceKey(const Scene& scene);
+/// One for each severity among the marks of findings.
+Legend::Entries findingKey(std::span<const Mark> marks, const Theme& theme);
 
 } // namespace scopelens

@@ -83,6 +83,11 @@ private:
 
 } // namespace
 
+QString markGlyph(std::optional<Severity> severity)
+{
+    return !severity ? QStringLiteral("✎") : severity == Severity::Note ? QStringLiteral("i") : QStringLiteral("!");
+}
+
 std::vector<Mark> findingMarks(const Scene& scene)
 {
     MarkList marks(*scene.diagram);

@@ -19,6 +19,9 @@ struct Mark {
     ElementInstance instance;         ///< What the leader is about, at this place.
 };
 
+/// What a badge shows in the window; an export numbers its badges.
+QString markGlyph(std::optional<Severity> severity);
+
 /// At each finding's place and, unless it is harmless, its related places, wherever they are in the diagram.
 std::vector<Mark> findingMarks(const Scene& scene);
 std::vector<Mark> noteMarks(const Scene& scene);

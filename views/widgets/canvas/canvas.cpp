@@ -108,7 +108,7 @@ void Canvas::setScene(Scene scene)
     m_scene = std::move(scene);
     m_picture = m_scene.diagram && m_scene.report ? std::make_shared<CanvasPicture>(m_scene) : nullptr;
     if (m_picture)
-        m_legend->setScene(m_scene);
+        m_legend->setScene(m_scene, m_picture->marks());
     if (!m_picture || m_scene.diagram != before)
         m_transition.reset();
     arrangeAids();

@@ -155,9 +155,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
         const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
         if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)
             continue;
-        QString text = !mark.severity         ? QStringLiteral("✎")
-            : mark.severity == Severity::Note ? QStringLiteral("i")
-                                              : QStringLiteral("!");
+        QString text = markGlyph(mark.severity);
         if (mark.entries.size() > 1)
             text += QString::number(mark.entries.size());
         m_renderer.drawMark(surface, {.centre = centre, .severity = mark.severity}, text);

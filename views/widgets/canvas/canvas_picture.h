@@ -12,6 +12,7 @@ public:
     explicit CanvasPicture(const Scene& scene);
 
     const SceneRenderer& renderer() const { return m_renderer; }
+    const std::vector<Mark>& marks() const { return m_marks; }
 
     /// `visible` is the part of the diagram that fills the painter's device.
     void paint(QPainter& painter, const QRectF& visible, double zoom) const;

@@ -18,7 +18,7 @@ LegendStrip::LegendStrip(QWidget* parent) : QWidget(parent)
     setAccessibleName(tr("Legend"));
 }
 
-void LegendStrip::setScene(const Scene& scene)
+void LegendStrip::setScene(const Scene& scene, std::span<const Mark> marks)
 {
     // Finding the symbols looks at the whole diagram, which a mere selection need not repeat.
     const auto basis = [](const Scene& of) {
@@ -28,6 +28,7 @@ void LegendStrip::setScene(const Scene& scene)
         m_symbols = legendEntries(scene, {QPointF(), scene.diagram->size});
     m_scene = scene;
     m_key = traceKey(scene);
+    m_badges = findingKey(marks, {scene.dark});
     QStringList texts;
     for (const Legend legend = legendFor(0); const Legend::Entry& entry : legend.entries())
         texts.append(entry.text);
@@ -39,6 +40,7 @@ Legend LegendStrip::legendFor(int width) const
 {
     Legend::Entries entries = m_key;
     entries.insert(entries.end(), m_symbols.begin(), m_symbols.end());
+    entries.insert(entries.end(), m_badges.begin(), m_badges.end());
     return {std::move(entries), m_metrics, width - 2.0 * stripPadding.width()};
 }
 

@@ -13,7 +13,7 @@ class LegendStrip : public QWidget {
 public:
     explicit LegendStrip(QWidget* parent = nullptr);
 
-    void setScene(const Scene& scene);
+    void setScene(const Scene& scene, std::span<const Mark> marks);
     /// 0 where there is nothing to explain.
     int heightForWidth(int width) const override;
 
@@ -27,6 +27,7 @@ private:
     TextMetrics m_metrics;
     Legend::Entries m_symbols;
     Legend::Entries m_key;
+    Legend::Entries m_badges;
 };
 
 } // namespace scopelens
