@@ -152,8 +152,8 @@ Legend::Entries traceKey(const Scene& scene)
 Legend::Entries findingKey(std::span<const Mark> marks, const Theme& theme)
 {
     Legend::Entries entries;
-    for (const auto& [severity, text] :
-        {std::pair(Severity::Error, "error"), {Severity::Warning, "warning"}, {Severity::Note, "harmless finding"}}) {
+    for (const auto& [severity, text] : {std::pair(Severity::Error, "error"), {Severity::Warning, "warning"},
+             {Severity::Note, "hint: a harmless finding"}}) {
         if (std::ranges::find(marks, severity, &Mark::severity) != marks.end())
             entries.push_back(
                 {Sample::Badge, {theme.severity(severity).line, theme.background()}, markGlyph(severity), text});
