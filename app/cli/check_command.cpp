@@ -1,5 +1,6 @@
 #include "app/cli/check_command.h"
 
+#include "app/cli/assumption_output.h"
 #include "app/cli/console.h"
 #include "app/cli/finding_text.h"
 #include "app/cli/json.h"
@@ -32,7 +33,7 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
 {
     std::shared_ptr<const Report> report;
     try {
-        report = reportOn(openResolved({path, command.member}), {});
+        report = reportOn(openResolved({path, command.member}), {.assumptions = command.assumptions});
     } catch (const std::exception& error) {
         complain(error.what());
         entry.insert("error", error.what());
@@ -48,8 +49,10 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
         for (const Finding& finding : findings)
             entries.append(json(finding));
         entry.insert("findings", entries);
+        entry.insert("assumptions", assumptionsJson(*report));
         entry.insert("notices", QJsonArray::fromStringList(report->notices));
     } else {
+        print(assumptionsLine(*report));
         for (const Finding& finding : findings)
             print(findingText(report->model(), finding));
         print(summary(report->model(), findings, ignored));

@@ -7,6 +7,7 @@ namespace scopelens::cli {
 struct CheckCommand {
     std::vector<std::string> paths;
     std::string member;
+    Assumptions assumptions;
     std::vector<std::string> ignored;
     bool strict = false;
     bool json = false;

@@ -4,8 +4,10 @@
 #include "app/cli/console.h"
 #include "app/cli/explain_command.h"
 #include "app/cli/export_flags.h"
+#include "app/cli/flow_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/roles_command.h"
+#include "app/cli/shapes_command.h"
 #include "app/cli/trace_command.h"
 #include "model/checks/codes.h"
 #include "model/support/plain_text.h"
@@ -40,6 +42,24 @@ void addModel(CLI::App& app, ModelArgument& model)
 {
     app.add_option("MODEL", model.path, "The model file")->required()->type_name("");
     addMember(app, model.member);
+}
+
+void addAssumptions(CLI::App& app, Assumptions& assumptions)
+{
+    const auto add = [&](Assumption::Kind kind, const char* form, const char* help) {
+        const auto take = [kind, &assumptions](const std::vector<std::string>& words) {
+            for (const std::string& word : words)
+                assumptions.push_back(Assumption::parse(kind, word));
+        };
+        app.add_option_function<std::vector<std::string>>(Assumption::flagOf(kind), take, help)
+            ->type_name(form)
+            ->allow_extra_args(false);
+    };
+    add(Assumption::Kind::Dimension, "NAME=SIZE",
+        "Assume that a named dimension of the inputs has this size; repeatable");
+    add(Assumption::Kind::Shape, "INPUT=SIZES", "Assume that an input has this shape, such as 1,576; repeatable");
+    add(Assumption::Kind::Value, "INPUT=VALUE",
+        "Assume that a small input is this number, true, false or list; repeatable");
 }
 
 void addJson(CLI::App& app, bool& json)
@@ -112,9 +132,25 @@ void declare(CLI::App& app, TraceCommand& command)
     addJson(app, command.json);
 }
 
+void declare(CLI::App& app, ShapesCommand& command)
+{
+    addModel(app, command.model);
+    addAssumptions(app, command.model.assumptions);
+    addText(app, "--scope", "ID", command.scope, "Only the values that this scope defines");
+    addJson(app, command.json);
+}
+
+void declare(CLI::App& app, FlowCommand& command)
+{
+    addModel(app, command.model);
+    addAssumptions(app, command.model.assumptions);
+    addJson(app, command.json);
+}
+
 void declare(CLI::App& app, RolesCommand& command)
 {
     addModel(app, command.model);
+    addAssumptions(app, command.model.assumptions);
     addNoGuess(app, command.noGuess);
     addJson(app, command.json);
     app.add_flag("--table", command.table, "Print one tab-separated table, with the functions across")
@@ -125,6 +161,7 @@ void declare(CLI::App& app, CheckCommand& command)
 {
     app.add_option("MODEL", command.paths, "The model files")->required()->type_name("");
     addMember(app, command.member);
+    addAssumptions(app, command.assumptions);
     app.add_flag("--strict", command.strict, "Fail on warnings too");
     addRepeated(app, "--ignore", "CODE", command.ignored, "Leave out the findings with this code; repeatable")
         ->check([](const std::string& word) {
@@ -150,6 +187,7 @@ void declare(CLI::App& app, ExportCommand& command)
 {
     addModel(app, command.model);
     addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot")->required();
+    addAssumptions(app, command.model.assumptions);
     const auto expand = [&command](const std::string& word) {
         command.expandDepth = word == "all" ? INT_MAX : wholeNumber("--expand", word, 0);
     };
@@ -218,10 +256,13 @@ Invocation parseCommandLine(int argc, char** argv)
     addMember(app, member);
     addText(app, "--trace", "NAME", window.trace, "Trace this name once the model is open");
     addText(app, "--scope", "ID", window.scope, "Go to this scope");
+    addAssumptions(app, window.assumptions);
 
     Subcommand chosen;
     addSubcommand<InspectCommand>(app, "inspect", "List the scopes and what each captures", chosen);
     addSubcommand<TraceCommand>(app, "trace", "Show where a name is defined and read", chosen);
+    addSubcommand<ShapesCommand>(app, "shapes", "List the type and shape of every value", chosen);
+    addSubcommand<FlowCommand>(app, "flow", "List every If and Loop with what decides it", chosen);
     addSubcommand<RolesCommand>(app, "roles", "List the placeholders of every function, with their roles", chosen);
     addSubcommand<CheckCommand>(app, "check", "Report faults in names, bindings and types", chosen);
     addSubcommand<ExplainCommand>(app, "explain", "Find the place behind an error message", chosen);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/analysis/assumptions.h"
+
 #include <QStringList>
 
 #include <functional>
@@ -24,6 +26,7 @@ struct WindowOptions {
     QString member;
     std::string trace;
     std::string scope;
+    Assumptions assumptions;
 };
 
 using Invocation = std::variant<Finished, Subcommand, WindowOptions>;

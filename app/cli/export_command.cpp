@@ -57,7 +57,6 @@ int run(const ExportCommand& command)
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
     const std::shared_ptr<const Model> model = openModel(command.model);
     checkExportPath(*model, QString::fromStdString(command.output));
-    const auto inference = std::async(std::launch::async, [model] { return inferTypes(*model); }).share();
     const auto resolved = std::make_shared<const ResolvedModel>(model, groupingFor(command));
     DiagramBuilder builder(resolved);
 
@@ -65,7 +64,7 @@ int run(const ExportCommand& command)
     const auto report = std::async(std::launch::async, reportOn, resolved,
         ReportOptions{.check = !command.noFindings || namesFinding(command),
             .guessRoles = !command.noGuess,
-            .startedInference = inference})
+            .assumptions = command.model.assumptions})
                             .share();
     const SceneRequest request = requestOf(command, builder, [&] { return std::span(report.get()->findings); });
     const auto diagram = builder.build(request.view, request.options);

@@ -26,6 +26,7 @@ public:
 
     ExportCommand run(ExportCommand start)
     {
+        start.model.assumptions = m_report.assumed.given;
         spellOptions(start);
         std::optional<ExportCommand> best;
         for (const ExportCommand& opening : openingsOf(start)) {
@@ -234,6 +235,8 @@ QStringList argumentsOf(const ExportCommand& command)
     };
     add("--member", command.model.member);
     add("-o", command.output);
+    for (const Assumption& assumption : command.model.assumptions)
+        add(Assumption::flagOf(assumption.kind), assumption.name + '=' + assumption.text);
     for (const auto& flag : exportSwitches) {
         if (command.*flag.member)
             arguments << flag.name;
@@ -257,7 +260,7 @@ QStringList argumentsOf(const ExportCommand& command)
 
 QString shellLineOf(const ExportCommand& command)
 {
-    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./:,+-]+\z)");
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./:,+=-]+\z)");
     QString line = "scopelens";
     for (QString argument : argumentsOf(command))
         line += u' '

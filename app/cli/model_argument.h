@@ -11,6 +11,7 @@ namespace scopelens::cli {
 struct ModelArgument {
     std::string path;
     std::string member;
+    Assumptions assumptions; ///< Only some commands take them.
 };
 
 /// Both throw ReadError.

@@ -1,5 +1,6 @@
 #include "app/cli/roles_command.h"
 
+#include "app/cli/assumption_output.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
 #include "model/analysis/role_table.h"
@@ -75,20 +76,24 @@ QString functionText(const Report& report, const FunctionRoles& function)
 
 int run(const RolesCommand& command)
 {
-    const auto report = reportOn(openResolved(command.model), {.check = false, .guessRoles = !command.noGuess});
+    const auto report = reportOn(openResolved(command.model),
+        {.check = !command.model.assumptions.empty(),
+            .guessRoles = !command.noGuess,
+            .assumptions = command.model.assumptions});
     const auto functions = allFunctions(report->roles);
     if (command.json) {
         QJsonArray entries;
         for (const FunctionRoles* function : functions)
             entries.append(functionJson(*report, *function));
-        printJson({{"functions", entries}});
+        printJson({{"functions", entries}, {"assumptions", assumptionsJson(*report)}});
     } else if (command.table) {
         print(roleTableText(*report->resolved, report->types, functions, placeholderNames(functions)));
     } else {
+        print(assumptionsLine(*report));
         for (const FunctionRoles* function : functions)
             print((function == functions.front() ? "" : "\n") + functionText(*report, *function));
     }
-    return exitSuccess;
+    return complainOfShapes(*report);
 }
 
 } // namespace scopelens::cli

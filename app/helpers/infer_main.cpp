@@ -1,7 +1,7 @@
-#include "model/onnx/inference/inference_helper.h"
+#include "model/onnx/rules/rule_helper.h"
 #include "model/support/helper_loop.h"
 
 int main()
 {
-    scopelens::serveRequests(scopelens::answerInference);
+    scopelens::serveRequests(scopelens::answerRuleRequest);
 }

@@ -11,7 +11,8 @@ ElementType elementNamed(std::string_view name)
     using enum ElementType;
     constexpr auto kinds = std::to_array<std::pair<std::string_view, ElementType>>({{"float", Float32},
         {"float16", Float16}, {"bfloat16", BFloat16}, {"float64", Float64}, {"i8", Int8}, {"ui8", UInt8},
-        {"i16", Int16}, {"i32", Int32}, {"uindex8", UInt8}, {"index32", Int32}, {"index64", Int64}, {"bool", Bool}});
+        {"i16", Int16}, {"i32", Int32}, {"uindex8", UInt8}, {"index32", Int32}, {"index64", Int64}, {"i64", Int64},
+        {"ui8fused", UInt8}, {"ui8fusedfp16", UInt8}, {"ui4fusedfp16", UInt8}, {"ui4fused", UInt8}, {"bool", Bool}});
     const auto found = std::ranges::find_if(kinds, [&](const auto& kind) { return kind.first == name; });
     return found == kinds.end() ? Undefined : found->second;
 }

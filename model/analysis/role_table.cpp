@@ -1,6 +1,7 @@
 #include "model/analysis/role_table.h"
 
 #include "model/analysis/resolved_model.h"
+#include "model/ir/formula.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
@@ -26,7 +27,12 @@ Traffic traffic(const FunctionRoles& function, const Types& types, bool Placehol
         if (!placeholder.value || !types[placeholder.value].type.shape)
             continue;
         for (const Dimension& dimension : *types[placeholder.value].type.shape) {
-            if (!dimension.symbol.empty())
+            std::set<std::string> names;
+            const Formula formula = Formula::parse(
+                dimension.symbol, [&](std::string_view name) { return Formula::named(*names.emplace(name).first); });
+            if (formula.known())
+                symbols.merge(names);
+            else if (!dimension.symbol.empty())
                 symbols.insert(dimension.symbol);
         }
     }

@@ -1,60 +1,16 @@
 #include "model/analysis/types.h"
 
 #include "model/analysis/glow.h"
+#include "model/analysis/inference.h"
 #include "model/analysis/resolved_model.h"
-#include "model/onnx/inference/inference.h"
 
 #include <algorithm>
 #include <array>
 
 namespace scopelens {
-namespace {
-
-bool contradicts(const Type& left, const Type& right)
-{
-    if (!left.known() || !right.known())
-        return false;
-    const bool bothHaveElements = left.element != ElementType::Undefined && right.element != ElementType::Undefined;
-    if (left.kind != right.kind || (bothHaveElements && left.element != right.element))
-        return true;
-    if (left.shape && right.shape) {
-        return !std::ranges::equal(*left.shape, *right.shape, [](const Dimension& one, const Dimension& other) {
-            return !one.size || !other.size || one.size == other.size;
-        });
-    }
-    return !left.contents.empty() && !right.contents.empty() && contradicts(left.contents[0], right.contents[0]);
-}
-
-/// Returns whether it added anything. A declared symbol stays, because it is the name that people know.
-bool fillIn(Type& type, const Type& more)
-{
-    bool added = false;
-    const auto take = [&added](auto& part, const auto& other) {
-        added = added || part != other;
-        part = other;
-    };
-    if (!type.known())
-        take(type, more);
-    if (type.element == ElementType::Undefined)
-        take(type.element, more.element);
-    if (!type.shape)
-        take(type.shape, more.shape);
-    for (std::size_t axis = 0; more.shape && axis < more.shape->size(); ++axis) {
-        if (Dimension& dimension = (*type.shape)[axis]; dimension == Dimension())
-            take(dimension, (*more.shape)[axis]);
-    }
-    if (type.contents.empty())
-        take(type.contents, more.contents);
-    else if (!more.contents.empty())
-        added = fillIn(type.contents[0], more.contents[0]) || added;
-    return added;
-}
-
-} // namespace
-
 const char* typeOriginName(TypeOrigin origin)
 {
-    constexpr std::array names{"", "declared", "from an initializer", "inferred"};
+    constexpr std::array names{"", "declared", "from an initializer", "inferred", "assumed"};
     return names.at(static_cast<std::size_t>(origin));
 }
 
@@ -67,8 +23,8 @@ Types::Types(const ResolvedModel& resolved) : m_entries(resolved.model.values.si
             m_entries[id] = {&model[value.tensor].type, TypeOrigin::Initializer};
         else if (value.declared.known())
             m_entries[id] = {&value.declared, TypeOrigin::Declared};
-        if (value.tensor && value.node)
-            refine(id, model[value.tensor].type);
+        else if (value.tensor)
+            m_entries[id] = {&model[value.tensor].type, TypeOrigin::Inferred};
     }
     if (glow::wrote(model))
         addGlowTypes(resolved);
@@ -86,30 +42,63 @@ void Types::addGlowTypes(const ResolvedModel& resolved)
             if (Type type = glow::resultType(node, model[value].slot); type.known()) {
                 m_entries[value] = {&m_owned->emplace_back(std::move(type)), TypeOrigin::Declared};
             } else if (node.is("Identity") && !node.inputs.empty()) {
-                if (const ValueId saved = resolved.names[resolved.names.input(id, 0)].value)
-                    refine(value, *m_entries[saved].type);
+                const ValueId saved = resolved.names[resolved.names.input(id, 0)].value;
+                if (saved && m_entries[saved].type->known())
+                    m_entries[value] = {m_entries[saved].type, TypeOrigin::Inferred};
             }
         }
     }
 }
 
-void Types::refine(const Inference& inference)
+void Types::refine(const ResolvedModel& resolved, const Inference& inference)
 {
-    const std::size_t first = m_owned->size();
-    m_owned->insert(m_owned->end(), inference.types.begin(), inference.types.end());
-    for (const ValueId value : inference.index.ids())
-        refine(value, (*m_owned)[first + inference.index[value]]);
+    m_inference = &inference;
+    for (const ValueId value : m_entries.ids()) {
+        const Type& computed = inference.at(value).type;
+        if (Entry& entry = m_entries[value]; computed.known() && computed != *entry.type)
+            entry = {&computed, TypeOrigin::Inferred};
+    }
+    const Scope& main = resolved.model[Model::main];
+    for (const ValueId input : main.inputs) {
+        keepContract(resolved.model, input);
+        const auto isNowFixed = [&](const Type& type) { return elementCount(type) && !resolved.model[input].tensor; };
+        if (Entry& entry = m_entries[input]; entry.origin == TypeOrigin::Inferred && isNowFixed(*entry.type))
+            entry.origin = TypeOrigin::Assumed;
+    }
+    for (std::size_t slot = 0; slot < main.outputs.size(); ++slot) {
+        if (const ValueId output = resolved.names[resolved.names.output(Model::main, slot)].value)
+            keepContract(resolved.model, output);
+    }
 }
 
-void Types::refine(ValueId value, const Type& more)
+void Types::keepContract(const Model& model, ValueId value)
 {
+    const Type& declared = model[value].declared;
     Entry& entry = m_entries[value];
-    if (*entry.type == more || contradicts(*entry.type, more))
+    Type type = *entry.type;
+    if (!declared.shape || type.kind != declared.kind || (type.shape && type.shape->size() != declared.shape->size()))
         return;
-    if (!entry.type->known())
-        entry = {&more, TypeOrigin::Inferred};
-    else if (Type both = *entry.type; fillIn(both, more))
-        entry = {&m_owned->emplace_back(std::move(both)), TypeOrigin::Inferred};
+    std::vector<Dimension> shape = type.shape.value_or(std::vector<Dimension>(declared.shape->size()));
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const Dimension& promised = (*declared.shape)[axis];
+        const bool saysNothing = promised.size ? *promised.size < 0 : isInventedName(promised.symbol);
+        // An input keeps any name, since assumptions go by it.
+        if (model[value].kind == ValueKind::Input ? !shape[axis].size : shape[axis] == Dimension() && !saysNothing)
+            shape[axis] = promised;
+    }
+    type.shape = std::move(shape);
+    if (type == declared)
+        entry = {&declared, TypeOrigin::Declared};
+    else if (type != *entry.type)
+        entry.type = &m_owned->emplace_back(std::move(type));
+}
+
+ValueType Types::at(ValueId value, std::span<const NodeId> calls) const
+{
+    if (calls.empty() || !m_inference)
+        return (*this)[value];
+    const Type& here = m_inference->at(value, calls).type;
+    return here.known() && here != *m_entries[value].type ? ValueType{here, TypeOrigin::Inferred} : (*this)[value];
 }
 
 ElementType elementOf(const Type& type)

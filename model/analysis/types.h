@@ -2,15 +2,18 @@
 
 #include "model/ir/ids.h"
 #include "model/ir/type.h"
+
 #include <deque>
 #include <memory>
+#include <span>
 
 namespace scopelens {
 
 struct Inference;
+struct Model;
 struct ResolvedModel;
 
-enum class TypeOrigin : std::uint8_t { Unknown, Declared, Initializer, Inferred };
+enum class TypeOrigin : std::uint8_t { Unknown, Declared, Initializer, Inferred, Assumed };
 
 struct ValueType {
     const Type& type;
@@ -18,7 +21,7 @@ struct ValueType {
 };
 
 /// The best known type of each definition. A captured read inherits its definition's.
-/// Values share their types with each other and with the model, which must outlive this.
+/// Values share their types with each other, with the model and with the inference, which must outlive this.
 class Types {
 public:
     Types() = default;
@@ -26,8 +29,11 @@ public:
     explicit Types(const ResolvedModel& resolved);
 
     ValueType operator[](ValueId value) const { return {*m_entries[value].type, m_entries[value].origin}; }
-    /// Adds what inference knows beyond the file. Where the two disagree, the file's word stands.
-    void refine(const Inference& inference);
+    /// Inside an opened function. `calls` lead there, outermost first.
+    ValueType at(ValueId value, std::span<const NodeId> calls) const;
+    /// Takes what is computed over what is declared. Only the model's own inputs and outputs also keep what the file
+    /// says beyond that, since it is their contract.
+    void refine(const ResolvedModel& resolved, const Inference& inference);
 
 private:
     struct Entry {
@@ -35,15 +41,15 @@ private:
         TypeOrigin origin = TypeOrigin::Unknown;
     };
 
-    /// `more` must last as long as this.
-    void refine(ValueId value, const Type& more);
     void addGlowTypes(const ResolvedModel& resolved);
+    void keepContract(const Model& model, ValueId value);
 
     std::shared_ptr<std::deque<Type>> m_owned = std::make_shared<std::deque<Type>>();
     Table<ValueId, Entry> m_entries;
+    const Inference* m_inference = nullptr;
 };
 
-/// "declared", "from an initializer" or "inferred"; empty where unknown.
+/// "declared", "from an initializer", "inferred" or "assumed"; empty where unknown.
 const char* typeOriginName(TypeOrigin origin);
 
 /// The type of the tensors in a value, also inside a sequence or an optional.

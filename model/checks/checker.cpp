@@ -33,6 +33,13 @@ QString Checker::text(ValueId value) const
     return model[value].node ? "an output of " + located(model[value].node) : definitionText(model, value);
 }
 
+QString Checker::origin(ValueId value) const
+{
+    if (isConstant(model, value))
+        return QStringLiteral("a constant");
+    return model[value].node ? "from " + plainText(model[model[value].node].opType) : QStringLiteral("an input");
+}
+
 QString Checker::text(ReadId id) const
 {
     const Read& read = names[id];

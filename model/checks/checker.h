@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/analysis/assumptions.h"
+#include "model/analysis/inference.h"
 #include "model/analysis/trace.h"
 #include "model/analysis/types.h"
 #include "model/checks/codes.h"
@@ -12,13 +14,12 @@
 
 namespace scopelens {
 
-struct Inference;
-
 /// What every family of checks is given, and where it puts its findings.
 struct Checker {
     const ResolvedModel& resolved;
     const Types& types;
-    const Inference* inference = nullptr;
+    const Inference& inference;
+    const AssumedInputs& assumed;
     const Model& model = resolved.model;
     const Names& names = resolved.names;
     std::vector<Finding> findings;
@@ -38,6 +39,8 @@ struct Checker {
     QString located(NodeId node) const;
     /// Such as "an initializer of main".
     QString text(ValueId value) const;
+    /// Shorter, such as "from Conv", "an input" or "a constant".
+    QString origin(ValueId value) const;
     /// Such as "`w` is read by Sum `sum_t` in main".
     QString text(ReadId read) const;
 };
@@ -53,6 +56,7 @@ void checkOrder(Checker& checker);
 void checkDefinitions(Checker& checker);
 void checkBindings(Checker& checker);
 void checkTypes(Checker& checker);
+void checkShapes(Checker& checker);
 void checkFunctions(Checker& checker);
 /// Comes last, because it keeps quiet about the initializers that other findings explain.
 void checkWeights(Checker& checker);

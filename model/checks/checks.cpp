@@ -16,12 +16,12 @@ ReadId positionInFile(const Checker& checker, const Place& place)
 
 } // namespace
 
-std::vector<Finding> runChecks(
-    const ResolvedModel& resolved, const Types& types, const Inference* inference, const Progress& progress)
+std::vector<Finding> runChecks(const ResolvedModel& resolved, const Types& types, const Inference& inference,
+    const AssumedInputs& assumed, const Progress& progress)
 {
-    Checker checker{resolved, types, inference};
-    for (const auto family :
-        {checkDefinitions, checkUnresolvedReads, checkOrder, checkBindings, checkTypes, checkFunctions, checkWeights}) {
+    Checker checker{resolved, types, inference, assumed};
+    for (const auto family : {checkDefinitions, checkUnresolvedReads, checkOrder, checkBindings, checkTypes,
+             checkShapes, checkFunctions, checkWeights}) {
         progress.checkpoint();
         family(checker);
     }

@@ -6,11 +6,12 @@
 
 namespace scopelens {
 
+struct AssumedInputs;
 struct Inference;
 
 /// Every finding, in file order. Without `inference`, the checks that need ONNX's schemas are left out, because
 /// loading them would hold up the first picture. Throws only Cancelled.
-std::vector<Finding> runChecks(
-    const ResolvedModel& resolved, const Types& types, const Inference* inference, const Progress& progress = {});
+std::vector<Finding> runChecks(const ResolvedModel& resolved, const Types& types, const Inference& inference,
+    const AssumedInputs& assumed, const Progress& progress = {});
 
 } // namespace scopelens

@@ -38,6 +38,7 @@ inline constexpr Code outerValueReturned{"outer-value-returned", Severity::Error
 inline constexpr Code arityMismatch{
     "arity-mismatch", Severity::Error, "The checker notices it only with full_check. ONNX Runtime refuses the model."};
 inline constexpr Code typeConflict{"type-conflict", Severity::Error, arityMismatch.tools};
+inline constexpr Code shapeMismatch{"shape-mismatch", Severity::Error, arityMismatch.tools};
 inline constexpr Code initializerIsInput{"initializer-is-input", Severity::Error,
     "The checker notices it only with full_check. ONNX Runtime runs a spare input at the end of the list; on one "
     "that a Loop feeds, versions up to 1.30 crash."};

@@ -1,6 +1,9 @@
 #include "model/checks/finding.h"
 
+#include "model/checks/codes.h"
+
 #include <QRegularExpression>
+#include <algorithm>
 #include <array>
 
 namespace scopelens {
@@ -19,6 +22,17 @@ const char* severityLabel(Severity severity)
 QString withQuotationMarks(QString text)
 {
     return text.replace(QRegularExpression("`([^`]*)`"), QStringLiteral("“\\1”"));
+}
+
+std::vector<const Finding*> shapeFailures(const std::vector<Finding>& findings)
+{
+    std::vector<const Finding*> failures;
+    for (const Finding& finding : findings) {
+        if (finding.code == code::shapeMismatch.name)
+            failures.push_back(&finding);
+    }
+    std::ranges::stable_sort(failures, std::greater(), &Finding::severity);
+    return failures;
 }
 
 ElementSet elementsOf(const Finding& finding)

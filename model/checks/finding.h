@@ -35,6 +35,9 @@ struct Finding {
     QString tools; ///< What the checker and ONNX Runtime are known to do with it.
 };
 
+/// Those of nodes whose operands cannot fit: the errors, and then the others, each in file order.
+std::vector<const Finding*> shapeFailures(const std::vector<Finding>& findings);
+
 /// All the places involved.
 ElementSet elementsOf(const Finding& finding);
 

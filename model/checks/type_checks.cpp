@@ -2,7 +2,6 @@
 #include "model/analysis/bindings.h"
 #include "model/checks/checker.h"
 #include "model/ir/labels.h"
-#include "model/onnx/inference/inference.h"
 #include "model/onnx/schemas.h"
 
 #include <algorithm>
@@ -13,9 +12,6 @@ namespace scopelens {
 namespace {
 
 using Kind = Binding::Kind;
-
-/// Up to this opset, no operator has untied inputs that ONNX 1.12 ties together.
-constexpr std::int64_t lastOpsetWithKnownTies = 27;
 
 bool disagree(ElementType left, ElementType right)
 {
@@ -44,13 +40,16 @@ public:
             checkAnnotations(scope);
         }
         for (const NodeId node : m_model.nodes.ids()) {
-            if (m_model[node].callee || !m_model[node].bodies.empty()) {
+            if (m_model[node].callee || !m_model[node].bodies.empty())
                 checkOwner(node);
-            } else if (m_checker.inference) {
-                checkTies(node);
-                checkResults(node);
-            }
         }
+        NodeId last;
+        for (const Inference::Fault& fault : m_checker.inference.faults) {
+            if (fault.misfit.kind == Misfit::Kind::TiedTypes && std::exchange(last, fault.node) != fault.node)
+                checkTies(fault.node);
+        }
+        for (const Inference::Contradiction& contradiction : m_checker.inference.contradictions)
+            checkResult(contradiction.value, elementOf(m_checker.inference.entries[contradiction.computed].type));
     }
 
 private:
@@ -202,33 +201,16 @@ private:
             {placeOf(first), placeOf(second)});
     }
 
-    bool linkedOnnxKnows(NodeId node, std::int64_t orUpTo = 0) const
+    bool linkedOnnxKnows(NodeId node) const
     {
         const auto highest = highestOpset(m_model[node].domain);
         const auto opset = opsetOf(m_model, node);
-        return highest && opset && *opset <= std::max(*highest, m_model[node].domain.empty() ? orUpTo : 0);
-    }
-
-    /// The helper gives no types to a node whose tied inputs disagree, so a sound model seldom needs the schemas here.
-    bool mayBreakTies(NodeId id) const
-    {
-        const Node& node = m_model[id];
-        if (std::ranges::any_of(
-                node.outputs, [&](ValueId value) { return value && (*m_checker.inference)[value].known(); }))
-            return false;
-        ElementType seen = ElementType::Undefined;
-        for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-            const ElementType next = element(m_names[m_names.input(id, slot)].value);
-            if (disagree(seen, next))
-                return linkedOnnxKnows(id, lastOpsetWithKnownTies);
-            seen = next == ElementType::Undefined ? seen : next;
-        }
-        return false;
+        return highest && opset && *opset <= *highest;
     }
 
     void checkTies(NodeId id)
     {
-        const auto schema = mayBreakTies(id) ? findSchema(m_model, id) : std::nullopt;
+        const auto schema = findSchema(m_model, id);
         std::map<std::string, std::vector<End>> tied;
         for (std::size_t slot = 0; schema && slot < m_model[id].inputs.size(); ++slot) {
             const OperatorSchema::Parameter* parameter = schema->input(slot);
@@ -239,17 +221,16 @@ private:
             requireOneType(ends, [&] { return plainText(m_model[id].opType) + " needs operands of one element type"; });
     }
 
-    void checkResults(NodeId id)
+    void checkResult(ValueId value, ElementType made)
     {
-        for (const ValueId value : m_model[id].outputs) {
-            const ElementType made = value ? elementOf((*m_checker.inference)[value]) : ElementType::Undefined;
-            if (value && disagree(elementOf(m_model[value].declared), made) && linkedOnnxKnows(id)) {
-                reportWrongDeclaration(value, m_checker.text(id) + " makes", made);
-                for (std::size_t slot = 0; slot < m_model[id].inputs.size(); ++slot) {
-                    if (const ReadId read = m_names.input(id, slot); element(m_names[read].value) == made)
-                        m_checker.findings.back().related.push_back(m_checker.at(read));
-                }
-            }
+        const NodeId id = m_model[value].node;
+        if (!id || !m_model[id].bodies.empty() || m_model[id].callee
+            || !disagree(elementOf(m_model[value].declared), made) || !linkedOnnxKnows(id))
+            return;
+        reportWrongDeclaration(value, m_checker.text(id) + " makes", made);
+        for (std::size_t slot = 0; slot < m_model[id].inputs.size(); ++slot) {
+            if (const ReadId read = m_names.input(id, slot); element(m_names[read].value) == made)
+                m_checker.findings.back().related.push_back(m_checker.at(read));
         }
     }
 

@@ -123,6 +123,24 @@ QString briefNodeLabel(const Model& model, NodeId id)
         + QString::number(model[id].position);
 }
 
+QString briefName(std::string_view name)
+{
+    constexpr qsizetype longestWhole = 32;
+    constexpr qsizetype longestEnd = 22;
+    const QString firstOutput = "_output_0";
+    QString text = plainText(name);
+    if (text.size() <= longestWhole)
+        return text;
+    const bool chopped = text.endsWith(firstOutput);
+    text.chop(chopped ? firstOutput.size() : 0);
+    if (text.size() > longestEnd + 1) {
+        const QString end = text.right(longestEnd + 1);
+        const qsizetype step = end.indexOf(end.contains(u'/') ? u'/' : u'.');
+        text = u'…' + end.mid(step + 2 < end.size() ? step + 1 : 0);
+    }
+    return chopped ? text + u'…' : text;
+}
+
 QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload)
 {
     QString label = domain.empty() ? plainText(name) : plainText(domain) + "::" + plainText(name);

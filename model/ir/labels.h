@@ -29,6 +29,8 @@ QString nodeLabel(const Model& model, NodeId node);
 QString numberOf(const Node& node);
 /// Without the path in its name. Its position then tells it from its siblings, as in "If_3 #57".
 QString briefNodeLabel(const Model& model, NodeId node);
+/// The end of a long path, such as "…decoder/If…" for "If_0_then_branch__Inline_0__/decoder/If_output_0".
+QString briefName(std::string_view name);
 /// "domain::name", and "::overload" where there is one.
 QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload);
 QString functionLabel(const Model& model, FunctionId function);

@@ -92,6 +92,12 @@ int elementBits(ElementType element)
     return facts ? facts->bits : 0;
 }
 
+bool isInventedName(std::string_view symbol)
+{
+    const std::string_view stem = symbol.substr(0, symbol.find_last_not_of("0123456789") + 1);
+    return stem == "?" || stem == "-" || (stem != symbol && (stem.ends_with("_dim_") || stem.ends_with("unk__")));
+}
+
 std::string typeText(const Type& type)
 {
     switch (type.kind) {

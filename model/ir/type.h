@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace scopelens {
@@ -43,13 +44,17 @@ std::string elementName(ElementType element);
 /// 0 for strings and unknown types.
 int elementBits(ElementType element);
 
-/// A number, a symbol, or neither where it is unknown.
+/// A number, a symbol, or neither where it is unknown. An inferred symbol may be a formula.
 struct Dimension {
     std::optional<std::int64_t> size;
     std::string symbol;
+    bool local = false; ///< The symbol has a name that is none of the inputs' dimensions.
 
     bool operator==(const Dimension&) const = default;
 };
+
+/// Whether an exporter made the symbol up for a size that it did not know, as in "Add_output_0_dim_1" or "unk__7".
+bool isInventedName(std::string_view symbol);
 
 struct Type {
     enum class Kind : std::uint8_t { Unknown, Tensor, SparseTensor, Sequence, Optional, Map, Opaque };

@@ -19,6 +19,21 @@ template <class TensorType> Type tensorType(Type::Kind kind, const TensorType& p
     return type;
 }
 
+template <class TensorType> void writeShapedType(const Type& type, TensorType& proto)
+{
+    proto.set_elem_type(static_cast<int>(type.element));
+    if (!type.shape)
+        return;
+    onnx::TensorShapeProto& shape = *proto.mutable_shape();
+    for (const Dimension& dimension : *type.shape) {
+        auto& written = *shape.add_dim();
+        if (dimension.size)
+            written.set_dim_value(*dimension.size);
+        else if (!dimension.symbol.empty())
+            written.set_dim_param(dimension.symbol);
+    }
+}
+
 Type denseType(int element, const google::protobuf::RepeatedField<std::int64_t>& sizes)
 {
     Type type{.kind = Type::Kind::Tensor, .element = static_cast<ElementType>(element)};
@@ -64,6 +79,36 @@ Type toType(const onnx::TypeProto& proto)
     default:
         return {};
     }
+}
+
+onnx::TypeProto toProto(const Type& type)
+{
+    onnx::TypeProto proto;
+    const auto contents = [&] { return type.contents.empty() ? onnx::TypeProto() : toProto(type.contents.front()); };
+    switch (type.kind) {
+    case Type::Kind::Tensor:
+        writeShapedType(type, *proto.mutable_tensor_type());
+        break;
+    case Type::Kind::SparseTensor:
+        writeShapedType(type, *proto.mutable_sparse_tensor_type());
+        break;
+    case Type::Kind::Sequence:
+        *proto.mutable_sequence_type()->mutable_elem_type() = contents();
+        break;
+    case Type::Kind::Optional:
+        *proto.mutable_optional_type()->mutable_elem_type() = contents();
+        break;
+    case Type::Kind::Map:
+        proto.mutable_map_type()->set_key_type(static_cast<int>(type.element));
+        *proto.mutable_map_type()->mutable_value_type() = contents();
+        break;
+    case Type::Kind::Opaque:
+        proto.mutable_opaque_type();
+        break;
+    case Type::Kind::Unknown:
+        break;
+    }
+    return proto;
 }
 
 Type toType(const onnx::TensorProto& tensor)

@@ -7,6 +7,7 @@
 namespace scopelens {
 
 Type toType(const onnx::TypeProto& proto);
+onnx::TypeProto toProto(const Type& type);
 Type toType(const onnx::TensorProto& tensor);
 /// The dense type.
 Type toType(const onnx::SparseTensorProto& tensor);

@@ -1,6 +1,7 @@
 #include "model/report/report.h"
 
 #include "model/checks/checks.h"
+#include "model/inference/infer.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -11,18 +12,17 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
     for (const std::string& notice : report->model().notices)
         report->notices.append(plainText(notice));
     report->types = Types(*report->resolved);
-    std::optional<Inference> inference;
+    report->assumed = AssumedInputs(report->model(), options.assumptions);
     if (options.infer) {
-        inference = options.startedInference.valid() ? options.startedInference.get()
-                                                     : inferTypes(report->model(), options.inference, options.progress);
-        report->notices += inference->notices;
-        report->types.refine(*inference);
+        report->inference = infer(*report->resolved, report->types, report->assumed, options.rules, options.progress);
+        report->notices += report->inference.notices;
+        report->types.refine(*report->resolved, report->inference);
     }
     options.progress.checkpoint();
     report->roles = findRoles(*report->resolved, report->types, options.guessRoles);
     if (options.check)
         report->findings =
-            runChecks(*report->resolved, report->types, inference ? &*inference : nullptr, options.progress);
+            runChecks(*report->resolved, report->types, report->inference, report->assumed, options.progress);
     return report;
 }
 

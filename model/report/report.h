@@ -1,15 +1,15 @@
 #pragma once
 
+#include "model/analysis/assumptions.h"
+#include "model/analysis/inference.h"
 #include "model/analysis/resolved_model.h"
 #include "model/analysis/roles.h"
 #include "model/analysis/types.h"
 #include "model/checks/finding.h"
-#include "model/onnx/inference/inference.h"
 #include "model/support/progress.h"
 
 #include <QStringList>
 
-#include <future>
 #include <memory>
 #include <vector>
 
@@ -19,6 +19,8 @@ namespace scopelens {
 /// words, and never the geometry.
 struct Report {
     std::shared_ptr<const ResolvedModel> resolved;
+    AssumedInputs assumed; ///< All that follows holds only under these.
+    Inference inference;
     Types types;
     Roles roles;
     std::vector<Finding> findings; ///< In file order.
@@ -29,16 +31,15 @@ struct Report {
 };
 
 struct ReportOptions {
-    bool infer = true; ///< Wait for ONNX's type inference.
+    bool infer = true; ///< Otherwise only the declared types are known.
     bool check = true;
     bool guessRoles = true;
     Progress progress;
-    InferenceOptions inference;
-    /// Inference needs no names, so a caller may start it before these are resolved.
-    std::shared_future<Inference> startedInference;
+    RuleOptions rules;
+    Assumptions assumptions;
 };
 
-/// Throws only Cancelled.
+/// Throws AssumptionError and Cancelled.
 std::shared_ptr<const Report> makeReport(
     std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options = {});
 

@@ -20,7 +20,6 @@ using Kind = Item::Kind;
 
 constexpr std::size_t longestOperator = 32;
 constexpr std::size_t longestType = 34;
-constexpr std::size_t longestPlainSymbol = 11;
 constexpr std::size_t longestPreview = 22;
 constexpr std::size_t mostFoldedRows = 8;
 /// A call has dozens of weights, whose names say little.
@@ -48,8 +47,7 @@ double stepped(double width)
 QString shortType(Type type)
 {
     for (Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<Dimension>()) {
-        // PyTorch makes up such names for what it does not know.
-        if (dimension.symbol.size() > longestPlainSymbol && dimension.symbol.find("_dim_") != std::string::npos)
+        if (isInventedName(dimension.symbol))
             dimension.symbol.clear();
     }
     QString text = plainText(typeText(type));

@@ -1,0 +1,99 @@
+#include "app/cli/flow_command.h"
+
+#include "app/cli/assumption_output.h"
+#include "app/cli/json.h"
+#include "model/analysis/conditions.h"
+#include "model/ir/labels.h"
+#include "model/report/control_flow.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens::cli {
+namespace {
+
+const Inference::Verdict& verdictOrUnknown(const Report& report, NodeId owner)
+{
+    static const Inference::Verdict unknown;
+    const Inference::Verdict* verdict = report.inference.verdictOf(owner);
+    return verdict ? *verdict : unknown;
+}
+
+QJsonObject carriedJson(const Report& report, const Inference::Carried& carried)
+{
+    const auto type = [&](Inference::EntryIndex entry) {
+        return jsonText(typeText(report.inference.entries[entry].type));
+    };
+    QJsonArray axes;
+    for (const int axis : carried.changingAxes)
+        axes.append(axis);
+    const bool unknown = axes.isEmpty() && (!carried.certain || carried.changesRank);
+    return {{"name", jsonText(report.model()[carried.input].name)}, {"initial", type(carried.initial)},
+        {"in", type(carried.in)}, {"out", type(carried.out)}, {"changing_axes", unknown ? QJsonValue() : axes}};
+}
+
+QJsonObject ownerJson(const Report& report, const ModelJson& json, NodeId id)
+{
+    const Node& node = report.model()[id];
+    const Inference::Verdict& verdict = verdictOrUnknown(report, id);
+    QJsonArray carried;
+    for (const Inference::Carried& value : verdict.carried)
+        carried.append(carriedJson(report, value));
+    const Dimension& iterations = verdict.iterations;
+    return {{"scope", json(node.scope)}, {"node", json(id)}, {"op", jsonText(node.opType)},
+        {"name", jsonText(node.name)},
+        {"condition", jsonText(conditionOf(*report.resolved, id, {.longest = 400}).text().toStdString())},
+        {"depends_on", dependenceName(verdict.dependsOn)},
+        {"taken", verdict.taken ? jsonText(report.model()[verdict.taken].attribute) : QJsonValue()},
+        {"iterations", iterations.size ? static_cast<qint64>(*iterations.size) : jsonText(iterations.symbol)},
+        {"reachable", report.inference.isReachable(node.scope)}, {"carried", carried}};
+}
+
+QString ownerText(const Report& report, NodeId id)
+{
+    const Model& model = report.model();
+    const Node& node = model[id];
+    const Inference::Verdict& verdict = verdictOrUnknown(report, id);
+    const PhraseStyle style{.longest = 90, .briefNames = true};
+    const QString indent(qsizetype{2} * std::min(model[node.scope].depth, 8), u' ');
+    QString text = indent
+        + styled(plainText(node.opType) + u' ' + conditionOf(*report.resolved, id, style).text(), Style::Bold) + "  ("
+        + plainText(scopePath(model, node.scope)) + u':' + QString::number(node.position) + ")\n";
+    text += indent + "  " + verdictText(report, id) + "; " + dependenceText(verdict.dependsOn) + u'\n';
+    if (const QString start = startConditionOf(*report.resolved, id, style).text(); !start.isEmpty())
+        text += indent + "  starts if " + start + u'\n';
+    const auto type = [&](Inference::EntryIndex entry) {
+        const Type& found = report.inference.entries[entry].type;
+        return found.known() ? plainText(typeText(found)) : "unknown";
+    };
+    for (const Inference::Carried& carried : verdict.carried) {
+        text += indent + "  " + briefName(model[carried.input].name) + u' ' + changeText(carried) + ": ";
+        text += carried.certain && carried.changingAxes.empty() && !carried.changesRank
+            ? type(carried.in) + u'\n'
+            : QStringLiteral("initial %1, in %2, out %3\n")
+                  .arg(type(carried.initial), type(carried.in), type(carried.out));
+    }
+    return text;
+}
+
+} // namespace
+
+int run(const FlowCommand& command)
+{
+    const auto report = reportOn(openResolved(command.model), {.assumptions = command.model.assumptions});
+    const std::vector<NodeId> owners = conditionalOwners(*report->resolved);
+    if (command.json) {
+        const ModelJson json(report->model());
+        QJsonArray entries;
+        for (const NodeId owner : owners)
+            entries.append(ownerJson(*report, json, owner));
+        printJson(
+            {{"owners", entries}, {"assumptions", assumptionsJson(*report)}, {"failures", shapeFailuresJson(*report)}});
+    } else {
+        print(assumptionsLine(*report));
+        for (const NodeId owner : owners)
+            print(ownerText(*report, owner));
+        print(flowSummary(*report, owners) + u'\n');
+    }
+    return complainOfShapes(*report);
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,91 @@
+#include "app/cli/shapes_command.h"
+
+#include "app/cli/assumption_output.h"
+#include "app/cli/json.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens::cli {
+namespace {
+
+std::vector<ValueId> definitionsIn(const Model& model, ScopeId id)
+{
+    const Scope& scope = model[id];
+    std::vector<ValueId> values = scope.inputs;
+    std::ranges::copy_if(scope.initializers, std::back_inserter(values),
+        [&](ValueId value) { return model[value].kind != ValueKind::Input; });
+    for (const NodeId node : scope.nodes)
+        std::ranges::copy_if(
+            model[node].outputs, std::back_inserter(values), [](ValueId value) { return static_cast<bool>(value); });
+    return values;
+}
+
+QJsonValue dimensionsJson(const Type& type)
+{
+    if (!type.shape)
+        return {};
+    QJsonArray dimensions;
+    for (const Dimension& dimension : *type.shape)
+        dimensions.append(dimension.size ? static_cast<qint64>(*dimension.size)
+                : dimension.local        ? QJsonValue()
+                                         : jsonText(dimension.symbol));
+    return dimensions;
+}
+
+QString scopeShapesText(const Report& report, ScopeId scope)
+{
+    constexpr qsizetype widestName = 56;
+    const Model& model = report.model();
+    const std::vector<ValueId> values = definitionsIn(model, scope);
+    qsizetype width = 0;
+    for (const ValueId value : values)
+        width = std::clamp(plainText(model[value].name).size(), width, widestName);
+    QString text = styled(briefScopeLabel(model, scope), Style::Bold) + "  (" + plainText(scopePath(model, scope))
+        + u')' + (report.inference.isReachable(scope) ? "\n" : "  never runs\n");
+    for (const ValueId value : values) {
+        const Inference::Entry& entry = report.inference.at(value);
+        text += "  " + plainText(model[value].name).leftJustified(width) + "  "
+            + (entry.type.known() ? plainText(typeText(entry.type)) : "unknown")
+            + (entry.value.empty() ? QString() : " = " + plainText(entry.value)) + u'\n';
+    }
+    return text;
+}
+
+} // namespace
+
+int run(const ShapesCommand& command)
+{
+    const auto resolved = openResolved(command.model);
+    const Model& model = resolved->model;
+    const ScopeId only = findScope(model, command.scope);
+    if (!only && !command.scope.empty())
+        throw unknownScope(model, command.scope);
+    const auto report = reportOn(resolved, {.assumptions = command.model.assumptions});
+    std::vector<ScopeId> scopes;
+    std::ranges::copy_if(
+        model.scopes.ids(), std::back_inserter(scopes), [&](ScopeId scope) { return !only || scope == only; });
+
+    if (!command.json) {
+        print(assumptionsLine(*report));
+        for (const ScopeId scope : scopes)
+            print((scope == scopes.front() ? "" : "\n") + scopeShapesText(*report, scope));
+        return complainOfShapes(*report);
+    }
+    const ModelJson json(model);
+    QJsonArray values;
+    for (const ScopeId scope : scopes) {
+        for (const ValueId value : definitionsIn(model, scope)) {
+            const Inference::Entry& entry = report->inference.at(value);
+            values.append(QJsonObject{{"scope", json(scope)}, {"name", jsonText(model[value].name)},
+                {"type", jsonText(typeText(entry.type))}, {"dims", dimensionsJson(entry.type)},
+                {"value", jsonText(entry.value)}});
+        }
+    }
+    printJson(
+        {{"values", values}, {"assumptions", assumptionsJson(*report)}, {"failures", shapeFailuresJson(*report)}});
+    return complainOfShapes(*report);
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/ir/ids.h"
+
+#include <QString>
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace scopelens {
+
+struct Model;
+
+/// Something that the user fixes about the inputs, as it was typed.
+struct Assumption {
+    enum class Kind : std::uint8_t { Dimension, Shape, Value };
+
+    Kind kind = Kind::Dimension;
+    std::string name;
+    std::string text; ///< Such as "1", "1,576" or "true".
+
+    /// Splits at the last "=". Without one, the text is empty.
+    static Assumption parse(Kind kind, std::string_view word);
+    /// "--dim", "--shape" or "--value".
+    static const char* flagOf(Kind kind);
+    bool operator==(const Assumption&) const = default;
+};
+using Assumptions = std::vector<Assumption>;
+
+/// Plain UTF-8 that names the assumption, the cause and the choices.
+struct AssumptionError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Assumptions held against a model.
+struct AssumedInputs {
+    AssumedInputs() = default;
+    /// Throws AssumptionError.
+    AssumedInputs(const Model& model, Assumptions assumptions);
+
+    Assumptions given;
+    std::map<std::string, std::int64_t, std::less<>> sizes; ///< By name, also those that a shape fixes.
+    std::map<ValueId, std::vector<std::int64_t>> shapes;
+    std::map<ValueId, std::vector<std::int64_t>> integers; ///< Bools too.
+    std::map<ValueId, std::vector<double>> reals;
+
+    bool empty() const { return given.empty(); }
+    /// Such as "batch = 1, input is [1,576], sr = 16000".
+    QString text() const;
+};
+
+/// A number, a bool or a short list of them, which people can type.
+bool isSmallInput(const Model& model, ValueId value);
+/// What is open about the inputs, each without a text: named dimensions, inputs with other open ones, small inputs.
+Assumptions assumptionChoices(const Model& model);
+
+} // namespace scopelens

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/analysis/assumptions.h"
+#include "model/analysis/types.h"
+#include "model/inference/sizes.h"
+#include "model/ir/model.h"
+
+namespace scopelens::inference {
+
+/// Turns what the file declares, and what the user assumes, into facts.
+class Declarations {
+public:
+    /// Lasts while a graph is walked that its operator feeds itself. A name there need not mean what it does outside:
+    /// the batch of a beam search's decoder has a row for each beam.
+    class OwnNames {
+    public:
+        explicit OwnNames(Declarations& declarations)
+            : m_names(declarations.m_names), m_outer(std::exchange(m_names, {}))
+        {}
+        ~OwnNames() { m_names = std::move(m_outer); }
+        OwnNames(const OwnNames&) = delete;
+        OwnNames& operator=(const OwnNames&) = delete;
+
+    private:
+        std::map<std::string, Formula, std::less<>>& m_names;
+        std::map<std::string, Formula, std::less<>> m_outer;
+    };
+
+    Declarations(const Model& model, const Types& declared, const AssumedInputs& assumed, Sizes& sizes);
+
+    const Type& operator[](ValueId value) const { return m_declared[value].type; }
+    /// Of the main graph.
+    Fact input(ValueId value);
+    /// Fills in from the declaration what the fact lacks, and says whether that was anything.
+    bool fill(ValueId value, Fact& fact);
+    /// Whether the declaration has another rank, or another number on some axis.
+    bool shapeDiffers(ValueId value, const Fact& fact) const;
+
+private:
+    Formula meaningOf(const Dimension& dimension);
+    Formula parsed(std::string_view text) const;
+
+    const Model& m_model;
+    const Types& m_declared;
+    const AssumedInputs& m_assumed;
+    Sizes& m_sizes;
+    std::map<std::string, Formula, std::less<>> m_names;
+};
+
+} // namespace scopelens::inference

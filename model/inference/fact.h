@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/inference/scalar.h"
+#include "model/ir/ids.h"
+
+#include <QFlags>
+
+#include <deque>
+#include <span>
+#include <unordered_map>
+
+namespace scopelens::inference {
+
+using Shape = std::vector<Formula>;
+
+/// Larger tensors have no known elements.
+inline constexpr std::int64_t mostElements = 128;
+/// No runtime has more, and a longer shape counts as unknown.
+inline constexpr std::size_t mostAxes = 64;
+
+/// What must be fixed for something to be the same in every run.
+enum class Source : std::uint8_t { Shapes = 1, Inputs = 2, Iteration = 4, Data = 8 };
+using Sources = QFlags<Source>;
+
+/// All that is known of a value. It holds in every run and every iteration.
+struct Fact {
+    Type type;                  ///< Without any shape.
+    std::optional<Shape> shape; ///< Of the tensor, or of each tensor that it holds.
+    std::optional<std::vector<Scalar>> elements;
+    Sources valueSources;
+    Sources shapeSources;
+    /// No rule covers it or something before it, so the file's declaration is the best there is.
+    bool unruled = false;
+
+    static Fact tensor(ElementType element, std::optional<Shape> shape);
+    /// Nothing is known.
+    static Fact unknown() { return {.valueSources = Source::Data, .shapeSources = Source::Data, .unruled = true}; }
+    /// `meaning` reads each dimension.
+    static Fact of(Type type, const std::function<Formula(const Dimension&)>& meaning);
+
+    bool isTensor() const { return type.kind == Type::Kind::Tensor; }
+    ElementType element() const;
+    /// Unknown unless it has exactly one element.
+    Scalar only() const { return elements && elements->size() == 1 ? elements->front() : Scalar(); }
+    /// The number of its elements, where that is at most `mostElements`.
+    std::optional<std::size_t> smallCount() const;
+    Type toType(const std::function<Dimension(const Formula&)>& spelling) const;
+};
+
+Formula productOf(std::span<const Formula> sizes);
+/// Whether no value can have both kinds and element types.
+bool typesConflict(const Type& left, const Type& right);
+
+using FactId = Id<struct FactTag>;
+
+/// Holds each distinct fact once. The first is Fact::unknown().
+class FactPool {
+public:
+    static constexpr FactId unknown{0};
+
+    FactPool() { add(Fact::unknown()); }
+
+    FactId add(Fact fact);
+    /// The reference stays valid.
+    const Fact& operator[](FactId id) const { return m_facts[id.index()]; }
+    const std::deque<Fact>& all() const { return m_facts; }
+
+private:
+    std::deque<Fact> m_facts;
+    std::unordered_map<std::string, FactId> m_byKey;
+};
+
+} // namespace scopelens::inference

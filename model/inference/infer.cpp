@@ -1,0 +1,182 @@
+#include "model/inference/infer.h"
+
+#include "model/inference/walk.h"
+#include "model/onnx/schemas.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+using EntryIndex = Inference::EntryIndex;
+
+/// What holds for both.
+Type commonType(const Type& left, const Type& right)
+{
+    if (left.kind != right.kind || left.element != right.element)
+        return {};
+    Type type{.kind = left.kind, .element = left.element};
+    if (left.shape && right.shape && left.shape->size() == right.shape->size()) {
+        std::ranges::transform(*left.shape, *right.shape, std::back_inserter(type.shape.emplace()),
+            [](const Dimension& one, const Dimension& other) { return one == other ? one : Dimension(); });
+    }
+    if (!left.contents.empty() && !right.contents.empty())
+        type.contents = {commonType(left.contents[0], right.contents[0])};
+    return type;
+}
+
+/// Gives each function, in the whole model's visit, what holds at all the calls that can run.
+class CallJoiner {
+public:
+    CallJoiner(const Model& model, Inference& inference) : m_model(model), m_inference(inference) {}
+
+    void run(bool complete)
+    {
+        Table<FunctionId, std::vector<const Inference::Visit*>> visitsOf(m_model.functions.size());
+        for (const Inference::Visit& visit : std::span(m_inference.visits).subspan(1))
+            visitsOf[visit.function].push_back(&visit);
+        Inference::Visit& whole = m_inference.visits.front();
+        for (std::vector<const Inference::Visit*> visits : visitsOf) {
+            const auto isDead = [this](const Inference::Visit* visit) {
+                return visit->unreachable.contains(m_model[visit->function].body);
+            };
+            if (!std::ranges::all_of(visits, isDead))
+                std::erase_if(visits, isDead);
+            if (visits.empty())
+                continue;
+            Inference::Visit all = *visits.front();
+            for (const Inference::Visit* visit : std::span(visits).subspan(1))
+                join(all, *visit);
+            if (!complete)
+                all = {.first = all.first, .entries = std::vector<EntryIndex>(all.entries.size())};
+            std::ranges::copy(all.entries, whole.entries.begin() + all.first.index());
+            whole.verdicts.merge(all.verdicts);
+            whole.unreachable.merge(all.unreachable);
+        }
+    }
+
+private:
+    EntryIndex common(EntryIndex left, EntryIndex right)
+    {
+        if (left == right)
+            return left;
+        std::vector<Inference::Entry>& entries = m_inference.entries;
+        const auto [found, isNew] = m_common.try_emplace({left, right}, left);
+        if (!isNew)
+            return found->second;
+        Inference::Entry both{commonType(entries[left].type, entries[right].type),
+            entries[left].value == entries[right].value ? entries[left].value : std::string()};
+        if (both.type != entries[left].type || both.value != entries[left].value) {
+            found->second = static_cast<EntryIndex>(entries.size());
+            entries.push_back(std::move(both));
+        }
+        return found->second;
+    }
+
+    void join(Inference::Visit& all, const Inference::Visit& more)
+    {
+        for (std::size_t index = 0; index < all.entries.size(); ++index)
+            all.entries[index] = common(all.entries[index], more.entries[index]);
+        std::erase_if(all.unreachable, [&](ScopeId scope) { return !more.unreachable.contains(scope); });
+        for (const auto& [owner, verdict] : more.verdicts)
+            join(all.verdicts.try_emplace(owner, verdict).first->second, verdict);
+    }
+
+    void join(Inference::Verdict& all, const Inference::Verdict& more)
+    {
+        all.dependsOn = std::max(all.dependsOn, more.dependsOn);
+        all.taken = all.taken == more.taken ? all.taken : ScopeId();
+        all.iterations = all.iterations == more.iterations ? all.iterations : Dimension();
+        all.carried.resize(std::min(all.carried.size(), more.carried.size()));
+        for (std::size_t index = 0; index < all.carried.size(); ++index) {
+            Inference::Carried& carried = all.carried[index];
+            const Inference::Carried& other = more.carried[index];
+            std::vector<int> axes;
+            std::ranges::set_union(carried.changingAxes, other.changingAxes, std::back_inserter(axes));
+            carried = {carried.input, common(carried.initial, other.initial), common(carried.in, other.in),
+                common(carried.out, other.out), axes, carried.changesRank || other.changesRank,
+                carried.certain && other.certain};
+        }
+    }
+
+    const Model& m_model;
+    Inference& m_inference;
+    std::map<std::pair<EntryIndex, EntryIndex>, EntryIndex> m_common;
+};
+
+/// A node is met at every call and in every pass over a loop. Its first fault of each kind will do.
+void dropRepeatedFaults(Inference& inference)
+{
+    std::set<std::tuple<NodeId, Misfit::Kind, int, std::string>> seen;
+    std::erase_if(inference.faults, [&](const Inference::Fault& fault) {
+        return !seen.emplace(fault.node, fault.misfit.kind, fault.misfit.slot, fault.misfit.subject).second;
+    });
+}
+
+/// Only what ONNX's own inference meets makes the checker and the runtimes refuse a model. Such faults are rare, so
+/// they can afford a second walk.
+void markWhatOnnxMeets(Inference& inference, const std::function<Inference()>& walkAsOnnx)
+{
+    const auto isOfShapes = [](const Inference::Fault& fault) { return fault.misfit.kind == Misfit::Kind::Shapes; };
+    if (std::ranges::none_of(inference.faults, isOfShapes) && inference.contradictions.empty())
+        return;
+    const Inference plain = walkAsOnnx();
+    std::set<NodeId> nodes;
+    for (const Inference::Fault& fault : plain.faults)
+        nodes.insert(fault.node);
+    for (Inference::Fault& fault : inference.faults)
+        fault.refused = !isOfShapes(fault) || nodes.contains(fault.node);
+    std::erase_if(inference.faults, [](const Inference::Fault& fault) { return !fault.refused && !fault.failsRuns; });
+    for (Inference::Contradiction& contradiction : inference.contradictions)
+        contradiction.refused =
+            std::ranges::binary_search(plain.contradictions, contradiction.value, {}, &Inference::Contradiction::value);
+}
+
+QStringList newerThanLinked(const Model& model)
+{
+    std::map<std::string, std::int64_t> versions;
+    const auto note = [&](const std::vector<OpsetImport>& opsets) {
+        for (const auto& [domain, version] : opsets)
+            versions[domain] = std::max(versions[domain], version);
+    };
+    note(model.opsets);
+    for (const Function& function : model.functions)
+        note(function.opsets);
+
+    QStringList newer;
+    if (model.irVersion > onnxIrVersion())
+        newer.append(QStringLiteral("IR version %1").arg(model.irVersion));
+    for (const auto& [domain, version] : versions) {
+        if (version > highestOpset(domain).value_or(version))
+            newer.append("opset " + QString::number(version) + (domain.empty() ? "" : " of " + plainText(domain)));
+    }
+    return newer;
+}
+
+} // namespace
+
+Inference infer(const ResolvedModel& resolved, const Types& declared, const AssumedInputs& assumed,
+    const RuleOptions& options, const Progress& progress)
+{
+    OperatorRules rules(resolved.model, options, progress);
+    inference::Walk walk(resolved, declared, assumed, rules, progress, false);
+    Inference inference = walk.run();
+    CallJoiner(resolved.model, inference).run(!walk.skippedCall());
+    markWhatOnnxMeets(inference, [&] { return inference::Walk(resolved, declared, {}, rules, progress, true).run(); });
+    dropRepeatedFaults(inference);
+
+    if (!rules.failure().empty()) {
+        inference.notices.append(QStringLiteral(
+            "The helper for type inference %1, so some values have only the types that the file declares.")
+                .arg(plainText(rules.failure())));
+    }
+    if (const QStringList newer = newerThanLinked(resolved.model); !newer.isEmpty()) {
+        inference.notices.append(
+            QStringLiteral("The model (%1) is newer than the ONNX %2 in use, so some types may stay unknown.")
+                .arg(newer.join(", "), plainText(onnxVersion())));
+    }
+    return inference;
+}
+
+} // namespace scopelens

@@ -1,0 +1,169 @@
+#include "model/onnx/rules/operator_rules.h"
+
+#include "model/onnx/proto_types.h"
+#include "model/onnx/wire.h"
+#include "model/support/overloaded.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+using onnx::AttributeProto;
+
+/// Each costs a new start of the helper.
+constexpr int mostHelperFailures = 3;
+
+/// No rule needs the elements of a tensor that is an attribute.
+void writeTensorType(const Type& type, onnx::TensorProto& tensor)
+{
+    tensor.set_data_type(static_cast<int>(type.element));
+    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
+        tensor.add_dims(dimension.size.value_or(0));
+}
+
+void writeAttribute(const Model& model, const Attribute& attribute, AttributeProto& proto)
+{
+    const auto write = [&](const auto& items, auto single, auto list, const auto& setOne, const auto& addOne) {
+        proto.set_type(attribute.isList ? list : single);
+        if (attribute.isList)
+            std::ranges::for_each(items, addOne);
+        else if (!items.empty())
+            setOne(items.front());
+    };
+    const auto writeSparse = [&](TensorId id, onnx::SparseTensorProto& sparse) {
+        writeTensorType(model[id].type, *sparse.mutable_values());
+        *sparse.mutable_dims() = sparse.values().dims();
+    };
+    std::visit(Overloaded{[](std::monostate) {},
+                   [&](const std::vector<std::int64_t>& items) {
+                       write(
+                           items, AttributeProto::INT, AttributeProto::INTS, [&](auto item) { proto.set_i(item); },
+                           [&](auto item) { proto.add_ints(item); });
+                   },
+                   [&](const std::vector<float>& items) {
+                       write(
+                           items, AttributeProto::FLOAT, AttributeProto::FLOATS, [&](auto item) { proto.set_f(item); },
+                           [&](auto item) { proto.add_floats(item); });
+                   },
+                   [&](const std::vector<std::string>& items) {
+                       write(
+                           items, AttributeProto::STRING, AttributeProto::STRINGS,
+                           [&](const auto& item) { proto.set_s(item); },
+                           [&](const auto& item) { proto.add_strings(item); });
+                   },
+                   [&](const std::vector<TensorId>& items) {
+                       if (!items.empty() && model[items.front()].sparse)
+                           write(
+                               items, AttributeProto::SPARSE_TENSOR, AttributeProto::SPARSE_TENSORS,
+                               [&](TensorId id) { writeSparse(id, *proto.mutable_sparse_tensor()); },
+                               [&](TensorId id) { writeSparse(id, *proto.add_sparse_tensors()); });
+                       else
+                           write(
+                               items, AttributeProto::TENSOR, AttributeProto::TENSORS,
+                               [&](TensorId id) { writeTensorType(model[id].type, *proto.mutable_t()); },
+                               [&](TensorId id) { writeTensorType(model[id].type, *proto.add_tensors()); });
+                   },
+                   [&](const std::vector<ScopeId>& items) {
+                       write(
+                           items, AttributeProto::GRAPH, AttributeProto::GRAPHS, [&](ScopeId) { proto.mutable_g(); },
+                           [&](ScopeId) { proto.add_graphs(); });
+                   },
+                   [&](const std::vector<Type>& items) {
+                       write(
+                           items, AttributeProto::TYPE_PROTO, AttributeProto::TYPE_PROTOS,
+                           [&](const Type& type) { *proto.mutable_tp() = toProto(type); },
+                           [&](const Type& type) { *proto.add_type_protos() = toProto(type); });
+                   }},
+        attribute.data);
+}
+
+/// Without the names of the node and its values, so that like nodes ask the same.
+onnx::ModelProto requestFor(const Model& model, const NodeQuestion& question)
+{
+    onnx::ModelProto request;
+    if (question.opset)
+        request.add_opset_import()->set_version(*question.opset);
+    onnx::NodeProto& node = *request.mutable_graph()->add_node();
+    node.set_op_type(std::string(question.node.opType));
+    node.set_domain(std::string(question.node.domain));
+    for (const NodeQuestion::Operand& input : question.inputs) {
+        node.add_input(input.given ? "x" : "");
+        *request.mutable_graph()->add_input()->mutable_type() = toProto(input.type);
+    }
+    for (const ValueId output : question.node.outputs)
+        node.add_output(output ? "y" : "");
+    for (const auto& [name, attribute] : question.attributes) {
+        AttributeProto& proto = *node.add_attribute();
+        proto.set_name(std::string(name));
+        writeAttribute(model, *attribute, proto);
+    }
+    return request;
+}
+
+void addElements(const NodeQuestion::Operand& operand, std::size_t slot, onnx::GraphProto& graph)
+{
+    onnx::TensorProto tensor;
+    if (operand.integers && operand.type.element == ElementType::Int64)
+        tensor.mutable_int64_data()->Add(operand.integers->begin(), operand.integers->end());
+    else if (operand.integers && operand.type.element == ElementType::Int32)
+        tensor.mutable_int32_data()->Add(operand.integers->begin(), operand.integers->end());
+    else if (operand.reals && operand.type.element == ElementType::Float32)
+        tensor.mutable_float_data()->Add(operand.reals->begin(), operand.reals->end());
+    else if (operand.reals && operand.type.element == ElementType::Float64)
+        tensor.mutable_double_data()->Add(operand.reals->begin(), operand.reals->end());
+    else
+        return;
+    writeTensorType(operand.type, tensor);
+    tensor.set_name(std::to_string(slot));
+    *graph.add_initializer() = std::move(tensor);
+}
+
+NodeAnswer decodeAnswer(const std::string& bytes)
+{
+    onnx::NodeProto proto;
+    if (!parseMessage(bytes, proto) || proto.attribute_size() == 0)
+        throw HelperFailure("gave an answer that does not fit the model");
+    const AttributeProto& result = proto.attribute(0);
+    NodeAnswer answer{.judged = result.i() != 0, .consulted = {result.ints().begin(), result.ints().end()}};
+    for (const onnx::TypeProto& type : result.type_protos())
+        answer.outputs.push_back(toType(type));
+    for (int index = 1; index < proto.attribute_size(); ++index) {
+        const AttributeProto& misfit = proto.attribute(index);
+        answer.misfits.push_back(
+            {static_cast<Misfit::Kind>(misfit.ints(0)), static_cast<int>(misfit.ints(1)), misfit.name(), misfit.s()});
+    }
+    return answer;
+}
+
+} // namespace
+
+OperatorRules::OperatorRules(const Model& model, const RuleOptions& options, const Progress& progress)
+    : m_model(model), m_limit(options.limit), m_progress(progress), m_helper(options.helper)
+{}
+
+const NodeAnswer& OperatorRules::ask(const NodeQuestion& question)
+{
+    // Few rules look at elements, and without them far more nodes are alike.
+    onnx::ModelProto request = requestFor(m_model, question);
+    const NodeAnswer& first = ask(request.SerializeAsString());
+    for (std::size_t slot = 0; !first.consulted.empty() && slot < question.inputs.size(); ++slot)
+        addElements(question.inputs[slot], slot, *request.mutable_graph());
+    return request.graph().initializer_size() == 0 ? first : ask(request.SerializeAsString());
+}
+
+const NodeAnswer& OperatorRules::ask(std::string request)
+{
+    const auto [entry, isNew] = m_answers.try_emplace(std::move(request));
+    if (!isNew || m_failures >= mostHelperFailures)
+        return entry->second;
+    try {
+        entry->second = decodeAnswer(m_helper.ask(entry->first, m_limit, m_progress));
+    } catch (const HelperFailure& failure) {
+        m_failure = failure.what();
+        ++m_failures;
+    }
+    return entry->second;
+}
+
+} // namespace scopelens

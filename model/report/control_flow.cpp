@@ -1,0 +1,90 @@
+#include "model/report/control_flow.h"
+
+#include "model/analysis/conditions.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <array>
+
+namespace scopelens {
+
+std::vector<NodeId> conditionalOwners(const ResolvedModel& resolved)
+{
+    std::vector<NodeId> owners;
+    std::ranges::copy_if(resolved.model.nodes.ids(), std::back_inserter(owners),
+        [&](NodeId node) { return hasCondition(resolved, node); });
+    return owners;
+}
+
+const char* dependenceName(Dependence dependence)
+{
+    // No assumption decides what differs by iteration.
+    constexpr std::array names{"constant", "shapes", "inputs", "data", "data"};
+    return names.at(static_cast<std::size_t>(dependence));
+}
+
+QString dependenceText(Dependence dependence)
+{
+    constexpr std::array words{"constants", "shapes", "small inputs", "the iteration", "data"};
+    return QStringLiteral("depends on ") + words.at(static_cast<std::size_t>(dependence));
+}
+
+bool isDecided(const Inference::Verdict& verdict)
+{
+    return verdict.taken || verdict.iterations.size;
+}
+
+QString verdictText(const Report& report, NodeId owner, std::span<const NodeId> calls)
+{
+    const Inference::Verdict* verdict = report.inference.verdictOf(owner, calls);
+    if (!report.inference.isReachable(report.model()[owner].scope, calls))
+        return QStringLiteral("never reached");
+    if (verdict && verdict->taken)
+        return "always takes " + scopeTitle(report.model(), verdict->taken);
+    if (verdict && verdict->iterations.size)
+        return *verdict->iterations.size > 0 ? "runs " + counted(*verdict->iterations.size, "time")
+                                             : "never runs its body";
+    if (verdict && !verdict->iterations.symbol.empty())
+        return "runs " + plainText(verdict->iterations.symbol) + " times";
+    return QStringLiteral("not decided");
+}
+
+QString flowSummary(const Report& report, std::span<const NodeId> owners)
+{
+    if (owners.empty())
+        return QStringLiteral("The model has no If or Loop.");
+    std::array<std::size_t, 3> states{};
+    for (const NodeId owner : owners) {
+        const Inference::Verdict* verdict = report.inference.verdictOf(owner);
+        ++states.at(!report.inference.isReachable(report.model()[owner].scope) ? 2
+                : verdict && isDecided(*verdict)                               ? 0
+                                                                               : 1);
+    }
+    QStringList kinds;
+    for (const char* kind : {"If", "Loop"}) {
+        if (const auto count =
+                std::ranges::count_if(owners, [&](NodeId owner) { return report.model()[owner].is(kind); }))
+            kinds.append(counted(count, kind));
+    }
+    constexpr std::array words{" decided", " not decided", " never reached"};
+    QStringList parts;
+    for (std::size_t state = 0; state < states.size(); ++state) {
+        if (states.at(state) > 0)
+            parts.append(grouped(states.at(state)) + words.at(state));
+    }
+    return kinds.join(" and ") + ": " + parts.join(", ") + u'.';
+}
+
+QString changeText(const Inference::Carried& carried)
+{
+    if (carried.changesRank)
+        return QStringLiteral("changes its rank");
+    QStringList axes;
+    for (const int axis : carried.changingAxes)
+        axes.append(QString::number(axis));
+    if (!axes.isEmpty())
+        return (axes.size() == 1 ? "changes on axis " : "changes on axes ") + axes.join(", ");
+    return carried.certain ? "keeps its shape" : "may change its shape";
+}
+
+} // namespace scopelens
