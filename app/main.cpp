@@ -38,7 +38,5 @@ int main(int argc, char** argv)
         return finished->status;
     if (const auto* subcommand = std::get_if<Subcommand>(&invocation))
         return runWithoutDisplay(*subcommand, argv);
-    const auto& window = std::get<WindowOptions>(invocation);
-    return scopelens::runWindow(argc, argv, window.models, QString::fromStdString(window.trace),
-        QString::fromStdString(window.scope), window.member);
+    return scopelens::runWindow(argc, argv, std::get<WindowOptions>(invocation));
 }

@@ -285,8 +285,11 @@ Invocation parseCommandLine(int argc, char** argv)
         prepareConsole();
         return chosen;
     }
-    for (const std::string& model : models)
+    for (const std::string& model : models) {
+        if (!window.assumptions.empty() && !fitsOrComplains({model, member, window.assumptions}))
+            return Finished{exitFailure};
         window.models.append(QString::fromStdString(model));
+    }
     window.member = QString::fromStdString(member);
     return window;
 }

@@ -101,10 +101,10 @@ private:
         openings.back().collapsed = true;
         openings.back().listFunctions =
             m_wanted.view.listsFunctions && topClusters(m_resolved, m_wanted.view).size() > 1;
-        if (command.groups && command.foldShapes && command.showAttributes) {
+        if (command.groups && command.foldShapes && command.showAttributes && command.showTypes) {
             ExportCommand& overview = openings.emplace_back(command);
             overview.overview = true;
-            overview.groups = overview.foldShapes = overview.showAttributes = false;
+            overview.groups = overview.foldShapes = overview.showAttributes = overview.showTypes = false;
         }
         return openings;
     }

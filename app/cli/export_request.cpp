@@ -97,7 +97,7 @@ private:
             || !m_command.spread.empty();
         m_request.options = {.foldConstants = !m_command.noFold,
             .showNames = m_command.showNames,
-            .showTypes = m_command.showTypes,
+            .showTypes = m_command.showTypes || m_command.overview,
             .leftToRight = m_command.leftToRight,
             .groups = groups && !m_command.noGroups,
             .foldShapes = m_command.foldShapes || m_command.overview,

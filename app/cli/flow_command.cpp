@@ -25,7 +25,7 @@ QJsonObject carriedJson(const Report& report, const Inference::Carried& carried)
     QJsonArray axes;
     for (const int axis : carried.changingAxes)
         axes.append(axis);
-    const bool unknown = axes.isEmpty() && (!carried.certain || carried.changesRank);
+    const bool unknown = axes.isEmpty() && !keepsShape(carried);
     return {{"name", jsonText(report.model()[carried.input].name)}, {"initial", type(carried.initial)},
         {"in", type(carried.in)}, {"out", type(carried.out)}, {"changing_axes", unknown ? QJsonValue() : axes}};
 }
@@ -66,10 +66,9 @@ QString ownerText(const Report& report, NodeId id)
     };
     for (const Inference::Carried& carried : verdict.carried) {
         text += indent + "  " + briefName(model[carried.input].name) + u' ' + changeText(carried) + ": ";
-        text += carried.certain && carried.changingAxes.empty() && !carried.changesRank
-            ? type(carried.in) + u'\n'
-            : QStringLiteral("initial %1, in %2, out %3\n")
-                  .arg(type(carried.initial), type(carried.in), type(carried.out));
+        text += keepsShape(carried) ? type(carried.in) + u'\n'
+                                    : QStringLiteral("initial %1, in %2, out %3\n")
+                                          .arg(type(carried.initial), type(carried.in), type(carried.out));
     }
     return text;
 }

@@ -23,6 +23,18 @@ std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> reso
     return report;
 }
 
+bool fitsOrComplains(const ModelArgument& file)
+{
+    try {
+        return AssumedInputs(*openModel(file), file.assumptions).given.size() == file.assumptions.size();
+    } catch (const AssumptionError& error) {
+        complain(error.what());
+        return false;
+    } catch (const ReadError&) {
+        return true;
+    }
+}
+
 CommandError unknownScope(const Model& model, const std::string& id)
 {
     return CommandError(QStringLiteral("%1 has no scope with the id %2. `scopelens inspect` lists the ids.")

@@ -21,6 +21,9 @@ std::shared_ptr<const ResolvedModel> openResolved(
 /// Makes the report, and prints its notices on standard error.
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options);
 
+/// Whether the assumptions fit the model. One that cannot be read is left for whoever opens it.
+bool fitsOrComplains(const ModelArgument& file);
+
 CommandError unknownScope(const Model& model, const std::string& id);
 
 } // namespace scopelens::cli

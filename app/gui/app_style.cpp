@@ -62,6 +62,8 @@ QLabel[muted="true"] { color: @muted }
 #traceBar QLabel { color: @muted }
 #traceBar[highlighted="true"] { background: @highlightFill; border-left: 4px solid palette(highlight) }
 #traceBar[highlighted="true"] QLabel { color: palette(text) }
+#assumptionBar { background: @warningFill; border-left: 4px solid @warningLine }
+#complaint { color: @errorLine }
 #preview { background: palette(midlight); border-radius: 6px }
 )";
 
@@ -144,6 +146,9 @@ void applyAppStyle(bool dark)
     const QColor base = palette.color(QPalette::Base);
     const QString layout = QString(styleSheet)
                                .replace("@muted", theme.mutedText().name())
+                               .replace("@warningFill", theme.severity(Severity::Warning).fill.name())
+                               .replace("@warningLine", theme.severity(Severity::Warning).line.name())
+                               .replace("@errorLine", theme.severity(Severity::Error).line.name())
                                .replace("@wash", blend(base, accentOf(theme), 0.17F).name())
                                .replace("@highlightFill", blend(base, accentOf(theme), 0.09F).name());
     if (qApp->styleSheet() == layout)

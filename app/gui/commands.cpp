@@ -343,7 +343,7 @@ void Commands::addSwitches(QMenu* menu)
         addChoice(menu, text, shortcut, switchIn, [switchIn](Preferences& all) { switchIn(all) = !switchIn(all); });
     };
     addSwitch("All Ca&pture Lines", keys("Alt+1"), &Preferences::allCaptureLines);
-    addSwitch("&Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
+    addSwitch("Shapes and &Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
     addSwitch("&Node Names", keys("Alt+3"), &DrawingOptions::showNames);
     addSwitch("Fol&d Constants", keys("Alt+4"), &DrawingOptions::foldConstants);
     addSwitch("Fold Shape Arithmetic", keys("Alt+Shift+S"), &DrawingOptions::foldShapes);
@@ -377,7 +377,7 @@ void Commands::addPanelsMenu()
         QAction* action = m_window.docks().action(static_cast<Panel>(index));
         action->setShortcut(QKeySequence("Ctrl+" + QString::number(index + 1)));
         menu->addAction(action);
-        m_toolBar->add(action, action->text().toLower(), action->text());
+        m_toolBar->add(action, action->text().toLower().replace(u' ', u'-'), action->text());
     }
     menu->addSeparator();
     add(menu, "Reset &Arrangement", {}, [this](PictureController&) { m_window.docks().resetArrangement(); });

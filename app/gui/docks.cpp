@@ -45,6 +45,7 @@ Docks::Docks(QMainWindow& window) : m_window(window)
     add(Panel::Notes, "Notes");
     add(Panel::Roles, "Roles");
     add(Panel::Details, "Details");
+    add(Panel::Flow, "Control Flow");
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setDockOptions(QMainWindow::AllowTabbedDocks);
@@ -85,7 +86,7 @@ void Docks::resetArrangement()
                 : dock.panel == Panel::Roles                ? Qt::BottomDockWidgetArea
                                                             : Qt::LeftDockWidgetArea,
             dock.widget);
-        if (dock.panel != Panel::Search && dock.panel < Panel::Roles)
+        if (dock.panel != Panel::Search && m_window.dockWidgetArea(dock.widget) == Qt::LeftDockWidgetArea)
             m_window.tabifyDockWidget(at(Panel::Search).widget, dock.widget);
         dock.widget->setVisible(dock.panel == Panel::Details);
     }
@@ -133,6 +134,10 @@ void Docks::show(DocumentPanels* panels)
     if (panels && m_setAside) {
         if (!m_window.restoreState(*std::exchange(m_setAside, std::nullopt)))
             resetArrangement();
+        // An arrangement that was saved without this panel leaves it no place of its own.
+        if (QDockWidget* flow = at(Panel::Flow).widget; flow->isHidden() && !flow->isFloating()
+            && m_window.dockWidgetArea(flow) == m_window.dockWidgetArea(at(Panel::Search).widget))
+            m_window.tabifyDockWidget(at(Panel::Search).widget, flow);
     } else if (!panels && !m_setAside) {
         m_setAside = m_window.saveState();
         for (const Dock& dock : m_docks)

@@ -4,6 +4,7 @@
 #include "views/diagram/instances.h"
 #include "views/widgets/inspector/inspector.h"
 #include "views/widgets/panels/findings_panel.h"
+#include "views/widgets/panels/flow_panel.h"
 #include "views/widgets/panels/notes_panel.h"
 #include "views/widgets/panels/outline.h"
 #include "views/widgets/panels/roles_panel.h"
@@ -15,12 +16,13 @@ DocumentPanels::DocumentPanels(PictureController& picture, Requests& requests)
     : m_picture(picture), m_search(std::make_unique<SearchPanel>(requests)),
       m_outline(std::make_unique<Outline>(requests)), m_findings(std::make_unique<FindingsPanel>(requests)),
       m_notes(std::make_unique<NotesPanel>(requests)), m_roles(std::make_unique<RolesPanel>(requests)),
-      m_details(std::make_unique<Inspector>(requests))
+      m_details(std::make_unique<Inspector>(requests)), m_flow(std::make_unique<FlowPanel>(requests))
 {
     NotesController* notes = &picture.document().notes();
     connect(m_notes.get(), &NotesPanel::addRequested, notes, &NotesController::add);
     connect(m_notes.get(), &NotesPanel::rewordRequested, notes, &NotesController::reword);
     connect(m_notes.get(), &NotesPanel::removeRequested, notes, &NotesController::remove);
+    connect(m_flow.get(), &FlowPanel::assumed, &picture.document(), &Document::assume);
     connect(m_outline.get(), &Outline::menuRequested, this, &DocumentPanels::menuRequested);
     connect(&picture, &PictureController::changed, this, &DocumentPanels::refresh);
     refresh();
@@ -31,7 +33,7 @@ DocumentPanels::~DocumentPanels() = default;
 QWidget* DocumentPanels::widget(Panel panel) const
 {
     const std::array<QWidget*, panelCount> widgets{
-        m_search.get(), m_outline.get(), m_findings.get(), m_notes.get(), m_roles.get(), m_details.get()};
+        m_search.get(), m_outline.get(), m_findings.get(), m_notes.get(), m_roles.get(), m_details.get(), m_flow.get()};
     return widgets.at(static_cast<std::size_t>(panel));
 }
 
@@ -58,6 +60,7 @@ void DocumentPanels::refresh()
     m_details->inspect(reportFor(Panel::Details), selection, notes);
     m_outline->follow(reportFor(Panel::Outline), m_picture.view(), selection);
     m_findings->setReport(reportFor(Panel::Findings), document.checked());
+    m_flow->setReport(reportFor(Panel::Flow), document.checked(), document.assumptions());
     m_roles->setReport(reportFor(Panel::Roles));
     // Find Next works without its panel, and a note that is half written keeps its place.
     m_search->setReport(report, scopeOf(document.resolved(), selection.element));

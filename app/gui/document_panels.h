@@ -11,6 +11,7 @@ class QWidget;
 namespace scopelens {
 
 class FindingsPanel;
+class FlowPanel;
 class Inspector;
 class NotesPanel;
 class Outline;
@@ -19,8 +20,8 @@ class Requests;
 class RolesPanel;
 class SearchPanel;
 
-enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details };
-inline constexpr std::size_t panelCount = 6;
+enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details, Flow };
+inline constexpr std::size_t panelCount = 7;
 
 /// The panels of one document, so that what they remember never meets another model. The window's docks only
 /// show them.
@@ -51,6 +52,7 @@ private:
     std::unique_ptr<NotesPanel> m_notes;
     std::unique_ptr<RolesPanel> m_roles;
     std::unique_ptr<Inspector> m_details;
+    std::unique_ptr<FlowPanel> m_flow;
 };
 
 } // namespace scopelens

@@ -6,6 +6,7 @@
 #include "views/diagram/instances.h"
 #include "views/widgets/breadcrumb.h"
 
+#include "app/gui/assumption_bar.h"
 #include "views/widgets/inspector/tensor_view.h"
 
 #include <QBoxLayout>
@@ -37,12 +38,13 @@ QString hintFor(const ResolvedModel& resolved)
 DocumentView::DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
     const QList<QAction*>& traceActions, QWidget* status)
     : m_canvas(new Canvas), m_picture(document, *m_canvas, preferences, std::move(picture)),
-      m_panels(m_picture, m_requests), m_traceBar(new TraceBar(traceActions, this))
+      m_panels(m_picture, m_requests), m_traceBar(new TraceBar(traceActions, this)), m_assumptionBar(new AssumptionBar)
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(makeHeader(status));
+    layout->addWidget(m_assumptionBar);
     layout->addSpacing(m_traceBar->restingHeight());
     layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
@@ -54,6 +56,8 @@ DocumentView::DocumentView(Document& document, PreferenceStore& preferences, Pre
     }
 
     connect(&m_picture, &PictureController::changed, this, &DocumentView::follow);
+    connect(m_assumptionBar, &AssumptionBar::editRequested, this, [this] { emit panelRequested(Panel::Flow); });
+    connect(m_assumptionBar, &AssumptionBar::clearRequested, &document, [&document] { document.assume({}); });
     connectRequests();
     follow();
 }
@@ -107,6 +111,7 @@ void DocumentView::follow()
     const auto& root = m_picture.view().root;
     const ElementInstance& selection = m_picture.selection();
     m_breadcrumb->setPlace(resolved, root && selection == ElementInstance() ? *root : clusterAt(resolved, selection));
+    m_assumptionBar->follow(*m_picture.document().report());
     const ExcerptChoice& excerpt = m_picture.view().excerpt;
     m_showAll->setVisible(root || !excerpt.empty());
     for (QPushButton* grow : m_growButtons)

@@ -10,6 +10,7 @@ class QPushButton;
 
 namespace scopelens {
 
+class AssumptionBar;
 class Breadcrumb;
 class TraceBar;
 
@@ -25,6 +26,9 @@ public:
     PictureController& picture() { return m_picture; }
     DocumentPanels& panels() { return m_panels; }
     void viewTensor(TensorId tensor, const QString& name);
+
+signals:
+    void panelRequested(scopelens::Panel panel);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -43,7 +47,7 @@ private:
     QString m_hint;
 
     TraceBar* m_traceBar;
-
+    AssumptionBar* m_assumptionBar;
     Breadcrumb* m_breadcrumb = nullptr;
     QPushButton* m_showAll = nullptr;
     QList<QPushButton*> m_growButtons;

@@ -159,6 +159,8 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
         if (tab == currentTab())
             m_docks.bringUp(Panel::Findings, false);
     });
+    connect(tab->view(), &DocumentView::panelRequested, this, [this](Panel panel) { m_docks.bringUp(panel, true); });
+    picture.document().assume(options.assumptions);
     if (QFileInfo(tab->file().path()).isNativePath())
         addRecentFile(tab->file().path());
     if (tab == currentTab()) {

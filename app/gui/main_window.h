@@ -2,6 +2,7 @@
 
 #include "app/gui/docks.h"
 #include "app/gui/preferences.h"
+#include "model/analysis/assumptions.h"
 
 #include <QMainWindow>
 
@@ -20,6 +21,7 @@ struct OpenOptions {
     QString member; ///< Which model to take from an archive.
     QString trace;
     QString scope;
+    Assumptions assumptions;
 };
 
 /// The open models in tabs, or the start page, with the panels around them.

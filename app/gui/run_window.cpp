@@ -79,10 +79,9 @@ private:
 
 } // namespace
 
-int runWindow(int& argc, char** argv, const QStringList& models, const QString& trace, const QString& scope,
-    const QString& member)
+int runWindow(int& argc, char** argv, const cli::WindowOptions& options)
 {
-    std::optional<DisplayGuard> guard(std::in_place, models.value(0));
+    std::optional<DisplayGuard> guard(std::in_place, options.models.value(0));
     QApplication::setApplicationName("scopelens");
     QApplication::setApplicationVersion(SCOPELENS_VERSION);
     QApplication::setDesktopFileName("scopelens");
@@ -94,8 +93,10 @@ int runWindow(int& argc, char** argv, const QStringList& models, const QString& 
     int status = 0;
     {
         MainWindow window;
-        for (const QString& model : models)
-            window.open(model, {member, trace, scope});
+        for (const QString& model : options.models)
+            window.open(model,
+                {options.member, QString::fromStdString(options.trace), QString::fromStdString(options.scope),
+                    options.assumptions});
         window.show();
         status = QApplication::exec();
     }

@@ -104,9 +104,10 @@ public:
 private:
     [[noreturn]] void fail(const QString& cause) const
     {
+        const QString name = plainText(m_current->name);
         throw AssumptionError(QStringLiteral("Cannot assume %1=%2 for %3. %4")
-                .arg(plainText(m_current->name), plainText(m_current->text), plainText(m_model.path), cause)
-                .toStdString());
+                                  .arg(name, plainText(m_current->text), plainText(m_model.path), cause),
+            name + ": " + cause);
     }
 
     QString described(ValueId input) const
@@ -131,7 +132,9 @@ private:
             bool valid = false;
             sizes.push_back(item.toLongLong(&valid));
             if (!valid || sizes.back() < 0)
-                fail("A size is a whole number from 0 on, with commas between several.");
+                fail(m_current->kind == AssumptionKind::Shape
+                        ? "A shape is whole numbers from 0 on, with commas between them."
+                        : "A size is a whole number from 0 on.");
         }
         return sizes;
     }

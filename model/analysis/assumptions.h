@@ -31,7 +31,10 @@ using Assumptions = std::vector<Assumption>;
 
 /// Plain UTF-8 that names the assumption, the cause and the choices.
 struct AssumptionError : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    AssumptionError(const QString& whole, QString cause) : runtime_error(whole.toStdString()), brief(std::move(cause))
+    {}
+
+    QString brief; ///< For where the file and the field are in sight.
 };
 
 /// Assumptions held against a model.

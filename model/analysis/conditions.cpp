@@ -315,6 +315,8 @@ private:
     Expression negation(ReadId read, int depth)
     {
         const NodeId inner = producerOf(source(read));
+        if (inner && m_model[inner].is("Not"))
+            return tell(m_names.input(inner, 0), depth + 1);
         if (inner && m_model[inner].is("Equal") && infixOf(m_model[inner]))
             return joined(tell(m_names.input(inner, 0), depth), {" != ", Binds::Comparison},
                 tell(m_names.input(inner, 1), depth));

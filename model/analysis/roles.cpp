@@ -237,6 +237,11 @@ private:
             const char* what = row.kind == Binding::Kind::Condition ? "the condition of " : "carried by ";
             pair(function, scope.inputs[row.bodyInput], m_names.output(function.scope, row.bodyOutput), basis,
                 what + plainText(owner.opType));
+            const auto result = function.indexByName.find(scope.outputs[row.bodyOutput].name);
+            if (row.kind == Binding::Kind::Condition && result != function.indexByName.end()
+                && function.placeholders[result->second].role == Role::Output)
+                function.placeholders[result->second].reason =
+                    QStringLiteral("the condition: ends the Loop when false");
         }
     }
 

@@ -184,6 +184,9 @@ private:
             || !second.value)
             return;
 
+        const Inference::Verdict* verdict = m_checker.inference.verdictOf(id);
+        if (!m_checker.assumed.empty() && ((verdict && verdict->taken) || !m_checker.inference.isReachable(node.scope)))
+            return;
         const Type& left = m_checker.types[first.value].type;
         const Type& right = m_checker.types[second.value].type;
         const auto couldMatch = [](const Dimension& one, const Dimension& other) {

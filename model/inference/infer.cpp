@@ -167,8 +167,8 @@ Inference infer(const ResolvedModel& resolved, const Types& declared, const Assu
     dropRepeatedFaults(inference);
 
     if (!rules.failure().empty()) {
-        inference.notices.append(QStringLiteral(
-            "The helper for type inference %1, so some values have only the types that the file declares.")
+        inference.notices.append(QStringLiteral("The helper for type inference %1, so some operators are not checked, "
+                                                "and some values have only the types that the file declares.")
                 .arg(plainText(rules.failure())));
     }
     if (const QStringList newer = newerThanLinked(resolved.model); !newer.isEmpty()) {

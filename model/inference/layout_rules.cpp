@@ -167,6 +167,8 @@ Formula fromFront(const Scalar& index, const Formula& size)
     if (const auto number = whole.number();
         number && (*number >= endless || *number <= -endless) && !atMost(endless, size))
         return *number > 0 ? size : -1;
+    if (whole + size == 0)
+        return 0;
     if (index.neverNegative())
         return whole;
     return atMost(whole, -1) ? size + whole : Formula();

@@ -69,6 +69,7 @@ private:
 };
 
 Formula ceilDivide(const Formula& dividend, const Formula& divisor);
+bool isNameLetter(char letter);
 /// Whether Python would take it for a name.
 bool isIdentifier(std::string_view name);
 

@@ -11,11 +11,6 @@ bool isDigit(char letter)
     return letter >= '0' && letter <= '9';
 }
 
-bool isNameLetter(char letter)
-{
-    return isDigit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
 /// An error gives the unknown formula, which spreads to the whole.
 class FormulaParser {
 public:
@@ -96,6 +91,11 @@ private:
 Formula Formula::parse(std::string_view text, const std::function<Formula(std::string_view)>& meaning)
 {
     return text.size() > longestText ? Formula() : FormulaParser(text, meaning).whole();
+}
+
+bool isNameLetter(char letter)
+{
+    return isDigit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
 bool isIdentifier(std::string_view name)

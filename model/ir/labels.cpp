@@ -129,9 +129,9 @@ QString briefName(std::string_view name)
     constexpr qsizetype longestEnd = 22;
     const QString firstOutput = "_output_0";
     QString text = plainText(name);
-    if (text.size() <= longestWhole)
+    const bool chopped = text.endsWith(firstOutput) && text.contains(u'/');
+    if (text.size() <= longestWhole && !chopped)
         return text;
-    const bool chopped = text.endsWith(firstOutput);
     text.chop(chopped ? firstOutput.size() : 0);
     if (text.size() > longestEnd + 1) {
         const QString end = text.right(longestEnd + 1);

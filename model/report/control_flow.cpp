@@ -75,6 +75,11 @@ QString flowSummary(const Report& report, std::span<const NodeId> owners)
     return kinds.join(" and ") + ": " + parts.join(", ") + u'.';
 }
 
+bool keepsShape(const Inference::Carried& carried)
+{
+    return carried.certain && carried.changingAxes.empty() && !carried.changesRank;
+}
+
 QString changeText(const Inference::Carried& carried)
 {
     if (carried.changesRank)

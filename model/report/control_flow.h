@@ -18,6 +18,7 @@ QString dependenceText(Dependence dependence);
 bool isDecided(const Inference::Verdict& verdict);
 /// Such as "25 Ifs: 7 decided, 18 never reached."
 QString flowSummary(const Report& report, std::span<const NodeId> owners);
+bool keepsShape(const Inference::Carried& carried);
 /// Such as "keeps its shape" or "changes on axis 1".
 QString changeText(const Inference::Carried& carried);
 

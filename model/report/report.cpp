@@ -15,6 +15,7 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
     report->assumed = AssumedInputs(report->model(), options.assumptions);
     if (options.infer) {
         report->inference = infer(*report->resolved, report->types, report->assumed, options.rules, options.progress);
+        report->shortSymbols = ShortSymbols(report->inference);
         report->notices += report->inference.notices;
         report->types.refine(*report->resolved, report->inference);
     }

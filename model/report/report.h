@@ -4,6 +4,7 @@
 #include "model/analysis/inference.h"
 #include "model/analysis/resolved_model.h"
 #include "model/analysis/roles.h"
+#include "model/analysis/short_symbols.h"
 #include "model/analysis/types.h"
 #include "model/checks/finding.h"
 #include "model/support/progress.h"
@@ -21,6 +22,7 @@ struct Report {
     std::shared_ptr<const ResolvedModel> resolved;
     AssumedInputs assumed; ///< All that follows holds only under these.
     Inference inference;
+    ShortSymbols shortSymbols;
     Types types;
     Roles roles;
     std::vector<Finding> findings; ///< In file order.

@@ -1,4 +1,4 @@
-// Read, resolve, check, lay out and write. ONNX's inference is left out: it is expected to crash, in its own process.
+// Read, resolve, infer, check, lay out and write. ONNX's rules may crash, which ends only their own process.
 #include "model/report/report.h"
 #include "tests/fuzz/fuzzer.h"
 #include "views/diagram/diagram_builder.h"
@@ -29,7 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (!model)
         return -1;
     const auto resolved = std::make_shared<ResolvedModel>(model);
-    const auto report = makeReport(resolved, {.infer = false});
+    const auto report = makeReport(resolved, {.infer = size % 3 != 1});
     // The size stands in for the user's choices, so that a seed is an ordinary model.
     ViewState view{.openDepth = size % 5 == 0 ? 1 : ViewState::allLevels,
         .shortLists = size % 2 != 0,

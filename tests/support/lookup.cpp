@@ -1,6 +1,7 @@
 #include "tests/support/lookup.h"
 
 #include "model/ir/labels.h"
+#include "model/onnx/reader.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/paths.h"
@@ -10,6 +11,13 @@ namespace scopelens::test {
 std::shared_ptr<const ResolvedModel> resolveCase(const QString& name)
 {
     return resolve(sourcePath("tests/cases/" + name + ".txtpb"));
+}
+
+std::shared_ptr<const ResolvedModel> resolveText(const std::string& text, int opset)
+{
+    const std::string head =
+        R"(<ir_version: 8, opset_import: ["" : )" + std::to_string(opset) + R"(, "local" : 1, "com.microsoft" : 1]>)";
+    return std::make_shared<ResolvedModel>(readModelBytes(head + '\n' + text, "model.onnxtxt"));
 }
 
 ScopeId scopeAt(const ResolvedModel& resolved, const std::string& id)

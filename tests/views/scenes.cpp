@@ -5,6 +5,7 @@
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/paint/scene_renderer.h"
 #include "views/diagram/wire_path.h"
+#include <QPen>
 
 namespace scopelens::test {
 namespace {
@@ -92,6 +93,14 @@ private:
         }
     }
 
+    /// Labels stand close beside curves, so there the curve itself counts.
+    bool crosses(const Wire& wire, const QRectF& rect) const
+    {
+        QPainterPath path;
+        traceWire(wire.points, m_diagram.axes, path);
+        return !wire.hidden && QPainterPathStroker(QPen(Qt::black, 0.2)).createStroke(path).intersects(rect);
+    }
+
     void checkWire(const ClusterLayout& layout, const Wire& wire)
     {
         if (wire.points.size() < 2) {
@@ -112,7 +121,8 @@ private:
                 const Item& item = layout.items[index];
                 const bool mayCross = item.kind == Kind::Port || item.kind == Kind::InRow
                     || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
-                if (!mayCross && stretch.intersects(shrunk(item.rect)))
+                const bool isLabel = item.isType() || item.kind == Kind::OperandRole;
+                if (!mayCross && (isLabel ? crosses(wire, shrunk(item.rect)) : stretch.intersects(shrunk(item.rect))))
                     fault("a wire runs through " + item.text);
             }
         }

@@ -40,8 +40,12 @@ struct Item {
         InRow,      ///< One of those nodes, or a captured read of one. It lies hidden under that row.
         Attributes,
         // The rest.
-        ResultType,
+        ResultType,       ///< The room for a value's type, to the right of where its line starts.
+        ResultTypeBefore, ///< The same to the left.
+        OperandRole,      ///< Says what a line into a Loop is for.
         FrameTitle,
+        Condition, ///< A piece of an If's or a Loop's condition, after its title: words, a name, or the node's own
+                   ///< name.
         CallToggle,
         Port,
         // The buttons of an open stack.
@@ -64,6 +68,7 @@ struct Item {
     QString detail;
 
     bool isRow() const { return kind >= Kind::Folded && kind <= Kind::Attributes; }
+    bool isType() const { return kind == Kind::ResultType || kind == Kind::ResultTypeBefore; }
     bool isButton() const { return kind >= Kind::PreviousLayer; }
     bool hidesCells() const { return kind == Kind::Rest || kind == Kind::List; }
 };

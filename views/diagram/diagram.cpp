@@ -59,7 +59,12 @@ const Item* itemAt(const ClusterLayout& layout, QPointF point, double slack)
     for (const ItemIndex index :
         layout.itemIndex.find(QRectF(point, point).adjusted(-slack, -slack, slack, slack)).indices) {
         const Item& item = layout.items[index];
-        if (!item.hidden && (item.kind == Item::Kind::Port || item.rect.contains(point)))
+        // A type seldom fills its room.
+        constexpr double usualType = 60;
+        const double spare = item.isType() ? std::max(0.0, item.rect.width() - usualType) : 0;
+        const QRectF rect = item.kind == Item::Kind::ResultType ? item.rect.adjusted(0, 0, -spare, 0)
+                                                                : item.rect.adjusted(spare, 0, 0, 0);
+        if (!item.hidden && (item.kind == Item::Kind::Port || rect.contains(point)))
             top = &item;
     }
     return top;

@@ -16,6 +16,7 @@ struct DrawingOptions {
 };
 
 /// What the window starts with.
-inline constexpr DrawingOptions overviewOptions{.groups = true, .foldShapes = true, .showAttributes = true};
+inline constexpr DrawingOptions overviewOptions{
+    .showTypes = true, .groups = true, .foldShapes = true, .showAttributes = true};
 
 } // namespace scopelens

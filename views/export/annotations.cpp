@@ -187,7 +187,10 @@ QString plainParagraphs(const QString& text)
 
 Annotations annotationsOf(const Scene& scene, const QRectF& region, bool withFindings)
 {
-    return Annotator(scene, region).run(withFindings);
+    Annotations annotations = Annotator(scene, region).run(withFindings);
+    if (const AssumedInputs& assumed = scene.report->assumed; !assumed.empty())
+        annotations.all.push_back({.kind = Annotation::Kind::Assumptions, .text = "Assuming " + assumed.text() + u'.'});
+    return annotations;
 }
 
 } // namespace scopelens

@@ -1,5 +1,7 @@
 #include "views/export/writers.h"
 
+#include "model/analysis/conditions.h"
+#include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/paint/item_text.h"
@@ -127,8 +129,13 @@ private:
                 if (layout.items[row].kind != Kind::Tag)
                     lines.append((layout.items[row].text + u' ' + layout.items[row].detail).trimmed());
             }
+            if (const auto* owner = std::get_if<NodeId>(&item.element);
+                owner && hasCondition(*m_report.resolved, *owner))
+                lines << conditionOf(*m_report.resolved, *owner, {.briefNames = true}).text()
+                      << briefNodeLabel(m_report.model(), *owner);
             lines.removeAll(QString());
-            writeBox(nameOf(id, index), lines.join(u'\n'), tooltipOf(m_report, layout, item), swatchOf(layout, item));
+            writeBox(nameOf(id, index), lines.join(u'\n'), tooltipOf(m_report, layout, item, cluster.key.calls),
+                swatchOf(layout, item));
         }
     }
 

@@ -161,6 +161,7 @@ double ExportPage::setHeading(double width, const QRectF& region, bool withLegen
         m_titleLines = m_renderer.metrics().wrapped(m_title, Face::Heading, width / m_scale);
         y += (titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2) * m_scale;
     }
+    y = list(AnnotationKind::Assumptions, y, width);
     y = list(AnnotationKind::Trace, y, width);
     if (withLegend) {
         m_legendCorner = {margin, y};
@@ -228,6 +229,10 @@ void ExportPage::drawBlock(Surface& surface, const Block& block) const
         const Scene& scene = m_renderer.scene();
         large.line({0, centre.y(), 2 * centre.x(), centre.y()},
             {.line = colourOf(scene.traces[annotation.index], scene.report->names(), theme), .width = 3});
+    } else if (annotation.kind == AnnotationKind::Assumptions) {
+        const Swatch band = theme.severity(Severity::Warning);
+        large.box({QPointF(), block.rect.size() / m_scale}, 0, {band.fill});
+        large.box({0, 0, 4, block.rect.height() / m_scale}, 0, {band.line});
     } else if (!isRemark) {
         m_renderer.drawMark(large, {.centre = centre, .severity = annotation.severity}, annotation.badge);
     }

@@ -53,6 +53,8 @@ public:
     }
 
 private:
+    const CallPath& calls() const { return m_diagram.clusters[m_cluster].key.calls; }
+
     void enterClip()
     {
         if (m_page.crop())
@@ -110,6 +112,8 @@ private:
             if (cluster.parent)
                 m_svg.attribute("data-parent", scopeIdOf(cluster.parent));
         }
+        if (!m_renderer.canRun(layout))
+            m_svg.attribute("data-reachable", QStringLiteral("false"));
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
         m_svg.enterGroup(tooltipOf(m_report, layout));
         m_renderer.drawCluster(m_svg, cluster);
@@ -128,7 +132,8 @@ private:
         for (ItemIndex item = 0; item < layout.items.size(); ++item) {
             const bool isCapture = layout.items[item].kind == Kind::InRow && layout.items[item].captured;
             const bool shows = !layout.items[item].hidden || isCapture || (highlighted && highlighted->items[item]);
-            if (shows && !isBackdrop(layout.items[item]) && layout.items[item].kind != Kind::FrameTitle)
+            if (shows && !isBackdrop(layout.items[item]) && layout.items[item].kind != Kind::FrameTitle
+                && layout.items[item].kind != Kind::Condition)
                 writeItem(layout, item);
         }
         for (const ClusterId group : m_groupsIn[id])
@@ -169,9 +174,9 @@ private:
             m_svg.openGroup(isCapture ? "leg" : "bundle");
         const bool grouped = isCapture || wire.bundle;
         if (grouped)
-            m_svg.enterGroup(tooltipOf(m_report, wire));
+            m_svg.enterGroup(tooltipOf(m_report, wire, calls()));
         if (m_renderer.showsWire(wire, highlighted))
-            m_renderer.drawWire(m_svg, wire, highlighted);
+            m_renderer.drawWire(m_svg, *m_diagram.clusters[m_cluster].layout, wire, highlighted);
         if (grouped)
             m_svg.closeGroup();
     }
@@ -198,7 +203,8 @@ private:
     void writeItem(const ClusterLayout& layout, ItemIndex index)
     {
         const Item& item = layout.items[index];
-        if ((item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element)) || isCroppedAway(item.rect))
+        if ((item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element)) || isCroppedAway(item.rect)
+            || (item.isType() && m_renderer.typeLabel(layout, item).isEmpty()))
             return;
         const auto* node = std::get_if<NodeId>(&item.element);
         const bool isFolded = item.kind == Kind::Folded || item.kind == Kind::More;
@@ -219,10 +225,13 @@ private:
             openNode("node", *node);
         else if (!isPlaceholder)
             m_svg.openGroup(classOf(item));
-        m_svg.enterGroup(tooltipOf(m_report, layout, item));
+        m_svg.enterGroup(tooltipOf(m_report, layout, item, calls()));
         m_renderer.drawItem(m_svg, layout, index);
-        if (node && item.kind == Kind::Frame)
-            m_renderer.drawItem(m_svg, layout, index + 1);
+        const auto isOfTitle = [&](ItemIndex part) {
+            return part == index + 1 || (part < layout.items.size() && layout.items[part].kind == Kind::Condition);
+        };
+        for (ItemIndex part = index + 1; node && item.kind == Kind::Frame && isOfTitle(part); ++part)
+            m_renderer.drawItem(m_svg, layout, part);
         m_svg.closeGroup();
         if (nested)
             m_svg.closeGroup();
@@ -256,7 +265,7 @@ private:
     {
         using Annotated = Annotation::Kind;
         const Annotation& annotation = block.annotation;
-        constexpr std::array classes{"trace", "finding", "note", "remark"};
+        constexpr std::array classes{"trace", "finding", "note", "remark", "assumptions"};
         m_svg.openGroup(classes.at(static_cast<std::size_t>(annotation.kind)));
         if (annotation.kind == Annotated::Finding) {
             m_svg.attribute("data-code", QString::fromStdString(m_report.findings[annotation.index].code));
@@ -279,7 +288,7 @@ private:
             if (const Highlight::Parts* highlighted = highlight.on(*cluster.layout)) {
                 m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
                 for (const Wire& line : highlighted->drawnLines)
-                    m_renderer.drawWire(m_svg, line, true);
+                    m_renderer.drawWire(m_svg, *cluster.layout, line, true);
             }
         }
         leaveClip();

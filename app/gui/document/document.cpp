@@ -24,15 +24,38 @@ void Document::replaceModel(std::shared_ptr<const Report> report)
     m_report = std::move(report);
     m_checked = false;
     m_notes.setModel(m_report->resolved);
+    if (!fit(m_assumptions))
+        m_assumptions.clear();
     check();
+}
+
+void Document::assume(const Assumptions& assumptions)
+{
+    if (assumptions == m_assumptions || !fit(assumptions))
+        return;
+    m_assumptions = assumptions;
+    check();
+    emit changed();
+}
+
+bool Document::fit(const Assumptions& assumptions)
+{
+    try {
+        return AssumedInputs(m_report->model(), assumptions).given.size() == assumptions.size();
+    } catch (const AssumptionError& error) {
+        emit message(
+            {QString::fromUtf8(error.what()) + " Nothing is assumed.", Severity::Warning, m_path + "\nassumptions"});
+        return false;
+    }
 }
 
 void Document::check()
 {
     m_checkGuesses = m_preferences.current().guessRoles;
     m_checking.start(
-        [resolved = m_report->resolved, guess = m_checkGuesses](const Progress& progress) {
-            return freedInBackground(makeReport(resolved, {.guessRoles = guess, .progress = progress}));
+        [resolved = m_report->resolved, guess = m_checkGuesses, assumptions = m_assumptions](const Progress& progress) {
+            return freedInBackground(
+                makeReport(resolved, {.guessRoles = guess, .progress = progress, .assumptions = assumptions}));
         },
         [this](const std::shared_ptr<const Report>& report) {
             m_report = report;

@@ -21,6 +21,10 @@ public:
     const ResolvedModel& resolved() const { return *m_report->resolved; }
     /// Whether the report has inferred types and findings yet.
     bool checked() const { return m_checked; }
+    /// In force, or about to be.
+    const Assumptions& assumptions() const { return m_assumptions; }
+    /// Those that do not fit the model are refused with a message.
+    void assume(const Assumptions& assumptions);
     NotesController& notes() { return m_notes; }
     Job& checking() { return m_checking; }
 
@@ -37,11 +41,13 @@ signals:
     void message(const scopelens::Message& message);
 
 private:
+    bool fit(const Assumptions& assumptions);
     void check();
 
     QString m_path;
     const PreferenceStore& m_preferences;
     std::shared_ptr<const Report> m_report;
+    Assumptions m_assumptions;
     bool m_checked = false;
     bool m_everChecked = false;
     bool m_checkGuesses = false; ///< What the latest check was started with.

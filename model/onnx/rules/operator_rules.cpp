@@ -161,7 +161,8 @@ const NodeAnswer& OperatorRules::ask(std::string request)
         entry->second = decodeAnswer(m_helper.ask(entry->first, m_limit, m_progress));
     } catch (const HelperFailure& failure) {
         m_failure = failure.what();
-        ++m_failures;
+        // A rule may crash on one node and serve the others. Any other failure would only recur.
+        m_failures = m_failure == "crashed" ? m_failures + 1 : mostHelperFailures;
     }
     return entry->second;
 }

@@ -72,6 +72,43 @@ class CommandsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void shapesAndFlowFollowAssumptions()
+    {
+        const QString loop = sourcePath("resources/examples/decoding_loop.txtpb");
+        const Result shapes = run("shapes --json --scope main bad_shape_mismatch.onnxtxt");
+        QCOMPARE(shapes.status, 0);
+        QVERIFY(
+            holds(shapes["values"][0], R"({"scope": "main", "name": "x", "type": "float32[n,4]", "dims": ["n", 4]})"));
+
+        QVERIFY(holds(run("flow --json " + loop)["owners"][1],
+            R"({"op": "If", "condition": "sample", "depends_on": "inputs", "taken": null, "reachable": true, "carried": []})"));
+        const Result flow = run("flow --json --value sample=false " + loop);
+        QVERIFY(holds(flow["owners"][0]["carried"][0], R"({"name": "token", "in": "int64[1]", "changing_axes": []})"));
+        QVERIFY(holds(flow["owners"][1], R"({"taken": "else_branch"})"));
+        QVERIFY(holds(flow["owners"][2], R"({"reachable": false})"));
+
+        const QTemporaryDir folder;
+        QCOMPARE(run("export --value=sample=0 -o " + folder.filePath("a.svg") + u' ' + loop).status, 0);
+        const std::string svg = readFile(folder.filePath("a.svg"));
+        QVERIFY(svg.find("Assuming sample = 0.") != std::string::npos);
+        QVERIFY(svg.find(R"(data-reachable="false")") != std::string::npos);
+    }
+
+    void aBadAssumptionIsWrongUsage()
+    {
+        const QTemporaryDir folder;
+        for (const QString& command :
+            QStringList{"", "shapes", "flow", "check", "roles", "export -o " + folder.filePath("a.svg")}) {
+            const Result result = run(command + " bad_shape_mismatch.onnxtxt --dim batch=1");
+            QCOMPARE(result.status, 2);
+            QVERIFY2(result.complaints.contains("The choices are n."), qPrintable(result.complaints));
+        }
+        const Result failing = run("shapes bad_shape_mismatch.onnxtxt --dim n=2");
+        QCOMPARE(failing.status, 1);
+        QVERIFY2(failing.complaints.contains("float32[2,4]") && failing.complaints.contains("float32[3]"),
+            qPrintable(failing.complaints));
+    }
+
     void exitsWithTheRightStatus_data()
     {
         QTest::addColumn<int>("status");

@@ -113,7 +113,7 @@ private slots:
         user.restart();
         user.open(decodingLoop);
         const DrawingOptions& view = user.canvas().scene().diagram->options;
-        QVERIFY(view.showTypes && view.showNames && !view.foldConstants && view.leftToRight);
+        QVERIFY(!view.showTypes && view.showNames && !view.foldConstants && view.leftToRight);
         QVERIFY(!user.canvas().scene().allCaptureLines);
         QVERIFY(user.canvas().scene().diagram->axes.swapped);
         QVERIFY(user.canvas().scene().dark);

@@ -16,6 +16,7 @@
 #include <QTest>
 #include <QThreadPool>
 
+#include <QLineEdit>
 #include <random>
 
 using namespace scopelens;
@@ -42,12 +43,12 @@ public:
     {
         using Action = void (ImpatientUser::*)();
         // An action stands here as often as it should happen.
-        constexpr std::array<Action, 20> actions{&ImpatientUser::clickAnywhere, &ImpatientUser::clickAnywhere,
-            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
-            &ImpatientUser::clickPicture, &ImpatientUser::clickRow, &ImpatientUser::clickRow,
-            &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
-            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText, &ImpatientUser::open,
-            &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
+        constexpr std::array<Action, 21> actions{&ImpatientUser::assume, &ImpatientUser::clickAnywhere,
+            &ImpatientUser::clickAnywhere, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
+            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickRow,
+            &ImpatientUser::clickRow, &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
+            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText,
+            &ImpatientUser::open, &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
             &ImpatientUser::letJobsEnd};
         if (!answerPopup())
             (this->*oneOf(actions))();
@@ -171,11 +172,24 @@ private:
             "F3", "Ctrl+Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Alt+0", "Alt+1", "Alt+2",
             "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W", "Alt+9", "Alt+Shift+S",
             "Alt+Shift+A", "Ctrl+Home", "Ctrl+Shift+K", "F4", "Shift+F4", "Ctrl+Shift+F", "Ctrl+Up", "Ctrl+Down",
-            "Alt+6", "Alt+7"};
+            "Alt+6", "Alt+7", "Ctrl+7"};
         QTest::keySequence(focused(), QKeySequence(oneOf(keys)));
     }
 
     void typeText() { QTest::keyClicks(focused(), oneOf(std::array{"e", "1", "Add", "v"})); }
+    void assume()
+    {
+        for (QLineEdit* field : m_driver.window().findChildren<QLineEdit*>()) {
+            if (field->isVisible() && field->accessibleName().startsWith("Assume ")) {
+                field->selectAll();
+                QTest::keyClicks(field, oneOf(std::array{"1", "0", "true", "2,2", " "}));
+                QTest::keyClick(field, Qt::Key_Return);
+                return;
+            }
+        }
+        QTest::keySequence(focused(), QKeySequence("Ctrl+7"));
+    }
+
     void open() { m_driver.window().open(pathOf(below(files))); }
     void changeTab() { QTest::keySequence(focused(), QKeySequence("Ctrl+PgDown")); }
 

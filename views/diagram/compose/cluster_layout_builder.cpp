@@ -2,6 +2,7 @@
 
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
+#include "views/diagram/compose/edge_labels.h"
 #include "views/diagram/compose/shapes.h"
 #include "views/diagram/compose/title_room.h"
 
@@ -21,6 +22,13 @@ constexpr double belowTitle = 10;
 QPointF toPoint(layout::Point point)
 {
     return {point.x, point.y};
+}
+
+void indexItems(ClusterLayout& layout)
+{
+    std::vector<QRectF> rects;
+    std::ranges::transform(layout.items, std::back_inserter(rects), &Item::rect);
+    layout.itemIndex = RectIndex(rects);
 }
 
 /// For an open stack. They follow from which layers are drawn, as its layout does.
@@ -165,6 +173,8 @@ ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
             .rect.translate(m_layout.titleRect.topRight() + QPointF(buttonGap, 0));
     listAnchors();
     indexLayout(m_layout);
+    if (addEdgeLabels(*m_context, m_layout))
+        indexItems(m_layout);
     return std::move(m_layout);
 }
 
@@ -259,10 +269,9 @@ void ClusterLayoutBuilder::listAnchors()
 
 void indexLayout(ClusterLayout& layout)
 {
+    indexItems(layout);
     std::vector<QRectF> rects;
-    std::ranges::transform(layout.items, std::back_inserter(rects), &Item::rect);
-    layout.itemIndex = RectIndex(rects);
-    rects.clear();
+    rects.reserve(layout.wires.size());
     for (const Wire& wire : layout.wires)
         rects.push_back(wire.points.boundingRect());
     layout.wireIndex = RectIndex(rects);

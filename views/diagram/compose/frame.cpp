@@ -1,8 +1,8 @@
 #include "views/diagram/compose/frame.h"
 
 #include "model/analysis/bindings.h"
-#include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
+#include "views/diagram/compose/frame_title.h"
 #include "views/diagram/compose/title_room.h"
 #include "views/layout/lanes.h"
 
@@ -17,8 +17,9 @@ using layout::laneGap;
 constexpr double framePadding = 12;
 constexpr double bodyGap = 16;
 constexpr double loosePitch = 14;
+/// For the words beside that line.
+constexpr double tripCountRoom = 44;
 constexpr double laneClearance = 12;
-constexpr std::size_t longestTitle = 32;
 /// More carried values than this go back on one line.
 constexpr std::size_t mostCarriedLines = 2;
 
@@ -87,7 +88,7 @@ public:
             contentLength = std::max(contentLength, sizeOf(body).height());
         }
 
-        const TitleRoom room = placeTitle(contentWidth);
+        const TitleRoom room = placeTitle(contentWidth, contentLength);
         const layout::Lanes entryLanes = lanesOf(m_entries);
         const layout::Lanes exitLanes = lanesOf(m_exits);
         const double carryRoom = mostCarried > 0 ? laneGap * static_cast<double>(mostCarried) + laneGap : 0;
@@ -246,25 +247,19 @@ private:
         return loose;
     }
 
-    TitleRoom placeTitle(double contentWidth)
+    TitleRoom placeTitle(double contentWidth, double contentLength)
     {
-        Item title{.kind = Item::Kind::FrameTitle, .element = m_owner, .text = shortened(m_node.opType, longestTitle)};
-        title.detail = m_node.name.empty() ? u'#' + QString::number(m_node.position)
-                                           : m_context.shortNames.of(m_node.name, m_node.scope);
-        const auto positions = std::views::iota(std::size_t{0}, m_node.inputs.size());
-        if (const auto weights =
-                std::ranges::count_if(positions, [this](std::size_t slot) { return passesWeight(slot); }))
-            title.detail += ", with " + counted(weights, "weight");
+        Item title = titleItem(m_context, m_owner);
         const bool closedCall = m_node.callee && !m_frame.nested.back().call;
-        const double textWidth =
-            m_context.metrics.width(title.text, Face::Title) + m_context.metrics.width(title.detail, Face::Detail) + 16;
-        const double looseWidth = loosePitch * static_cast<double>(looseInputs().size() + 1);
+        const bool swapped = m_context.axes.swapped;
+        const bool namesTripCount = !swapped && m_node.is("Loop") && !looseInputs().empty();
+        const double looseWidth =
+            loosePitch * static_cast<double>(looseInputs().size() + 1) + (namesTripCount ? tripCountRoom : 0);
 
         std::vector<double> lines;
         for (const auto& [key, junction] : m_entries)
             lines.push_back(junction.across());
-        const double wanted = textWidth + (closedCall ? titleHeight : 0);
-        const bool swapped = m_context.axes.swapped;
+        const double wanted = title.rect.width() + (closedCall ? titleHeight : 0);
         TitleRoom room = makeTitleRoom(
             swapped ? wanted : std::max(wanted, looseWidth), lines, contentWidth, framePadding, m_context.axes);
         if (const double missing = looseWidth - room.content.x(); swapped && missing > 0) {
@@ -272,9 +267,22 @@ private:
             room.least.rwidth() += missing;
         }
 
-        title.rect = room.title;
+        title.rect.moveTopLeft(room.title.topLeft());
+        if (closedCall)
+            title.rect = room.title;
         m_frame.items.push_back({.kind = Item::Kind::Frame, .element = m_owner});
-        m_frame.items.push_back(std::move(title));
+        m_frame.items.push_back(title);
+
+        // From left to right, no line crosses the title's row.
+        lines.resize(swapped ? 0 : lines.size());
+        std::ranges::sort(lines);
+        std::ranges::transform(lines, lines.begin(), [&](double line) { return line + room.content.x(); });
+        double& right = swapped ? room.least.rheight() : room.least.rwidth();
+        for (Item& piece :
+            conditionItems(m_context, title, lines, (swapped ? contentLength : right) - framePadding / 2)) {
+            right = std::max(right, std::ceil(piece.rect.right()) + framePadding / 2);
+            m_frame.items.push_back(std::move(piece));
+        }
         if (closedCall) {
             const QRectF button(room.title.right() - titleHeight, room.title.top(), titleHeight, titleHeight);
             m_frame.items.push_back({.kind = Item::Kind::CallToggle, .rect = button, .element = m_owner});

@@ -25,7 +25,8 @@ constexpr std::size_t mostFoldedRows = 8;
 /// A call has dozens of weights, whose names say little.
 constexpr std::size_t mostRowsOfCall = 2;
 constexpr double narrowestNode = 60;
-constexpr double resultTypeWidth = 170;
+/// For each size of a formula in a row. Inference comes later, and must not move anything.
+constexpr double formulaItemWidth = 27;
 constexpr double attributeLine = 12;
 /// Attributes stand close under the operator.
 constexpr double attributeLift = 4;
@@ -127,6 +128,18 @@ void nameOperand(const Context& context, const Read& read, Item& row)
         row.text.prepend(context.operandNames.of(read) + ": ");
 }
 
+/// What a Loop makes of this input or output of its body; empty for any other.
+QString loopPortOf(const Context& context, ScopeId id, const Label& label)
+{
+    const Scope& scope = context.model[id];
+    if (!scope.owner || !context.model[scope.owner].is("Loop"))
+        return {};
+    if (const auto* read = std::get_if<ReadId>(&label.element); read && label.kind == Kind::Output)
+        return context.names[*read].slot == 0 ? "condition: false stops" : "";
+    const int slot = label.kind == Kind::Input && label.value ? context.model[label.value].slot : -1;
+    return slot == 0 ? "counter" : slot == 1 ? "condition" : "";
+}
+
 QString levelsUp(const Model& model, ScopeId scope, ValueId captured)
 {
     return u'↑' + QString::number(model[scope].depth - model[model[captured].scope].depth);
@@ -175,6 +188,8 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         item.detail = detailOf(context, label.value);
     }
 
+    if (const QString port = loopPortOf(context, scope, label); !port.isEmpty())
+        item.detail = port;
     if (label.kind == Kind::Folded)
         nameOperand(context, context.names[*read], item);
     if (label.unmatched)
@@ -195,12 +210,31 @@ QSizeF pillSize(const Context& context, const Item& item)
     return {stepped(glyph + std::max(text, detail) + 2 * pillPadding), pillHeight + (detail > 0 ? pillDetailLine : 0)};
 }
 
+/// How many sizes a folded list of them has, where the nodes that build it show that; else 0.
+std::size_t lengthOfList(const Context& context, ValueId value)
+{
+    constexpr std::size_t longestList = 6;
+    constexpr int mostSteps = 3;
+    for (int step = 0; step <= mostSteps && value && context.model[value].node; ++step) {
+        const NodeId id = context.model[value].node;
+        const Node& node = context.model[id];
+        if (node.is("Concat"))
+            return std::min(node.inputs.size(), longestList);
+        if (node.inputs.empty() || !(node.is("Where") || node.is("Reshape") || node.is("Cast")))
+            break;
+        value = context.names[context.names.input(id, node.is("Where") ? node.inputs.size() - 1 : 0)].value;
+    }
+    return 0;
+}
+
 double rowWidth(const Context& context, const Item& row)
 {
     const double gap = row.text.isEmpty() || row.detail.isEmpty() ? 0 : detailGap;
+    const double formula =
+        row.kind == Kind::Arithmetic ? formulaItemWidth * static_cast<double>(lengthOfList(context, row.value)) : 0;
     return (row.captured || row.kind == Kind::Arithmetic ? glyphWidth : 0)
-        + context.metrics.width(row.text, Face::Detail) + gap + context.metrics.width(row.detail, Face::Detail)
-        + 2 * (rowPadding + rowInset);
+        + context.metrics.width(row.text, Face::Detail) + gap
+        + std::max(formula, context.metrics.width(row.detail, Face::Detail)) + 2 * (rowPadding + rowInset);
 }
 
 QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& items)
@@ -265,9 +299,7 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
         width = std::max(width, rowWidth(context, row));
     }
 
-    const bool typed = context.options.showTypes && !node.outputs.empty() && node.outputs.front();
-    const QSizeF size(stepped(std::max(width, typed ? resultTypeWidth : narrowestNode)),
-        height + (items.size() > first + 1 ? rowInset - 1 : 0));
+    const QSizeF size(stepped(std::max(width, narrowestNode)), height + (items.size() > first + 1 ? rowInset - 1 : 0));
     items[first].rect.setSize(size);
     for (std::size_t row = first + 1; row < items.size(); ++row)
         items[row].rect.setWidth(size.width() - 2 * rowInset);
@@ -275,14 +307,7 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
         items.push_back({.kind = Kind::CallToggle,
             .rect = {rowInset, (nodeHeader - titleHeight) / 2, titleHeight, titleHeight},
             .element = id});
-    if (!typed)
-        return size;
-    const ValueId result = node.outputs.front();
-    items.push_back({.kind = Kind::ResultType,
-        .rect = {0, size.height(), size.width(), rowHeight},
-        .element = result,
-        .value = result});
-    return size + QSizeF(0, rowHeight);
+    return size;
 }
 
 /// Gives each cell its column and row: about three times as wide as high, and column by column like a list.

@@ -180,7 +180,7 @@ Highlight::Parts highlightedParts(const ClusterLayout& layout, const Highlighted
                     .points = routeOffGrid(item, *grid, axes)});
         if (item.kind == Item::Kind::Port && !layout.open)
             parts.items[index] = highlighted.leads(item.value, layout.element(), false);
-        else if (item.kind == Item::Kind::CallToggle || item.kind == Item::Kind::ResultType)
+        else if (item.kind == Item::Kind::CallToggle || item.isType() || item.kind == Item::Kind::OperandRole)
             parts.items[index] = highlighted.has(item.element);
     }
 

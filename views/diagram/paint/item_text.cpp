@@ -1,6 +1,8 @@
 #include "views/diagram/paint/item_text.h"
 
+#include "model/analysis/conditions.h"
 #include "model/ir/labels.h"
+#include "model/report/control_flow.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
 
@@ -11,19 +13,26 @@ using Kind = Item::Kind;
 
 constexpr std::size_t mostListed = 8;
 
-QString valueLine(const Report& report, ValueId value)
+QString valueLine(const Report& report, ValueId value, const CallPath& calls)
 {
-    const std::string type = typeText(report.types[value].type);
-    return plainText(report.model()[value].name) + (type.empty() ? QString() : ": " + plainText(type));
+    const std::string type = typeText(report.types.at(value, calls).type);
+    const std::string& known = report.inference.at(value, calls).value;
+    return plainText(report.model()[value].name) + (type.empty() ? QString() : ": " + plainText(type))
+        + (known.empty() ? QString() : " = " + plainText(known));
 }
 
-QString nodeTooltip(const Report& report, NodeId id)
+QString nodeTooltip(const Report& report, NodeId id, const CallPath& calls)
 {
     const Node& node = report.model()[id];
     QString text = plainText(node.opType) + u' ' + plainText(node.name);
+    if (hasCondition(*report.resolved, id))
+        text += u'\n' + conditionOf(*report.resolved, id).text();
+    if (const Inference::Verdict* verdict =
+            hasCondition(*report.resolved, id) ? report.inference.verdictOf(id, calls) : nullptr)
+        text += u'\n' + verdictText(report, id, calls) + "; " + dependenceText(verdict->dependsOn);
     for (const ValueId output : node.outputs | std::views::take(mostListed)) {
         if (output)
-            text += QStringLiteral("\n→ ") + valueLine(report, output);
+            text += QStringLiteral("\n→ ") + valueLine(report, output, calls);
     }
     return text;
 }
@@ -41,7 +50,7 @@ std::optional<std::string_view> nameOf(const Report& report, const Item& item)
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item)
 {
     const bool mayBe = item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant
-        || (item.captured && item.kind != Kind::Arithmetic);
+        || (item.captured && item.kind != Kind::Arithmetic && item.kind != Kind::Condition);
     const auto name = mayBe ? nameOf(report, item) : std::nullopt;
     if (!name)
         return nullptr;
@@ -52,7 +61,7 @@ const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layo
     return placeholder && item.kind == Kind::Constant && placeholder->role == Role::Output ? nullptr : placeholder;
 }
 
-QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item& item)
+QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item& item, const CallPath& calls)
 {
     const Model& model = report.model();
     if (item.kind == Kind::Bundle || item.kind == Kind::Grid)
@@ -60,21 +69,27 @@ QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item&
     if (item.hidesCells())
         return QStringLiteral("A click shows them all");
     if (item.kind == Kind::Arithmetic)
-        return valueLine(report, item.value) + "\nA click shows the nodes that compute it";
+        return valueLine(report, item.value, calls) + "\nA click shows the nodes that compute it";
     if (item.isButton()) {
         constexpr std::array meanings{"The layer before", "Choose a layer", "The next layer",
             "Every layer as a box of its own", "Only one layer"};
         return meanings.at(static_cast<std::size_t>(item.kind) - static_cast<std::size_t>(Kind::PreviousLayer));
     }
+    if (const auto* read = std::get_if<ReadId>(&item.element);
+        read && (item.kind == Kind::Condition || item.kind == Kind::OperandRole) && report.names()[*read].value)
+        return valueLine(report, report.names()[*read].value, calls);
+    if (const auto* value = std::get_if<ValueId>(&item.element); value && item.kind == Kind::Condition)
+        return valueLine(report, *value, calls);
     if (item.kind == Kind::More)
         return QStringLiteral("More constants; the node's inputs list them all");
     if (const auto* node = std::get_if<NodeId>(&item.element))
-        return nodeTooltip(report, *node);
+        return nodeTooltip(report, *node, calls);
     const auto name = nameOf(report, item);
     if (!name)
         return tooltipOf(report, layout);
 
-    QString text = item.value ? valueLine(report, item.value) : plainText(*name) + "\nNot defined where it is read";
+    QString text =
+        item.value ? valueLine(report, item.value, calls) : plainText(*name) + "\nNot defined where it is read";
     if (item.captured && item.value) {
         const ScopeId home = model[item.value].scope;
         text += "\nCaptured from " + scopeTitle(model, home);
@@ -89,13 +104,13 @@ QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item&
     return text;
 }
 
-QString tooltipOf(const Report& report, const Wire& wire)
+QString tooltipOf(const Report& report, const Wire& wire, const CallPath& calls)
 {
     QStringList lines;
     if (wire.value)
-        lines.append(valueLine(report, wire.value));
+        lines.append(valueLine(report, wire.value, calls));
     for (const ValueId value : wire.bundled | std::views::take(mostListed))
-        lines.append(valueLine(report, value));
+        lines.append(valueLine(report, value, calls));
     if (wire.bundled.size() > mostListed)
         lines.append("and " + counted(wire.bundled.size() - mostListed, "other"));
     if (wire.kind == Wire::Kind::Carry)

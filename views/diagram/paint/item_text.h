@@ -14,9 +14,9 @@ std::optional<std::string_view> nameOf(const Report& report, const Item& item);
 /// Null where the item is no placeholder of its layout's function.
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item);
 
-/// Plain text, with full names and types.
-QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item& item);
-QString tooltipOf(const Report& report, const Wire& wire);
+/// Plain text, with full names and types. `calls` are those through which the layout is opened.
+QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item& item, const CallPath& calls);
+QString tooltipOf(const Report& report, const Wire& wire, const CallPath& calls);
 QString tooltipOf(const Report& report, const ClusterLayout& layout);
 
 } // namespace scopelens

@@ -1,6 +1,7 @@
 #include "views/diagram/paint/legend.h"
 
 #include "model/report/report.h"
+#include "model/support/plain_text.h"
 #include "views/diagram/instances.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/diagram/paint/scene_renderer.h"
@@ -33,6 +34,7 @@ enum class Symbol : std::uint8_t {
     Tag,
     Arithmetic,
     Group,
+    NeverRuns,
     Unresolved,
 };
 
@@ -73,6 +75,8 @@ Legend::Entry entryOf(Symbol symbol, const Theme& theme)
         return {Sample::Box, {theme.background(), theme.group().line, 1, true}, "+", "folded helper nodes"};
     case Symbol::Group:
         return {Sample::Box, filled(theme.group()), "+", "group of nodes"};
+    case Symbol::NeverRuns:
+        return {Sample::Box, {theme.role(Role::Unused).fill, theme.cluster(0).line, 1, true}, {}, "never runs"};
     case Symbol::Unresolved:
         break;
     }
@@ -112,6 +116,8 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         const bool isWhole = region.contains(cluster.rect());
         if (layout.kind == ClusterKind::Group && !layout.open)
             symbols.insert(Symbol::Group);
+        if (!scene.report->inference.isReachable(cluster.key.scope, cluster.key.calls))
+            symbols.insert(Symbol::NeverRuns);
         for (ItemIndex index = 0; index < layout.items.size(); ++index) {
             const Item& item = layout.items[index];
             // A list looks like its first cell, which lies hidden under it.
@@ -133,6 +139,11 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
     Legend::Entries entries;
     for (const Symbol symbol : symbols)
         entries.push_back(entryOf(symbol, {scene.dark}));
+    if (scene.diagram->options.showTypes) {
+        for (const auto& [name, brief] : scene.report->shortSymbols.all() | std::views::take(mostKeys))
+            entries.push_back(
+                {.sample = Sample::None, .text = plainText(brief) + ": " + plainText(name).left(longestKey)});
+    }
     return entries;
 }
 
@@ -165,7 +176,8 @@ Legend::Legend(Entries entries, const TextMetrics& metrics, double room) : m_ent
 {
     QPointF next;
     for (const Entry& entry : m_entries) {
-        const double width = sampleSize.width() + sampleGap + std::ceil(metrics.width(entry.text, Face::Name));
+        const double width = (entry.sample == Sample::None ? 0 : sampleSize.width() + sampleGap)
+            + std::ceil(metrics.width(entry.text, Face::Name));
         if (next.x() > 0 && next.x() + width > room)
             next = {0, next.y() + entryHeight};
         m_corners.push_back(next);
@@ -180,6 +192,10 @@ void Legend::draw(Surface& surface, const QColor& text) const
     for (const Entry& entry : m_entries) {
         const QRectF sample(*corner++ + QPointF(0, (entryHeight - sampleSize.height()) / 2), sampleSize);
         const QPointF end(sample.right(), sample.center().y());
+        if (entry.sample == Sample::None) {
+            surface.text(end - QPointF(sample.width(), 0), entry.text, Face::Name, text);
+            continue;
+        }
         if (entry.sample == Sample::Line) {
             surface.wire(QPolygonF({end - QPointF(sample.width(), 0), end - QPointF(4, 0)}), {}, entry.ink);
             drawArrowhead(surface, end, {1, 0}, entry.ink);

@@ -14,7 +14,7 @@ struct Theme;
 class Legend {
 public:
     struct Entry {
-        enum class Sample : std::uint8_t { Pill, Box, Line, Badge };
+        enum class Sample : std::uint8_t { Pill, Box, Line, Badge, None };
 
         Sample sample = Sample::Pill;
         Ink ink;

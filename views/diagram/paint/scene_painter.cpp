@@ -34,8 +34,8 @@ RectIndex::Found findFew(const RectIndex& index, const QRectF& visible, double g
 
 /// Many lines that cross the view side by side are a band, and thin ones look the same. Of those that only pass,
 /// a sample will do.
-void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, const std::vector<const Wire*>& wires,
-    const QRectF& visible, bool highlighted)
+void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
+    const std::vector<const Wire*>& wires, const QRectF& visible, bool highlighted)
 {
     const std::size_t stride = wires.size() / mostPassingCrossings + 1;
     surface.setFinish(wires.size() <= mostSmoothCrossings ? Finish::Smooth
@@ -46,7 +46,7 @@ void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, cons
         const Wire& wire = *wires[position];
         const bool ends = visible.contains(wire.points.front()) || visible.contains(wire.points.back());
         if (position % stride == 0 || (ends && ++ending <= mostPassingCrossings))
-            renderer.drawWire(surface, wire, highlighted);
+            renderer.drawWire(surface, layout, wire, highlighted);
     }
 }
 
@@ -67,9 +67,9 @@ void paintWires(PainterSurface& surface, const SceneRenderer& renderer, const Cl
         if (size.width() >= room.width())
             crossings.push_back(&wire);
         else if (size.height() < room.height() || position % stride == 0)
-            renderer.drawWire(surface, wire, highlighted);
+            renderer.drawWire(surface, layout, wire, highlighted);
     }
-    paintCrossings(surface, renderer, crossings, visible, highlighted);
+    paintCrossings(surface, renderer, layout, crossings, visible, highlighted);
     surface.setFinish(Finish::Smooth);
 }
 
@@ -94,7 +94,7 @@ void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const C
         }
         for (const auto wire : wires) {
             if (renderer.showsWire(layout.wires[wire], areHighlighted))
-                renderer.drawWire(surface, layout.wires[wire], areHighlighted);
+                renderer.drawWire(surface, layout, layout.wires[wire], areHighlighted);
         }
     };
     std::vector<std::uint32_t> wires = findFew(layout.wireIndex, visible, simplifies ? wireGrain / scale : 0).indices;
@@ -118,7 +118,7 @@ void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const C
         return;
     for (const Wire& line : highlighted->drawnLines) {
         if (line.bounds().intersects(visible))
-            renderer.drawWire(surface, line, true);
+            renderer.drawWire(surface, layout, line, true);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "views/diagram/instances.h"
 #include "views/diagram/measures.h"
 #include "views/diagram/paint/item_text.h"
+#include "views/diagram/paint/shape_text.h"
 
 namespace scopelens {
 namespace {
@@ -88,6 +89,29 @@ SceneRenderer::SceneRenderer(Scene scene) : m_scene(std::move(scene)), m_theme{m
     }
     if (const auto location = diagram().locate(m_scene.selection); location && location->exact)
         m_selected = location;
+    for (const Cluster& cluster : diagram().clusters) {
+        if (!cluster.key.calls.empty())
+            m_calls.emplace(cluster.layout.get(), &cluster.key.calls);
+        if (!m_scene.report->inference.isReachable(cluster.key.scope, cluster.key.calls))
+            m_unreachable.insert(cluster.layout.get());
+    }
+}
+
+std::span<const NodeId> SceneRenderer::callsOf(const ClusterLayout& layout) const
+{
+    const auto found = m_calls.find(&layout);
+    return found == m_calls.end() ? std::span<const NodeId>() : *found->second;
+}
+
+QString SceneRenderer::typeLabel(const ClusterLayout& layout, const Item& item) const
+{
+    const Report& report = *m_scene.report;
+    const Value& value = report.model()[item.value];
+    const Type& type = report.types.at(item.value, callsOf(layout)).type;
+    const bool inPill = !value.node && (type == value.declared || !type.shape);
+    return inPill || (!type.shape && type.element == ElementType::Float32)
+        ? QString()
+        : fittedType(report, type, m_metrics, item.rect.width());
 }
 
 /// With its rows. A null item stands for the closed cluster.
@@ -127,8 +151,11 @@ void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
         drawClosedGroup(surface, layout);
         return;
     }
-    const Swatch swatch = m_theme.cluster(cluster.shade);
-    surface.box({QPointF(), layout.size}, clusterRadius, {isGroup ? QColor() : swatch.fill, swatch.line, 1, isGroup});
+    Swatch swatch = m_theme.cluster(cluster.shade);
+    if (!canRun(layout))
+        swatch = {m_theme.role(Role::Unused).fill, swatch.line, m_theme.mutedText()};
+    surface.box({QPointF(), layout.size}, clusterRadius,
+        {isGroup ? QColor() : swatch.fill, swatch.line, 1, isGroup || !canRun(layout)});
 
     const bool isRoot = &cluster == &*diagram().clusters.begin();
     if (!isRoot)
@@ -138,14 +165,22 @@ void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
     surface.text(title, layout.title, Face::Name, swatch.text);
     const QPointF toSummary =
         layout.open ? QPointF(m_metrics.width(layout.title, Face::Name) + detailGap, 0) : QPointF(0, rowHeight);
-    surface.text(title + toSummary, layout.summary, Face::Detail, m_theme.mutedText());
+    const bool saysSo = !canRun(layout) && (!cluster.parent || canRun(*diagram().clusters[cluster.parent].layout));
+    const QString never = QStringLiteral("never runs");
+    surface.text(title + toSummary, saysSo && !layout.open ? never : layout.summary, Face::Detail, m_theme.mutedText());
+    if (saysSo && layout.open && m_metrics.width(never, Face::Detail) + rowPadding < layout.titleRect.width()) {
+        // On the border above the title, where no line passes.
+        const QRectF tag(layout.titleRect.left() + 2, -6, m_metrics.width(never, Face::Detail) + rowPadding, 12);
+        surface.box(tag, rowRadius, {m_theme.mutedText()});
+        surface.text(tag.center(), never, Face::Detail, m_theme.background(), Align::Middle);
+    }
 }
 
 void SceneRenderer::drawClosedGroup(Surface& surface, const ClusterLayout& layout) const
 {
     const Highlight::Parts* parts = m_highlight.on(layout);
     const Tone tone{.highlighted = parts && parts->inside,
-        .dimmed = !(parts && parts->inside) && dimsTheRest() && !isSelected(layout, nullptr)};
+        .dimmed = !(parts && parts->inside) && (dimsTheRest() || !canRun(layout)) && !isSelected(layout, nullptr)};
     const Swatch swatch = toned(m_theme.group(), tone);
     const double depth = layout.repeat > 1 ? stackDepth : 0;
     const QRectF face(QPointF(), layout.size - QSizeF(depth, depth));
@@ -177,8 +212,9 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
     if (item.hidden && (!highlighted || (item.kind == Kind::Port && layout.kind == ClusterKind::Group)))
         return;
     // An owner's title says where a trace is, as a cluster's does.
+    const bool isTitle = item.kind == Kind::FrameTitle || item.kind == Kind::Condition;
     const Tone tone{highlighted,
-        !highlighted && dimsTheRest() && item.kind != Kind::FrameTitle && !item.isButton()
+        !highlighted && ((dimsTheRest() && !isTitle) || !canRun(layout)) && !item.isButton()
             && !isSelected(layout, &item)};
     const QColor muted = textColour(m_theme.mutedText(), tone);
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
@@ -196,15 +232,22 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         surface.text(leftMiddle(item.rect, rowPadding + m_metrics.width(item.text, Face::Title) + detailGap),
             item.detail, Face::Detail, muted);
         break;
+    case Kind::Condition:
+        drawCondition(surface, item, tone);
+        break;
     case Kind::CallToggle:
         drawToggle(surface, item.rect.center(), false, plain);
         break;
-    case Kind::ResultType: {
-        const QString type = plainText(typeText(m_scene.report->types[item.value].type));
-        surface.text(item.rect.center(), m_metrics.elided(type.isEmpty() ? "?" : type, Face::Detail, item.rect.width()),
-            Face::Detail, muted, Align::Middle);
+    case Kind::ResultType:
+        surface.text(leftMiddle(item.rect, 0), typeLabel(layout, item), Face::Detail, muted);
         break;
-    }
+    case Kind::ResultTypeBefore:
+        surface.text(
+            leftMiddle(item.rect, item.rect.width()), typeLabel(layout, item), Face::Detail, muted, Align::End);
+        break;
+    case Kind::OperandRole:
+        surface.text(leftMiddle(item.rect, 0), item.text, Face::Detail, plain.text);
+        break;
     case Kind::Node:
         drawNode(surface, item, tone);
         break;
@@ -214,7 +257,7 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         drawRow(surface, layout, item, tone);
         break;
     case Kind::Arithmetic:
-        drawArithmeticRow(surface, item, tone);
+        drawArithmeticRow(surface, layout, item, tone);
         break;
     case Kind::InRow:
         surface.box(item.rect, rowRadius,
@@ -259,6 +302,19 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         break;
     }
     }
+}
+
+void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone) const
+{
+    const bool isName = !std::holds_alternative<NodeId>(item.element);
+    const QColor colour = textColour(item.captured ? m_theme.capture()
+            : isName                               ? m_theme.role(Role::Input).line
+                                                   : m_theme.text(),
+        tone);
+    surface.text(leftMiddle(item.rect, 0), item.text, Face::Name, colour);
+    surface.text(leftMiddle(item.rect, 0), item.detail, Face::Detail, textColour(m_theme.mutedText(), tone));
+    if (isName)
+        surface.box({item.rect.left(), item.rect.center().y() + 6.5, item.rect.width(), 0.7}, 0, {colour});
 }
 
 void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
@@ -368,7 +424,7 @@ void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const
     surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
 }
 
-void SceneRenderer::drawArithmeticRow(Surface& surface, const Item& item, Tone tone) const
+void SceneRenderer::drawArithmeticRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const
 {
     const Swatch swatch = toned(
         {m_theme.background(), item.captured ? m_theme.capture() : m_theme.group().line, m_theme.mutedText()}, tone);
@@ -376,6 +432,15 @@ void SceneRenderer::drawArithmeticRow(Surface& surface, const Item& item, Tone t
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1,
             !tone.highlighted});
     surface.text(leftMiddle(item.rect, rowPadding), QStringLiteral("+"), Face::Detail, swatch.text);
+    const std::string& value = m_scene.report->inference.at(item.value, callsOf(layout)).value;
+    const QString formula = value.empty()
+        ? QString()
+        : fittedFormula(*m_scene.report, item.text, value, m_metrics, item.rect.width() - glyphWidth - rowPadding - 2);
+    if (!formula.isEmpty()) {
+        surface.text(leftMiddle(item.rect, rowPadding + glyphWidth - 2), formula, Face::Detail,
+            textColour(m_theme.text(), tone));
+        return;
+    }
     surface.text(leftMiddle(item.rect, rowPadding + glyphWidth), item.text, Face::Detail, swatch.text);
     surface.text(
         leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, swatch.text, Align::End);
@@ -400,7 +465,7 @@ bool SceneRenderer::showsWire(const Wire& wire, bool highlighted) const
     return highlighted || (!wire.hidden && (m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture));
 }
 
-void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighted) const
+void SceneRenderer::drawWire(Surface& surface, const ClusterLayout& layout, const Wire& wire, bool highlighted) const
 {
     Ink ink{.line = highlighted ? m_theme.selection() : m_theme.edge()};
     if (wire.kind == Wire::Kind::Capture)
@@ -412,7 +477,7 @@ void SceneRenderer::drawWire(Surface& surface, const Wire& wire, bool highlighte
             wire.bundled.size() > fewValues || wire.bundled.empty() || highlighted ? bundleWidth : thinBundleWidth;
     else if (highlighted)
         ink.width = highlightWidth;
-    if (!highlighted && dimsTheRest())
+    if (!highlighted && (dimsTheRest() || !canRun(layout)))
         ink.line = faded(ink.line);
     if (highlighted && !m_traceColours.empty()) {
         const auto traced =

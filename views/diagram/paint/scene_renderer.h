@@ -5,7 +5,9 @@
 #include "views/diagram/paint/surface.h"
 #include "views/diagram/scene.h"
 #include "views/diagram/theme.h"
+
 #include <unordered_map>
+#include <unordered_set>
 
 namespace scopelens {
 
@@ -23,10 +25,15 @@ public:
     /// Absent where the selection is not drawn itself.
     const std::optional<Location>& selected() const { return m_selected; }
 
+    /// False in a branch that no run takes.
+    bool canRun(const ClusterLayout& layout) const { return !m_unreachable.contains(&layout); }
+    /// Empty where nothing but float32 is known, or a pill says it already.
+    QString typeLabel(const ClusterLayout& layout, const Item& item) const;
+
     void drawCluster(Surface& surface, const Cluster& cluster) const;
     void drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const;
     bool showsWire(const Wire& wire, bool highlighted) const;
-    void drawWire(Surface& surface, const Wire& wire, bool highlighted) const;
+    void drawWire(Surface& surface, const ClusterLayout& layout, const Wire& wire, bool highlighted) const;
     /// In the diagram's coordinates.
     void drawMark(Surface& surface, const Mark& mark, const QString& text) const;
     QRectF rectOfMark(QPointF centre, const QString& text) const;
@@ -40,6 +47,7 @@ private:
 
     /// In an excerpt, the little that surrounds a trace is there to be read.
     bool dimsTheRest() const { return m_scene.dims && !m_scene.traces.empty() && !diagram().partial; }
+    std::span<const NodeId> callsOf(const ClusterLayout& layout) const;
     bool isSelected(const ClusterLayout& layout, const Item* item) const;
     /// The colour of the trace that follows this value, where it has its own.
     QColor colourOf(ValueId value, const QColor& otherwise) const;
@@ -50,7 +58,8 @@ private:
     void drawNode(Surface& surface, const Item& item, Tone tone) const;
     void drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
     void drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
-    void drawArithmeticRow(Surface& surface, const Item& item, Tone tone) const;
+    void drawArithmeticRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;
+    void drawCondition(Surface& surface, const Item& item, Tone tone) const;
     void drawPort(Surface& surface, const Item& item, Tone tone) const;
 
     Scene m_scene;
@@ -59,6 +68,8 @@ private:
     Highlight m_highlight;
     std::unordered_map<ValueId, QColor> m_traceColours;
     std::optional<Location> m_selected;
+    std::unordered_map<const ClusterLayout*, const CallPath*> m_calls; ///< Of the clusters in opened calls.
+    std::unordered_set<const ClusterLayout*> m_unreachable;
 };
 
 /// Whether wires are drawn over it, and not under it.

@@ -22,11 +22,11 @@ constexpr std::size_t layersPerMenu = 128;
 
 bool isStop(const Item& item)
 {
-    return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle
-        && item.kind != Item::Kind::ResultType && item.kind != Item::Kind::More && item.kind != Item::Kind::Folded
-        && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle && !item.hidesCells()
-        && item.kind != Item::Kind::Arithmetic && item.kind != Item::Kind::Attributes && !item.isButton()
-        && !item.hidden;
+    return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle && !item.isType()
+        && item.kind != Item::Kind::OperandRole && item.kind != Item::Kind::Condition && item.kind != Item::Kind::More
+        && item.kind != Item::Kind::Folded && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle
+        && !item.hidesCells() && item.kind != Item::Kind::Arithmetic && item.kind != Item::Kind::Attributes
+        && !item.isButton() && !item.hidden;
 }
 
 /// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.
@@ -151,9 +151,9 @@ void Canvas::showTooltip(const QHelpEvent& event)
     if (const Hit hit = hitAt(event.pos()); text.isEmpty() && hit.cluster) {
         const ClusterLayout& layout = *m_scene.diagram->clusters[hit.cluster].layout;
         if (hit.wire)
-            text = tooltipOf(*m_scene.report, *hit.wire);
+            text = tooltipOf(*m_scene.report, *hit.wire, hit.instance.calls);
         else if (hit.item)
-            text = tooltipOf(*m_scene.report, layout, *hit.item);
+            text = tooltipOf(*m_scene.report, layout, *hit.item, hit.instance.calls);
         else if (hit.instance.element == layout.element())
             text = tooltipOf(*m_scene.report, layout);
     }

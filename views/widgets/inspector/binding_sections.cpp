@@ -25,7 +25,11 @@ Row bindingRow(const PageMaker& make, NodeId id, ScopeId body, const Binding& bi
 
     const bool unmatched = binding.kind == Binding::Kind::Unmatched;
     Row row{{{{{bindingKindName(binding.kind), unmatched ? Cell::Look::Fault : Cell::Look::Muted}}}}};
-    if (input || binding.bodyOutput >= 0) {
+    // What the Loop itself does with these two matters more than whether its body reads them.
+    if (binding.kind == Binding::Kind::Condition || binding.kind == Binding::Kind::Counter) {
+        row.lines.front().trailing = {muted(
+            binding.kind == Binding::Kind::Condition ? "ends the Loop when false" : "from 0, up to the trip count")};
+    } else if (input || binding.bodyOutput >= 0) {
         const std::string_view name = input ? model[input].name : model[body].outputs[binding.bodyOutput].name;
         if (const Placeholder* placeholder = make.report().roles.scopes[body].find(name))
             row.lines.front().trailing = {PageMaker::roleChip(*placeholder)};

@@ -1,6 +1,7 @@
 #include "views/widgets/inspector/page_maker.h"
 
 #include "model/analysis/calls.h"
+#include "model/analysis/conditions.h"
 #include "model/analysis/origins.h"
 #include "model/ir/attribute_text.h"
 #include "model/ir/labels.h"
@@ -164,6 +165,8 @@ Sections nodePage(const PageMaker& make, NodeId id)
     const Schema schema = std::make_shared<std::optional<OperatorSchema>>(findSchema(model, id));
 
     std::vector<Row> facts;
+    if (hasCondition(make.resolved(), id))
+        facts.push_back(conditionRow(make, id));
     if (!node.name.empty())
         facts.push_back(factRow("Name", {plainText(node.name)}));
     if (!node.domain.empty() && !node.callee)
@@ -179,8 +182,8 @@ Sections nodePage(const PageMaker& make, NodeId id)
     }
 
     Sections page{headSection(plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
-        make.findings([id](const Place& place) { return place.node == id; }), inputs(make, id, schema),
-        make.captures(node.bodies), outputs(make, id, schema)};
+        make.findings([id](const Place& place) { return place.node == id; }), carriedSection(make, id),
+        inputs(make, id, schema), make.captures(node.bodies), outputs(make, id, schema)};
     std::ranges::move(bindingSections(make, id), std::back_inserter(page));
     page.push_back(attributes(make, node));
     page.push_back(PageMaker::metadata(node.metadata));

@@ -60,7 +60,7 @@ Cell PageMaker::viewAloneLink(const ClusterKey& cluster) const
 
 Cell PageMaker::typeCell(ValueId value) const
 {
-    return muted(value ? plainText(typeText(report().types[value].type)) : QString());
+    return muted(value ? plainText(typeText(report().types.at(value, m_calls).type)) : QString());
 }
 
 Cell PageMaker::roleChip(const Placeholder& placeholder)

@@ -66,6 +66,10 @@ Sections nodePage(const PageMaker& make, NodeId node);
 Sections valuePage(const PageMaker& make, ValueId value);
 Sections readPage(const PageMaker& make, ReadId read);
 
+/// An If's or a Loop's condition with links for its names, and whether it is decided.
+Row conditionRow(const PageMaker& make, NodeId owner);
+/// The shapes of a Loop's or a Scan's state.
+Section carriedSection(const PageMaker& make, NodeId owner);
 /// The slots between a node and its bodies or function; an If's branches side by side.
 Sections bindingSections(const PageMaker& make, NodeId node);
 /// What the function's attribute `name` amounts to through the page's calls.

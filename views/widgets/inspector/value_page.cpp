@@ -16,12 +16,16 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
 {
     const Model& model = make.model();
     const Value& value = model[id];
-    const ValueType type = make.report().types[id];
+    const ValueType type = make.report().types.at(id, make.calls());
     std::vector<Row> rows{factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"})};
     if (type.type.known()) {
         const QString origin = typeOriginName(type.origin);
         rows.push_back(factRow("Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) : origin}));
     }
+    if (value.declared.known() && value.declared != type.type)
+        rows.push_back(factRow("Declared as", {plainText(typeText(value.declared))}));
+    if (const std::string& known = make.report().inference.at(id, make.calls()).value; !known.empty() && !value.tensor)
+        rows.push_back(factRow("Value", {plainText(known)}));
     if (value.node)
         rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});
     rows.push_back({{{{muted("Defined in")}, {make.link(value.scope)}}}});

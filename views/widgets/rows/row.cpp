@@ -34,7 +34,7 @@ QString Row::text() const
                 words.append(cell.text);
         }
         words.removeAll(QString());
-        texts.append(words.join("  "));
+        texts.append(words.join(line.flow == Line::Flow::Sentence ? "" : "  "));
     }
     return texts.join(u'\n');
 }

@@ -26,9 +26,10 @@ struct Cell {
 
 struct Line {
     enum class Flow : std::uint8_t {
-        Inline,  ///< `cells` from the left and `trailing` from the right, shortened to fit.
-        Columns, ///< `cells` in columns of one width.
-        Wrapped, ///< One cell, over as many lines as it takes.
+        Inline,   ///< `cells` from the left and `trailing` from the right, shortened to fit.
+        Columns,  ///< `cells` in columns of one width.
+        Wrapped,  ///< One cell, over as many lines as it takes.
+        Sentence, ///< `cells` with nothing between them, and on a new line where the next does not fit.
     };
 
     std::vector<Cell> cells;

@@ -53,8 +53,9 @@ RowLayout::RowLayout(const Row& row, const QFont& font, int width) : m_font(font
 {
     for (const Line& line : row.lines) {
         const QRect area(sideMargin, m_height, std::max(width - 2 * sideMargin, 40), heightOf(line));
-        if (line.flow == Line::Flow::Wrapped) {
-            m_height += placeWrapped(line.cells.front(), area);
+        if (line.flow == Line::Flow::Wrapped || line.flow == Line::Flow::Sentence) {
+            m_height +=
+                line.flow == Line::Flow::Wrapped ? placeWrapped(line.cells.front(), area) : placeSentence(line, area);
             continue;
         }
         if (line.flow == Line::Flow::Columns)
@@ -129,6 +130,19 @@ void RowLayout::placeColumns(const Line& line, QRect area)
         m_placed.push_back({&cell, QRect(area.topLeft(), QSize(std::min(step - gap, widthOf(cell)), area.height()))});
         area.translate(step, 0);
     }
+}
+
+int RowLayout::placeSentence(const Line& line, QRect area)
+{
+    QPoint next = area.topLeft();
+    for (const Cell& cell : line.cells) {
+        const int width = std::min(widthOf(cell), area.width());
+        if (next.x() + width > area.right() + 1)
+            next = {area.left(), next.y() + area.height()};
+        m_placed.push_back({&cell, QRect(next, QSize(width, area.height()))});
+        next.rx() += width - 1;
+    }
+    return next.y() + area.height() - area.top();
 }
 
 int RowLayout::placeWrapped(const Cell& cell, QRect area)

@@ -36,6 +36,7 @@ private:
     int heightOf(const Line& line) const;
     void placeInline(const Line& line, QRect area);
     void placeColumns(const Line& line, QRect area);
+    int placeSentence(const Line& line, QRect area);
     int placeWrapped(const Cell& cell, QRect area);
 
     QFont m_font;

@@ -1,4 +1,3 @@
-#include "model/onnx/inference/inference.h"
 #include "model/support/plain_text.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/lookup.h"
@@ -132,8 +131,8 @@ private slots:
         writeFile(helper, "#!/bin/sh\n" + script.toStdString() + "\n");
         QVERIFY(QFile::setPermissions(helper, QFile::ReadOwner | QFile::ExeOwner));
 
-        const auto report = makeReport(resolve(withNodes({{"Neg", {"x"}, {"y"}}, {"Add", {"x", "h"}, {"sum"}}})),
-            {.inference = {helper, std::chrono::milliseconds(milliseconds)}});
+        const auto report = makeReport(resolve(withNodes({{"Neg", {"x"}, {"y"}}, {"Neg", {"lost"}, {"z"}}})),
+            {.rules = {helper, std::chrono::milliseconds(milliseconds)}});
         QCOMPARE(report->notices.size(), 1);
         QVERIFY2(report->notices[0].contains(QTest::currentDataTag()), qPrintable(report->notices[0]));
         QCOMPARE(typeAt(*report, "main", "x"), "float32[n,4] declared");

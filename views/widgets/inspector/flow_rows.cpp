@@ -1,0 +1,57 @@
+#include "views/widgets/inspector/page_maker.h"
+
+#include "model/analysis/conditions.h"
+#include "model/report/control_flow.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+namespace {
+
+Line phraseLine(const PageMaker& make, const Cell& lead, const Phrase& phrase)
+{
+    Line line{.cells = {lead}, .flow = Line::Flow::Sentence};
+    for (const Phrase::Piece& piece : phrase.pieces) {
+        Cell& cell = line.cells.emplace_back(piece.element == Element() ? Cell() : make.link(piece.element));
+        cell.text = piece.text;
+    }
+    return line;
+}
+
+} // namespace
+
+Row conditionRow(const PageMaker& make, NodeId owner)
+{
+    const PhraseStyle style{.longest = 140, .briefNames = true};
+    const Report& report = make.report();
+    Row row{{phraseLine(make, {plainText(make.model()[owner].opType) + u' ', Cell::Look::Strong},
+        conditionOf(make.resolved(), owner, style))}};
+    if (const Phrase start = startConditionOf(make.resolved(), owner, style); !start.pieces.empty())
+        row.lines.push_back(phraseLine(make, muted("starts if "), start));
+    if (const Inference::Verdict* verdict = report.inference.verdictOf(owner, make.calls())) {
+        const bool stands =
+            isDecided(*verdict) && report.inference.isReachable(make.model()[owner].scope, make.calls());
+        row.lines.push_back({.cells = {{verdictText(report, owner, make.calls()) + "; ",
+                                           stands ? Cell::Look::Strong : Cell::Look::Muted},
+                                 muted(dependenceText(verdict->dependsOn))},
+            .flow = Line::Flow::Sentence});
+    }
+    return row;
+}
+
+Section carriedSection(const PageMaker& make, NodeId owner)
+{
+    const Inference::Verdict* verdict = make.report().inference.verdictOf(owner, make.calls());
+    return sectionOf("Carried", verdict ? verdict->carried : std::vector<Inference::Carried>(),
+        [make](const Inference::Carried& carried) {
+            Row row{{{{make.link(carried.input)},
+                {{changeText(carried), keepsShape(carried) ? Cell::Look::Muted : Cell::Look::Plain}}}}};
+            for (const auto& [label, entry] :
+                {std::pair("initial", carried.initial), {"in", carried.in}, {"out", carried.out}}) {
+                const Type& type = make.report().inference.entries[entry].type;
+                row.lines.push_back({{muted(label)}, {muted(type.known() ? plainText(typeText(type)) : "not known")}});
+            }
+            return row;
+        });
+}
+
+} // namespace scopelens
