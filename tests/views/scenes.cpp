@@ -38,7 +38,7 @@ public:
                 checkWire(*cluster.layout, wire);
             if (const Highlight::Parts* highlighted = m_renderer.highlight().on(*cluster.layout)) {
                 for (const Wire& line : highlighted->drawnLines)
-                    checkWire(*cluster.layout, line);
+                    checkWire(*cluster.layout, line, true);
             }
             if (cluster.layout->open && !m_diagram.partial)
                 checkEnds(*cluster.layout);
@@ -101,7 +101,8 @@ private:
         return !wire.hidden && QPainterPathStroker(QPen(Qt::black, 0.2)).createStroke(path).intersects(rect);
     }
 
-    void checkWire(const ClusterLayout& layout, const Wire& wire)
+    /// The line that a trace adds may pass over a label.
+    void checkWire(const ClusterLayout& layout, const Wire& wire, bool traced = false)
     {
         if (wire.points.size() < 2) {
             fault("a wire has no length");
@@ -122,7 +123,8 @@ private:
                 const bool mayCross = item.kind == Kind::Port || item.kind == Kind::InRow
                     || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
                 const bool isLabel = item.isType() || item.kind == Kind::OperandRole;
-                if (!mayCross && (isLabel ? crosses(wire, shrunk(item.rect)) : stretch.intersects(shrunk(item.rect))))
+                if (!mayCross
+                    && (isLabel ? !traced && crosses(wire, shrunk(item.rect)) : stretch.intersects(shrunk(item.rect))))
                     fault("a wire runs through " + item.text);
             }
         }
