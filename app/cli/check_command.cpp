@@ -4,6 +4,7 @@
 #include "app/cli/console.h"
 #include "app/cli/finding_text.h"
 #include "app/cli/json.h"
+#include "model/checks/brevity.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>
@@ -11,8 +12,9 @@
 namespace scopelens::cli {
 namespace {
 
-QString summary(const Model& model, const std::vector<Finding>& findings, std::size_t ignored)
+QString summary(const Report& report, const std::vector<Finding>& findings, std::size_t ignored)
 {
+    const Model& model = report.model();
     QStringList counts;
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
         if (const auto count = std::ranges::count(findings, severity, &Finding::severity))
@@ -21,11 +23,10 @@ QString summary(const Model& model, const std::vector<Finding>& findings, std::s
     QString text = plainText(model.path) + ": " + (counts.isEmpty() ? "no findings" : counts.join(", "));
     if (ignored > 0)
         text += QStringLiteral(" (%1 ignored)").arg(ignored);
-    if (!findings.empty())
-        return text + u'\n';
-    return QStringLiteral("%1. Checked the names, bindings, element types and calls of %2 in %3; this is no full "
-                          "validation of operators.\n")
-        .arg(text, counted(model.nodes.size(), "node"), counted(model.scopes.size(), "scope"));
+    if (findings.empty())
+        text += QStringLiteral(" in %1 and %2")
+                    .arg(counted(model.nodes.size(), "node"), counted(model.scopes.size(), "scope"));
+    return text + (report.unjudged.isEmpty() ? QString() : ". " + report.unjudged) + u'\n';
 }
 
 /// Prints the text, or fills in the file's JSON entry. Returns the file's exit status.
@@ -50,12 +51,20 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
             entries.append(json(finding));
         entry.insert("findings", entries);
         entry.insert("assumptions", assumptionsJson(*report));
+        entry.insert("not_judged", jsonText(report->unjudged.toStdString()));
         entry.insert("notices", QJsonArray::fromStringList(report->notices));
     } else {
         print(assumptionsLine(*report));
-        for (const Finding& finding : findings)
-            print(findingText(report->model(), finding));
-        print(summary(report->model(), findings, ignored));
+        std::vector<const Finding*> listed;
+        for (const Finding& finding : findings) {
+            if (command.longForm)
+                print(findingText(report->model(), finding, true));
+            else
+                listed.push_back(&finding);
+        }
+        for (const std::vector<const Finding*>& alike : gatherAlike(listed))
+            print(alikeText(report->model(), alike));
+        print(summary(*report, findings, ignored));
     }
 
     const Severity failing = command.strict ? Severity::Warning : Severity::Error;

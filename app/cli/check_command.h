@@ -9,6 +9,7 @@ struct CheckCommand {
     std::string member;
     Assumptions assumptions;
     std::vector<std::string> ignored;
+    bool longForm = false;
     bool strict = false;
     bool json = false;
 };

@@ -162,6 +162,7 @@ void declare(CLI::App& app, CheckCommand& command)
     app.add_option("MODEL", command.paths, "The model files")->required()->type_name("");
     addMember(app, command.member);
     addAssumptions(app, command.assumptions);
+    app.add_flag("--long", command.longForm, "List alike findings one by one, with whole names and scope paths");
     app.add_flag("--strict", command.strict, "Fail on warnings too");
     addRepeated(app, "--ignore", "CODE", command.ignored, "Leave out the findings with this code; repeatable")
         ->check([](const std::string& word) {
@@ -179,6 +180,7 @@ void declare(CLI::App& app, CheckCommand& command)
 void declare(CLI::App& app, ExplainCommand& command)
 {
     addModel(app, command.model);
+    addAssumptions(app, command.model.assumptions);
     addText(app, "MESSAGE", "", command.message, "The error message; - reads it from standard input")->required();
     addJson(app, command.json);
 }
@@ -199,7 +201,8 @@ void declare(CLI::App& app, ExportCommand& command)
         addRepeated(
             app, flag.name, flag.argument, command.*flag.member, (flag.help + std::string("; repeatable")).c_str());
     const auto finding = [&command](const std::string& word) { command.finding = wholeNumber("--finding", word, 1); };
-    app.add_option_function<std::string>("--finding", finding, "Draw only the places of the Nth finding of `check`")
+    app.add_option_function<std::string>(
+           "--finding", finding, "Draw only the places of the Nth finding of `check --long`")
         ->type_name("N")
         ->excludes("--around");
     const auto steps = [&command](const std::string& word) { command.steps = wholeNumbers<2>("--steps", word); };
@@ -264,7 +267,7 @@ Invocation parseCommandLine(int argc, char** argv)
     addSubcommand<ShapesCommand>(app, "shapes", "List the type and shape of every value", chosen);
     addSubcommand<FlowCommand>(app, "flow", "List every If and Loop with what decides it", chosen);
     addSubcommand<RolesCommand>(app, "roles", "List the placeholders of every function, with their roles", chosen);
-    addSubcommand<CheckCommand>(app, "check", "Report faults in names, bindings and types", chosen);
+    addSubcommand<CheckCommand>(app, "check", "Report what would make a checker or a runtime refuse the model", chosen);
     addSubcommand<ExplainCommand>(app, "explain", "Find the place behind an error message", chosen);
     addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);
 

@@ -3,7 +3,7 @@
 #include "app/cli/console.h"
 #include "app/cli/finding_text.h"
 #include "app/cli/json.h"
-#include "model/checks/explain.h"
+#include "model/explain/explain.h"
 #include "model/support/plain_text.h"
 
 #include <iostream>
@@ -20,6 +20,8 @@ QJsonObject asJson(const Report& report, const std::vector<Match>& matches)
         QJsonObject entry = json(match.place);
         entry.insert("description", match.description);
         entry.insert("finding", match.finding ? json(report.findings[*match.finding]) : QJsonValue());
+        entry.insert("operands", QJsonArray::fromStringList(match.operands));
+        entry.insert("ambiguity", match.ambiguity.isEmpty() ? QJsonValue() : match.ambiguity);
         entries.append(entry);
     }
     return {{"matches", entries}};
@@ -33,6 +35,10 @@ void printText(const Report& report, const std::vector<Match>& matches)
             print("\nThe message may also be about:\n");
         print(match.finding ? findingText(report.model(), report.findings[*match.finding])
                             : locationText(report.model(), match.place) + ": " + match.description + u'\n');
+        if (!match.operands.isEmpty())
+            print("    inputs: " + match.operands.join("; ") + u'\n');
+        if (!match.ambiguity.isEmpty())
+            print("    " + match.ambiguity + u'\n');
     }
 }
 
@@ -40,10 +46,10 @@ void printText(const Report& report, const std::vector<Match>& matches)
 
 int run(const ExplainCommand& command)
 {
-    const auto report = reportOn(openResolved(command.model), {});
+    const auto report = reportOn(openResolved(command.model), {.assumptions = command.model.assumptions});
     const std::string message =
         command.message == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : command.message;
-    const std::vector<Match> matches = explain(*report->resolved, report->findings, message);
+    const std::vector<Match> matches = explain(*report, message);
     if (command.json)
         printJson(asJson(*report, matches));
     else

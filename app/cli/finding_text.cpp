@@ -15,14 +15,30 @@ QString locationText(const Model& model, const Place& place)
     return styled(plainText(model.path + ":" + scopePath(model, place.scope) + node), Style::Bold);
 }
 
-QString findingText(const Model& model, const Finding& finding)
+QString findingText(const Model& model, const Finding& finding, bool longForm)
 {
     constexpr std::array styles{Style::Cyan, Style::Yellow, Style::Red};
     const QString severity =
         styled(severityName(finding.severity), styles.at(static_cast<std::size_t>(finding.severity)));
     return QStringLiteral("%1: %2: %3 [%4]\n    fix: %5\n    tools: %6\n")
-        .arg(locationText(model, finding.place), severity, finding.message, plainText(finding.code), finding.fix,
-            finding.tools);
+        .arg(locationText(model, finding.place), severity, longForm ? finding.fullMessage : finding.message,
+            plainText(finding.code), finding.fix, finding.tools);
+}
+
+QString alikeText(const Model& model, std::span<const Finding* const> alike)
+{
+    constexpr std::size_t mostListed = 5;
+    QString text = findingText(model, *alike.front());
+    if (alike.size() == 1)
+        return text;
+    text += QStringLiteral("    and %1 alike, which --long lists in full:\n").arg(grouped(alike.size() - 1));
+    for (const Finding* finding : alike.subspan(1) | std::views::take(mostListed)) {
+        const Place& place = finding->place;
+        text += "      " + plainText(scopePath(model, place.scope))
+            + (place.node ? u':' + QString::number(model[place.node].position) : QString()) + "  "
+            + briefName(place.name) + u'\n';
+    }
+    return alike.size() > mostListed + 1 ? text + QStringLiteral("      …\n") : text;
 }
 
 } // namespace scopelens::cli

@@ -51,6 +51,7 @@ QJsonObject ModelJson::operator()(const Finding& finding) const
     object.insert("code", jsonText(finding.code));
     object.insert("severity", severityName(finding.severity));
     object.insert("message", finding.message);
+    object.insert("full_message", finding.fullMessage);
     object.insert("fix", finding.fix);
     object.insert("tools", finding.tools);
     object.insert("related", related);

@@ -1,5 +1,6 @@
 #include "model/analysis/bindings.h"
 
+#include "model/analysis/calls.h"
 #include "model/analysis/resolved_model.h"
 #include "model/onnx/schemas.h"
 
@@ -62,12 +63,32 @@ Rows loopContract(const Site& site)
     return rows;
 }
 
+/// Where the attribute refers to the function's, it counts if all calls agree. Null where it is unknown.
+const std::int64_t* scannedInputs(const Site& site)
+{
+    const Attribute* attribute = site.node.attribute("num_scan_inputs");
+    const FunctionId function = site.model[site.node.scope].function;
+    if (!attribute || attribute->reference.empty() || !function)
+        return attribute ? attribute->first<std::int64_t>() : nullptr;
+    const std::vector<NodeId>& calls = site.model[function].calls;
+    const std::int64_t* agreed = nullptr;
+    for (std::size_t call = 0; call < std::max<std::size_t>(calls.size(), 1); ++call) {
+        const Attribute* applied = appliedAttribute(
+            site.model, function, attribute->reference, std::span(calls).subspan(call, calls.empty() ? 0 : 1))
+                                       .value;
+        const std::int64_t* count = applied ? applied->first<std::int64_t>() : nullptr;
+        if (!count || (agreed && *agreed != *count))
+            return nullptr;
+        agreed = count;
+    }
+    return agreed;
+}
+
 Rows scanContract(const Site& site)
 {
     // Scan 8 takes the sequence lengths first.
     const int first = opsetOf(site.model, site.id).value_or(9) < 9 ? 1 : 0;
-    const Attribute* attribute = site.node.attribute("num_scan_inputs");
-    const std::int64_t* scanned = attribute ? attribute->first<std::int64_t>() : nullptr;
+    const std::int64_t* scanned = scannedInputs(site);
     if (!scanned)
         return everySlotAs(Kind::Unknown, site);
 
@@ -86,7 +107,17 @@ Rows scanContract(const Site& site)
 
 bool holdsSequence(const Site& site, int slot)
 {
-    const ValueId id = site.resolved.names[site.resolved.names.input(site.id, slot)].value;
+    constexpr int longestChain = 64;
+    const auto operandOf = [&](NodeId node, int input) {
+        return site.resolved.names[site.resolved.names.input(node, input)].value;
+    };
+    ValueId id = operandOf(site.id, slot);
+    for (int step = 0; id && step < longestChain && !site.model[id].declared.known(); ++step) {
+        const NodeId node = site.model[id].node;
+        if (!node || !site.model[node].is("Identity") || site.model[node].inputs.empty())
+            break;
+        id = operandOf(node, 0);
+    }
     if (!id)
         return false;
     const Value& value = site.model[id];

@@ -18,7 +18,8 @@ struct Inference {
     /// Many values share one.
     struct Entry {
         Type type;
-        std::string value; ///< Of a small tensor, such as "[batch, seq, -1, ?]"; else empty.
+        std::string value;    ///< Of a small tensor, such as "[batch, seq, -1, ?]"; else empty.
+        bool unruled = false; ///< Something before it has no rule here, so a runtime may know more.
     };
     using EntryIndex = std::uint32_t;
 
@@ -28,6 +29,7 @@ struct Inference {
         EntryIndex initial = 0;
         EntryIndex in = 0;
         EntryIndex out = 0;
+        EntryIndex second = 0; ///< What the first iteration makes of the initial value.
         std::vector<int> changingAxes;
         bool changesRank = false;
         bool certain = true; ///< Otherwise it may also change where that could not be followed.

@@ -15,6 +15,7 @@ struct Update {
     int input;
     int output;
     int count = 1;
+    bool inPlace = false; ///< It overwrites the inputs, whether or not the node lists those outputs.
 };
 
 constexpr std::string_view microsoft = "com.microsoft";
@@ -34,9 +35,13 @@ constexpr auto updates = std::to_array<Update>({
     {microsoft, "Attention", 4, 1},
     {microsoft, "DecoderMaskedSelfAttention", 4, 1},
     {microsoft, "QAttention", 8, 1},
-    {microsoft, "InPlaceAccumulator", 0, 0},
-    {microsoft, "InPlaceAccumulatorV2", 0, 1},
-    {microsoft, "ZeroGradient", 0, 0},
+    {microsoft, "InPlaceAccumulator", 0, 0, 1, true},
+    {microsoft, "InPlaceAccumulatorV2", 0, 1, 1, true},
+    {microsoft, "InplaceClipGradNorm", 0, 0, 1, true},
+    {microsoft, "AdamWOptimizer", 2, 1, 1, true},
+    {microsoft, "AdamWOptimizer", 4, 2, 2, true},
+    {microsoft, "SGDOptimizerV2", 1, 1, 1, true},
+    {microsoft, "ZeroGradient", 0, 0, 1, true},
 });
 
 } // namespace
@@ -52,6 +57,19 @@ Lineage Lineages::of(ReadId id) const
 {
     const Read& read = m_resolved.names[id];
     return seenFrom(read.scope, read.value);
+}
+
+std::vector<ValueId> Lineages::overwrittenBy(NodeId id) const
+{
+    const Node& node = m_resolved.model[id];
+    std::vector<ValueId> origins;
+    for (const Update& update : node.domain == microsoft ? std::span(updates) : std::span<const Update>()) {
+        for (int offset = 0; update.inPlace && node.opType == update.opType && offset < update.count; ++offset) {
+            if (const ValueId origin = throughInput(id, update.input + offset, id).origin)
+                origins.push_back(origin);
+        }
+    }
+    return origins;
 }
 
 void Lineages::followTree(ScopeId scope)

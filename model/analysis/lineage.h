@@ -19,6 +19,8 @@ public:
 
     /// Within the scope of the reader.
     Lineage of(ReadId read) const;
+    /// The origins of the state that a node updates in place.
+    std::vector<ValueId> overwrittenBy(NodeId node) const;
 
 private:
     void followTree(ScopeId scope);

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <unordered_set>
 
 namespace scopelens {
@@ -62,6 +63,13 @@ public:
             if (binding.update)
                 m_trained.insert(binding.initializer);
         }
+        for (const NodeId node : m_model.nodes.ids()) {
+            for (const ValueId buffer : m_lineages.overwrittenBy(node)) {
+                for (ScopeId scope = m_model[node].scope; scope && scope != m_model[m_model[buffer].scope].parent;
+                    scope = m_model[scope].parent)
+                    m_overwritten.emplace(scope, std::pair(buffer, node));
+            }
+        }
     }
 
     FunctionRoles ofScope(ScopeId id, bool guess) const
@@ -89,6 +97,7 @@ public:
             pairCarried(function);
         pairTrained(function);
         pairUpdated(function);
+        markOverwritten(function);
         if (guess)
             pairByName(function);
         return function;
@@ -276,6 +285,21 @@ private:
         }
     }
 
+    void markOverwritten(FunctionRoles& function) const
+    {
+        const auto [first, end] = m_overwritten.equal_range(function.scope);
+        for (const auto& [buffer, node] : std::ranges::subrange(first, end) | std::views::values) {
+            if (Placeholder* placeholder = find(function, m_model[buffer].name);
+                placeholder && placeholder->role != Role::Inout) {
+                setRole(*placeholder, Role::Inout,
+                    QStringLiteral("overwritten by %1 %2")
+                        .arg(plainText(m_model[node].opType), nodeLabel(m_model, node)));
+                placeholder->basis = Basis::Operator;
+                placeholder->outgoing = true;
+            }
+        }
+    }
+
     void pairByName(FunctionRoles& function) const
     {
         const Scope& scope = m_model[function.scope];
@@ -296,6 +320,7 @@ private:
     const Model& m_model;
     const Names& m_names;
     const Types& m_types;
+    std::multimap<ScopeId, std::pair<ValueId, NodeId>> m_overwritten;
     const Lineages m_lineages;
     const bool m_glow;
     std::unordered_map<ScopeId, std::vector<TrainingBinding>> m_bindings;

@@ -76,26 +76,6 @@ void checkArity(Checker& checker, NodeId id)
         "Add or remove slots until they match. " + QString::fromLatin1(contractText(node)), related);
 }
 
-void checkLoopRanks(Checker& checker, NodeId loop, ScopeId body)
-{
-    const auto rows = bindingsOf(checker.resolved, loop, body);
-    if (std::ranges::count(rows, Kind::Unmatched, &Binding::kind) > 0)
-        return;
-    for (const Binding& row : rows) {
-        if (row.kind != Kind::Counter && row.kind != Kind::Condition)
-            continue;
-        const ValueId input = checker.model[body].inputs[row.bodyInput];
-        const Value& value = checker.model[input];
-        if (value.declared.kind != Type::Kind::Tensor || value.declared.shape)
-            continue;
-        checker.add(code::unrankedLoopInput, checker.at(input),
-            QStringLiteral("%1, the %2 of %3, has a type but no shape, so its rank is unknown.")
-                .arg(ticked(value.name), row.kind == Kind::Counter ? "iteration number" : "condition",
-                    checker.text(body)),
-            QStringLiteral("Declare %1 as a scalar, with an empty shape.").arg(ticked(value.name)), {checker.at(loop)});
-    }
-}
-
 void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
 {
     std::unordered_set<std::string_view> typed;
@@ -173,8 +153,6 @@ void checkBindings(Checker& checker)
         for (const ScopeId body : node.bodies) {
             if (node.callee)
                 checkGraphArgument(checker, id, body);
-            else if (node.is("Loop"))
-                checkLoopRanks(checker, id, body);
             else if (isGenerator(node))
                 checkGeneratorCaptures(checker, id, body);
         }

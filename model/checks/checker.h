@@ -55,10 +55,15 @@ void checkUnresolvedReads(Checker& checker);
 void checkOrder(Checker& checker);
 void checkDefinitions(Checker& checker);
 void checkBindings(Checker& checker);
+void checkSignatures(Checker& checker);
+void checkOperators(Checker& checker);
+void checkControlFlow(Checker& checker);
 void checkTypes(Checker& checker);
 void checkShapes(Checker& checker);
 void checkFunctions(Checker& checker);
 /// Comes last, because it keeps quiet about the initializers that other findings explain.
 void checkWeights(Checker& checker);
+/// After all of them: corrects what each finding says of the tools, where its place changes that.
+void adjustToolVerdicts(Checker& checker);
 
 } // namespace scopelens

@@ -39,13 +39,34 @@ inline constexpr Code arityMismatch{
     "arity-mismatch", Severity::Error, "The checker notices it only with full_check. ONNX Runtime refuses the model."};
 inline constexpr Code typeConflict{"type-conflict", Severity::Error, arityMismatch.tools};
 inline constexpr Code shapeMismatch{"shape-mismatch", Severity::Error, arityMismatch.tools};
+inline constexpr Code operandType{"operand-type", Severity::Error, arityMismatch.tools};
+inline constexpr Code unknownOperator{
+    "unknown-operator", Severity::Error, "The checker and ONNX Runtime refuse the model."};
+inline constexpr Code badAttribute{"bad-attribute", Severity::Error, unknownOperator.tools};
+inline constexpr Code badOperands{"bad-operands", Severity::Error, unknownOperator.tools};
+inline constexpr Code badSignature{"bad-signature", Severity::Error, unknownOperator.tools};
+inline constexpr Code duplicateFunction{"duplicate-function", Severity::Error,
+    "The checker refuses the model from ONNX 1.22 on. ONNX Runtime runs the last."};
+inline constexpr Code badTensorData{"bad-tensor-data", Severity::Error,
+    "ONNX Runtime refuses the model. The checker notices only data that is absent or in the wrong field."};
+inline constexpr Code declaredShape{"declared-shape", Severity::Warning,
+    "The checker refuses it with full_check. ONNX Runtime warns, and goes on without the shape."};
+inline constexpr Code callSlots{
+    "call-slots", Severity::Warning, "The checker passes it. ONNX Runtime refuses the model."};
+inline constexpr Code badCondition{"bad-condition", Severity::Warning,
+    "The checker passes it. ONNX Runtime refuses the model or fails when it gets there."};
+inline constexpr Code unshapedScanOutput{"unshaped-scan-output", Severity::Warning,
+    "The checker passes it. ONNX Runtime loads the model and fails when the Scan runs."};
+inline constexpr Code stateChangesShape{"state-changes-shape", Severity::Note,
+    "The checker and ONNX Runtime accept it. TensorRT is reported to refuse it."};
 inline constexpr Code initializerIsInput{"initializer-is-input", Severity::Error,
     "The checker notices it only with full_check. ONNX Runtime runs a spare input at the end of the list; on one "
     "that a Loop feeds, versions up to 1.30 crash."};
 inline constexpr Code recursiveFunction{"recursive-function", Severity::Error,
     "The checker refuses the model. Runtimes expand calls in place, which would never end."};
 inline constexpr Code unknownAttributeRef{"unknown-attribute-ref", Severity::Error,
-    "ONNX Runtime silently drops the attribute and computes with the operator's default."};
+    "The checker passes it. ONNX Runtime drops the attribute: it then computes with the operator's default, or refuses "
+    "the model if there is none."};
 inline constexpr Code badTrainingBinding{
     "bad-training-binding", Severity::Error, "Neither the checker nor ONNX Runtime looks at training information."};
 inline constexpr Code untypedCapture{"untyped-capture", Severity::Warning,
@@ -67,7 +88,7 @@ inline constexpr Code duplicateNodeName{"duplicate-node-name", Severity::Warning
 inline constexpr Code unrankedLoopInput{"unranked-loop-input", Severity::Warning,
     "The checker passes it. ONNX Runtime loads the model and can fail when the Loop runs."};
 inline constexpr Code missingExternalData{"missing-external-data", Severity::Warning,
-    "The checker and ONNX Runtime refuse the model when they look for the weights."};
+    "ONNX Runtime refuses the model. So does the checker, unless the file is only too short."};
 inline constexpr Code branchShapeDiffers{"branch-shape-differs", Severity::Note,
     "The checker and ONNX Runtime accept it from opset 11 on. TensorRT is reported to refuse it."};
 inline constexpr Code unusedInitializer{

@@ -2,6 +2,7 @@
 #include "model/analysis/bindings.h"
 #include "model/analysis/glow.h"
 #include "model/checks/checker.h"
+#include "model/onnx/tensors/tensor_data.h"
 #include "model/support/name_map.h"
 
 namespace scopelens {
@@ -31,6 +32,18 @@ void reportDuplicate(Checker& checker, ValueId second, ValueId first)
         {checker.at(first)});
 }
 
+bool holdSameData(const Model& model, ValueId one, ValueId other)
+{
+    if (!isConstant(model, one) || !isConstant(model, other) || !model[one].tensor || !model[other].tensor
+        || model[model[one].tensor].type != model[model[other].tensor].type)
+        return false;
+    try {
+        return TensorData(model, model[one].tensor) == TensorData(model, model[other].tensor);
+    } catch (const TensorError&) {
+        return false;
+    }
+}
+
 void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
 {
     const Value& value = checker.model[inner];
@@ -44,6 +57,11 @@ void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
     const NodeId owner = checker.model[value.scope].owner;
     if (value.node) {
         finding.message += " A subgraph may not reuse a name that it can see.";
+    } else if (value.kind != ValueKind::Input && holdSameData(checker.model, inner, outer)) {
+        finding.severity = Severity::Note;
+        finding.message += " Both hold the same values, so no result can change.";
+        finding.tools =
+            "The spec forbids it, but the checker and ONNX Runtime take it. Optimizers write it themselves.";
     } else if (value.kind != ValueKind::Input) {
         finding.message += " ONNX Runtime may silently use either value.";
         finding.tools = "The checker passes it. Which value ONNX Runtime takes depends on its optimiser and on what "
@@ -75,7 +93,8 @@ void checkHiding(Checker& checker, ValueId id)
             && !(value.tensor && hidden.tensor);
         if (!isDefault)
             reportDuplicate(checker, id, hiddenId);
-    } else {
+    } else if (checker.model[value.scope].kind != ScopeKind::TrainingInitialization) {
+        // The initialization runs on its own, so it may reuse main's names.
         reportShadowing(checker, id, hiddenId);
     }
 }

@@ -32,7 +32,9 @@ struct Finding {
     std::vector<Place> related;
     QString message;
     QString fix;
-    QString tools; ///< What the checker and ONNX Runtime are known to do with it.
+    QString tools;       ///< What the checker and ONNX Runtime are known to do with it.
+    QString fullMessage; ///< With whole names and scope paths.
+    QString gist;        ///< The same for findings that differ only in their places.
 };
 
 /// Those of nodes whose operands cannot fit: the errors, and then the others, each in file order.

@@ -92,12 +92,16 @@ void checkCallees(Checker& checker)
             overloads.append(functionLabel(model, function));
             related.push_back(checker.at(model[function].body));
         }
-        checker.add(code::unknownFunction, checker.at(id, node.opType),
+        Finding& finding = checker.add(code::unknownFunction, checker.at(id, node.opType),
             QStringLiteral("%1 calls %2, but the model has %3.")
                 .arg(checker.located(id), functionLabel(node.domain, node.opType, node.overload),
                     overloads.isEmpty() ? "no such function, though it has others in that domain"
                                         : "only " + listed(overloads)),
             "Correct the node's operator or overload, or add the function to the model.", related);
+        if (highestOpset(node.domain)) {
+            finding.severity = Severity::Error;
+            finding.tools = code::unknownOperator.tools;
+        }
     }
 }
 

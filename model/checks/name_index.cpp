@@ -121,6 +121,15 @@ std::vector<std::string_view> NameIndex::candidatesFor(std::string_view name) co
     return candidates;
 }
 
+std::size_t NameIndex::namesWithAffixOf(std::string_view longer, std::string_view name) const
+{
+    const bool isPrefix = longer.ends_with(name);
+    const std::string key = isPrefix ? lowered(longer) : reversed(lowered(longer));
+    const std::string_view affix = std::string_view(key).substr(0, longer.size() - name.size());
+    const auto startOf = [&](const Entry& entry) { return std::string_view(entry.key).substr(0, affix.size()); };
+    return std::ranges::equal_range(isPrefix ? m_forwards : m_backwards, affix, {}, startOf).size();
+}
+
 ValueId NameIndex::visibleTo(const Read& read, std::string_view name) const
 {
     const auto definitions = definitionsOf(name);

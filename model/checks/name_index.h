@@ -26,6 +26,10 @@ public:
     std::span<const ValueId> definitionsOf(std::string_view name) const;
     /// Similar names that the reader can see, the most similar first.
     std::vector<Suggestion> suggestionsFor(const Read& read) const;
+    /// None where the reader cannot see a definition of the name.
+    ValueId visibleTo(const Read& read, std::string_view name) const;
+    /// How many names have the prefix or the suffix that `longer` has beyond `name`.
+    std::size_t namesWithAffixOf(std::string_view longer, std::string_view name) const;
 
 private:
     struct Entry {
@@ -34,7 +38,6 @@ private:
     };
 
     std::vector<std::string_view> candidatesFor(std::string_view name) const;
-    ValueId visibleTo(const Read& read, std::string_view name) const;
 
     const Model& m_model;
     std::vector<ValueId> m_byName;

@@ -1,8 +1,12 @@
-// Shapes that cannot fit.
+// Shapes that cannot fit, and declarations that contradict what is computed.
+#include "model/analysis/glow.h"
 #include "model/checks/checker.h"
 #include "model/ir/labels.h"
 
 #include <QRegularExpression>
+
+#include <algorithm>
+#include <unordered_set>
 
 namespace scopelens {
 namespace {
@@ -64,13 +68,74 @@ void reportMismatch(Checker& checker, const Inference::Fault& fault)
     }
 }
 
+Finding& reportDeclaration(Checker& checker, ValueId id, const QString& truth, const Type& actual)
+{
+    const Value& value = checker.model[id];
+    return checker.add(code::declaredShape, checker.at(id),
+        QStringLiteral("%1 is declared as %2 in %3, but %4 %5.")
+            .arg(ticked(value.name), plainText(typeText(value.declared)), checker.text(value.scope), truth,
+                plainText(typeText(actual))),
+        "Correct the declaration of " + ticked(value.name) + ", or leave its shape open.");
+}
+
+void refuse(Finding& finding)
+{
+    finding.severity = Severity::Error;
+    finding.tools = code::shapeMismatch.tools;
+}
+
+/// A stale size is usually declared all the way down, so only the first of a chain is reported.
+void checkDeclarations(Checker& checker)
+{
+    const Model& model = checker.model;
+    std::unordered_set<ValueId> wrong;
+    for (const Inference::Contradiction& contradiction : checker.inference.contradictions)
+        wrong.insert(contradiction.value);
+    for (const Inference::Contradiction& contradiction : checker.inference.contradictions) {
+        const Value& value = model[contradiction.value];
+        const Type& computed = checker.inference.entries[contradiction.computed].type;
+        const auto isWrong = [&](std::size_t slot) {
+            return wrong.contains(checker.names[checker.names.input(value.node, slot)].value);
+        };
+        if (typesConflict(value.declared, computed)
+            || (!contradiction.refused && !checker.inference.isReachable(value.scope))
+            || (value.node
+                && std::ranges::any_of(std::views::iota(std::size_t{0}, model[value.node].inputs.size()), isWrong)))
+            continue;
+        const NodeId owner = model[value.scope].owner;
+        Finding& finding = reportDeclaration(checker, contradiction.value,
+            value.node  ? checker.text(value.node) + " makes"
+                : owner ? checker.text(owner) + " passes"
+                        : QStringLiteral("a call passes"),
+            computed);
+        for (std::size_t slot = 0; value.node && slot < model[value.node].inputs.size(); ++slot)
+            finding.related.push_back(checker.at(checker.names.input(value.node, slot)));
+        if (!contradiction.refused || model[value.scope].kind == ScopeKind::Function)
+            finding.tools =
+                "The checker passes it. ONNX Runtime may plan with the declared shape, and then warn or fail in a run.";
+        else if (!value.node && owner && model[owner].is("Scan"))
+            refuse(finding);
+    }
+}
+
 } // namespace
 
 void checkShapes(Checker& checker)
 {
+    // Glow gives ONNX's operators other layouts.
+    if (glow::wrote(checker.model))
+        return;
     for (const Inference::Fault& fault : checker.inference.faults) {
         if (fault.misfit.kind == Misfit::Kind::Shapes)
             reportMismatch(checker, fault);
+    }
+    checkDeclarations(checker);
+    for (const Scope& scope : checker.model.scopes) {
+        for (const ValueId value : scope.initializers) {
+            const TensorRef& stored = checker.model[checker.model[value].tensor];
+            if (!stored.sparse && shapesConflict(checker.model[value].declared, stored.type))
+                refuse(reportDeclaration(checker, value, "its initializer is", stored.type));
+        }
     }
 }
 

@@ -23,10 +23,25 @@ QString text(ElementType element)
     return plainText(elementName(element));
 }
 
+/// Such as "float32" or "sequence<float32>".
+QString kindText(Type type)
+{
+    for (Type* part = &type; part; part = part->contents.empty() ? nullptr : part->contents.data())
+        part->shape.reset();
+    return plainText(typeText(type));
+}
+
+/// An optional is handed over wherever what it holds would be.
+const Type& unwrapped(const Type& type)
+{
+    return type.kind == Type::Kind::Optional && !type.contents.empty() ? type.contents.front() : type;
+}
+
 /// One of several slots that must have one element type.
 struct End {
     Element element;
     ValueId value;
+    const Type* type = nullptr; ///< Where it is not the value's own, as inside one call.
 };
 
 class TypeChecks {
@@ -40,22 +55,27 @@ public:
             checkAnnotations(scope);
         }
         for (const NodeId node : m_model.nodes.ids()) {
-            if (m_model[node].callee || !m_model[node].bodies.empty())
+            if (!m_model[node].callee && !m_model[node].bodies.empty())
                 checkOwner(node);
         }
         NodeId last;
         for (const Inference::Fault& fault : m_checker.inference.faults) {
             if (fault.misfit.kind == Misfit::Kind::TiedTypes && std::exchange(last, fault.node) != fault.node)
-                checkTies(fault.node);
+                checkTies(fault);
         }
         for (const Inference::Contradiction& contradiction : m_checker.inference.contradictions)
-            checkResult(contradiction.value, elementOf(m_checker.inference.entries[contradiction.computed].type));
+            checkDeclaration(contradiction.value, m_checker.inference.entries[contradiction.computed].type);
     }
 
 private:
     ElementType element(ValueId value) const
     {
         return value ? elementOf(m_checker.types[value].type) : ElementType::Undefined;
+    }
+    const Type& typeOf(const End& end) const
+    {
+        static const Type unknown;
+        return end.type ? *end.type : end.value ? m_checker.types[end.value].type : unknown;
     }
     End end(ReadId read) const { return {read, m_names[read].value}; }
 
@@ -70,43 +90,46 @@ private:
         const auto* read = std::get_if<ReadId>(&end.element);
         return QStringLiteral("%1 (%2) is %3")
             .arg(ticked(m_model[end.value].name),
-                read ? readerText(m_model, m_names[*read]) : m_checker.text(end.value), text(element(end.value)));
+                read ? readerText(m_model, m_names[*read]) : m_checker.text(end.value), kindText(typeOf(end)));
     }
 
-    /// Reports the first two ends that disagree, and says whether there were any.
-    bool requireOneType(const std::vector<End>& ends, const std::function<QString()>& rule)
+    /// Reports the first two ends that disagree, and says whether there were any. With `elementsOnly`, some of them
+    /// may be sequences of the others.
+    bool requireOneType(const std::vector<End>& ends, const std::function<QString()>& rule, bool elementsOnly = false)
     {
-        const auto first =
-            std::ranges::find_if(ends, [&](const End& end) { return element(end.value) != ElementType::Undefined; });
-        const auto second = std::find_if(
-            first, ends.end(), [&](const End& end) { return disagree(element(first->value), element(end.value)); });
+        const auto first = std::ranges::find_if(
+            ends, [&](const End& end) { return elementOf(typeOf(end)) != ElementType::Undefined; });
+        const auto second = std::find_if(first, ends.end(), [&](const End& end) {
+            return elementsOnly ? disagree(elementOf(typeOf(*first)), elementOf(typeOf(end)))
+                                : typesConflict(unwrapped(typeOf(*first)), unwrapped(typeOf(end)));
+        });
         if (second == ends.end())
             return false;
         m_checker.add(code::typeConflict, placeOf(*second),
             QStringLiteral("%1, but %2, and %3.").arg(rule(), describe(*first), describe(*second)),
             QStringLiteral("Cast or convert %1 to %2, or %3 to %4.")
-                .arg(ticked(m_model[second->value].name), text(element(first->value)),
-                    ticked(m_model[first->value].name), text(element(second->value))),
+                .arg(ticked(m_model[second->value].name), kindText(typeOf(*first)), ticked(m_model[first->value].name),
+                    kindText(typeOf(*second))),
             {placeOf(*first), m_checker.at(first->value), m_checker.at(second->value)});
         return true;
     }
 
-    void reportWrongDeclaration(ValueId id, const QString& truth, ElementType actual)
+    Finding& reportWrongDeclaration(ValueId id, const QString& truth, const Type& actual)
     {
         const Value& value = m_model[id];
-        m_checker.add(code::typeConflict, m_checker.at(id),
+        return m_checker.add(code::typeConflict, m_checker.at(id),
             QStringLiteral("%1 is declared as %2 in %3, but %4 %5.")
-                .arg(ticked(value.name), text(elementOf(value.declared)), m_checker.text(value.scope), truth,
-                    text(actual)),
+                .arg(
+                    ticked(value.name), kindText(value.declared), m_checker.text(value.scope), truth, kindText(actual)),
             QStringLiteral("Declare %1 as %2, or convert it to %3.")
-                .arg(ticked(value.name), text(actual), text(elementOf(value.declared))));
+                .arg(ticked(value.name), kindText(actual), kindText(value.declared)));
     }
 
     void checkInitializers(ScopeId scope)
     {
         for (const ValueId id : m_model[scope].initializers) {
-            const ElementType stored = m_model[m_model[id].tensor].type.element;
-            if (disagree(elementOf(m_model[id].declared), stored))
+            const Type& stored = m_model[m_model[id].tensor].type;
+            if (disagree(elementOf(m_model[id].declared), stored.element))
                 reportWrongDeclaration(id, "its initializer holds", stored);
         }
     }
@@ -154,21 +177,49 @@ private:
     void checkOwner(NodeId id)
     {
         const Node& node = m_model[id];
-        std::vector<std::vector<End>> groups;
-        for (const ScopeId body : boundScopes(m_model, id)) {
+        std::vector<std::pair<Kind, std::vector<End>>> groups;
+        for (const ScopeId body : node.bodies) {
             for (const Binding& row : bindingsOf(m_checker.resolved, id, body)) {
                 if (row.kind == Kind::Unmatched)
                     return;
-                groups.push_back(endsOf(id, body, row));
+                groups.emplace_back(row.kind, endsOf(id, body, row));
             }
         }
-        if (node.is("If") && !node.callee && node.bodies.size() == 2) {
+        if (node.is("If") && node.bodies.size() == 2) {
             for (std::size_t slot = 0; slot < node.outputs.size(); ++slot)
                 checkBranches(id, slot);
             return;
         }
-        for (const std::vector<End>& ends : groups)
-            requireOneType(ends, [&] { return m_checker.located(id) + " hands values on without converting them"; });
+        for (const auto& [kind, ends] : groups) {
+            if (kind == Kind::Counter || kind == Kind::Condition)
+                checkSteering(id, ends, kind == Kind::Counter);
+            else
+                requireOneType(
+                    ends, [&] { return m_checker.located(id) + " hands values on without converting them"; },
+                    kind != Kind::Carried);
+        }
+    }
+
+    /// The Loop's own operands are held against its schema.
+    void checkSteering(NodeId loop, const std::vector<End>& ends, bool counts)
+    {
+        const Type wanted{.kind = Type::Kind::Tensor, .element = counts ? ElementType::Int64 : ElementType::Bool};
+        for (const End& end : ends) {
+            const Place place = end.value ? placeOf(end) : Place();
+            if (!end.value || place.node == loop || !typesConflict(typeOf(end), wanted))
+                continue;
+            Finding& finding = m_checker.add(code::typeConflict, place,
+                QStringLiteral("The %1 of %2 must be %3, but %4.")
+                    .arg(counts ? "iteration number" : "condition", m_checker.located(loop), kindText(wanted),
+                        describe(end)),
+                QStringLiteral("Make %1 %2, and Cast where the body needs another type.")
+                    .arg(ticked(place.name), kindText(wanted)),
+                {m_checker.at(loop)});
+            if (!counts)
+                finding.tools = "The checker and ONNX Runtime may take it. ONNX Runtime then reads the first byte as "
+                                "the condition.";
+            return;
+        }
     }
 
     void checkBranches(NodeId id, std::size_t slot)
@@ -189,19 +240,26 @@ private:
             return;
         const Type& left = m_checker.types[first.value].type;
         const Type& right = m_checker.types[second.value].type;
-        const auto couldMatch = [](const Dimension& one, const Dimension& other) {
-            return !one.size || !other.size || one.size == other.size;
-        };
-        if (!left.shape || !right.shape || std::ranges::equal(*left.shape, *right.shape, couldMatch))
+        if (!left.shape || !right.shape || !shapesConflict(left, right))
             return;
-        m_checker.add(code::branchShapeDiffers,
+        const QString differs = left.shape->size() == right.shape->size()
+            ? QStringLiteral("other sizes")
+            : QStringLiteral("rank %1 or rank %2").arg(left.shape->size()).arg(right.shape->size());
+        Finding& finding = m_checker.add(code::branchShapeDiffers,
             m_checker.at(id, node.outputs[slot] ? m_model[node.outputs[slot]].name : ""),
-            QStringLiteral("Output %1 of %2 is %3 in %4 and %5 in %6, so its shape is known only at run time.")
-                .arg(QString::number(slot), m_checker.located(id), plainText(typeText(left)),
-                    scopeTitle(m_model, node.bodies[0]), plainText(typeText(right)),
+            QStringLiteral("%1 gives %2: %3 from %4, %5 from %6.")
+                .arg(m_checker.located(id),
+                    node.outputs.size() > 1 ? differs + " as output " + QString::number(slot) : differs,
+                    plainText(typeText(left)), scopeTitle(m_model, node.bodies[0]), plainText(typeText(right)),
                     scopeTitle(m_model, node.bodies[1])),
             "Nothing, unless a runtime refuses it. Then reshape in one branch, or export without the condition.",
             {placeOf(first), placeOf(second)});
+        const auto isDeclared = [&](ScopeId body) { return m_model[body].outputs[slot].type.shape.has_value(); };
+        if (opsetOf(m_model, id).value_or(INT32_MAX) < 11) {
+            finding.severity = std::ranges::all_of(node.bodies, isDeclared) ? Severity::Error : Severity::Warning;
+            finding.fix = "Use opset 11 or later. Before that, both branches must give the same shape.";
+            finding.tools = "The full checker and ONNX Runtime refuse it where they know both shapes.";
+        }
     }
 
     bool linkedOnnxKnows(NodeId node) const
@@ -211,29 +269,42 @@ private:
         return highest && opset && *opset <= *highest;
     }
 
-    void checkTies(NodeId id)
+    void checkTies(const Inference::Fault& fault)
     {
+        const NodeId id = fault.node;
         const auto schema = findSchema(m_model, id);
         std::map<std::string, std::vector<End>> tied;
         for (std::size_t slot = 0; schema && slot < m_model[id].inputs.size(); ++slot) {
             const OperatorSchema::Parameter* parameter = schema->input(slot);
             if (parameter && parameter->homogeneous && parameter->type.find('(') == std::string::npos)
-                tied[parameter->type].push_back(end(m_names.input(id, slot)));
+                tied[parameter->type].emplace_back(end(m_names.input(id, slot))).type =
+                    &m_checker.inference.entries[fault.inputs[slot]].type;
         }
         for (const auto& [parameter, ends] : tied)
             requireOneType(ends, [&] { return plainText(m_model[id].opType) + " needs operands of one element type"; });
     }
 
-    void checkResult(ValueId value, ElementType made)
+    /// Owners and their bodies' inputs are compared slot by slot instead.
+    void checkDeclaration(ValueId id, const Type& made)
     {
-        const NodeId id = m_model[value].node;
-        if (!id || !m_model[id].bodies.empty() || m_model[id].callee
-            || !disagree(elementOf(m_model[value].declared), made) || !linkedOnnxKnows(id))
+        const Value& value = m_model[id];
+        const NodeId node = value.node;
+        const bool inFunction = m_model[value.scope].kind == ScopeKind::Function;
+        if (!typesConflict(value.declared, made) || (!inFunction && (!node || !m_model[node].bodies.empty()))
+            || (node && !m_model[node].callee && !linkedOnnxKnows(node)))
             return;
-        reportWrongDeclaration(value, m_checker.text(id) + " makes", made);
-        for (std::size_t slot = 0; slot < m_model[id].inputs.size(); ++slot) {
-            if (const ReadId read = m_names.input(id, slot); element(m_names[read].value) == made)
-                m_checker.findings.back().related.push_back(m_checker.at(read));
+        Finding& finding =
+            reportWrongDeclaration(id, node ? m_checker.text(node) + " makes" : QStringLiteral("a call passes"), made);
+        for (std::size_t slot = 0; node && slot < m_model[node].inputs.size(); ++slot) {
+            if (const ReadId read = m_names.input(node, slot); element(m_names[read].value) == elementOf(made))
+                finding.related.push_back(m_checker.at(read));
+        }
+        if (inFunction) {
+            finding.severity = Severity::Warning;
+            finding.fix =
+                "Delete the function's value_info for " + ticked(value.name) + ", since its calls differ in type.";
+            finding.tools =
+                "The checker and ONNX Runtime take it. Tools that inline the function may keep the wrong declaration.";
         }
     }
 

@@ -1,18 +1,19 @@
 // Names that mean nothing to their reader.
 #include "model/analysis/glow.h"
 #include "model/checks/checker.h"
-#include "model/checks/name_index.h"
+#include "model/checks/lost_names.h"
 
 #include <algorithm>
 
 namespace scopelens {
 namespace {
 
-void reportUndefined(Checker& checker, ReadId id, const NameIndex& index)
+void reportUndefined(Checker& checker, ReadId id, const LostNames& lost)
 {
+    using Evidence = LostNames::Candidate::Evidence;
     const Read& read = checker.names[id];
     const QString name = ticked(nameRead(checker.model, read));
-    const auto suggestions = index.suggestionsFor(read);
+    const auto suggestions = lost.candidatesFor(id);
     if (suggestions.empty()) {
         const bool inBody = static_cast<bool>(checker.model[read.scope].owner);
         checker.add(code::undefinedName, checker.at(id),
@@ -25,7 +26,15 @@ void reportUndefined(Checker& checker, ReadId id, const NameIndex& index)
     const Value& best = checker.model[suggestions.front().value];
     QString message = QStringLiteral("%1, but only %2 exists, in %3.")
                           .arg(checker.text(id), ticked(best.name), checker.text(best.scope));
-    if (suggestions.front().renamed && best.scope != read.scope)
+    const Evidence evidence = suggestions.front().evidence;
+    if (evidence == Evidence::Producer)
+        message = QStringLiteral("%1, but nothing defines it. The node that it is named after, %2, now makes %3.")
+                      .arg(checker.text(id), checker.located(best.node), ticked(best.name));
+    else if (evidence == Evidence::Unread)
+        message = QStringLiteral(
+            "%1, but nothing defines it. %2 in %3 has its declared type and shape, and nothing reads that.")
+                      .arg(checker.text(id), ticked(best.name), checker.text(best.scope));
+    if (evidence == Evidence::Renamed && best.scope != read.scope)
         message += " A tool probably renamed one graph and missed the other.";
     std::vector<Place> related;
     QStringList others;
@@ -122,17 +131,18 @@ void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> defi
 void checkUnresolvedReads(Checker& checker)
 {
     std::optional<NameIndex> index;
+    std::optional<LostNames> lost;
     for (const ReadId id : checker.names.reads().ids()) {
         if (!checker.names[id].unresolved())
             continue;
         const std::string_view name = nameRead(checker.model, checker.names[id]);
-        if (!index)
-            index.emplace(checker.model);
+        if (!index || !lost)
+            lost.emplace(checker, index.emplace(checker.model));
         if (const auto node = glow::nodeOfNumberedResult(checker.model, name); !index->definitionsOf(node).empty())
             continue;
         const auto definitions = index->definitionsOf(name);
         if (definitions.empty())
-            reportUndefined(checker, id, *index);
+            reportUndefined(checker, id, *lost);
         else if (const ValueId inCallee = definitionInCallee(checker.model, definitions, checker.names[id].scope))
             reportGraphArgument(checker, id, inCallee);
         else

@@ -3,6 +3,7 @@
 #include "model/analysis/training.h"
 #include "model/checks/checker.h"
 #include "model/onnx/tensors/external_data.h"
+#include "model/onnx/tensors/tensor_data.h"
 
 #include <map>
 #include <unordered_set>
@@ -14,6 +15,12 @@ struct MissingFile {
     ExternalStatus status;
     std::vector<Place> tensors;
 };
+
+QString tensorText(const Checker& checker, const Place& place)
+{
+    return (place.name.empty() && place.node ? "a tensor of " + checker.text(place.node) : ticked(place.name)) + " in "
+        + checker.text(place.scope);
+}
 
 void report(Checker& checker, std::string_view location, const MissingFile& file)
 {
@@ -29,40 +36,96 @@ void report(Checker& checker, std::string_view location, const MissingFile& file
     }
     const Place& first = file.tensors.front();
     checker.add(code::missingExternalData, first,
-        QStringLiteral("The values of %1 in %2%3 are kept in the file %4, which %5.")
-            .arg(first.name.empty() ? "a tensor of " + checker.text(first.node) : ticked(first.name),
-                checker.text(first.scope),
+        QStringLiteral("The values of %1%2 are kept in the file %3, which %4.")
+            .arg(tensorText(checker, first),
                 file.tensors.size() > 1 ? " and of " + counted(file.tensors.size() - 1, "other tensor") : QString(),
                 ticked(location), fault),
         fix, {file.tensors.begin() + 1, file.tensors.end()});
 }
 
-void checkExternalData(Checker& checker)
+/// With the value that it gives, or else the node that holds it.
+template <class Visit> void forEachTensor(const Checker& checker, const Visit& visit)
 {
     const Model& model = checker.model;
-    std::map<std::string_view, MissingFile> files;
-    const auto look = [&](TensorId id, auto holder) {
-        const TensorRef& tensor = model[id];
-        const ExternalStatus status = tensor.external ? externalStatus(model, tensor) : ExternalStatus();
-        if (status.state == ExternalState::Present)
-            return;
-        MissingFile& file = files[tensor.external->location];
-        file.status = {status.state, status.fileSize, std::max(status.neededSize, file.status.neededSize)};
-        file.tensors.push_back(checker.at(holder));
+    const auto visitParts = [&](TensorId id, auto holder) {
+        visit(id, model[id], holder);
+        if (model[id].indices)
+            visit(TensorId(), *model[id].indices, holder);
     };
     for (const ValueId value : model.values.ids()) {
         if (model[value].tensor)
-            look(model[value].tensor, value);
+            visitParts(model[value].tensor, value);
     }
     for (const NodeId node : model.nodes.ids()) {
         for (const Attribute& attribute : model[node].attributes) {
             const auto* tensors = std::get_if<std::vector<TensorId>>(&attribute.data);
             for (std::size_t item = 0; tensors && !model[node].is("Constant") && item < tensors->size(); ++item)
-                look((*tensors)[item], node);
+                visitParts((*tensors)[item], node);
         }
     }
+}
+
+void checkExternalData(Checker& checker)
+{
+    std::map<std::string_view, MissingFile> files;
+    forEachTensor(checker, [&](TensorId, const TensorRef& tensor, auto holder) {
+        const ExternalStatus status = tensor.external ? externalStatus(checker.model, tensor) : ExternalStatus();
+        if (status.state == ExternalState::Present || !tensor.external)
+            return;
+        MissingFile& file = files[tensor.external->location];
+        file.status = {status.state, status.fileSize, std::max(status.neededSize, file.status.neededSize)};
+        file.tensors.push_back(checker.at(holder));
+    });
     for (const auto& [location, file] : files)
         report(checker, location, file);
+}
+
+/// Empty where all of its data is there.
+QString flawOf(const Model& model, TensorId id, const TensorRef& tensor)
+{
+    if (tensor.data == TensorRef::Data::NoLocation)
+        return QStringLiteral("It is stored externally, but names no file.");
+    if (!id)
+        return tensor.data == TensorRef::Data::WrongAmount ? QStringLiteral("Its indices disagree with their shape.")
+                                                           : QString();
+    try {
+        if (tensor.data == TensorRef::Data::WrongAmount || tensor.data == TensorRef::Data::Uncounted) [[maybe_unused]]
+            const TensorData data(model, id);
+    } catch (const TensorError& error) {
+        return QString::fromUtf8(error.what());
+    }
+    return {};
+}
+
+void checkTensorData(Checker& checker)
+{
+    std::vector<Place> stripped;
+    forEachTensor(checker, [&](TensorId id, const TensorRef& tensor, auto holder) {
+        if (tensor.data == TensorRef::Data::Fits)
+            return;
+        const Place place = checker.at(holder);
+        if (tensor.data == TensorRef::Data::Absent) {
+            stripped.push_back(place);
+        } else if (const QString flaw = flawOf(checker.model, id, tensor); !flaw.isEmpty()) {
+            Finding& finding = checker.add(code::badTensorData, place,
+                QStringLiteral("The data of %1 is wrong. %2").arg(tensorText(checker, place), flaw),
+                "Export or save the model again, from a source that has the right data.");
+            // ONNX Runtime drops an initializer that nothing reads before it looks at the data.
+            if (const auto* value = std::get_if<ValueId>(&place.element);
+                value && checker.names.readsOf(*value).empty())
+                finding.severity = Severity::Warning;
+        }
+    });
+    if (stripped.empty())
+        return;
+    checker
+        .add(code::badTensorData, stripped.front(),
+            QStringLiteral("There is no data for %1%2.")
+                .arg(tensorText(checker, stripped.front()),
+                    stripped.size() > 1 ? " and " + counted(stripped.size() - 1, "other tensor") : QString()),
+            "Nothing, if the weights were stripped to share the structure. To run it, use the whole model.",
+            {stripped.begin() + 1, stripped.end()})
+        .severity = Severity::Warning;
 }
 
 /// An initializer that is hidden, or that a reader has lost to a renaming, is unused only because of that.
@@ -86,7 +149,8 @@ void checkUnused(Checker& checker)
     for (const Scope& scope : checker.model.scopes) {
         for (const ValueId id : scope.initializers) {
             const Value& value = checker.model[id];
-            if (!checker.names.readsOf(id).empty() || excused.contains(id))
+            if (!checker.names.readsOf(id).empty() || excused.contains(id)
+                || scope.quantizationParameters.contains(value.name))
                 continue;
             const auto bytes = byteSize(checker.model[value.tensor].type);
             checker.add(code::unusedInitializer, checker.at(id),
@@ -102,8 +166,10 @@ void checkUnused(Checker& checker)
 void checkWeights(Checker& checker)
 {
     // Glow also refers to values from attributes, and keeps the results of folded subgraphs as initializers.
-    if (!glow::wrote(checker.model))
+    if (!glow::wrote(checker.model)) {
         checkUnused(checker);
+        checkTensorData(checker);
+    }
     checkExternalData(checker);
 }
 

@@ -81,15 +81,6 @@ Formula productOf(std::span<const Formula> sizes)
     return product;
 }
 
-bool typesConflict(const Type& left, const Type& right)
-{
-    if (!left.known() || !right.known())
-        return false;
-    const bool bothHaveElements = left.element != ElementType::Undefined && right.element != ElementType::Undefined;
-    return left.kind != right.kind || (bothHaveElements && left.element != right.element)
-        || (!left.contents.empty() && !right.contents.empty() && typesConflict(left.contents[0], right.contents[0]));
-}
-
 FactId FactPool::add(Fact fact)
 {
     const auto [entry, isNew] = m_byKey.try_emplace(keyOf(fact), m_facts.size());

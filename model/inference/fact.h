@@ -48,8 +48,6 @@ struct Fact {
 };
 
 Formula productOf(std::span<const Formula> sizes);
-/// Whether no value can have both kinds and element types.
-bool typesConflict(const Type& left, const Type& right);
 
 using FactId = Id<struct FactTag>;
 

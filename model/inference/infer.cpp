@@ -66,7 +66,8 @@ private:
         if (!isNew)
             return found->second;
         Inference::Entry both{commonType(entries[left].type, entries[right].type),
-            entries[left].value == entries[right].value ? entries[left].value : std::string()};
+            entries[left].value == entries[right].value ? entries[left].value : std::string(),
+            entries[left].unruled || entries[right].unruled};
         if (both.type != entries[left].type || both.value != entries[left].value) {
             found->second = static_cast<EntryIndex>(entries.size());
             entries.push_back(std::move(both));
@@ -95,8 +96,8 @@ private:
             std::vector<int> axes;
             std::ranges::set_union(carried.changingAxes, other.changingAxes, std::back_inserter(axes));
             carried = {carried.input, common(carried.initial, other.initial), common(carried.in, other.in),
-                common(carried.out, other.out), axes, carried.changesRank || other.changesRank,
-                carried.certain && other.certain};
+                common(carried.out, other.out), common(carried.second, other.second), axes,
+                carried.changesRank || other.changesRank, carried.certain && other.certain};
         }
     }
 

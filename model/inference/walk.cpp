@@ -75,8 +75,10 @@ Inference Walk::run()
         m_result.entries.push_back(entryOf(fact));
     for (const auto& [place, count] : m_iterations)
         m_result.visits[place.first].verdicts[place.second].iterations = m_sizes.dimensionOf(count);
-    for (const auto& [value, computed] : m_contradictions)
-        m_result.contradictions.push_back({value, computed.index()});
+    for (const auto& [place, computed] : m_contradictions) {
+        if (m_result.contradictions.empty() || m_result.contradictions.back().value != place.first)
+            m_result.contradictions.push_back({place.first, computed.index()});
+    }
     if (m_beyondLimit) {
         m_result.notices.append(
             QStringLiteral("The calls expand beyond the limit of %1 or %2, so values inside functions and the results "
@@ -88,7 +90,8 @@ Inference Walk::run()
 
 Inference::Entry Walk::entryOf(const Fact& fact) const
 {
-    Inference::Entry entry{fact.toType([this](const Formula& size) { return m_sizes.dimensionOf(size); })};
+    Inference::Entry entry{
+        fact.toType([this](const Formula& size) { return m_sizes.dimensionOf(size); }), {}, fact.unruled};
     if (!fact.elements || !fact.shape || fact.shape->size() > 1)
         return entry;
     bool anyKnown = fact.elements->empty();
@@ -122,12 +125,22 @@ void Walk::define(ValueId value, FactId id)
     const bool conflicts = typesConflict(m_declarations[value], fact.type);
     const bool differs = m_declarations.shapeDiffers(value, fact);
     if (conflicts || differs)
-        m_contradictions.try_emplace(value, id);
+        m_contradictions[{value, m_visit}] = id;
+    else
+        m_contradictions.erase({value, m_visit});
+    // A function may be called with any types.
+    if (conflicts && m_model[m_model[value].scope].kind == ScopeKind::Function)
+        return;
     // Readers were written for the declared type, and one fault should cause no others.
-    if (conflicts || (differs && m_onnxOnly))
+    if (conflicts)
         fact = {.valueSources = fact.valueSources, .shapeSources = fact.shapeSources, .unruled = true};
-    if ((fact.unruled || m_onnxOnly) && m_declarations.fill(value, fact))
+    if (differs && !conflicts && m_onnxOnly) {
+        fact.shape.reset();
+        fact.elements.reset();
         m_current[value] = m_facts.add(std::move(fact));
+    } else if ((fact.unruled || m_onnxOnly) && m_declarations.fill(value, fact)) {
+        m_current[value] = m_facts.add(std::move(fact));
+    }
 }
 
 void Walk::visitScope(ScopeId id, std::span<const FactId> inputs)

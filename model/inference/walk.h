@@ -91,7 +91,7 @@ private:
     std::map<std::pair<std::size_t, NodeId>, std::vector<Drift>> m_drifts;
     std::map<std::pair<std::size_t, NodeId>, Formula> m_iterations;
     std::vector<int> m_guardsOfFaults;
-    std::map<ValueId, FactId> m_contradictions;
+    std::map<std::pair<ValueId, std::size_t>, FactId> m_contradictions; ///< By the value and the visit.
     int m_level = 0;
     std::size_t m_visitedNodes = 0;
     std::size_t m_nodesInCalls = 0;

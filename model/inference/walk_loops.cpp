@@ -37,6 +37,7 @@ struct Walk::Iteration {
 
     std::vector<FactId> initial; ///< These two by the body's inputs.
     std::vector<FactId> in;
+    std::map<int, FactId> second;           ///< What the first pass returns, by the same.
     Formula::Variable firstOwnVariable = 0; ///< From here on, they differ from one iteration to the next.
     Formula count;
     Sources countSources;
@@ -118,6 +119,7 @@ std::vector<FactId> Walk::visitIterations(NodeId id, const Attributes& attribute
             .initial = iteration.initial[row.bodyInput].index(),
             .in = m_current[input].index(),
             .out = idOf(m_names.output(iteration.body, row.bodyOutput)).index(),
+            .second = iteration.second[row.bodyInput].index(),
             .changesRank = drift.rank == Sizes::Origin::Varying,
             .certain = drift.rank != Sizes::Origin::Lost && m_facts[iteration.initial[row.bodyInput]].shape});
         for (const auto& [axis, origin] : drift.axes) {
@@ -245,6 +247,7 @@ bool Walk::visitBodyOnce(Iteration& iteration, std::vector<Drift>& drifts)
 
     bool drifted = false;
     for (const Binding* row : carried) {
+        iteration.second.try_emplace(row->bodyInput, idOf(m_names.output(iteration.body, row->bodyOutput)));
         Drift& drift = drifts[row->bodyInput];
         const Drift wider = driftOf(
             drift, m_facts[iteration.in[row->bodyInput]], factOf(m_names.output(iteration.body, row->bodyOutput)));

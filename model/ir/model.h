@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -57,6 +58,7 @@ struct Attribute {
     std::string reference; ///< ref_attr_name: the attribute of the enclosing function that gives the value.
     bool isList = false;
     Data data;
+    bool malformed = false; ///< It states no type, or also holds data of another.
 
     /// The first item, or null where the attribute holds none of this type.
     template <class Item> const Item* first() const
@@ -115,6 +117,7 @@ struct Scope {
     std::vector<NodeId> nodes;
     std::vector<ValueInfo> outputs;
     std::vector<ValueInfo> valueInfos;
+    std::set<std::string, std::less<>> quantizationParameters; ///< The scales and zero points that annotations name.
     std::vector<ScopeId> children;
     std::string doc;
     Properties metadata;

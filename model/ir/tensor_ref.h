@@ -3,6 +3,7 @@
 #include "model/ir/type.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -16,13 +17,24 @@ struct ExternalData {
 
 /// What is known of a tensor without its payload, and where the payload is.
 struct TensorRef {
+    /// Whether it has as much data as its shape needs.
+    enum class Data : std::uint8_t {
+        Fits,
+        Uncounted, ///< Only reading all of it would tell.
+        Absent,
+        WrongAmount,
+        NoLocation, ///< It is said to be external, and names no file.
+    };
+
     Type type; ///< Of kind Tensor, with the dense shape, also for a sparse tensor.
     bool sparse = false;
     bool synthesized = false; ///< Made from a Constant's value_int or the like; the offset is into the source's own.
     std::uint64_t offset = 0; ///< The whole serialized tensor within the model's bytes.
     std::uint64_t length = 0;
+    Data data = Data::Fits;
     std::optional<ExternalData> external;
-    std::string preview; ///< The values of a tiny tensor, such as "0.5" or "[1, -1]"; else empty.
+    std::shared_ptr<const TensorRef> indices; ///< Of a sparse tensor.
+    std::string preview;                      ///< The values of a tiny tensor, such as "0.5" or "[1, -1]"; else empty.
 };
 
 } // namespace scopelens

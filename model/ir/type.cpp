@@ -1,5 +1,6 @@
 #include "model/ir/type.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <string_view>
@@ -117,6 +118,25 @@ std::string typeText(const Type& type)
         break;
     }
     return {};
+}
+
+bool typesConflict(const Type& left, const Type& right)
+{
+    if (!left.known() || !right.known())
+        return false;
+    const bool bothHaveElements = left.element != ElementType::Undefined && right.element != ElementType::Undefined;
+    return left.kind != right.kind || (bothHaveElements && left.element != right.element)
+        || (!left.contents.empty() && !right.contents.empty() && typesConflict(left.contents[0], right.contents[0]));
+}
+
+bool shapesConflict(const Type& left, const Type& right)
+{
+    if (!left.contents.empty() && !right.contents.empty())
+        return shapesConflict(left.contents.front(), right.contents.front());
+    const auto mayEqual = [](const Dimension& one, const Dimension& other) {
+        return one.size < 0 || other.size < 0 || one.size == other.size;
+    };
+    return left.shape && right.shape && !std::ranges::equal(*left.shape, *right.shape, mayEqual);
 }
 
 std::optional<std::uint64_t> elementCount(const Type& type)

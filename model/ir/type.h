@@ -70,6 +70,10 @@ struct Type {
 
 /// Such as "int64[batch,4,?]", "float32[]" for a scalar, "float32" without a rank; empty where unknown.
 std::string typeText(const Type& type);
+/// Whether no value can have both kinds and element types.
+bool typesConflict(const Type& left, const Type& right);
+/// Whether they differ in rank, or in the numbers on some axis. A negative size is open.
+bool shapesConflict(const Type& left, const Type& right);
 /// Absent where a dimension is open or the count overflows.
 std::optional<std::uint64_t> elementCount(const Type& type);
 std::optional<std::uint64_t> byteSize(const Type& type);

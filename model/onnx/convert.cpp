@@ -3,6 +3,7 @@
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/proto_types.h"
 #include "model/onnx/refusal.h"
+#include "model/onnx/schemas.h"
 #include "model/onnx/source.h"
 #include "model/onnx/split_model.h"
 #include "model/onnx/tensors/tensor_table.h"
@@ -38,13 +39,12 @@ ValueInfo toValueInfo(const onnx::ValueInfoProto& info)
     return {info.name(), toType(info.type()), info.doc_string()};
 }
 
-/// What the attribute holds, or else what it says. Old files leave the type out, and some writers a zero.
-AttributeProto::AttributeType typeOf(const AttributeProto& proto)
+/// The types for which it has data, in the order in which they count.
+std::vector<AttributeProto::AttributeType> typesHeld(const AttributeProto& proto)
 {
     const std::initializer_list<std::pair<bool, AttributeProto::AttributeType>> contents{
         {proto.graphs_size() > 0, AttributeProto::GRAPHS},
         {proto.has_g(), AttributeProto::GRAPH},
-        {proto.type() != AttributeProto::UNDEFINED, proto.type()},
         {proto.has_t(), AttributeProto::TENSOR},
         {proto.has_i(), AttributeProto::INT},
         {proto.has_f(), AttributeProto::FLOAT},
@@ -58,11 +58,12 @@ AttributeProto::AttributeType typeOf(const AttributeProto& proto)
         {proto.sparse_tensors_size() > 0, AttributeProto::SPARSE_TENSORS},
         {proto.type_protos_size() > 0, AttributeProto::TYPE_PROTOS},
     };
+    std::vector<AttributeProto::AttributeType> held;
     for (const auto& [present, type] : contents) {
         if (present)
-            return type;
+            held.push_back(type);
     }
-    return AttributeProto::UNDEFINED;
+    return held;
 }
 
 bool isList(AttributeProto::AttributeType type)
@@ -159,6 +160,10 @@ private:
         scope.metadata = metadataOf(graph);
         scope.outputs = mapped(graph.output(), toValueInfo);
         scope.valueInfos = mapped(graph.value_info(), toValueInfo);
+        for (const auto& annotation : graph.quantization_annotation()) {
+            for (const auto& parameter : annotation.quant_parameter_tensor_names())
+                scope.quantizationParameters.insert(parameter.value());
+        }
         const ScopeId id = addScope(std::move(scope));
         for (const auto& input : graph.input())
             addInput(id, toValueInfo(input));
@@ -265,9 +270,15 @@ private:
     /// Without an owner, the attribute is a function's default.
     Attribute toAttribute(const AttributeProto& proto, ScopeId scope, NodeId owner)
     {
-        const auto type = typeOf(proto);
+        // Old files leave the type out, and some writers a zero. Graphs are scopes, whatever it says.
+        const std::vector<AttributeProto::AttributeType> held = typesHeld(proto);
+        const bool hasGraphs = proto.has_g() || proto.graphs_size() > 0;
+        const auto type =
+            held.empty() || (!hasGraphs && proto.type() != AttributeProto::UNDEFINED) ? proto.type() : held.front();
         Attribute attribute{.name = proto.name(), .reference = proto.ref_attr_name(), .isList = isList(type)};
-        if (!proto.has_g() && proto.graphs_size() == 0) {
+        attribute.malformed =
+            m_model.irVersion >= 2 && (!proto.has_type() || std::ranges::count(held, proto.type()) != std::ssize(held));
+        if (!hasGraphs) {
             if (attribute.reference.empty())
                 attribute.data = toData(proto, type);
             return attribute;
@@ -392,12 +403,16 @@ private:
     void linkCalls()
     {
         std::map<std::tuple<std::string_view, std::string_view, std::string_view>, FunctionId> functions;
+        // As in ONNX Runtime, the last of two alike counts, and none replaces a standard operator.
         for (const FunctionId id : m_model.functions.ids())
-            functions.insert({{m_model[id].name, m_model[id].domain, m_model[id].overload}, id});
+            functions[{m_model[id].name, m_model[id].domain, m_model[id].overload}] = id;
+        const auto isStandard = [this](NodeId node) {
+            return highestOpset(m_model[node].domain) && m_model[node].overload.empty() && findSchema(m_model, node);
+        };
         for (const NodeId id : m_model.nodes.ids()) {
             Node& node = m_model.nodes[id];
             if (const auto found = functions.find({node.opType, node.domain, node.overload});
-                found != functions.end()) {
+                found != functions.end() && !isStandard(id)) {
                 node.callee = found->second;
                 m_model.functions[node.callee].calls.push_back(id);
             }

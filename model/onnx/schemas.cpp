@@ -100,9 +100,12 @@ std::optional<std::int64_t> opsetOf(const Model& model, NodeId node)
 {
     const FunctionId function = model[model[node].scope].function;
     for (const auto* opsets : {function ? &model[function].opsets : &model.opsets, &model.opsets}) {
-        if (const auto found = std::ranges::find(*opsets, model[node].domain, &OpsetImport::domain);
-            found != opsets->end())
-            return found->version;
+        // Of two imports of one domain, the higher counts.
+        std::optional<std::int64_t> highest;
+        for (const OpsetImport& opset : *opsets)
+            highest = opset.domain == model[node].domain ? std::max(highest, std::optional(opset.version)) : highest;
+        if (highest)
+            return highest;
     }
     return std::nullopt;
 }

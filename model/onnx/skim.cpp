@@ -206,6 +206,9 @@ private:
                 span.stripped = payload > inlinePayloadBytes;
                 if (field.number == TensorProto::kRawDataFieldNumber && field.length() > 0)
                     span.rawBytes = field.length();
+                if (field.number == TensorProto::kFloatDataFieldNumber
+                    || field.number == TensorProto::kDoubleDataFieldNumber)
+                    span.realBytes += field.length();
             }
             if ((holdsData && span.stripped) || field.number == Skim::spanField)
                 m_reader.skip(field);

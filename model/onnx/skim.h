@@ -20,6 +20,7 @@ struct TensorSpan {
     std::uint64_t length = 0;
     bool stripped = false;
     std::optional<std::uint64_t> rawBytes; ///< The size of its raw_data.
+    std::uint64_t realBytes = 0;           ///< The size of its float_data and double_data.
 };
 
 struct Skim {

@@ -21,9 +21,11 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
     }
     options.progress.checkpoint();
     report->roles = findRoles(*report->resolved, report->types, options.guessRoles);
-    if (options.check)
+    if (options.check) {
         report->findings =
             runChecks(*report->resolved, report->types, report->inference, report->assumed, options.progress);
+        report->unjudged = unjudgedText(report->model());
+    }
     return report;
 }
 

@@ -26,6 +26,7 @@ struct Report {
     Types types;
     Roles roles;
     std::vector<Finding> findings; ///< In file order.
+    QString unjudged;              ///< Which operators the checks could not hold against a schema; empty for none.
     QStringList notices;           ///< Of reading and of inference: what could not be done, and why.
 
     const Model& model() const { return resolved->model; }

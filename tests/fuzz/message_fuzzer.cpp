@@ -1,5 +1,5 @@
 // Pasted error messages.
-#include "model/checks/explain.h"
+#include "model/explain/explain.h"
 #include "model/report/report.h"
 #include "tests/fuzz/fuzzer.h"
 
@@ -8,6 +8,6 @@ using namespace scopelens;
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
     static const auto report = makeReport(fuzz::faultyExample(), {.infer = false});
-    explain(*report->resolved, report->findings, fuzz::bytesOf(data, size));
+    explain(*report, fuzz::bytesOf(data, size));
     return 0;
 }

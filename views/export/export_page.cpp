@@ -151,7 +151,8 @@ void ExportPage::leaveWordsToTooltips()
         m_blocks, [](const Block& block) { return !block.annotation.askedFor && !block.isCallout; });
     if (wordless > 0)
         m_blocks.push_back({{.kind = AnnotationKind::Remark,
-            .text = "Only marked: " + counted(wordless, "finding") + ", numbered as scopelens check lists them."}});
+            .text =
+                "Only marked: " + counted(wordless, "finding") + ", numbered as scopelens check --long lists them."}});
 }
 
 double ExportPage::setHeading(double width, const QRectF& region, bool withLegend)

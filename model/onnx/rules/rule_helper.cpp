@@ -111,6 +111,16 @@ Misfit unknownOperator(const onnx::NodeProto& node, int opset, int newest)
     return {.kind = Misfit::Kind::UnknownOperator};
 }
 
+/// The rule of a Scan also checks the axes and lengths of its operands, once their number is right.
+bool needsItsBodies(const onnx::NodeProto& node)
+{
+    const auto countsScanned = [&](const onnx::AttributeProto& attribute) {
+        return attribute.name() == "num_scan_inputs" && attribute.i() > 0 && attribute.i() <= node.input_size();
+    };
+    return node.domain().empty() && std::ranges::any_of(node.attribute(), &onnx::AttributeProto::has_g)
+        && std::ranges::none_of(node.attribute(), countsScanned);
+}
+
 /// The outputs of a node that does not fit stay unknown, so that one fault causes no others.
 NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
 {
@@ -127,9 +137,7 @@ NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
         if (auto misfit = arguments.addInput(slot, inputs.back()))
             answer.misfits.push_back(std::move(*misfit));
     }
-    const bool runsBodies =
-        node.domain().empty() && std::ranges::any_of(node.attribute(), &onnx::AttributeProto::has_g);
-    if (!answer.misfits.empty() || runsBodies)
+    if (!answer.misfits.empty() || needsItsBodies(node))
         return answer;
 
     RuleContext context(node, std::move(inputs));

@@ -105,6 +105,8 @@ bool holdsPartOf(const Model& model, const QString& path)
     for (const TensorRef& tensor : model.tensors) {
         if (tensor.external)
             parts.insert(folder / tensor.external->location);
+        if (tensor.indices && tensor.indices->external)
+            parts.insert(folder / tensor.indices->external->location);
     }
     return std::ranges::any_of(parts, [file = nativePath(path)](const fs::path& part) {
         std::error_code ignored;

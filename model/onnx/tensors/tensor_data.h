@@ -29,6 +29,8 @@ public:
     /// Slow for a large tensor. Throws TensorError and Cancelled.
     TensorData(const Model& model, TensorId tensor, const Progress& progress = {});
 
+    bool operator==(const TensorData&) const = default;
+
     /// Every dimension has a size.
     const Type& type() const { return m_type; }
     std::uint64_t size() const { return m_size; }

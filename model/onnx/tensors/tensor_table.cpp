@@ -69,38 +69,60 @@ TensorSpan TensorTable::spanOf(const google::protobuf::UnknownFieldSet& fields) 
 
 TensorId TensorTable::add(const onnx::TensorProto& tensor)
 {
-    return add(tensor, spanOf(tensor.unknown_fields()));
+    return m_model.tensors.add(describe(tensor, spanOf(tensor.unknown_fields())));
 }
 
-TensorId TensorTable::add(const onnx::TensorProto& tensor, const TensorSpan& span)
+TensorRef TensorTable::describe(const onnx::TensorProto& tensor, const TensorSpan& span)
 {
+    using Data = TensorRef::Data;
     TensorRef ref{.type = toType(tensor), .offset = span.offset, .length = span.length};
     const bool strings = ref.type.element == ElementType::String;
     const bool knownElement = strings || elementBits(ref.type.element) > 0;
+    const auto amount = [&](std::uint64_t held) {
+        return !knownElement || held == (strings ? elementCount(ref.type) : byteSize(ref.type)) ? Data::Fits
+                                                                                                : Data::WrongAmount;
+    };
     if (span.stripped) {
-        if (span.rawBytes && knownElement && span.rawBytes != byteSize(ref.type))
-            m_misshapen.add(tensor, ref.type);
+        ref.data = span.rawBytes || span.realBytes > 0 ? amount(span.rawBytes.value_or(span.realBytes))
+            : knownElement                             ? Data::Uncounted
+                                                       : Data::Fits;
     } else if (tensor.data_location() == onnx::TensorProto::EXTERNAL) {
         ref.external = toExternalData(tensor);
+        ref.data = !ref.external                   ? Data::NoLocation
+            : ref.external->length.value_or(0) > 0 ? amount(ref.external->length.value_or(0))
+                                                   : Data::Fits;
+        return ref;
     } else if (knownElement) {
         const std::string numbers = packedNumbers(tensor);
         const std::uint64_t held = strings ? static_cast<std::uint64_t>(tensor.string_data_size()) : numbers.size();
-        if (held == (strings ? elementCount(ref.type) : byteSize(ref.type)))
+        const int misplaced = tensor.float_data_size() + tensor.double_data_size() + tensor.int32_data_size()
+            + tensor.int64_data_size() + tensor.uint64_data_size();
+        ref.data = amount(held) == Data::Fits ? Data::Fits
+            : held == 0 && misplaced == 0     ? Data::Absent
+                                              : Data::WrongAmount;
+        if (ref.data == Data::Fits)
             ref.preview = preview(tensor, ref.type, numbers);
-        else
-            (held == 0 ? m_empty : m_misshapen).add(tensor, ref.type);
     }
-    return m_model.tensors.add(std::move(ref));
+    // Glow gives a node its result's type as a tensor without a name or data.
+    if (ref.data == Data::Absent && tensor.name().empty() && m_model.producer.ends_with("ONNXModelWriter"))
+        ref.data = Data::Fits;
+    if (ref.data == Data::Absent || ref.data == Data::WrongAmount)
+        (ref.data == Data::Absent ? m_empty : m_misshapen).add(tensor, ref.type);
+    return ref;
 }
 
 TensorId TensorTable::add(const onnx::SparseTensorProto& tensor)
 {
     const TensorSpan span = spanOf(tensor.unknown_fields());
+    const auto partOf = [this](const onnx::TensorProto& part) { return describe(part, spanOf(part.unknown_fields())); };
+    const TensorRef values = partOf(tensor.values());
     return m_model.tensors.add({.type = toType(tensor),
         .sparse = true,
         .offset = span.offset,
         .length = span.length,
-        .external = toExternalData(tensor.values())});
+        .data = values.data,
+        .external = values.external,
+        .indices = std::make_shared<TensorRef>(partOf(tensor.indices()))});
 }
 
 TensorId TensorTable::addConstant(const Node& node)
@@ -115,7 +137,8 @@ TensorId TensorTable::addConstant(const Node& node)
                 || fill<std::string>(attribute, ElementType::String, tensor, *tensor.mutable_string_data()))) {
             const std::size_t offset = m_synthesized.size();
             m_synthesized += tensor.SerializeAsString();
-            const TensorId id = add(tensor, {.offset = offset, .length = m_synthesized.size() - offset});
+            const TensorId id =
+                m_model.tensors.add(describe(tensor, {.offset = offset, .length = m_synthesized.size() - offset}));
             m_model.tensors[id].synthesized = true;
             return id;
         }

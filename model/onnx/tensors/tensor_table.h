@@ -27,7 +27,7 @@ private:
     };
 
     TensorSpan spanOf(const google::protobuf::UnknownFieldSet& fields) const;
-    TensorId add(const onnx::TensorProto& tensor, const TensorSpan& span);
+    TensorRef describe(const onnx::TensorProto& tensor, const TensorSpan& span);
 
     Model& m_model;
     const std::vector<TensorSpan>& m_spans;

@@ -1,4 +1,4 @@
-#include "model/checks/explain.h"
+#include "model/explain/explain.h"
 #include "model/ir/labels.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/lookup.h"
@@ -20,10 +20,11 @@ namespace {
 /// The best match as "scope node name code", with "-" for what it lacks; empty without a match.
 QString bestMatch(const Report& report, const QByteArray& message)
 {
-    const auto matches = explain(*report.resolved, report.findings, message.toStdString());
+    const auto matches = explain(report, message.toStdString());
     if (matches.empty())
         return {};
-    const auto& [place, finding, description] = matches.front();
+    const Place& place = matches.front().place;
+    const std::optional<std::size_t> finding = matches.front().finding;
     return QString::fromStdString(scopePath(report.model(), place.scope) + " "
         + (place.node ? std::to_string(report.model()[place.node].position) : "-") + " "
         + (place.name.empty() ? "-" : place.name) + " " + (finding ? report.findings[*finding].code : "-"));

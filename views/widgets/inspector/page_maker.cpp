@@ -114,6 +114,8 @@ Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
         row.lines.push_back(paragraph("Repair: " + withQuotationMarks(finding.fix)));
         if (!finding.tools.isEmpty())
             row.lines.push_back(paragraph(withQuotationMarks(finding.tools), Cell::Look::Muted));
+        if (finding.fullMessage != finding.message)
+            row.lines.push_back(paragraph("In full: " + withQuotationMarks(finding.fullMessage), Cell::Look::Muted));
         constexpr std::size_t mostPlaces = 12;
         for (const Place& place : finding.related | std::views::take(mostPlaces))
             row.lines.push_back({{muted("See"), link(place.element)}, {muted(briefScopeLabel(model(), place.scope))}});

@@ -1,6 +1,8 @@
 #include "views/widgets/panels/findings_panel.h"
 
-#include "model/checks/explain.h"
+#include "model/checks/brevity.h"
+#include "model/explain/explain.h"
+#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/controls.h"
@@ -18,6 +20,38 @@ Sections remark(const QString& text)
     return {sectionOf({}, {Row{{paragraph(text, Cell::Look::Muted)}}})};
 }
 
+/// The first of several alike findings stands for the others, which are folded under it.
+Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> findings)
+{
+    const auto fullRow = [make](const Finding* finding) { return make.findingRow(*finding, false); };
+    const auto briefRow = [make](const Finding* finding) {
+        const Place& place = finding->place;
+        return Row{
+            {{{{place.name.empty() && place.node ? briefNodeLabel(make.model(), place.node) : briefName(place.name)}}},
+                {{muted(briefScopeLabel(make.model(), place.scope))}}},
+            make.findingRow(*finding, false).action};
+    };
+    Sections page;
+    std::vector<const Finding*> run;
+    const auto endRun = [&] { page.emplace_back(sectionOf({}, std::exchange(run, {}), fullRow)).counted = false; };
+    QHash<std::size_t, int> headings;
+    for (const std::vector<const Finding*>& alike : gatherAlike(findings)) {
+        run.push_back(alike.front());
+        if (alike.size() == 1)
+            continue;
+        endRun();
+        // The list remembers what is open by its heading, so spaces tell equal ones apart.
+        const QString heading = "and " + grouped(alike.size() - 1) + " alike" + QString(headings[alike.size()]++, u' ');
+        Section& rest = page.emplace_back(sectionOf(heading, std::vector(alike.begin() + 1, alike.end()), briefRow));
+        rest.folded = true;
+        rest.counted = false;
+    }
+    endRun();
+    if (!make.report().unjudged.isEmpty())
+        page.push_back(remark(make.report().unjudged).front());
+    return page;
+}
+
 } // namespace
 
 FindingsPanel::FindingsPanel(Requests& requests, QWidget* parent)
@@ -25,7 +59,7 @@ FindingsPanel::FindingsPanel(Requests& requests, QWidget* parent)
       m_filter(filterBox("Filter findings", "Filter by code or text")), m_list(new RowList("Findings"))
 {
     m_error->setAccessibleName("Error message");
-    m_error->setPlaceholderText("Paste an error from the checker or ONNX Runtime to find its place");
+    m_error->setPlaceholderText("Paste any tool's error, or a name, to find its place");
     m_error->setTabChangesFocus(true);
     m_error->setFixedHeight(3 * fontMetrics().height() + 12);
     for (QCheckBox*& box : m_severities) {
@@ -75,10 +109,11 @@ void FindingsPanel::refresh(bool followBestMatch)
     } else if (message.isEmpty()) {
         listFindings();
     } else {
-        m_job.start([report = m_report, text = message.toStdString()](
-                        const Progress&) { return explain(*report->resolved, report->findings, text); },
+        m_job.start(
+            [report = m_report, text = message.toStdString()](const Progress&) { return explain(*report, text); },
             [this, followBestMatch](std::vector<Match> matches) {
-                const bool found = !matches.empty();
+                // Only the user knows which branch ran.
+                const bool found = !matches.empty() && (matches.front().finding || matches.front().ambiguity.isEmpty());
                 listMatches(std::move(matches));
                 if (found && followBestMatch)
                     m_list->activate(1);
@@ -92,21 +127,17 @@ void FindingsPanel::listFindings()
     std::vector<const Finding*> shown;
     for (const Finding& finding : m_report->findings) {
         if (m_severities[static_cast<std::size_t>(finding.severity)]->isChecked()
-            && (finding.message.contains(filter, Qt::CaseInsensitive)
+            && (finding.fullMessage.contains(filter, Qt::CaseInsensitive)
                 || QLatin1String(finding.code.c_str()).contains(filter, Qt::CaseInsensitive)))
             shown.push_back(&finding);
     }
     std::ranges::stable_sort(shown, std::greater(), &Finding::severity);
     if (m_report->findings.empty()) {
-        m_list->setPage(remark("Nothing found in names, scopes, bindings, functions and types across scopes. "
-                               "This is not a full validation of operators."));
+        m_list->setPage(remark("Nothing found. " + m_report->unjudged));
     } else if (shown.empty()) {
         m_list->setPage(remark("No finding passes the filters."));
     } else {
-        m_list->setPage(
-            {sectionOf({}, std::move(shown), [make = PageMaker(m_report, m_requests)](const Finding* finding) {
-                return make.findingRow(*finding, false);
-            })});
+        m_list->setPage(gatheredPage(PageMaker(m_report, m_requests), shown));
     }
 }
 
@@ -118,10 +149,14 @@ void FindingsPanel::listMatches(std::vector<Match> matches)
     }
     m_list->setPage(
         {sectionOf("Matches", std::move(matches), [make = PageMaker(m_report, m_requests)](const Match& match) {
-            if (match.finding)
-                return make.findingRow(make.report().findings[*match.finding], false);
-            return Row{{{{make.link(match.place.element)}, {muted("no finding")}},
-                paragraph(withQuotationMarks(match.description))}};
+            Row row = match.finding ? make.findingRow(make.report().findings[*match.finding], false)
+                                    : Row{{{{make.link(match.place.element)}, {muted("no finding")}},
+                                          paragraph(withQuotationMarks(match.description))}};
+            if (!match.ambiguity.isEmpty())
+                row.lines.push_back(paragraph(withQuotationMarks(match.ambiguity), Cell::Look::Strong));
+            for (const QString& operand : match.operands)
+                row.lines.push_back(paragraph(operand, Cell::Look::Muted));
+            return row;
         })});
 }
 

@@ -1,4 +1,4 @@
-#include "model/checks/error_message.h"
+#include "model/explain/error_message.h"
 
 #include <QRegularExpression>
 #include <QStringDecoder>
@@ -31,7 +31,7 @@ std::vector<MessageKind> knownKinds()
         {"input arg ({v}) does not have type information", {&untypedCapture}},
         {"Subgraph output ({v}) is an outer scope value", {&outerValueReturned}},
         {"Graph output '{v}' is not an output", {&outerValueReturned, &undefinedName, &notVisible}},
-        {"Graph output ({v}) does not exist", {&undefinedName, &notVisible, &outerValueReturned}},
+        {"Graph output ({v}) does not exist", {&badSignature, &undefinedName, &notVisible, &outerValueReturned}},
         {"however '{v}' has been used", twice},
         {"Duplicate definition of name ({v}).", twice},
         {"Duplicate definition-site for ({v}).", twice},
@@ -51,7 +51,7 @@ std::vector<MessageKind> knownKinds()
         {"produce different number of outputs", counts},
         {"If node has {} but subgraphs produce", counts},
         {"returned type information for {} outputs. Expected", counts},
-        {"Number of actual parameters cannot exceed", counts},
+        {"Number of actual parameters cannot exceed", {&arityMismatch, &callSlots}},
         {"element type mismatch", {&typeConflict}},
         {"Mismatched {} element type", {&typeConflict}},
         {"has inconsistent type", {&typeConflict}},
@@ -59,18 +59,45 @@ std::vector<MessageKind> knownKinds()
         {"Inferred elem type differs", {&typeConflict}},
         {"of output arg ({v}) of node", {&typeConflict}},
         {"expected to have type but instead is null", missing},
-        {"failed validating the check: !(it.GetName().empty())", {&undefinedName, &notVisible}},
+        {"failed validating the check: !(it.GetName().empty())", {&undefinedName, &notVisible, &badSignature}},
         {"No opset import for domain '{v}'", {&missingOpsetImport}},
         {"No opset registered for domain {v} in function", {&missingOpsetImport}},
         {"No opset import for domain", {&missingOpsetImport}},
+        {"No opset registered for domain", {&missingOpsetImport}},
         {"Fatal error: {}:{v}({}) is not a registered function", {&unknownFunction, &missingOpsetImport}},
-        {"No Op registered for {v} with domain_version", {&unknownFunction, &missingOpsetImport}},
+        {"No Op registered for {v} with domain_version", {&unknownOperator, &unknownFunction, &missingOpsetImport}},
         {"Data of TensorProto ( tensor name: {v}) should be", {&missingExternalData}},
         {"external TensorProto ( tensor name: {v}) should", {&missingExternalData}},
         {"External initializer: {v} offset:", {&missingExternalData}},
+        {"Op registered for {v} is deprecated", {&unknownOperator}},
+        {"Unrecognized attribute: {v} for operator", {&badAttribute}},
+        {"Required attribute '{v}' is missing", {&badAttribute}},
+        {"Mismatched attribute type in", {&badAttribute}},
+        {"type field and data field mismatch in attribute", {&badAttribute}},
+        {"Field 'type' of 'attr' is required", {&badAttribute}},
+        {"is marked single but has an empty string", {&badOperands, &callSlots}},
+        {"size {} not in range [min=", {&badOperands}},
+        {"has unsupported type", {&operandType}},
+        {"of input parameter ({v}) of operator", {&operandType}},
+        {"is out of bounds", {&callSlots}},
+        {"should not have duplicate outputs", {&badSignature}},
+        {"Field 'name' of 'value_info' is required", {&badSignature}},
+        {"multiple local functions with the same", {&duplicateFunction}},
+        {"Inferred shape and existing shape differ", {&declaredShape}},
+        {"Shape of initializer {v} does not match", {&declaredShape}},
+        {"Can't merge shape info", {&declaredShape, &branchShapeDiffers, &stateChangesShape, &shapeMismatch}},
+        {"must have exactly one element", {&badCondition}},
+        {"must have the shape set for all outputs but {v} did not", {&unshapedScanOutput}},
+        {"subgraph input {} has unknown shape", {&unrankedLoopInput}},
+        {"IIfConditionalOutputLayer inputs must have the same shape", {&branchShapeDiffers}},
+        {"must have same output shapes", {&branchShapeDiffers}},
+        {"inputs to IRecurrenceLayer have different dimensions", {&stateChangesShape}},
+        {"is stored externally but doesn't have a location", {&badTensorData}},
+        {"should contain one and only one value field", {&badTensorData}},
         {"External data path", {&missingExternalData}},
-        {"Model input ({v}) does not have type information", {}},
+        {"Model input ({v}) does not have type information", {&badSignature}},
         // Last, because an error may follow a warning with nothing to mark its start.
+        {"Error merging shape info for output. '{v}' source", {&declaredShape}, true},
         {"ConstantNode): '{v}' the model", twice, true},
         {"Removing initializer '{v}'. It is not used", {&unusedInitializer}, true},
         {"Initializer {v} appears in graph inputs", {}, true},
@@ -137,18 +164,12 @@ QString withoutDecoration(QString text)
     return text.remove(QChar::Null).remove(colour).replace(escapedBreak, QStringLiteral("\n")).remove(linePrefix);
 }
 
-QStringList quotedWords(const QString& text)
+/// ONNX's inference lists a node's error, and then those of the nodes that it left without types.
+QString firstOfList(const QString& text)
 {
-    static const QRegularExpression origin(R"(ONNXRuntimeError|\[[EW]:onnxruntime|ValidationError|InferenceError)");
-    static const QRegularExpression word(
-        R"(['"]([^'"\n]+)['"]|\(([^()\s]+)\)|(?i:input|output|name): ?([^\s,]*[^\s,.]))");
-    QStringList words;
-    const qsizetype start = text.lastIndexOf(origin);
-    for (auto matches = word.globalMatch(text, std::max<qsizetype>(start, 0)); start >= 0 && matches.hasNext();) {
-        const QRegularExpressionMatch match = matches.next();
-        words.append(squeezed(match.capturedView(match.lastCapturedIndex())));
-    }
-    return words;
+    static const QRegularExpression nextError(R"((?<!error\(s\):)\(op_type:)");
+    const qsizetype first = text.indexOf(u"(op_type:");
+    return first < 0 ? text : text.left(text.indexOf(nextError, first + 1));
 }
 
 ErrorMessage parseOne(const QString& pasted)
@@ -164,8 +185,8 @@ ErrorMessage parseOne(const QString& pasted)
         return compiled;
     }();
 
-    const QString text = squeezed(pasted);
-    ErrorMessage message{.isWarning = pasted.startsWith(u"[W:")};
+    const QString text = firstOfList(squeezed(pasted));
+    ErrorMessage message{.text = pasted, .isWarning = pasted.startsWith(u"[W:")};
     for (std::size_t index = 0; index < kinds.size(); ++index) {
         const QRegularExpressionMatch match = expressions[index].match(text);
         if (!match.hasMatch())
@@ -184,8 +205,6 @@ ErrorMessage parseOne(const QString& pasted)
         std::reverse(message.nodes.begin() + first, message.nodes.end());
     }
     std::erase_if(message.nodes, [](const NodeMention& node) { return node.name.isEmpty() && node.opType.isEmpty(); });
-    if (message.codes.empty() && message.value.isEmpty() && message.nodes.empty())
-        message.quoted = quotedWords(pasted);
     return message;
 }
 
@@ -206,19 +225,26 @@ QString squeezed(QStringView text)
     return result;
 }
 
+QString squeezedName(std::string_view name)
+{
+    return squeezed(QString::fromUtf8(name.data(), std::ssize(name)));
+}
+
 std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted)
 {
     static const QRegularExpression boundary(
         R"((?=\[[EW]:onnxruntime|\[ONNXRuntimeError\]|Traceback \(most|ValidationError))");
     QStringList parts = withoutDecoration(decoded(pasted)).split(boundary, Qt::SkipEmptyParts);
-    // The last error of a log is the one that stopped the program.
-    std::ranges::reverse(parts);
     std::ranges::stable_partition(parts, [](const QString& part) { return !part.startsWith(u"[W:"); });
     constexpr qsizetype mostMessages = 50;
     std::vector<ErrorMessage> messages;
     for (const QString& part : parts.mid(0, mostMessages))
         messages.push_back(parseOne(part));
-    std::ranges::stable_sort(messages, {}, &ErrorMessage::isWarning);
+    // What is left over, such as the lines of a traceback, may hold a name by chance.
+    std::ranges::stable_sort(messages, {}, [](const ErrorMessage& message) {
+        return std::pair(
+            message.isWarning, message.codes.empty() && message.nodes.empty() && !message.text.contains(u"Error"));
+    });
     return messages;
 }
 

@@ -12,24 +12,26 @@ namespace scopelens {
 /// A name or a message without white space and backslashes, and with one kind of quote. Terminals wrap lines in the
 /// middle of words and logs escape quotes, so only this much of a pasted text can be relied on.
 QString squeezed(QStringView text);
+QString squeezedName(std::string_view name);
 
 struct NodeMention {
     QString name;   ///< Empty for a node without a name.
     QString opType; ///< Begins with the operator; where it ends, a squeezed message does not tell.
 };
 
-/// What a message of ONNX's checker or ONNX Runtime says. All its texts are squeezed.
+/// What a tool's message says, as far as its form is known. The names are squeezed.
 struct ErrorMessage {
     std::vector<const Code*> codes; ///< The findings that can cause it; empty where its kind is not known.
     QString value;                  ///< The value, domain or function that it complains of.
     bool valueIsSuffix = false;     ///< The name is only the end of `value`.
     std::vector<NodeMention> nodes; ///< The culprit first, then the nodes around it.
-    QStringList quoted;             ///< Words that may be names, from a message of no known kind.
+    QString text;                   ///< Not squeezed, and without the decoration.
     bool isWarning = false;
 };
 
 /// Takes the text as people paste it, with a traceback, time stamps, colour escapes and wrapped lines. Of a log
-/// with several messages, each becomes one entry, errors before warnings.
+/// with several messages, each becomes one entry, errors before warnings and otherwise in their order, since the first
+/// is the cause.
 std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted);
 
 } // namespace scopelens

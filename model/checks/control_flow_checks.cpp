@@ -1,0 +1,169 @@
+// Conditions, counters and state that do not keep their operator's contract.
+#include "model/analysis/bindings.h"
+#include "model/checks/checker.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+/// `what` is such as "the condition".
+void requireOneElement(Checker& checker, NodeId owner, ReadId id, const QString& what)
+{
+    const ValueId value = checker.names[id].value;
+    if (!value)
+        return;
+    const Type& type = checker.inference.at(value).type;
+    const auto isNotOne = [](const Dimension& dimension) { return dimension.size.value_or(1) != 1; };
+    if (type.kind != Type::Kind::Tensor || !type.shape || std::ranges::none_of(*type.shape, isNotOne))
+        return;
+    const std::string_view name = checker.model[value].name;
+    Finding& finding = checker.add(code::badCondition, checker.at(owner, name),
+        QStringLiteral("%1, %2 of %3, is %4, but must have exactly one element.")
+            .arg(ticked(name), what, checker.located(owner), plainText(typeText(type))),
+        "Reduce it to one element, for instance with ReduceMax or ReduceMin.", {checker.at(id), checker.at(value)});
+    if (!checker.names[id].node)
+        finding.tools = "The checker passes it. ONNX Runtime reads only the first element.";
+}
+
+void checkLoopInputs(Checker& checker, NodeId loop, const Scope& body)
+{
+    for (const ValueId input : body.inputs | std::views::take(2)) {
+        const Value& value = checker.model[input];
+        if (value.declared.shape || (value.declared.known() && value.declared.kind != Type::Kind::Tensor))
+            continue;
+        checker.add(code::unrankedLoopInput, checker.at(input),
+            QStringLiteral("%1, the %2 of %3, has %4, so its rank is unknown.")
+                .arg(ticked(value.name), value.slot == 0 ? "iteration number" : "condition", checker.text(value.scope),
+                    value.declared.known() ? "a type but no shape" : "no type"),
+            QStringLiteral("Declare %1 as a scalar %2, with an empty shape.")
+                .arg(ticked(value.name), value.slot == 0 ? "int64" : "bool"),
+            {checker.at(loop)});
+    }
+}
+
+void checkLoop(Checker& checker, NodeId id, ScopeId body, std::span<const Binding> rows)
+{
+    checkLoopInputs(checker, id, checker.model[body]);
+    for (const Binding& row : rows) {
+        const bool counts = row.kind == Binding::Kind::Counter;
+        if ((counts || row.kind == Binding::Kind::Condition) && row.nodeInput >= 0)
+            requireOneElement(
+                checker, id, checker.names.input(id, row.nodeInput), counts ? "the trip count" : "the condition");
+        if (row.kind == Binding::Kind::Condition)
+            requireOneElement(checker, id, checker.names.output(body, row.bodyOutput), "the next condition");
+    }
+}
+
+void checkResultsOfBody(Checker& checker, NodeId id, ScopeId body, std::span<const Binding> rows)
+{
+    const Node& node = checker.model[id];
+    for (const Binding& row : rows) {
+        const ReadId read = row.bodyOutput < 0 ? ReadId() : checker.names.output(body, row.bodyOutput);
+        const ValueId value = read ? checker.names[read].value : ValueId();
+        if (!value)
+            continue;
+        const Inference::Entry& entry = checker.inference.at(value);
+        const QString name = ticked(checker.model[value].name);
+        const QString type = plainText(typeText(entry.type));
+        if (row.kind == Binding::Kind::Stacked && entry.type.known() && entry.type.kind != Type::Kind::Tensor) {
+            checker.add(code::typeConflict, checker.at(read),
+                QStringLiteral("%1 stacks %2 over its iterations, but that is %3 and no tensor.")
+                    .arg(checker.located(id), name, type),
+                "Carry it as state instead, or return a tensor.", {checker.at(id)});
+        } else if (node.is("Scan") && entry.type.kind == Type::Kind::Tensor && !entry.type.shape && !entry.unruled
+            && !checker.model[body].outputs[row.bodyOutput].type.shape && !checker.model[body].function) {
+            checker.add(code::unshapedScanOutput, checker.at(read),
+                QStringLiteral("%1, an output of the body of %2, has no shape, declared or inferable.")
+                    .arg(name, checker.located(id)),
+                "Declare the rank of " + name + "; its sizes may stay open.", {checker.at(id), checker.at(value)});
+        }
+    }
+}
+
+void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
+{
+    if (carried.changingAxes.empty() && !carried.changesRank)
+        return;
+    const Value& input = checker.model[carried.input];
+    const auto type = [&](Inference::EntryIndex entry) -> const Type& { return checker.inference.entries[entry].type; };
+    // The tensors of a sequence may differ.
+    if (type(carried.in).kind != Type::Kind::Tensor)
+        return;
+    const std::optional<std::vector<Dimension>>& declared = input.declared.shape;
+    const auto isFixed = [&](int axis) { return axis < std::ssize(*declared) && (*declared)[axis].size >= 0; };
+    const bool fixed = declared && (carried.changesRank || std::ranges::any_of(carried.changingAxes, isFixed));
+    const QString name = ticked(input.name);
+    QStringList axes;
+    for (const int axis : carried.changingAxes)
+        axes.append(QString::number(axis));
+    const Type& second = type(carried.second);
+    const bool showsSecond =
+        second != type(carried.initial) && second.shape && std::ranges::count(*second.shape, Dimension()) == 0;
+
+    Finding& finding = checker.add(code::stateChangesShape, checker.at(id, input.name),
+        QStringLiteral("The state %1 of %2 changes %3%4%5.")
+            .arg(name, checker.located(id),
+                carried.changesRank ? "its rank" : (axes.size() == 1 ? "on axis " : "on axes ") + listed(axes),
+                showsSecond
+                    ? ", from " + plainText(typeText(type(carried.initial))) + " to " + plainText(typeText(second))
+                    : QString(),
+                fixed ? ", though the body declares it as " + plainText(typeText(input.declared)) : QString()),
+        fixed ? "Leave what changes open in the body's declaration of " + name + u'.'
+              : "Nothing, unless a runtime refuses it. Then start with the largest size and write into it.",
+        {checker.at(carried.input)});
+    if (checker.model[id].is("Scan")) {
+        finding.severity = Severity::Warning;
+        finding.fix = "Use a Loop. The state of a Scan must keep its shape.";
+        finding.tools =
+            "The full checker and ONNX Runtime refuse it where they can infer both shapes. Otherwise a run fails.";
+    } else if (fixed) {
+        finding.severity = Severity::Warning;
+        finding.tools = "The checker passes it. ONNX Runtime plans with the declared shape, and may fail once the "
+                        "state has changed.";
+    }
+}
+
+void checkScanCount(Checker& checker, NodeId id)
+{
+    const Node& node = checker.model[id];
+    const Attribute* attribute = node.attribute("num_scan_inputs");
+    const std::int64_t* count = attribute ? attribute->first<std::int64_t>() : nullptr;
+    if (count && (*count < 1 || *count > std::ssize(node.inputs))) {
+        checker
+            .add(code::badAttribute, checker.at(id, attribute->name),
+                QStringLiteral("%1 has %2, but its `num_scan_inputs` is %3.")
+                    .arg(checker.located(id), counted(node.inputs.size(), "input"), QString::number(*count)),
+                "Count the inputs that are scanned. They come after the states.")
+            .tools = code::typeConflict.tools;
+    }
+}
+
+} // namespace
+
+void checkControlFlow(Checker& checker)
+{
+    for (const NodeId id : checker.model.nodes.ids()) {
+        const Node& node = checker.model[id];
+        if (node.bodies.empty() || node.callee)
+            continue;
+        if (node.is("If") && !node.inputs.empty())
+            requireOneElement(checker, id, checker.names.input(id, 0), "the condition");
+        if (node.is("Scan"))
+            checkScanCount(checker, id);
+        const std::vector<Binding> rows = node.is("Loop") || node.is("Scan")
+            ? bindingsOf(checker.resolved, id, node.bodies.front())
+            : std::vector<Binding>();
+        if (rows.empty() || std::ranges::count(rows, Binding::Kind::Unmatched, &Binding::kind) > 0)
+            continue;
+        if (node.is("Loop"))
+            checkLoop(checker, id, node.bodies.front(), rows);
+        checkResultsOfBody(checker, id, node.bodies.front(), rows);
+        const Inference::Verdict* verdict = checker.inference.verdictOf(id);
+        for (const Inference::Carried& carried :
+            verdict ? std::span(verdict->carried) : std::span<const Inference::Carried>())
+            checkState(checker, id, carried);
+    }
+}
+
+} // namespace scopelens

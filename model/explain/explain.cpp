@@ -1,0 +1,86 @@
+#include "model/explain/explain.h"
+
+#include "model/analysis/conditions.h"
+#include "model/explain/ranking.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t mostMatches = 20;
+constexpr std::size_t mostOperands = 8;
+
+QStringList operandsOf(const Report& report, NodeId node)
+{
+    QStringList operands;
+    for (std::size_t slot = 0; node && slot < std::min(report.model()[node].inputs.size(), mostOperands); ++slot) {
+        const ValueId value = report.names()[report.names().input(node, slot)].value;
+        if (!value)
+            continue;
+        const Type& type = report.types[value].type;
+        const std::string& known = report.inference.at(value).value;
+        operands.append(briefName(report.model()[value].name) + ": "
+            + (type.known() ? plainText(typeText(type)) : "unknown")
+            + (known.empty() ? QString() : " = " + plainText(known)));
+    }
+    return operands;
+}
+
+/// The branch around `scope` whose sibling lies around `other`; none where the two do not part at an If.
+ScopeId branchApartFrom(const Model& model, ScopeId scope, ScopeId other)
+{
+    while (scope && other && model[scope].parent != model[other].parent) {
+        ScopeId& deeper = model[scope].depth > model[other].depth ? scope : other;
+        deeper = model[deeper].parent;
+    }
+    const NodeId owner = scope && other && scope != other ? model[scope].owner : NodeId();
+    return owner && owner == model[other].owner && model[owner].is("If") ? scope : ScopeId();
+}
+
+QString ambiguityOf(const Report& report, const Match& match, std::span<const Match> all)
+{
+    const Model& model = report.model();
+    const auto nameAt = [&](const Place& place) {
+        return place.node ? std::pair(model[place.node].name, model[place.node].opType)
+                          : std::pair(std::string_view(place.name), std::string_view());
+    };
+    for (const Match& other : all) {
+        const ScopeId branch = nameAt(other.place) == nameAt(match.place)
+            ? branchApartFrom(model, match.place.scope, other.place.scope)
+            : ScopeId();
+        if (!branch)
+            continue;
+        const NodeId owner = model[branch].owner;
+        return QStringLiteral("The name fits both branches of If `%1`. This one runs where `%2` is %3%4.")
+            .arg(briefNodeLabel(model, owner), conditionOf(*report.resolved, owner, {.briefNames = true}).text(),
+                model[branch].attribute == "then_branch" ? "true" : "false",
+                report.inference.isReachable(branch) ? "" : ", which it never is");
+    }
+    return {};
+}
+
+} // namespace
+
+std::vector<Match> explain(const Report& report, std::string_view message)
+{
+    const RuntimeNames names(report.model());
+    std::vector<Match> matches;
+    std::set<std::pair<Element, std::optional<std::size_t>>> seen;
+    for (const ErrorMessage& parsed : parseErrorMessages(message)) {
+        for (Match& match : rankMatches(report, names, parsed)) {
+            if (matches.size() < mostMatches && seen.emplace(match.place.element, match.finding).second)
+                matches.push_back(std::move(match));
+        }
+    }
+    for (Match& match : matches) {
+        match.operands = operandsOf(report, match.place.node);
+        match.ambiguity = ambiguityOf(report, match, matches);
+    }
+    return matches;
+}
+
+} // namespace scopelens
