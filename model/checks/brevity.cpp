@@ -36,7 +36,8 @@ QString withBriefNames(const QString& message)
 
 void shortenMessage(const Model& model, Finding& finding)
 {
-    static const QRegularExpression particulars(R"((\b[A-Z]\w* )?`[^`]*`|\b[A-Z]\w*#\d+|\[[^\]]*\]|\d+)");
+    static const QRegularExpression particulars(
+        R"((\b[A-Z]\w* )?`[^`]*`|\b[A-Z]\w*#\d+|\[[^\]]*\]| as output \d+|\d+)");
     constexpr std::size_t mostPlacesTold = 8;
     // Inner scopes first, since their labels begin with those of the outer ones.
     std::set<ScopeId, std::greater<>> scopes{finding.place.scope};

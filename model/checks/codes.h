@@ -54,7 +54,7 @@ inline constexpr Code declaredShape{"declared-shape", Severity::Warning,
 inline constexpr Code callSlots{
     "call-slots", Severity::Warning, "The checker passes it. ONNX Runtime refuses the model."};
 inline constexpr Code badCondition{"bad-condition", Severity::Warning,
-    "The checker passes it. ONNX Runtime refuses the model or fails when it gets there."};
+    "The checker notices it at most with full_check. ONNX Runtime refuses the model or fails when it gets there."};
 inline constexpr Code unshapedScanOutput{"unshaped-scan-output", Severity::Warning,
     "The checker passes it. ONNX Runtime loads the model and fails when the Scan runs."};
 inline constexpr Code stateChangesShape{"state-changes-shape", Severity::Note,
@@ -65,8 +65,8 @@ inline constexpr Code initializerIsInput{"initializer-is-input", Severity::Error
 inline constexpr Code recursiveFunction{"recursive-function", Severity::Error,
     "The checker refuses the model. Runtimes expand calls in place, which would never end."};
 inline constexpr Code unknownAttributeRef{"unknown-attribute-ref", Severity::Error,
-    "The checker passes it. ONNX Runtime drops the attribute: it then computes with the operator's default, or refuses "
-    "the model if there is none."};
+    "ONNX Runtime drops the attribute, and computes with the operator's default. Only where there is none do it and "
+    "the full checker refuse the model."};
 inline constexpr Code badTrainingBinding{
     "bad-training-binding", Severity::Error, "Neither the checker nor ONNX Runtime looks at training information."};
 inline constexpr Code untypedCapture{"untyped-capture", Severity::Warning,

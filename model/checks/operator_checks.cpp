@@ -177,8 +177,10 @@ private:
     {
         const ReadId blank = m_checker.names.input(m_id, m_misfit.slot);
         if (m_checker.names[blank].omitted || m_fault.calls.empty()) {
-            add(code::badOperands, {}, "leaves its required input " + m_subject + " blank",
+            Finding& finding = add(code::badOperands, {}, "leaves its required input " + m_subject + " blank",
                 "Pass a value there. Only optional inputs may be left blank.");
+            if (m_detail == u"variadic")
+                finding.tools = "The checker passes it. ONNX Runtime refuses the model, or crashes in a run.";
             return;
         }
         NodeId call = m_fault.calls.back();

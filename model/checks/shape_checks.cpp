@@ -110,7 +110,8 @@ void checkDeclarations(Checker& checker)
             computed);
         for (std::size_t slot = 0; value.node && slot < model[value.node].inputs.size(); ++slot)
             finding.related.push_back(checker.at(checker.names.input(value.node, slot)));
-        if (!contradiction.refused || model[value.scope].kind == ScopeKind::Function)
+        const bool isLoopInput = !value.node && owner && model[owner].is("Loop");
+        if (!contradiction.refused || isLoopInput || model[value.scope].kind == ScopeKind::Function)
             finding.tools =
                 "The checker passes it. ONNX Runtime may plan with the declared shape, and then warn or fail in a run.";
         else if (!value.node && owner && model[owner].is("Scan"))

@@ -167,7 +167,7 @@ QString withoutDecoration(QString text)
 /// ONNX's inference lists a node's error, and then those of the nodes that it left without types.
 QString firstOfList(const QString& text)
 {
-    static const QRegularExpression nextError(R"((?<!error\(s\):)\(op_type:)");
+    static const QRegularExpression nextError(R"((?<!error\(s\):|Error\])\(op_type:)");
     const qsizetype first = text.indexOf(u"(op_type:");
     return first < 0 ? text : text.left(text.indexOf(nextError, first + 1));
 }

@@ -40,7 +40,10 @@ public:
               message.valueIsSuffix ? longestInitializerEnding(message.value) : names.originalValueName(message.value))
     {
         for (const NodeMention& node : message.nodes) {
-            const std::vector<NodeId> origins = names.originsOf(node.name);
+            std::vector<NodeId> origins = names.originsOf(node.name);
+            for (NodeId& origin :
+                node.name.isEmpty() || !names.nodesCalled(node.name).empty() ? std::span<NodeId>() : origins)
+                origin = fusedAround(origin, node.opType);
             m_mentions.push_back({node.opType, !node.name.isEmpty(), {origins.begin(), origins.end()}});
         }
         // A message of a known form that names other things is about another model.
@@ -66,6 +69,21 @@ private:
         Match match;
         Evidence evidence;
     };
+
+    /// A fused node may be named after its last part, such as the Relu, and have the operator of its first.
+    NodeId fusedAround(NodeId last, const QString& opType) const
+    {
+        constexpr int mostFused = 4;
+        NodeId node = last;
+        for (int step = 0; node && step < mostFused; ++step) {
+            if (opType.contains(squeezedName(m_model[node].opType)))
+                return node;
+            const ValueId first =
+                m_model[node].inputs.empty() ? ValueId() : m_resolved.names[m_resolved.names.input(node, 0)].value;
+            node = first ? m_model[first].node : NodeId();
+        }
+        return last;
+    }
 
     /// The culprit is the first node that is named, or else one that is named later and lies inside it.
     void addLooseNames()

@@ -66,6 +66,8 @@ Fact Declarations::input(ValueId value)
     Fact fact = Fact::of(m_model[value].declared, [this](const Dimension& dimension) { return meaningOf(dimension); });
     if (!fact.type.known() && m_model[value].tensor)
         fact = Fact::of(m_model[m_model[value].tensor].type, sizeIfNumber);
+    else if (m_model[value].tensor && shapesConflict(m_model[value].declared, m_model[m_model[value].tensor].type))
+        fact.shape.reset();
     if (const auto shape = m_assumed.shapes.find(value);
         shape != m_assumed.shapes.end() && shape->second.size() <= mostAxes)
         fact.shape.emplace(shape->second.begin(), shape->second.end());

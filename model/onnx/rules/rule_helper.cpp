@@ -15,6 +15,9 @@ namespace {
 using onnx::OpSchema;
 using onnx::TypeProto;
 
+/// Up to this opset, no operator has untied inputs that ONNX 1.12 ties together.
+constexpr std::int64_t lastOpsetWithKnownTies = 27;
+
 bool hasElementType(const TypeProto& type)
 {
     const Type converted = toType(type);
@@ -111,14 +114,18 @@ Misfit unknownOperator(const onnx::NodeProto& node, int opset, int newest)
     return {.kind = Misfit::Kind::UnknownOperator};
 }
 
+bool hasBody(const onnx::NodeProto& node)
+{
+    return std::ranges::any_of(node.attribute(), &onnx::AttributeProto::has_g);
+}
+
 /// The rule of a Scan also checks the axes and lengths of its operands, once their number is right.
 bool needsItsBodies(const onnx::NodeProto& node)
 {
     const auto countsScanned = [&](const onnx::AttributeProto& attribute) {
         return attribute.name() == "num_scan_inputs" && attribute.i() > 0 && attribute.i() <= node.input_size();
     };
-    return node.domain().empty() && std::ranges::any_of(node.attribute(), &onnx::AttributeProto::has_g)
-        && std::ranges::none_of(node.attribute(), countsScanned);
+    return node.domain().empty() && hasBody(node) && std::ranges::none_of(node.attribute(), countsScanned);
 }
 
 /// The outputs of a node that does not fit stay unknown, so that one fault causes no others.
@@ -147,7 +154,9 @@ NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
         runRule(schema, context);
     } catch (const std::exception& error) {
         std::ranges::fill(context.outputs, TypeProto());
-        if (allTyped && dynamic_cast<const onnx::InferenceError*>(&error))
+        // A rule may have missed the graph that it was not shown.
+        if (allTyped && (node.op_type() == "Scan" || !hasBody(node))
+            && dynamic_cast<const onnx::InferenceError*>(&error))
             answer.misfits.push_back({.kind = Misfit::Kind::Shapes, .detail = error.what()});
     }
     answer.consulted.assign(context.consulted.begin(), context.consulted.end());
@@ -174,7 +183,10 @@ NodeAnswer answerTo(const onnx::ModelProto& request)
     const NodeAnswer answer = schema ? judge(request.graph(), *schema)
                                      : NodeAnswer{.judged = true, .misfits = {unknownOperator(node, opset, newest)}};
     // In an opset that ONNX does not know, what does not fit may just be new.
-    return imported > newest && !answer.misfits.empty() ? NodeAnswer() : answer;
+    const auto isStillWrong = [&](const Misfit& misfit) {
+        return misfit.kind == Misfit::Kind::TiedTypes && node.domain().empty() && imported <= lastOpsetWithKnownTies;
+    };
+    return imported <= newest || std::ranges::all_of(answer.misfits, isStillWrong) ? answer : NodeAnswer();
 }
 
 } // namespace

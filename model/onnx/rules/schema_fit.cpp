@@ -82,8 +82,10 @@ void checkSlots(const Slots& side, Misfit::Kind count, Misfit::Kind blank, std::
     }
     for (int slot = 0; slot < side.names.size(); ++slot) {
         const FormalParameter& parameter = formalAt(side.parameters, slot);
-        if (side.names[slot].empty() && parameter.GetOption() == onnx::OpSchema::Single)
-            misfits.push_back({blank, slot, parameter.GetName()});
+        const bool isOneOfMany = blank == Misfit::Kind::BlankInput && parameter.GetOption() == onnx::OpSchema::Variadic
+            && parameter.GetIsHomogeneous();
+        if (side.names[slot].empty() && (isOneOfMany || parameter.GetOption() == onnx::OpSchema::Single))
+            misfits.push_back({blank, slot, parameter.GetName(), isOneOfMany ? "variadic" : ""});
     }
 }
 

@@ -242,7 +242,7 @@ private slots:
 
         const QString text = run("check bad_capture_dropped.txtpb ok_scan9.txtpb").output;
         QVERIFY(text.startsWith("bad_capture_dropped.txtpb:main/1.then_branch:0: error: `w` is read by"));
-        QVERIFY(text.contains("no full validation of operators"));
+        QVERIFY(text.contains("no findings in"));
     }
 
     void explainsStandardInput()

@@ -44,6 +44,14 @@ class RolesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aBufferThatIsOverwrittenInPlaceIsInout()
+    {
+        const auto report = reportOf(resolveText("g (float[2] sum, float[2] gradient) => (bool done) { "
+                                                 "done = com.microsoft.InPlaceAccumulatorV2 (sum, gradient) }"));
+        QVERIFY(describe(report, "main", "sum").startsWith("inout:"));
+        QCOMPARE(describe(report, "main", "gradient"), "input");
+    }
+
     void rolesOfTheCases_data()
     {
         QTest::addColumn<QString>("file");

@@ -6,6 +6,7 @@
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
@@ -80,6 +81,59 @@ private slots:
         }
         for (const QByteArray& pasted : waysToPaste(message))
             QVERIFY2(bestMatch(*report, pasted) == best, pasted.constData());
+    }
+
+    void leadsToTheCauseOfRealMessages()
+    {
+        SKIP_WITHOUT_CORPUS();
+        for (const QByteArray& line :
+            QByteArray::fromStdString(readFile(corpusPath("faults/messages.jsonl"))).trimmed().split('\n')) {
+            const QJsonObject entry = QJsonDocument::fromJson(line).object();
+            const auto report = makeReport(resolve(corpusPath("faults/" + entry["file"].toString())));
+            const QStringList best = bestMatch(*report, entry["message"].toString().toUtf8()).split(u' ');
+            QVERIFY2(best.size() >= 4, line.constData());
+            const QJsonArray place{best[0], best[1] == "-" ? QJsonValue() : best[1].toInt()};
+            QVERIFY2(
+                entry.contains("places") ? entry["places"].toArray().contains(place) : entry["code"] == best.last(),
+                line.constData());
+        }
+    }
+
+    void findsANameInAnyToolsMessage_data()
+    {
+        QTest::addColumn<QByteArray>("message");
+        for (const char* message :
+            {"/stem/Conv", "[TRT] [E] Error Code 4: Internal Error (/stem/Conv: kernel weights has count 3)",
+                "While validating node 'opset1::Convolution /stem/Conv (x[0]:f32)'",
+                "while running FusedConv node. Name:'fused /stem/Conv' Status Message: C differs",
+                "while running Conv node. Name:'active_nchwc' Status Message: C differs",
+                "while running Conv node. Name:'/stem/Conv/ConvAddFusion' Status Message: C differs"})
+            QTest::newRow(message) << QByteArray(message);
+    }
+
+    void findsANameInAnyToolsMessage()
+    {
+        QFETCH(QByteArray, message);
+        const auto report = makeReport(
+            resolve(ModelSpec{.graph = {.inputs = {{"x", "float32[1,1,4,4]"}, {"w", "float32[1,1,1,1]"}},
+                                  .nodes = {{"Conv", {"x", "w"}, {"a"}, "/stem/Conv_1"},
+                                      {"Conv", {"a", "w"}, {"b"}, "/stem/Conv"}, {"Relu", {"b"}, {"active"}}}}}));
+        QCOMPARE(bestMatch(*report, message), "main 1 - -");
+        QCOMPARE(explain(*report, message.toStdString())[0].operands,
+            QStringList({"a: float32[1,1,4,4]", "w: float32[1,1,1,1]"}));
+    }
+
+    void saysWhereANameFitsBothBranches()
+    {
+        const GraphSpec branch{.nodes = {{"Neg", {"x"}, {"r"}, "/layer/Neg"}}, .outputs = {{"r"}}};
+        const auto resolved = resolve(ModelSpec{
+            .graph = {.inputs = {{"cached", "bool[]"}, {"x"}}, .nodes = {ifNode("cached", {"y"}, branch, branch)}}});
+        const auto matches = explain(*makeReport(resolved), "/layer/Neg");
+        QCOMPARE(matches.size(), 2U);
+        QVERIFY(
+            matches[0].ambiguity.endsWith("`cached` is true.") && matches[1].ambiguity.endsWith("`cached` is false."));
+        const auto assumed = makeReport(resolved, {.assumptions = {{Assumption::Kind::Value, "cached", "false"}}});
+        QCOMPARE(bestMatch(*assumed, "/layer/Neg"), "main/0.else_branch 0 - -");
     }
 
     void picksTheReadThatIsNamed()

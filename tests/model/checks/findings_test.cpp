@@ -1,5 +1,7 @@
+#include "model/checks/brevity.h"
 #include "model/checks/codes.h"
 #include "model/ir/labels.h"
+#include "model/onnx/schemas.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"
@@ -77,6 +79,99 @@ private slots:
             if (row.last() == "1")
                 QVERIFY2(listOf(*report).filter("error:").isEmpty(), qPrintable(row[0]));
         }
+    }
+
+    void givesEachFaultItsVerdict_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("expected");
+        QTest::addColumn<QString>("scope");
+        SKIP_WITHOUT_CORPUS();
+        for (const QStringList& row : rowsOf(corpusPath("faults/expected.tsv")))
+            QTest::newRow(qPrintable(row[0])) << "faults/" + row[0] << row[1] << row[2];
+        for (const QStringList& row : rowsOf(corpusPath("wild/verdicts.tsv"))) {
+            if (row[3] != "-")
+                QTest::newRow(qPrintable(row[0])) << "wild/" + row[0] << (row[3] == "sound" ? "clean" : "error") << "-";
+        }
+    }
+
+    void givesEachFaultItsVerdict()
+    {
+        QFETCH(QString, file);
+        QFETCH(QString, expected);
+        QFETCH(QString, scope);
+        const auto report = makeReport(resolve(corpusPath(file)));
+        if (expected == "silent" || expected == "clean") {
+            QCOMPARE(listOf(*report).filter(expected == "clean" ? "error:" : ""), QStringList());
+            return;
+        }
+        const Severity least = expected == "error" ? Severity::Error
+            : expected == "warning"                ? Severity::Warning
+                                                   : Severity::Note;
+        const bool found = std::ranges::any_of(report->findings, [&](const Finding& finding) {
+            return finding.severity >= least
+                && (scope == "-" || scope.toStdString() == scopePath(report->model(), finding.place.scope));
+        });
+        if (!found && !report->unjudged.isEmpty() && highestOpset("") < 20)
+            QSKIP("The linked ONNX does not know this opset.");
+        QVERIFY2(found, qPrintable(listOf(*report).join(u' ')));
+    }
+
+    void judgesOperators_data()
+    {
+        QTest::addColumn<QString>("nodes");
+        QTest::addColumn<QString>("expected");
+        const auto add = [](const char* nodes, const char* expected) { QTest::newRow(nodes) << nodes << expected; };
+        add("a = Neg <k = 1> (x) y = Relu <k = 1> (a)", "error:bad-attribute:k error:bad-attribute:k");
+        add("y = Concat (x, x)", "error:bad-attribute:axis");
+        add("y = Concat <axis = 0.5> (x, x)", "error:bad-attribute:axis");
+        add("a = Frobnicate (x) b = Neg (a) y = Add (b, x)", "error:unknown-operator:Frobnicate");
+        add("y = SimplifiedLayerNormalization (x, x)", "warning:unknown-operator:SimplifiedLayerNormalization");
+        add("y = com.microsoft.Anything <k = 1> (x)", "");
+        add("a = Neg (flag) y = Add (a, x)", "error:operand-type:flag");
+        add("a = Concat <axis = 0> (x, x) b = Add (a, x) y = Mul (b, a)", "error:shape-mismatch:");
+        add("y = Loop (n, flag, x) ", "error:bad-attribute:body");
+    }
+
+    void judgesOperators()
+    {
+        QFETCH(QString, nodes);
+        QFETCH(QString, expected);
+        const auto report = makeReport(
+            resolveText("g (float[2] x, bool flag, int64 n) => (float[?] y) { " + nodes.toStdString() + " }"));
+        QCOMPARE(listOf(*report).join(u' '), expected);
+        QCOMPARE(report->unjudged.contains("com.microsoft"), nodes.contains("com.microsoft"));
+    }
+
+    void findsABlankAmongAnyNumberOfInputs()
+    {
+        QCOMPARE(
+            findingsOf(withNodes({{"Add", {"x", ""}, {"a"}}, {"Sum", {"x", ""}, {"b"}}, {"Clip", {"x", ""}, {"c"}}})),
+            "error:bad-operands: error:bad-operands:");
+    }
+
+    void suggestsNoValueOfAnotherType()
+    {
+        const auto report = makeReport(resolveText("g (float[2] x, int64[2] hidden_size) => (float[2] y, int64[2] z) { "
+                                                   "y = Add (x, hidden) z = Neg (hidden_size) }"));
+        QCOMPARE(listOf(*report), QStringList{"error:undefined-name:hidden"});
+        QVERIFY(!report->findings[0].fix.contains("hidden_size"));
+    }
+
+    void gathersAlikeFindingsAndKeepsTheLongForm()
+    {
+        const std::string path = "/model/decoder/layers.0/self_attn/rotary_embedding/";
+        ModelSpec model = withNodes({{"Neg", {"absent"}, {"other"}}});
+        for (const char* name : {"a", "b", "c", "d"})
+            model.graph.nodes.push_back({"Neg", {"flag"}, {name}, path + name});
+        const auto report = makeReport(resolve(model));
+        std::vector<const Finding*> findings;
+        for (const Finding& finding : report->findings)
+            findings.push_back(&finding);
+        const auto gathered = gatherAlike(findings);
+        QCOMPARE(gathered.size(), 2U);
+        QCOMPARE(gathered[1].size(), 4U);
+        QVERIFY(gathered[1][0]->fullMessage.contains(path.c_str()) && !gathered[1][0]->message.contains(path.c_str()));
     }
 
     void namesTheRenamedValue()

@@ -149,9 +149,10 @@ void FindingsPanel::listMatches(std::vector<Match> matches)
     }
     m_list->setPage(
         {sectionOf("Matches", std::move(matches), [make = PageMaker(m_report, m_requests)](const Match& match) {
-            Row row = match.finding ? make.findingRow(make.report().findings[*match.finding], false)
-                                    : Row{{{{make.link(match.place.element)}, {muted("no finding")}},
-                                          paragraph(withQuotationMarks(match.description))}};
+            Row row{{{{make.link(match.place.element)}, {muted("no finding")}},
+                paragraph(withQuotationMarks(match.description))}};
+            if (match.finding)
+                row = make.findingRow(make.report().findings[*match.finding], false);
             if (!match.ambiguity.isEmpty())
                 row.lines.push_back(paragraph(withQuotationMarks(match.ambiguity), Cell::Look::Strong));
             for (const QString& operand : match.operands)
