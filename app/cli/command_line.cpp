@@ -2,6 +2,7 @@
 
 #include "app/cli/check_command.h"
 #include "app/cli/console.h"
+#include "app/cli/diff_command.h"
 #include "app/cli/explain_command.h"
 #include "app/cli/export_flags.h"
 #include "app/cli/flow_command.h"
@@ -185,6 +186,19 @@ void declare(CLI::App& app, ExplainCommand& command)
     addJson(app, command.json);
 }
 
+void declare(CLI::App& app, DiffCommand& command)
+{
+    addText(app, "BEFORE", "", command.models[Before].path, "The model as it was")->required();
+    addText(app, "AFTER", "", command.models[After].path, "The model as it is")->required();
+    addText(app, "--member-before", "NAME", command.models[Before].member,
+        "The model to take, where BEFORE is an archive of several");
+    addText(app, "--member-after", "NAME", command.models[After].member, "The same for AFTER");
+    addText(app, "-o,--output", "FILE", command.output, "Also draw both side by side: .svg, .png or .pdf");
+    addChoice(app, "--theme", "light", "dark", command.dark, "The colours of the picture");
+    app.add_flag("--all", command.all, "List each change on a line of its own");
+    addJson(app, command.json);
+}
+
 void declare(CLI::App& app, ExportCommand& command)
 {
     addModel(app, command.model);
@@ -223,6 +237,13 @@ void declare(CLI::App& app, ExportCommand& command)
     app.get_option("--focus")->excludes("--around")->excludes("--keep");
 }
 
+template <class Command> bool draws(const Command& command)
+{
+    if constexpr (std::is_same_v<Command, DiffCommand>)
+        return !command.output.empty();
+    return std::is_same_v<Command, ExportCommand>;
+}
+
 template <class Command> void addSubcommand(CLI::App& app, const char* name, const char* help, Subcommand& chosen)
 {
     const auto command = std::make_shared<Command>();
@@ -230,7 +251,7 @@ template <class Command> void addSubcommand(CLI::App& app, const char* name, con
     declare(subcommand, *command);
     subcommand.callback([command, &chosen] {
         chosen.run = [command] { return runGuarded([&] { return run(*command); }); };
-        chosen.needsFonts = std::is_same_v<Command, ExportCommand>;
+        chosen.needsFonts = draws(*command);
     });
 }
 
@@ -247,8 +268,8 @@ Invocation parseCommandLine(int argc, char** argv)
     CLI::App app("Shows where each value of an ONNX model comes from, across nested graphs and functions.\n"
                  "Without a subcommand, opens the window.",
         "scopelens");
-    app.footer("Exit status: 0 for success; 1 when check finds an error, or trace or explain finds nothing;\n"
-               "2 for wrong usage or an unreadable file.");
+    app.footer("Exit status: 0 for success; 1 when check finds an error, diff finds a difference, or trace or explain\n"
+               "finds nothing; 2 for wrong usage or an unreadable file.");
     app.set_version_flag("--version", versionText(), "Print the versions of Scopelens and its libraries");
     app.require_subcommand(0, 1);
 
@@ -269,6 +290,7 @@ Invocation parseCommandLine(int argc, char** argv)
     addSubcommand<RolesCommand>(app, "roles", "List the placeholders of every function, with their roles", chosen);
     addSubcommand<CheckCommand>(app, "check", "Report what would make a checker or a runtime refuse the model", chosen);
     addSubcommand<ExplainCommand>(app, "explain", "Find the place behind an error message", chosen);
+    addSubcommand<DiffCommand>(app, "diff", "Show what changed between two models, in every scope", chosen);
     addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);
 
     try {

@@ -78,7 +78,7 @@ ExternalStatus externalStatus(const Model& model, const TensorRef& tensor)
     return locate(model, tensor).status;
 }
 
-std::string readExternal(const Model& model, const TensorRef& tensor)
+std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorRef& tensor)
 {
     const auto [status, path] = locate(model, tensor);
     const std::string file = "The data is in `" + excerpt(tensor.external->location) + "`, which ";
@@ -94,8 +94,12 @@ std::string readExternal(const Model& model, const TensorRef& tensor)
         break;
     }
     const auto& archive = model.source->archive;
-    const ByteSource bytes = archive ? ByteSource(archive->extract(path, {})) : ByteSource(path);
-    return bytes.read(tensor.external->offset, lengthOf(tensor));
+    return archive ? std::make_shared<ByteSource>(archive->extract(path, {})) : std::make_shared<ByteSource>(path);
+}
+
+std::string readExternal(const Model& model, const TensorRef& tensor)
+{
+    return openExternal(model, tensor)->read(tensor.external->offset, lengthOf(tensor));
 }
 
 bool holdsPartOf(const Model& model, const QString& path)

@@ -9,6 +9,7 @@
 
 namespace scopelens {
 
+class ByteSource;
 struct Model;
 
 enum class ExternalState : std::uint8_t { Present, Absent, TooShort, OutsideFolder };
@@ -23,6 +24,8 @@ struct ExternalStatus {
 /// A link may lead out of the model's folder only within a Hugging Face cache.
 ExternalStatus externalStatus(const Model& model, const TensorRef& tensor);
 
+/// The file that holds the tensor, or a copy of it from the model's archive. Throws Refusal.
+std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorRef& tensor);
 /// The tensor's bytes. Throws Refusal; other layers use TensorData.
 std::string readExternal(const Model& model, const TensorRef& tensor);
 

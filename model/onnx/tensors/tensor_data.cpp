@@ -166,6 +166,18 @@ double TensorData::value(std::uint64_t index) const
     return slot ? elementValue(m_type.element, m_numbers, *slot) : 0;
 }
 
+std::string TensorData::bytes() const
+{
+    std::string result = m_numbers;
+    for (const std::string& string : m_strings)
+        result += std::to_string(string.size()) + ':' + string;
+    if (m_stored) {
+        for (const auto& [index, slot] : *m_stored)
+            result += std::to_string(index) + '@' + std::to_string(slot) + ',';
+    }
+    return result;
+}
+
 TensorData::Statistics TensorData::statistics(int bins, const Progress& progress) const
 {
     Statistics result;

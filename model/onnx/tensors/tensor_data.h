@@ -40,6 +40,9 @@ public:
     /// A complex number's magnitude; NaN for a string and beyond the end.
     double value(std::uint64_t index) const;
 
+    /// The same for equal tensors however the file spells them. Dense numbers are laid out as in raw_data.
+    std::string bytes() const;
+
     struct Statistics {
         std::optional<double> minimum; ///< These three are of the finite values, and absent where there are none.
         std::optional<double> maximum;

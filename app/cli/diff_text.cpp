@@ -1,0 +1,169 @@
+#include "app/cli/diff_text.h"
+
+#include "app/cli/console.h"
+#include "app/cli/json.h"
+#include "model/checks/brevity.h"
+#include "model/diff/summary.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <map>
+
+namespace scopelens::cli {
+namespace {
+
+constexpr qsizetype screenColumns = 100;
+constexpr qsizetype screenRows = 23;
+constexpr qsizetype kindColumns = 17;
+constexpr std::size_t mostNewFindings = 2;
+
+qsizetype rowsOf(const QString& text)
+{
+    qsizetype rows = 0;
+    for (const QStringView line : QStringView(text).split(u'\n', Qt::SkipEmptyParts))
+        rows += (line.size() + screenColumns - 1) / screenColumns;
+    return rows;
+}
+
+QString labelled(const char* label, Style style, const QString& text)
+{
+    return styled(QString::fromLatin1(label).leftJustified(kindColumns), style) + text + u'\n';
+}
+
+QString labelled(ChangeKind kind, const QString& text)
+{
+    return labelled(changeKindName(kind),
+        kind == ChangeKind::ReadBroken        ? Style::Red
+            : kind <= ChangeKind::TypeChanged ? Style::Yellow
+                                              : Style::Cyan,
+        text);
+}
+
+QString whereIs(const Model& model, const Place& place)
+{
+    return plainText(scopePath(model, place.scope))
+        + (place.node ? u':' + QString::number(model[place.node].position) : QString());
+}
+
+QString changeText(const Comparison& comparison, const Change& change)
+{
+    const Side side = change.places[After] ? After : Before;
+    const std::optional<Place>& place = change.places[side];
+    return change.text
+        + (place && change.kind != ChangeKind::ModelChanged
+                ? " [" + whereIs(comparison.pairing->model(side), *place) + u']'
+                : QString());
+}
+
+QString lineText(const Comparison& comparison, const ChangeLine& line)
+{
+    const QString first = changeText(comparison, comparison.changes[line.changes.front()]);
+    if (line.changes.size() == 1)
+        return labelled(line.kind, first);
+    const QString example =
+        line.kind <= ChangeKind::ReadRetargeted ? QString(kindColumns, u' ') + "first: " + first + u'\n' : QString();
+    return labelled(line.kind, line.text + (line.tally.isEmpty() ? QString() : ": " + line.tally)) + example;
+}
+
+QString findingsText(const Model& model, std::span<const Finding* const> findings, bool all)
+{
+    QString text;
+    const auto gathered = gatherAlike(findings);
+    for (const std::vector<const Finding*>& alike :
+        gathered | std::views::take(all ? gathered.size() : mostNewFindings)) {
+        const Finding& finding = *alike.front();
+        const bool isError = finding.severity == Severity::Error;
+        text += labelled(isError ? "new error" : "new warning", isError ? Style::Red : Style::Yellow,
+            finding.message + " [" + whereIs(model, finding.place) + u']'
+                + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
+    }
+    return text;
+}
+
+/// Each kind gets its first line before any gets its second.
+std::vector<QString> linesThatFit(const Comparison& comparison, const std::vector<ChangeLine>& lines, qsizetype rows)
+{
+    std::multimap<std::size_t, std::size_t> byTurn;
+    std::map<ChangeKind, std::size_t> turns;
+    for (std::size_t index = 0; index < lines.size(); ++index)
+        byTurn.emplace(lines[index].kind == ChangeKind::ReadBroken ? 0 : turns[lines[index].kind]++, index);
+    std::vector<QString> texts(lines.size());
+    for (const auto& [turn, index] : byTurn) {
+        const QString text = lineText(comparison, lines[index]);
+        if ((rows -= rowsOf(text)) < 0 && index > 0)
+            break;
+        texts[index] = text;
+    }
+    return texts;
+}
+
+} // namespace
+
+QString comparisonText(const Comparison& comparison, std::span<const Finding* const> newFindings, bool all)
+{
+    const Pairing& pairing = *comparison.pairing;
+    QString head =
+        styled(plainText(pairing.model(Before).path) + " → " + plainText(pairing.model(After).path), Style::Bold)
+        + u'\n' + verdictOf(comparison);
+    if (const QString totals = totalsOf(pairing).join(", "); !totals.isEmpty())
+        head += " In all: " + totals + u'.';
+    head += u'\n';
+    const QString foot = comparison.notCompared > 0 ? notComparedText(comparison) + u'\n' : QString();
+    if (comparison.littleInCommon && !all)
+        return head + "--all lists the " + counted(comparison.changes.size(), "change") + " anyway.\n";
+
+    const QString findings = findingsText(pairing.model(After), newFindings, all);
+    Both<QString> parts; // Before the findings, and after them.
+    const auto append = [&](ChangeKind kind, const QString& text) {
+        parts[kind <= ChangeKind::ReadRetargeted ? Before : After] += text;
+    };
+    std::size_t leftOut = 0;
+    if (all) {
+        for (const Change& change : comparison.changes)
+            append(change.kind, labelled(change.kind, changeText(comparison, change)));
+    } else {
+        const std::vector<ChangeLine> lines = gatherChanges(comparison, screenColumns / 2);
+        const std::vector<QString> texts =
+            linesThatFit(comparison, lines, screenRows - 1 - rowsOf(head + findings + foot));
+        for (std::size_t index = 0; index < lines.size(); ++index) {
+            append(lines[index].kind, texts[index]);
+            leftOut += texts[index].isEmpty() ? lines[index].changes.size() : 0;
+        }
+    }
+    return head + parts[Before] + findings + parts[After]
+        + (leftOut > 0 ? "… and " + counted(leftOut, "more change") + "; --all lists each.\n" : QString()) + foot;
+}
+
+QJsonObject comparisonJson(const Comparison& comparison, std::span<const Finding* const> newFindings)
+{
+    const Pairing& pairing = *comparison.pairing;
+    const auto json = forBoth([&](Side side) { return ModelJson(pairing.model(side)); });
+    QJsonArray changes;
+    for (const Change& change : comparison.changes) {
+        const auto places = forBoth([&](Side side) {
+            const std::optional<Place>& place = change.places[side];
+            return place ? json[side](*place) : QJsonValue();
+        });
+        QJsonObject entry{{"kind", changeKindName(change.kind)}, {"before", places[Before]}, {"after", places[After]},
+            {"text", change.text}};
+        if (change.distance)
+            entry.insert("largest_difference", *change.distance);
+        changes.append(entry);
+    }
+    QJsonArray pairs;
+    for (const Both<NodeId>& nodes : pairing.nodes.all()) {
+        const auto places = forBoth([&](Side side) {
+            return QJsonObject{
+                {"scope", json[side](pairing.model(side)[nodes[side]].scope)}, {"node", json[side](nodes[side])}};
+        });
+        pairs.append(QJsonObject{{"before", places[Before]}, {"after", places[After]}});
+    }
+    QJsonArray findings;
+    for (const Finding* finding : newFindings)
+        findings.append(json[After](*finding));
+    return {{"summary", verdictOf(comparison)}, {"little_in_common", comparison.littleInCommon},
+        {"not_compared", static_cast<qint64>(comparison.notCompared)}, {"changes", changes}, {"pairs", pairs},
+        {"new_findings", findings}};
+}
+
+} // namespace scopelens::cli

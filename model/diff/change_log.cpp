@@ -1,0 +1,78 @@
+#include "model/diff/change_log.h"
+
+#include "model/checks/places.h"
+#include "model/ir/labels.h"
+#include "model/support/overloaded.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+
+ChangeLog::ChangeLog(const Pairing& pairs, TensorJudge judge)
+    : pairing(pairs), compareTensors(std::move(judge)),
+      explained(forBoth([&](Side side) { return Table<ValueId, bool>(pairs.model(side).values.size(), false); })),
+      m_replaced(forBoth([&](Side side) { return Table<NodeId, bool>(pairs.model(side).nodes.size(), false); }))
+{
+    for (const Replacement& replacement : pairing.replacements) {
+        for (const Side side : bothSides) {
+            for (const NodeId node : replacement.nodes[side])
+                m_replaced[side][node] = true;
+        }
+    }
+}
+
+Change& ChangeLog::add(ChangeKind kind, const Both<Element>& elements, Wording wording)
+{
+    Change& change = changes.emplace_back(Change{std::move(wording), kind});
+    for (const Side side : bothSides) {
+        const ResolvedModel& resolved = *pairing.resolved[side];
+        std::optional<Place>& place = change.places[side];
+        std::visit(Overloaded{[](std::monostate) {}, [](GroupId) {},
+                       [&](NodeId node) { place = placeOf(resolved, node, resolved.model[node].name); },
+                       [&](auto id) { place = placeOf(resolved, id); }},
+            elements[side]);
+        if (place)
+            change.elements[side] = {elements[side]};
+    }
+    return change;
+}
+
+Change& ChangeLog::add(ChangeKind kind, Side side, const Element& element, Wording wording)
+{
+    Both<Element> elements;
+    elements[side] = element;
+    return add(kind, elements, std::move(wording));
+}
+
+bool ChangeLog::isComputed(Side side, ValueId value) const
+{
+    const Value& definition = pairing.model(side)[value];
+    return definition.node && !definition.tensor;
+}
+
+QString ChangeLog::nameOf(Side side, ValueId value) const
+{
+    return quotedName(pairing.model(side)[value].name);
+}
+
+QString ChangeLog::nameOf(Side side, NodeId id) const
+{
+    const Node& node = pairing.model(side)[id];
+    return operatorOf(side, id) + (node.name.empty() ? numberOf(node) : u' ' + quotedName(node.name));
+}
+
+QString ChangeLog::nameOf(Side side, ScopeId scope) const
+{
+    return briefScopeLabel(pairing.model(side), scope);
+}
+
+QString ChangeLog::operatorOf(Side side, NodeId node) const
+{
+    return plainText(pairing.model(side)[node].opType);
+}
+
+QString quotedName(std::string_view name)
+{
+    return u'`' + briefName(name) + u'`';
+}
+
+} // namespace scopelens

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/diff/change.h"
+#include "model/diff/pairing.h"
+
+#include <functional>
+
+namespace scopelens {
+
+/// What the functions below share: the pairing, the changes so far, and words for the parts of both models.
+class ChangeLog {
+public:
+    using TensorJudge = std::function<TensorDifference(Both<TensorId>)>;
+
+    ChangeLog(const Pairing& pairing, TensorJudge judge);
+
+    Change& add(ChangeKind kind, const Both<Element>& elements, Wording wording);
+    /// For what only one side has.
+    Change& add(ChangeKind kind, Side side, const Element& element, Wording wording);
+
+    bool isReplaced(Side side, NodeId node) const { return m_replaced[side][node]; }
+    ScopeId homeOf(Side side, ValueId value) const { return pairing.homes[side][pairing.model(side)[value].scope]; }
+    ScopeId homeOf(Side side, NodeId node) const { return pairing.homes[side][pairing.model(side)[node].scope]; }
+    /// Whether a node makes it, other than a Constant.
+    bool isComputed(Side side, ValueId value) const;
+
+    QString nameOf(Side side, ValueId value) const;
+    QString nameOf(Side side, NodeId node) const; ///< With its operator.
+    QString nameOf(Side side, ScopeId scope) const;
+    QString operatorOf(Side side, NodeId node) const;
+
+    const Pairing& pairing;
+    const TensorJudge compareTensors;
+    std::vector<Change> changes;
+    Both<Table<ValueId, bool>> explained; ///< Stored values without partners that a change has told of.
+
+private:
+    Both<Table<NodeId, bool>> m_replaced;
+};
+
+/// A name in backticks, without the start of a long path.
+QString quotedName(std::string_view name);
+
+// Weights go after reads, which explain some of them.
+void findReadChanges(ChangeLog& log);
+void findBorderChanges(ChangeLog& log);
+void findScopeChanges(ChangeLog& log);
+void findNodeChanges(ChangeLog& log);
+void findWeightChanges(ChangeLog& log);
+void findModelChanges(ChangeLog& log);
+void findRenames(ChangeLog& log);
+
+} // namespace scopelens

@@ -1,0 +1,151 @@
+#include "model/diff/comparison.h"
+
+#include "model/diff/change_log.h"
+#include "model/diff/node_matcher.h"
+#include "model/diff/replacements.h"
+#include "model/diff/value_matcher.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace scopelens {
+namespace {
+
+/// One node in place of one is that node with another operator.
+bool pairSingleReplacements(Pairing& pairing)
+{
+    bool any = false;
+    for (const auto& [nodes, result] : pairing.replacements) {
+        if (nodes[Before].size() != 1 || nodes[After].size() != 1)
+            continue;
+        const Both<NodeId> pair{nodes[Before][0], nodes[After][0]};
+        pairing.nodes.pair(pair);
+        for (const Both<ValueId>& outputs : alignedOutputs(pairing, pair)) {
+            if (pairing.values.areFree(outputs))
+                pairing.values.pair(outputs);
+        }
+        any = true;
+    }
+    return any;
+}
+
+/// Any two models share a few Adds and Reshapes by chance. So a node counts only where it also reads what its partner
+/// reads, or is part of a replacement whose result has kept its name.
+bool haveLittleInCommon(const Pairing& pairing)
+{
+    constexpr double leastShare = 0.3;
+    constexpr std::size_t fewestNodes = 8;
+    Both<std::size_t> common{};
+    for (const Both<NodeId>& nodes : pairing.nodes.all()) {
+        const Node& node = pairing.model(Before)[nodes[Before]];
+        const auto agree = [&](Both<ReadId> reads) {
+            const ValueId value = pairing.valueRead(Before, reads[Before]);
+            return value && !pairing.model(Before)[value].tensor
+                && pairing.values.of(Before, value) == pairing.valueRead(After, reads[After]);
+        };
+        const Node& partner = pairing.model(After)[nodes[After]];
+        if (!isStoredByNode(pairing.model(Before), node) && node.opType == partner.opType
+            && ((!node.name.empty() && node.name == partner.name)
+                || std::ranges::any_of(alignedInputs(pairing, nodes), agree)))
+            common = {common[Before] + 1, common[After] + 1};
+    }
+    for (const auto& [nodes, result] : pairing.replacements) {
+        if (pairing.model(Before)[result[Before]].name == pairing.model(After)[result[After]].name
+            && std::min(nodes[Before].size(), nodes[After].size()) < fewestNodes)
+            common = {common[Before] + nodes[Before].size(), common[After] + nodes[After].size()};
+    }
+    const auto counts = forBoth([&](Side side) {
+        const Model& model = pairing.model(side);
+        return static_cast<std::size_t>(
+            std::ranges::count_if(model.nodes, [&](const Node& node) { return !isStoredByNode(model, node); }));
+    });
+    return std::ranges::max(counts) >= fewestNodes && std::ranges::all_of(bothSides, [&](Side side) {
+        return static_cast<double>(common[side])
+            < leastShare * static_cast<double>(std::max(counts[side], fewestNodes));
+    });
+}
+
+} // namespace
+
+std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress)
+{
+    auto pairing = std::make_shared<Pairing>(std::move(models));
+    pairing->fingerprints = forBoth([&](Side side) { return fingerprintsOf(pairing->model(side), progress); });
+    const auto signatures = forBoth([&](Side side) { return signaturesOf(*pairing, side, progress); });
+    matchNodes(*pairing, signatures, progress);
+    matchValues(*pairing);
+    pairing->replacements = findReplacements(*pairing, signatures);
+    progress.checkpoint();
+    if (pairSingleReplacements(*pairing)) {
+        matchValues(*pairing);
+        pairing->replacements = findReplacements(*pairing, signatures);
+    }
+    return pairing;
+}
+
+std::shared_ptr<const Comparison> compareModels(
+    std::shared_ptr<const Pairing> pairing, WeightDepth depth, const Progress& progress)
+{
+    auto comparison = std::make_shared<Comparison>(
+        Comparison{.pairing = pairing, .depth = depth, .littleInCommon = haveLittleInCommon(*pairing)});
+    TensorComparer comparer({&pairing->model(Before), &pairing->model(After)}, progress);
+    std::map<Both<TensorId>, TensorDifference> known;
+    ChangeLog log(*pairing, [&](Both<TensorId> tensors) -> TensorDifference {
+        const Fingerprint& before = pairing->fingerprints[Before][tensors[Before]];
+        const Fingerprint& after = pairing->fingerprints[After][tensors[After]];
+        if (before.digest == after.digest && before.covers == Fingerprint::Covers::All)
+            return {};
+        if (depth == WeightDepth::FirstBytes)
+            return {.differs = before.digest != after.digest && before.covers == after.covers};
+        const auto [entry, isNew] = known.try_emplace(tensors);
+        if (isNew) {
+            entry->second = comparer.compare(tensors);
+            if (!entry->second.whyNotCompared.isEmpty() && comparison->notCompared++ == 0)
+                comparison->whyNotCompared = entry->second.whyNotCompared;
+        }
+        return entry->second;
+    });
+    for (const auto find : {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges,
+             findModelChanges, findRenames}) {
+        progress.checkpoint();
+        find(log);
+    }
+    std::vector<Change*> order;
+    order.reserve(log.changes.size());
+    for (Change& change : log.changes)
+        order.push_back(&change);
+    std::ranges::stable_sort(order, {}, &Change::kind);
+    comparison->changes.reserve(order.size());
+    for (Change* change : order)
+        comparison->changes.push_back(std::move(*change));
+    return comparison;
+}
+
+std::vector<const Finding*> newFindings(const Pairing& pairing, Both<std::span<const Finding>> findings)
+{
+    std::set<std::tuple<std::string_view, ScopeId, NodeId>> places;
+    std::set<std::pair<std::string_view, std::string_view>> names;
+    for (const Finding& finding : findings[Before]) {
+        if (finding.severity == Severity::Note)
+            continue;
+        const Place& place = finding.place;
+        places.emplace(finding.code, place.node ? ScopeId() : place.scope, place.node);
+        names.emplace(finding.code, place.name);
+    }
+    std::vector<const Finding*> found;
+    for (const Finding& finding : findings[After]) {
+        const Place& place = finding.place;
+        const auto* read = std::get_if<ReadId>(&place.element);
+        if (finding.severity == Severity::Note || (read && pairing.names(After)[*read].unresolved())
+            || (!place.name.empty() && names.contains({finding.code, place.name})))
+            continue;
+        if (!places.contains({finding.code, place.node ? ScopeId() : pairing.scopes.of(After, place.scope),
+                pairing.nodes.of(After, place.node)}))
+            found.push_back(&finding);
+    }
+    std::ranges::stable_sort(found, std::greater(), &Finding::severity);
+    return found;
+}
+
+} // namespace scopelens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/diff/change.h"
+#include "model/diff/pairing.h"
+
+namespace scopelens {
+
+/// Reads no more than the first bytes of any weight. Throws Cancelled.
+std::shared_ptr<const Pairing> pairModels(
+    Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress = {});
+
+enum class WeightDepth : std::uint8_t { FirstBytes, Whole };
+
+struct Comparison {
+    std::shared_ptr<const Pairing> pairing;
+    std::vector<Change> changes; ///< The gravest first.
+    WeightDepth depth = WeightDepth::Whole;
+    std::size_t notCompared = 0; ///< Pairs of tensors of which one cannot be read.
+    QString whyNotCompared;      ///< For the first of them.
+    bool littleInCommon = false;
+};
+
+/// Throws Cancelled.
+std::shared_ptr<const Comparison> compareModels(
+    std::shared_ptr<const Pairing> pairing, WeightDepth depth = WeightDepth::Whole, const Progress& progress = {});
+
+/// The errors and warnings of the model after that the model before lacks, without those of broken reads.
+std::vector<const Finding*> newFindings(const Pairing& pairing, Both<std::span<const Finding>> findings);
+
+} // namespace scopelens

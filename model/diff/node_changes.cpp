@@ -1,0 +1,191 @@
+#include "model/diff/attribute_digests.h"
+#include "model/diff/change_log.h"
+#include "model/diff/tally.h"
+#include "model/ir/attribute_text.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+class NodeComparer {
+public:
+    explicit NodeComparer(ChangeLog& log)
+        : m_log(log), m_pairing(log.pairing),
+          m_attributes{AttributeDigests(m_pairing.model(Before), m_pairing.fingerprints[Before]),
+              AttributeDigests(m_pairing.model(After), m_pairing.fingerprints[After])}
+    {}
+
+    void run()
+    {
+        for (const Both<NodeId>& nodes : m_pairing.nodes.all()) {
+            if (!isStoredByNode(m_pairing.model(Before), node(Before, nodes[Before])))
+                compare(nodes);
+        }
+        for (const Side side : bothSides) {
+            for (const NodeId id : m_pairing.model(side).nodes.ids()) {
+                if (!m_pairing.nodes.of(side, id) && m_log.homeOf(side, id) && !m_log.isReplaced(side, id)
+                    && node(side, id).bodies.empty() && !isStoredByNode(m_pairing.model(side), node(side, id)))
+                    addLone(side, id);
+            }
+        }
+        for (const Replacement& replacement : m_pairing.replacements)
+            addReplacement(replacement);
+    }
+
+private:
+    const Node& node(Side side, NodeId id) const { return m_pairing.model(side)[id]; }
+
+    void addLone(Side side, NodeId id)
+    {
+        const QString verb = side == Before ? "removed" : "added";
+        const ScopeId scope = node(side, id).scope;
+        m_log.add(side == Before ? ChangeKind::NodeRemoved : ChangeKind::NodeAdded, side, id,
+            {m_log.nameOf(side, id) + " was " + verb,
+                "nodes were " + verb + (scope == Model::main ? " in main" : " in inner scopes"),
+                {m_log.operatorOf(side, id)}});
+    }
+
+    bool runTheSame(Both<NodeId> ids) const
+    {
+        const Node& before = node(Before, ids[Before]);
+        const Node& after = node(After, ids[After]);
+        if (before.callee && after.callee)
+            return m_pairing.scopes.of(Before, m_pairing.model(Before)[before.callee].body)
+                == m_pairing.model(After)[after.callee].body;
+        return before.domain == after.domain && before.opType == after.opType && before.overload == after.overload;
+    }
+
+    void compare(Both<NodeId> ids)
+    {
+        const Both<Element> elements{ids[Before], ids[After]};
+        if (m_log.homeOf(Before, ids[Before]) != m_log.homeOf(After, ids[After]))
+            m_log.add(ChangeKind::NodeMoved, elements,
+                {m_log.nameOf(After, ids[After]) + " moved from "
+                        + m_log.nameOf(Before, node(Before, ids[Before]).scope) + " to "
+                        + m_log.nameOf(After, node(After, ids[After]).scope),
+                    "nodes moved to other scopes", {m_log.operatorOf(After, ids[After])}});
+        if (!runTheSame(ids)) {
+            const bool sameType = node(Before, ids[Before]).opType == node(After, ids[After]).opType;
+            const auto ops = forBoth([&](Side side) {
+                const Node& each = node(side, ids[side]);
+                return sameType ? functionLabel(each.domain, each.opType, each.overload) : plainText(each.opType);
+            });
+            m_log.add(ChangeKind::NodeChanged, elements,
+                {m_log.nameOf(Before, ids[Before]) + " became " + ops[After],
+                    "nodes went from " + ops[Before] + " to " + ops[After]});
+            return;
+        }
+        QStringList phrases;
+        QStringList subjects;
+        compareAttributes(ids, phrases, subjects);
+        if (const auto outputs = forBoth([&](Side side) {
+                return std::ranges::count_if(node(side, ids[side]).outputs, &ValueId::operator bool);
+            });
+            outputs[Before] != outputs[After] && node(After, ids[After]).bodies.empty()) {
+            phrases.append(QStringLiteral("outputs %1 → %2").arg(outputs[Before]).arg(outputs[After]));
+            subjects.append("outputs");
+        }
+        if (std::ranges::any_of(node(Before, ids[Before]).bodies, [&](ScopeId body) {
+                const ScopeId partner = m_pairing.scopes.of(Before, body);
+                return partner
+                    && scopeTitle(m_pairing.model(Before), body) != scopeTitle(m_pairing.model(After), partner);
+            })) {
+            phrases.append("its branches are swapped");
+            subjects.append("branches");
+        }
+        if (!phrases.isEmpty())
+            m_log.add(ChangeKind::NodeChanged, elements,
+                {m_log.nameOf(After, ids[After]) + ": " + phrases.join("; "),
+                    m_log.operatorOf(After, ids[After]) + " nodes differ in " + subjects.join(", "),
+                    {phrases.join("; ")}});
+    }
+
+    bool areEqual(Both<const Attribute*> attributes) const
+    {
+        if (m_attributes[Before].of(*attributes[Before]) != m_attributes[After].of(*attributes[After]))
+            return false;
+        const auto tensors =
+            forBoth([&](Side side) { return std::get_if<std::vector<TensorId>>(&attributes[side]->data); });
+        return !tensors[Before] || !tensors[After]
+            || std::ranges::equal(*tensors[Before], *tensors[After],
+                [&](TensorId before, TensorId after) { return !m_log.compareTensors({before, after}).differs; });
+    }
+
+    void compareAttributes(Both<NodeId> ids, QStringList& phrases, QStringList& subjects)
+    {
+        constexpr std::size_t mostItems = 6;
+        for (const Side side : bothSides) {
+            for (const Attribute& own : node(side, ids[side]).attributes) {
+                const auto attributes = forBoth([&](Side each) { return node(each, ids[each]).attribute(own.name); });
+                const bool shared = attributes[opposite(side)] != nullptr;
+                if (own.first<ScopeId>()
+                    || (shared ? side == After || areEqual(attributes) : m_attributes[side].isDefault(ids[side], own)))
+                    continue;
+                const auto texts = forBoth([&](Side each) {
+                    return attributes[each] ? attributeText(m_pairing.model(each), *attributes[each], mostItems)
+                                            : QStringLiteral("not set");
+                });
+                subjects.append(plainText(own.name));
+                phrases.append(subjects.back()
+                    + (texts[Before] == texts[After] ? QStringLiteral(" differs")
+                                                     : u' ' + texts[Before] + " → " + texts[After]));
+            }
+        }
+    }
+
+    QStringList operatorsOf(Side side, const std::vector<NodeId>& nodes) const
+    {
+        QStringList operators;
+        for (const NodeId id : nodes)
+            operators.append(m_log.operatorOf(side, id));
+        return operators;
+    }
+
+    Wording wordingOf(const Replacement& replacement) const
+    {
+        constexpr qsizetype width = 48;
+        const auto operators = forBoth([&](Side side) { return operatorsOf(side, replacement.nodes[side]); });
+        const auto described = forBoth([&](Side side) {
+            const QString list = tallyText(operators[side], width);
+            return operators[side].size() == 1 ? list : counted(operators[side].size(), "node") + " (" + list + u')';
+        });
+        const QString result = m_log.nameOf(After, replacement.result[After]);
+        if (operators[After].isEmpty())
+            return {result + " is now stored; it was computed by " + described[Before],
+                "computed values are now stored, in place of", operators[Before]};
+        if (operators[Before].isEmpty())
+            return {result + " was stored, and is now computed by " + described[After],
+                "stored values are now computed, by", operators[After]};
+        const QString sentence = described[Before] + " became " + described[After];
+        return {sentence + ", making " + result, "times, " + sentence};
+    }
+
+    void addReplacement(const Replacement& replacement)
+    {
+        const auto main = [&](Side side) {
+            return replacement.nodes[side].empty() ? Element(replacement.result[side])
+                                                   : Element(replacement.nodes[side].back());
+        };
+        Change& change = m_log.add(ChangeKind::NodesReplaced, forBoth(main), wordingOf(replacement));
+        for (const Side side : bothSides) {
+            for (const NodeId id : replacement.nodes[side] | std::views::reverse | std::views::drop(1))
+                change.elements[side].emplace_back(id);
+        }
+    }
+
+    ChangeLog& m_log;
+    const Pairing& m_pairing;
+    Both<AttributeDigests> m_attributes;
+};
+
+} // namespace
+
+void findNodeChanges(ChangeLog& log)
+{
+    NodeComparer(log).run();
+}
+
+} // namespace scopelens

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/diff/node_matching.h"
+
+namespace scopelens {
+
+/// The things that two nodes may have in common. A key is 0 where it does not apply to the node, or not yet.
+class NodeKeys {
+public:
+    using Key = Digest (NodeKeys::*)(Side, NodeId) const;
+
+    explicit NodeKeys(const NodeMatching& matching) : m_matching(matching) {}
+
+    Digest op(Side side, NodeId node) const;
+    Digest label(Side side, NodeId node) const;
+    Digest above(Side side, NodeId node) const;
+    Digest bodies(Side side, NodeId node) const;
+    Digest aboveAndBelow(Side side, NodeId node) const;
+    Digest labelAndBelow(Side side, NodeId node) const;
+    Digest labelAndReaders(Side side, NodeId node) const; ///< The same, for a node that is read.
+    Digest labelAndWeights(Side side, NodeId node) const;
+
+    // These need a partner for each input that is not stored.
+    Digest labelAndInputs(Side side, NodeId node) const;
+    Digest inputsAndBelow(Side side, NodeId node) const;
+    Digest labelInputsAndBelow(Side side, NodeId node) const;
+
+    // These take the name of the first output, and the operator.
+    Digest outputName(Side side, NodeId node) const;
+    Digest nameAndAbove(Side side, NodeId node) const;
+    Digest nameAndBelow(Side side, NodeId node) const;
+
+    // Exporters number their names, so after an edit one name may mean another node. These apply only where the nodes
+    // that were paired by their structure have kept their names.
+    Digest trustedOutputName(Side side, NodeId node) const;
+    Digest trustedNodeName(Side side, NodeId node) const;
+
+private:
+    Digest inputs(Side side, NodeId node) const;
+    Digest nodeName(Side side, NodeId node) const;
+    Digest ifTrusted(Key key, std::optional<bool>& trusted, Side side, NodeId node) const;
+
+    const NodeMatching& m_matching;
+    mutable std::optional<bool> m_trustsOutputNames; ///< Both are settled when first needed.
+    mutable std::optional<bool> m_trustsNodeNames;
+};
+
+} // namespace scopelens

@@ -1,0 +1,220 @@
+#include "model/diff/pairing.h"
+
+#include "model/support/name_map.h"
+#include "model/support/overloaded.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+/// What is left after the names is aligned by position where as much is left on both sides, or no name is shared.
+template <class IdType, class NameOf>
+std::vector<Both<IdType>> alignSlots(const Both<std::vector<IdType>>& items, bool byName, NameOf nameOf)
+{
+    std::vector<Both<IdType>> aligned;
+    for (const IdType item : items[Before])
+        aligned.push_back({item, IdType()});
+
+    std::vector<IdType> left = items[After];
+    std::size_t named = 0;
+    if (byName || items[Before].size() != items[After].size()) {
+        NameMap<std::vector<std::size_t>> positions;
+        for (std::size_t position = aligned.size(); position-- > 0;)
+            positions[nameOf(Before, items[Before][position])].push_back(position);
+        left.clear();
+        for (const IdType item : items[After]) {
+            std::vector<std::size_t>& free = positions[nameOf(After, item)];
+            if (free.empty()) {
+                left.push_back(item);
+                continue;
+            }
+            aligned[free.back()][After] = item;
+            free.pop_back();
+            ++named;
+        }
+    }
+
+    auto next = left.begin();
+    if (named == 0 || left.size() == aligned.size() - named) {
+        for (Both<IdType>& entry : aligned) {
+            if (!entry[After] && next != left.end())
+                entry[After] = *next++;
+        }
+    }
+    for (; next != left.end(); ++next)
+        aligned.push_back({IdType(), *next});
+    return aligned;
+}
+
+std::vector<Both<ValueId>> alignValues(const Pairing& pairing, const Both<std::vector<ValueId>>& values, bool byName)
+{
+    return alignSlots(values, byName,
+        [&](Side side, ValueId value) { return value ? pairing.model(side)[value].name : std::string_view(); });
+}
+
+} // namespace
+
+Pairing::Pairing(Both<std::shared_ptr<const ResolvedModel>> models)
+    : resolved(std::move(models)), scopes(model(Before).scopes.size(), model(After).scopes.size()),
+      nodes(model(Before).nodes.size(), model(After).nodes.size()),
+      values(model(Before).values.size(), model(After).values.size()),
+      homes(forBoth([&](Side side) { return Table<ScopeId, ScopeId>(model(side).scopes.size()); })),
+      foldedOutputs(forBoth([&](Side side) { return Table<ValueId, ValueId>(model(side).values.size()); }))
+{}
+
+ValueId Pairing::valueRead(Side side, ReadId read) const
+{
+    ValueId value = read ? names(side)[read].value : ValueId();
+    while (value && foldedOutputs[side][value])
+        value = foldedOutputs[side][value];
+    return value;
+}
+
+Digest Pairing::contentOf(Side side, ValueId value) const
+{
+    const TensorId tensor = value ? model(side)[value].tensor : TensorId();
+    return tensor ? fingerprints[side][tensor].digest : 0;
+}
+
+Element Pairing::counterpart(Side side, const Element& element) const
+{
+    const Model& own = model(side);
+    const Side other = opposite(side);
+    const auto ofScope = [&](ScopeId scope) {
+        while (scope && !scopes.of(side, scope))
+            scope = own[scope].parent;
+        return scope ? Element(scopes.of(side, scope)) : Element();
+    };
+    const auto ofNode = [&](NodeId node) -> Element {
+        if (const NodeId partner = nodes.of(side, node))
+            return partner;
+        for (const Replacement& replacement : replacements) {
+            if (std::ranges::count(replacement.nodes[side], node) > 0)
+                return replacement.nodes[other].empty() ? Element(replacement.result[other])
+                                                        : Element(replacement.nodes[other].back());
+        }
+        const ValueId result = own[node].outputs.empty() ? ValueId() : values.of(side, own[node].outputs[0]);
+        return result ? Element(result) : ofScope(own[node].scope);
+    };
+    const auto ofValue = [&](ValueId value) -> Element {
+        if (const ValueId partner = values.of(side, value))
+            return partner;
+        return own[value].node ? ofNode(own[value].node) : ofScope(own[value].scope);
+    };
+    const auto ofRead = [&](ReadId id) -> Element {
+        const Read& read = names(side)[id];
+        std::vector<Both<ReadId>> reads;
+        Both<NodeId> readers;
+        readers[side] = read.node;
+        readers[other] = nodes.of(side, read.node);
+        Both<ScopeId> places;
+        places[side] = read.scope;
+        places[other] = scopes.of(side, read.scope);
+        if (readers[other])
+            reads = alignedInputs(*this, readers);
+        else if (!read.node && places[other])
+            reads = alignedOutputs(*this, places);
+        for (const Both<ReadId>& entry : reads) {
+            if (entry[side] == id && entry[other])
+                return entry[other];
+        }
+        return read.node ? ofNode(read.node) : ofScope(read.scope);
+    };
+    return std::visit(Overloaded{ofScope, ofNode, ofValue, ofRead, [](std::monostate) { return Element(); },
+                          [](GroupId) { return Element(); }},
+        element);
+}
+
+ScopeId rootHome(const Pairing& pairing, Side side, ScopeId scope)
+{
+    const Model& model = pairing.model(side);
+    return pairing.homes[side][model[scope].function ? model[model[scope].function].body : Model::main];
+}
+
+std::vector<ValueId> requiredInputs(const Model& model, ScopeId scope)
+{
+    std::vector<ValueId> inputs = model[scope].inputs;
+    std::erase_if(inputs, [&](ValueId input) { return static_cast<bool>(model[input].tensor); });
+    return inputs;
+}
+
+std::size_t inputCount(const Node& node)
+{
+    std::size_t count = node.inputs.size();
+    while (count > 0 && node.inputs[count - 1].empty())
+        --count;
+    return count;
+}
+
+std::vector<Both<ValueId>> alignedInputs(const Pairing& pairing, Both<ScopeId> scopes)
+{
+    return alignValues(pairing, forBoth([&](Side side) { return requiredInputs(pairing.model(side), scopes[side]); }),
+        scopes[Before] == Model::main);
+}
+
+std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> scopes)
+{
+    const auto reads = forBoth([&](Side side) {
+        std::vector<ReadId> outputs(pairing.model(side)[scopes[side]].outputs.size());
+        for (std::size_t slot = 0; slot < outputs.size(); ++slot)
+            outputs[slot] = pairing.names(side).output(scopes[side], slot);
+        return outputs;
+    });
+    return alignSlots(reads, scopes[Before] == Model::main,
+        [&](Side side, ReadId read) { return nameRead(pairing.model(side), pairing.names(side)[read]); });
+}
+
+std::vector<Both<ValueId>> alignedOutputs(const Pairing& pairing, Both<NodeId> nodes)
+{
+    const auto outputs = forBoth([&](Side side) { return pairing.model(side)[nodes[side]].outputs; });
+    if (outputs[Before].size() != outputs[After].size())
+        return alignValues(
+            pairing, forBoth([&](Side side) { return std::vector(outputs[side].begin(), outputs[side].end()); }), true);
+    std::vector<Both<ValueId>> aligned(outputs[Before].size());
+    for (std::size_t slot = 0; slot < aligned.size(); ++slot)
+        aligned[slot] = {outputs[Before][slot], outputs[After][slot]};
+    return aligned;
+}
+
+std::vector<Both<ReadId>> alignedInputs(const Pairing& pairing, Both<NodeId> nodes)
+{
+    const auto counts = forBoth([&](Side side) { return inputCount(pairing.model(side)[nodes[side]]); });
+    const auto readsAt = [&](Both<std::size_t> positions) {
+        return forBoth([&](Side side) { return pairing.names(side).input(nodes[side], positions[side]); });
+    };
+    const auto agree = [&](Both<ReadId> reads) {
+        const ValueId partner = pairing.values.of(Before, pairing.valueRead(Before, reads[Before]));
+        return partner && partner == pairing.valueRead(After, reads[After]);
+    };
+    const std::size_t fewest = std::ranges::min(counts);
+    const std::size_t most = std::ranges::max(counts);
+    std::size_t tail = 0;
+    while (fewest < most && tail < fewest && agree(readsAt({counts[Before] - tail - 1, counts[After] - tail - 1})))
+        ++tail;
+
+    std::vector<Both<ReadId>> aligned(most);
+    for (const Side side : bothSides) {
+        for (std::size_t slot = 0; slot < counts[side]; ++slot) {
+            const bool inTail = slot + tail >= counts[side];
+            aligned[inTail ? slot + most - counts[side] : slot][side] = pairing.names(side).input(nodes[side], slot);
+        }
+    }
+    return aligned;
+}
+
+std::vector<Both<ReadId>> pairedReads(const Pairing& pairing)
+{
+    std::vector<Both<ReadId>> reads;
+    const auto add = [&](const std::vector<Both<ReadId>>& aligned) {
+        std::ranges::copy_if(
+            aligned, std::back_inserter(reads), [](Both<ReadId> entry) { return entry[Before] && entry[After]; });
+    };
+    for (const Both<NodeId>& nodes : pairing.nodes.all())
+        add(alignedInputs(pairing, nodes));
+    for (const Both<ScopeId>& scopes : pairing.scopes.all())
+        add(alignedOutputs(pairing, scopes));
+    return reads;
+}
+
+} // namespace scopelens

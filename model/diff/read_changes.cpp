@@ -1,0 +1,276 @@
+#include "model/diff/change_log.h"
+#include "model/ir/labels.h"
+#include "model/support/name_map.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace scopelens {
+namespace {
+
+class ReadComparer {
+public:
+    explicit ReadComparer(ChangeLog& log)
+        : m_log(log), m_pairing(log.pairing), m_seen(m_pairing.names(After).reads().size(), false)
+    {}
+
+    void run()
+    {
+        for (const Both<NodeId>& nodes : m_pairing.nodes.all())
+            compareInputs(nodes);
+        for (const Both<ScopeId>& scopes : m_pairing.scopes.all()) {
+            for (const Both<ReadId>& reads : alignedOutputs(m_pairing, scopes))
+                compare(reads);
+        }
+        findNewBrokenReads();
+    }
+
+private:
+    const Read& readOf(Side side, ReadId read) const { return m_pairing.names(side)[read]; }
+    const Value& valueOf(Side side, ValueId value) const { return m_pairing.model(side)[value]; }
+    std::string_view nameRead(Side side, ReadId read) const
+    {
+        return scopelens::nameRead(m_pairing.model(side), readOf(side, read));
+    }
+    bool isGiven(Side side, ReadId read) const { return read && !readOf(side, read).omitted; }
+
+    QString readerOf(ReadId id) const
+    {
+        const Read& read = readOf(After, id);
+        return read.node ? m_log.nameOf(After, read.node)
+                         : QStringLiteral("Output %1 of %2").arg(read.slot).arg(m_log.nameOf(After, read.scope));
+    }
+
+    void compareInputs(Both<NodeId> nodes)
+    {
+        const std::vector<Both<ReadId>> aligned = alignedInputs(m_pairing, nodes);
+        const QString op = m_log.operatorOf(After, nodes[After]);
+        if (areSwapped(aligned)) {
+            m_log.add(ChangeKind::NodeChanged, {nodes[Before], nodes[After]},
+                {m_log.nameOf(After, nodes[After]) + " takes its inputs in another order",
+                    "nodes take their inputs in another order", {op}});
+            return;
+        }
+        QStringList phrases;
+        for (const Both<ReadId>& reads : aligned) {
+            const auto given = forBoth([&](Side side) { return isGiven(side, reads[side]); });
+            if (given[Before] && given[After])
+                compare(reads);
+            else if (given[Before])
+                phrases.append("no longer reads " + quotedName(nameRead(Before, reads[Before])));
+            else if (given[After])
+                phrases.append("also reads " + quotedName(nameRead(After, reads[After])));
+        }
+        // Another operator takes other inputs as a matter of course.
+        if (!phrases.isEmpty() && op == m_log.operatorOf(Before, nodes[Before]))
+            m_log.add(ChangeKind::NodeChanged, {nodes[Before], nodes[After]},
+                {m_log.nameOf(After, nodes[After]) + u' ' + phrases.join(", "), "nodes have more or fewer inputs",
+                    {op}});
+    }
+
+    bool areSwapped(const std::vector<Both<ReadId>>& aligned) const
+    {
+        Both<std::vector<ValueId>> values;
+        bool anyComputedOrDistinct = false;
+        for (const Both<ReadId>& reads : aligned) {
+            const auto read = forBoth([&](Side side) { return m_pairing.valueRead(side, reads[side]); });
+            const ValueId expected = m_pairing.values.of(Before, read[Before]);
+            if (expected == read[After])
+                continue;
+            if (!expected || !read[After])
+                return false;
+            values[Before].push_back(expected);
+            values[After].push_back(read[After]);
+            anyComputedOrDistinct = anyComputedOrDistinct || !holdTheSame(read);
+        }
+        for (std::vector<ValueId>& each : values)
+            std::ranges::sort(each);
+        return anyComputedOrDistinct && values[Before] == values[After];
+    }
+
+    bool holdTheSame(Both<ValueId> values) const
+    {
+        const Digest content = m_pairing.contentOf(After, values[After]);
+        if (content == 0)
+            return false;
+        if (content == m_pairing.contentOf(Before, values[Before]))
+            return !m_log.compareTensors(forBoth([&](Side side) { return valueOf(side, values[side]).tensor; }))
+                        .differs;
+        // An optimizer may store a computed value once for each reader.
+        return m_log.isComputed(Before, values[Before])
+            && content == m_pairing.contentOf(After, m_pairing.values.of(Before, values[Before]));
+    }
+
+    void compare(Both<ReadId> reads)
+    {
+        if (!reads[Before] || !reads[After])
+            return;
+        m_seen[reads[After]] = true;
+        const auto values = forBoth([&](Side side) { return m_pairing.valueRead(side, reads[side]); });
+        if (readOf(After, reads[After]).unresolved()) {
+            if (!readOf(Before, reads[Before]).unresolved())
+                addBroken(reads);
+        } else if (!values[Before] || !values[After]) {
+            if (values[Before] || values[After] || readOf(Before, reads[Before]).unresolved())
+                addRetargeted(reads, "reads had or have no value");
+        } else if (m_pairing.values.of(Before, values[Before]) != values[After]) {
+            if (holdTheSame(values))
+                compareEqualConstants(reads, values);
+            else if (const char* gist = whyRetargeted(reads, values))
+                addRetargeted(reads, gist);
+        }
+    }
+
+    /// Null where the read only follows from nodes that were added or removed.
+    const char* whyRetargeted(Both<ReadId> reads, Both<ValueId> values) const
+    {
+        const ValueId expected = m_pairing.values.of(Before, values[Before]);
+        if (expected && m_pairing.names(After).hiddenBy(values[After]) == expected)
+            return "reads now mean a nearer value of the same name";
+        if (!readOf(After, reads[After]).node && isCaptured(After, reads[After]) && !isCaptured(Before, reads[Before]))
+            return "outputs of inner graphs now name outer values";
+        if (!expected && m_log.isComputed(Before, values[Before]))
+            return nullptr;
+        const bool isNew = !m_pairing.values.of(After, values[After]) && m_log.isComputed(After, values[After]);
+        return isNew && (!expected || newNodesRead(values[After], expected)) ? nullptr : "reads now mean another value";
+    }
+
+    bool isCaptured(Side side, ReadId read) const
+    {
+        return m_log.homeOf(side, m_pairing.valueRead(side, read)) != m_pairing.homes[side][readOf(side, read).scope];
+    }
+
+    /// Whether nodes without partners make the result from the source. In doubt, they do.
+    bool newNodesRead(ValueId result, ValueId source) const
+    {
+        constexpr std::size_t mostReads = 200;
+        const Model& model = m_pairing.model(After);
+        std::vector<ValueId> reached{result};
+        for (std::size_t next = 0; next < reached.size(); ++next) {
+            const NodeId node = reached[next] ? model[reached[next]].node : NodeId();
+            if (reached[next] == source || reached.size() > mostReads)
+                return true;
+            if (!node || m_pairing.nodes.of(After, node))
+                continue;
+            if (!model[node].bodies.empty())
+                return true;
+            for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot)
+                reached.push_back(m_pairing.valueRead(After, m_pairing.names(After).input(node, slot)));
+        }
+        return false;
+    }
+
+    void compareEqualConstants(Both<ReadId> reads, Both<ValueId> values)
+    {
+        if (m_log.isComputed(Before, values[Before]))
+            return;
+        const auto partners = forBoth([&](Side side) { return m_pairing.values.of(side, values[side]); });
+        if (partners[Before] && partners[After]) {
+            const auto keptName = [&](Side side) {
+                return valueOf(side, values[side]).name == valueOf(opposite(side), partners[side]).name;
+            };
+            if (keptName(Before) && keptName(After))
+                addRetargeted(reads, "reads now mean another constant with the same content");
+            return;
+        }
+        const auto captured = forBoth([&](Side side) { return isCaptured(side, reads[side]); });
+        const Side local = captured[Before] ? After : Before;
+        if (captured[Before] == captured[After] || partners[local] || m_log.explained[local][values[local]])
+            return;
+        m_log.explained[local][values[local]] = true;
+        const QString scope = m_log.nameOf(After, readOf(After, reads[After]).scope);
+        const QString name = m_log.nameOf(opposite(local), values[opposite(local)]);
+        const QStringList tally{briefName(valueOf(local, values[local]).name)};
+        if (local == After)
+            m_log.add(ChangeKind::CaptureRemoved, {reads[Before], reads[After]},
+                {scope + " has its own copy of " + name + ", which it captured",
+                    "captured constants are now copied into the inner graph", tally});
+        else
+            m_log.add(ChangeKind::CaptureAdded, {reads[Before], reads[After]},
+                {scope + " captures " + name + " in place of its own copy",
+                    "inner constants are now captured from outside", tally});
+    }
+
+    QString meaningOf(Side side, ReadId id) const
+    {
+        const Read& read = readOf(side, id);
+        if (!read.value)
+            return read.omitted ? QStringLiteral("nothing") : "the undefined " + quotedName(nameRead(side, id));
+        return m_log.nameOf(side, read.value)
+            + (read.captured() ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : QString());
+    }
+
+    void addRetargeted(Both<ReadId> reads, const char* gist)
+    {
+        m_log.add(ChangeKind::ReadRetargeted, {reads[Before], reads[After]},
+            {readerOf(reads[After]) + " reads " + meaningOf(After, reads[After]) + " in place of "
+                    + meaningOf(Before, reads[Before]),
+                gist, {briefName(nameRead(After, reads[After]))}});
+    }
+
+    void addBroken(Both<ReadId> reads)
+    {
+        const std::string_view name = nameRead(After, reads[After]);
+        const ValueId meant = m_pairing.valueRead(Before, reads[Before]);
+        ValueId now = m_pairing.values.of(Before, meant);
+        if (!now)
+            now = definitionAfter(name);
+        Wording wording{readerOf(reads[After]) + " reads " + quotedName(name) + ", which ", "reads name nothing",
+            {briefName(name)}};
+        if (now && valueOf(After, now).name == name) {
+            wording.text +=
+                "is only defined in " + m_log.nameOf(After, valueOf(After, now).scope) + ", out of its sight";
+            wording.gist = "reads name values that only other scopes define";
+        } else if (now && valueOf(Before, meant).name == name) {
+            wording.text += "is now called " + m_log.nameOf(After, now);
+            wording.gist = "reads name nothing: their definitions were renamed without them";
+        } else if (meant && !now) {
+            wording.text += "was removed";
+            wording.gist = "reads name nothing: their definitions were removed";
+        } else {
+            wording.text += "nothing defines" + (meant ? "; it read " + m_log.nameOf(Before, meant) : QString());
+        }
+        Change& change = m_log.add(
+            ChangeKind::ReadBroken, {reads[Before] ? Element(reads[Before]) : Element(), reads[After]}, wording);
+        if (now)
+            change.elements[After].emplace_back(now);
+    }
+
+    ValueId definitionAfter(std::string_view name)
+    {
+        if (!m_definitions) {
+            m_definitions.emplace();
+            for (const ValueId value : m_pairing.model(After).values.ids())
+                (*m_definitions)[valueOf(After, value).name] = value;
+        }
+        const ValueId* found = m_definitions->find(name);
+        return found ? *found : ValueId();
+    }
+
+    void findNewBrokenReads()
+    {
+        std::unordered_set<std::string_view> lostBefore;
+        for (const ReadId read : m_pairing.names(Before).reads().ids()) {
+            if (readOf(Before, read).unresolved())
+                lostBefore.insert(nameRead(Before, read));
+        }
+        for (const ReadId read : m_pairing.names(After).reads().ids()) {
+            if (!m_seen[read] && readOf(After, read).unresolved() && !lostBefore.contains(nameRead(After, read)))
+                addBroken({ReadId(), read});
+        }
+    }
+
+    ChangeLog& m_log;
+    const Pairing& m_pairing;
+    Table<ReadId, bool> m_seen; ///< Of the model after.
+    std::optional<NameMap<ValueId>> m_definitions;
+};
+
+} // namespace
+
+void findReadChanges(ChangeLog& log)
+{
+    ReadComparer(log).run();
+}
+
+} // namespace scopelens

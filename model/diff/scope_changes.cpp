@@ -1,0 +1,68 @@
+#include "model/diff/change_log.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+Wording wordingOfFunction(const ChangeLog& log, Side side, FunctionId id)
+{
+    const Model& model = log.pairing.model(side);
+    const QString name = plainText(model[id].name);
+    const std::vector<NodeId>& calls = model[id].calls;
+    // A call in another function that went has gone with it.
+    const bool inlined = !calls.empty() && std::ranges::all_of(calls, [&](NodeId call) {
+        return log.isReplaced(side, call) || !log.homeOf(side, call);
+    }) && std::ranges::any_of(log.pairing.replacements, [&](const Replacement& each) {
+        return each.nodes[opposite(side)].size() > each.nodes[side].size()
+            && std::ranges::any_of(
+                each.nodes[side], [&](NodeId node) { return static_cast<bool>(model[node].callee); });
+    });
+    const char* verb =
+        side == Before ? (inlined ? "inlined" : "removed") : (inlined ? "made of nodes that were there" : "added");
+    return {QStringLiteral("The function `%1`, with %2, was %3").arg(name, counted(calls.size(), "call"), verb),
+        QStringLiteral("functions were ") + verb, {name}};
+}
+
+Wording wordingOfBody(const ChangeLog& log, Side side, ScopeId id)
+{
+    const Model& model = log.pairing.model(side);
+    const NodeId owner = model[id].owner;
+    const QString subject = scopeTitle(model, id) + (owner ? " of " + log.nameOf(side, owner) : QString()) + ", with "
+        + counted(nodesWithin(model, id), "node") + ", ";
+    const QStringList tally{scopeTitle(model, id)};
+    const auto isFolded = [&](ScopeId body) { return log.pairing.isFolded(side, body); };
+    if (isFolded(id))
+        return side == Before ? Wording{subject + "was folded into the scope around it",
+                                    "Ifs were folded into their parents, each leaving one branch", tally}
+                              : Wording{subject + "holds what was in the scope around it",
+                                    "new Ifs hold nodes that were in their parents", tally};
+    if (side == Before && owner && std::ranges::any_of(model[owner].bodies, isFolded))
+        return {subject + "was dropped when the If was folded", "other branches of those Ifs were dropped", tally};
+    return side == Before ? Wording{subject + "was removed", "scopes were removed", tally}
+                          : Wording{subject + "was added", "scopes were added", tally};
+}
+
+} // namespace
+
+void findScopeChanges(ChangeLog& log)
+{
+    const Pairing& pairing = log.pairing;
+    for (const Side side : bothSides) {
+        const Model& model = pairing.model(side);
+        for (const ScopeId id : model.scopes.ids()) {
+            const Scope& scope = model[id];
+            if (pairing.scopes.of(side, id) || (scope.parent && !pairing.homes[side][scope.parent]))
+                continue;
+            Change& change = log.add(side == Before ? ChangeKind::ScopeRemoved : ChangeKind::ScopeAdded, side, id,
+                scope.kind == ScopeKind::Function ? wordingOfFunction(log, side, scope.function)
+                                                  : wordingOfBody(log, side, id));
+            if (scope.owner && !pairing.nodes.of(side, scope.owner))
+                change.elements[side].emplace_back(scope.owner);
+        }
+    }
+}
+
+} // namespace scopelens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/diff/pairing.h"
+
+namespace scopelens {
+
+/// What a node is and where it stands, without any name that a tool may change. One edit changes `above` for the
+/// nodes after it and `below` for those before it, and never both.
+struct Signature {
+    Digest op = 0;
+    Digest label = 0;        ///< The operator with its attributes.
+    Digest above = 0;        ///< The label, and all that the node is computed from.
+    Digest below = 0;        ///< All that is computed from the node; 0 where nothing reads it.
+    Digest weights = 0;      ///< The weights that it reads; 0 for none.
+    Digest bodies = 0;       ///< The contents of its bodies; 0 for none.
+    std::uint32_t level = 0; ///< The longest chain of nodes that leads to it.
+};
+
+struct Signatures {
+    Table<NodeId, Signature> nodes;
+    Table<ScopeId, Digest> contents; ///< The labels and weights of the nodes, at any depth.
+    std::vector<NodeId> order;       ///< Each node after what it reads and what its bodies hold, but for cycles.
+};
+
+/// Needs the pairing's fingerprints, and none of its partners.
+Signatures signaturesOf(const Pairing& pairing, Side side, const Progress& progress);
+
+Digest functionDigest(const Function& function);
+
+} // namespace scopelens

@@ -1,0 +1,131 @@
+#include "model/diff/summary.h"
+
+#include "model/diff/tally.h"
+#include "model/support/plain_text.h"
+
+#include <QHash>
+#include <QLocale>
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+void word(ChangeLine& line, const std::vector<Change>& changes, qsizetype width)
+{
+    const Change& first = changes[line.changes.front()];
+    line.text = first.text;
+    if (line.changes.size() == 1)
+        return;
+    QStringList tally;
+    std::optional<double> distance;
+    for (const std::size_t index : line.changes) {
+        tally += changes[index].tally;
+        distance = std::max(distance, changes[index].distance);
+    }
+    line.text =
+        grouped(line.changes.size()) + u' ' + first.gist + (distance ? "; " + distanceText(*distance) : QString());
+    line.tally = tallyText(tally, width);
+}
+
+struct Totals {
+    std::size_t nodes = 0;
+    std::size_t constants = 0;
+    std::size_t functions = 0;
+    std::size_t scopes = 0;
+    std::size_t capturedReads = 0;
+    std::size_t initializers = 0;
+    std::uint64_t bytes = 0;
+};
+
+Totals totalsIn(const ResolvedModel& resolved)
+{
+    const Model& model = resolved.model;
+    Totals totals{.nodes = model.nodes.size(), .functions = model.functions.size(), .scopes = model.scopes.size()};
+    totals.capturedReads = std::ranges::count_if(resolved.names.reads(), &Read::captured);
+    for (const Value& value : model.values) {
+        if (!value.tensor)
+            continue;
+        ++(value.node ? totals.constants : totals.initializers);
+        totals.bytes += byteSize(model[value.tensor].type).value_or(0);
+    }
+    return totals;
+}
+
+QString signedCount(std::size_t before, std::size_t after)
+{
+    return after < before ? u'−' + grouped(before - after) : u'+' + grouped(after - before);
+}
+
+} // namespace
+
+std::vector<ChangeLine> gatherChanges(const Comparison& comparison, qsizetype width)
+{
+    std::vector<ChangeLine> lines;
+    QHash<std::pair<int, QString>, std::size_t> positions;
+    for (std::size_t index = 0; index < comparison.changes.size(); ++index) {
+        const Change& change = comparison.changes[index];
+        const std::pair key(static_cast<int>(change.kind), change.gist.isEmpty() ? change.text : change.gist);
+        const std::size_t position = positions.value(key, lines.size());
+        if (position == lines.size()) {
+            positions.insert(key, position);
+            lines.push_back({.kind = change.kind});
+        }
+        lines[position].changes.push_back(index);
+    }
+    for (ChangeLine& line : lines)
+        word(line, comparison.changes, width);
+    std::ranges::stable_sort(
+        lines, {}, [](const ChangeLine& line) { return std::pair(line.kind, -std::ssize(line.changes)); });
+    return lines;
+}
+
+QString verdictOf(const Comparison& comparison)
+{
+    const std::vector<Change>& changes = comparison.changes;
+    const bool certain = comparison.depth == WeightDepth::Whole && comparison.notCompared == 0;
+    if (changes.empty())
+        return certain ? "No difference." : "No difference in structure.";
+    if (changes.front().kind == ChangeKind::Renamed)
+        return certain ? "Only names differ." : "In structure, only names differ.";
+    if (comparison.littleInCommon)
+        return "These models have little in common.";
+    const auto broken = std::ranges::count(changes, ChangeKind::ReadBroken, &Change::kind);
+    return (broken > 0 ? counted(broken, "broken read") + " among " : QString()) + counted(changes.size(), "change")
+        + u'.';
+}
+
+QStringList totalsOf(const Pairing& pairing)
+{
+    const Totals before = totalsIn(*pairing.resolved[Before]);
+    const Totals after = totalsIn(*pairing.resolved[After]);
+    QStringList totals;
+    const auto add = [&](const char* noun, std::size_t Totals::* count) {
+        if (before.*count != after.*count)
+            totals.append(QStringLiteral("%1 %2 → %3").arg(noun, grouped(before.*count), grouped(after.*count)));
+    };
+    add("nodes", &Totals::nodes);
+    if (!totals.isEmpty() && before.constants != after.constants)
+        totals.back() += QStringLiteral(" (%1 Constants, %2 others)")
+                             .arg(signedCount(before.constants, after.constants),
+                                 signedCount(before.nodes - before.constants, after.nodes - after.constants));
+    add("scopes", &Totals::scopes);
+    add("functions", &Totals::functions);
+    add("captured reads", &Totals::capturedReads);
+    add("initializers", &Totals::initializers);
+    const auto size = [](const Totals& each) {
+        return QLocale::c().formattedDataSize(static_cast<qint64>(each.bytes), 1);
+    };
+    if (size(before) != size(after))
+        totals.append("stored " + size(before) + " → " + size(after));
+    return totals;
+}
+
+QString notComparedText(const Comparison& comparison)
+{
+    return comparison.notCompared == 0
+        ? QString()
+        : "Not compared: " + counted(comparison.notCompared, "weight") + ". " + comparison.whyNotCompared;
+}
+
+} // namespace scopelens

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/diff/comparison.h"
+
+// A comparison in a few lines, for the terminal, the window and pictures alike.
+namespace scopelens {
+
+/// Changes that say the same of different places.
+struct ChangeLine {
+    ChangeKind kind = ChangeKind::Renamed;
+    QString text;  ///< The one change, or their number and gist.
+    QString tally; ///< Such as "Cast ×52"; may be empty.
+    std::vector<std::size_t> changes;
+};
+
+/// The gravest kind first, and within it the most frequent. `width` is for the tally, in characters.
+std::vector<ChangeLine> gatherChanges(const Comparison& comparison, qsizetype width);
+
+/// One sentence, such as "Only names differ."
+QString verdictOf(const Comparison& comparison);
+/// The totals that differ, such as "scopes 51 → 31".
+QStringList totalsOf(const Pairing& pairing);
+/// Empty where every pair of weights could be read.
+QString notComparedText(const Comparison& comparison);
+
+} // namespace scopelens

@@ -1,0 +1,92 @@
+#include "model/diff/tensor_comparison.h"
+
+#include "model/ir/model.h"
+#include "model/onnx/tensors/elements.h"
+#include "model/onnx/tensors/tensor_data.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace scopelens {
+namespace {
+
+constexpr std::uint64_t fingerprintBytes = 256;
+constexpr std::uint64_t elementsAtOnce = 1 << 18;
+
+double distanceBetween(double left, double right)
+{
+    if (left == right || (std::isnan(left) && std::isnan(right)))
+        return 0;
+    return std::isnan(left) || std::isnan(right) ? std::numeric_limits<double>::infinity() : std::abs(left - right);
+}
+
+} // namespace
+
+Fingerprints fingerprintsOf(const Model& model, const Progress& progress)
+{
+    TensorReader reader(model);
+    Fingerprints fingerprints;
+    for (const TensorId tensor : model.tensors.ids()) {
+        progress.checkpoint();
+        const Digest type = digestOf(typeText(model[tensor].type));
+        try {
+            const TensorBytes bytes = reader.bytesOf(tensor);
+            fingerprints.add({digestOf(type, digestOf(bytes.read(0, fingerprintBytes))),
+                bytes.size() <= fingerprintBytes ? Fingerprint::Covers::All : Fingerprint::Covers::Start});
+        } catch (const TensorError&) {
+            fingerprints.add({type});
+        }
+    }
+    return fingerprints;
+}
+
+TensorComparer::TensorComparer(Both<const Model*> models, Progress progress)
+    : m_models(models), m_readers{TensorReader(*models[Before]), TensorReader(*models[After])},
+      m_progress(std::move(progress))
+{
+    for (const TensorRef& tensor : models[Before]->tensors)
+        m_bytesInAll += byteSize(tensor.type).value_or(0);
+}
+
+TensorDifference TensorComparer::compare(Both<TensorId> tensors)
+{
+    const auto refs = forBoth([&](Side side) { return &(*m_models[side])[tensors[side]]; });
+    const auto elements = forBoth([&](Side side) { return refs[side]->type.element; });
+    const bool sameType = elements[Before] == elements[After];
+    const bool dense = !refs[Before]->sparse && !refs[After]->sparse;
+    const bool numbers = dense && elementBits(elements[Before]) > 0 && elementBits(elements[After]) > 0;
+    if (refs[Before]->type.shape != refs[After]->type.shape || (!sameType && !numbers))
+        return {.differs = true};
+
+    TensorDifference difference{.differs = !sameType};
+    try {
+        const auto bytes = forBoth([&](Side side) { return m_readers[side].bytesOf(tensors[side]); });
+        if (!numbers)
+            return {bytes[Before].read(0, bytes[Before].size()) != bytes[After].read(0, bytes[After].size())};
+
+        double largest = 0;
+        const std::uint64_t count = elementCount(refs[Before]->type).value_or(0);
+        for (std::uint64_t first = 0; first < count; first += elementsAtOnce) {
+            const auto pieces = forBoth([&](Side side) {
+                const auto bits = static_cast<std::uint64_t>(elementBits(elements[side]));
+                return bytes[side].read(first * bits / 8, elementsAtOnce * bits / 8);
+            });
+            m_bytesRead += pieces[Before].size();
+            m_progress.report(std::min(1.0, static_cast<double>(m_bytesRead) / static_cast<double>(m_bytesInAll)));
+            if (sameType && pieces[Before] == pieces[After])
+                continue;
+            difference.differs = true;
+            for (std::uint64_t index = 0; index < std::min(elementsAtOnce, count - first); ++index)
+                largest = std::max(largest,
+                    distanceBetween(elementValue(elements[Before], pieces[Before], index),
+                        elementValue(elements[After], pieces[After], index)));
+        }
+        difference.largest = largest;
+    } catch (const TensorError& error) {
+        difference.whyNotCompared = QString::fromUtf8(error.what());
+    }
+    return difference;
+}
+
+} // namespace scopelens

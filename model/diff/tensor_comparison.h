@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/diff/digest.h"
+#include "model/diff/sides.h"
+#include "model/onnx/tensors/tensor_reader.h"
+#include "model/support/progress.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace scopelens {
+
+/// A tensor's type and first bytes: enough to pair weights without reading them.
+struct Fingerprint {
+    enum class Covers : std::uint8_t { All, Start, TypeOnly };
+
+    Digest digest = 0;
+    Covers covers = Covers::TypeOnly;
+};
+
+using Fingerprints = Table<TensorId, Fingerprint>;
+
+Fingerprints fingerprintsOf(const Model& model, const Progress& progress);
+
+struct TensorDifference {
+    bool differs = false;
+    std::optional<double> largest; ///< The largest absolute difference, between numbers of one shape.
+    QString whyNotCompared;        ///< Empty where the data of both could be read.
+};
+
+/// Streams both tensors, and holds about a megabyte of each. Throws Cancelled.
+class TensorComparer {
+public:
+    TensorComparer(Both<const Model*> models, Progress progress);
+
+    TensorDifference compare(Both<TensorId> tensors);
+
+private:
+    Both<const Model*> m_models;
+    Both<TensorReader> m_readers;
+    Progress m_progress;
+    std::uint64_t m_bytesRead = 0;
+    std::uint64_t m_bytesInAll = 1;
+};
+
+} // namespace scopelens
