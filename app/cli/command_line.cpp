@@ -280,6 +280,7 @@ Invocation parseCommandLine(int argc, char** argv)
     addMember(app, member);
     addText(app, "--trace", "NAME", window.trace, "Trace this name once the model is open");
     addText(app, "--scope", "ID", window.scope, "Go to this scope");
+    addText(app, "--compare", "AFTER", window.compareWith, "Compare the model with this one, side by side");
     addAssumptions(app, window.assumptions);
 
     Subcommand chosen;

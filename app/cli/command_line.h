@@ -26,6 +26,7 @@ struct WindowOptions {
     QString member;
     std::string trace;
     std::string scope;
+    std::string compareWith;
     Assumptions assumptions;
 };
 

@@ -1,13 +1,32 @@
 #include "app/cli/diff_command.h"
 
 #include "app/cli/diff_text.h"
-#include "model/support/plain_text.h"
+#include "app/cli/output_file.h"
+#include "views/diagram/changes/first_look.h"
+#include "views/diagram/diagram.h"
+#include "views/diagram/scene.h"
+#include "views/export/export.h"
 
 #include <QJsonObject>
 
 #include <future>
 
 namespace scopelens::cli {
+namespace {
+
+void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison, const Both<std::shared_ptr<const Report>>& reports)
+{
+    const auto scenes = forBoth([&](Side side) {
+        const auto overlay = std::make_shared<const ChangeOverlay>(comparison, side);
+        DiagramBuilder builder(reports[side]->resolved, overlay->splits());
+        const ViewState view = firstLook(builder, overviewOptions, *overlay);
+        return makeScene({.dark = command.dark, .changes = overlay}, builder.build(view, overviewOptions), reports[side]);
+    });
+    for (const QString& remark : writePicture(command.output, [&](const QString& path) { return exportComparison(scenes, path); }))
+        complain(remark);
+}
+
+} // namespace
 
 int run(const DiffCommand& command)
 {
@@ -15,6 +34,9 @@ int run(const DiffCommand& command)
     auto opening = std::async(std::launch::async, openResolved, command.models[After], grouping);
     const Both<std::shared_ptr<const ResolvedModel>> models{
         openResolved(command.models[Before], grouping), opening.get()};
+
+    if (!command.output.empty())
+        checkComparisonPath({&models[Before]->model, &models[After]->model}, QString::fromStdString(command.output));
 
     // The model before is only checked where there is something to hold against it.
     auto checking = std::async(std::launch::async, [&] {
@@ -28,6 +50,8 @@ int run(const DiffCommand& command)
     const auto reports = checking.get();
     const auto findings = newFindings(*comparison->pairing, {reports[Before]->findings, reports[After]->findings});
 
+    if (!command.output.empty())
+        draw(command, comparison, reports);
     if (command.json)
         printJson(comparisonJson(*comparison, findings));
     else

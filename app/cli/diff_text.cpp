@@ -7,13 +7,15 @@
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
+#include <QRegularExpression>
+
 #include <map>
 
 namespace scopelens::cli {
 namespace {
 
 constexpr qsizetype screenColumns = 100;
-constexpr qsizetype screenRows = 23;
+constexpr qsizetype screenRows = 24;
 constexpr qsizetype kindColumns = 17;
 constexpr std::size_t mostNewFindings = 2;
 
@@ -62,7 +64,7 @@ QString lineText(const Comparison& comparison, const ChangeLine& line)
         return labelled(line.kind, first);
     const QString example =
         line.kind <= ChangeKind::ReadRetargeted ? QString(kindColumns, u' ') + "first: " + first + u'\n' : QString();
-    return labelled(line.kind, line.text + (line.tally.isEmpty() ? QString() : ": " + line.tally)) + example;
+    return labelled(line.kind, line.withTally()) + example;
 }
 
 QString findingsText(const Model& model, std::span<const Finding* const> findings, bool all)
@@ -72,9 +74,12 @@ QString findingsText(const Model& model, std::span<const Finding* const> finding
     for (const std::vector<const Finding*>& alike :
         gathered | std::views::take(all ? gathered.size() : mostNewFindings)) {
         const Finding& finding = *alike.front();
+        // What stands in parentheses says where, as the place after the message does.
+        const QString message = all ? finding.message : QString(finding.message).remove(QRegularExpression(" \\([^()]*\\)"));
+        const qsizetype longest = all ? message.size() : screenColumns * 4 / 3;
         const bool isError = finding.severity == Severity::Error;
         text += labelled(isError ? "new error" : "new warning", isError ? Style::Red : Style::Yellow,
-            finding.message + " [" + whereIs(model, finding.place) + u']'
+            (message.size() > longest ? message.left(longest) + u'…' : message) + " [" + whereIs(model, finding.place) + u']'
                 + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
     }
     return text;
@@ -88,10 +93,11 @@ std::vector<QString> linesThatFit(const Comparison& comparison, const std::vecto
     for (std::size_t index = 0; index < lines.size(); ++index)
         byTurn.emplace(lines[index].kind == ChangeKind::ReadBroken ? 0 : turns[lines[index].kind]++, index);
     std::vector<QString> texts(lines.size());
-    for (const auto& [turn, index] : byTurn) {
+    for (const auto& [turn, index] : byTurn | std::views::take(2 * screenRows)) {
         const QString text = lineText(comparison, lines[index]);
-        if ((rows -= rowsOf(text)) < 0 && index > 0)
-            break;
+        if (rowsOf(text) > rows && index > 0)
+            continue;
+        rows -= rowsOf(text);
         texts[index] = text;
     }
     return texts;

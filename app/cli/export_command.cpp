@@ -3,14 +3,11 @@
 #include "app/cli/console.h"
 #include "app/cli/export_flags.h"
 #include "app/cli/export_request.h"
+#include "app/cli/output_file.h"
 #include "model/onnx/schemas.h"
-#include "model/support/plain_text.h"
 #include "views/diagram/diagram.h"
 #include "views/export/export.h"
 
-#include <QTemporaryDir>
-
-#include <filesystem>
 #include <future>
 
 namespace scopelens::cli {
@@ -26,28 +23,6 @@ Grouping groupingFor(const ExportCommand& command)
         || std::ranges::any_of(exportLists, takesIds);
     return command.overview || command.groups || command.foldShapes || mayNameGroup ? Grouping::All
                                                                                     : Grouping::PartitionsOnly;
-}
-
-/// Qt cannot spell a name that is not UTF-8, so such a file is written elsewhere and then moved.
-QStringList exportTo(const std::string& output, const Scene& scene, const ExportOptions& options)
-{
-    const QString path = QString::fromStdString(output);
-    if (!(QDir::currentPath() + path).contains(QChar::ReplacementCharacter))
-        return exportScene(scene, path, options);
-
-    const QTemporaryDir folder;
-    const QString written = folder.filePath("picture." + QFileInfo(path).suffix());
-    QStringList remarks = exportScene(scene, written, options);
-    const std::string partial = output + ".part";
-    std::error_code error;
-    if (std::filesystem::copy_file(written.toStdString(), partial, error))
-        std::filesystem::rename(partial, output, error);
-    if (!error)
-        return remarks;
-    const QString cause = QString::fromStdString(error.message());
-    if (error != std::errc::file_exists)
-        std::filesystem::remove(partial, error);
-    throw CommandError("Cannot write " + plainText(output) + ": " + cause);
 }
 
 } // namespace
@@ -75,7 +50,8 @@ int run(const ExportCommand& command)
         .findings = !command.noFindings,
         .crop = command.crop,
         .howToDrawLess = "To draw less, use --overview, --around NAME, --scope ID or --expand DEPTH."};
-    for (const QString& remark : scene.diagram->notices + exportTo(command.output, scene, options))
+    const auto write = [&](const QString& path) { return exportScene(scene, path, options); };
+    for (const QString& remark : scene.diagram->notices + writePicture(command.output, write))
         complain(remark);
     return exitSuccess;
 }

@@ -133,6 +133,10 @@ void Commands::addFileMenu()
     add(menu, "Re&load", keys(QKeySequence::Refresh, "Ctrl+R"),
         [this](PictureController&) { m_window.currentTab()->file().readAgain(); });
     menu->addSeparator();
+    add(menu, "Compare &With…", keys("Ctrl+Shift+D"), [this](PictureController&) { m_window.browseToCompare(); });
+    add(menu, "Compare With the Version &Before Reloading", {}, [this](PictureController&) { m_window.compareWithEarlier(); },
+        [this](PictureController&) { return m_window.currentTab()->earlier().has_value(); });
+    menu->addSeparator();
     add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](PictureController&) { m_window.exportSvg(); });
     m_export = add(menu, "&Export…", keys("Ctrl+E"), [this](PictureController&) { m_window.exportWithOptions(); });
     menu->addSeparator();
@@ -249,8 +253,8 @@ void Commands::addGoMenu()
     };
     add(
         menu, "View &Values…", keys("Ctrl+T"),
-        [this, tensorOf](PictureController& picture) {
-            m_window.currentView()->viewTensor(tensorOf(picture), nameOf(picture.resolved(), selectedValue(picture)));
+        [tensorOf](PictureController& picture) {
+            picture.viewTensor(tensorOf(picture), nameOf(picture.resolved(), selectedValue(picture)));
         },
         [tensorOf](PictureController& picture) { return static_cast<bool>(tensorOf(picture)); });
     menu->addSeparator();

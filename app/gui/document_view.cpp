@@ -1,13 +1,11 @@
 #include "app/gui/document_view.h"
 
+#include "app/gui/assumption_bar.h"
 #include "app/gui/trace_bar.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/instances.h"
 #include "views/widgets/breadcrumb.h"
-
-#include "app/gui/assumption_bar.h"
-#include "views/widgets/inspector/tensor_view.h"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -58,20 +56,8 @@ DocumentView::DocumentView(Document& document, PreferenceStore& preferences, Pre
     connect(&m_picture, &PictureController::changed, this, &DocumentView::follow);
     connect(m_assumptionBar, &AssumptionBar::editRequested, this, [this] { emit panelRequested(Panel::Flow); });
     connect(m_assumptionBar, &AssumptionBar::clearRequested, &document, [&document] { document.assume({}); });
-    connectRequests();
+    m_picture.serve(m_requests);
     follow();
-}
-
-void DocumentView::connectRequests()
-{
-    connect(&m_requests, &Requests::select, this, [this](const ElementInstance& target) { m_picture.select(target); });
-    connect(&m_requests, &Requests::selectReader, this,
-        [this](const ElementInstance& read) { m_picture.select(read, RevealPolicy::Reader); });
-    connect(&m_requests, &Requests::highlight, &m_picture, &PictureController::highlight);
-    connect(&m_requests, &Requests::toggle, &m_picture, &PictureController::toggleAndShow);
-    connect(
-        &m_requests, &Requests::viewAlone, this, [this](const ClusterKey& cluster) { m_picture.viewAlone(cluster); });
-    connect(&m_requests, &Requests::viewTensor, this, &DocumentView::viewTensor);
 }
 
 QWidget* DocumentView::makeHeader(QWidget* status)
@@ -95,14 +81,6 @@ QWidget* DocumentView::makeHeader(QWidget* status)
     }
     row->addWidget(m_showAll);
     return header;
-}
-
-void DocumentView::viewTensor(TensorId tensor, const QString& name)
-{
-    const auto& resolved = m_picture.document().report()->resolved;
-    auto* view = new TensorView({resolved, &resolved->model}, tensor, name, this);
-    view->setAttribute(Qt::WA_DeleteOnClose);
-    view->show();
 }
 
 void DocumentView::follow()

@@ -25,7 +25,6 @@ public:
 
     PictureController& picture() { return m_picture; }
     DocumentPanels& panels() { return m_panels; }
-    void viewTensor(TensorId tensor, const QString& name);
 
 signals:
     void panelRequested(scopelens::Panel panel);
@@ -35,7 +34,6 @@ protected:
 
 private:
     QWidget* makeHeader(QWidget* status);
-    void connectRequests();
     void follow();
     void placeTraceBar();
 

@@ -313,14 +313,16 @@ QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const Q
     return dialog;
 }
 
+Message exportedMessage(const QString& path, const QStringList& advice)
+{
+    return {(QStringList{"Exported " + path} + advice).join(u'\n'), advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), path};
+}
+
 void startExport(Job& job, const Scene& scene, const QString& path, const ExportOptions& options,
     const std::function<void(const Message&)>& done)
 {
     job.start([=](const Progress& progress) { return exportScene(scene, path, following(options, progress)); },
-        [path, done](const QStringList& advice) {
-            done({(QStringList{"Exported " + path} + advice).join(u'\n'),
-                advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), path});
-        });
+        [path, done](const QStringList& advice) { done(exportedMessage(path, advice)); });
 }
 
 } // namespace scopelens

@@ -83,6 +83,7 @@ private:
 
 /// Asks where to save a picture of the model, and deletes itself afterwards.
 QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix);
+Message exportedMessage(const QString& path, const QStringList& advice);
 /// Writes the scene in the background, and then tells `done` what to say.
 void startExport(Job& job, const Scene& scene, const QString& path, const ExportOptions& options,
     const std::function<void(const Message&)>& done);

@@ -2,7 +2,9 @@
 
 #include "app/gui/app_style.h"
 #include "app/gui/commands.h"
+#include "app/gui/compare/compare_window.h"
 #include "app/gui/export_dialog.h"
+#include "app/gui/member_dialog.h"
 #include "app/gui/model_tab.h"
 #include "app/gui/start_page.h"
 #include "app/gui/tab_titles.h"
@@ -36,6 +38,17 @@ QStringList filesIn(const QMimeData& dropped)
             files.append(url.toLocalFile());
     }
     return files;
+}
+
+QFileDialog* askForModels(QWidget* parent, const QString& title, const QString& near, QFileDialog::FileMode mode)
+{
+    auto* dialog = new QFileDialog(parent, title, QFileInfo(near).isNativePath() ? QFileInfo(near).path() : QString(),
+        "Models (*.onnx *.pb *.onnxtxt *.onnxtext *.txtpb *.textproto *.prototxt *.pbtxt *.json *.onnxjson *.gz "
+        "*.zip);;All files (*)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(mode);
+    dialog->open();
+    return dialog;
 }
 
 /// On X11 a text box takes these for editing, though few people expect it to.
@@ -92,6 +105,7 @@ MainWindow::~MainWindow()
     qApp->removeEventFilter(this);
     m_tabs->disconnect(this);
     m_docks.show(nullptr);
+    qDeleteAll(findChildren<CompareWindow*>());
     delete m_tabs;
 }
 
@@ -125,7 +139,11 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
     connect(tab, &ModelTab::message, m_messages, &Messages::say);
     connect(tab, &ModelTab::opened, this, [this, tab, options] { connectView(tab, options); });
     connect(&tab->file(), &ModelFile::memberNeeded, tab,
-        [this, tab](const QStringList& members) { askForMember(tab, members); });
+        [tab](const QStringList& members) {
+            const QInputDialog* dialog = askForMember(tab, tab->file().path(), members);
+            connect(dialog, &QInputDialog::textValueSelected, &tab->file(), &ModelFile::read);
+            connect(dialog, &QDialog::rejected, tab, &ModelTab::cancel);
+        });
     tab->file().read(options.member);
     m_messages->say({.topic = file.absoluteFilePath()});
     const int index = m_tabs->addTab(tab, {});
@@ -168,35 +186,44 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
         tab->setFocus();
     }
     retitleTabs();
+    if (!options.compareWith.isEmpty())
+        compare(*tab, options.compareWith);
     // Once the canvas has its size, which decides how a trace is framed.
     QTimer::singleShot(0, &picture, [&picture, options] { picture.goTo(options.trace, options.scope); });
 }
 
-void MainWindow::askForMember(ModelTab* tab, const QStringList& members)
-{
-    auto* dialog = new QInputDialog(tab);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QFileInfo(tab->file().path()).fileName());
-    dialog->setLabelText("This archive holds several models. Which one do you want to open?");
-    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
-    dialog->setComboBoxItems(members);
-    connect(dialog, &QInputDialog::textValueSelected, &tab->file(), &ModelFile::read);
-    connect(dialog, &QDialog::rejected, tab, &ModelTab::cancel);
-    dialog->open();
-}
-
 void MainWindow::browse()
 {
-    auto* dialog = new QFileDialog(this, "Open Model", QFileInfo(recentFiles().value(0)).path(),
-        "Models (*.onnx *.pb *.onnxtxt *.onnxtext *.txtpb *.textproto *.prototxt *.pbtxt *.json *.onnxjson *.gz "
-        "*.zip);;All files (*)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QFileDialog* dialog = askForModels(this, "Open Model", recentFiles().value(0), QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
         for (const QString& path : paths)
             open(path);
     });
-    dialog->open();
+}
+
+void MainWindow::browseToCompare()
+{
+    ModelTab* tab = currentTab();
+    QFileDialog* dialog = askForModels(this, "Compare With", tab->file().path(), QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, tab, [this, tab](const QString& path) { compare(*tab, path); });
+}
+
+void MainWindow::compare(const ModelTab& tab, const QString& path)
+{
+    Both<ComparedModel> models{tab.forComparison(), {QFileInfo(path).absoluteFilePath()}};
+    models[After].title = QFileInfo(path).fileName();
+    if (models[Before].title == models[After].title) {
+        const QStringList titles = tabTitles({models[Before].path, models[After].path});
+        for (const Side side : bothSides)
+            models[side].title = titles[side];
+    }
+    (new CompareWindow(std::move(models), m_preferences, this))->show();
+}
+
+void MainWindow::compareWithEarlier()
+{
+    if (const std::optional<ComparedModel>& earlier = currentTab()->earlier())
+        (new CompareWindow({*earlier, currentTab()->forComparison()}, m_preferences, this))->show();
 }
 
 bool MainWindow::mayDiscard(ModelTab* tab)

@@ -22,6 +22,7 @@ struct OpenOptions {
     QString trace;
     QString scope;
     Assumptions assumptions;
+    QString compareWith;
 };
 
 /// The open models in tabs, or the start page, with the panels around them.
@@ -35,6 +36,9 @@ public:
     /// Goes to the model's tab where it is open already.
     void open(const QString& path, const OpenOptions& options = {});
     void browse();
+    /// The current model is the one before.
+    void browseToCompare();
+    void compareWithEarlier();
     void closeTab(int index);
     void exportSvg();
     void exportWithOptions();
@@ -58,7 +62,7 @@ private:
     ModelTab* tabAt(int index) const;
     void retitleTabs();
     void connectView(ModelTab* tab, const OpenOptions& options);
-    void askForMember(ModelTab* tab, const QStringList& members);
+    void compare(const ModelTab& tab, const QString& path);
     bool mayDiscard(ModelTab* tab);
     void discard(ModelTab* tab);
     void applyTheme();

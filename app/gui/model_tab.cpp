@@ -103,6 +103,7 @@ void ModelTab::open(const std::shared_ptr<const Report>& report, PreparedPicture
     layout()->addWidget(m_view.get());
     m_view->show();
     setFocusProxy(m_view.get());
+    takeFingerprints();
     emit opened();
 }
 
@@ -111,9 +112,29 @@ void ModelTab::replace(const std::shared_ptr<const Report>& report, PreparedPict
     // An open menu offers places in the model that is going.
     for (QWidget* menu = nullptr; isVisible() && (menu = QApplication::activePopupWidget()) && menu->close();) {
     }
+    m_earlier = m_fingerprints ? std::optional(forComparison()) : std::nullopt;
+    if (m_earlier) {
+        m_earlier->title += ", as it was";
+        m_earlier->earlier = m_fingerprints;
+    }
     m_document->replaceModel(report);
+    takeFingerprints();
     m_view->picture().adopt(std::move(picture));
-    emit message({"Reloaded " + m_file.path(), {}, m_file.path()});
+    emit message({"Reloaded " + m_file.path() + (m_earlier ? "\nThe File menu compares it with the version before." : ""), {}, m_file.path()});
+}
+
+/// Now, since a file that is written over can no longer be read.
+void ModelTab::takeFingerprints()
+{
+    m_fingerprints.reset();
+    m_fingerprinting.start([resolved = m_document->report()->resolved](const Progress& progress) {
+        return std::make_shared<const Fingerprints>(fingerprintsOf(resolved->model, ExternalWeights::Leave, progress));
+    }, [this](std::shared_ptr<const Fingerprints> fingerprints) { m_fingerprints = std::move(fingerprints); });
+}
+
+ComparedModel ModelTab::forComparison() const
+{
+    return {m_file.path(), m_file.member(), QFileInfo(m_file.path()).fileName(), m_document->report()};
 }
 
 void ModelTab::fail(const QString& text)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/compare/prepared_comparison.h"
 #include "app/gui/document/model_file.h"
 #include "app/gui/document_view.h"
 
@@ -19,6 +20,10 @@ public:
     ModelFile& file() { return m_file; }
     /// Null while it is loading.
     DocumentView* view() const { return m_view.get(); }
+    /// Needs the view.
+    ComparedModel forComparison() const;
+    /// The version that was open before the latest reload.
+    const std::optional<ComparedModel>& earlier() const { return m_earlier; }
     /// What is going on in the background, in words; empty where nothing is.
     QString activity() const;
     /// Stops only what activity() names: whoever gives up on a layout still wants the findings.
@@ -37,12 +42,16 @@ private:
     void prepare(const std::shared_ptr<const Report>& report, const std::shared_ptr<DiagramBuilder>& builder);
     void open(const std::shared_ptr<const Report>& report, PreparedPicture picture);
     void replace(const std::shared_ptr<const Report>& report, PreparedPicture picture);
+    void takeFingerprints();
     void fail(const QString& text);
 
     PreferenceStore& m_preferences;
     QList<QAction*> m_traceActions;
     ModelFile m_file;
     Job m_preparing;
+    Job m_fingerprinting;
+    std::shared_ptr<const Fingerprints> m_fingerprints;
+    std::optional<ComparedModel> m_earlier;
     ActivityBar* m_activityBar;
     QWidget* m_loadingPage;
     std::unique_ptr<Document> m_document;

@@ -96,7 +96,7 @@ int runWindow(int& argc, char** argv, const cli::WindowOptions& options)
         for (const QString& model : options.models)
             window.open(model,
                 {options.member, QString::fromStdString(options.trace), QString::fromStdString(options.scope),
-                    options.assumptions});
+                    options.assumptions, QString::fromStdString(options.compareWith)});
         window.show();
         status = QApplication::exec();
     }

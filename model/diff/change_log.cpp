@@ -7,18 +7,10 @@
 
 namespace scopelens {
 
-ChangeLog::ChangeLog(const Pairing& pairs, TensorJudge judge)
-    : pairing(pairs), compareTensors(std::move(judge)),
-      explained(forBoth([&](Side side) { return Table<ValueId, bool>(pairs.model(side).values.size(), false); })),
-      m_replaced(forBoth([&](Side side) { return Table<NodeId, bool>(pairs.model(side).nodes.size(), false); }))
-{
-    for (const Replacement& replacement : pairing.replacements) {
-        for (const Side side : bothSides) {
-            for (const NodeId node : replacement.nodes[side])
-                m_replaced[side][node] = true;
-        }
-    }
-}
+ChangeLog::ChangeLog(const Pairing& pairs, TensorComparison comparison)
+    : pairing(pairs), compareTensors(std::move(comparison)),
+      explained(forBoth([&](Side side) { return Table<ValueId, bool>(pairs.model(side).values.size(), false); }))
+{}
 
 Change& ChangeLog::add(ChangeKind kind, const Both<Element>& elements, Wording wording)
 {
@@ -72,7 +64,8 @@ QString ChangeLog::operatorOf(Side side, NodeId node) const
 
 QString quotedName(std::string_view name)
 {
-    return u'`' + briefName(name) + u'`';
+    constexpr std::size_t longestWhole = 40;
+    return u'`' + (name.size() <= longestWhole ? plainText(name) : briefName(name)) + u'`';
 }
 
 } // namespace scopelens

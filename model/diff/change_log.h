@@ -10,15 +10,14 @@ namespace scopelens {
 /// What the functions below share: the pairing, the changes so far, and words for the parts of both models.
 class ChangeLog {
 public:
-    using TensorJudge = std::function<TensorDifference(Both<TensorId>)>;
+    using TensorComparison = std::function<TensorDifference(Both<TensorId>)>;
 
-    ChangeLog(const Pairing& pairing, TensorJudge judge);
+    ChangeLog(const Pairing& pairs, TensorComparison comparison);
 
     Change& add(ChangeKind kind, const Both<Element>& elements, Wording wording);
     /// For what only one side has.
     Change& add(ChangeKind kind, Side side, const Element& element, Wording wording);
 
-    bool isReplaced(Side side, NodeId node) const { return m_replaced[side][node]; }
     ScopeId homeOf(Side side, ValueId value) const { return pairing.homes[side][pairing.model(side)[value].scope]; }
     ScopeId homeOf(Side side, NodeId node) const { return pairing.homes[side][pairing.model(side)[node].scope]; }
     /// Whether a node makes it, other than a Constant.
@@ -30,12 +29,9 @@ public:
     QString operatorOf(Side side, NodeId node) const;
 
     const Pairing& pairing;
-    const TensorJudge compareTensors;
+    const TensorComparison compareTensors;
     std::vector<Change> changes;
     Both<Table<ValueId, bool>> explained; ///< Stored values without partners that a change has told of.
-
-private:
-    Both<Table<NodeId, bool>> m_replaced;
 };
 
 /// A name in backticks, without the start of a long path.

@@ -66,20 +66,58 @@ bool haveLittleInCommon(const Pairing& pairing)
     });
 }
 
+/// Reads two tensors only where their fingerprints leave a doubt, and counts those that it cannot read.
+class TensorJudge {
+public:
+    TensorJudge(Comparison& comparison, const Progress& progress)
+        : m_comparison(comparison), m_pairing(*comparison.pairing), m_comparer({&m_pairing.model(Before), &m_pairing.model(After)}, progress)
+    {}
+
+    TensorDifference operator()(Both<TensorId> tensors)
+    {
+        const Fingerprint& before = m_pairing.fingerprints[Before][tensors[Before]];
+        const bool startsDiffer = before.digest != m_pairing.fingerprints[After][tensors[After]].digest;
+        if (m_comparison.depth == WeightDepth::FirstBytes || (!startsDiffer && before.covers == Fingerprint::Covers::All))
+            return {.differs = startsDiffer};
+        const auto [entry, isNew] = m_known.try_emplace(tensors);
+        TensorDifference& difference = entry->second;
+        if (!isNew)
+            return difference;
+        if (m_pairing.beforeIsOverwritten && m_pairing.model(Before)[tensors[Before]].external)
+            difference.whyNotCompared = "The files of external data may have been written anew.";
+        else
+            difference = m_comparer.compare(tensors);
+        difference.differs = difference.differs || startsDiffer;
+        if (!difference.differs && !difference.whyNotCompared.isEmpty() && m_comparison.notCompared++ == 0)
+            m_comparison.whyNotCompared = m_pairing.beforeIsOverwritten ? "The earlier version has been overwritten." : difference.whyNotCompared;
+        return difference;
+    }
+
+private:
+    Comparison& m_comparison;
+    const Pairing& m_pairing;
+    TensorComparer m_comparer;
+    std::map<Both<TensorId>, TensorDifference> m_known;
+};
+
 } // namespace
 
-std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress)
+std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress, const Fingerprints* earlier)
 {
     auto pairing = std::make_shared<Pairing>(std::move(models));
-    pairing->fingerprints = forBoth([&](Side side) { return fingerprintsOf(pairing->model(side), progress); });
-    const auto signatures = forBoth([&](Side side) { return signaturesOf(*pairing, side, progress); });
+    pairing->beforeIsOverwritten = earlier != nullptr;
+    pairing->fingerprints = forBoth([&](Side side) {
+        return side == Before && earlier ? *earlier : fingerprintsOf(pairing->model(side), ExternalWeights::Read, progress);
+    });
+    levelFingerprints({&pairing->model(Before), &pairing->model(After)}, pairing->fingerprints);
+    const auto signatures = signaturesOf(*pairing, progress);
     matchNodes(*pairing, signatures, progress);
     matchValues(*pairing);
-    pairing->replacements = findReplacements(*pairing, signatures);
+    pairing->setReplacements(findReplacements(*pairing, signatures));
     progress.checkpoint();
     if (pairSingleReplacements(*pairing)) {
         matchValues(*pairing);
-        pairing->replacements = findReplacements(*pairing, signatures);
+        pairing->setReplacements(findReplacements(*pairing, signatures));
     }
     return pairing;
 }
@@ -89,23 +127,8 @@ std::shared_ptr<const Comparison> compareModels(
 {
     auto comparison = std::make_shared<Comparison>(
         Comparison{.pairing = pairing, .depth = depth, .littleInCommon = haveLittleInCommon(*pairing)});
-    TensorComparer comparer({&pairing->model(Before), &pairing->model(After)}, progress);
-    std::map<Both<TensorId>, TensorDifference> known;
-    ChangeLog log(*pairing, [&](Both<TensorId> tensors) -> TensorDifference {
-        const Fingerprint& before = pairing->fingerprints[Before][tensors[Before]];
-        const Fingerprint& after = pairing->fingerprints[After][tensors[After]];
-        if (before.digest == after.digest && before.covers == Fingerprint::Covers::All)
-            return {};
-        if (depth == WeightDepth::FirstBytes)
-            return {.differs = before.digest != after.digest && before.covers == after.covers};
-        const auto [entry, isNew] = known.try_emplace(tensors);
-        if (isNew) {
-            entry->second = comparer.compare(tensors);
-            if (!entry->second.whyNotCompared.isEmpty() && comparison->notCompared++ == 0)
-                comparison->whyNotCompared = entry->second.whyNotCompared;
-        }
-        return entry->second;
-    });
+    TensorJudge judge(*comparison, progress);
+    ChangeLog log(*pairing, std::ref(judge));
     for (const auto find : {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges,
              findModelChanges, findRenames}) {
         progress.checkpoint();

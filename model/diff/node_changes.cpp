@@ -26,7 +26,7 @@ public:
         }
         for (const Side side : bothSides) {
             for (const NodeId id : m_pairing.model(side).nodes.ids()) {
-                if (!m_pairing.nodes.of(side, id) && m_log.homeOf(side, id) && !m_log.isReplaced(side, id)
+                if (!m_pairing.nodes.of(side, id) && m_log.homeOf(side, id) && !m_pairing.replacementOf(side, id)
                     && node(side, id).bodies.empty() && !isStoredByNode(m_pairing.model(side), node(side, id)))
                     addLone(side, id);
             }

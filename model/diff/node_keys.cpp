@@ -31,6 +31,11 @@ Digest NodeKeys::above(Side side, NodeId node) const
     return m_matching.signature(side, node).above;
 }
 
+Digest NodeKeys::operands(Side side, NodeId node) const
+{
+    return m_matching.signature(side, node).operands;
+}
+
 Digest NodeKeys::bodies(Side side, NodeId node) const
 {
     return m_matching.signature(side, node).bodies;

@@ -14,10 +14,16 @@ public:
     Digest op(Side side, NodeId node) const;
     Digest label(Side side, NodeId node) const;
     Digest above(Side side, NodeId node) const;
+    Digest operands(Side side, NodeId node) const;
     Digest bodies(Side side, NodeId node) const;
     Digest aboveAndBelow(Side side, NodeId node) const;
     Digest labelAndBelow(Side side, NodeId node) const;
     Digest labelAndReaders(Side side, NodeId node) const; ///< The same, for a node that is read.
+    /// The same, where the node of one side is novel. Without its source, a node looks like that source from above.
+    template <Side Novel> Digest readersOfNovel(Side side, NodeId node) const
+    {
+        return side != Novel || m_matching.signature(side, node).isNovel ? labelAndReaders(side, node) : 0;
+    }
     Digest labelAndWeights(Side side, NodeId node) const;
 
     // These need a partner for each input that is not stored.

@@ -53,6 +53,20 @@ std::vector<Both<ValueId>> alignValues(const Pairing& pairing, const Both<std::v
         [&](Side side, ValueId value) { return value ? pairing.model(side)[value].name : std::string_view(); });
 }
 
+/// Of a node that makes one of its inputs, or else reads its first output.
+NodeId partnerOfNeighbour(const Pairing& pairing, Side side, NodeId id)
+{
+    const Model& model = pairing.model(side);
+    const Names& names = pairing.names(side);
+    for (std::size_t slot = 0; slot < model[id].inputs.size(); ++slot) {
+        const Read& read = names[names.input(id, slot)];
+        if (const NodeId partner = read.value && !read.captured() && !model[read.value].tensor ? pairing.nodes.of(side, model[read.value].node) : NodeId())
+            return partner;
+    }
+    const bool isRead = !model[id].outputs.empty() && model[id].outputs[0] && !names.readsOf(model[id].outputs[0]).empty();
+    return isRead ? pairing.nodes.of(side, names[names.readsOf(model[id].outputs[0]).front()].node) : NodeId();
+}
+
 } // namespace
 
 Pairing::Pairing(Both<std::shared_ptr<const ResolvedModel>> models)
@@ -61,7 +75,21 @@ Pairing::Pairing(Both<std::shared_ptr<const ResolvedModel>> models)
       values(model(Before).values.size(), model(After).values.size()),
       homes(forBoth([&](Side side) { return Table<ScopeId, ScopeId>(model(side).scopes.size()); })),
       foldedOutputs(forBoth([&](Side side) { return Table<ValueId, ValueId>(model(side).values.size()); }))
-{}
+{
+    setReplacements({});
+}
+
+void Pairing::setReplacements(std::vector<Replacement> found)
+{
+    replacements = std::move(found);
+    for (const Side side : bothSides) {
+        m_replacementOf[side] = Table<NodeId, const Replacement*>(model(side).nodes.size(), nullptr);
+        for (const Replacement& replacement : replacements) {
+            for (const NodeId node : replacement.nodes[side])
+                m_replacementOf[side][node] = &replacement;
+        }
+    }
+}
 
 ValueId Pairing::valueRead(Side side, ReadId read) const
 {
@@ -89,13 +117,13 @@ Element Pairing::counterpart(Side side, const Element& element) const
     const auto ofNode = [&](NodeId node) -> Element {
         if (const NodeId partner = nodes.of(side, node))
             return partner;
-        for (const Replacement& replacement : replacements) {
-            if (std::ranges::count(replacement.nodes[side], node) > 0)
-                return replacement.nodes[other].empty() ? Element(replacement.result[other])
-                                                        : Element(replacement.nodes[other].back());
-        }
+        if (const Replacement* replacement = replacementOf(side, node))
+            return replacement->nodes[other].empty() ? Element(replacement->result[other]) : Element(replacement->nodes[other].back());
         const ValueId result = own[node].outputs.empty() ? ValueId() : values.of(side, own[node].outputs[0]);
-        return result ? Element(result) : ofScope(own[node].scope);
+        if (result)
+            return result;
+        const NodeId neighbour = partnerOfNeighbour(*this, side, node);
+        return neighbour ? Element(neighbour) : ofScope(own[node].scope);
     };
     const auto ofValue = [&](ValueId value) -> Element {
         if (const ValueId partner = values.of(side, value))

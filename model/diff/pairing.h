@@ -50,6 +50,8 @@ struct Replacement {
 
 struct Pairing {
     explicit Pairing(Both<std::shared_ptr<const ResolvedModel>> models);
+    Pairing(const Pairing&) = delete;
+    Pairing& operator=(const Pairing&) = delete;
 
     const Model& model(Side side) const { return resolved[side]->model; }
     const Names& names(Side side) const { return resolved[side]->names; }
@@ -61,6 +63,9 @@ struct Pairing {
     Digest contentOf(Side side, ValueId value) const;
     /// The other model's element for the same thing; else for the nearest thing around it.
     Element counterpart(Side side, const Element& element) const;
+    /// Null where the node is part of none.
+    const Replacement* replacementOf(Side side, NodeId node) const { return m_replacementOf[side][node]; }
+    void setReplacements(std::vector<Replacement> found);
 
     Both<std::shared_ptr<const ResolvedModel>> resolved;
     Both<Fingerprints> fingerprints;
@@ -72,6 +77,10 @@ struct Pairing {
     Both<Table<ScopeId, ScopeId>> homes;
     Both<Table<ValueId, ValueId>> foldedOutputs; ///< For an output of a folded If, what its branch returns.
     std::vector<Replacement> replacements;
+    bool beforeIsOverwritten = false;
+
+private:
+    Both<Table<NodeId, const Replacement*>> m_replacementOf;
 };
 
 /// A Constant counts as a stored value, like an initializer, and not as a node that computes.

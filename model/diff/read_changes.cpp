@@ -191,21 +191,20 @@ private:
                     "inner constants are now captured from outside", tally});
     }
 
-    QString meaningOf(Side side, ReadId id) const
+    QString meaningOf(Side side, ReadId id, bool withScope) const
     {
         const Read& read = readOf(side, id);
         if (!read.value)
             return read.omitted ? QStringLiteral("nothing") : "the undefined " + quotedName(nameRead(side, id));
-        return m_log.nameOf(side, read.value)
-            + (read.captured() ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : QString());
+        return m_log.nameOf(side, read.value) + (read.captured() || withScope ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : QString());
     }
 
     void addRetargeted(Both<ReadId> reads, const char* gist)
     {
+        const bool sameName = nameRead(Before, reads[Before]) == nameRead(After, reads[After]);
+        const auto meanings = forBoth([&](Side side) { return meaningOf(side, reads[side], sameName); });
         m_log.add(ChangeKind::ReadRetargeted, {reads[Before], reads[After]},
-            {readerOf(reads[After]) + " reads " + meaningOf(After, reads[After]) + " in place of "
-                    + meaningOf(Before, reads[Before]),
-                gist, {briefName(nameRead(After, reads[After]))}});
+            {readerOf(reads[After]) + " reads " + meanings[After] + " in place of " + meanings[Before], gist, {briefName(nameRead(After, reads[After]))}});
     }
 
     void addBroken(Both<ReadId> reads)

@@ -3,23 +3,35 @@
 #include "model/support/plain_text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace scopelens {
 namespace {
+
+/// Whether other nodes stand in place of a call of it, or of a function that calls it.
+bool isInlined(const Pairing& pairing, Side side, FunctionId function)
+{
+    const Model& model = pairing.model(side);
+    std::set<FunctionId> seen{function};
+    for (std::vector waiting{function}; !waiting.empty();) {
+        const std::vector<NodeId>& calls = model[waiting.back()].calls;
+        waiting.pop_back();
+        for (const NodeId call : calls) {
+            if (const Replacement* replacement = pairing.replacementOf(side, call); replacement && replacement->nodes[opposite(side)].size() > 1)
+                return true;
+            if (const FunctionId caller = model[model[call].scope].function; caller && seen.insert(caller).second)
+                waiting.push_back(caller);
+        }
+    }
+    return false;
+}
 
 Wording wordingOfFunction(const ChangeLog& log, Side side, FunctionId id)
 {
     const Model& model = log.pairing.model(side);
     const QString name = plainText(model[id].name);
     const std::vector<NodeId>& calls = model[id].calls;
-    // A call in another function that went has gone with it.
-    const bool inlined = !calls.empty() && std::ranges::all_of(calls, [&](NodeId call) {
-        return log.isReplaced(side, call) || !log.homeOf(side, call);
-    }) && std::ranges::any_of(log.pairing.replacements, [&](const Replacement& each) {
-        return each.nodes[opposite(side)].size() > each.nodes[side].size()
-            && std::ranges::any_of(
-                each.nodes[side], [&](NodeId node) { return static_cast<bool>(model[node].callee); });
-    });
+    const bool inlined = isInlined(log.pairing, side, id);
     const char* verb =
         side == Before ? (inlined ? "inlined" : "removed") : (inlined ? "made of nodes that were there" : "added");
     return {QStringLiteral("The function `%1`, with %2, was %3").arg(name, counted(calls.size(), "call"), verb),

@@ -2,6 +2,7 @@
 
 #include "model/analysis/weights.h"
 #include "model/diff/attribute_digests.h"
+#include "model/diff/buckets.h"
 
 #include <unordered_set>
 
@@ -128,7 +129,7 @@ private:
         if (isStoredByNode(m_model, node))
             return;
         Signature& signature = m_result.nodes[id];
-        Digest above = signature.label;
+        Digest above = 1;
         for (std::size_t slot = 0, count = inputCount(node); slot < count; ++slot) {
             const ReadId read = m_names.input(id, slot);
             above = digestOf(above, aboveOf(read, signature.level));
@@ -140,7 +141,8 @@ private:
             for (std::size_t slot = 0; slot < m_model[body].outputs.size(); ++slot)
                 above += digestOf(roleOf(body), slot, aboveOf(m_names.output(body, slot), signature.level));
         }
-        signature.above = above;
+        signature.operands = node.bodies.empty() ? above : 0;
+        signature.above = digestOf(signature.label, above);
         m_result.contents[node.scope] += digestOf(signature.label, signature.weights, signature.bodies);
     }
 
@@ -178,9 +180,23 @@ private:
 
 } // namespace
 
-Signatures signaturesOf(const Pairing& pairing, Side side, const Progress& progress)
+Both<Signatures> signaturesOf(const Pairing& pairing, const Progress& progress)
 {
-    return Signer(pairing, side).run(progress);
+    auto signatures = forBoth([&](Side side) { return Signer(pairing, side).run(progress); });
+    Buckets<NodeId> buckets;
+    for (const Side side : bothSides) {
+        for (const NodeId node : signatures[side].nodes.ids()) {
+            signatures[side].nodes[node].isNovel = true;
+            buckets.add(signatures[side].nodes[node].above, side, node);
+        }
+    }
+    buckets.forEachShared([&](const Buckets<NodeId>::Bucket& shared) {
+        for (const Side side : bothSides) {
+            for (const NodeId node : shared[side])
+                signatures[side].nodes[node].isNovel = false;
+        }
+    });
+    return signatures;
 }
 
 Digest functionDigest(const Function& function)

@@ -32,6 +32,8 @@ struct Totals {
     std::size_t nodes = 0;
     std::size_t constants = 0;
     std::size_t functions = 0;
+    std::size_t ifs = 0;
+    std::size_t shadowing = 0;
     std::size_t scopes = 0;
     std::size_t capturedReads = 0;
     std::size_t initializers = 0;
@@ -43,7 +45,11 @@ Totals totalsIn(const ResolvedModel& resolved)
     const Model& model = resolved.model;
     Totals totals{.nodes = model.nodes.size(), .functions = model.functions.size(), .scopes = model.scopes.size()};
     totals.capturedReads = std::ranges::count_if(resolved.names.reads(), &Read::captured);
-    for (const Value& value : model.values) {
+    totals.ifs = std::ranges::count_if(model.nodes, [](const Node& node) { return node.is("If"); });
+    for (const ValueId id : model.values.ids()) {
+        const Value& value = model[id];
+        const ValueId hidden = resolved.names.hiddenBy(id);
+        totals.shadowing += hidden && model[hidden].scope != value.scope ? 1 : 0;
         if (!value.tensor)
             continue;
         ++(value.node ? totals.constants : totals.initializers);
@@ -110,9 +116,11 @@ QStringList totalsOf(const Pairing& pairing)
                              .arg(signedCount(before.constants, after.constants),
                                  signedCount(before.nodes - before.constants, after.nodes - after.constants));
     add("scopes", &Totals::scopes);
+    add("Ifs", &Totals::ifs);
     add("functions", &Totals::functions);
     add("captured reads", &Totals::capturedReads);
     add("initializers", &Totals::initializers);
+    add("inner names that repeat an outer one", &Totals::shadowing);
     const auto size = [](const Totals& each) {
         return QLocale::c().formattedDataSize(static_cast<qint64>(each.bytes), 1);
     };

@@ -11,6 +11,8 @@ struct ChangeLine {
     QString text;  ///< The one change, or their number and gist.
     QString tally; ///< Such as "Cast ×52"; may be empty.
     std::vector<std::size_t> changes;
+
+    QString withTally() const { return tally.isEmpty() ? text : text + ": " + tally; }
 };
 
 /// The gravest kind first, and within it the most frequent. `width` is for the tally, in characters.

@@ -21,7 +21,7 @@ QString tallyText(const QStringList& words, qsizetype width)
     for (qsizetype index = 0; index < distinct.size(); ++index) {
         const std::size_t count = counts.value(distinct[index]);
         const QString item = distinct[index] + (count > 1 ? QStringLiteral(" ×") + grouped(count) : QString());
-        if (index > 0 && text.size() + item.size() > width)
+        if (index > 0 && index + 1 < distinct.size() && text.size() + item.size() > width)
             return text + " and " + grouped(distinct.size() - index) + " more";
         text += (index > 0 ? ", " : "") + item;
     }

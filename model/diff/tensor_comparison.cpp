@@ -7,12 +7,18 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <unordered_set>
 
 namespace scopelens {
 namespace {
 
 constexpr std::uint64_t fingerprintBytes = 256;
 constexpr std::uint64_t elementsAtOnce = 1 << 18;
+
+Digest typeDigest(const TensorRef& tensor)
+{
+    return digestOf(typeText(tensor.type));
+}
 
 double distanceBetween(double left, double right)
 {
@@ -23,13 +29,17 @@ double distanceBetween(double left, double right)
 
 } // namespace
 
-Fingerprints fingerprintsOf(const Model& model, const Progress& progress)
+Fingerprints fingerprintsOf(const Model& model, ExternalWeights external, const Progress& progress)
 {
     TensorReader reader(model);
     Fingerprints fingerprints;
     for (const TensorId tensor : model.tensors.ids()) {
         progress.checkpoint();
-        const Digest type = digestOf(typeText(model[tensor].type));
+        const Digest type = typeDigest(model[tensor]);
+        if (model[tensor].external && external == ExternalWeights::Leave) {
+            fingerprints.add({type});
+            continue;
+        }
         try {
             const TensorBytes bytes = reader.bytesOf(tensor);
             fingerprints.add({digestOf(type, digestOf(bytes.read(0, fingerprintBytes))),
@@ -39,6 +49,25 @@ Fingerprints fingerprintsOf(const Model& model, const Progress& progress)
         }
     }
     return fingerprints;
+}
+
+void levelFingerprints(Both<const Model*> models, Both<Fingerprints>& fingerprints)
+{
+    std::unordered_set<Digest> unread;
+    for (const Fingerprints& each : fingerprints) {
+        for (const Fingerprint& fingerprint : each) {
+            if (fingerprint.covers == Fingerprint::Covers::TypeOnly)
+                unread.insert(fingerprint.digest);
+        }
+    }
+    if (unread.empty())
+        return;
+    for (const Side side : bothSides) {
+        for (const TensorId tensor : fingerprints[side].ids()) {
+            if (const Digest type = typeDigest((*models[side])[tensor]); unread.contains(type))
+                fingerprints[side][tensor] = {type};
+        }
+    }
 }
 
 TensorComparer::TensorComparer(Both<const Model*> models, Progress progress)

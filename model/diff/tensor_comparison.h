@@ -21,7 +21,11 @@ struct Fingerprint {
 
 using Fingerprints = Table<TensorId, Fingerprint>;
 
-Fingerprints fingerprintsOf(const Model& model, const Progress& progress);
+enum class ExternalWeights : std::uint8_t { Read, Leave };
+
+Fingerprints fingerprintsOf(const Model& model, ExternalWeights external, const Progress& progress);
+/// Where a tensor could not be read, all of its type count by their type alone, so that it still finds its partner.
+void levelFingerprints(Both<const Model*> models, Both<Fingerprints>& fingerprints);
 
 struct TensorDifference {
     bool differs = false;

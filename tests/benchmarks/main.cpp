@@ -43,6 +43,8 @@ std::vector<Generated> generatedModels()
         {"irregular-200k", [] { return irregularModel(200'000); }},
         {"wide-20k", [] { return wideModel(20'000); }},
         {"wide-200k", [] { return wideModel(200'000); }},
+        {"alike-20k", [] { return alikeModel(20'000); }},
+        {"alike-200k", [] { return alikeModel(200'000); }},
         {"ifs-500", [] { return siblingIfsModel(500); }},
         {"ifs-5000", [] { return siblingIfsModel(5'000); }},
         {"captures-500", [] { return manyCapturesModel(500); }},
@@ -52,7 +54,10 @@ std::vector<Generated> generatedModels()
 
 void runStep(const QString& step, const QString& model, const QString& folder)
 {
-    if (step == "export" || step == "overview")
+    const QString rewrittenPath = folder + "/rewritten.onnx";
+    if (step == "diff")
+        bench::measureDiff(model, model.startsWith(folder) ? rewrittenPath : model);
+    else if (step == "export" || step == "overview")
         bench::measureExport(model, folder, step == "overview");
     else if (step == "stages")
         bench::measureStages(model, folder);
@@ -61,8 +66,11 @@ void runStep(const QString& step, const QString& model, const QString& folder)
     else if (step == "dot")
         bench::measureOneDotRun(folder);
     for (const Generated& generated : generatedModels()) {
-        if (generated.name == step)
-            writeModel(generated.make(), model);
+        if (generated.name != step)
+            continue;
+        ModelSpec spec = generated.make();
+        writeModel(spec, model);
+        writeModel(rewritten(std::move(spec)), rewrittenPath);
     }
 }
 
@@ -86,8 +94,10 @@ bool runInChild(const QString& step, const QString& model, const QString& folder
 bool runAll(QStringList subjects)
 {
     const QTemporaryDir folder;
-    QStringList steps{"overview", "export", "stages", "parse", "dot"};
+    QStringList steps{"overview", "export", "diff", "stages", "parse", "dot"};
     if (subjects.removeAll("--no-baselines") > 0)
+        steps.resize(4);
+    if (subjects.removeAll("--commands-only") > 0)
         steps.resize(3);
     if (subjects.removeAll("--overview-only") > 0)
         steps.resize(1);

@@ -7,6 +7,8 @@ namespace scopelens::bench {
 
 /// The whole process `scopelens export MODEL -o FILE.svg`, helpers included.
 void measureExport(const QString& model, const QString& folder, bool asOverview);
+/// The whole process `scopelens diff MODEL OTHER`.
+void measureDiff(const QString& model, const QString& other);
 /// Time and peak memory after each stage, then frames and a trace in a canvas. Leaves whole.dot in the folder.
 void measureStages(const QString& model, const QString& folder);
 /// Baseline: protobuf parses the whole file.

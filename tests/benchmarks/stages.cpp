@@ -136,24 +136,31 @@ void measureGroups(const std::shared_ptr<const Model>& model)
     printStage("open", slowest);
 }
 
-} // namespace
-
-void measureExport(const QString& model, const QString& folder, bool asOverview)
+void measureProcess(const char* title, const QStringList& arguments, int highestStatus)
 {
     std::vector<double> times;
     QProcess process;
     for (int run = 0; run < exportRuns; ++run) {
         times.push_back(millisecondsOf([&] {
-            process.start(QCoreApplication::applicationDirPath() + "/scopelens",
-                QStringList{"export", model, "-o", folder + "/export.svg"}
-                    + QStringList(asOverview ? 1 : 0, "--overview"));
+            process.start(QCoreApplication::applicationDirPath() + "/scopelens", arguments);
             process.waitForFinished(-1);
         }));
-        if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
-            throw std::runtime_error("export failed: " + process.readAllStandardError().toStdString());
+        if (process.exitStatus() != QProcess::NormalExit || process.exitCode() > highestStatus)
+            throw std::runtime_error(std::string(title) + " failed: " + process.readAllStandardError().toStdString());
     }
-    std::printf("  %-9s %8.1f ms %5ld MiB  whole process, median of %d\n", asOverview ? "overview" : "export",
-        percentile(times, 50), peakMebibytes(RUSAGE_CHILDREN), exportRuns);
+    std::printf("  %-9s %8.1f ms %5ld MiB  whole process, median of %d\n", title, percentile(times, 50), peakMebibytes(RUSAGE_CHILDREN), exportRuns);
+}
+
+} // namespace
+
+void measureExport(const QString& model, const QString& folder, bool asOverview)
+{
+    measureProcess(asOverview ? "overview" : "export", QStringList{"export", model, "-o", folder + "/export.svg"} + QStringList(asOverview ? 1 : 0, "--overview"), 0);
+}
+
+void measureDiff(const QString& model, const QString& other)
+{
+    measureProcess("diff", {"diff", model, other}, 1);
 }
 
 void measureStages(const QString& model, const QString& folder)

@@ -190,4 +190,40 @@ ModelSpec reordered(ModelSpec model, unsigned seed)
     return model;
 }
 
+ModelSpec alikeModel(int nodes)
+{
+    constexpr int length = 10;
+    ModelSpec model{{.inputs = {{"x"}}, .outputs = {{"y"}}}};
+    NodeSpec sum{"Sum", {}, {"y"}};
+    for (int node = 0; node < nodes; ++node) {
+        const std::string result = "v" + std::to_string(node);
+        model.graph.nodes.push_back({"Relu", {node % length == 0 ? "x" : "v" + std::to_string(node - 1)}, {result}});
+        if (node % length == length - 1)
+            sum.inputs.push_back(result);
+    }
+    model.graph.nodes.push_back(sum);
+    return model;
+}
+
+ModelSpec rewritten(ModelSpec model)
+{
+    const auto rename = [](std::string& name) {
+        if (!name.empty())
+            name = std::to_string(std::hash<std::string>()(name));
+    };
+    int count = 0;
+    for (GraphSpec* graph : graphsOf(model)) {
+        for (auto* values : {&graph->inputs, &graph->initializers, &graph->outputs, &graph->valueInfos})
+            std::ranges::for_each(*values, rename, &ValueSpec::name);
+        for (NodeSpec& node : graph->nodes) {
+            rename(node.name);
+            std::ranges::for_each(node.inputs, rename);
+            std::ranges::for_each(node.outputs, rename);
+            if (node.attributes.empty() && node.inputs.size() <= 2 && ++count % 1000 == 0)
+                node.opType = node.inputs.size() == 1 ? "Abs" : "Min";
+        }
+    }
+    return reordered(std::move(model), 2);
+}
+
 } // namespace scopelens::test

@@ -15,8 +15,12 @@ ModelSpec wideModel(int nodes);
 ModelSpec siblingIfsModel(int ifs);
 /// One If whose branches both read every one of the weights.
 ModelSpec manyCapturesModel(int captures);
+/// Many equal chains of Relu beside each other, which nothing but their names tells apart.
+ModelSpec alikeModel(int nodes);
 ModelSpec deepModel(int levels);
 /// The main graph's nodes in another valid order.
 ModelSpec reordered(ModelSpec model, unsigned seed);
+/// With every name another, main in another order, and another operator for one node in a thousand.
+ModelSpec rewritten(ModelSpec model);
 
 } // namespace scopelens::test

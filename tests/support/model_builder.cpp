@@ -59,7 +59,7 @@ void write(const ValueSpec& spec, onnx::TensorProto& proto)
         bytes *= dimension.dim_value();
     }
     if (spec.externalFile.empty()) {
-        proto.set_raw_data(std::string(bytes, '\0'));
+        proto.set_raw_data(std::string(bytes - spec.lastBytes.size(), '\0') + spec.lastBytes);
     } else {
         proto.set_data_location(onnx::TensorProto::EXTERNAL);
         write(Property{"location", spec.externalFile}, *proto.add_external_data());

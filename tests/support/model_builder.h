@@ -14,6 +14,7 @@ struct ValueSpec {
     std::string type = "float32[2]"; ///< As typeText() prints a tensor or a sequence; empty for none.
     std::string doc;
     std::string externalFile; ///< Of an initializer; it otherwise holds zeros.
+    std::string lastBytes;    ///< In place of the last of those zeros.
 };
 
 struct NodeSpec;

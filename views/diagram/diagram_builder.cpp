@@ -43,8 +43,8 @@ struct Task {
 /// Lays out the clusters of one view, innermost first. All those of one height go to the layout together.
 class Composer {
 public:
-    Composer(const Context& context, layout::Engine& engine, CachedLayouts& kept)
-        : m_context(context), m_engine(engine), m_kept(kept)
+    Composer(const Context& context, layout::Engine& engine, CachedLayouts& kept, const std::set<GroupId>& splits)
+        : m_context(context), m_engine(engine), m_kept(kept), m_splits(splits)
     {}
 
     std::vector<LayoutPointer> compose(const std::vector<ClusterKey>& tops, const Progress& progress)
@@ -92,7 +92,7 @@ private:
             const bool mergesLayers = key.group && m_context.resolved.groups[key.group].kind == GroupKind::Stack
                 && m_context.grouped && !m_context.view.spread.contains(key);
             for (const ClusterKey& inner : clustersIn(key)) {
-                if (mergesLayers && !task.inner.empty() && !m_tasks[task.inner.back()].open && !isShownOpen(inner)) {
+                if (mergesLayers && !task.inner.empty() && !m_tasks[task.inner.back()].open && !isShownOpen(inner) && !m_splits.contains(inner.group)) {
                     ++m_tasks[task.inner.back()].layers;
                     continue;
                 }
@@ -170,6 +170,7 @@ private:
     const Context& m_context;
     layout::Engine& m_engine;
     CachedLayouts& m_kept;
+    const std::set<GroupId>& m_splits;
     std::vector<Task> m_tasks;
 };
 
@@ -248,6 +249,7 @@ ViewState layoutOptions(const ViewState& view, const DrawingOptions& options)
 
 struct DiagramBuilder::Memory {
     std::shared_ptr<const ResolvedModel> resolved;
+    std::set<GroupId> splits;
     std::mutex turn;
     layout::Engine engine;
     std::optional<ShortNames> shortNames;
@@ -256,9 +258,10 @@ struct DiagramBuilder::Memory {
     CachedLayouts kept;
 };
 
-DiagramBuilder::DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved) : m_memory(std::make_unique<Memory>())
+DiagramBuilder::DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved, std::set<GroupId> splits) : m_memory(std::make_unique<Memory>())
 {
     m_memory->resolved = std::move(resolved);
+    m_memory->splits = std::move(splits);
 }
 
 DiagramBuilder::~DiagramBuilder() = default;
@@ -290,7 +293,7 @@ std::shared_ptr<const Diagram> DiagramBuilder::build(
 
     auto diagram = std::make_shared<Diagram>(Diagram{.resolved = memory.resolved, .view = view, .options = options});
     addTops(*diagram, tops,
-        Composer(context, memory.engine, excerpt.whole() ? memory.kept : ofExcerpt).compose(tops, progress));
+        Composer(context, memory.engine, excerpt.whole() ? memory.kept : ofExcerpt, memory.splits).compose(tops, progress));
     for (const std::string& failure : memory.engine.failures())
         diagram->notices.append("The layout helper " + QString::fromStdString(failure)
             + ", so parts of the picture are laid out more plainly.");

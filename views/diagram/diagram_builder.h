@@ -14,7 +14,8 @@ struct Diagram;
 /// Any thread may call it; calls take turns. It needs a QGuiApplication, for fonts.
 class DiagramBuilder {
 public:
-    explicit DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved);
+    /// A layer among `splits` never shares a box with the layer before it.
+    explicit DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved, std::set<GroupId> splits = {});
     ~DiagramBuilder();
     DiagramBuilder(const DiagramBuilder&) = delete;
     DiagramBuilder& operator=(const DiagramBuilder&) = delete;

@@ -46,7 +46,8 @@ Scene makeScene(
         .notes = request.notes.notes,
         .dark = request.dark,
         .allCaptureLines = request.allCaptureLines,
-        .dims = request.dims};
+        .dims = request.dims,
+        .changes = request.changes};
 }
 
 } // namespace scopelens

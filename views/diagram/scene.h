@@ -11,6 +11,7 @@
 
 namespace scopelens {
 
+class ChangeOverlay;
 struct Diagram;
 struct Report;
 
@@ -33,6 +34,7 @@ struct Scene {
     bool dark = false;
     bool allCaptureLines = true; ///< Otherwise only those of the traces.
     bool dims = true;            ///< Whatever no trace falls on.
+    std::shared_ptr<const ChangeOverlay> changes; ///< Null where the model is not compared with another.
 };
 
 /// All that a picture is asked to show, by the window, the export dialog or the command line.
@@ -45,6 +47,7 @@ struct SceneRequest {
     bool dark = false;
     bool allCaptureLines = true;
     bool dims = true;
+    std::shared_ptr<const ChangeOverlay> changes;
 };
 
 /// The request's traces, and then those of its pins that are not among them. All but the first have a colour, as does

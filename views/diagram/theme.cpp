@@ -126,6 +126,15 @@ Swatch Theme::severity(Severity severity) const
     return pick(dark, {0xe8edf3, 0x64748b, 0x3b4757}, {0x2b3440, 0x94a3b8, 0xdbe3ec});
 }
 
+Swatch Theme::delta(Delta delta) const
+{
+    if (delta == Delta::Added)
+        return pick(dark, {0xe4f5b5, 0x557a00, 0x2c4000}, {0x36450d, 0xb4de3c, 0xecfac4});
+    if (delta == Delta::Removed)
+        return pick(dark, {0xf6d5c8, 0x96361a, 0x5a1d0b}, {0x54261a, 0xf0916f, 0xfbdfd4});
+    return pick(dark, {0xe3d9ff, 0x5b2fd0, 0x31177a}, {0x382a6b, 0xb39bff, 0xe9e1ff});
+}
+
 Swatch Theme::category(OperatorCategory category) const
 {
     switch (category) {
@@ -179,6 +188,18 @@ QString roleGlyph(Role role)
 {
     constexpr std::array<char16_t, 4> glyphs{u'▼', u'■', u'◆', u'○'};
     return QChar(glyphs.at(static_cast<std::size_t>(role)));
+}
+
+QString deltaGlyph(Delta delta)
+{
+    constexpr std::array<char16_t, 4> glyphs{u' ', u'+', u'−', u'≠'};
+    return QChar(glyphs.at(static_cast<std::size_t>(delta)));
+}
+
+const char* deltaName(Delta delta)
+{
+    constexpr std::array names{"", "added", "removed", "changed"};
+    return names.at(static_cast<std::size_t>(delta));
 }
 
 } // namespace scopelens

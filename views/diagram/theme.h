@@ -14,6 +14,9 @@ enum class OperatorCategory : std::uint8_t { Other, Layer, Activation, Normaliza
 
 OperatorCategory categoryOf(std::string_view opType);
 
+/// How a part of one model stands to another model.
+enum class Delta : std::uint8_t { None, Added, Removed, Changed };
+
 struct Swatch {
     QColor fill;
     QColor line;
@@ -36,6 +39,7 @@ struct Theme {
     Swatch dimmed(const Swatch& swatch) const;
     Swatch role(Role role) const;
     Swatch severity(Severity severity) const;
+    Swatch delta(Delta delta) const;
     Swatch category(OperatorCategory category) const;
     Swatch constant() const;
     Swatch note() const;
@@ -46,5 +50,8 @@ struct Theme {
 
 /// Tells the roles apart without colour.
 QString roleGlyph(Role role);
+QString deltaGlyph(Delta delta);
+/// As in legends and SVG.
+const char* deltaName(Delta delta);
 
 } // namespace scopelens

@@ -4,7 +4,7 @@
 #include "model/report/report.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
-#include "views/export/export_page.h"
+#include "views/export/export_sheet.h"
 #include "views/export/writers.h"
 
 #include <QBuffer>
@@ -48,23 +48,23 @@ double pngScale(QSizeF size)
     return std::min({4 * area <= sharpPixels ? 2.0 : 1.0, std::sqrt(mostPixels / area), longestSide / longerOf(size)});
 }
 
-QStringList writeAs(ExportFormat format, const ExportPage& page, QIODevice& file, const ExportOptions& options)
+QStringList writeAs(ExportFormat format, const ExportSheet& sheet, QIODevice& file, const ExportOptions& options)
 {
     const Progress& progress = options.progress;
     const QString advice = options.howToDrawLess.isEmpty() ? QString() : u' ' + options.howToDrawLess;
     const QString sized = QStringLiteral("The picture is %1 × %2 px")
-                              .arg(page.size().width(), 0, 'f', 0)
-                              .arg(page.size().height(), 0, 'f', 0);
+                              .arg(sheet.size().width(), 0, 'f', 0)
+                              .arg(sheet.size().height(), 0, 'f', 0);
     const auto scaledDown = [&](double scale) {
         return scale < 1
             ? QStringList{sized + ", and was scaled down to " + QString::number(scale * 100, 'g', 2) + "%." + advice}
             : QStringList();
     };
     if (format == ExportFormat::Png) {
-        const double scale = pngScale(page.size());
+        const double scale = pngScale(sheet.size());
         if (scale < leastReadableScale)
             throw WriteError(sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
-        const QImage image = renderImage(page, scale);
+        const QImage image = renderImage(sheet, scale);
         progress.checkpoint();
         // Through memory, or else libpng would print its own complaint about a full disk.
         QBuffer encoded;
@@ -74,20 +74,36 @@ QStringList writeAs(ExportFormat format, const ExportPage& page, QIODevice& file
         return scaledDown(scale);
     }
     if (format == ExportFormat::Pdf) {
-        const double scale = std::min(1.0, longestPdfSide / longerOf(page.size()));
-        writePdf(page, file, scale);
+        const double scale = std::min(1.0, longestPdfSide / longerOf(sheet.size()));
+        writePdf(sheet, file, scale);
         return scaledDown(scale);
     }
     if (format == ExportFormat::Dot) {
+        const ExportPage& page = sheet.pages().front();
         writeDot(page, file, progress);
         return page.crop()
             ? QStringList{"DOT has no positions, so the file holds the whole picture and not a part of it."}
             : QStringList();
     }
-    writeSvg(page, file, progress);
-    if (longerOf(page.size()) > longestSide)
+    writeSvg(sheet, file, progress);
+    if (longerOf(sheet.size()) > longestSide)
         return {sized + ", too large to read as a whole and for some viewers to open." + advice};
     return {};
+}
+
+template <class Scenes> QStringList writeSheet(const Scenes& scenes, const QString& path, const ExportOptions& options)
+{
+    QStringList remarks;
+    try {
+        replaceFile(path, [&](QIODevice& file) {
+            const ExportSheet sheet(scenes, options);
+            remarks = sheet.pages().front().omissions() + writeAs(formatOf(path), sheet, file, options);
+            options.progress.checkpoint();
+        });
+    } catch (const WriteError& error) {
+        throw refusal(path, error.what());
+    }
+    return remarks;
 }
 
 } // namespace
@@ -104,33 +120,37 @@ QStringList exportScene(const Scene& scene, const QString& path, const ExportOpt
     checkExportPath(scene.report->model(), path);
     if (options.crop && !QRectF(QPointF(), scene.diagram->size).intersects(*options.crop))
         throw refusal(path, "The part to draw lies outside the picture.");
-    QStringList remarks;
-    try {
-        replaceFile(path, [&](QIODevice& file) {
-            const ExportPage page(scene, options);
-            remarks = page.omissions() + writeAs(formatOf(path), page, file, options);
-            options.progress.checkpoint();
-        });
-    } catch (const WriteError& error) {
-        throw refusal(path, error.what());
-    }
-    return remarks;
+    return writeSheet(scene, path, options);
+}
+
+void checkComparisonPath(Both<const Model*> models, const QString& path)
+{
+    for (const Model* model : models)
+        checkExportPath(*model, path);
+    if (formatOf(path) == ExportFormat::Dot)
+        throw refusal(path, "A comparison is drawn as .svg, .png or .pdf.");
+}
+
+QStringList exportComparison(const Both<Scene>& scenes, const QString& path, const ExportOptions& options)
+{
+    checkComparisonPath({&scenes[Before].report->model(), &scenes[After].report->model()}, path);
+    return writeSheet(scenes, path, options);
 }
 
 QByteArray sceneAsSvg(const Scene& scene, const ExportOptions& options)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    writeSvg(ExportPage(scene, options), buffer, options.progress);
+    writeSvg(ExportSheet(scene, options), buffer, options.progress);
     return buffer.data();
 }
 
 QImage sceneAsImage(const Scene& scene, QSize largest, const ExportOptions& options)
 {
-    const ExportPage page(scene, options);
-    const QSizeF size = page.size();
+    const ExportSheet sheet(scene, options);
+    const QSizeF size = sheet.size();
     return renderImage(
-        page, std::min({pngScale(size), largest.width() / size.width(), largest.height() / size.height()}));
+        sheet, std::min({pngScale(size), largest.width() / size.width(), largest.height() / size.height()}));
 }
 
 } // namespace scopelens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/diff/sides.h"
 #include "model/support/progress.h"
 
 #include <QByteArray>
@@ -35,6 +36,9 @@ void checkExportPath(const Model& model, const QString& path);
 /// Replaces the file only once the new one is whole. Returns advice for the user, such as that the picture is too
 /// large to read. Throws ExportError or Cancelled.
 QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options = {});
+// The same for two scenes with their changes, side by side under a summary.
+void checkComparisonPath(Both<const Model*> models, const QString& path);
+QStringList exportComparison(const Both<Scene>& scenes, const QString& path, const ExportOptions& options = {});
 QByteArray sceneAsSvg(const Scene& scene, const ExportOptions& options = {});
 /// Scaled down to fit `largest`, for previews and the clipboard.
 QImage sceneAsImage(const Scene& scene, QSize largest, const ExportOptions& options = {});

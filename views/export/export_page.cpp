@@ -187,11 +187,17 @@ double ExportPage::list(AnnotationKind kind, double top, double width)
     return top;
 }
 
-void ExportPage::drawGround(Surface& surface) const
+void ExportPage::moveBy(QPointF offset)
 {
-    surface.setOrigin({});
-    surface.box({QPointF(), m_size}, 0, {m_renderer.theme().background()});
-    MagnifiedSurface large(surface, {margin, margin}, m_scale);
+    for (QPointF* corner : {&m_corner, &m_legendCorner, &m_diagramCorner})
+        *corner += offset;
+    for (Block& block : m_blocks)
+        block.rect.translate(offset);
+}
+
+void ExportPage::drawTitle(Surface& surface) const
+{
+    MagnifiedSurface large(surface, m_corner + QPointF(margin, margin), m_scale);
     QPointF anchor(0, titleLineHeight / 2 - 2);
     for (const QString& line : m_titleLines) {
         large.text(anchor, line, Face::Heading, m_renderer.theme().text(), Align::Start);

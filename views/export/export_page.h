@@ -21,6 +21,9 @@ public:
 
     ExportPage(const Scene& scene, const ExportOptions& options);
 
+    /// For a page that is not alone on its sheet.
+    void moveBy(QPointF offset);
+
     const SceneRenderer& renderer() const { return m_renderer; }
     QSizeF size() const { return m_size; }
     QPointF diagramCorner() const { return m_diagramCorner; }
@@ -32,7 +35,7 @@ public:
     const QStringList& omissions() const { return m_omissions; }
 
     // These set the surface's origin themselves.
-    void drawGround(Surface& surface) const;
+    void drawTitle(Surface& surface) const;
     void drawLegend(Surface& surface) const;
     void drawBlock(Surface& surface, const Block& block) const;
 
@@ -53,6 +56,7 @@ private:
     QString m_title;
     QStringList m_titleLines;
     std::optional<Legend> m_legend;
+    QPointF m_corner;
     QPointF m_legendCorner;
     QPointF m_diagramCorner;
     QSizeF m_size;

@@ -2,7 +2,7 @@
 
 #include "views/diagram/paint/painter_surface.h"
 #include "views/diagram/paint/scene_painter.h"
-#include "views/export/export_page.h"
+#include "views/export/export_sheet.h"
 
 #include <QPainter>
 #include <QPdfWriter>
@@ -10,14 +10,9 @@
 namespace scopelens {
 namespace {
 
-/// `detail` is the scale that decides what is too small to draw.
-void paintPage(const ExportPage& page, QPaintDevice& device, double scale, double detail)
+void paintPage(const ExportPage& page, QPainter& painter, const QRectF& whole, double detail)
 {
-    QPainter painter(&device);
-    painter.scale(scale, scale);
-    const QRectF whole(QPointF(), page.size());
     PainterSurface surface(painter, page.renderer().metrics(), whole, detail);
-    page.drawGround(surface);
     surface.setOrigin(page.diagramCorner());
     const QRectF region = page.crop().value_or(whole.translated(-page.diagramCorner()));
     if (page.crop())
@@ -30,28 +25,44 @@ void paintPage(const ExportPage& page, QPaintDevice& device, double scale, doubl
         page.drawBlock(surface, block);
 }
 
+/// `detail` is the scale that decides what is too small to draw.
+void paintSheet(const ExportSheet& sheet, QPaintDevice& device, double scale, double detail)
+{
+    QPainter painter(&device);
+    painter.scale(scale, scale);
+    const QRectF whole(QPointF(), sheet.size());
+    {
+        PainterSurface surface(painter, sheet.pages().front().renderer().metrics(), whole, detail);
+        sheet.drawGround(surface);
+        for (const ExportSheet::Line& line : sheet.lines())
+            sheet.drawLine(surface, line);
+    }
+    for (const ExportPage& page : sheet.pages())
+        paintPage(page, painter, whole, detail);
+}
+
 } // namespace
 
-void writePdf(const ExportPage& page, QIODevice& device, double scale)
+void writePdf(const ExportSheet& sheet, QIODevice& device, double scale)
 {
     constexpr int pointsPerInch = 72;
     QPdfWriter writer(&device);
     writer.setCreator(QStringLiteral("Scopelens"));
-    writer.setTitle(page.title());
+    writer.setTitle(sheet.title());
     writer.setResolution(pointsPerInch);
-    const QSizeF size = (page.size() * scale).expandedTo({3, 3});
+    const QSizeF size = (sheet.size() * scale).expandedTo({3, 3});
     writer.setPageSize(QPageSize(
         QSizeF(std::ceil(size.width()), std::ceil(size.height())), QPageSize::Point, {}, QPageSize::ExactMatch));
     writer.setPageMargins({});
-    paintPage(page, writer, scale, 1);
+    paintSheet(sheet, writer, scale, 1);
 }
 
-QImage renderImage(const ExportPage& page, double scale)
+QImage renderImage(const ExportSheet& sheet, double scale)
 {
-    QImage image((page.size() * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
+    QImage image((sheet.size() * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     if (!image.isNull()) {
-        image.fill(page.renderer().theme().background());
-        paintPage(page, image, scale, scale);
+        image.fill(sheet.theme().background());
+        paintSheet(sheet, image, scale, scale);
     }
     return image;
 }

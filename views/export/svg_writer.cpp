@@ -3,8 +3,9 @@
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/changes/change_marks.h"
 #include "views/diagram/paint/item_text.h"
-#include "views/export/export_page.h"
+#include "views/export/export_sheet.h"
 #include "views/export/svg_surface.h"
 
 #include <unordered_set>
@@ -16,14 +17,13 @@ using Kind = Item::Kind;
 
 class SvgWriter {
 public:
-    SvgWriter(const ExportPage& page, QIODevice& device)
+    SvgWriter(const ExportPage& page, SvgSurface& svg)
         : m_page(page), m_renderer(page.renderer()), m_diagram(m_renderer.diagram()),
-          m_report(*m_renderer.scene().report), m_model(m_report.model()), m_svg(device, page.size(), page.title())
+          m_report(*m_renderer.scene().report), m_model(m_report.model()), m_svg(svg)
     {}
 
     void write(const Progress& progress)
     {
-        m_page.drawGround(m_svg);
         for (const Cluster& cluster : m_diagram.clusters)
             m_ids.add(plainText(clusterPath(*m_diagram.resolved, cluster.key)));
         for (const ClusterId cluster : m_diagram.clusters.ids()) {
@@ -49,7 +49,6 @@ public:
         }
         for (const ExportPage::Block& block : m_page.blocks())
             writeBlock(block);
-        m_svg.finish();
     }
 
 private:
@@ -114,6 +113,8 @@ private:
         }
         if (!m_renderer.canRun(layout))
             m_svg.attribute("data-reachable", QStringLiteral("false"));
+        if (const ChangeOverlay* changes = m_renderer.scene().changes.get())
+            writeCounts(*changes, layout);
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
         m_svg.enterGroup(tooltipOf(m_report, layout));
         m_renderer.drawCluster(m_svg, cluster);
@@ -139,6 +140,22 @@ private:
         for (const ClusterId group : m_groupsIn[id])
             writeCluster(group);
         m_svg.closeGroup();
+    }
+
+    void writeDelta(Delta delta)
+    {
+        if (delta != Delta::None)
+            m_svg.attribute("data-change", QString::fromLatin1(deltaName(delta)));
+    }
+
+    void writeCounts(const ChangeOverlay& changes, const ClusterLayout& layout)
+    {
+        writeDelta(changes.deltaOf(layout.element()));
+        const DeltaCounts counts = countsOfCluster(changes, layout);
+        for (const Delta delta : allDeltas) {
+            if (counts[delta] > 0)
+                m_svg.attribute(std::string("data-") + deltaName(delta), static_cast<int>(counts[delta]));
+        }
     }
 
     const Read* capturedRead(const Element& element) const
@@ -225,6 +242,7 @@ private:
             openNode("node", *node);
         else if (!isPlaceholder)
             m_svg.openGroup(classOf(item));
+        writeDelta(m_renderer.deltaOf(layout, index));
         m_svg.enterGroup(tooltipOf(m_report, layout, item, calls()));
         m_renderer.drawItem(m_svg, layout, index);
         const auto isOfTitle = [&](ItemIndex part) {
@@ -299,7 +317,7 @@ private:
     const Diagram& m_diagram;
     const Report& m_report;
     const Model& m_model;
-    SvgSurface m_svg;
+    SvgSurface& m_svg;
     Table<ClusterId, QString> m_ids;
     Table<ClusterId, std::vector<ClusterId>> m_groupsIn{m_diagram.clusters.size()};
     ClusterId m_cluster;
@@ -308,9 +326,29 @@ private:
 
 } // namespace
 
-void writeSvg(const ExportPage& page, QIODevice& device, const Progress& progress)
+void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progress)
 {
-    SvgWriter(page, device).write(progress);
+    SvgSurface svg(device, sheet.size(), sheet.title());
+    sheet.drawGround(svg);
+    for (const ExportSheet::Line& line : sheet.lines()) {
+        svg.openGroup(line.kind ? "change" : "remark");
+        if (line.kind)
+            svg.attribute("data-kind", QString::fromLatin1(changeKindName(*line.kind)));
+        svg.enterGroup(line.text);
+        sheet.drawLine(svg, line);
+        svg.closeGroup();
+    }
+    for (const ExportPage& page : sheet.pages()) {
+        const ChangeOverlay* changes = page.renderer().scene().changes.get();
+        if (changes) {
+            svg.openGroup(changes->side() == Before ? "before" : "after");
+            svg.enterGroup();
+        }
+        SvgWriter(page, svg).write(progress);
+        if (changes)
+            svg.closeGroup();
+    }
+    svg.finish();
 }
 
 } // namespace scopelens

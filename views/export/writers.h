@@ -10,12 +10,13 @@ class QIODevice;
 namespace scopelens {
 
 class ExportPage;
+class ExportSheet;
 
-void writeSvg(const ExportPage& page, QIODevice& device, const Progress& progress);
+void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progress);
 /// The same clusters, boxes and lines, for Graphviz or a script to lay out anew.
 void writeDot(const ExportPage& page, QIODevice& device, const Progress& progress);
-void writePdf(const ExportPage& page, QIODevice& device, double scale);
+void writePdf(const ExportSheet& sheet, QIODevice& device, double scale);
 /// Null where there is no memory for it.
-QImage renderImage(const ExportPage& page, double scale);
+QImage renderImage(const ExportSheet& sheet, double scale);
 
 } // namespace scopelens

@@ -5,10 +5,10 @@
 
 #include <QFileInfo>
 
+#include <future>
+
 #ifdef __GLIBC__
 #include <malloc.h>
-
-#include <future>
 #endif
 
 namespace scopelens {
@@ -27,6 +27,13 @@ std::shared_ptr<const ResolvedModel> resolve(std::shared_ptr<const Model> model)
 }
 
 } // namespace
+
+std::shared_ptr<const Report> readQuickReport(const QString& path, const QString& member, bool guessRoles, const Progress& progress)
+{
+    [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
+    const auto resolved = resolve(readModel(path, {member, progress}));
+    return freedInBackground(makeReport(resolved, {.infer = false, .check = false, .guessRoles = guessRoles, .progress = {progress.stop}}));
+}
 
 ModelFile::ModelFile(const QString& path, const PreferenceStore& preferences)
     : m_path(path), m_preferences(preferences), m_watcher(path)
@@ -54,10 +61,7 @@ void ModelFile::read(const QString& member)
     m_watcher.acknowledge();
     m_reading.start(
         [path = m_path, member, guess = m_preferences.current().guessRoles](const Progress& progress) {
-            [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
-            const auto resolved = resolve(readModel(path, {member, progress}));
-            return freedInBackground(makeReport(
-                resolved, {.infer = false, .check = false, .guessRoles = guess, .progress = {progress.stop}}));
+            return readQuickReport(path, member, guess, progress);
         },
         [this](const std::shared_ptr<const Report>& report) { emit loaded(report); });
 }

@@ -7,6 +7,9 @@
 
 namespace scopelens {
 
+/// A report without inference and checks, so that the picture does not wait for them. Throws ReadError and Cancelled.
+std::shared_ptr<const Report> readQuickReport(const QString& path, const QString& member, bool guessRoles, const Progress& progress);
+
 /// Reads one file in the background, and again when it changes. It keeps nothing of what it reads.
 class ModelFile : public QObject {
     Q_OBJECT
@@ -24,7 +27,7 @@ public:
     void readAgain() { read(m_member); }
 
 signals:
-    /// The report is a quick one, so that the picture does not wait for inference and checks.
+    /// With a quick report.
     void loaded(const std::shared_ptr<const scopelens::Report>& report);
     void failed(const QString& message);
     void memberNeeded(const QStringList& members);

@@ -6,6 +6,8 @@
 #include "views/diagram/framing.h"
 #include "views/diagram/instances.h"
 #include "views/diagram/overview.h"
+#include "views/widgets/inspector/tensor_view.h"
+#include "views/widgets/requests.h"
 
 namespace scopelens {
 namespace {
@@ -44,6 +46,34 @@ void PictureController::adopt(PreparedPicture picture)
     m_builder = std::move(picture.builder);
     m_diagram = std::move(picture.diagram);
     show(m_journey.here, refocus());
+}
+
+void PictureController::serve(const Requests& requests)
+{
+    connect(&requests, &Requests::select, this, [this](const ElementInstance& target) { select(target); });
+    connect(&requests, &Requests::selectReader, this, [this](const ElementInstance& read) { select(read, RevealPolicy::Reader); });
+    connect(&requests, &Requests::highlight, this, &PictureController::highlight);
+    connect(&requests, &Requests::toggle, this, &PictureController::toggleAndShow);
+    connect(&requests, &Requests::viewAlone, this, [this](const ClusterKey& cluster) { viewAlone(cluster); });
+    connect(&requests, &Requests::viewTensor, this, &PictureController::viewTensor);
+}
+
+void PictureController::viewTensor(TensorId tensor, const QString& name)
+{
+    const auto& owner = m_document.report()->resolved;
+    auto* values = new TensorView({owner, &owner->model}, tensor, name, &m_canvas);
+    values->setAttribute(Qt::WA_DeleteOnClose);
+    values->show();
+}
+
+void PictureController::setChanges(std::shared_ptr<const ChangeOverlay> changes, std::shared_ptr<DiagramBuilder> builder)
+{
+    m_changes = std::move(changes);
+    if (builder) {
+        m_builder = std::move(builder);
+        layOut({});
+    }
+    publish();
 }
 
 void PictureController::cancel()
@@ -385,11 +415,16 @@ void PictureController::show(NavigationState there, CameraMove move)
         present(m_diagram, move);
         return;
     }
+    layOut(std::move(move));
+    publish();
+}
+
+void PictureController::layOut(CameraMove move)
+{
     m_layout.start(
-        [builder = m_builder, wanted = view(), options](
+        [builder = m_builder, wanted = view(), options = preferences().drawing](
             const Progress& progress) { return freedInBackground(builder->build(wanted, options, progress)); },
         [this, move = std::move(move)](const std::shared_ptr<const Diagram>& diagram) { present(diagram, move); });
-    publish();
 }
 
 void PictureController::present(const std::shared_ptr<const Diagram>& diagram, const CameraMove& move)
@@ -410,7 +445,9 @@ SceneRequest PictureController::request() const
         .traces = std::vector(trace().elements.empty() ? 0 : 1, trace()),
         .notes = m_document.notes().placed(),
         .dark = m_preferences.dark(),
-        .allCaptureLines = preferences().allCaptureLines};
+        .allCaptureLines = preferences().allCaptureLines,
+        .dims = !m_changes,
+        .changes = m_changes};
 }
 
 void PictureController::publish()

@@ -5,6 +5,8 @@
 
 namespace scopelens {
 
+class Requests;
+
 /// What a selection may do to the picture.
 enum class RevealPolicy : std::uint8_t {
     Never,      ///< It stays as it is.
@@ -40,6 +42,12 @@ public:
     void cancel();
     /// For the document's new model.
     void adopt(PreparedPicture picture);
+    /// Carries out what panels ask of the picture.
+    void serve(const Requests& requests);
+    /// Lays a comparison over the picture. With a builder, which splits other stacks, it is laid out anew.
+    void setChanges(std::shared_ptr<const ChangeOverlay> changes, std::shared_ptr<DiagramBuilder> builder = {});
+    /// Goes where another picture has led, and leaves the camera to the caller.
+    void follow(NavigationState there) { moveTo(std::move(there), {}); }
 
     void select(const ElementInstance& target, RevealPolicy policy = RevealPolicy::Definition);
     void highlight(const Trace& trace, const ElementInstance& focus);
@@ -74,6 +82,7 @@ public:
     void refold();
     /// Without a cluster, shows the whole model again. Either way it leaves an excerpt.
     void viewAlone(const std::optional<ClusterKey>& cluster);
+    void viewTensor(TensorId tensor, const QString& name);
     void back();
     void forward();
 
@@ -96,6 +105,7 @@ private:
     void moveTo(NavigationState there, CameraMove move);
     void restore(const NavigationState& there);
     void show(NavigationState there, CameraMove move);
+    void layOut(CameraMove move);
     CameraMove refocus();
     void present(const std::shared_ptr<const Diagram>& diagram, const CameraMove& move);
     void publish();
@@ -107,6 +117,7 @@ private:
     std::uint64_t m_revision = 0;
     std::shared_ptr<DiagramBuilder> m_builder;
     std::shared_ptr<const Diagram> m_diagram; ///< Never null. The journey and the preferences may be ahead of it.
+    std::shared_ptr<const ChangeOverlay> m_changes;
     Job m_layout;
     Job m_reaching;
 };

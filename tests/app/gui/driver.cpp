@@ -100,8 +100,19 @@ bool Driver::eventually(const std::function<bool()>& condition)
     return met;
 }
 
+CompareWindow& Driver::enterComparison(Side side)
+{
+    settle();
+    m_comparison = m_window->findChild<CompareWindow*>();
+    require(m_comparison != nullptr, "No comparison is open");
+    m_side = side;
+    return *m_comparison;
+}
+
 PictureController& Driver::picture() const
 {
+    if (m_comparison && m_comparison->picture(m_side))
+        return *m_comparison->picture(m_side);
     require(m_window->currentView() != nullptr, "No model is open. " + messages());
     return m_window->currentView()->picture();
 }
@@ -158,7 +169,7 @@ QString Driver::rows(const QString& name) const
 QString Driver::messages() const
 {
     QStringList texts;
-    for (const QLabel* text : m_window->findChild<Messages*>()->findChildren<QLabel*>()) {
+    for (const QLabel* text : front()->findChild<Messages*>()->findChildren<QLabel*>()) {
         if (text->isVisible())
             texts.append(text->text());
     }
@@ -237,7 +248,7 @@ void Driver::clickIndex(const QString& view, const QModelIndex& index)
 
 void Driver::clickButton(const QString& text)
 {
-    const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window.get();
+    const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : front();
     for (QAbstractButton* button : top->findChildren<QAbstractButton*>()) {
         if (button->isVisible() && button->isEnabled()
             && (button->text().remove(u'&') == text || button->accessibleName() == text)) {
@@ -282,7 +293,7 @@ void Driver::choose(const QString& comboBox, const QString& item)
 QWidget* Driver::focused() const
 {
     // Without a window manager, nothing gives the focus back after a dialog.
-    QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window.get();
+    QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : front();
     top->activateWindow();
     require(QTest::qWaitForWindowActive(top), "The window does not get the focus");
     return top->focusWidget() ? top->focusWidget() : top;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "app/gui/compare/compare_window.h"
 #include "app/gui/main_window.h"
 #include "app/gui/model_tab.h"
 
+#include <QPointer>
 #include <QTemporaryDir>
 
 #include <stdexcept>
@@ -33,6 +35,9 @@ public:
     /// A path in a folder of this driver's own.
     QString path(const QString& name) const { return m_folder.filePath(name); }
 
+    /// From now on, gestures go to the comparison that is open, and to its picture of this side.
+    CompareWindow& enterComparison(Side side);
+
     MainWindow& window() const { return *m_window; }
     ModelTab& tab() const { return *m_window->currentTab(); }
     PictureController& picture() const;
@@ -47,7 +52,7 @@ public:
     /// The visible widget with this accessible name.
     template <class Widget> Widget& find(const QString& name) const
     {
-        for (Widget* widget : m_window->findChildren<Widget*>()) {
+        for (Widget* widget : front()->findChildren<Widget*>()) {
             if (widget->accessibleName() == name && widget->isVisible())
                 return *widget;
         }
@@ -82,9 +87,12 @@ private:
     void start();
     QPoint panTo(const std::function<std::optional<QRectF>()>& rect);
     QWidget* focused() const;
+    QWidget* front() const { return m_comparison ? static_cast<QWidget*>(m_comparison) : m_window.get(); }
 
     QTemporaryDir m_folder;
     std::unique_ptr<MainWindow> m_window;
+    QPointer<CompareWindow> m_comparison;
+    Side m_side = After;
 };
 
 } // namespace scopelens::test

@@ -2,6 +2,7 @@
 
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/changes/change_overlay.h"
 #include "views/diagram/instances.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/diagram/paint/scene_renderer.h"
@@ -137,6 +138,11 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         }
     }
     Legend::Entries entries;
+    for (const Delta delta : allDeltas) {
+        const Swatch swatch = Theme{scene.dark}.delta(delta);
+        if (scene.changes && scene.changes->has(delta))
+            entries.push_back({Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
+    }
     for (const Symbol symbol : symbols)
         entries.push_back(entryOf(symbol, {scene.dark}));
     if (scene.diagram->options.showTypes) {

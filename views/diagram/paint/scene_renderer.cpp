@@ -3,6 +3,7 @@
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/changes/change_marks.h"
 #include "views/diagram/instances.h"
 #include "views/diagram/measures.h"
 #include "views/diagram/paint/item_text.h"
@@ -143,14 +144,26 @@ Swatch SceneRenderer::toned(const Swatch& swatch, Tone tone) const
     return tone.dimmed ? m_theme.dimmed(swatch) : swatch;
 }
 
+Delta SceneRenderer::deltaOf(const ClusterLayout& layout, ItemIndex index) const
+{
+    return m_scene.changes ? deltaOfItem(*m_scene.changes, layout, index) : Delta::None;
+}
+
 void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
 {
     const ClusterLayout& layout = *cluster.layout;
-    const bool isGroup = layout.kind == ClusterKind::Group;
-    if (isGroup && !layout.open) {
+    if (layout.kind == ClusterKind::Group && !layout.open)
         drawClosedGroup(surface, layout);
-        return;
-    }
+    else
+        drawScope(surface, cluster);
+    if (m_scene.changes)
+        drawClusterChanges(surface, *m_scene.changes, layout, m_theme, m_metrics);
+}
+
+void SceneRenderer::drawScope(Surface& surface, const Cluster& cluster) const
+{
+    const ClusterLayout& layout = *cluster.layout;
+    const bool isGroup = layout.kind == ClusterKind::Group;
     Swatch swatch = m_theme.cluster(cluster.shade);
     if (!canRun(layout))
         swatch = {m_theme.role(Role::Unused).fill, swatch.line, m_theme.mutedText()};
@@ -215,7 +228,8 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
     const bool isTitle = item.kind == Kind::FrameTitle || item.kind == Kind::Condition;
     const Tone tone{highlighted,
         !highlighted && ((dimsTheRest() && !isTitle) || !canRun(layout)) && !item.isButton()
-            && !isSelected(layout, &item)};
+            && !isSelected(layout, &item),
+        deltaOf(layout, index)};
     const QColor muted = textColour(m_theme.mutedText(), tone);
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
@@ -302,6 +316,8 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         break;
     }
     }
+    if (tone.delta != Delta::None)
+        drawItemChange(surface, item, tone.delta, m_theme);
 }
 
 void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone) const
@@ -320,7 +336,7 @@ void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone)
 void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
 {
     const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
-    const Swatch swatch = toned(swatchOf(m_theme, m_scene.report->model(), item), tone);
+    const Swatch swatch = tone.delta != Delta::None ? m_theme.delta(tone.delta) : toned(swatchOf(m_theme, m_scene.report->model(), item), tone);
     surface.box(item.rect, nodeRadius,
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);

@@ -27,6 +27,7 @@ public:
 
     /// False in a branch that no run takes.
     bool canRun(const ClusterLayout& layout) const { return !m_unreachable.contains(&layout); }
+    Delta deltaOf(const ClusterLayout& layout, ItemIndex index) const;
     /// Empty where nothing but float32 is known, or a pill says it already.
     QString typeLabel(const ClusterLayout& layout, const Item& item) const;
 
@@ -43,6 +44,7 @@ private:
     struct Tone {
         bool highlighted = false;
         bool dimmed = false;
+        Delta delta = Delta::None;
     };
 
     /// In an excerpt, the little that surrounds a trace is there to be read.
@@ -54,6 +56,7 @@ private:
     QColor faded(const QColor& colour) const;
     QColor textColour(const QColor& colour, Tone tone) const;
     Swatch toned(const Swatch& swatch, Tone tone) const;
+    void drawScope(Surface& surface, const Cluster& cluster) const;
     void drawClosedGroup(Surface& surface, const ClusterLayout& layout) const;
     void drawNode(Surface& surface, const Item& item, Tone tone) const;
     void drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const;

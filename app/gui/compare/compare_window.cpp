@@ -1,0 +1,298 @@
+#include "app/gui/compare/compare_window.h"
+
+#include "app/gui/activity_bar.h"
+#include "app/gui/compare/compare_pane.h"
+#include "app/gui/compare/picture_link.h"
+#include "app/gui/export_dialog.h"
+#include "app/gui/member_dialog.h"
+#include "app/gui/tool_bar.h"
+#include "model/onnx/reader.h"
+#include "model/support/plain_text.h"
+#include "views/diagram/instances.h"
+#include "views/widgets/panels/changes_panel.h"
+#include "views/widgets/widget_style.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QLabel>
+
+namespace scopelens {
+namespace {
+
+const QString compareHint = QStringLiteral("Click a change to see it on both sides. What you select, open or move in one picture follows in the other.");
+
+} // namespace
+
+CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& preferences, QWidget* parent)
+    : QMainWindow(parent), m_models(std::move(models)), m_preferences(preferences), m_toolBar(new ToolBar(this)),
+      m_summary(plainLabel()), m_caption(plainLabel()), m_activity(new ActivityBar), m_changes(new ChangesPanel), m_splitter(new QSplitter)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    addToolBar(m_toolBar);
+    addActions();
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeHeader());
+    layout->addWidget(m_splitter, 1);
+    m_splitter->addWidget(m_changes);
+    setCentralWidget(centre);
+    m_messages = new Messages(centre);
+    resizeWithinScreen(*this, {1680, 1000});
+
+    connect(m_changes, &ChangesPanel::chosen, this, &CompareWindow::showChange);
+    connect(m_changes, &ChangesPanel::findingChosen, this, &CompareWindow::showFinding);
+    connect(m_changes, &ChangesPanel::filtered, this, &CompareWindow::follow);
+    connect(&m_comparing, &Job::runningChanged, this, &CompareWindow::follow);
+    connect(&m_comparing, &Job::progressed, m_activity, &ActivityBar::setProgress);
+    connect(&m_comparing, &Job::failed, this, &CompareWindow::fail);
+    connect(&m_exporting, &Job::failed, this, [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
+    connect(m_activity, &ActivityBar::cancelRequested, this, [this] {
+        m_comparing.cancel();
+        if (!comparison())
+            close();
+    });
+    connect(&preferences, &PreferenceStore::changed, this, &CompareWindow::follow);
+    start();
+}
+
+CompareWindow::~CompareWindow()
+{
+    m_comparing.disconnect(this);
+    removePanes();
+}
+
+QWidget* CompareWindow::makeHeader()
+{
+    auto* header = new QFrame;
+    header->setObjectName("traceBar");
+    m_summary->setAccessibleName("Summary");
+    m_summary->setProperty("heading", true);
+    m_caption->setAccessibleName("Current change");
+    // Room for two lines, so that the pictures stay where they are.
+    m_caption->setFixedHeight(2 * fontMetrics().lineSpacing());
+    m_caption->setAlignment(Qt::AlignTop);
+    m_caption->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* layout = new QGridLayout(header);
+    layout->setContentsMargins(8, 6, 8, 2);
+    layout->setVerticalSpacing(2);
+    layout->addWidget(m_summary, 0, 0);
+    layout->addWidget(m_caption, 1, 0);
+    layout->addWidget(m_activity, 0, 1, 2, 1);
+    layout->setColumnStretch(0, 1);
+    return header;
+}
+
+void CompareWindow::addActions()
+{
+    const auto add = [this](const char* text, const char* keys, const char* icon, const char* label, const std::function<void()>& run) {
+        auto* action = new QAction(text, this);
+        action->setShortcuts(QKeySequence::listFromString(keys));
+        connect(action, &QAction::triggered, this, run);
+        addAction(action);
+        if (icon)
+            m_toolBar->add(action, icon, label);
+        return action;
+    };
+    const auto onBoth = [this](auto act) {
+        return [this, act] {
+            m_link->release();
+            for (const Side side : bothSides)
+                act(*picture(side));
+        };
+    };
+    constexpr double step = 1.25;
+    m_stepActions = {add("Previous Change", "Shift+F8", "previous-read", "Previous", [this] { m_changes->step(-1); }),
+        add("Next Change", "F8", "next-read", "Next", [this] { m_changes->step(1); })};
+    m_toolBar->addSeparator();
+    m_pictureActions = {add("Zoom Out", "Ctrl+-", "zoom-out", "", [this] { m_link->lead().canvas().zoomBy(1 / step); }),
+        add("Zoom In", "Ctrl+=; Ctrl++", "zoom-in", "", [this] { m_link->lead().canvas().zoomBy(step); }),
+        add("Fit", "Ctrl+0", "fit", "", onBoth([](PictureController& each) { each.canvas().fit(); })),
+        add("Overview", "Ctrl+Home", "overview", "", onBoth([](PictureController& each) { each.showOverview(); })),
+        add("Close All", "Ctrl+[", "close-all", "", onBoth([](PictureController& each) { each.setAllOpen(false); })),
+        add("Open All", "Ctrl+]", "open-all", "", onBoth([](PictureController& each) { each.setAllOpen(true); })),
+        add("Back", "Alt+Left", nullptr, "", [this] { m_link->lead().back(); }),
+        add("Forward", "Alt+Right", nullptr, "", [this] { m_link->lead().forward(); }),
+        add("Clear Selection", "Esc", nullptr, "", [this, clear = onBoth([](PictureController& each) { each.clear(); })] {
+            clear();
+            m_caption->setText(compareHint);
+        })};
+    m_toolBar->addSeparator();
+    if (!m_models[Before].earlier)
+        m_pictureActions += add("Swap Before and After", "Ctrl+Shift+X", "swap", "Swap", [this] {
+            std::swap(m_models[Before], m_models[After]);
+            start();
+        });
+    m_pictureActions += add("Export…", "Ctrl+E", "export", "Export", [this] { exportPicture(); });
+    add("Filter Changes", "Ctrl+F", nullptr, "", [this] { m_changes->focusFilter(); });
+    add("Close", "Ctrl+W", nullptr, "", [this] { close(); });
+    m_toolBar->fit(INT_MAX);
+}
+
+PictureController* CompareWindow::picture(Side side) const
+{
+    return m_panes[side] ? &m_panes[side]->picture() : nullptr;
+}
+
+void CompareWindow::removePanes()
+{
+    m_link.reset();
+    for (ComparePane*& pane : m_panes)
+        delete std::exchange(pane, nullptr);
+}
+
+void CompareWindow::start()
+{
+    removePanes();
+    m_prepared = {};
+    m_changes->setNewFindings({}, nullptr);
+    m_changes->setChanges(nullptr, {});
+    m_caption->clear();
+    setWindowTitle((m_models[Before].title + " → " + m_models[After].title).replace("[*]", "[*][*]") + " – Scopelens");
+    m_comparing.start([models = m_models, preferences = m_preferences.current()](const Progress& progress) {
+        return compareStructure(models, preferences.drawing, preferences.guessRoles, progress);
+    }, [this](PreparedComparison prepared) { showStructure(std::move(prepared)); });
+    follow();
+}
+
+void CompareWindow::fail(const QString& text, const std::exception_ptr& error)
+{
+    try {
+        std::rethrow_exception(error);
+    } catch (const SeveralModelsError& several) {
+        ComparedModel& model = m_models[m_models[After].report ? Before : After];
+        const QInputDialog* dialog = askForMember(this, model.path, several.members);
+        connect(dialog, &QDialog::rejected, this, &QWidget::close);
+        connect(dialog, &QInputDialog::textValueSelected, this, [this, &model](const QString& member) {
+            model.member = member;
+            start();
+        });
+    } catch (const std::exception&) {
+        m_messages->say({text, Severity::Error, "comparison"});
+    }
+}
+
+void CompareWindow::showStructure(PreparedComparison prepared)
+{
+    m_prepared = std::move(prepared);
+    for (const Side side : bothSides) {
+        m_models[side].report = m_prepared.reports[side];
+        m_panes[side] = new ComparePane(side, m_models[side], m_prepared, m_preferences);
+        m_splitter->addWidget(m_panes[side]);
+        m_splitter->setStretchFactor(m_splitter->count() - 1, 1);
+        connect(&picture(side)->document(), &Document::changed, this, &CompareWindow::listNewFindings);
+        connect(&picture(side)->document(), &Document::message, m_messages, &Messages::say);
+    }
+    const int list = m_changes->sizeHint().width();
+    m_splitter->setSizes({list, (width() - list) / 2, (width() - list) / 2});
+    m_link = std::make_unique<PictureLink>(comparison()->pairing, Both<PictureController*>{picture(Before), picture(After)}, Both<QWidget*>{m_panes[Before], m_panes[After]});
+    connect(m_link.get(), &PictureLink::selected, this, &CompareWindow::sayChangesAt);
+    m_caption->setText(compareHint);
+    m_changes->setChanges(m_prepared.comparison, m_prepared.lines);
+    m_changes->setFocus();
+    m_comparing.start([structure = m_prepared, options = m_preferences.current().drawing](const Progress& progress) { return compareWeights(structure, options, progress); },
+        [this](PreparedComparison whole) { showWeights(std::move(whole)); });
+}
+
+void CompareWindow::showWeights(PreparedComparison prepared)
+{
+    const bool untouched = !picture(Before)->history().canGoBack() && !picture(After)->history().canGoBack();
+    for (const Side side : bothSides) {
+        const PreparedPicture& drawn = prepared.pictures[side];
+        const bool isNew = drawn.builder != m_prepared.pictures[side].builder;
+        if (isNew && untouched)
+            picture(side)->adopt(drawn);
+        picture(side)->setChanges(prepared.overlays[side], isNew && !untouched ? drawn.builder : nullptr);
+    }
+    m_prepared = std::move(prepared);
+    m_changes->setChanges(m_prepared.comparison, m_prepared.lines);
+}
+
+void CompareWindow::listNewFindings()
+{
+    if (!picture(Before)->document().checked() || !picture(After)->document().checked())
+        return;
+    const auto reports = forBoth([&](Side side) { return picture(side)->document().report(); });
+    m_changes->setNewFindings(newFindings(*comparison()->pairing, {reports[Before]->findings, reports[After]->findings}), reports[After]);
+}
+
+void CompareWindow::showChange(const Change& change, const QString& position)
+{
+    m_link->release();
+    m_caption->setText(position + ": " + withQuotationMarks(change.text));
+    for (const Side side : bothSides) {
+        const ElementSet elements = m_prepared.overlays[side]->elementsOf(change);
+        // Where this side lacks the thing, the place is shown and nothing is selected.
+        picture(side)->highlight({elements}, change.places[side] ? ElementInstance{elements.front()} : ElementInstance());
+    }
+}
+
+void CompareWindow::showFinding(const Finding& finding)
+{
+    m_link->release();
+    m_link->lead().highlight(traceOf(picture(After)->resolved(), finding), {finding.place.element});
+    m_caption->setText(withQuotationMarks(finding.message));
+}
+
+void CompareWindow::sayChangesAt(Side side, const ElementInstance& instance)
+{
+    constexpr qsizetype mostSaid = 3;
+    const ResolvedModel& resolved = picture(side)->resolved();
+    const ValueId value = valueOf(resolved, instance.element);
+    const auto concerns = [&](const Element& element) {
+        return element == instance.element || (value && (element == Element(value) || (resolved.model[value].tensor && element == Element(resolved.model[value].node))))
+            || (std::holds_alternative<ReadId>(element) && Element(nodeOf(resolved, element)) == instance.element);
+    };
+    QStringList texts;
+    for (const Change& change : comparison()->changes) {
+        if (texts.size() < mostSaid && std::ranges::any_of(change.elements[side], concerns))
+            texts.append(withQuotationMarks(change.text));
+    }
+    if (std::holds_alternative<GroupId>(instance.element) || std::holds_alternative<ScopeId>(instance.element)) {
+        const DeltaCounts counts = m_prepared.overlays[side]->countsIn(instance.element);
+        for (const Delta delta : allDeltas) {
+            if (counts[delta] > 0)
+                texts.append(grouped(counts[delta]) + u' ' + deltaName(delta) + " inside");
+        }
+    }
+    if (const Delta delta = m_prepared.overlays[side]->deltaOf(instance.element); texts.isEmpty() && delta != Delta::None)
+        texts.append(delta == Delta::Changed ? QStringLiteral("Something in it has changed.") : QStringLiteral("It was %1 with its scope.").arg(deltaName(delta)));
+    m_caption->setText(instance.element == Element() ? compareHint : texts.isEmpty() ? "No change here." : texts.join("  ·  "));
+}
+
+void CompareWindow::exportPicture()
+{
+    const auto scenes = forBoth([&](Side side) {
+        Scene scene = picture(side)->canvas().scene();
+        scene.selection = {};
+        return scene;
+    });
+    const QFileDialog* dialog = askForExportPath(this, m_models[After].path, "svg");
+    connect(dialog, &QFileDialog::fileSelected, this, [this, scenes](const QString& path) {
+        m_exporting.start([scenes, path](const Progress& progress) { return exportComparison(scenes, path, {.progress = progress}); },
+            [this, path](const QStringList& advice) { m_messages->say(exportedMessage(path, advice)); });
+    });
+}
+
+void CompareWindow::follow()
+{
+    m_toolBar->paintIcons(m_preferences.dark());
+    for (QAction* action : m_pictureActions)
+        action->setEnabled(m_link != nullptr);
+    for (QAction* action : m_stepActions)
+        action->setEnabled(m_link && m_changes->canStep());
+    m_activity->setActivity(!m_comparing.running() ? "" : comparison() ? "Comparing weights…" : "Comparing…");
+    if (!comparison()) {
+        m_summary->setText(m_comparing.running() ? "Comparing " + m_models[Before].title + " with " + m_models[After].title : "Nothing was compared.");
+        return;
+    }
+    QStringList parts = QStringList{verdictOf(*comparison())} + QStringList{m_prepared.totals.join("  ·  "), withQuotationMarks(notComparedText(*comparison()))};
+    if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
+        parts.append("Of the weights, only the first bytes were compared.");
+    parts.removeAll({});
+    m_summary->setText(parts.join("   "));
+}
+
+} // namespace scopelens

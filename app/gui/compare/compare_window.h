@@ -1,0 +1,71 @@
+#pragma once
+
+#include "app/gui/compare/prepared_comparison.h"
+#include "app/gui/preferences.h"
+#include "views/widgets/job.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QSplitter;
+
+namespace scopelens {
+
+class ActivityBar;
+class ChangesPanel;
+class ComparePane;
+class Messages;
+class PictureController;
+class PictureLink;
+class ToolBar;
+
+/// Two models side by side, with the list of what changed. It deletes itself when it is closed.
+class CompareWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    CompareWindow(Both<ComparedModel> models, PreferenceStore& preferences, QWidget* parent);
+    ~CompareWindow() override;
+
+    /// Null until the structure has been compared.
+    PictureController* picture(Side side) const;
+    /// Null likewise.
+    const Comparison* comparison() const { return m_prepared.comparison.get(); }
+    ToolBar& toolBar() const { return *m_toolBar; }
+    Messages& messages() const { return *m_messages; }
+
+private:
+    void addActions();
+    QWidget* makeHeader();
+    void start();
+    void fail(const QString& text, const std::exception_ptr& error);
+    void showStructure(PreparedComparison prepared);
+    void showWeights(PreparedComparison prepared);
+    void removePanes();
+    void showChange(const Change& change, const QString& position);
+    void showFinding(const Finding& finding);
+    void sayChangesAt(Side side, const ElementInstance& instance);
+    void listNewFindings();
+    void exportPicture();
+    void follow();
+
+    Both<ComparedModel> m_models;
+    PreferenceStore& m_preferences;
+    PreparedComparison m_prepared;
+    Job m_comparing;
+    Job m_exporting;
+
+    ToolBar* m_toolBar;
+    QLabel* m_summary;
+    QLabel* m_caption;
+    ActivityBar* m_activity;
+    ChangesPanel* m_changes;
+    QSplitter* m_splitter;
+    Messages* m_messages;
+    Both<ComparePane*> m_panes{};
+    std::unique_ptr<PictureLink> m_link;
+    QList<QAction*> m_pictureActions;
+    QList<QAction*> m_stepActions;
+};
+
+} // namespace scopelens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/gui/picture/prepared_picture.h"
+#include "model/diff/summary.h"
+#include "model/report/report.h"
+#include "views/diagram/changes/change_overlay.h"
+
+namespace scopelens {
+
+/// One of the two models of a comparison, which is either open already or still to be read.
+struct ComparedModel {
+    QString path;
+    QString member;
+    QString title;
+    std::shared_ptr<const Report> report;
+    std::shared_ptr<const Fingerprints> earlier; ///< Where its file has been written anew since it was read.
+};
+
+/// All that a comparison window shows, made off the GUI thread.
+struct PreparedComparison {
+    Both<std::shared_ptr<const Report>> reports;
+    std::shared_ptr<const Comparison> comparison;
+    std::vector<ChangeLine> lines;
+    QStringList totals;
+    Both<std::shared_ptr<const ChangeOverlay>> overlays;
+    Both<PreparedPicture> pictures;
+};
+
+/// Reads what is not open yet, and compares the structure. Throws ReadError and Cancelled.
+PreparedComparison compareStructure(const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress);
+/// Reads all weights. The pictures are made anew only where that finds more changes.
+PreparedComparison compareWeights(PreparedComparison structure, const DrawingOptions& options, const Progress& progress);
+
+} // namespace scopelens

@@ -1,0 +1,163 @@
+#include "views/widgets/panels/changes_panel.h"
+
+#include "model/checks/brevity.h"
+#include "model/ir/labels.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/panels/controls.h"
+#include "views/widgets/rows/row_list.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace scopelens {
+namespace {
+
+struct KindFilter {
+    const char* name;
+    ChangeKind first;
+    ChangeKind last;
+};
+
+constexpr auto kindFilters = std::to_array<KindFilter>({
+    {"All changes", ChangeKind::ReadBroken, ChangeKind::Renamed},
+    {"All but names", ChangeKind::ReadBroken, ChangeKind::ModelChanged},
+    {"Reads", ChangeKind::ReadBroken, ChangeKind::ReadRetargeted},
+    {"Captures, roles and types", ChangeKind::CaptureAdded, ChangeKind::TypeChanged},
+    {"Scopes", ChangeKind::ScopeAdded, ChangeKind::ScopeRemoved},
+    {"Nodes", ChangeKind::NodeAdded, ChangeKind::NodesReplaced},
+    {"Weights", ChangeKind::WeightAdded, ChangeKind::WeightChanged},
+    {"Names", ChangeKind::Renamed, ChangeKind::Renamed},
+});
+
+QStringList kindFilterNames()
+{
+    QStringList names;
+    for (const KindFilter& filter : kindFilters)
+        names.append(filter.name);
+    return names;
+}
+
+Cell kindCell(ChangeKind kind)
+{
+    const QString name = QString::fromLatin1(changeKindName(kind)).replace(u'-', u' ');
+    return {name, kind == ChangeKind::ReadBroken ? Cell::Style(Severity::Error) : kind == ChangeKind::ReadRetargeted ? Cell::Style(Severity::Warning) : Cell::Look::Strong};
+}
+
+QString scopeOfChange(const Comparison& comparison, const Change& change)
+{
+    const Side side = change.places[After] ? After : Before;
+    const std::optional<Place>& place = change.places[side];
+    return place ? briefScopeLabel(comparison.pairing->model(side), place->scope) : QString();
+}
+
+} // namespace
+
+ChangesPanel::ChangesPanel(QWidget* parent)
+    : QWidget(parent), m_filter(filterBox("Filter changes", "Filter by name or operator")),
+      m_kinds(choiceBox("Kind of change", kindFilterNames())), m_list(new RowList("Changes"))
+{
+    stackPanel(*this, {{m_filter}, {m_kinds}}, m_list);
+    setFocusProxy(m_list);
+    connect(m_filter, &QLineEdit::textChanged, this, [this] { refresh(false); });
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] { step(1); });
+    connect(m_kinds, &QComboBox::currentIndexChanged, this, [this] { refresh(false); });
+}
+
+void ChangesPanel::setChanges(std::shared_ptr<const Comparison> comparison, std::vector<ChangeLine> lines)
+{
+    m_comparison = std::move(comparison);
+    // Reading the weights mostly changes nothing but some words.
+    const bool sameChanges = std::ranges::equal(m_lines, lines, {}, &ChangeLine::changes, &ChangeLine::changes);
+    m_lines = std::move(lines);
+    if (!sameChanges)
+        m_listed.clear();
+    refresh(sameChanges);
+}
+
+void ChangesPanel::setNewFindings(std::vector<const Finding*> findings, std::shared_ptr<const void> owner)
+{
+    m_findings = std::move(findings);
+    m_findingsOwner = std::move(owner);
+    refresh(true);
+}
+
+void ChangesPanel::focusFilter()
+{
+    m_filter->setFocus();
+    m_filter->selectAll();
+}
+
+void ChangesPanel::toggleListed(std::size_t line)
+{
+    if (m_listed.erase(line) == 0)
+        m_listed.insert(line);
+    refresh(true);
+}
+
+void ChangesPanel::refresh(bool keepPlace)
+{
+    const KindFilter& kinds = kindFilters.at(m_kinds->currentIndex());
+    const QString filter = m_filter->text();
+    m_shown.clear();
+    if (!keepPlace)
+        m_position.reset();
+    Sections page;
+    std::size_t afterReads = 0;
+    for (const ChangeLine& line : m_lines) {
+        if (line.kind < kinds.first || line.kind > kinds.last)
+            continue;
+        const std::size_t first = m_shown.size();
+        std::ranges::copy_if(line.changes, std::back_inserter(m_shown),
+            [&](std::size_t change) { return m_comparison->changes[change].text.contains(filter, Qt::CaseInsensitive); });
+        const std::size_t count = m_shown.size() - first;
+        if (count == 0)
+            continue;
+        const auto action = [this, first](std::size_t index) { return [this, position = first + index] { choose(position); }; };
+        const auto changeRow = [comparison = m_comparison, action, changes = std::vector(m_shown.begin() + static_cast<std::ptrdiff_t>(first), m_shown.end())](std::size_t index) {
+            const Change& change = comparison->changes[changes[index]];
+            return Row{{{{muted(scopeOfChange(*comparison, change))}}, paragraph(withQuotationMarks(change.text))}, action(index)};
+        };
+        Row head = changeRow(0);
+        head.lines.front() = {{kindCell(line.kind)}, count == 1 ? head.lines.front().cells : std::vector<Cell>()};
+        const std::size_t number = &line - m_lines.data();
+        const bool listed = m_listed.contains(number);
+        if (count > 1) {
+            const QString amount = count == line.changes.size() ? "each" : grouped(count) + " that match";
+            head.lines.front().trailing = {{(listed ? "hide " : "list ") + amount, Cell::Look::Plain, [this, number] { toggleListed(number); }}};
+            head.lines.back() = paragraph(withQuotationMarks(line.text));
+            if (!line.tally.isEmpty())
+                head.lines.push_back(paragraph(line.tally, Cell::Look::Muted));
+        }
+        page.push_back(sectionOf({}, {head}));
+        if (count > 1 && listed)
+            page.push_back({.size = count, .row = changeRow});
+        afterReads = line.kind <= ChangeKind::ReadRetargeted ? page.size() : afterReads;
+    }
+    if (!m_findings.empty() && filter.isEmpty() && m_kinds->currentIndex() == 0)
+        page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads), sectionOf({}, gatherAlike(m_findings), [this, owner = m_findingsOwner](const std::vector<const Finding*>& alike) {
+            const Finding* finding = alike.front();
+            return Row{{{{{QStringLiteral("new ") + severityName(finding->severity), finding->severity}}, {muted(alike.size() > 1 ? "and " + grouped(alike.size() - 1) + " alike" : QString())}},
+                           paragraph(withQuotationMarks(finding->message))},
+                [this, finding, owner] { emit findingChosen(*finding); }};
+        }));
+    if (page.empty() && m_comparison)
+        page.push_back(sectionOf({}, {Row{{paragraph(m_lines.empty() ? verdictOf(*m_comparison) : "No change passes the filters.", Cell::Look::Muted)}}}));
+    m_list->setPage(std::move(page), keepPlace);
+    emit filtered();
+}
+
+void ChangesPanel::step(int direction)
+{
+    if (m_shown.empty())
+        return;
+    const std::size_t from = m_position.value_or(direction > 0 ? m_shown.size() - 1 : 0);
+    choose((from + (direction > 0 ? 1 : m_shown.size() - 1)) % m_shown.size());
+}
+
+void ChangesPanel::choose(std::size_t position)
+{
+    m_position = position;
+    emit chosen(m_comparison->changes[m_shown[position]], grouped(position + 1) + " of " + grouped(m_shown.size()));
+}
+
+} // namespace scopelens
