@@ -14,15 +14,18 @@
 namespace scopelens::cli {
 namespace {
 
-void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison, const Both<std::shared_ptr<const Report>>& reports)
+void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison,
+    const Both<std::shared_ptr<const Report>>& reports)
 {
     const auto scenes = forBoth([&](Side side) {
         const auto overlay = std::make_shared<const ChangeOverlay>(comparison, side);
         DiagramBuilder builder(reports[side]->resolved, overlay->splits());
         const ViewState view = firstLook(builder, overviewOptions, *overlay);
-        return makeScene({.dark = command.dark, .changes = overlay}, builder.build(view, overviewOptions), reports[side]);
+        return makeScene(
+            {.dark = command.dark, .changes = overlay}, builder.build(view, overviewOptions), reports[side]);
     });
-    for (const QString& remark : writePicture(command.output, [&](const QString& path) { return exportComparison(scenes, path); }))
+    for (const QString& remark :
+        writePicture(command.output, [&](const QString& path) { return exportComparison(scenes, path); }))
         complain(remark);
 }
 

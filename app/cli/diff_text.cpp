@@ -75,12 +75,13 @@ QString findingsText(const Model& model, std::span<const Finding* const> finding
         gathered | std::views::take(all ? gathered.size() : mostNewFindings)) {
         const Finding& finding = *alike.front();
         // What stands in parentheses says where, as the place after the message does.
-        const QString message = all ? finding.message : QString(finding.message).remove(QRegularExpression(" \\([^()]*\\)"));
+        const QString message =
+            all ? finding.message : QString(finding.message).remove(QRegularExpression(" \\([^()]*\\)"));
         const qsizetype longest = all ? message.size() : screenColumns * 4 / 3;
         const bool isError = finding.severity == Severity::Error;
         text += labelled(isError ? "new error" : "new warning", isError ? Style::Red : Style::Yellow,
-            (message.size() > longest ? message.left(longest) + u'…' : message) + " [" + whereIs(model, finding.place) + u']'
-                + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
+            (message.size() > longest ? message.left(longest) + u'…' : message) + " [" + whereIs(model, finding.place)
+                + u']' + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
     }
     return text;
 }

@@ -134,7 +134,9 @@ void Commands::addFileMenu()
         [this](PictureController&) { m_window.currentTab()->file().readAgain(); });
     menu->addSeparator();
     add(menu, "Compare &With…", keys("Ctrl+Shift+D"), [this](PictureController&) { m_window.browseToCompare(); });
-    add(menu, "Compare With the Version &Before Reloading", {}, [this](PictureController&) { m_window.compareWithEarlier(); },
+    add(
+        menu, "Compare With the Version &Before Reloading", {},
+        [this](PictureController&) { m_window.compareWithEarlier(); },
         [this](PictureController&) { return m_window.currentTab()->earlier().has_value(); });
     menu->addSeparator();
     add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](PictureController&) { m_window.exportSvg(); });

@@ -315,7 +315,8 @@ QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const Q
 
 Message exportedMessage(const QString& path, const QStringList& advice)
 {
-    return {(QStringList{"Exported " + path} + advice).join(u'\n'), advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), path};
+    return {(QStringList{"Exported " + path} + advice).join(u'\n'),
+        advice.isEmpty() ? std::nullopt : std::optional(Severity::Note), path};
 }
 
 void startExport(Job& job, const Scene& scene, const QString& path, const ExportOptions& options,

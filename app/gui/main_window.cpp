@@ -138,12 +138,11 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
     connect(tab, &ModelTab::abandoned, this, [this, tab] { discard(tab); });
     connect(tab, &ModelTab::message, m_messages, &Messages::say);
     connect(tab, &ModelTab::opened, this, [this, tab, options] { connectView(tab, options); });
-    connect(&tab->file(), &ModelFile::memberNeeded, tab,
-        [tab](const QStringList& members) {
-            const QInputDialog* dialog = askForMember(tab, tab->file().path(), members);
-            connect(dialog, &QInputDialog::textValueSelected, &tab->file(), &ModelFile::read);
-            connect(dialog, &QDialog::rejected, tab, &ModelTab::cancel);
-        });
+    connect(&tab->file(), &ModelFile::memberNeeded, tab, [tab](const QStringList& members) {
+        const QInputDialog* dialog = askForMember(tab, tab->file().path(), members);
+        connect(dialog, &QInputDialog::textValueSelected, &tab->file(), &ModelFile::read);
+        connect(dialog, &QDialog::rejected, tab, &ModelTab::cancel);
+    });
     tab->file().read(options.member);
     m_messages->say({.topic = file.absoluteFilePath()});
     const int index = m_tabs->addTab(tab, {});

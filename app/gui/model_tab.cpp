@@ -120,16 +120,21 @@ void ModelTab::replace(const std::shared_ptr<const Report>& report, PreparedPict
     m_document->replaceModel(report);
     takeFingerprints();
     m_view->picture().adopt(std::move(picture));
-    emit message({"Reloaded " + m_file.path() + (m_earlier ? "\nThe File menu compares it with the version before." : ""), {}, m_file.path()});
+    emit message(
+        {"Reloaded " + m_file.path() + (m_earlier ? "\nThe File menu compares it with the version before." : ""), {},
+            m_file.path()});
 }
 
 /// Now, since a file that is written over can no longer be read.
 void ModelTab::takeFingerprints()
 {
     m_fingerprints.reset();
-    m_fingerprinting.start([resolved = m_document->report()->resolved](const Progress& progress) {
-        return std::make_shared<const Fingerprints>(fingerprintsOf(resolved->model, ExternalWeights::Leave, progress));
-    }, [this](std::shared_ptr<const Fingerprints> fingerprints) { m_fingerprints = std::move(fingerprints); });
+    m_fingerprinting.start(
+        [resolved = m_document->report()->resolved](const Progress& progress) {
+            return std::make_shared<const Fingerprints>(
+                fingerprintsOf(resolved->model, ExternalWeights::Leave, progress));
+        },
+        [this](std::shared_ptr<const Fingerprints> fingerprints) { m_fingerprints = std::move(fingerprints); });
 }
 
 ComparedModel ModelTab::forComparison() const

@@ -70,14 +70,16 @@ bool haveLittleInCommon(const Pairing& pairing)
 class TensorJudge {
 public:
     TensorJudge(Comparison& comparison, const Progress& progress)
-        : m_comparison(comparison), m_pairing(*comparison.pairing), m_comparer({&m_pairing.model(Before), &m_pairing.model(After)}, progress)
+        : m_comparison(comparison), m_pairing(*comparison.pairing),
+          m_comparer({&m_pairing.model(Before), &m_pairing.model(After)}, progress)
     {}
 
     TensorDifference operator()(Both<TensorId> tensors)
     {
         const Fingerprint& before = m_pairing.fingerprints[Before][tensors[Before]];
         const bool startsDiffer = before.digest != m_pairing.fingerprints[After][tensors[After]].digest;
-        if (m_comparison.depth == WeightDepth::FirstBytes || (!startsDiffer && before.covers == Fingerprint::Covers::All))
+        if (m_comparison.depth == WeightDepth::FirstBytes
+            || (!startsDiffer && before.covers == Fingerprint::Covers::All))
             return {.differs = startsDiffer};
         const auto [entry, isNew] = m_known.try_emplace(tensors);
         TensorDifference& difference = entry->second;
@@ -89,7 +91,8 @@ public:
             difference = m_comparer.compare(tensors);
         difference.differs = difference.differs || startsDiffer;
         if (!difference.differs && !difference.whyNotCompared.isEmpty() && m_comparison.notCompared++ == 0)
-            m_comparison.whyNotCompared = m_pairing.beforeIsOverwritten ? "The earlier version has been overwritten." : difference.whyNotCompared;
+            m_comparison.whyNotCompared =
+                m_pairing.beforeIsOverwritten ? "The earlier version has been overwritten." : difference.whyNotCompared;
         return difference;
     }
 
@@ -102,12 +105,14 @@ private:
 
 } // namespace
 
-std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress, const Fingerprints* earlier)
+std::shared_ptr<const Pairing> pairModels(
+    Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress, const Fingerprints* earlier)
 {
     auto pairing = std::make_shared<Pairing>(std::move(models));
     pairing->beforeIsOverwritten = earlier != nullptr;
     pairing->fingerprints = forBoth([&](Side side) {
-        return side == Before && earlier ? *earlier : fingerprintsOf(pairing->model(side), ExternalWeights::Read, progress);
+        return side == Before && earlier ? *earlier
+                                         : fingerprintsOf(pairing->model(side), ExternalWeights::Read, progress);
     });
     levelFingerprints({&pairing->model(Before), &pairing->model(After)}, pairing->fingerprints);
     const auto signatures = signaturesOf(*pairing, progress);

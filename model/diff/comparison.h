@@ -7,7 +7,8 @@ namespace scopelens {
 
 /// Reads no more than the first bytes of any weight. `earlier` are the fingerprints of a model before whose files have
 /// been written anew since. Throws Cancelled.
-std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress = {}, const Fingerprints* earlier = nullptr);
+std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models,
+    const Progress& progress = {}, const Fingerprints* earlier = nullptr);
 
 enum class WeightDepth : std::uint8_t { FirstBytes, Whole };
 

@@ -61,6 +61,17 @@ Digest NodeKeys::labelAndWeights(Side side, NodeId node) const
     return bothOrNone(m_matching.signature(side, node).weights, label(side, node));
 }
 
+/// The source of the node's only input, where that has the same label.
+NodeId NodeKeys::repeatedBy(Side side, NodeId node) const
+{
+    const Pairing& pairing = m_matching.pairing();
+    if (inputCount(m_matching.node(side, node)) != 1)
+        return {};
+    const ValueId value = pairing.valueRead(side, pairing.names(side).input(node, 0));
+    const NodeId source = value ? pairing.model(side)[value].node : NodeId();
+    return m_matching.isFree(side, source) && label(side, source) == label(side, node) ? source : NodeId();
+}
+
 Digest NodeKeys::inputs(Side side, NodeId node) const
 {
     const Pairing& pairing = m_matching.pairing();

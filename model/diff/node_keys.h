@@ -24,6 +24,12 @@ public:
     {
         return side != Novel || m_matching.signature(side, node).isNovel ? labelAndReaders(side, node) : 0;
     }
+    /// For one operator twice in a row, of which the other side has kept only the second.
+    template <Side Longer> Digest aboveWithoutRepeat(Side side, NodeId node) const
+    {
+        const NodeId first = side == Longer ? repeatedBy(side, node) : node;
+        return first ? digestOf(above(side, first), m_matching.signature(side, node).below) : 0;
+    }
     Digest labelAndWeights(Side side, NodeId node) const;
 
     // These need a partner for each input that is not stored.
@@ -42,6 +48,7 @@ public:
     Digest trustedNodeName(Side side, NodeId node) const;
 
 private:
+    NodeId repeatedBy(Side side, NodeId node) const;
     Digest inputs(Side side, NodeId node) const;
     Digest nodeName(Side side, NodeId node) const;
     Digest ifTrusted(Key key, std::optional<bool>& trusted, Side side, NodeId node) const;

@@ -34,6 +34,8 @@ constexpr auto matchingRules = std::to_array<Rule>({
     {Among::Home, &NodeKeys::nameAndAbove},
     {Among::Home, &NodeKeys::nameAndBelow},
     {Among::Home, &NodeKeys::aboveAndBelow},
+    {Among::Home, &NodeKeys::aboveWithoutRepeat<Before>},
+    {Among::Home, &NodeKeys::aboveWithoutRepeat<After>},
     {Among::Home, &NodeKeys::readersOfNovel<Before>},
     {Among::Home, &NodeKeys::readersOfNovel<After>},
     {Among::Sources, &NodeKeys::above},

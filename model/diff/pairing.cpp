@@ -60,10 +60,13 @@ NodeId partnerOfNeighbour(const Pairing& pairing, Side side, NodeId id)
     const Names& names = pairing.names(side);
     for (std::size_t slot = 0; slot < model[id].inputs.size(); ++slot) {
         const Read& read = names[names.input(id, slot)];
-        if (const NodeId partner = read.value && !read.captured() && !model[read.value].tensor ? pairing.nodes.of(side, model[read.value].node) : NodeId())
+        if (const NodeId partner = read.value && !read.captured() && !model[read.value].tensor
+                ? pairing.nodes.of(side, model[read.value].node)
+                : NodeId())
             return partner;
     }
-    const bool isRead = !model[id].outputs.empty() && model[id].outputs[0] && !names.readsOf(model[id].outputs[0]).empty();
+    const bool isRead =
+        !model[id].outputs.empty() && model[id].outputs[0] && !names.readsOf(model[id].outputs[0]).empty();
     return isRead ? pairing.nodes.of(side, names[names.readsOf(model[id].outputs[0]).front()].node) : NodeId();
 }
 
@@ -118,7 +121,8 @@ Element Pairing::counterpart(Side side, const Element& element) const
         if (const NodeId partner = nodes.of(side, node))
             return partner;
         if (const Replacement* replacement = replacementOf(side, node))
-            return replacement->nodes[other].empty() ? Element(replacement->result[other]) : Element(replacement->nodes[other].back());
+            return replacement->nodes[other].empty() ? Element(replacement->result[other])
+                                                     : Element(replacement->nodes[other].back());
         const ValueId result = own[node].outputs.empty() ? ValueId() : values.of(side, own[node].outputs[0]);
         if (result)
             return result;

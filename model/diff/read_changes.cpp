@@ -196,7 +196,8 @@ private:
         const Read& read = readOf(side, id);
         if (!read.value)
             return read.omitted ? QStringLiteral("nothing") : "the undefined " + quotedName(nameRead(side, id));
-        return m_log.nameOf(side, read.value) + (read.captured() || withScope ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : QString());
+        return m_log.nameOf(side, read.value)
+            + (read.captured() || withScope ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : QString());
     }
 
     void addRetargeted(Both<ReadId> reads, const char* gist)
@@ -204,7 +205,8 @@ private:
         const bool sameName = nameRead(Before, reads[Before]) == nameRead(After, reads[After]);
         const auto meanings = forBoth([&](Side side) { return meaningOf(side, reads[side], sameName); });
         m_log.add(ChangeKind::ReadRetargeted, {reads[Before], reads[After]},
-            {readerOf(reads[After]) + " reads " + meanings[After] + " in place of " + meanings[Before], gist, {briefName(nameRead(After, reads[After]))}});
+            {readerOf(reads[After]) + " reads " + meanings[After] + " in place of " + meanings[Before], gist,
+                {briefName(nameRead(After, reads[After]))}});
     }
 
     void addBroken(Both<ReadId> reads)

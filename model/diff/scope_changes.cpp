@@ -17,7 +17,8 @@ bool isInlined(const Pairing& pairing, Side side, FunctionId function)
         const std::vector<NodeId>& calls = model[waiting.back()].calls;
         waiting.pop_back();
         for (const NodeId call : calls) {
-            if (const Replacement* replacement = pairing.replacementOf(side, call); replacement && replacement->nodes[opposite(side)].size() > 1)
+            if (const Replacement* replacement = pairing.replacementOf(side, call);
+                replacement && replacement->nodes[opposite(side)].size() > 1)
                 return true;
             if (const FunctionId caller = model[model[call].scope].function; caller && seen.insert(caller).second)
                 waiting.push_back(caller);

@@ -10,12 +10,12 @@ struct Signature {
     Digest op = 0;
     Digest label = 0;        ///< The operator with its attributes.
     Digest above = 0;        ///< The label, and all that the node is computed from.
-    Digest operands = 0; ///< The same without the label; 0 for a node with bodies.
+    Digest operands = 0;     ///< The same without the label; 0 for a node with bodies.
     Digest below = 0;        ///< All that is computed from the node; 0 where nothing reads it.
     Digest weights = 0;      ///< The weights that it reads; 0 for none.
     Digest bodies = 0;       ///< The contents of its bodies; 0 for none.
     std::uint32_t level = 0; ///< The longest chain of nodes that leads to it.
-    bool isNovel = false; ///< No node of the other model has its `above`.
+    bool isNovel = false;    ///< No node of the other model has its `above`.
 };
 
 struct Signatures {

@@ -148,14 +148,16 @@ void measureProcess(const char* title, const QStringList& arguments, int highest
         if (process.exitStatus() != QProcess::NormalExit || process.exitCode() > highestStatus)
             throw std::runtime_error(std::string(title) + " failed: " + process.readAllStandardError().toStdString());
     }
-    std::printf("  %-9s %8.1f ms %5ld MiB  whole process, median of %d\n", title, percentile(times, 50), peakMebibytes(RUSAGE_CHILDREN), exportRuns);
+    std::printf("  %-9s %8.1f ms %5ld MiB  whole process, median of %d\n", title, percentile(times, 50),
+        peakMebibytes(RUSAGE_CHILDREN), exportRuns);
 }
 
 } // namespace
 
 void measureExport(const QString& model, const QString& folder, bool asOverview)
 {
-    measureProcess(asOverview ? "overview" : "export", QStringList{"export", model, "-o", folder + "/export.svg"} + QStringList(asOverview ? 1 : 0, "--overview"), 0);
+    measureProcess(asOverview ? "overview" : "export",
+        QStringList{"export", model, "-o", folder + "/export.svg"} + QStringList(asOverview ? 1 : 0, "--overview"), 0);
 }
 
 void measureDiff(const QString& model, const QString& other)

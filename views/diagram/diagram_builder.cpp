@@ -92,7 +92,8 @@ private:
             const bool mergesLayers = key.group && m_context.resolved.groups[key.group].kind == GroupKind::Stack
                 && m_context.grouped && !m_context.view.spread.contains(key);
             for (const ClusterKey& inner : clustersIn(key)) {
-                if (mergesLayers && !task.inner.empty() && !m_tasks[task.inner.back()].open && !isShownOpen(inner) && !m_splits.contains(inner.group)) {
+                if (mergesLayers && !task.inner.empty() && !m_tasks[task.inner.back()].open && !isShownOpen(inner)
+                    && !m_splits.contains(inner.group)) {
                     ++m_tasks[task.inner.back()].layers;
                     continue;
                 }
@@ -258,7 +259,8 @@ struct DiagramBuilder::Memory {
     CachedLayouts kept;
 };
 
-DiagramBuilder::DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved, std::set<GroupId> splits) : m_memory(std::make_unique<Memory>())
+DiagramBuilder::DiagramBuilder(std::shared_ptr<const ResolvedModel> resolved, std::set<GroupId> splits)
+    : m_memory(std::make_unique<Memory>())
 {
     m_memory->resolved = std::move(resolved);
     m_memory->splits = std::move(splits);
@@ -293,7 +295,8 @@ std::shared_ptr<const Diagram> DiagramBuilder::build(
 
     auto diagram = std::make_shared<Diagram>(Diagram{.resolved = memory.resolved, .view = view, .options = options});
     addTops(*diagram, tops,
-        Composer(context, memory.engine, excerpt.whole() ? memory.kept : ofExcerpt, memory.splits).compose(tops, progress));
+        Composer(context, memory.engine, excerpt.whole() ? memory.kept : ofExcerpt, memory.splits)
+            .compose(tops, progress));
     for (const std::string& failure : memory.engine.failures())
         diagram->notices.append("The layout helper " + QString::fromStdString(failure)
             + ", so parts of the picture are laid out more plainly.");

@@ -32,8 +32,8 @@ struct Scene {
     std::vector<Trace> traces;              ///< The current one and those pinned.
     std::vector<PlacedNotes::Entry> notes;
     bool dark = false;
-    bool allCaptureLines = true; ///< Otherwise only those of the traces.
-    bool dims = true;            ///< Whatever no trace falls on.
+    bool allCaptureLines = true;                  ///< Otherwise only those of the traces.
+    bool dims = true;                             ///< Whatever no trace falls on.
     std::shared_ptr<const ChangeOverlay> changes; ///< Null where the model is not compared with another.
 };
 

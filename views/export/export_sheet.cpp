@@ -23,7 +23,8 @@ std::vector<ExportSheet::Line> summaryOf(const Comparison& comparison)
 {
     std::vector<ExportSheet::Line> lines{{.text = verdictOf(comparison), .isHeading = true}};
     lines.push_back({totalsOf(*comparison.pairing).join("  ·  ")});
-    const std::vector<ChangeLine> changes = comparison.littleInCommon ? std::vector<ChangeLine>() : gatherChanges(comparison, tallyWidth);
+    const std::vector<ChangeLine> changes =
+        comparison.littleInCommon ? std::vector<ChangeLine>() : gatherChanges(comparison, tallyWidth);
     std::size_t leftOut = 0;
     for (std::size_t index = 0; index < changes.size(); ++index) {
         if (index < mostSummaryLines)
@@ -52,16 +53,21 @@ ExportSheet::ExportSheet(const Both<Scene>& scenes, const ExportOptions& options
     for (const Side side : bothSides) {
         const QString name = QFileInfo(plainText(scenes[side].report->model().path)).fileName();
         m_pages.emplace_back(scenes[side],
-            ExportOptions{.title = (side == Before ? "Before: " : "After: ") + name, .legend = options.legend, .findings = false, .progress = options.progress});
+            ExportOptions{.title = (side == Before ? "Before: " : "After: ") + name,
+                .legend = options.legend,
+                .findings = false,
+                .progress = options.progress});
     }
     const double width = m_pages[Before].size().width() + m_pages[After].size().width();
     m_scale = std::max(1.0, std::floor(4 * width / plainSheetWidth) / 4);
     double y = sheetMargin;
     for (Line& line : m_lines) {
         const double room = (width - 2 * sheetMargin) / m_scale - (line.kind ? kindColumn : 0);
-        line.wrapped = m_pages.front().renderer().metrics().wrapped(line.text, line.isHeading ? Face::Heading : Face::Operator, room);
+        line.wrapped = m_pages.front().renderer().metrics().wrapped(
+            line.text, line.isHeading ? Face::Heading : Face::Operator, room);
         line.top = y;
-        y += (line.isHeading ? summaryHeadingHeight : summaryLineHeight) * static_cast<double>(line.wrapped.size()) * m_scale;
+        y += (line.isHeading ? summaryHeadingHeight : summaryLineHeight) * static_cast<double>(line.wrapped.size())
+            * m_scale;
     }
     y = std::ceil(y + sheetMargin);
     m_pages[Before].moveBy({0, y});
@@ -89,11 +95,13 @@ void ExportSheet::drawLine(Surface& surface, const Line& line) const
     QPointF anchor(0, height / 2);
     if (line.kind) {
         const bool broken = line.kind == ChangeKind::ReadBroken;
-        large.text(anchor, changeKindName(*line.kind), Face::Operator, broken ? theme().severity(Severity::Error).line : theme().mutedText(), Align::Start);
+        large.text(anchor, changeKindName(*line.kind), Face::Operator,
+            broken ? theme().severity(Severity::Error).line : theme().mutedText(), Align::Start);
         anchor.setX(kindColumn);
     }
     for (const QString& text : line.wrapped) {
-        large.text(anchor, text, line.isHeading ? Face::Heading : Face::Operator, line.kind || line.isHeading ? theme().text() : theme().mutedText(), Align::Start);
+        large.text(anchor, text, line.isHeading ? Face::Heading : Face::Operator,
+            line.kind || line.isHeading ? theme().text() : theme().mutedText(), Align::Start);
         anchor.ry() += height;
     }
 }

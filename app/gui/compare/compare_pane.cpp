@@ -8,7 +8,8 @@
 
 namespace scopelens {
 
-ComparePane::ComparePane(Side side, const ComparedModel& model, const PreparedComparison& prepared, PreferenceStore& preferences)
+ComparePane::ComparePane(
+    Side side, const ComparedModel& model, const PreparedComparison& prepared, PreferenceStore& preferences)
     : QSplitter(Qt::Vertical), m_canvas(new Canvas), m_document(model.path, prepared.reports[side], preferences),
       m_picture(m_document, *m_canvas, preferences, prepared.pictures[side]), m_inspector(new Inspector(m_requests))
 {
@@ -33,7 +34,8 @@ ComparePane::ComparePane(Side side, const ComparedModel& model, const PreparedCo
     setSizes({4000, 1000});
     setFocusProxy(m_canvas);
 
-    connect(&m_picture, &PictureController::changed, this, [this] { m_inspector->inspect(m_document.report(), m_picture.selection()); });
+    connect(&m_picture, &PictureController::changed, this,
+        [this] { m_inspector->inspect(m_document.report(), m_picture.selection()); });
     m_picture.serve(m_requests);
     m_picture.setChanges(prepared.overlays[side]);
 }

@@ -15,7 +15,8 @@ class ComparePane : public QSplitter {
     Q_OBJECT
 
 public:
-    ComparePane(Side side, const ComparedModel& model, const PreparedComparison& prepared, PreferenceStore& preferences);
+    ComparePane(
+        Side side, const ComparedModel& model, const PreparedComparison& prepared, PreferenceStore& preferences);
 
     PictureController& picture() { return m_picture; }
 

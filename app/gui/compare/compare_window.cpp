@@ -20,13 +20,15 @@
 namespace scopelens {
 namespace {
 
-const QString compareHint = QStringLiteral("Click a change to see it on both sides. What you select, open or move in one picture follows in the other.");
+const QString compareHint = QStringLiteral(
+    "Click a change to see it on both sides. What you select, open or move in one picture follows in the other.");
 
 } // namespace
 
 CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& preferences, QWidget* parent)
     : QMainWindow(parent), m_models(std::move(models)), m_preferences(preferences), m_toolBar(new ToolBar(this)),
-      m_summary(plainLabel()), m_caption(plainLabel()), m_activity(new ActivityBar), m_changes(new ChangesPanel), m_splitter(new QSplitter)
+      m_summary(plainLabel()), m_caption(plainLabel()), m_activity(new ActivityBar), m_changes(new ChangesPanel),
+      m_splitter(new QSplitter)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     addToolBar(m_toolBar);
@@ -48,7 +50,8 @@ CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& prefer
     connect(&m_comparing, &Job::runningChanged, this, &CompareWindow::follow);
     connect(&m_comparing, &Job::progressed, m_activity, &ActivityBar::setProgress);
     connect(&m_comparing, &Job::failed, this, &CompareWindow::fail);
-    connect(&m_exporting, &Job::failed, this, [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
+    connect(&m_exporting, &Job::failed, this,
+        [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
     connect(m_activity, &ActivityBar::cancelRequested, this, [this] {
         m_comparing.cancel();
         if (!comparison())
@@ -87,7 +90,8 @@ QWidget* CompareWindow::makeHeader()
 
 void CompareWindow::addActions()
 {
-    const auto add = [this](const char* text, const char* keys, const char* icon, const char* label, const std::function<void()>& run) {
+    const auto add = [this](const char* text, const char* keys, const char* icon, const char* label,
+                         const std::function<void()>& run) {
         auto* action = new QAction(text, this);
         action->setShortcuts(QKeySequence::listFromString(keys));
         connect(action, &QAction::triggered, this, run);
@@ -115,10 +119,11 @@ void CompareWindow::addActions()
         add("Open All", "Ctrl+]", "open-all", "", onBoth([](PictureController& each) { each.setAllOpen(true); })),
         add("Back", "Alt+Left", nullptr, "", [this] { m_link->lead().back(); }),
         add("Forward", "Alt+Right", nullptr, "", [this] { m_link->lead().forward(); }),
-        add("Clear Selection", "Esc", nullptr, "", [this, clear = onBoth([](PictureController& each) { each.clear(); })] {
-            clear();
-            m_caption->setText(compareHint);
-        })};
+        add("Clear Selection", "Esc", nullptr, "",
+            [this, clear = onBoth([](PictureController& each) { each.clear(); })] {
+                clear();
+                m_caption->setText(compareHint);
+            })};
     m_toolBar->addSeparator();
     if (!m_models[Before].earlier)
         m_pictureActions += add("Swap Before and After", "Ctrl+Shift+X", "swap", "Swap", [this] {
@@ -151,9 +156,11 @@ void CompareWindow::start()
     m_changes->setChanges(nullptr, {});
     m_caption->clear();
     setWindowTitle((m_models[Before].title + " → " + m_models[After].title).replace("[*]", "[*][*]") + " – Scopelens");
-    m_comparing.start([models = m_models, preferences = m_preferences.current()](const Progress& progress) {
-        return compareStructure(models, preferences.drawing, preferences.guessRoles, progress);
-    }, [this](PreparedComparison prepared) { showStructure(std::move(prepared)); });
+    m_comparing.start(
+        [models = m_models, preferences = m_preferences.current()](const Progress& progress) {
+            return compareStructure(models, preferences.drawing, preferences.guessRoles, progress);
+        },
+        [this](PreparedComparison prepared) { showStructure(std::move(prepared)); });
     follow();
 }
 
@@ -187,12 +194,14 @@ void CompareWindow::showStructure(PreparedComparison prepared)
     }
     const int list = m_changes->sizeHint().width();
     m_splitter->setSizes({list, (width() - list) / 2, (width() - list) / 2});
-    m_link = std::make_unique<PictureLink>(comparison()->pairing, Both<PictureController*>{picture(Before), picture(After)}, Both<QWidget*>{m_panes[Before], m_panes[After]});
+    m_link = std::make_unique<PictureLink>(comparison()->pairing,
+        Both<PictureController*>{picture(Before), picture(After)}, Both<QWidget*>{m_panes[Before], m_panes[After]});
     connect(m_link.get(), &PictureLink::selected, this, &CompareWindow::sayChangesAt);
     m_caption->setText(compareHint);
     m_changes->setChanges(m_prepared.comparison, m_prepared.lines);
     m_changes->setFocus();
-    m_comparing.start([structure = m_prepared, options = m_preferences.current().drawing](const Progress& progress) { return compareWeights(structure, options, progress); },
+    m_comparing.start([structure = m_prepared, options = m_preferences.current().drawing](
+                          const Progress& progress) { return compareWeights(structure, options, progress); },
         [this](PreparedComparison whole) { showWeights(std::move(whole)); });
 }
 
@@ -215,7 +224,8 @@ void CompareWindow::listNewFindings()
     if (!picture(Before)->document().checked() || !picture(After)->document().checked())
         return;
     const auto reports = forBoth([&](Side side) { return picture(side)->document().report(); });
-    m_changes->setNewFindings(newFindings(*comparison()->pairing, {reports[Before]->findings, reports[After]->findings}), reports[After]);
+    m_changes->setNewFindings(
+        newFindings(*comparison()->pairing, {reports[Before]->findings, reports[After]->findings}), reports[After]);
 }
 
 void CompareWindow::showChange(const Change& change, const QString& position)
@@ -225,7 +235,8 @@ void CompareWindow::showChange(const Change& change, const QString& position)
     for (const Side side : bothSides) {
         const ElementSet elements = m_prepared.overlays[side]->elementsOf(change);
         // Where this side lacks the thing, the place is shown and nothing is selected.
-        picture(side)->highlight({elements}, change.places[side] ? ElementInstance{elements.front()} : ElementInstance());
+        picture(side)->highlight(
+            {elements}, change.places[side] ? ElementInstance{elements.front()} : ElementInstance());
     }
 }
 
@@ -242,7 +253,10 @@ void CompareWindow::sayChangesAt(Side side, const ElementInstance& instance)
     const ResolvedModel& resolved = picture(side)->resolved();
     const ValueId value = valueOf(resolved, instance.element);
     const auto concerns = [&](const Element& element) {
-        return element == instance.element || (value && (element == Element(value) || (resolved.model[value].tensor && element == Element(resolved.model[value].node))))
+        return element == instance.element
+            || (value
+                && (element == Element(value)
+                    || (resolved.model[value].tensor && element == Element(resolved.model[value].node))))
             || (std::holds_alternative<ReadId>(element) && Element(nodeOf(resolved, element)) == instance.element);
     };
     QStringList texts;
@@ -257,9 +271,13 @@ void CompareWindow::sayChangesAt(Side side, const ElementInstance& instance)
                 texts.append(grouped(counts[delta]) + u' ' + deltaName(delta) + " inside");
         }
     }
-    if (const Delta delta = m_prepared.overlays[side]->deltaOf(instance.element); texts.isEmpty() && delta != Delta::None)
-        texts.append(delta == Delta::Changed ? QStringLiteral("Something in it has changed.") : QStringLiteral("It was %1 with its scope.").arg(deltaName(delta)));
-    m_caption->setText(instance.element == Element() ? compareHint : texts.isEmpty() ? "No change here." : texts.join("  ·  "));
+    if (const Delta delta = m_prepared.overlays[side]->deltaOf(instance.element);
+        texts.isEmpty() && delta != Delta::None)
+        texts.append(delta == Delta::Changed ? QStringLiteral("Something in it has changed.")
+                                             : QStringLiteral("It was %1 with its scope.").arg(deltaName(delta)));
+    m_caption->setText(instance.element == Element() ? compareHint
+            : texts.isEmpty()                        ? "No change here."
+                                                     : texts.join("  ·  "));
 }
 
 void CompareWindow::exportPicture()
@@ -271,7 +289,8 @@ void CompareWindow::exportPicture()
     });
     const QFileDialog* dialog = askForExportPath(this, m_models[After].path, "svg");
     connect(dialog, &QFileDialog::fileSelected, this, [this, scenes](const QString& path) {
-        m_exporting.start([scenes, path](const Progress& progress) { return exportComparison(scenes, path, {.progress = progress}); },
+        m_exporting.start(
+            [scenes, path](const Progress& progress) { return exportComparison(scenes, path, {.progress = progress}); },
             [this, path](const QStringList& advice) { m_messages->say(exportedMessage(path, advice)); });
     });
 }
@@ -285,10 +304,13 @@ void CompareWindow::follow()
         action->setEnabled(m_link && m_changes->canStep());
     m_activity->setActivity(!m_comparing.running() ? "" : comparison() ? "Comparing weights…" : "Comparing…");
     if (!comparison()) {
-        m_summary->setText(m_comparing.running() ? "Comparing " + m_models[Before].title + " with " + m_models[After].title : "Nothing was compared.");
+        m_summary->setText(m_comparing.running()
+                ? "Comparing " + m_models[Before].title + " with " + m_models[After].title
+                : "Nothing was compared.");
         return;
     }
-    QStringList parts = QStringList{verdictOf(*comparison())} + QStringList{m_prepared.totals.join("  ·  "), withQuotationMarks(notComparedText(*comparison()))};
+    QStringList parts = QStringList{verdictOf(*comparison())}
+        + QStringList{m_prepared.totals.join("  ·  "), withQuotationMarks(notComparedText(*comparison()))};
     if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
         parts.append("Of the weights, only the first bytes were compared.");
     parts.removeAll({});

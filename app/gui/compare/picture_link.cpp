@@ -7,7 +7,8 @@
 
 namespace scopelens {
 
-PictureLink::PictureLink(std::shared_ptr<const Pairing> pairing, Both<PictureController*> pictures, Both<QWidget*> panes)
+PictureLink::PictureLink(
+    std::shared_ptr<const Pairing> pairing, Both<PictureController*> pictures, Both<QWidget*> panes)
     : m_pairing(std::move(pairing)), m_pictures(pictures), m_panes(panes)
 {
     for (const Side side : bothSides) {
@@ -21,7 +22,8 @@ PictureLink::PictureLink(std::shared_ptr<const Pairing> pairing, Both<PictureCon
 bool PictureLink::eventFilter(QObject* watched, QEvent* event)
 {
     const QEvent::Type type = event->type();
-    if (type == QEvent::MouseButtonPress || type == QEvent::Wheel || type == QEvent::KeyPress || type == QEvent::NativeGesture)
+    if (type == QEvent::MouseButtonPress || type == QEvent::Wheel || type == QEvent::KeyPress
+        || type == QEvent::NativeGesture)
         setLeader(m_panes[Before]->isAncestorOf(static_cast<QWidget*>(watched)) ? Before : After);
     return false;
 }
@@ -52,7 +54,8 @@ void PictureLink::followState(Side side)
         PictureController& follower = *m_pictures[opposite(side)];
         const Mirror mirror(*m_pairing, side);
         const ElementInstance selection = mirror(now.selection);
-        follower.follow({mirror.follow(follower.view(), before.view, now.view), selection, traceOf(follower.resolved(), selection)});
+        follower.follow({mirror.follow(follower.view(), before.view, now.view), selection,
+            traceOf(follower.resolved(), selection)});
         if (now.selection != before.selection)
             emit selected(side, now.selection);
     }
@@ -64,7 +67,8 @@ void PictureLink::alignCamera()
     if (!m_leader || m_aligning)
         return;
     const QScopedValueRollback aligning(m_aligning, true);
-    if (const auto diagrams = forBoth([&](Side side) { return m_pictures[side]->canvas().scene().diagram; }); std::exchange(m_aligned, diagrams) != diagrams)
+    if (const auto diagrams = forBoth([&](Side side) { return m_pictures[side]->canvas().scene().diagram; });
+        std::exchange(m_aligned, diagrams) != diagrams)
         m_alignment = Alignment(*m_pairing, {diagrams[Before].get(), diagrams[After].get()});
     const Canvas::Camera camera = m_pictures[*m_leader]->canvas().camera();
     Canvas& canvas = m_pictures[opposite(*m_leader)]->canvas();
@@ -74,7 +78,8 @@ void PictureLink::alignCamera()
     const auto places = forBoth([&](Side side) { return m_aligned[side]->locate(m_pictures[side]->selection()); });
     const std::optional<Location>& own = places[*m_leader];
     const std::optional<Location>& other = places[opposite(*m_leader)];
-    if (own && other && m_pictures[*m_leader]->canvas().visibleRect().contains(own->rect.center()) && !canvas.visibleRect().contains(other->rect.center()))
+    if (own && other && m_pictures[*m_leader]->canvas().visibleRect().contains(own->rect.center())
+        && !canvas.visibleRect().contains(other->rect.center()))
         canvas.setCamera({camera.centre + other->rect.center() - own->rect.center(), camera.zoom});
 }
 

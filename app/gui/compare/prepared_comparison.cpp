@@ -13,28 +13,34 @@ void describe(PreparedComparison& prepared, std::shared_ptr<const Comparison> co
 {
     prepared.comparison = freedInBackground(std::move(comparison));
     prepared.lines = gatherChanges(*prepared.comparison, listedTallyWidth);
-    prepared.overlays = forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(prepared.comparison, side); });
+    prepared.overlays =
+        forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(prepared.comparison, side); });
 }
 
 void drawBoth(PreparedComparison& prepared, const DrawingOptions& options, const Progress& progress)
 {
     for (const Side side : bothSides) {
         const auto& resolved = prepared.reports[side]->resolved;
-        const auto builder = freedInBackground(std::make_shared<DiagramBuilder>(resolved, prepared.overlays[side]->splits()));
+        const auto builder =
+            freedInBackground(std::make_shared<DiagramBuilder>(resolved, prepared.overlays[side]->splits()));
         const ViewState view = firstLook(*builder, options, *prepared.overlays[side], {progress.stop});
-        prepared.pictures[side] = {{resolved, {view}}, builder, freedInBackground(builder->build(view, options, {progress.stop}))};
+        prepared.pictures[side] = {
+            {resolved, {view}}, builder, freedInBackground(builder->build(view, options, {progress.stop}))};
     }
 }
 
 } // namespace
 
-PreparedComparison compareStructure(const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress)
+PreparedComparison compareStructure(
+    const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress)
 {
     PreparedComparison prepared;
     prepared.reports = forBoth([&](Side side) {
-        return models[side].report ? models[side].report : readQuickReport(models[side].path, models[side].member, guessRoles, progress);
+        return models[side].report ? models[side].report
+                                   : readQuickReport(models[side].path, models[side].member, guessRoles, progress);
     });
-    const auto pairing = pairModels({prepared.reports[Before]->resolved, prepared.reports[After]->resolved}, progress, models[Before].earlier.get());
+    const auto pairing = pairModels({prepared.reports[Before]->resolved, prepared.reports[After]->resolved}, progress,
+        models[Before].earlier.get());
     prepared.totals = totalsOf(*pairing);
     describe(prepared, compareModels(pairing, WeightDepth::FirstBytes, progress));
     drawBoth(prepared, options, progress);

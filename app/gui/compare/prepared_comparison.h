@@ -27,8 +27,10 @@ struct PreparedComparison {
 };
 
 /// Reads what is not open yet, and compares the structure. Throws ReadError and Cancelled.
-PreparedComparison compareStructure(const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress);
+PreparedComparison compareStructure(
+    const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress);
 /// Reads all weights. The pictures are made anew only where that finds more changes.
-PreparedComparison compareWeights(PreparedComparison structure, const DrawingOptions& options, const Progress& progress);
+PreparedComparison compareWeights(
+    PreparedComparison structure, const DrawingOptions& options, const Progress& progress);
 
 } // namespace scopelens

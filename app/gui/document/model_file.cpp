@@ -28,11 +28,13 @@ std::shared_ptr<const ResolvedModel> resolve(std::shared_ptr<const Model> model)
 
 } // namespace
 
-std::shared_ptr<const Report> readQuickReport(const QString& path, const QString& member, bool guessRoles, const Progress& progress)
+std::shared_ptr<const Report> readQuickReport(
+    const QString& path, const QString& member, bool guessRoles, const Progress& progress)
 {
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
     const auto resolved = resolve(readModel(path, {member, progress}));
-    return freedInBackground(makeReport(resolved, {.infer = false, .check = false, .guessRoles = guessRoles, .progress = {progress.stop}}));
+    return freedInBackground(
+        makeReport(resolved, {.infer = false, .check = false, .guessRoles = guessRoles, .progress = {progress.stop}}));
 }
 
 ModelFile::ModelFile(const QString& path, const PreferenceStore& preferences)
@@ -59,10 +61,8 @@ void ModelFile::read(const QString& member)
 {
     m_member = member;
     m_watcher.acknowledge();
-    m_reading.start(
-        [path = m_path, member, guess = m_preferences.current().guessRoles](const Progress& progress) {
-            return readQuickReport(path, member, guess, progress);
-        },
+    m_reading.start([path = m_path, member, guess = m_preferences.current().guessRoles](
+                        const Progress& progress) { return readQuickReport(path, member, guess, progress); },
         [this](const std::shared_ptr<const Report>& report) { emit loaded(report); });
 }
 

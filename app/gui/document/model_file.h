@@ -8,7 +8,8 @@
 namespace scopelens {
 
 /// A report without inference and checks, so that the picture does not wait for them. Throws ReadError and Cancelled.
-std::shared_ptr<const Report> readQuickReport(const QString& path, const QString& member, bool guessRoles, const Progress& progress);
+std::shared_ptr<const Report> readQuickReport(
+    const QString& path, const QString& member, bool guessRoles, const Progress& progress);
 
 /// Reads one file in the background, and again when it changes. It keeps nothing of what it reads.
 class ModelFile : public QObject {

@@ -51,7 +51,8 @@ void PictureController::adopt(PreparedPicture picture)
 void PictureController::serve(const Requests& requests)
 {
     connect(&requests, &Requests::select, this, [this](const ElementInstance& target) { select(target); });
-    connect(&requests, &Requests::selectReader, this, [this](const ElementInstance& read) { select(read, RevealPolicy::Reader); });
+    connect(&requests, &Requests::selectReader, this,
+        [this](const ElementInstance& read) { select(read, RevealPolicy::Reader); });
     connect(&requests, &Requests::highlight, this, &PictureController::highlight);
     connect(&requests, &Requests::toggle, this, &PictureController::toggleAndShow);
     connect(&requests, &Requests::viewAlone, this, [this](const ClusterKey& cluster) { viewAlone(cluster); });
@@ -66,7 +67,8 @@ void PictureController::viewTensor(TensorId tensor, const QString& name)
     values->show();
 }
 
-void PictureController::setChanges(std::shared_ptr<const ChangeOverlay> changes, std::shared_ptr<DiagramBuilder> builder)
+void PictureController::setChanges(
+    std::shared_ptr<const ChangeOverlay> changes, std::shared_ptr<DiagramBuilder> builder)
 {
     m_changes = std::move(changes);
     if (builder) {

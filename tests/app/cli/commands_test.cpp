@@ -82,17 +82,20 @@ private slots:
         QCOMPARE(run("diff absent.onnx ok_capture_basic.txtpb").status, 2);
 
         const QTemporaryDir folder;
-        ModelSpec model{{{{"c", "bool[]"}, {"x"}}, {{"w"}}, {ifNode("c", {"y"}, returning("w"), returning("x"))}, {{"y"}}}};
+        ModelSpec model{
+            {{{"c", "bool[]"}, {"x"}}, {{"w"}}, {ifNode("c", {"y"}, returning("w"), returning("x"))}, {{"y"}}}};
         writeModel(model, folder.filePath("a.onnx"));
         model.graph.initializers[0].name = "renamed";
         writeModel(model, folder.filePath("b.onnx"));
         const QString line = "diff " + folder.filePath("a.onnx") + u' ' + folder.filePath("b.onnx");
         const Result json = run(line + " --json");
         QCOMPARE(json.status, 1);
-        QVERIFY(holds(json["changes"][0], R"({"kind": "read-broken", "before": {"scope": "main/0.then_branch", "node": 0, "name": "w"},
+        QVERIFY(holds(json["changes"][0],
+            R"({"kind": "read-broken", "before": {"scope": "main/0.then_branch", "node": 0, "name": "w"},
             "after": {"scope": "main/0.then_branch", "node": 0, "name": "w"}})"));
         QVERIFY(holds(json["changes"][1], R"({"kind": "renamed"})"));
-        QVERIFY(holds(json["pairs"][0], R"({"before": {"scope": "main", "node": 0}, "after": {"scope": "main", "node": 0}})"));
+        QVERIFY(holds(
+            json["pairs"][0], R"({"before": {"scope": "main", "node": 0}, "after": {"scope": "main", "node": 0}})"));
         QCOMPARE(json["pairs"].toArray().size(), 3);
 
         for (const char* name : {"d.png", "d.pdf", "d.svg"})
@@ -100,7 +103,8 @@ private slots:
         QFile picture(folder.filePath("d.svg"));
         QVERIFY(picture.open(QIODevice::ReadOnly));
         const QByteArray svg = picture.readAll();
-        for (const char* part : {R"(class="before")", R"(class="after")", R"(data-kind="read-broken")", R"(data-change="changed")"})
+        for (const char* part :
+            {R"(class="before")", R"(class="after")", R"(data-kind="read-broken")", R"(data-change="changed")"})
             QVERIFY2(svg.contains(part), part);
         QCOMPARE(run(line + " -o " + folder.filePath("d.dot")).status, 2);
     }
@@ -112,12 +116,16 @@ private slots:
             {"torchscript_rnnt_nested_loops.prefix.onnx", {"5 reads name nothing", "emb.weight", "prefix `p_`"}},
             {"t5_6l_scripted_greedy_loop.extract.onnx", {"262 reads name nothing", "initializers 132 → 0"}},
             {"torchscript_rnnt_nested_loops.fp16_keepio.onnx", {"Greater", "`threshold` is float32"}},
-            {"gpt2_12l_decoder_model_merged.ortfp16.onnx", {"3 reads name values", "added in main: Cast ×52", "now name outer values"}},
+            {"gpt2_12l_decoder_model_merged.ortfp16.onnx",
+                {"3 reads name values", "added in main: Cast ×52", "now name outer values"}},
             {"silero_vad.prefix.onnx", {"Only names differ."}},
-            {"silero_vad.onnxslim.onnx", {"scopes 51 → 31", "Ifs 25 → 15", "Ifs were folded", "became initializers", "outer one 0 → 16"}},
-            {"t5_6l_scripted_greedy_loop.ort_extended.onnx", {"30 times, 7 nodes", "became SimplifiedLayerNormalization", "270 → 105"}},
+            {"silero_vad.onnxslim.onnx",
+                {"scopes 51 → 31", "Ifs 25 → 15", "Ifs were folded", "became initializers", "outer one 0 → 16"}},
+            {"t5_6l_scripted_greedy_loop.ort_extended.onnx",
+                {"30 times, 7 nodes", "became SimplifiedLayerNormalization", "270 → 105"}},
             {"gpt2_12l_decoder_model_merged.ort_basic.onnx", {"−2,534 Constants, −805 others"}},
-            {"torchscript_moe_12l_96_ifs.quant_sub.onnx", {"108 times, Gemm became", "96 times, Gemm became", "864 → 1,440"}},
+            {"torchscript_moe_12l_96_ifs.quant_sub.onnx",
+                {"108 times, Gemm became", "96 times, Gemm became", "864 → 1,440"}},
             {"llama_32l_modules_as_functions.inline.onnx", {"7 functions were inlined"}}};
         for (const QStringList& row : rowsOf(corpusPath("rewritten/pairs.tsv"))) {
             const QString line = "diff " + corpusPath(row[0]) + u' ' + corpusPath("rewritten/" + row[1]);

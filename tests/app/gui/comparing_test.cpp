@@ -18,17 +18,18 @@ namespace {
 ModelSpec branching(const std::string& inThen, const std::string& weight)
 {
     GraphSpec then{.nodes = {{inThen, {"x", "w"}, {"r"}, "inner"}}, .outputs = {{"r"}}};
-    return {{{{"c", "bool[]"}, {"x"}}, {{weight}}, {ifNode("c", {"t"}, then, returning("x"), "pick"), {"Relu", {"t"}, {"y"}, "last"}}, {{"y"}}}};
+    return {{{{"c", "bool[]"}, {"x"}}, {{weight}},
+        {ifNode("c", {"t"}, then, returning("x"), "pick"), {"Relu", {"t"}, {"y"}, "last"}}, {{"y"}}}};
 }
 
-CompareWindow& compare(Driver& user, const ModelSpec& before, const ModelSpec& after)
+CompareWindow* compare(Driver& user, const ModelSpec& before, const ModelSpec& after)
 {
     writeModel(before, user.path("before.onnx"));
     writeModel(after, user.path("after.onnx"));
     user.open(user.path("before.onnx"));
     user.clickMenu({"File", "Compare With…"});
     user.chooseFile(user.path("after.onnx"));
-    return user.enterComparison(After);
+    return &user.enterComparison(After);
 }
 
 class ComparingTest : public QObject {
@@ -38,7 +39,7 @@ private slots:
     void theListLeadsToEachChangeOnBothSides()
     {
         Driver user;
-        const CompareWindow& window = compare(user, branching("Add", "w"), branching("Mul", "renamed"));
+        const CompareWindow& window = *compare(user, branching("Add", "w"), branching("Mul", "renamed"));
         VERIFY_CONTAINS(user.label("Summary"), "1 broken read");
         QVERIFY(user.rows("Changes").startsWith("read broken"));
 
@@ -72,7 +73,7 @@ private slots:
     void onePictureFollowsTheOther()
     {
         Driver user;
-        const CompareWindow& window = compare(user, branching("Add", "w"), rewritten(branching("Mul", "w")));
+        const CompareWindow& window = *compare(user, branching("Add", "w"), rewritten(branching("Mul", "w")));
         const Pairing& pairing = *window.comparison()->pairing;
         user.enterComparison(Before);
         user.click({user.node("inner")});
@@ -89,7 +90,8 @@ private slots:
         user.clickToggle(branch);
         user.enterComparison(After);
         const Diagram& diagram = *user.canvas().scene().diagram;
-        const ClusterLayout& closed = *diagram.clusters[diagram.clusterByKey.at({pairing.scopes.of(Before, branch.scope)})].layout;
+        const ClusterLayout& closed =
+            *diagram.clusters[diagram.clusterByKey.at({pairing.scopes.of(Before, branch.scope)})].layout;
         QVERIFY(!closed.open);
         QCOMPARE(countsOfCluster(*user.canvas().scene().changes, closed)[Delta::Changed], 1);
     }
@@ -97,12 +99,16 @@ private slots:
     void aStackSplitsAtTheLayerThatDiffers()
     {
         ModelSpec after = decoderModel(12, false);
-        std::ranges::find_if(after.graph.initializers, [](const ValueSpec& weight) { return weight.name.find("layers.5") != std::string::npos; })->lastBytes = "1";
+        std::ranges::find_if(after.graph.initializers, [](const ValueSpec& weight) {
+            return weight.name.find("layers.5") != std::string::npos;
+        })->lastBytes = "1";
         Driver user;
         compare(user, decoderModel(12, false), after);
         user.press("Ctrl+[");
         const Groups& groups = user.document().resolved().groups;
-        const GroupId stack = *std::ranges::find(groups.ids(), GroupKind::Stack, [&](GroupId group) { return groups[group].kind; });
+        const auto ids = groups.ids();
+        const GroupId stack =
+            *std::ranges::find(ids, GroupKind::Stack, [&](GroupId group) { return groups[group].kind; });
         user.select({stack});
         const Scene& scene = user.canvas().scene();
         std::vector<std::size_t> changed;
@@ -143,14 +149,16 @@ private slots:
     {
         for (unsigned seed = 0; seed < 6; ++seed) {
             Driver user;
-            const ModelSpec before = seed % 3 == 0 ? decoderModel(4, true) : withRandomModules(randomModel(seed, {.nodes = 120}), 1);
+            const ModelSpec before =
+                seed % 3 == 0 ? decoderModel(4, true) : withRandomModules(randomModel(seed, {.nodes = 120}), 1);
             const ModelSpec other = seed % 2 == 0 ? rewritten(before) : withRandomModules(randomModel(seed + 100), 2);
-            CompareWindow& window = compare(user, before, other);
+            CompareWindow& window = *compare(user, before, other);
             window.activateWindow();
             QVERIFY(QTest::qWaitForWindowActive(&window));
             std::mt19937 random(seed);
             for (int step = 0; step < 80; ++step) {
-                constexpr std::array keys{"F8", "F8", "Shift+F8", "Ctrl+[", "Ctrl+]", "Esc", "Ctrl+Home", "Alt+Left", "Ctrl+-", "Ctrl+Shift+X"};
+                constexpr std::array keys{"F8", "F8", "Shift+F8", "Ctrl+[", "Ctrl+]", "Esc", "Ctrl+Home", "Alt+Left",
+                    "Ctrl+-", "Ctrl+Shift+X"};
                 PictureController* picture = window.picture(bothSides.at(random() % 2));
                 if (!picture || random() % 3 == 0) {
                     QTest::keySequence(&window, QKeySequence(keys.at(random() % keys.size())));
@@ -158,7 +166,8 @@ private slots:
                     const Diagram& diagram = *picture->canvas().scene().diagram;
                     const Cluster& cluster = diagram.clusters[ClusterId(random() % diagram.clusters.size())];
                     const std::vector<Item>& items = cluster.layout->items;
-                    const QRectF rect = items.empty() || random() % 2 == 0 ? cluster.layout->toggleRect() : items[random() % items.size()].rect;
+                    const QRectF rect = items.empty() || random() % 2 == 0 ? cluster.layout->toggleRect()
+                                                                           : items[random() % items.size()].rect;
                     picture->canvas().setCamera({cluster.corner + rect.center(), 1});
                     QTest::mouseClick(picture->canvas().viewport(), Qt::LeftButton);
                 }

@@ -14,7 +14,8 @@ using namespace scopelens::test;
 
 namespace {
 
-std::shared_ptr<const Comparison> compared(std::shared_ptr<const ResolvedModel> before, std::shared_ptr<const ResolvedModel> after)
+std::shared_ptr<const Comparison> compared(
+    std::shared_ptr<const ResolvedModel> before, std::shared_ptr<const ResolvedModel> after)
 {
     return compareModels(pairModels({std::move(before), std::move(after)}));
 }
@@ -50,27 +51,49 @@ private slots:
         QTest::addColumn<QString>("after");
         QTest::addColumn<QString>("kinds");
         QTest::addColumn<QString>("words");
-        const auto plain = [](const QString& body) { return "g (bool c, float[2] x, float[2] z) => (float[2] y) " + body; };
+        const auto plain = [](const QString& body) {
+            return "g (bool c, float[2] x, float[2] z) => (float[2] y) " + body;
+        };
         const auto branching = [&](const QString& head, const QString& then, const QString& inner = {}) {
             return plain(head + " y = If (c) <then_branch = t () => (float[2] r) " + inner + " { " + then
                 + " }, else_branch = e () => (float[2] s) { s = Neg(z) }> }");
         };
         const QString weight = "<float[2] w = {1.0, 2.0}>";
-        QTest::newRow("order") << plain("{ a = Relu(x) b = Neg(z) y = Add(a, b) }") << plain("{ b = Neg(z) a = Relu(x) y = Add(a, b) }") << "" << "";
-        QTest::newRow("default written out") << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = -1> (x) }") << "" << "";
-        QTest::newRow("attribute") << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = 0> (x) }") << "node-changed" << "axis not set → 0";
-        QTest::newRow("operands swapped") << plain("{ y = Sub(x, z) }") << plain("{ y = Sub(z, x) }") << "node-changed" << "another order";
-        QTest::newRow("fusion") << plain("{ a = Sigmoid(x) b = Mul(a, x) y = Neg(b) }") << plain("{ b = HardSwish(x) y = Neg(b) }") << "nodes-replaced" << "2 nodes (Sigmoid, Mul) became HardSwish";
-        QTest::newRow("constant to initializer") << plain("{ w = Constant <value = float[2] {1.0, 2.0}> () y = Add(x, w) }") << plain(weight + "{ y = Add(x, w) }") << "nodes-replaced" << "became an initializer";
-        QTest::newRow("input type") << plain("{ y = Relu(x) }") << plain("{ y = Relu(x) }").replace("float[2] z", "double[2] z") << "type-changed" << "float64[2]";
-        QTest::newRow("input gone") << plain("{ y = Relu(x) }") << plain("{ y = Relu(x) }").remove(", float[2] z") << "role-changed" << "no longer an input";
-        QTest::newRow("lost capture") << branching("{ a = Relu(x)", "r = Abs(a)") << branching("{ b = Relu(x)", "r = Abs(a)") << "read-broken" << "now called `b`";
-        QTest::newRow("shadowed capture") << branching("{ a = Relu(x)", "r = Abs(a)") << branching("{ a = Relu(x)", "a = Tanh(z) r = Abs(a)") << "read-retargeted node-added" << "of main";
-        QTest::newRow("weight moved in") << branching(weight + "{", "r = Add(x, w)") << branching("{", "r = Add(x, w)", weight) << "capture-removed" << "moved from main";
-        QTest::newRow("node hoisted") << branching("{", "a = Relu(x) r = Abs(a)") << branching("{ a = Relu(x)", "r = Abs(a)") << "node-moved" << "to main";
-        QTest::newRow("folded If") << branching("{", "a = Relu(x) r = Abs(a)") << plain("{ a = Relu(x) y = Abs(a) }") << "scope-removed scope-removed" << "folded into";
-        QTest::newRow("in a function") << plain("{ y = local.f(x) } <domain: \"local\", opset_import: [\"\": 17]> f (a) => (b) { b = Relu(a) }")
-                                       << plain("{ y = local.f(x) } <domain: \"local\", opset_import: [\"\": 17]> f (a) => (b) { b = Tanh(a) }") << "node-changed" << "became Tanh";
+        QTest::newRow("order") << plain("{ a = Relu(x) b = Neg(z) y = Add(a, b) }")
+                               << plain("{ b = Neg(z) a = Relu(x) y = Add(a, b) }") << "" << "";
+        QTest::newRow("default written out")
+            << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = -1> (x) }") << "" << "";
+        QTest::newRow("attribute") << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = 0> (x) }")
+                                   << "node-changed" << "axis not set → 0";
+        QTest::newRow("operands swapped")
+            << plain("{ y = Sub(x, z) }") << plain("{ y = Sub(z, x) }") << "node-changed" << "another order";
+        QTest::newRow("fusion") << plain("{ a = Sigmoid(x) b = Mul(a, x) y = Neg(b) }")
+                                << plain("{ b = HardSwish(x) y = Neg(b) }") << "nodes-replaced"
+                                << "2 nodes (Sigmoid, Mul) became HardSwish";
+        QTest::newRow("constant to initializer")
+            << plain("{ w = Constant <value = float[2] {1.0, 2.0}> () y = Add(x, w) }")
+            << plain(weight + "{ y = Add(x, w) }") << "nodes-replaced" << "became an initializer";
+        QTest::newRow("input type") << plain("{ y = Relu(x) }")
+                                    << plain("{ y = Relu(x) }").replace("float[2] z", "double[2] z") << "type-changed"
+                                    << "float64[2]";
+        QTest::newRow("input gone") << plain("{ y = Relu(x) }") << plain("{ y = Relu(x) }").remove(", float[2] z")
+                                    << "role-changed" << "no longer an input";
+        QTest::newRow("lost capture") << branching("{ a = Relu(x)", "r = Abs(a)")
+                                      << branching("{ b = Relu(x)", "r = Abs(a)") << "read-broken" << "now called `b`";
+        QTest::newRow("shadowed capture")
+            << branching("{ a = Relu(x)", "r = Abs(a)") << branching("{ a = Relu(x)", "a = Tanh(z) r = Abs(a)")
+            << "read-retargeted node-added" << "of main";
+        QTest::newRow("weight moved in") << branching(weight + "{", "r = Add(x, w)")
+                                         << branching("{", "r = Add(x, w)", weight) << "capture-removed"
+                                         << "moved from main";
+        QTest::newRow("node hoisted") << branching("{", "a = Relu(x) r = Abs(a)")
+                                      << branching("{ a = Relu(x)", "r = Abs(a)") << "node-moved" << "to main";
+        QTest::newRow("folded If") << branching("{", "a = Relu(x) r = Abs(a)") << plain("{ a = Relu(x) y = Abs(a) }")
+                                   << "scope-removed scope-removed" << "folded into";
+        QTest::newRow("in a function")
+            << plain("{ y = local.f(x) } <domain: \"local\", opset_import: [\"\": 17]> f (a) => (b) { b = Relu(a) }")
+            << plain("{ y = local.f(x) } <domain: \"local\", opset_import: [\"\": 17]> f (a) => (b) { b = Tanh(a) }")
+            << "node-changed" << "became Tanh";
     }
 
     void eachEditHasItsKind()
@@ -105,14 +128,16 @@ private slots:
 
     void theEndOfALargeWeightCounts()
     {
-        const auto pairing = pairModels({resolve(withWeight({"w", "float32[300000,2]"})), resolve(withWeight({.name = "w", .type = "float32[300000,2]", .lastBytes = floatBytes(-0.25F)}))});
+        const auto pairing = pairModels({resolve(withWeight({"w", "float32[300000,2]"})),
+            resolve(withWeight({.name = "w", .type = "float32[300000,2]", .lastBytes = floatBytes(-0.25F)}))});
         QVERIFY(compareModels(pairing, WeightDepth::FirstBytes)->changes.empty());
         const auto whole = compareModels(pairing);
         QCOMPARE(kindsOf(*whole), "weight-changed");
         QCOMPARE(whole->changes[0].distance, 0.25);
 
         std::stop_source stop;
-        QVERIFY_THROWS_EXCEPTION(Cancelled, compareModels(pairing, WeightDepth::Whole, {stop.get_token(), [&](double) { stop.request_stop(); }}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+            compareModels(pairing, WeightDepth::Whole, {stop.get_token(), [&](double) { stop.request_stop(); }}));
     }
 
     void externalWeightsCountByContent()
@@ -152,7 +177,8 @@ private slots:
     void alikeNodesPairUp()
     {
         const ModelSpec model = alikeModel(3000);
-        QCOMPARE(kindsOf(*compared(resolve(model), resolve(rewritten(model)))), "node-changed node-changed node-changed");
+        QCOMPARE(
+            kindsOf(*compared(resolve(model), resolve(rewritten(model)))), "node-changed node-changed node-changed");
     }
 
     void unrelatedModelsHaveLittleInCommon()
@@ -165,8 +191,9 @@ private slots:
     {
         SKIP_WITHOUT_CORPUS();
         std::shared_ptr<const ResolvedModel> previous;
-        for (const char* path : {"public/silero/silero_vad.onnx", "exported/gpt2_12l_decoder_model_merged.onnx", "exported/torchscript_rnnt_nested_loops.onnx",
-                 "exported/t5_6l_scripted_greedy_loop.onnx", "exported/torchscript_moe_12l_96_ifs.onnx", "exported/llama_32l_modules_as_functions.onnx"}) {
+        for (const char* path : {"public/silero/silero_vad.onnx", "exported/gpt2_12l_decoder_model_merged.onnx",
+                 "exported/torchscript_rnnt_nested_loops.onnx", "exported/t5_6l_scripted_greedy_loop.onnx",
+                 "exported/torchscript_moe_12l_96_ifs.onnx", "exported/llama_32l_modules_as_functions.onnx"}) {
             const auto model = resolve(corpusPath(path));
             QCOMPARE(kindsOf(*compared(model, scrambled(*model, 1))), "");
             QVERIFY2(!previous || compared(previous, model)->littleInCommon, path);

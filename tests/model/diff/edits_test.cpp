@@ -70,7 +70,9 @@ bool apply(Edit edit, const ResolvedModel& before, NodeId id, EditedModel& edite
     case Edit::Weight:
         edited.kind = ChangeKind::WeightChanged;
         if (before.model[read.value].tensor)
-            graphsOf(edited.specs[After])[before.model[read.value].scope.index()]->initializers[before.model[read.value].slot].lastBytes = "other";
+            graphsOf(edited.specs[After])[before.model[read.value].scope.index()]
+                ->initializers[before.model[read.value].slot]
+                .lastBytes = "other";
         return static_cast<bool>(before.model[read.value].tensor);
     case Edit::Capture:
         edited.kind = ChangeKind::ReadRetargeted;
@@ -118,7 +120,8 @@ private slots:
         for (unsigned seed = 0; seed < 100; ++seed) {
             const auto model = resolve(seed % 2 == 0 ? distinctModel(seed) : randomModel(seed));
             const auto comparison = compareModels(pairModels({model, scrambled(*model, seed)}));
-            QVERIFY2(comparison->changes.front().kind == ChangeKind::Renamed, qUtf8Printable(QString::number(seed) + ": " + comparison->changes.front().text));
+            QVERIFY2(comparison->changes.front().kind == ChangeKind::Renamed,
+                qUtf8Printable(QString::number(seed) + ": " + comparison->changes.front().text));
             QCOMPARE(comparison->pairing->nodes.all().size(), model->model.nodes.size());
         }
     }

@@ -56,21 +56,26 @@ void drawItemChange(Surface& surface, const Item& item, Delta delta, const Theme
     if (item.kind == Item::Kind::Frame)
         surface.box(item.rect, 3 * badgeRadius, {.line = theme.delta(delta).line, .width = outlineWidth});
     // A row's badge stands beside it, on the border of its node.
-    const QPointF centre = item.isRow() ? QPointF(item.rect.left() - measures::rowInset - 1, item.rect.center().y()) : item.rect.topLeft() + QPointF(1, 1);
+    const QPointF centre = item.isRow() ? QPointF(item.rect.left() - measures::rowInset - 1, item.rect.center().y())
+                                        : item.rect.topLeft() + QPointF(1, 1);
     drawBadge(surface, {centre - QPointF(size.width(), size.height()) / 2, size}, deltaGlyph(delta), delta, theme);
 }
 
-void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme, const TextMetrics& metrics)
+void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme,
+    const TextMetrics& metrics)
 {
     const double depth = layout.repeat > 1 && !layout.open ? measures::stackDepth : 0;
     const QRectF face(QPointF(), layout.size - QSizeF(depth, depth));
     double left = badgeInset;
     const auto addBadge = [&](Delta delta, const QString& text) {
-        const double width = std::max(badgeHeight, std::ceil(metrics.width(text, Face::Name)) + measures::rowPadding + 1);
+        const double width =
+            std::max(badgeHeight, std::ceil(metrics.width(text, Face::Name)) + measures::rowPadding + 1);
         drawBadge(surface, {left, -badgeHeight / 2 - 1, width, badgeHeight}, text, delta, theme);
         left += width + 2;
     };
-    const auto outline = [&](Delta delta) { surface.box(face, 2 * badgeRadius + 1, {.line = theme.delta(delta).line, .width = outlineWidth}); };
+    const auto outline = [&](Delta delta) {
+        surface.box(face, 2 * badgeRadius + 1, {.line = theme.delta(delta).line, .width = outlineWidth});
+    };
 
     if (const Delta own = changes.deltaOf(layout.element()); own != Delta::None) {
         outline(own);
@@ -83,7 +88,8 @@ void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const Cl
     const DeltaCounts counts = countsOfCluster(changes, layout);
     const auto present = std::ranges::count_if(allDeltas, [&](Delta delta) { return counts[delta] > 0; });
     if (present > 0)
-        outline(present > 1 ? Delta::Changed : *std::ranges::max_element(allDeltas, {}, [&](Delta delta) { return counts[delta]; }));
+        outline(present > 1 ? Delta::Changed
+                            : *std::ranges::max_element(allDeltas, {}, [&](Delta delta) { return counts[delta]; }));
     for (const Delta delta : allDeltas) {
         if (counts[delta] > 0)
             addBadge(delta, deltaGlyph(delta) + rounded(counts[delta]));

@@ -13,6 +13,7 @@ DeltaCounts countsOfCluster(const ChangeOverlay& changes, const ClusterLayout& l
 
 void drawItemChange(Surface& surface, const Item& item, Delta delta, const Theme& theme);
 /// Outlines a scope that only this side has, and sets the counts of a closed cluster on its upper border.
-void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme, const TextMetrics& metrics);
+void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme,
+    const TextMetrics& metrics);
 
 } // namespace scopelens

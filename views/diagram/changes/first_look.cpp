@@ -28,7 +28,8 @@ ElementSet placesWorthFraming(const ChangeOverlay& overlay)
 
 } // namespace
 
-ViewState firstLook(DiagramBuilder& builder, const DrawingOptions& options, const ChangeOverlay& changes, const Progress& progress)
+ViewState firstLook(
+    DiagramBuilder& builder, const DrawingOptions& options, const ChangeOverlay& changes, const Progress& progress)
 {
     ViewState view = overview(builder, options, {}, progress);
     if (const ElementSet places = placesWorthFraming(changes); !places.empty())
@@ -40,7 +41,8 @@ ViewState firstLook(DiagramBuilder& builder, const DrawingOptions& options, cons
         stacks.insert(groups[layer].parent);
     for (const GroupId stack : stacks | std::views::take(fewChanges)) {
         const ViewState opened = revealing(changes.resolved(), view, {stack});
-        if (const QSizeF size = builder.build(opened, options, {progress.stop})->size; size == size.boundedTo(overviewSize))
+        if (const QSizeF size = builder.build(opened, options, {progress.stop})->size;
+            size == size.boundedTo(overviewSize))
             view = opened;
     }
     return view;

@@ -52,7 +52,8 @@ ElementInstance Mirror::operator()(const ElementInstance& instance) const
     Element element = m_pairing.counterpart(m_from, instance.element);
     if (const auto* group = std::get_if<GroupId>(&instance.element)) {
         const GroupId partner = groupLike(*group);
-        element = partner ? Element(partner) : m_pairing.counterpart(m_from, here().groups.firstNodeOf(here().model, *group));
+        element =
+            partner ? Element(partner) : m_pairing.counterpart(m_from, here().groups.firstNodeOf(here().model, *group));
     }
     // What was in a function that has been inlined is where its call went.
     if (element == Element() && !instance.calls.empty())
@@ -89,10 +90,12 @@ ViewState Mirror::follow(ViewState other, const ViewState& from, const ViewState
         for (const auto& [cluster, open] : view->chosen)
             touched.insert(cluster);
     }
-    const bool startsAnew = std::tie(from.openDepth, from.groupsOpen, from.functionsOpen) != std::tie(to.openDepth, to.groupsOpen, to.functionsOpen);
+    const bool startsAnew = std::tie(from.openDepth, from.groupsOpen, from.functionsOpen)
+        != std::tie(to.openDepth, to.groupsOpen, to.functionsOpen);
     if (startsAnew) {
         other.chosen.clear();
-        std::tie(other.openDepth, other.groupsOpen, other.functionsOpen) = std::tie(to.openDepth, to.groupsOpen, to.functionsOpen);
+        std::tie(other.openDepth, other.groupsOpen, other.functionsOpen) =
+            std::tie(to.openDepth, to.groupsOpen, to.functionsOpen);
     }
     // Closing first, so that whatever opens keeps its way there open.
     for (const bool open : {false, true}) {
@@ -128,7 +131,8 @@ Alignment::Alignment(const Pairing& pairing, Both<const Diagram*> diagrams)
     const std::size_t stride = items / mostLandmarks + 1;
     const Mirror mirror(pairing, Before);
     const auto add = [&](const QRectF& rect, const ElementInstance& instance) {
-        if (const auto location = diagrams[After]->locate(mirror(instance)); location && (location->item || !diagrams[After]->clusters[location->cluster].layout->open))
+        if (const auto location = diagrams[After]->locate(mirror(instance));
+            location && (location->item || !diagrams[After]->clusters[location->cluster].layout->open))
             m_landmarks.push_back({rect.center(), location->rect.center()});
     };
     std::size_t seen = 0;
@@ -137,7 +141,8 @@ Alignment::Alignment(const Pairing& pairing, Both<const Diagram*> diagrams)
             add(cluster.rect(), cluster.key.instance());
         for (const Item& item : cluster.layout->items) {
             const auto* node = std::get_if<NodeId>(&item.element);
-            if (item.kind == Item::Kind::Node && seen++ % stride == 0 && node && (pairing.nodes.of(Before, *node) || pairing.replacementOf(Before, *node)))
+            if (item.kind == Item::Kind::Node && seen++ % stride == 0 && node
+                && (pairing.nodes.of(Before, *node) || pairing.replacementOf(Before, *node)))
                 add(item.rect.translated(cluster.corner), {item.element, cluster.key.calls});
         }
     }

@@ -336,7 +336,8 @@ void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone)
 void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
 {
     const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
-    const Swatch swatch = tone.delta != Delta::None ? m_theme.delta(tone.delta) : toned(swatchOf(m_theme, m_scene.report->model(), item), tone);
+    const Swatch swatch = tone.delta != Delta::None ? m_theme.delta(tone.delta)
+                                                    : toned(swatchOf(m_theme, m_scene.report->model(), item), tone);
     surface.box(item.rect, nodeRadius,
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);

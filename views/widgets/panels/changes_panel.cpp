@@ -40,7 +40,10 @@ QStringList kindFilterNames()
 Cell kindCell(ChangeKind kind)
 {
     const QString name = QString::fromLatin1(changeKindName(kind)).replace(u'-', u' ');
-    return {name, kind == ChangeKind::ReadBroken ? Cell::Style(Severity::Error) : kind == ChangeKind::ReadRetargeted ? Cell::Style(Severity::Warning) : Cell::Look::Strong};
+    return {name,
+        kind == ChangeKind::ReadBroken           ? Cell::Style(Severity::Error)
+            : kind == ChangeKind::ReadRetargeted ? Cell::Style(Severity::Warning)
+                                                 : Cell::Look::Strong};
 }
 
 QString scopeOfChange(const Comparison& comparison, const Change& change)
@@ -107,15 +110,20 @@ void ChangesPanel::refresh(bool keepPlace)
         if (line.kind < kinds.first || line.kind > kinds.last)
             continue;
         const std::size_t first = m_shown.size();
-        std::ranges::copy_if(line.changes, std::back_inserter(m_shown),
-            [&](std::size_t change) { return m_comparison->changes[change].text.contains(filter, Qt::CaseInsensitive); });
+        std::ranges::copy_if(line.changes, std::back_inserter(m_shown), [&](std::size_t change) {
+            return m_comparison->changes[change].text.contains(filter, Qt::CaseInsensitive);
+        });
         const std::size_t count = m_shown.size() - first;
         if (count == 0)
             continue;
-        const auto action = [this, first](std::size_t index) { return [this, position = first + index] { choose(position); }; };
-        const auto changeRow = [comparison = m_comparison, action, changes = std::vector(m_shown.begin() + static_cast<std::ptrdiff_t>(first), m_shown.end())](std::size_t index) {
+        const auto action = [this, first](
+                                std::size_t index) { return [this, position = first + index] { choose(position); }; };
+        const auto changeRow = [comparison = m_comparison, action,
+                                   changes = std::vector(m_shown.begin() + static_cast<std::ptrdiff_t>(first),
+                                       m_shown.end())](std::size_t index) {
             const Change& change = comparison->changes[changes[index]];
-            return Row{{{{muted(scopeOfChange(*comparison, change))}}, paragraph(withQuotationMarks(change.text))}, action(index)};
+            return Row{{{{muted(scopeOfChange(*comparison, change))}}, paragraph(withQuotationMarks(change.text))},
+                action(index)};
         };
         Row head = changeRow(0);
         head.lines.front() = {{kindCell(line.kind)}, count == 1 ? head.lines.front().cells : std::vector<Cell>()};
@@ -123,7 +131,8 @@ void ChangesPanel::refresh(bool keepPlace)
         const bool listed = m_listed.contains(number);
         if (count > 1) {
             const QString amount = count == line.changes.size() ? "each" : grouped(count) + " that match";
-            head.lines.front().trailing = {{(listed ? "hide " : "list ") + amount, Cell::Look::Plain, [this, number] { toggleListed(number); }}};
+            head.lines.front().trailing = {
+                {(listed ? "hide " : "list ") + amount, Cell::Look::Plain, [this, number] { toggleListed(number); }}};
             head.lines.back() = paragraph(withQuotationMarks(line.text));
             if (!line.tally.isEmpty())
                 head.lines.push_back(paragraph(line.tally, Cell::Look::Muted));
@@ -134,14 +143,20 @@ void ChangesPanel::refresh(bool keepPlace)
         afterReads = line.kind <= ChangeKind::ReadRetargeted ? page.size() : afterReads;
     }
     if (!m_findings.empty() && filter.isEmpty() && m_kinds->currentIndex() == 0)
-        page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads), sectionOf({}, gatherAlike(m_findings), [this, owner = m_findingsOwner](const std::vector<const Finding*>& alike) {
-            const Finding* finding = alike.front();
-            return Row{{{{{QStringLiteral("new ") + severityName(finding->severity), finding->severity}}, {muted(alike.size() > 1 ? "and " + grouped(alike.size() - 1) + " alike" : QString())}},
-                           paragraph(withQuotationMarks(finding->message))},
-                [this, finding, owner] { emit findingChosen(*finding); }};
-        }));
+        page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads),
+            sectionOf(
+                {}, gatherAlike(m_findings), [this, owner = m_findingsOwner](const std::vector<const Finding*>& alike) {
+                    const Finding* finding = alike.front();
+                    return Row{
+                        {{{{QStringLiteral("new ") + severityName(finding->severity), finding->severity}},
+                             {muted(alike.size() > 1 ? "and " + grouped(alike.size() - 1) + " alike" : QString())}},
+                            paragraph(withQuotationMarks(finding->message))},
+                        [this, finding, owner] { emit findingChosen(*finding); }};
+                }));
     if (page.empty() && m_comparison)
-        page.push_back(sectionOf({}, {Row{{paragraph(m_lines.empty() ? verdictOf(*m_comparison) : "No change passes the filters.", Cell::Look::Muted)}}}));
+        page.push_back(sectionOf({},
+            {Row{{paragraph(
+                m_lines.empty() ? verdictOf(*m_comparison) : "No change passes the filters.", Cell::Look::Muted)}}}));
     m_list->setPage(std::move(page), keepPlace);
     emit filtered();
 }
