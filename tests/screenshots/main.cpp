@@ -17,6 +17,25 @@ void save(QWidget& widget, const QString& path)
         throw std::runtime_error("Cannot write " + path.toStdString());
 }
 
+/// As a careless tool leaves it: one operator exchanged, and one weight renamed without its reads.
+void takeComparison(const QString& path)
+{
+    Driver user;
+    ModelSpec model = decoderModel(12, true);
+    writeModel(model, user.path("before.onnx"));
+    for (NodeSpec& node : graphsOf(model).back()->nodes)
+        node.opType = node.opType == "Sigmoid" ? "HardSigmoid" : node.opType;
+    model.graph.initializers.back().name += "_fp16";
+    writeModel(model, user.path("after.onnx"));
+    user.open(user.path("before.onnx"));
+    user.clickMenu({"File", "Compare With…"});
+    user.chooseFile(user.path("after.onnx"));
+    QWidget& window = user.enterComparison(scopelens::After);
+    window.resize(1500, 900);
+    user.press("F8");
+    save(window, path);
+}
+
 void takeAll(const QDir& folder)
 {
     {
@@ -49,6 +68,7 @@ void takeAll(const QDir& folder)
         user.clickRow("Findings", "shadowing");
         save(user.window(), folder.filePath("findings.png"));
     }
+    takeComparison(folder.filePath("compare.png"));
     Driver user(layersAsFunctions);
     user.clickMenu({"View", "Theme", "Dark"});
     user.clickButton("Roles");

@@ -137,6 +137,7 @@ private:
                 && layout.items[item].kind != Kind::Condition)
                 writeItem(layout, item);
         }
+        m_renderer.drawBadges(m_svg, layout);
         for (const ClusterId group : m_groupsIn[id])
             writeCluster(group);
         m_svg.closeGroup();

@@ -17,6 +17,15 @@ void drawBadge(Surface& surface, const QRectF& rect, const QString& text, Delta 
     surface.text(rect.center(), text, Face::Name, theme.background(), Align::Middle);
 }
 
+/// None for an open cluster, or one that came or went with all that it holds.
+DeltaCounts shownCounts(const ChangeOverlay& changes, const ClusterLayout& layout)
+{
+    const Delta own = changes.deltaOf(layout.element());
+    const bool asWhole = own != Delta::None && own != Delta::Changed
+        && !changes.comparison().pairing->homes[changes.side()][layout.scope];
+    return layout.open || asWhole ? DeltaCounts() : countsOfCluster(changes, layout);
+}
+
 } // namespace
 
 Delta deltaOfItem(const ChangeOverlay& changes, const ClusterLayout& layout, ItemIndex index)
@@ -61,11 +70,22 @@ void drawItemChange(Surface& surface, const Item& item, Delta delta, const Theme
     drawBadge(surface, {centre - QPointF(size.width(), size.height()) / 2, size}, deltaGlyph(delta), delta, theme);
 }
 
-void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme,
+void drawClusterOutline(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme)
+{
+    const DeltaCounts counts = shownCounts(changes, layout);
+    const auto present = std::ranges::count_if(allDeltas, [&](Delta delta) { return counts[delta] > 0; });
+    const Delta shown = present > 1 ? Delta::Changed
+        : present == 1 ? *std::ranges::max_element(allDeltas, {}, [&](Delta delta) { return counts[delta]; })
+                       : changes.deltaOf(layout.element());
+    const double depth = layout.repeat > 1 && !layout.open ? measures::stackDepth : 0;
+    if (shown != Delta::None)
+        surface.box({QPointF(), layout.size - QSizeF(depth, depth)}, 2 * badgeRadius + 1,
+            {.line = theme.delta(shown).line, .width = outlineWidth});
+}
+
+void drawClusterBadges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme,
     const TextMetrics& metrics)
 {
-    const double depth = layout.repeat > 1 && !layout.open ? measures::stackDepth : 0;
-    const QRectF face(QPointF(), layout.size - QSizeF(depth, depth));
     double left = badgeInset;
     const auto addBadge = [&](Delta delta, const QString& text) {
         const double width =
@@ -73,23 +93,9 @@ void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const Cl
         drawBadge(surface, {left, -badgeHeight / 2 - 1, width, badgeHeight}, text, delta, theme);
         left += width + 2;
     };
-    const auto outline = [&](Delta delta) {
-        surface.box(face, 2 * badgeRadius + 1, {.line = theme.delta(delta).line, .width = outlineWidth});
-    };
-
-    if (const Delta own = changes.deltaOf(layout.element()); own != Delta::None) {
-        outline(own);
+    if (const Delta own = changes.deltaOf(layout.element()); own != Delta::None)
         addBadge(own, deltaGlyph(own));
-        if (own != Delta::Changed && !changes.comparison().pairing->homes[changes.side()][layout.scope])
-            return;
-    }
-    if (layout.open)
-        return;
-    const DeltaCounts counts = countsOfCluster(changes, layout);
-    const auto present = std::ranges::count_if(allDeltas, [&](Delta delta) { return counts[delta] > 0; });
-    if (present > 0)
-        outline(present > 1 ? Delta::Changed
-                            : *std::ranges::max_element(allDeltas, {}, [&](Delta delta) { return counts[delta]; }));
+    const DeltaCounts counts = shownCounts(changes, layout);
     for (const Delta delta : allDeltas) {
         if (counts[delta] > 0)
             addBadge(delta, deltaGlyph(delta) + rounded(counts[delta]));

@@ -12,8 +12,10 @@ Delta deltaOfItem(const ChangeOverlay& changes, const ClusterLayout& layout, Ite
 DeltaCounts countsOfCluster(const ChangeOverlay& changes, const ClusterLayout& layout);
 
 void drawItemChange(Surface& surface, const Item& item, Delta delta, const Theme& theme);
-/// Outlines a scope that only this side has, and sets the counts of a closed cluster on its upper border.
-void drawClusterChanges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme,
+void drawClusterOutline(
+    Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme);
+/// On its upper border: the cluster's own mark, and the counts of a closed one.
+void drawClusterBadges(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme,
     const TextMetrics& metrics);
 
 } // namespace scopelens

@@ -136,6 +136,7 @@ void paintDiagram(
         surface.setOrigin(origin + cluster.corner);
         renderer.drawCluster(surface, cluster);
         paintLayout(surface, renderer, *cluster.layout, reach.translated(-cluster.corner), scale, detail);
+        renderer.drawBadges(surface, *cluster.layout);
     }
     surface.setOrigin(origin);
 }

@@ -157,7 +157,13 @@ void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
     else
         drawScope(surface, cluster);
     if (m_scene.changes)
-        drawClusterChanges(surface, *m_scene.changes, layout, m_theme, m_metrics);
+        drawClusterOutline(surface, *m_scene.changes, layout, m_theme);
+}
+
+void SceneRenderer::drawBadges(Surface& surface, const ClusterLayout& layout) const
+{
+    if (m_scene.changes)
+        drawClusterBadges(surface, *m_scene.changes, layout, m_theme, m_metrics);
 }
 
 void SceneRenderer::drawScope(Surface& surface, const Cluster& cluster) const

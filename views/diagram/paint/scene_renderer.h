@@ -32,6 +32,8 @@ public:
     QString typeLabel(const ClusterLayout& layout, const Item& item) const;
 
     void drawCluster(Surface& surface, const Cluster& cluster) const;
+    /// After the cluster's items, whose ports share its border.
+    void drawBadges(Surface& surface, const ClusterLayout& layout) const;
     void drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const;
     bool showsWire(const Wire& wire, bool highlighted) const;
     void drawWire(Surface& surface, const ClusterLayout& layout, const Wire& wire, bool highlighted) const;
