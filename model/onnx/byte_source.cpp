@@ -30,6 +30,12 @@ bool openForReading(QFile& file)
 ByteSource::ByteSource(std::string bytes) : m_bytes(std::move(bytes)), m_size(m_bytes.size())
 {}
 
+ByteSource::ByteSource(std::vector<Slice> slices) : m_slices(std::move(slices))
+{
+    for (const Slice& slice : m_slices)
+        m_sliceEnds.push_back(m_size += slice.length);
+}
+
 ByteSource::ByteSource(const QString& path) : m_file(path)
 {
     const QFileInfo info(path);
@@ -61,6 +67,18 @@ void ByteSource::drainPipe()
     m_size = m_bytes.size();
 }
 
+void ByteSource::readSlices(std::uint64_t offset, std::uint64_t length, char* target) const
+{
+    for (auto end = std::ranges::upper_bound(m_sliceEnds, offset); length > 0; ++end) {
+        const Slice& slice = m_slices[end - m_sliceEnds.begin()];
+        const std::uint64_t part = std::min(length, *end - offset);
+        slice.source->read(slice.offset + slice.length - (*end - offset), part, target);
+        offset += part;
+        target += part;
+        length -= part;
+    }
+}
+
 void ByteSource::requireRange(std::uint64_t offset, std::uint64_t length) const
 {
     if (offset > m_size || length > m_size - offset)
@@ -70,6 +88,10 @@ void ByteSource::requireRange(std::uint64_t offset, std::uint64_t length) const
 void ByteSource::read(std::uint64_t offset, std::uint64_t length, char* target) const
 {
     requireRange(offset, length);
+    if (!m_slices.empty()) {
+        readSlices(offset, length, target);
+        return;
+    }
     const std::scoped_lock lock(m_mutex);
     if (!m_file.isOpen()) {
         m_bytes.copy(target, length, offset);

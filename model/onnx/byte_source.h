@@ -4,8 +4,10 @@
 #include <QFile>
 
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 namespace scopelens {
 
@@ -13,7 +15,16 @@ namespace scopelens {
 /// and is never mapped, so truncating it gives a Refusal and not a signal.
 class ByteSource {
 public:
+    /// A stretch of another source.
+    struct Slice {
+        std::shared_ptr<const ByteSource> source;
+        std::uint64_t offset = 0;
+        std::uint64_t length = 0;
+    };
+
     explicit ByteSource(std::string bytes);
+    /// The slices one after the other. None is read until it is asked for.
+    explicit ByteSource(std::vector<Slice> slices);
     /// Throws Refusal.
     explicit ByteSource(const QString& path);
 
@@ -26,9 +37,12 @@ public:
 
 private:
     void drainPipe();
+    void readSlices(std::uint64_t offset, std::uint64_t length, char* target) const;
     void requireRange(std::uint64_t offset, std::uint64_t length) const;
 
     std::string m_bytes;
+    std::vector<Slice> m_slices;
+    std::vector<std::uint64_t> m_sliceEnds;
     mutable std::mutex m_mutex;
     mutable QFile m_file;
     std::uint64_t m_size = 0;

@@ -14,6 +14,7 @@ using google::protobuf::UnknownFieldSet;
 
 constexpr int functionOverloadField = 13;
 constexpr int attributeDefaultsField = 11;
+constexpr int functionValueInfoField = 12;
 
 template <class Visit> void forEachUnknown(const UnknownFieldSet& fields, int number, Visit visit)
 {
@@ -66,7 +67,17 @@ template <class Message> Repeated<onnx::ValueInfoProto> valueInfos(const Message
     if constexpr (requires { message.value_info(); })
         return message.value_info();
     else
-        return unknownMessages<onnx::ValueInfoProto>(message.unknown_fields(), 12);
+        return unknownMessages<onnx::ValueInfoProto>(message.unknown_fields(), functionValueInfoField);
+}
+
+/// As unknown fields, which are written the same whether ONNX knows them or not.
+template <class Item> void replaceField(onnx::FunctionProto& function, int number, const Repeated<Item>& items)
+{
+    if (const auto* known = onnx::FunctionProto::descriptor()->FindFieldByNumber(number))
+        onnx::FunctionProto::GetReflection()->ClearField(&function, known);
+    function.mutable_unknown_fields()->DeleteByNumber(number);
+    for (const Item& item : items)
+        function.mutable_unknown_fields()->AddLengthDelimited(number, item.SerializeAsString());
 }
 
 class ExtendedSchema {
@@ -188,6 +199,16 @@ Repeated<onnx::AttributeProto> attributeDefaultsOf(const onnx::FunctionProto& fu
 Repeated<onnx::ValueInfoProto> valueInfosOf(const onnx::FunctionProto& function)
 {
     return valueInfos(function);
+}
+
+void setAttributeDefaults(onnx::FunctionProto& function, const Repeated<onnx::AttributeProto>& attributes)
+{
+    replaceField(function, attributeDefaultsField, attributes);
+}
+
+void setValueInfos(onnx::FunctionProto& function, const Repeated<onnx::ValueInfoProto>& infos)
+{
+    replaceField(function, functionValueInfoField, infos);
 }
 
 } // namespace scopelens

@@ -25,6 +25,9 @@ Properties metadataOf(const onnx::FunctionProto& function);
 Repeated<onnx::AttributeProto> attributeDefaultsOf(const onnx::FunctionProto& function);
 Repeated<onnx::ValueInfoProto> valueInfosOf(const onnx::FunctionProto& function);
 
+void setAttributeDefaults(onnx::FunctionProto& function, const Repeated<onnx::AttributeProto>& attributes);
+void setValueInfos(onnx::FunctionProto& function, const Repeated<onnx::ValueInfoProto>& infos);
+
 /// The message to parse text into. Under an old ONNX it also has the fields that decide what a call means,
 /// `overload` and `attribute_proto`, since skipping those would show another model.
 const google::protobuf::Message& textPrototype(Root root);

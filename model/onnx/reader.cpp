@@ -77,12 +77,12 @@ template <class Open> std::shared_ptr<const Model> read(const QString& path, con
         options.progress.report(0);
         auto model = std::make_shared<Model>();
         auto source = std::make_shared<ModelSource>();
-        source->bytes = open();
         source->folder = QFileInfo(path).absolutePath();
-        const Root root = unpack(*source, path, options, model->notices);
+        const Root root = open(*source, model->notices);
         Skim skimmed = skimOrRefuse(*source->bytes, root, stage(options.progress, 0, 0.3));
         source->slim = std::move(skimmed.slim);
         convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
+        source->spans = std::move(skimmed.spans);
         if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
             throw Refusal("The model has no graph, so it is probably truncated. Download or export it again.");
         addNotices(*model, root);
@@ -103,12 +103,30 @@ template <class Open> std::shared_ptr<const Model> read(const QString& path, con
 
 std::shared_ptr<const Model> readModel(const QString& path, const ReadOptions& options)
 {
-    return read(path, options, [&] { return std::make_shared<ByteSource>(path); });
+    return read(path, options, [&](ModelSource& source, std::vector<std::string>& notices) {
+        source.bytes = std::make_shared<ByteSource>(path);
+        return unpack(source, path, options, notices);
+    });
 }
 
 std::shared_ptr<const Model> readModelBytes(std::string bytes, const QString& path, const ReadOptions& options)
 {
-    return read(path, options, [&] { return std::make_shared<ByteSource>(std::move(bytes)); });
+    return read(path, options, [&](ModelSource& source, std::vector<std::string>& notices) {
+        source.bytes = std::make_shared<ByteSource>(std::move(bytes));
+        return unpack(source, path, options, notices);
+    });
+}
+
+std::shared_ptr<const Model> readInPlaceOf(
+    const Model& original, std::shared_ptr<const ByteSource> bytes, const Progress& progress)
+{
+    return read(QString::fromStdString(original.path), {.progress = progress},
+        [&](ModelSource& source, std::vector<std::string>&) {
+            source.bytes = std::move(bytes);
+            source.folder = original.source->folder;
+            source.archive = original.source->archive;
+            return Root::Model;
+        });
 }
 
 } // namespace scopelens

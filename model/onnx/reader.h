@@ -10,6 +10,7 @@
 
 namespace scopelens {
 
+class ByteSource;
 struct Model;
 
 /// The text is plain UTF-8 that names the file, the cause and, where there is one, the remedy.
@@ -33,5 +34,8 @@ struct ReadOptions {
 std::shared_ptr<const Model> readModel(const QString& path, const ReadOptions& options = {});
 /// The same for a file's contents; `path` only names them.
 std::shared_ptr<const Model> readModelBytes(std::string bytes, const QString& path, const ReadOptions& options = {});
+/// The same for binary ONNX that has the original's name, and finds its external data where the original does.
+std::shared_ptr<const Model> readInPlaceOf(
+    const Model& original, std::shared_ptr<const ByteSource> bytes, const Progress& progress);
 
 } // namespace scopelens

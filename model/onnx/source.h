@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/onnx/byte_source.h"
+#include "model/onnx/skim.h"
 
 #include <QString>
 
@@ -16,6 +17,8 @@ struct ModelSource {
     /// A serialized ModelProto without the large payloads; a tensor that lost its own is marked as external.
     /// Parse it with parseMessage(), which allows deep nesting.
     std::string slim;
+    /// Where the tensors of `slim` lie in `bytes`.
+    std::vector<TensorSpan> spans;
     /// Holds whatever the model's views point to, other than `slim`.
     std::pmr::monotonic_buffer_resource memory;
     /// The binary form that TensorRef::offset points into.

@@ -6,14 +6,21 @@
 #include <google/protobuf/message_lite.h>
 
 #include <array>
+#include <google/protobuf/wire_format_lite.h>
 
 namespace scopelens {
 namespace {
 
 namespace io = google::protobuf::io;
+using google::protobuf::internal::WireFormatLite;
 
 // Small, because a block is read after each payload that is skipped.
 constexpr int blockSize = 16 << 10;
+
+std::uint32_t tagOf(const WireField& field)
+{
+    return field.number << 3 | static_cast<std::uint32_t>(field.type);
+}
 
 } // namespace
 
@@ -68,12 +75,19 @@ WireField WireReader::next(std::uint64_t end)
 
 void WireReader::skip(const WireField& field)
 {
-    if (!m_input.Skip(static_cast<int>(field.length())))
+    if (!skipContents(m_input, field))
         fail();
 }
 
 void WireReader::copy(const WireField& field, std::string& target)
 {
+    if (field.type == WireType::StartGroup) {
+        io::StringOutputStream appending(&target);
+        io::CodedOutputStream output(&appending);
+        if (!WireFormatLite::SkipField(&m_input, tagOf(field), &output))
+            fail();
+        return;
+    }
     appendField(target, field);
     const std::size_t start = target.size();
     target.resize(start + field.length());
@@ -97,15 +111,24 @@ std::optional<WireField> readField(io::CodedInputStream& input)
     case WireType::Fixed32:
         field.value = 4;
         return field;
+    case WireType::StartGroup:
+        return field;
+    case WireType::EndGroup:
+        break;
     }
     return std::nullopt;
+}
+
+bool skipContents(io::CodedInputStream& input, const WireField& field)
+{
+    return field.type == WireType::StartGroup ? WireFormatLite::SkipField(&input, tagOf(field))
+                                              : input.Skip(static_cast<int>(field.length()));
 }
 
 void appendField(std::string& target, const WireField& field)
 {
     std::array<std::uint8_t, 16> buffer{};
-    std::uint8_t* end = io::CodedOutputStream::WriteVarint32ToArray(
-        field.number << 3 | static_cast<std::uint32_t>(field.type), buffer.data());
+    std::uint8_t* end = io::CodedOutputStream::WriteVarint32ToArray(tagOf(field), buffer.data());
     if (field.type == WireType::Varint || field.type == WireType::Bytes)
         end = io::CodedOutputStream::WriteVarint64ToArray(field.value, end);
     target.append(reinterpret_cast<const char*>(buffer.data()), static_cast<std::size_t>(end - buffer.data()));

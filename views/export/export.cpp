@@ -111,7 +111,7 @@ template <class Scenes> QStringList writeSheet(const Scenes& scenes, const QStri
 void checkExportPath(const Model& model, const QString& path)
 {
     formatOf(path);
-    if (holdsPartOf(model, path))
+    if (holdsPartOf(model, nativePath(path)))
         throw refusal(path, "It is the model itself.");
 }
 

@@ -49,11 +49,6 @@ Located locateFile(const ModelSource& source, const QString& location)
                  : Located{{ExternalState::Present, size}, QString::fromStdString(target.string())};
 }
 
-std::uint64_t lengthOf(const TensorRef& tensor)
-{
-    return tensor.external->length.value_or(tensor.sparse ? 0 : byteSize(tensor.type).value_or(0));
-}
-
 Located locate(const Model& model, const TensorRef& tensor)
 {
     const QString location = QDir::cleanPath(QString::fromStdString(tensor.external->location));
@@ -65,13 +60,18 @@ Located locate(const Model& model, const TensorRef& tensor)
     else
         located = locateFile(*model.source, location);
 
-    located.status.neededSize = tensor.external->offset + lengthOf(tensor);
+    located.status.neededSize = tensor.external->offset + externalLength(tensor);
     if (located.status.state == ExternalState::Present && located.status.fileSize < located.status.neededSize)
         located.status.state = ExternalState::TooShort;
     return located;
 }
 
 } // namespace
+
+std::uint64_t externalLength(const TensorRef& tensor)
+{
+    return tensor.external->length.value_or(tensor.sparse ? 0 : byteSize(tensor.type).value_or(0));
+}
 
 ExternalStatus externalStatus(const Model& model, const TensorRef& tensor)
 {
@@ -99,10 +99,10 @@ std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorR
 
 std::string readExternal(const Model& model, const TensorRef& tensor)
 {
-    return openExternal(model, tensor)->read(tensor.external->offset, lengthOf(tensor));
+    return openExternal(model, tensor)->read(tensor.external->offset, externalLength(tensor));
 }
 
-bool holdsPartOf(const Model& model, const QString& path)
+bool holdsPartOf(const Model& model, const fs::path& file)
 {
     std::set<fs::path> parts{nativePath(QString::fromStdString(model.path))};
     const fs::path folder = parts.begin()->parent_path();
@@ -112,9 +112,12 @@ bool holdsPartOf(const Model& model, const QString& path)
         if (tensor.indices && tensor.indices->external)
             parts.insert(folder / tensor.indices->external->location);
     }
-    return std::ranges::any_of(parts, [file = nativePath(path)](const fs::path& part) {
+    return std::ranges::any_of(parts, [&](const fs::path& part) {
         std::error_code ignored;
-        return fs::equivalent(part, file, ignored);
+        // Weights that are absent still have their place.
+        const fs::path place = fs::weakly_canonical(fs::absolute(part, ignored), ignored);
+        return fs::equivalent(part, file, ignored)
+            || (!place.empty() && place == fs::weakly_canonical(fs::absolute(file, ignored), ignored));
     });
 }
 

@@ -5,6 +5,7 @@
 #include <QString>
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 namespace scopelens {
@@ -20,6 +21,9 @@ struct ExternalStatus {
     std::uint64_t neededSize = 0; ///< The tensor's offset plus its length.
 };
 
+/// In bytes, as the tensor states or as its type needs.
+std::uint64_t externalLength(const TensorRef& tensor);
+
 /// Looks at the file of a tensor that has TensorRef::external, without reading it. Any thread may ask.
 /// A link may lead out of the model's folder only within a Hugging Face cache.
 ExternalStatus externalStatus(const Model& model, const TensorRef& tensor);
@@ -30,6 +34,6 @@ std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorR
 std::string readExternal(const Model& model, const TensorRef& tensor);
 
 /// Whether the file is the model's own or holds its external data, and so must never be written.
-bool holdsPartOf(const Model& model, const QString& path);
+bool holdsPartOf(const Model& model, const std::filesystem::path& file);
 
 } // namespace scopelens

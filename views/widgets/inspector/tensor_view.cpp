@@ -2,6 +2,7 @@
 
 #include "model/ir/model.h"
 #include "model/onnx/tensors/external_data.h"
+#include "model/support/files.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/inspector/histogram.h"
 #include "views/widgets/widget_style.h"
@@ -196,7 +197,7 @@ void TensorView::save()
         m_status->setText("Saving…");
         m_saving.start(
             [model = m_model, tensor = m_tensor, path](const Progress& progress) {
-                if (holdsPartOf(*model, path))
+                if (holdsPartOf(*model, nativePath(path)))
                     throw TensorError(path.toStdString() + " is a part of the model. Choose another name.");
                 tensor->saveNpy(path, progress);
                 return "Saved " + path;

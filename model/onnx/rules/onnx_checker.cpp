@@ -1,0 +1,71 @@
+#include "model/onnx/rules/onnx_checker.h"
+
+#include "model/onnx/schemas.h"
+#include "model/onnx/source.h"
+#include "model/onnx/writer/splice.h"
+#include "model/support/files.h"
+
+#include <QTemporaryDir>
+#include <onnx/checker.h>
+
+namespace scopelens {
+namespace {
+
+constexpr const char* standInName = "weights";
+
+bool knowsVersionsOf(const Model& model)
+{
+    const auto isKnown = [](const OpsetImport& opset) {
+        return opset.version <= highestOpset(opset.domain).value_or(INT64_MAX);
+    };
+    return model.irVersion <= onnxIrVersion() && std::ranges::all_of(model.opsets, isKnown)
+        && std::ranges::all_of(
+            model.functions, [&](const Function& function) { return std::ranges::all_of(function.opsets, isKnown); });
+}
+
+/// Of external data the checker asks only that its file is there.
+bool pointAtStandIn(onnx::TensorProto& tensor, bool lacksPayload)
+{
+    if (lacksPayload || tensor.data_location() == onnx::TensorProto::EXTERNAL) {
+        tensor.set_data_location(onnx::TensorProto::EXTERNAL);
+        tensor.clear_external_data();
+        onnx::StringStringEntryProto& entry = *tensor.add_external_data();
+        entry.set_key("location");
+        entry.set_value(standInName);
+    }
+    return false;
+}
+
+} // namespace
+
+CheckerVerdict askOnnxChecker(const Model& model, const RuleOptions& options, const Progress& progress)
+{
+    constexpr int limitsPerModel = 10;
+    const QTemporaryDir folder;
+    if (!knowsVersionsOf(model) || !folder.isValid())
+        return {};
+    try {
+        const auto bytes = splice(model.source->slim, *model.source, pointAtStandIn);
+        const QString path = folder.filePath("model.onnx");
+        replaceFile(folder.filePath(standInName), [](QIODevice&) {});
+        replaceFile(path, [&](QIODevice& file) { file.write(QByteArray::fromStdString(bytes->head(bytes->size()))); });
+        return {true,
+            HelperProcess(options.helper).ask('\0' + path.toStdString(), limitsPerModel * options.limit, progress)};
+    } catch (const std::runtime_error&) {
+        return {};
+    }
+}
+
+std::optional<std::string> answerCheckerRequest(const std::string& request)
+{
+    if (!request.starts_with('\0'))
+        return std::nullopt;
+    try {
+        onnx::checker::check_model(request.substr(1));
+        return std::string();
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
+}
+
+} // namespace scopelens

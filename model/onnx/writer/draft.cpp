@@ -1,0 +1,278 @@
+#include "model/onnx/writer/draft.h"
+
+#include "model/onnx/proto_types.h"
+#include "model/onnx/reader.h"
+#include "model/onnx/refusal.h"
+#include "model/onnx/source.h"
+#include "model/onnx/writer/draft_protos.h"
+#include "model/onnx/writer/splice.h"
+
+#include <QFloat16>
+
+#include <bit>
+
+namespace scopelens {
+namespace {
+
+void resizeNames(Repeated<std::string>& names, int size)
+{
+    while (names.size() > size)
+        names.RemoveLast();
+    while (names.size() < size)
+        names.Add();
+}
+
+/// Keeps the denotations, where the type stays a tensor of the same rank.
+void retype(onnx::ValueInfoProto& info, const Type& type)
+{
+    const Type old = toType(info.type());
+    const onnx::TypeProto fresh = toProto(type);
+    if (type.kind != Type::Kind::Tensor || old.kind != type.kind || !old.shape || !type.shape
+        || old.shape->size() != type.shape->size()) {
+        *info.mutable_type() = fresh;
+        return;
+    }
+    auto& tensor = *info.mutable_type()->mutable_tensor_type();
+    tensor.set_elem_type(fresh.tensor_type().elem_type());
+    for (int axis = 0; auto& dimension : *tensor.mutable_shape()->mutable_dim()) {
+        dimension.clear_dim_value();
+        dimension.clear_dim_param();
+        dimension.MergeFrom(fresh.tensor_type().shape().dim(axis++));
+    }
+}
+
+/// The lowest bytes hold the element.
+std::uint64_t bitsOfReal(double number, ElementType element)
+{
+    const auto single = static_cast<float>(number);
+    if (element == ElementType::Float16)
+        return std::bit_cast<std::uint16_t>(qfloat16(single));
+    if (element == ElementType::BFloat16)
+        return (std::bit_cast<std::uint32_t>(single) + 0x8000) >> 16;
+    return element == ElementType::Float32 ? std::bit_cast<std::uint32_t>(single)
+                                           : std::bit_cast<std::uint64_t>(number);
+}
+
+} // namespace
+
+Draft::Draft(const Model& original) : m_model(original), m_protos(std::make_unique<DraftProtos>(original))
+{}
+
+Draft::~Draft() = default;
+
+void Draft::renameDefinition(ValueId value, const std::string& name)
+{
+    const DraftProtos::Definition& definition = m_protos->definitions[value];
+    if (m_model[value].node)
+        m_protos->nodes[m_model[value].node]->set_output(m_model[value].slot, name);
+    if (definition.input)
+        definition.input->set_name(name);
+    if (definition.dense)
+        definition.dense->set_name(name);
+    if (definition.sparse)
+        definition.sparse->mutable_values()->set_name(name);
+}
+
+void Draft::renameNode(NodeId node, const std::string& name)
+{
+    m_protos->nodes[node]->set_name(name);
+}
+
+void Draft::setNodeInput(NodeId node, int slot, const std::string& name)
+{
+    m_protos->nodes[node]->set_input(slot, name);
+}
+
+void Draft::setScopeOutput(ScopeId scope, int slot, const std::string& name)
+{
+    m_protos->graphs[scope].proto->mutable_output(slot)->set_name(name);
+}
+
+void Draft::resizeSlots(NodeId node, int inputs, int outputs)
+{
+    resizeNames(*m_protos->nodes[node]->mutable_input(), inputs);
+    resizeNames(*m_protos->nodes[node]->mutable_output(), outputs);
+}
+
+void Draft::declare(ScopeId scope, std::string_view name, const Type& type)
+{
+    DraftProtos::Graph& graph = m_protos->graphs[scope];
+    DraftProtos::Mentions& mentions = graph.mentions[std::string(name)];
+    if (!type.known()) {
+        for (const onnx::ValueInfoProto* info : mentions.infos)
+            m_protos->movedAnnotations[info] = {};
+        return;
+    }
+    if (mentions.infos.empty() && (mentions.border.empty() || m_model[scope].kind == ScopeKind::Function))
+        mentions.infos.emplace_back(graph.proto->add_value_info())->set_name(std::string(name));
+    for (const auto* list : {&mentions.border, &mentions.infos}) {
+        for (onnx::ValueInfoProto* info : *list)
+            retype(*info, type);
+    }
+}
+
+void Draft::renameAnnotations(ScopeId scope, std::string_view name, const std::string& newName)
+{
+    const DraftProtos::Mentions& mentions = m_protos->graphs[scope].mentions[std::string(name)];
+    for (onnx::ValueInfoProto* info : mentions.infos)
+        info->set_name(newName);
+    for (onnx::TensorAnnotation* annotation : mentions.annotations)
+        annotation->set_tensor_name(newName);
+    for (onnx::StringStringEntryProto* parameter : mentions.parameters)
+        parameter->set_value(newName);
+}
+
+void Draft::moveAnnotations(ScopeId scope, std::string_view name, ScopeId target)
+{
+    const DraftProtos::Mentions& mentions = m_protos->graphs[scope].mentions[std::string(name)];
+    for (const onnx::ValueInfoProto* info : mentions.infos)
+        m_protos->movedAnnotations[info] = target;
+    for (const onnx::TensorAnnotation* annotation : mentions.annotations)
+        m_protos->movedAnnotations[annotation] = target;
+}
+
+NodeId Draft::addIdentity(const std::string& input, const std::string& output)
+{
+    auto* node = m_protos->make<onnx::NodeProto>();
+    node->set_op_type("Identity");
+    node->add_input(input);
+    node->add_output(output);
+    return m_protos->nodes.add(node);
+}
+
+void Draft::setTensor(
+    ValueId input, const Type& type, std::span<const std::int64_t> integers, std::span<const double> reals)
+{
+    auto* tensor = m_protos->make<onnx::TensorProto>();
+    tensor->set_name(std::string(m_model[input].name));
+    tensor->set_data_type(static_cast<int>(type.element));
+    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
+        tensor->add_dims(dimension.size.value_or(0));
+    const auto append = [&](std::uint64_t bits) {
+        for (int shift = 0; shift < elementBits(type.element); shift += 8)
+            tensor->mutable_raw_data()->push_back(static_cast<char>(bits >> shift));
+    };
+    for (const std::int64_t number : integers)
+        append(static_cast<std::uint64_t>(number));
+    for (const double number : reals)
+        append(bitsOfReal(number, type.element));
+    m_protos->definitions[input].dense = tensor;
+    m_protos->definitions[input].sparse = nullptr;
+}
+
+void Draft::setNodes(ScopeId scope, std::span<const NodeId> nodes)
+{
+    std::vector<onnx::NodeProto*> protos;
+    for (const NodeId node : nodes)
+        protos.push_back(m_protos->nodes[node]);
+    assignShared(*m_protos->graphs[scope].proto->mutable_node(), protos);
+}
+
+void Draft::setInitializers(ScopeId scope, std::span<const ValueId> values)
+{
+    std::vector<onnx::TensorProto*> dense;
+    std::vector<onnx::SparseTensorProto*> sparse;
+    for (const ValueId value : values) {
+        if (const DraftProtos::Definition& definition = m_protos->definitions[value]; definition.dense)
+            dense.push_back(definition.dense);
+        else
+            sparse.push_back(definition.sparse);
+    }
+    assignShared(*m_protos->graphs[scope].proto->mutable_initializer(), dense);
+    assignShared(*m_protos->graphs[scope].proto->mutable_sparse_initializer(), sparse);
+}
+
+void Draft::setInputs(ScopeId scope, std::span<const std::pair<ValueId, Type>> inputs)
+{
+    std::vector<onnx::ValueInfoProto*> protos;
+    for (const auto& [value, type] : inputs) {
+        DraftProtos::Definition& definition = m_protos->definitions[value];
+        if (!definition.input) {
+            definition.input = m_protos->make<onnx::ValueInfoProto>();
+            definition.input->set_name(std::string(m_model[value].name));
+        }
+        if (type.known())
+            retype(*definition.input, type);
+        protos.push_back(definition.input);
+    }
+    assignShared(*m_protos->graphs[scope].proto->mutable_input(), protos);
+}
+
+void Draft::setOutputs(ScopeId scope, std::span<const ValueInfo> outputs)
+{
+    onnx::GraphProto& graph = *m_protos->graphs[scope].proto;
+    std::unordered_map<std::string_view, onnx::ValueInfoProto*> former;
+    for (onnx::ValueInfoProto& info : *graph.mutable_output())
+        former.emplace(info.name(), &info);
+    std::vector<onnx::ValueInfoProto*> protos;
+    for (const ValueInfo& output : outputs) {
+        onnx::ValueInfoProto& info = *protos.emplace_back(m_protos->make<onnx::ValueInfoProto>());
+        if (const auto found = former.find(output.name); found != former.end())
+            info = *found->second;
+        info.set_name(output.name);
+        retype(info, output.type);
+    }
+    assignShared(*graph.mutable_output(), protos);
+}
+
+void Draft::bindAttribute(NodeId node, const Attribute& attribute, const Attribute* value)
+{
+    onnx::AttributeProto* proto = m_protos->attributes.at(&attribute);
+    if (value) {
+        *proto = *m_protos->attributes.at(value);
+        proto->set_name(attribute.name);
+        return;
+    }
+    std::vector<onnx::AttributeProto*> others = pointersTo(*m_protos->nodes[node]->mutable_attribute());
+    std::erase(others, proto);
+    assignShared(*m_protos->nodes[node]->mutable_attribute(), others);
+}
+
+void Draft::setImports(FunctionId function, std::span<const OpsetImport> imports)
+{
+    auto& list =
+        function ? *m_protos->functions[function]->mutable_opset_import() : *m_protos->model->mutable_opset_import();
+    Repeated<onnx::OperatorSetIdProto> fresh;
+    for (const OpsetImport& import : imports) {
+        const auto former = std::ranges::find_if(list, [&](const onnx::OperatorSetIdProto& each) {
+            return toDomain(each.domain()) == import.domain && each.version() == import.version;
+        });
+        onnx::OperatorSetIdProto& entry = *fresh.Add();
+        entry.set_domain(import.domain);
+        entry.set_version(import.version);
+        if (former != list.end())
+            entry = *former;
+    }
+    list = fresh;
+}
+
+void Draft::keepFunctions(const std::function<bool(FunctionId)>& keeps)
+{
+    std::vector<onnx::FunctionProto*> kept;
+    for (const FunctionId function : m_model.functions.ids()) {
+        if (keeps(function))
+            kept.push_back(m_protos->functions[function]);
+    }
+    assignShared(*m_protos->model->mutable_functions(), kept);
+}
+
+void Draft::makeMain(ScopeId scope)
+{
+    onnx::GraphProto* graph = m_protos->graphs[scope].proto;
+    if (graph->name().empty())
+        graph->set_name("main");
+    m_protos->model->unsafe_arena_set_allocated_graph(graph);
+    assignShared(*m_protos->model->mutable_training_info(), {});
+}
+
+std::shared_ptr<const Model> Draft::finish(const Progress& progress)
+{
+    const std::string slim = std::exchange(m_protos, {})->serialize();
+    try {
+        return readInPlaceOf(m_model, splice(slim, *m_model.source), progress);
+    } catch (const Refusal& refusal) {
+        throw ReadError(excerpt(m_model.path, SIZE_MAX) + ": " + refusal.what());
+    }
+}
+
+} // namespace scopelens
