@@ -18,6 +18,6 @@ else()
     target_precompile_headers(scopelens_onnx PRIVATE <algorithm> <ranges> <QStringList> <onnx/onnx_pb.h>)
 endif()
 
-scopelens_layer(scopelens_model analysis inference checks report explain notes diff)
+scopelens_layer(scopelens_model analysis inference checks report explain notes diff rewrite)
 target_link_libraries(scopelens_model PUBLIC scopelens_ir scopelens_onnx)
 target_precompile_headers(scopelens_model REUSE_FROM core_headers)

@@ -5,10 +5,13 @@
 #include "app/cli/diff_command.h"
 #include "app/cli/explain_command.h"
 #include "app/cli/export_flags.h"
+#include "app/cli/extract_command.h"
+#include "app/cli/fix_command.h"
 #include "app/cli/flow_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/roles_command.h"
 #include "app/cli/shapes_command.h"
+#include "app/cli/specialize_command.h"
 #include "app/cli/trace_command.h"
 #include "model/checks/codes.h"
 #include "model/support/plain_text.h"
@@ -82,6 +85,19 @@ CLI::Option* addRepeated(
     CLI::App& app, const char* flag, const char* kind, std::vector<std::string>& texts, const char* help)
 {
     return app.add_option(flag, texts, help)->type_name(kind)->allow_extra_args(false);
+}
+
+void addCodes(CLI::App& app, const char* flag, std::vector<std::string>& codes, const char* help)
+{
+    addRepeated(app, flag, "CODE", codes, help)->check([](const std::string& word) {
+        std::string known;
+        for (const Code* code : allCodes()) {
+            if (code->name == word)
+                return std::string();
+            known += (known.empty() ? "" : ", ") + std::string(code->name);
+        }
+        return word + " is not one of the codes: " + known;
+    });
 }
 
 /// An option that takes one of two words, of which the first is the default.
@@ -165,16 +181,7 @@ void declare(CLI::App& app, CheckCommand& command)
     addAssumptions(app, command.assumptions);
     app.add_flag("--long", command.longForm, "List alike findings one by one, with whole names and scope paths");
     app.add_flag("--strict", command.strict, "Fail on warnings too");
-    addRepeated(app, "--ignore", "CODE", command.ignored, "Leave out the findings with this code; repeatable")
-        ->check([](const std::string& word) {
-            std::string known;
-            for (const Code* code : allCodes()) {
-                if (code->name == word)
-                    return std::string();
-                known += (known.empty() ? "" : ", ") + std::string(code->name);
-            }
-            return word + " is not one of the codes: " + known;
-        });
+    addCodes(app, "--ignore", command.ignored, "Leave out the findings with this code; repeatable");
     addJson(app, command.json);
 }
 
@@ -197,6 +204,34 @@ void declare(CLI::App& app, DiffCommand& command)
     addChoice(app, "--theme", "light", "dark", command.dark, "The colours of the picture");
     app.add_flag("--all", command.all, "List each change on a line of its own");
     addJson(app, command.json);
+}
+
+void declare(CLI::App& app, FixCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "-o", "COPY", command.output, "The model to write");
+    addCodes(app, "--only", command.only, "Repair only the findings with this code; repeatable");
+    app.add_flag("--dry-run", command.dryRun, "Say what would be done, and write nothing");
+    addJson(app, command.json);
+}
+
+void declare(CLI::App& app, ExtractCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "-o", "COPY", command.copy, "The model to write")->required();
+    addText(app, "--scope", "ID", command.scope,
+        "The scope, function, call or group to take; with --output, where to look the names up");
+    addRepeated(app, "--output", "NAME", command.outputs, "Take what this value needs; repeatable");
+    addRepeated(app, "--input", "NAME", command.inputs, "Stop at this value, which becomes an input; repeatable")
+        ->needs("--output");
+    addAssumptions(app, command.model.assumptions);
+}
+
+void declare(CLI::App& app, SpecializeCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "-o", "COPY", command.output, "The model to write")->required();
+    addAssumptions(app, command.model.assumptions);
 }
 
 void declare(CLI::App& app, ExportCommand& command)
@@ -268,8 +303,8 @@ Invocation parseCommandLine(int argc, char** argv)
     CLI::App app("Shows where each value of an ONNX model comes from, across nested graphs and functions.\n"
                  "Without a subcommand, opens the window.",
         "scopelens");
-    app.footer("Exit status: 0 for success; 1 when check finds an error, diff finds a difference, or trace or explain\n"
-               "finds nothing; 2 for wrong usage or an unreadable file.");
+    app.footer("Exit status: 0 for success; 1 when check finds an error, fix leaves one, diff finds a difference, or\n"
+               "trace or explain finds nothing; 2 for wrong usage, or a file that cannot be read or written.");
     app.set_version_flag("--version", versionText(), "Print the versions of Scopelens and its libraries");
     app.require_subcommand(0, 1);
 
@@ -292,6 +327,11 @@ Invocation parseCommandLine(int argc, char** argv)
     addSubcommand<CheckCommand>(app, "check", "Report what would make a checker or a runtime refuse the model", chosen);
     addSubcommand<ExplainCommand>(app, "explain", "Find the place behind an error message", chosen);
     addSubcommand<DiffCommand>(app, "diff", "Show what changed between two models, in every scope", chosen);
+    addSubcommand<FixCommand>(app, "fix", "Write a copy with the repairs that are safe", chosen);
+    addSubcommand<ExtractCommand>(
+        app, "extract", "Write a scope, a group or another part as a model of its own", chosen);
+    addSubcommand<SpecializeCommand>(
+        app, "specialize", "Write a copy for given inputs, without the Ifs that they decide", chosen);
     addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);
 
     try {

@@ -55,6 +55,10 @@ QJsonObject ModelJson::operator()(const Finding& finding) const
     object.insert("fix", finding.fix);
     object.insert("tools", finding.tools);
     object.insert("related", related);
+    QJsonArray repairs;
+    for (const Repair& repair : finding.repairs)
+        repairs.append(QJsonObject{{"edit", editName(repair.edit)}, {"text", repair.text}, {"safe", repair.safe}});
+    object.insert("repairs", repairs);
     return object;
 }
 

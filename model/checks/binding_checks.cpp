@@ -89,7 +89,7 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
             continue;
         const ReadId read = checker.names.firstReadWithin(body, value);
         const Type& type = checker.types[value].type;
-        checker.add(code::untypedCapture, checker.at(read),
+        Finding& finding = checker.add(code::untypedCapture, checker.at(read),
             QStringLiteral("%1 and is %2, but the subgraph does not repeat its type. Older versions of ONNX Runtime do "
                            "not pass types into the graphs of %3.")
                 .arg(checker.text(read), checker.text(value), plainText(checker.model[owner].opType)),
@@ -97,6 +97,9 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
                 .arg(ticked(name), type.known() ? " with the type " + plainText(typeText(type)) : QString(),
                     checker.text(body)),
             {checker.at(value)});
+        if (type.known() && checker.assumed.empty())
+            finding.repairs = {{"Declare the type of " + ticked(name) + " in " + checker.text(body),
+                edit::Declare{body, std::string(name), withoutFormulas(type)}, true}};
     }
 }
 

@@ -1,6 +1,6 @@
 // Conditions, counters and state that do not keep their operator's contract.
 #include "model/analysis/bindings.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 
 #include <algorithm>
 
@@ -32,13 +32,18 @@ void checkLoopInputs(Checker& checker, NodeId loop, const Scope& body)
         const Value& value = checker.model[input];
         if (value.declared.shape || (value.declared.known() && value.declared.kind != Type::Kind::Tensor))
             continue;
-        checker.add(code::unrankedLoopInput, checker.at(input),
-            QStringLiteral("%1, the %2 of %3, has %4, so its rank is unknown.")
-                .arg(ticked(value.name), value.slot == 0 ? "iteration number" : "condition", checker.text(value.scope),
-                    value.declared.known() ? "a type but no shape" : "no type"),
-            QStringLiteral("Declare %1 as a scalar %2, with an empty shape.")
-                .arg(ticked(value.name), value.slot == 0 ? "int64" : "bool"),
-            {checker.at(loop)});
+        const Type scalar{
+            Type::Kind::Tensor, value.slot == 0 ? ElementType::Int64 : ElementType::Bool, std::vector<Dimension>()};
+        checker
+            .add(code::unrankedLoopInput, checker.at(input),
+                QStringLiteral("%1, the %2 of %3, has %4, so its rank is unknown.")
+                    .arg(ticked(value.name), value.slot == 0 ? "iteration number" : "condition",
+                        checker.text(value.scope), value.declared.known() ? "a type but no shape" : "no type"),
+                QStringLiteral("Declare %1 as a scalar %2, with an empty shape.")
+                    .arg(ticked(value.name), value.slot == 0 ? "int64" : "bool"),
+                {checker.at(loop)})
+            .repairs = {{"Declare " + ticked(value.name) + " as " + plainText(typeText(scalar)),
+            edit::Declare{value.scope, std::string(value.name), scalar}, !typesConflict(value.declared, scalar)}};
     }
 }
 
@@ -118,6 +123,7 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
         finding.tools =
             "The full checker and ONNX Runtime refuse it where they can infer both shapes. Otherwise a run fails.";
     } else if (fixed) {
+        finding.repairs = repairs::openingShapes(checker, carried.input);
         finding.severity = Severity::Warning;
         finding.tools = "The checker passes it. ONNX Runtime plans with the declared shape, and may fail once the "
                         "state has changed.";

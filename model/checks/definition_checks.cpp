@@ -1,7 +1,7 @@
 // Names that are defined twice, or in a way that the spec forbids.
 #include "model/analysis/bindings.h"
 #include "model/analysis/glow.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/support/name_map.h"
 
@@ -18,20 +18,6 @@ QString withSlot(const Checker& checker, ValueId id)
             checker.text(value.scope));
 }
 
-void reportDuplicate(Checker& checker, ValueId second, ValueId first)
-{
-    const Value& value = checker.model[second];
-    const bool acrossGraphs = value.scope != checker.model[first].scope;
-    checker.add(code::duplicateDefinition, checker.at(second),
-        QStringLiteral("%1 is defined twice: as %2, and as %3. %4")
-            .arg(ticked(value.name), withSlot(checker, first), withSlot(checker, second),
-                acrossGraphs
-                    ? "A training algorithm and the main graph run as one graph, which may define a name only once."
-                    : "A graph may define a name only once."),
-        "Delete one of the two if they are the same. Otherwise rename one, and the reads that mean it.",
-        {checker.at(first)});
-}
-
 bool holdSameData(const Model& model, ValueId one, ValueId other)
 {
     if (!isConstant(model, one) || !isConstant(model, other) || !model[one].tensor || !model[other].tensor
@@ -44,6 +30,22 @@ bool holdSameData(const Model& model, ValueId one, ValueId other)
     }
 }
 
+void reportDuplicate(Checker& checker, ValueId second, ValueId first)
+{
+    const Value& value = checker.model[second];
+    const bool acrossGraphs = value.scope != checker.model[first].scope;
+    checker
+        .add(code::duplicateDefinition, checker.at(second),
+            QStringLiteral("%1 is defined twice: as %2, and as %3. %4")
+                .arg(ticked(value.name), withSlot(checker, first), withSlot(checker, second),
+                    acrossGraphs
+                        ? "A training algorithm and the main graph run as one graph, which may define a name only once."
+                        : "A graph may define a name only once."),
+            "Delete one of the two if they are the same. Otherwise rename one, and the reads that mean it.",
+            {checker.at(first)})
+        .repairs = repairs::ofDuplicate(checker, second, first, holdSameData(checker.model, second, first));
+}
+
 void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
 {
     const Value& value = checker.model[inner];
@@ -53,6 +55,7 @@ void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
         QStringLiteral("Rename %1 and its reads in %2. If the outer value is meant, delete the inner one.")
             .arg(name, checker.text(value.scope)),
         {checker.at(outer)});
+    finding.repairs = repairs::renaming(checker, inner);
 
     const NodeId owner = checker.model[value.scope].owner;
     if (value.node) {
@@ -106,24 +109,28 @@ void checkBodyBorder(Checker& checker, ScopeId id)
         const Value& value = checker.model[input];
         if (!value.tensor || checker.model.irVersion < 4)
             continue;
-        checker.add(code::initializerIsInput, checker.at(input),
-            QStringLiteral(
-                "%1 is both %2 and an initializer there. From IR version 4 on, only the main graph may have that.")
-                .arg(ticked(value.name), withSlot(checker, input)),
-            QStringLiteral(
-                "If %1 is a constant, take it off the inputs. If it is fed from outside, delete the initializer.")
-                .arg(ticked(value.name)),
-            scope.owner ? std::vector{checker.at(scope.owner)} : std::vector<Place>());
+        checker
+            .add(code::initializerIsInput, checker.at(input),
+                QStringLiteral(
+                    "%1 is both %2 and an initializer there. From IR version 4 on, only the main graph may have that.")
+                    .arg(ticked(value.name), withSlot(checker, input)),
+                QStringLiteral(
+                    "If %1 is a constant, take it off the inputs. If it is fed from outside, delete the initializer.")
+                    .arg(ticked(value.name)),
+                scope.owner ? std::vector{checker.at(scope.owner)} : std::vector<Place>())
+            .repairs = repairs::ofStoredInput(checker, input);
     }
     for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot) {
         const ReadId output = checker.names.output(id, slot);
         if (const Read& read = checker.names[output]; read.captured()) {
-            checker.add(code::outerValueReturned, checker.at(output),
-                QStringLiteral("%1, but it is %2. A subgraph can return only its own values.")
-                    .arg(checker.text(output), checker.text(read.value)),
-                QStringLiteral("Add an Identity node to %1 that reads %2, and return its result.")
-                    .arg(checker.text(id), ticked(scope.outputs[slot].name)),
-                {checker.at(read.value)});
+            checker
+                .add(code::outerValueReturned, checker.at(output),
+                    QStringLiteral("%1, but it is %2. A subgraph can return only its own values.")
+                        .arg(checker.text(output), checker.text(read.value)),
+                    QStringLiteral("Add an Identity node to %1 that reads %2, and return its result.")
+                        .arg(checker.text(id), ticked(scope.outputs[slot].name)),
+                    {checker.at(read.value)})
+                .repairs = repairs::throughIdentity(checker, output);
         }
     }
 }
@@ -137,12 +144,14 @@ void checkNodeNames(Checker& checker, const Scope& scope)
             firstId = id;
         } else if (!node.name.empty()) {
             const Node& first = checker.model[firstId];
-            checker.add(code::duplicateNodeName, checker.at(id, node.name),
-                QStringLiteral("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
-                    .arg(checker.text(node.scope), ticked(node.name), QString::number(first.position),
-                        plainText(first.opType), QString::number(node.position), plainText(node.opType)),
-                "Rename one of them, or leave its name empty. Nothing refers to a node by its name.",
-                {checker.at(firstId, node.name)});
+            checker
+                .add(code::duplicateNodeName, checker.at(id, node.name),
+                    QStringLiteral("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
+                        .arg(checker.text(node.scope), ticked(node.name), QString::number(first.position),
+                            plainText(first.opType), QString::number(node.position), plainText(node.opType)),
+                    "Rename one of them, or leave its name empty. Nothing refers to a node by its name.",
+                    {checker.at(firstId, node.name)})
+                .repairs = {{"Rename " + checker.located(id), edit::RenameNode{id}, true}};
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/element.h"
+#include "model/checks/repair.h"
 
 #include <QString>
 
@@ -32,9 +33,12 @@ struct Finding {
     std::vector<Place> related;
     QString message;
     QString fix;
-    QString tools;       ///< What the checker and ONNX Runtime are known to do with it.
-    QString fullMessage; ///< With whole names and scope paths.
-    QString gist;        ///< The same for findings that differ only in their places.
+    QString tools;               ///< What the checker and ONNX Runtime are known to do with it.
+    QString fullMessage;         ///< With whole names and scope paths.
+    QString gist;                ///< The same for findings that differ only in their places.
+    std::vector<Repair> repairs; ///< One that is safe, or any number to choose from.
+
+    const Repair* safeRepair() const { return !repairs.empty() && repairs.front().safe ? &repairs.front() : nullptr; }
 };
 
 /// Those of nodes whose operands cannot fit: the errors, and then the others, each in file order.

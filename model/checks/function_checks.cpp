@@ -1,6 +1,6 @@
 // Calls, attribute references and opset imports.
 #include "model/analysis/calls.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 
@@ -123,13 +123,15 @@ void checkImports(Checker& checker)
         const QString name = domain.empty() ? QStringLiteral("the default domain") : "the domain " + ticked(domain);
         const QString importer =
             function ? "the function " + functionLabel(model, function) : QStringLiteral("the model");
-        checker.add(code::missingOpsetImport, places.front(),
-            QStringLiteral("%1 uses %2%3, but %4 does not import it.%5")
-                .arg(checker.located(places.front().node), name,
-                    places.size() > 1 ? ", like " + counted(places.size() - 1, "other node") : QString(), importer,
-                    function ? " A function needs imports of its own, also for its subgraphs." : ""),
-            QStringLiteral("Add %1, with a version, to the opset_import of %2.").arg(name, importer),
-            {places.begin() + 1, places.end()});
+        checker
+            .add(code::missingOpsetImport, places.front(),
+                QStringLiteral("%1 uses %2%3, but %4 does not import it.%5")
+                    .arg(checker.located(places.front().node), name,
+                        places.size() > 1 ? ", like " + counted(places.size() - 1, "other node") : QString(), importer,
+                        function ? " A function needs imports of its own, also for its subgraphs." : ""),
+                QStringLiteral("Add %1, with a version, to the opset_import of %2.").arg(name, importer),
+                {places.begin() + 1, places.end()})
+            .repairs = repairs::importing(checker, function, domain);
     }
 }
 

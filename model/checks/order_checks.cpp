@@ -1,6 +1,6 @@
 // Faults in the order of nodes.
 #include "model/analysis/components.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 
 #include <algorithm>
 #include <map>
@@ -43,19 +43,32 @@ NodeId holderIn(const Model& model, ScopeId scope, const Read& read)
     return node;
 }
 
-void reportEarlyRead(Checker& checker, ReadId id, NodeId holder)
+/// Where a node reuses a name, the order says which definition a read means.
+std::unordered_set<ScopeId> scopesThatReuseNames(const Checker& checker)
+{
+    std::unordered_set<ScopeId> scopes;
+    for (const ValueId value : checker.model.values.ids()) {
+        if (checker.model[value].node && checker.names.hiddenBy(value))
+            scopes.insert(checker.model[value].scope);
+    }
+    return scopes;
+}
+
+void reportEarlyRead(Checker& checker, ReadId id, NodeId holder, bool sortsSafely)
 {
     const Read& read = checker.names[id];
     const Value& value = checker.model[read.value];
     const QString producer = checker.text(value.node);
-    checker.add(code::useBeforeDefinition, checker.at(id),
-        QStringLiteral("%1, but %2, which defines it, stands after %3 in %4. Nodes must be listed in the order in "
-                       "which they can run.")
-            .arg(checker.text(id), producer, holder == read.node ? "the reader" : checker.text(holder),
-                checker.text(value.scope)),
-        QStringLiteral("Move %1, and the nodes that it needs, before %2. A sort must count what subgraphs read.")
-            .arg(producer, checker.text(holder)),
-        {checker.at(read.value)});
+    checker
+        .add(code::useBeforeDefinition, checker.at(id),
+            QStringLiteral("%1, but %2, which defines it, stands after %3 in %4. Nodes must be listed in the order in "
+                           "which they can run.")
+                .arg(checker.text(id), producer, holder == read.node ? "the reader" : checker.text(holder),
+                    checker.text(value.scope)),
+            QStringLiteral("Move %1, and the nodes that it needs, before %2. A sort must count what subgraphs read.")
+                .arg(producer, checker.text(holder)),
+            {checker.at(read.value)})
+        .repairs = {{"Sort the nodes of " + checker.text(value.scope), edit::SortNodes{value.scope}, sortsSafely}};
 }
 
 ReadId readBetween(const Checker& checker, NodeId producer, NodeId consumer)
@@ -106,6 +119,7 @@ void reportCycle(Checker& checker, const Dependencies& dependencies, ReadId clos
 void checkLateReads(Checker& checker, const Dependencies& dependencies)
 {
     std::unordered_set<std::uint32_t> reportedCycles;
+    const std::unordered_set<ScopeId> reusing = scopesThatReuseNames(checker);
     for (const ReadId id : checker.names.reads().ids()) {
         const Read& read = checker.names[id];
         if (!read.late)
@@ -114,7 +128,7 @@ void checkLateReads(Checker& checker, const Dependencies& dependencies)
         const NodeId holder = holderIn(checker.model, value.scope, read);
         const std::uint32_t component = dependencies.components[holder.index()];
         if (component != dependencies.components[value.node.index()])
-            reportEarlyRead(checker, id, holder);
+            reportEarlyRead(checker, id, holder, !reusing.contains(value.scope));
         else if (reportedCycles.insert(component).second)
             reportCycle(checker, dependencies, id, holder);
     }
@@ -190,12 +204,15 @@ private:
 void reportReuse(Checker& checker, NodeId owner, const Reuse& reuse)
 {
     const QString name = ticked(checker.model[reuse.inner].name);
-    checker.add(code::orderDependentName, checker.at(reuse.inner),
-        QStringLiteral("%1 is %2, and later also %3. That is valid in this order, but the second node does not depend "
-                       "on %4, so a tool may move it to the front, and then the names clash.")
-            .arg(name, checker.text(reuse.inner), checker.text(reuse.outer), checker.text(owner)),
-        QStringLiteral("Rename %1 in %2.").arg(name, checker.text(checker.model[reuse.inner].scope)),
-        {checker.at(reuse.outer)});
+    checker
+        .add(code::orderDependentName, checker.at(reuse.inner),
+            QStringLiteral(
+                "%1 is %2, and later also %3. That is valid in this order, but the second node does not depend "
+                "on %4, so a tool may move it to the front, and then the names clash.")
+                .arg(name, checker.text(reuse.inner), checker.text(reuse.outer), checker.text(owner)),
+            QStringLiteral("Rename %1 in %2.").arg(name, checker.text(checker.model[reuse.inner].scope)),
+            {checker.at(reuse.outer)})
+        .repairs = repairs::renaming(checker, reuse.inner);
 }
 
 /// Finds what depends on 64 owners at a time, with a bit for each.

@@ -1,6 +1,6 @@
 // Shapes that cannot fit, and declarations that contradict what is computed.
 #include "model/analysis/glow.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 
 #include <QRegularExpression>
@@ -108,6 +108,7 @@ void checkDeclarations(Checker& checker)
                 : owner ? checker.text(owner) + " passes"
                         : QStringLiteral("a call passes"),
             computed);
+        finding.repairs = repairs::openingShapes(checker, contradiction.value);
         for (std::size_t slot = 0; value.node && slot < model[value.node].inputs.size(); ++slot)
             finding.related.push_back(checker.at(checker.names.input(value.node, slot)));
         const bool isLoopInput = !value.node && owner && model[owner].is("Loop");
@@ -134,8 +135,12 @@ void checkShapes(Checker& checker)
     for (const Scope& scope : checker.model.scopes) {
         for (const ValueId value : scope.initializers) {
             const TensorRef& stored = checker.model[checker.model[value].tensor];
-            if (!stored.sparse && shapesConflict(checker.model[value].declared, stored.type))
-                refuse(reportDeclaration(checker, value, "its initializer is", stored.type));
+            if (stored.sparse || !shapesConflict(checker.model[value].declared, stored.type))
+                continue;
+            Finding& finding = reportDeclaration(checker, value, "its initializer is", stored.type);
+            refuse(finding);
+            if (checker.model[value].kind != ValueKind::Input)
+                finding.repairs = repairs::openingShapes(checker, value);
         }
     }
 }

@@ -1,6 +1,6 @@
 // The inputs and outputs that graphs and functions list, and the slots of calls.
 #include "model/analysis/glow.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 
 #include <map>
@@ -35,14 +35,17 @@ void checkListedNames(Checker& checker, ScopeId id)
                 "Name the value that it returns, or take it off the list.");
             finding.tools = isFunction ? ofFunction : finding.tools;
         } else if (isFunction && !seen.insert(name).second) {
-            checker.add(code::badSignature, checker.at(read),
-                output + " is " + ticked(name) + " again. A function may list an output only once.", throughIdentity);
-        } else if (isFunction && value && !checker.model[value].node) {
             checker
                 .add(code::badSignature, checker.at(read),
-                    output + " is its input " + ticked(name) + ". A function must compute what it returns.",
-                    throughIdentity, {checker.at(value)})
-                .tools = ofFunction;
+                    output + " is " + ticked(name) + " again. A function may list an output only once.",
+                    throughIdentity)
+                .repairs = repairs::throughIdentity(checker, read);
+        } else if (isFunction && value && !checker.model[value].node) {
+            Finding& finding = checker.add(code::badSignature, checker.at(read),
+                output + " is its input " + ticked(name) + ". A function must compute what it returns.",
+                throughIdentity, {checker.at(value)});
+            finding.tools = ofFunction;
+            finding.repairs = repairs::throughIdentity(checker, read);
         }
     }
 }
@@ -64,23 +67,29 @@ void checkCall(Checker& checker, NodeId id)
     const Node& call = checker.model[id];
     const Scope& body = checker.model[checker.model[call.callee].body];
     const QString function = functionLabel(checker.model, call.callee);
+    const auto resizing = [&](std::size_t inputs, std::size_t outputs) {
+        return repairs::List{{"Give " + checker.located(id) + " the slots of " + function,
+            edit::ResizeSlots{id, static_cast<int>(inputs), static_cast<int>(outputs)}, true}};
+    };
     // A spare slot with a name has a finding of its own.
     if (call.inputs.size() > body.inputs.size()
         && std::ranges::all_of(call.inputs.subspan(body.inputs.size()), &std::string_view::empty)) {
-        checker.add(code::callSlots, checker.at(id),
-            QStringLiteral("%1 has %2, but %3 takes %4. A blank one counts too.")
-                .arg(checker.located(id), counted(call.inputs.size(), "input"), function,
-                    QString::number(body.inputs.size())),
-            "Take the blank inputs off the end of the list.");
+        checker
+            .add(code::callSlots, checker.at(id),
+                QStringLiteral("%1 has %2, but %3 takes %4. A blank one counts too.")
+                    .arg(checker.located(id), counted(call.inputs.size(), "input"), function,
+                        QString::number(body.inputs.size())),
+                "Take the blank inputs off the end of the list.")
+            .repairs = resizing(body.inputs.size(), call.outputs.size());
     }
     if (call.outputs.size() < body.outputs.size() && !body.outputs.back().name.empty()) {
         const std::string& name = body.outputs[call.outputs.size()].name;
-        checker
-            .add(code::callSlots, checker.at(id, name),
-                QStringLiteral("%1 leaves out the output %2 of %3.").arg(checker.located(id), ticked(name), function),
-                "List every output at the call. One that is not needed may be blank.",
-                {checker.at(checker.names.output(checker.model[call.callee].body, call.outputs.size()))})
-            .tools = "The full checker refuses it, and ONNX Runtime crashes on it.";
+        Finding& finding = checker.add(code::callSlots, checker.at(id, name),
+            QStringLiteral("%1 leaves out the output %2 of %3.").arg(checker.located(id), ticked(name), function),
+            "List every output at the call. One that is not needed may be blank.",
+            {checker.at(checker.names.output(checker.model[call.callee].body, call.outputs.size()))});
+        finding.tools = "The full checker refuses it, and ONNX Runtime crashes on it.";
+        finding.repairs = resizing(call.inputs.size(), body.outputs.size());
     }
 }
 

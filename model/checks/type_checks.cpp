@@ -1,6 +1,6 @@
 // Types that disagree.
 #include "model/analysis/bindings.h"
-#include "model/checks/checker.h"
+#include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 
@@ -117,12 +117,14 @@ private:
     Finding& reportWrongDeclaration(ValueId id, const QString& truth, const Type& actual)
     {
         const Value& value = m_model[id];
-        return m_checker.add(code::typeConflict, m_checker.at(id),
+        Finding& finding = m_checker.add(code::typeConflict, m_checker.at(id),
             QStringLiteral("%1 is declared as %2 in %3, but %4 %5.")
                 .arg(
                     ticked(value.name), kindText(value.declared), m_checker.text(value.scope), truth, kindText(actual)),
             QStringLiteral("Declare %1 as %2, or convert it to %3.")
                 .arg(ticked(value.name), kindText(actual), kindText(value.declared)));
+        finding.repairs = repairs::ofWrongType(m_checker, id, actual);
+        return finding;
     }
 
     void checkInitializers(ScopeId scope)
@@ -150,13 +152,16 @@ private:
             std::vector related{m_checker.at(value)};
             for (const ReadId read : m_names.readsWithin(id, value))
                 related.push_back(m_checker.at(read));
-            m_checker.add(code::typeConflict, m_checker.at(id, info.name),
-                QStringLiteral(
-                    "%1 is %2 as %3, but a value_info in %4 says %5. A tool probably converted the outer graph "
-                    "and missed this one.")
-                    .arg(ticked(info.name), text(element(value)), m_checker.text(value), m_checker.text(id),
-                        text(elementOf(info.type))),
-                QStringLiteral("Change that value_info to %1, or delete it.").arg(text(element(value))), related);
+            m_checker
+                .add(code::typeConflict, m_checker.at(id, info.name),
+                    QStringLiteral(
+                        "%1 is %2 as %3, but a value_info in %4 says %5. A tool probably converted the outer graph "
+                        "and missed this one.")
+                        .arg(ticked(info.name), text(element(value)), m_checker.text(value), m_checker.text(id),
+                            text(elementOf(info.type))),
+                    QStringLiteral("Change that value_info to %1, or delete it.").arg(text(element(value))), related)
+                .repairs = {{"Drop the value_info of " + ticked(info.name) + " in " + m_checker.text(id),
+                edit::Declare{id, info.name}, true}};
         }
     }
 

@@ -38,16 +38,22 @@ void reportUndefined(Checker& checker, ReadId id, const LostNames& lost)
         message += " A tool probably renamed one graph and missed the other.";
     std::vector<Place> related;
     QStringList others;
+    std::vector<Repair> repairs;
     for (const auto& suggestion : suggestions) {
         if (!related.empty())
             others.append(ticked(checker.model[suggestion.value].name));
         related.push_back(checker.at(suggestion.value));
+        repairs.push_back(
+            {QStringLiteral("Read %1 in place of %2").arg(ticked(checker.model[suggestion.value].name), name),
+                edit::Redirect{id, suggestion.value}, suggestions.size() == 1 && evidence <= Evidence::Renamed});
     }
     if (!others.isEmpty())
         message += " Also similar: " + listed(others) + u'.';
-    checker.add(code::undefinedName, checker.at(id), message,
-        QStringLiteral("Read %1 instead of %2, or restore the definition of %2.").arg(ticked(best.name), name),
-        related);
+    checker
+        .add(code::undefinedName, checker.at(id), message,
+            QStringLiteral("Read %1 instead of %2, or restore the definition of %2.").arg(ticked(best.name), name),
+            related)
+        .repairs = std::move(repairs);
 }
 
 /// How many scopes lie around both, counting each as around itself.

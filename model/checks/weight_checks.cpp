@@ -153,10 +153,12 @@ void checkUnused(Checker& checker)
                 || scope.quantizationParameters.contains(value.name))
                 continue;
             const auto bytes = byteSize(checker.model[value.tensor].type);
-            checker.add(code::unusedInitializer, checker.at(id),
-                QStringLiteral("%1 is an initializer of %2 that nothing reads, there or in any subgraph.")
-                    .arg(ticked(value.name), checker.text(value.scope)),
-                "Delete " + ticked(value.name) + (bytes ? " to save " + counted(*bytes, "byte") : QString()) + u'.');
+            checker
+                .add(code::unusedInitializer, checker.at(id),
+                    QStringLiteral("%1 is an initializer of %2 that nothing reads, there or in any subgraph.")
+                        .arg(ticked(value.name), checker.text(value.scope)),
+                    "Delete " + ticked(value.name) + (bytes ? " to save " + counted(*bytes, "byte") : QString()) + u'.')
+                .repairs = {{"Delete " + ticked(value.name), edit::DropInitializer{id}}};
         }
     }
 }

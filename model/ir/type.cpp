@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <span>
 #include <string_view>
 
 namespace scopelens {
@@ -118,6 +119,17 @@ std::string typeText(const Type& type)
         break;
     }
     return {};
+}
+
+Type withoutFormulas(Type type)
+{
+    for (Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<Dimension>()) {
+        if (dimension.local || dimension.symbol.find_first_of("+-*/%(") != std::string::npos)
+            dimension = {dimension.size};
+    }
+    for (Type& inner : type.contents)
+        inner = withoutFormulas(std::move(inner));
+    return type;
 }
 
 bool typesConflict(const Type& left, const Type& right)

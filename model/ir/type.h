@@ -70,6 +70,8 @@ struct Type {
 
 /// Such as "int64[batch,4,?]", "float32[]" for a scalar, "float32" without a rank; empty where unknown.
 std::string typeText(const Type& type);
+/// For writing into a file, where a symbol is only a name: formulas and local symbols become unknown.
+Type withoutFormulas(Type type);
 /// Whether no value can have both kinds and element types.
 bool typesConflict(const Type& left, const Type& right);
 /// Whether they differ in rank, or in the numbers on some axis. A negative size is open.

@@ -1,0 +1,51 @@
+#include "app/cli/extract_command.h"
+
+#include "app/cli/copy_output.h"
+#include "model/checks/checker.h"
+#include "model/ir/labels.h"
+#include "model/rewrite/extract.h"
+#include "views/diagram/cluster_tree.h"
+
+namespace scopelens::cli {
+namespace {
+
+ClusterKey onlyClusterAt(const ResolvedModel& resolved, const std::string& id)
+{
+    if (const auto cluster = findCluster(resolved, id))
+        return *cluster;
+    const std::vector<ClusterKey> modules = findModules(resolved, id);
+    if (modules.empty())
+        throw unknownScope(resolved.model, id);
+    if (modules.size() == 1)
+        return modules.front();
+    QStringList ids;
+    for (const ClusterKey& module : modules)
+        ids.append(plainText(clusterPath(resolved, module)));
+    throw CopyError(
+        resolved.model, "Several groups are called " + plainText(id) + ". Choose one: " + listed(ids) + u'.');
+}
+
+} // namespace
+
+int run(const ExtractCommand& command)
+{
+    if (command.scope.empty() && command.outputs.empty())
+        throw CommandError("Name the part with --scope or --output.");
+    const auto model = openModel(command.model);
+    checkCopyTarget(*model, command.copy);
+    const bool mayBeGroup = !command.scope.empty() && !findScope(*model, command.scope);
+    const auto resolved =
+        std::make_shared<const ResolvedModel>(model, mayBeGroup ? Grouping::All : Grouping::PartitionsOnly);
+    const std::optional<ClusterKey> cluster =
+        command.scope.empty() ? std::nullopt : std::optional(onlyClusterAt(*resolved, command.scope));
+    const CallPath calls = cluster ? cluster->calls : CallPath();
+    Part part = !cluster || !command.outputs.empty()
+        ? partBetween(*resolved, command.inputs, command.outputs, cluster ? cluster->scope : ScopeId(), calls)
+        : cluster->group ? wholeGroup(*resolved, cluster->group, calls)
+                         : wholeScope(*resolved, cluster->scope, calls);
+    writeAndPrint(
+        extractPart(reportOn(resolved, {.assumptions = command.model.assumptions}), std::move(part)), command.copy);
+    return exitSuccess;
+}
+
+} // namespace scopelens::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/model_argument.h"
+
+namespace scopelens::cli {
+
+struct ExtractCommand {
+    ModelArgument model;
+    std::string copy;
+    std::string scope;
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+};
+
+int run(const ExtractCommand& command);
+
+} // namespace scopelens::cli

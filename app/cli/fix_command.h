@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/model_argument.h"
+
+namespace scopelens::cli {
+
+struct FixCommand {
+    ModelArgument model;
+    std::string output;
+    std::vector<std::string> only;
+    bool dryRun = false;
+    bool json = false;
+};
+
+int run(const FixCommand& command);
+
+} // namespace scopelens::cli

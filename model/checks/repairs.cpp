@@ -1,0 +1,169 @@
+#include "model/checks/repairs.h"
+
+#include "model/analysis/bindings.h"
+#include "model/ir/labels.h"
+#include "model/onnx/schemas.h"
+
+#include <algorithm>
+
+namespace scopelens::repairs {
+namespace {
+
+bool isReturned(const Checker& checker, ValueId value)
+{
+    return std::ranges::any_of(checker.names.readsOf(value),
+        [&](ReadId read) { return !checker.names[read].node && !checker.names[read].captured(); });
+}
+
+/// Whether only its position ties a slot of the scope to the outside.
+bool bindsByPosition(const Model& model, ScopeId scope)
+{
+    const NodeId owner = model[scope].owner;
+    return model[scope].kind == ScopeKind::Function || (owner && (model[owner].domain.empty() || model[owner].callee));
+}
+
+/// Unknown for an input that is not a body's.
+Binding::Kind bindingOf(const Checker& checker, ValueId input)
+{
+    const Value& value = checker.model[input];
+    const NodeId owner = checker.model[value.scope].owner;
+    for (const Binding& row : owner ? bindingsOf(checker.resolved, owner, value.scope) : std::vector<Binding>()) {
+        if (row.bodyInput == value.slot)
+            return row.kind;
+    }
+    return Binding::Kind::Unknown;
+}
+
+bool isTrained(const Model& model, const Value& value)
+{
+    const auto binds = [&](const Property& binding) {
+        return binding.key == value.name || binding.value == value.name;
+    };
+    return std::ranges::any_of(model.training, [&](const Training& training) {
+        return std::ranges::any_of(training.updateBindings, binds)
+            || std::ranges::any_of(training.initializationBindings, binds);
+    });
+}
+
+} // namespace
+
+List throughIdentity(const Checker& checker, ReadId output)
+{
+    const Read& read = checker.names[output];
+    return {{QStringLiteral("Return %1 from %2 through an Identity")
+                 .arg(ticked(nameRead(checker.model, read)), checker.text(read.scope)),
+        edit::ReturnThroughIdentity{output}, true}};
+}
+
+List renaming(const Checker& checker, ValueId id)
+{
+    const Value& value = checker.model[id];
+    const bool isInput = value.kind == ValueKind::Input;
+    const QString name = ticked(value.name);
+    if (isTrained(checker.model, value))
+        return {};
+    if (isInput && !value.tensor && bindingOf(checker, id) == Binding::Kind::Unmatched)
+        return {{QStringLiteral("Take %1 off the inputs of %2, which then captures it")
+                     .arg(name, checker.text(value.scope)),
+            edit::DropInput{id}}};
+    return {{QStringLiteral("Rename %1, %2, with its reads").arg(name, checker.text(id)), edit::RenameValue{id},
+        bindsByPosition(checker.model, value.scope) || (!isInput && !isReturned(checker, id))}};
+}
+
+List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sameData)
+{
+    const Model& model = checker.model;
+    if (model[second].scope != model[first].scope)
+        return {};
+    const auto dropping = [&](ValueId value, bool safe) {
+        return Repair{
+            QStringLiteral("Delete initializer %1 of %2, and keep the other %3")
+                .arg(QString::number(model[value].slot), checker.text(model[value].scope), ticked(model[value].name)),
+            edit::DropInitializer{value}, safe};
+    };
+    const auto isInitializer = [&](ValueId value) {
+        return !model[value].node && model[value].kind != ValueKind::Input;
+    };
+    if (isInitializer(second) && isInitializer(first))
+        return sameData ? List{dropping(second, true)} : List{dropping(first, false), dropping(second, false)};
+
+    // Only between nodes does the order say which one a read means.
+    const ValueId renamed = model[first].node && isReturned(checker, second) ? first : second;
+    List list = renaming(checker, renamed);
+    const bool isRead = !checker.names.readsOf(first).empty() || !checker.names.readsOf(second).empty();
+    for (Repair& repair : list)
+        repair.safe = repair.safe && ((model[second].node && model[second].node != model[first].node) || !isRead);
+    return list;
+}
+
+List ofStoredInput(const Checker& checker, ValueId input)
+{
+    const Value& value = checker.model[input];
+    const Binding::Kind binding = bindingOf(checker, input);
+    const QString name = ticked(value.name);
+    if (binding == Binding::Kind::Constant || binding == Binding::Kind::Unmatched)
+        return {{QStringLiteral("Take %1 off the inputs of %2, and keep its initializer")
+                     .arg(name, checker.text(value.scope)),
+            edit::DropInput{input}, true}};
+    return {{QStringLiteral("Delete the initializer %1 of %2, and keep the input").arg(name, checker.text(value.scope)),
+        edit::DropInitializer{input}}};
+}
+
+List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
+{
+    const Value& value = checker.model[id];
+    const bool onBorder = checker.model[value.scope].kind != ScopeKind::Function
+        && (value.kind == ValueKind::Input || isReturned(checker, id));
+    if (!onBorder)
+        return {{QStringLiteral("Drop the value_info of %1 in %2").arg(ticked(value.name), checker.text(value.scope)),
+            edit::Declare{value.scope, std::string(value.name)}, true}};
+    if (actual.kind != Type::Kind::Tensor || value.declared.kind != actual.kind)
+        return {};
+    Type type = value.declared;
+    type.element = actual.element;
+    return {{QStringLiteral("Declare %1 as %2").arg(ticked(value.name), plainText(typeText(type))),
+        edit::Declare{value.scope, std::string(value.name), type}}};
+}
+
+List openingShapes(const Checker& checker, ValueId value)
+{
+    // The declaration may be right, and the assumptions wrong.
+    if (!checker.assumed.empty())
+        return {};
+    return {{QStringLiteral("Open the declared shape of %1 in %2, and those that follow from it")
+                 .arg(ticked(checker.model[value].name), checker.text(checker.model[value].scope)),
+        edit::OpenShapes{value}, true}};
+}
+
+List importing(const Checker& checker, FunctionId function, std::string_view domain)
+{
+    const Model& model = checker.model;
+    std::set<std::int64_t> versions;
+    const auto gather = [&](const std::vector<OpsetImport>& opsets) {
+        for (const OpsetImport& opset : opsets) {
+            if (opset.domain == domain)
+                versions.insert(opset.version);
+        }
+    };
+    gather(model.opsets);
+    if (versions.empty()) {
+        for (const Function& other : model.functions)
+            gather(other.opsets);
+    }
+    // Calls do not look at the version, and ONNX Runtime's own domain has only one.
+    const bool anyWillDo = domain == "com.microsoft"
+        || (!highestOpset(domain) && std::ranges::count(model.functions, domain, &Function::domain) > 0);
+    const bool safe = versions.size() == 1 || (versions.empty() && anyWillDo);
+    if (versions.empty() && !domain.empty())
+        versions.insert(1);
+    List list;
+    for (const std::int64_t version : versions) {
+        list.push_back({QStringLiteral("Import version %1 of %2 in %3")
+                            .arg(QString::number(version), domain.empty() ? "the default domain" : ticked(domain),
+                                function ? functionLabel(model, function) : "the model"),
+            edit::AddImport{function, {std::string(domain), version}}, safe});
+    }
+    return list;
+}
+
+} // namespace scopelens::repairs

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/checks/checker.h"
+
+// The repairs that several checks offer, or that hold only under conditions. Each list may be empty.
+namespace scopelens::repairs {
+
+using List = std::vector<Repair>;
+
+List throughIdentity(const Checker& checker, ReadId output);
+/// Safe unless something outside the model's graphs knows the value by its name.
+List renaming(const Checker& checker, ValueId value);
+/// For a name that one graph defines twice.
+List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sameData);
+/// For an input of a body that is also its initializer.
+List ofStoredInput(const Checker& checker, ValueId input);
+/// For a declared element type that differs from the actual one.
+List ofWrongType(const Checker& checker, ValueId value, const Type& actual);
+List openingShapes(const Checker& checker, ValueId value);
+List importing(const Checker& checker, FunctionId function, std::string_view domain);
+
+} // namespace scopelens::repairs

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/report/report.h"
+
+#include <filesystem>
+
+namespace scopelens {
+
+class Draft;
+
+/// Plain UTF-8 that names the model and says why there is no copy.
+struct CopyError : std::runtime_error {
+    CopyError(const Model& model, const QString& cause);
+};
+
+/// An edited model that is not saved yet. Its weights are still in the original's files.
+struct Copy {
+    std::shared_ptr<const Report> original;
+    std::shared_ptr<const Report> report;
+    QStringList summary; ///< What was done and what was left, a sentence each.
+};
+
+struct CopyOptions {
+    Grouping grouping = Grouping::PartitionsOnly;
+    Progress progress;
+};
+
+/// Reads the draft as a model, and checks it. Throws ReadError and Cancelled.
+std::shared_ptr<const Report> reportOnDraft(Draft& draft, const CopyOptions& options);
+
+/// The findings of the copy whose code it has more often than the original. Warnings that only better known shapes
+/// bring to light do not count.
+std::vector<const Finding*> addedFaults(const Report& original, const Report& copy);
+/// Throws CopyError where there are any.
+void requireNoAddedFault(const Copy& copy);
+
+/// Writes the copy, reads it back and checks it, and only then puts it in place. `others` are more models that must
+/// not be harmed. Returns remarks on the file. Throws CopyError, ReadError and Cancelled.
+QStringList saveCopy(const Copy& copy, const std::filesystem::path& target,
+    std::span<const std::shared_ptr<const Model>> others = {}, const Progress& progress = {});
+/// The part of that which needs no copy yet. Throws CopyError.
+void checkCopyTarget(const Model& original, const std::filesystem::path& target);
+
+} // namespace scopelens

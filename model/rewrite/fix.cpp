@@ -1,0 +1,141 @@
+#include "model/rewrite/fix.h"
+
+#include "model/checks/codes.h"
+#include "model/rewrite/edits.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+namespace {
+
+/// Names get one meaning each before the order changes, and types come when all reads resolve.
+constexpr std::array firstCodes{code::duplicateDefinition, code::shadowing, code::undefinedName,
+    code::orderDependentName, code::useBeforeDefinition, code::missingOpsetImport};
+/// A round repairs one code and checks the result, which may bring more to light.
+constexpr int mostRounds = 64;
+/// Copies that a round may try, to single out the repairs that do harm.
+constexpr int mostTrials = 24;
+
+using Repairs = std::vector<const Repair*>;
+
+class Fixer {
+public:
+    Fixer(std::shared_ptr<const Report> original, const CopyOptions& options) : m_options(options)
+    {
+        m_copy.report = m_copy.original = std::move(original);
+    }
+
+    void accept(const std::string& code, const Edited& edited)
+    {
+        m_copy.report = edited.report;
+        QStringList texts = edited.texts;
+        texts.removeDuplicates();
+        for (const QString& text : texts)
+            m_copy.done.push_back({code, text});
+    }
+
+    /// Also repairs the faults that a repair has added.
+    FixedCopy run(const std::function<bool(const std::string&)>& isWanted) &&
+    {
+        for (int round = 0; round < mostRounds; ++round) {
+            std::set<std::string_view> added;
+            for (const Finding* finding : addedFaults(*m_copy.original, *m_copy.report))
+                added.insert(finding->code);
+            std::map<std::pair<std::ptrdiff_t, std::string>, Repairs> byCode;
+            for (const Finding& finding : m_copy.report->findings) {
+                if (finding.safeRepair() && !m_harm.contains(finding.code)
+                    && (isWanted(finding.code) || added.contains(finding.code))) {
+                    const auto rank = std::ranges::find(firstCodes, finding.code, &Code::name) - firstCodes.begin();
+                    byCode[{rank, finding.code}].push_back(finding.safeRepair());
+                }
+            }
+            if (byCode.empty())
+                break;
+            repair(byCode.begin()->first.second, byCode.begin()->second);
+        }
+        for (const Finding& finding : m_copy.report->findings) {
+            if (finding.severity > Severity::Note)
+                m_copy.left.push_back({&finding, whyLeft(finding, isWanted(finding.code))});
+        }
+        summarize();
+        return std::move(m_copy);
+    }
+
+private:
+    void repair(const std::string& code, const Repairs& repairs)
+    {
+        Repairs harmless;
+        std::optional<Edited> best;
+        std::vector<std::span<const Repair* const>> parts{repairs};
+        for (int trial = 0; trial < mostTrials && !parts.empty(); ++trial) {
+            const auto part = parts.back();
+            parts.pop_back();
+            Repairs tried = harmless;
+            tried.insert(tried.end(), part.begin(), part.end());
+            Edited edited = applyRepairs(*m_copy.report, tried, m_options);
+            const auto added = addedFaults(*m_copy.report, *edited.report);
+            if (const auto lasting = std::ranges::find(added, nullptr, &Finding::safeRepair); lasting != added.end()) {
+                m_harm[code] = (*lasting)->message;
+                if (part.size() > 1)
+                    parts.insert(parts.end(), {part.subspan(part.size() / 2), part.first(part.size() / 2)});
+            } else {
+                harmless = std::move(tried);
+                best = std::move(edited);
+            }
+        }
+        if (best)
+            accept(code, *best);
+    }
+
+    QString whyLeft(const Finding& finding, bool wanted) const
+    {
+        QStringList choices;
+        for (const Repair& repair : finding.repairs)
+            choices.append(repair.text);
+        if (choices.isEmpty())
+            return "No edit is known to be right. " + finding.fix;
+        if (!finding.safeRepair())
+            return "It needs a choice, which the window offers: " + choices.join("; or: ") + u'.';
+        if (const auto harm = m_harm.find(finding.code); harm != m_harm.end())
+            return "A repair of this kind would lead to another fault: " + harm->second;
+        return wanted ? "Its repair has not taken effect." : "It was not asked for.";
+    }
+
+    void summarize()
+    {
+        const auto errors = std::ranges::count(m_copy.report->findings, Severity::Error, &Finding::severity);
+        const std::size_t warnings = m_copy.left.size() - errors;
+        m_copy.summary = {
+            m_copy.done.empty() ? "Nothing has a safe repair." : counted(m_copy.done.size(), "repair") + u'.',
+            m_copy.left.empty() ? "No error or warning is left."
+                                : "Left: " + counted(errors, "error") + " and " + counted(warnings, "warning") + u'.'};
+        if (m_copy.done.empty() && m_copy.left.empty())
+            m_copy.summary = {"There is nothing to repair."};
+    }
+
+    const CopyOptions& m_options;
+    FixedCopy m_copy;
+    std::map<std::string, QString> m_harm; ///< By code, a fault that one of its repairs would add.
+};
+
+} // namespace
+
+FixedCopy fixModel(
+    std::shared_ptr<const Report> original, std::span<const std::string> only, const CopyOptions& options)
+{
+    return Fixer(std::move(original), options).run([&](const std::string& code) {
+        return only.empty() || std::ranges::count(only, code) > 0;
+    });
+}
+
+FixedCopy fixFinding(
+    std::shared_ptr<const Report> original, const Finding& finding, const Repair& repair, const CopyOptions& options)
+{
+    const Edited edited = applyRepairs(*original, std::array{&repair}, options);
+    Fixer fixer(std::move(original), options);
+    fixer.accept(finding.code, edited);
+    FixedCopy copy = std::move(fixer).run([](const std::string&) { return false; });
+    requireNoAddedFault(copy);
+    return copy;
+}
+
+} // namespace scopelens

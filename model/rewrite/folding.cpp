@@ -1,0 +1,106 @@
+#include "model/rewrite/folding.h"
+
+#include "model/analysis/training.h"
+
+namespace scopelens {
+namespace {
+
+/// An If that does not fit its branch stays, with its fault.
+ScopeId branchToFold(const Report& report, NodeId id)
+{
+    const Node& node = report.model()[id];
+    const Inference::Verdict* verdict = node.is("If") && !node.callee ? report.inference.verdictOf(id) : nullptr;
+    if (!verdict || !verdict->taken || report.model()[verdict->taken].owner != id)
+        return {};
+    const Scope& branch = report.model()[verdict->taken];
+    const auto resolves = [&](std::size_t slot) {
+        return static_cast<bool>(report.names()[report.names().output(verdict->taken, slot)].value);
+    };
+    const bool fits = branch.outputs.size() == node.outputs.size()
+        && std::ranges::all_of(std::views::iota(std::size_t{0}, node.outputs.size()), resolves)
+        && std::ranges::all_of(
+            branch.inputs, [&](ValueId input) { return static_cast<bool>(report.model()[input].tensor); });
+    return fits ? verdict->taken : ScopeId();
+}
+
+} // namespace
+
+Folding::Folding(const Report& report)
+    : m_model(report.model()), m_names(report.names()), m_scopes(m_model.scopes.size()), m_nodes(m_model.nodes.size()),
+      m_values(m_model.values.size())
+{
+    for (const NodeId node : m_model.nodes.ids())
+        m_branches.add(branchToFold(report, node));
+    for (const ScopeId id : m_model.scopes.ids())
+        m_homes.add(m_model[id].owner && m_branches[m_model[id].owner] == id ? m_homes[m_model[id].parent] : id);
+
+    keepScope(Model::main);
+    for (const Training& training : m_model.training) {
+        keepScope(training.initialization);
+        keepScope(training.algorithm);
+    }
+    for (const TrainingBinding& binding : trainingBindings(*report.resolved))
+        keepValue(binding.initializer);
+
+    while (!m_waiting.empty()) {
+        const NodeId id = m_waiting.back();
+        m_waiting.pop_back();
+        for (std::size_t slot = 0; slot < m_model[id].inputs.size(); ++slot)
+            keepValue(m_names[m_names.input(id, slot)].value);
+        for (const ScopeId body : m_model[id].bodies)
+            keepScope(body);
+        if (m_model[id].callee)
+            keepScope(m_model[m_model[id].callee].body);
+    }
+}
+
+ValueId Folding::returnedFor(ValueId output) const
+{
+    const NodeId node = m_model[output].node;
+    return node && m_branches[node] ? m_names[m_names.output(m_branches[node], m_model[output].slot)].value : ValueId();
+}
+
+void Folding::keepScope(ScopeId id)
+{
+    if (!id || m_scopes[id])
+        return;
+    m_scopes[id] = true;
+    const Scope& scope = m_model[id];
+    for (std::size_t slot = 0; m_homes[id] == id && slot < scope.outputs.size(); ++slot)
+        keepValue(m_names[m_names.output(id, slot)].value);
+    for (const ValueId value : scope.initializers) {
+        if (scope.quantizationParameters.contains(m_model[value].name))
+            keepValue(value);
+    }
+    // A node without results can only be there for what else it does.
+    for (const NodeId node : scope.nodes) {
+        if (std::ranges::none_of(m_model[node].outputs, &ValueId::operator bool))
+            keepNode(node);
+    }
+    for (const ScopeId child : scope.children) {
+        if (m_model[child].kind == ScopeKind::FunctionDefault)
+            keepScope(child);
+    }
+}
+
+void Folding::keepNode(NodeId node)
+{
+    if (m_nodes[node])
+        return;
+    m_nodes[node] = true;
+    if (m_branches[node])
+        keepScope(m_branches[node]);
+    else
+        m_waiting.push_back(node);
+}
+
+void Folding::keepValue(ValueId value)
+{
+    for (; value && !m_values[value]; value = returnedFor(value)) {
+        m_values[value] = true;
+        if (m_model[value].node)
+            keepNode(m_model[value].node);
+    }
+}
+
+} // namespace scopelens

@@ -1,0 +1,118 @@
+#include "model/rewrite/part.h"
+
+#include "model/checks/checker.h"
+#include "model/ir/labels.h"
+#include "model/rewrite/copy.h"
+
+#include <unordered_set>
+
+namespace scopelens {
+namespace {
+
+ScopeId scopeOfNames(const Model& model, std::span<const std::string> inputs, std::span<const std::string> outputs)
+{
+    std::set<ScopeId> defining;
+    for (const Value& value : model.values) {
+        if (std::ranges::find(outputs, value.name) != outputs.end())
+            defining.insert(value.scope);
+    }
+    for (const auto names : {outputs, inputs}) {
+        for (const std::string& name : names) {
+            if (std::ranges::find(model.values, name, &Value::name) == model.values.end())
+                throw CopyError(model, "Nothing is called " + ticked(name) + ". `scopelens shapes` lists the values.");
+        }
+    }
+    QStringList ids;
+    ScopeId found;
+    for (const ScopeId scope : defining) {
+        const auto inSight = [&](const std::string& name) { return static_cast<bool>(meaningIn(model, scope, name)); };
+        if (std::ranges::all_of(outputs, inSight) && std::ranges::all_of(inputs, inSight)) {
+            ids.append(plainText(scopePath(model, scope)));
+            found = found ? found : scope;
+        }
+    }
+    if (!found)
+        throw CopyError(
+            model, "No one graph sees all of these names. A part cannot begin inside a body and end outside it.");
+    // Branches often name their results as the model does its outputs.
+    if (ids.size() > 1 && found != Model::main)
+        throw CopyError(model, "These names fit several scopes. Choose one with --scope: " + listed(ids) + u'.');
+    return found;
+}
+
+} // namespace
+
+std::vector<ValueId> valuesNeededBy(const ResolvedModel& resolved, NodeId node)
+{
+    std::vector<ValueId> values;
+    for (std::size_t slot = 0; slot < resolved.model[node].inputs.size(); ++slot) {
+        if (const ValueId value = resolved.names[resolved.names.input(node, slot)].value)
+            values.push_back(value);
+    }
+    for (const ScopeId body : resolved.model[node].bodies)
+        std::ranges::copy(resolved.names.captures(body), std::back_inserter(values));
+    return values;
+}
+
+Part wholeScope(const ResolvedModel& resolved, ScopeId id, std::vector<NodeId> calls)
+{
+    const Model& model = resolved.model;
+    Part part{id, std::move(calls), model[id].nodes};
+    std::ranges::copy_if(model[id].inputs, std::back_inserter(part.inputs),
+        [&](ValueId input) { return !model[input].tensor && !model[input].name.empty(); });
+    for (std::size_t slot = 0; slot < model[id].outputs.size(); ++slot) {
+        const Read& read = resolved.names[resolved.names.output(id, slot)];
+        if (read.unresolved())
+            throw CopyError(
+                model, "Nothing defines the output " + ticked(model[id].outputs[slot].name) + ". Repair that first.");
+        if (read.value)
+            part.outputs.push_back(read.value);
+    }
+    return part;
+}
+
+Part wholeGroup(const ResolvedModel& resolved, GroupId group, std::vector<NodeId> calls)
+{
+    return {.scope = resolved.groups[group].scope,
+        .calls = std::move(calls),
+        .nodes = resolved.groups.nodesWithin(group),
+        .outputs = borderOf(resolved.model, resolved.names, resolved.groups, group).exports};
+}
+
+Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inputs,
+    std::span<const std::string> outputs, ScopeId scope, std::vector<NodeId> calls)
+{
+    const Model& model = resolved.model;
+    Part part{scope ? scope : scopeOfNames(model, inputs, outputs), std::move(calls)};
+    const auto find = [&](std::span<const std::string> names, std::vector<ValueId>& values) {
+        for (const std::string& name : names) {
+            const ValueId value = meaningIn(model, part.scope, name);
+            if (!value)
+                throw CopyError(model, ticked(name) + " means nothing in " + scopeLabel(model, part.scope) + u'.');
+            if (std::ranges::count(values, value) == 0)
+                values.push_back(value);
+        }
+    };
+    find(inputs, part.inputs);
+    find(outputs, part.outputs);
+
+    std::set<NodeId> nodes;
+    for (std::vector<ValueId> waiting = part.outputs; !waiting.empty();) {
+        const ValueId value = waiting.back();
+        waiting.pop_back();
+        const NodeId node = model[value].node;
+        if (node && model[value].scope == part.scope && std::ranges::count(part.inputs, value) == 0
+            && nodes.insert(node).second)
+            std::ranges::copy(valuesNeededBy(resolved, node), std::back_inserter(waiting));
+    }
+    for (const ValueId input : part.inputs) {
+        if (nodes.contains(model[input].node))
+            throw CopyError(model,
+                ticked(model[input].name)
+                    + " cannot be an input, since another result of its node is needed. Name that as an input too.");
+    }
+    part.nodes.assign(nodes.begin(), nodes.end());
+    return part;
+}
+
+} // namespace scopelens

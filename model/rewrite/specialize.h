@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/rewrite/copy.h"
+
+namespace scopelens {
+
+/// A copy for the report's assumptions alone, without the Ifs that they decide or anything that is then dead.
+/// Throws CopyError, ReadError and Cancelled.
+Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& options = {});
+
+} // namespace scopelens

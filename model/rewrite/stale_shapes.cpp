@@ -1,0 +1,59 @@
+#include "model/rewrite/stale_shapes.h"
+
+namespace scopelens {
+namespace {
+
+void addFollowers(const Report& report, ValueId value, std::vector<ValueId>& followers)
+{
+    const Model& model = report.model();
+    for (const ReadId id : report.names().readsOf(value)) {
+        const Read& read = report.names()[id];
+        const NodeId node = read.node ? read.node : model[read.scope].owner;
+        if (!node)
+            continue;
+        std::ranges::copy_if(model[node].outputs, std::back_inserter(followers), &ValueId::operator bool);
+        for (const ScopeId body : model[node].bodies)
+            followers.insert(followers.end(), model[body].inputs.begin(), model[body].inputs.end());
+    }
+}
+
+} // namespace
+
+Type openedBy(const Type& declared, const Type& computed)
+{
+    Type type = declared;
+    if (!type.contents.empty() && !computed.contents.empty())
+        type.contents = {openedBy(type.contents.front(), computed.contents.front())};
+    if (!type.shape || !computed.shape || type.shape->size() != computed.shape->size()) {
+        type.shape = type.shape ? withoutFormulas(computed).shape : std::nullopt;
+        return type;
+    }
+    for (std::size_t axis = 0; Dimension& dimension : *type.shape) {
+        const Dimension& actual = (*computed.shape)[axis++];
+        if (dimension.size && dimension.size != actual.size)
+            dimension = {actual.size};
+    }
+    return type;
+}
+
+void openShapesFrom(Draft& draft, const Report& report, ValueId first, std::unordered_set<ValueId>& seen)
+{
+    const bool rankVaries = !report.inference.at(first).type.shape;
+    for (std::vector waiting{first}; !waiting.empty();) {
+        const ValueId id = waiting.back();
+        waiting.pop_back();
+        const Value& value = report.model()[id];
+        const Inference::Entry& computed = report.inference.at(id);
+        // Where no rule reaches, the declaration is all that is known. The model's outputs need a rank.
+        const bool mayLoseRank = rankVaries && !computed.unruled && value.scope != Model::main;
+        if ((id != first && !computed.type.shape && !mayLoseRank) || !seen.insert(id).second)
+            continue;
+        const Type opened = openedBy(value.declared, computed.type);
+        if (opened != value.declared)
+            draft.declare(value.scope, value.name, opened);
+        if (opened != value.declared || !elementCount(computed.type))
+            addFollowers(report, id, waiting);
+    }
+}
+
+} // namespace scopelens

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/onnx/writer/draft.h"
+#include "model/report/report.h"
+
+#include <unordered_set>
+
+namespace scopelens {
+
+/// The declared type without the sizes that the computed one does not confirm.
+Type openedBy(const Type& declared, const Type& computed);
+
+/// Does that for the value, and onwards for as long as a declaration changes or a size is open. `seen` spares a
+/// later call what an earlier one has done.
+void openShapesFrom(Draft& draft, const Report& report, ValueId value, std::unordered_set<ValueId>& seen);
+
+} // namespace scopelens
