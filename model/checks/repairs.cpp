@@ -52,7 +52,7 @@ List throughIdentity(const Checker& checker, ReadId output)
     const Read& read = checker.names[output];
     return {{QStringLiteral("Return %1 from %2 through an Identity")
                  .arg(ticked(nameRead(checker.model, read)), checker.text(read.scope)),
-        edit::ReturnThroughIdentity{output}, true}};
+        edit::ReturnThroughIdentity{output}, !read.late}};
 }
 
 List renaming(const Checker& checker, ValueId id)

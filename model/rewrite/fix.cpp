@@ -105,7 +105,7 @@ private:
         const auto errors = std::ranges::count(m_copy.report->findings, Severity::Error, &Finding::severity);
         const std::size_t warnings = m_copy.left.size() - errors;
         m_copy.summary = {
-            m_copy.done.empty() ? "Nothing has a safe repair." : counted(m_copy.done.size(), "repair") + u'.',
+            m_copy.done.empty() ? "Nothing was repaired." : counted(m_copy.done.size(), "repair") + u'.',
             m_copy.left.empty() ? "No error or warning is left."
                                 : "Left: " + counted(errors, "error") + " and " + counted(warnings, "warning") + u'.'};
         if (m_copy.done.empty() && m_copy.left.empty())
