@@ -17,5 +17,7 @@ dependencies:
   - libarchive=3.*
   - zlib
   - cli11=2.*
+  # Only the tests use it, to run the copies that Scopelens writes.
+  - onnxruntime-cpp=1.24.*=*cpu*
   # Despite its name, this is DejaVu Sans, which pictures are measured in.
   - font-ttf-dejavu-sans-mono

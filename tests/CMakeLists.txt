@@ -37,6 +37,12 @@ function(scopelens_tests folder)
 endfunction()
 
 scopelens_tests(model)
+# The tests that run copies report a skip without it.
+find_package(onnxruntime CONFIG QUIET)
+if(onnxruntime_FOUND)
+    target_link_libraries(model_tests PRIVATE onnxruntime::onnxruntime)
+    set_source_files_properties(model/rewrite/runtime/session.cpp PROPERTIES COMPILE_DEFINITIONS SCOPELENS_HAS_RUNTIME)
+endif()
 scopelens_tests(views scopelens_widgets scopelens_layout)
 add_dependencies(views_tests scopelens-layout)
 scopelens_tests(app scopelens_gui)

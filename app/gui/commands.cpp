@@ -138,6 +138,7 @@ void Commands::addFileMenu()
         menu, "Compare With the Version &Before Reloading", {},
         [this](PictureController&) { m_window.compareWithEarlier(); },
         [this](PictureController&) { return m_window.currentTab()->earlier().has_value(); });
+    addCopyMenu(menu->addMenu("Make a Cop&y"));
     menu->addSeparator();
     add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](PictureController&) { m_window.exportSvg(); });
     m_export = add(menu, "&Export…", keys("Ctrl+E"), [this](PictureController&) { m_window.exportWithOptions(); });
@@ -147,6 +148,21 @@ void Commands::addFileMenu()
     add(menu, "&Quit", keys(QKeySequence::Quit, "Ctrl+Q"), [this] {
         m_window.close();
     })->setMenuRole(QAction::QuitRole);
+}
+
+void Commands::addCopyMenu(QMenu* menu)
+{
+    const auto make = [this](const CopyRequest& request) { m_window.currentTab()->makeCopy(request); };
+    add(
+        menu, "&Repair What Is Safe…", {}, [make](PictureController&) { make(copying::RepairAll{}); },
+        [](PictureController& picture) {
+            return std::ranges::any_of(picture.document().report()->findings, &Finding::safeRepair);
+        });
+    m_extract = add(
+        menu, "&Extract as a Model…", {},
+        [make](PictureController& picture) { make(copying::Extract{selectedCluster(picture)}); },
+        [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
+    add(menu, "Remove the Decided &Ifs…", {}, [make](PictureController&) { make(copying::Specialize{}); });
 }
 
 void Commands::addEditMenu()
@@ -318,7 +334,7 @@ void Commands::addViewMenu()
     add(menu, "Fold Arithmetic Again", keys("Ctrl+Shift+K"), &PictureController::refold, &PictureController::canRefold);
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
-    m_contextActions += m_export;
+    m_contextActions += {m_extract, m_export};
     m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"), [](PictureController& picture) {
         picture.setShortLists(!picture.view().shortLists || !picture.view().openLists.empty());
     });

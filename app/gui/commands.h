@@ -42,6 +42,7 @@ private:
     PictureController* currentPicture() const;
 
     void addFileMenu();
+    void addCopyMenu(QMenu* menu);
     void addEditMenu();
     void addGoMenu();
     void addViewMenu();
@@ -56,6 +57,7 @@ private:
     std::vector<std::pair<QAction*, std::function<bool()>>> m_checks;
     QList<QAction*> m_contextActions;
     QAction* m_export = nullptr;
+    QAction* m_extract = nullptr;
     QAction* m_closeTab = nullptr;
     QAction* m_shortLists = nullptr;
     QAction* m_pin = nullptr;

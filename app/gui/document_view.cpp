@@ -31,12 +31,20 @@ QString hintFor(const ResolvedModel& resolved)
         : "Click a node to see its inputs, or open a call to look inside its function.";
 }
 
+/// Before the panels make their first pages.
+Requests& offeringCopies(Requests& requests, DocumentView& view)
+{
+    QObject::connect(&requests, &Requests::makeCopy, &view, &DocumentView::copyRequested);
+    return requests;
+}
+
 } // namespace
 
 DocumentView::DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
     const QList<QAction*>& traceActions, QWidget* status)
     : m_canvas(new Canvas), m_picture(document, *m_canvas, preferences, std::move(picture)),
-      m_panels(m_picture, m_requests), m_traceBar(new TraceBar(traceActions, this)), m_assumptionBar(new AssumptionBar)
+      m_panels(m_picture, offeringCopies(m_requests, *this)), m_traceBar(new TraceBar(traceActions, this)),
+      m_assumptionBar(new AssumptionBar)
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

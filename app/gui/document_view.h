@@ -28,6 +28,7 @@ public:
 
 signals:
     void panelRequested(scopelens::Panel panel);
+    void copyRequested(const scopelens::CopyRequest& request);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

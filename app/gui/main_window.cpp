@@ -3,6 +3,7 @@
 #include "app/gui/app_style.h"
 #include "app/gui/commands.h"
 #include "app/gui/compare/compare_window.h"
+#include "app/gui/copy/copy_window.h"
 #include "app/gui/export_dialog.h"
 #include "app/gui/member_dialog.h"
 #include "app/gui/model_tab.h"
@@ -137,6 +138,7 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
     auto* tab = new ModelTab(file.absoluteFilePath(), m_preferences, m_commands->traceActions());
     connect(tab, &ModelTab::abandoned, this, [this, tab] { discard(tab); });
     connect(tab, &ModelTab::message, m_messages, &Messages::say);
+    connect(tab, &ModelTab::copyMade, this, &MainWindow::showCopy);
     connect(tab, &ModelTab::opened, this, [this, tab, options] { connectView(tab, options); });
     connect(&tab->file(), &ModelFile::memberNeeded, tab, [tab](const QStringList& members) {
         const QInputDialog* dialog = askForMember(tab, tab->file().path(), members);
@@ -223,6 +225,19 @@ void MainWindow::compareWithEarlier()
 {
     if (const std::optional<ComparedModel>& earlier = currentTab()->earlier())
         (new CompareWindow({*earlier, currentTab()->forComparison()}, m_preferences, this))->show();
+}
+
+void MainWindow::showCopy(const ComparedModel& original, const PreparedCopy& copy)
+{
+    const auto openModels = [this] {
+        std::vector<std::shared_ptr<const Model>> models;
+        for (DocumentView* view : findChildren<DocumentView*>())
+            models.emplace_back(view->picture().document().report(), &view->picture().resolved().model);
+        return models;
+    };
+    auto* window = new CopyWindow(original, copy, openModels, m_preferences, this);
+    connect(window, &CopyWindow::openRequested, this, [this](const QString& path) { open(path); });
+    window->show();
 }
 
 bool MainWindow::mayDiscard(ModelTab* tab)

@@ -16,6 +16,8 @@ class DocumentView;
 class Messages;
 class ModelTab;
 class StartPage;
+struct ComparedModel;
+struct PreparedCopy;
 
 struct OpenOptions {
     QString member; ///< Which model to take from an archive.
@@ -63,6 +65,7 @@ private:
     void retitleTabs();
     void connectView(ModelTab* tab, const OpenOptions& options);
     void compare(const ModelTab& tab, const QString& path);
+    void showCopy(const ComparedModel& original, const PreparedCopy& copy);
     bool mayDiscard(ModelTab* tab);
     void discard(ModelTab* tab);
     void applyTheme();

@@ -30,6 +30,10 @@ ModelTab::ModelTab(const QString& path, PreferenceStore& preferences, QList<QAct
     connect(m_activityBar, &ActivityBar::cancelRequested, this, &ModelTab::cancel);
     watch(m_file.reading());
     watch(m_preparing);
+    watch(m_copying);
+    connect(&m_copying, &Job::failed, this, [this](const QString& text) {
+        emit message({withQuotationMarks(text), Severity::Warning, m_file.path() + "\ncopy"});
+    });
     connect(&m_file, &ModelFile::failed, this, &ModelTab::fail);
     connect(&m_preparing, &Job::failed, this,
         [this](const QString& text) { fail(m_file.path() + " cannot be drawn. " + text); });
@@ -56,6 +60,8 @@ QString ModelTab::activity() const
         return "Reading…";
     if (m_preparing.running())
         return "Laying out…";
+    if (m_copying.running())
+        return "Making the copy…";
     return m_document && m_document->checking().running() ? "Checking…" : QString();
 }
 
@@ -64,7 +70,7 @@ void ModelTab::cancel()
     if (m_view && (m_view->picture().tracing().running() || m_view->picture().layingOut().running())) {
         m_view->picture().cancel();
     } else if (m_view && !m_file.reading().running() && !m_preparing.running()) {
-        m_document->checking().cancel();
+        (m_copying.running() ? m_copying : m_document->checking()).cancel();
     } else {
         m_file.reading().cancel();
         m_preparing.cancel();
@@ -95,6 +101,7 @@ void ModelTab::open(const std::shared_ptr<const Report>& report, PreparedPicture
     connect(m_document.get(), &Document::message, this, &ModelTab::message);
     m_view =
         std::make_unique<DocumentView>(*m_document, m_preferences, std::move(picture), m_traceActions, m_activityBar);
+    connect(m_view.get(), &DocumentView::copyRequested, this, &ModelTab::makeCopy);
     watch(m_document->checking());
     watch(m_view->picture().layingOut());
     watch(m_view->picture().tracing());
@@ -117,6 +124,7 @@ void ModelTab::replace(const std::shared_ptr<const Report>& report, PreparedPict
         m_earlier->title += ", as it was";
         m_earlier->earlier = m_fingerprints;
     }
+    m_copying.cancel();
     m_document->replaceModel(report);
     takeFingerprints();
     m_view->picture().adopt(std::move(picture));
@@ -140,6 +148,18 @@ void ModelTab::takeFingerprints()
 ComparedModel ModelTab::forComparison() const
 {
     return {m_file.path(), m_file.member(), QFileInfo(m_file.path()).fileName(), m_document->report()};
+}
+
+void ModelTab::makeCopy(const CopyRequest& request)
+{
+    emit message({.topic = m_file.path() + "\ncopy"});
+    m_copying.start([request, resolved = m_document->report()->resolved, assumptions = m_document->assumptions()](
+                        const Progress& progress) { return prepareCopy(request, resolved, assumptions, progress); },
+        [this](PreparedCopy prepared) {
+            prepared.copy.original = freedInBackground(prepared.copy.original);
+            prepared.copy.report = freedInBackground(prepared.copy.report);
+            emit copyMade(forComparison(), prepared);
+        });
 }
 
 void ModelTab::fail(const QString& text)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/compare/prepared_comparison.h"
+#include "app/gui/copy/prepared_copy.h"
 #include "app/gui/document/model_file.h"
 #include "app/gui/document_view.h"
 
@@ -24,6 +25,8 @@ public:
     ComparedModel forComparison() const;
     /// The version that was open before the latest reload.
     const std::optional<ComparedModel>& earlier() const { return m_earlier; }
+    /// Needs the view.
+    void makeCopy(const CopyRequest& request);
     /// What is going on in the background, in words; empty where nothing is.
     QString activity() const;
     /// Stops only what activity() names: whoever gives up on a layout still wants the findings.
@@ -35,6 +38,7 @@ signals:
     /// Cancelled or failed while loading, so there is nothing to show.
     void abandoned();
     void activityChanged();
+    void copyMade(const scopelens::ComparedModel& original, const scopelens::PreparedCopy& copy);
     void message(const scopelens::Message& message);
 
 private:
@@ -50,6 +54,7 @@ private:
     ModelFile m_file;
     Job m_preparing;
     Job m_fingerprinting;
+    Job m_copying;
     std::shared_ptr<const Fingerprints> m_fingerprints;
     std::optional<ComparedModel> m_earlier;
     ActivityBar* m_activityBar;

@@ -76,4 +76,18 @@ std::vector<FunctionId> calleesFirst(const Model& model)
     return order;
 }
 
+std::vector<FunctionId> functionsMeantBy(const Model& model, NodeId id)
+{
+    const Node& node = model[id];
+    if (node.callee)
+        return {node.callee};
+    std::vector<FunctionId> functions;
+    if (!node.domain.empty()) {
+        std::ranges::copy_if(model.functions.ids(), std::back_inserter(functions), [&](FunctionId function) {
+            return model[function].name == node.opType && model[function].domain == node.domain;
+        });
+    }
+    return functions;
+}
+
 } // namespace scopelens

@@ -42,4 +42,7 @@ Successors callGraph(const Model& model);
 /// Every function, each after those that it calls, as far as recursion allows.
 std::vector<FunctionId> calleesFirst(const Model& model);
 
+/// The node's callee. Without one, the functions of its name, of which it may have missed the overload.
+std::vector<FunctionId> functionsMeantBy(const Model& model, NodeId node);
+
 } // namespace scopelens

@@ -8,6 +8,13 @@
 namespace scopelens {
 namespace {
 
+Repair redirectTo(const Checker& checker, ReadId read, ValueId value, bool safe)
+{
+    return {QStringLiteral("Read %1 in place of %2")
+                .arg(ticked(checker.model[value].name), ticked(nameRead(checker.model, checker.names[read]))),
+        edit::Redirect{read, value}, safe};
+}
+
 void reportUndefined(Checker& checker, ReadId id, const LostNames& lost)
 {
     using Evidence = LostNames::Candidate::Evidence;
@@ -44,8 +51,7 @@ void reportUndefined(Checker& checker, ReadId id, const LostNames& lost)
             others.append(ticked(checker.model[suggestion.value].name));
         related.push_back(checker.at(suggestion.value));
         repairs.push_back(
-            {QStringLiteral("Read %1 in place of %2").arg(ticked(checker.model[suggestion.value].name), name),
-                edit::Redirect{id, suggestion.value}, suggestions.size() == 1 && evidence <= Evidence::Renamed});
+            redirectTo(checker, id, suggestion.value, suggestions.size() == 1 && evidence <= Evidence::Renamed));
     }
     if (!others.isEmpty())
         message += " Also similar: " + listed(others) + u'.';
@@ -106,7 +112,7 @@ void reportGraphArgument(Checker& checker, ReadId id, ValueId value)
         message + " Some tools find it there, and others refuse the model.", fix, {checker.at(value)});
 }
 
-void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> definitions)
+void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> definitions, const LostNames& lost)
 {
     const Model& model = checker.model;
     const ScopeId reader = checker.names[id].scope;
@@ -127,9 +133,25 @@ void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> defi
     }
     const QString others =
         definitions.size() > 1 ? " (and in " + counted(definitions.size() - 1, "other place") + u')' : QString();
-    checker.add(code::notVisible, checker.at(id),
-        QStringLiteral("%1, but it exists only as %2%3. %4").arg(checker.text(id), checker.text(value), others, why),
-        fix, {checker.at(value)});
+    QString message =
+        QStringLiteral("%1, but it exists only as %2%3. %4").arg(checker.text(id), checker.text(value), others, why);
+
+    // Branches share their names, so one that was renamed in this branch is still there in the other.
+    std::vector<LostNames::Candidate> renamed = lost.candidatesFor(id);
+    std::erase_if(renamed, [&](const LostNames::Candidate& candidate) {
+        return candidate.evidence > LostNames::Candidate::Evidence::Renamed
+            || !checker.names.readsOf(candidate.value).empty();
+    });
+    std::vector<Repair> repairs;
+    repairs.reserve(renamed.size());
+    for (const LostNames::Candidate& candidate : renamed)
+        repairs.push_back(redirectTo(checker, id, candidate.value, renamed.size() == 1));
+    if (renamed.size() == 1) {
+        message +=
+            " It may have been renamed to " + ticked(model[renamed.front().value].name) + ", which nothing reads.";
+        fix = repairs.front().text + u'.';
+    }
+    checker.add(code::notVisible, checker.at(id), message, fix, {checker.at(value)}).repairs = std::move(repairs);
 }
 
 } // namespace
@@ -152,7 +174,7 @@ void checkUnresolvedReads(Checker& checker)
         else if (const ValueId inCallee = definitionInCallee(checker.model, definitions, checker.names[id].scope))
             reportGraphArgument(checker, id, inCallee);
         else
-            reportNotVisible(checker, id, definitions);
+            reportNotVisible(checker, id, definitions, *lost);
     }
 }
 

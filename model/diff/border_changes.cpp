@@ -68,7 +68,7 @@ void compareSlots(
 void compareBorder(ChangeLog& log, Both<ScopeId> scopes)
 {
     const Pairing& pairing = log.pairing;
-    const bool isMain = scopes[Before] == Model::main;
+    const bool isMain = scopes[After] == Model::main;
     const QString prefix = isMain ? "" : "inner ";
 
     const std::vector<Both<ValueId>> inputs = alignedInputs(pairing, scopes);

@@ -106,9 +106,11 @@ private:
 } // namespace
 
 std::shared_ptr<const Pairing> pairModels(
-    Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress, const Fingerprints* earlier)
+    Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress, const PairingHints& hints)
 {
+    const Fingerprints* earlier = hints.earlier;
     auto pairing = std::make_shared<Pairing>(std::move(models));
+    pairing->roots[Before] = hints.root;
     pairing->beforeIsOverwritten = earlier != nullptr;
     pairing->fingerprints = forBoth([&](Side side) {
         return side == Before && earlier ? *earlier
@@ -130,8 +132,9 @@ std::shared_ptr<const Pairing> pairModels(
 std::shared_ptr<const Comparison> compareModels(
     std::shared_ptr<const Pairing> pairing, WeightDepth depth, const Progress& progress)
 {
-    auto comparison = std::make_shared<Comparison>(
-        Comparison{.pairing = pairing, .depth = depth, .littleInCommon = haveLittleInCommon(*pairing)});
+    auto comparison = std::make_shared<Comparison>(Comparison{.pairing = pairing,
+        .depth = depth,
+        .littleInCommon = pairing->roots[Before] == Model::main && haveLittleInCommon(*pairing)});
     TensorJudge judge(*comparison, progress);
     ChangeLog log(*pairing, std::ref(judge));
     for (const auto find : {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges,

@@ -5,10 +5,15 @@
 
 namespace scopelens {
 
-/// Reads no more than the first bytes of any weight. `earlier` are the fingerprints of a model before whose files have
-/// been written anew since. Throws Cancelled.
-std::shared_ptr<const Pairing> pairModels(Both<std::shared_ptr<const ResolvedModel>> models,
-    const Progress& progress = {}, const Fingerprints* earlier = nullptr);
+/// What is known of the model before, beyond the model itself.
+struct PairingHints {
+    const Fingerprints* earlier = nullptr; ///< Where its files have been written anew since it was read.
+    ScopeId root = Model::main;            ///< The scope that the other model's main graph was made of.
+};
+
+/// Reads no more than the first bytes of any weight. Throws Cancelled.
+std::shared_ptr<const Pairing> pairModels(
+    Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress = {}, const PairingHints& hints = {});
 
 enum class WeightDepth : std::uint8_t { FirstBytes, Whole };
 

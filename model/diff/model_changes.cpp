@@ -85,7 +85,7 @@ void findModelChanges(ChangeLog& log)
             {QStringLiteral("The IR version was %1 and is %2").arg(before.irVersion).arg(after.irVersion)});
     compareOpsets(log, {Model::main, Model::main}, {&before.opsets, &after.opsets});
     for (const Function& function : before.functions) {
-        if (const ScopeId partner = pairing.scopes.of(Before, function.body))
+        if (const ScopeId partner = pairing.scopes.of(Before, function.body); partner && partner != Model::main)
             compareFunctions(log, {function.body, partner});
     }
     if (bindingsDigest(pairing, Before) != bindingsDigest(pairing, After))

@@ -15,7 +15,11 @@ NodeMatching::NodeMatching(Pairing& pairing, const Both<Signatures>& signatures)
         for (const Function& function : model.functions)
             functions.add(functionDigest(function), side, function.body);
     }
-    pairScopes({Model::main, Model::main});
+    pairScopes(pairing.roots);
+    // What an extracted scope captured comes along from the scopes around it.
+    const Model& before = pairing.model(Before);
+    for (ScopeId outer = before[pairing.roots[Before]].parent; outer; outer = before[outer].parent)
+        settle(Before, outer, pairing.roots[Before]);
     const auto training = forBoth([&](Side side) { return std::span(pairing.model(side).training); });
     for (std::size_t index = 0; index < std::min(training[Before].size(), training[After].size()); ++index) {
         pairScopes(forBoth([&](Side side) { return training[side][index].initialization; }));

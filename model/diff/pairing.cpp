@@ -1,7 +1,6 @@
 #include "model/diff/pairing.h"
 
 #include "model/support/name_map.h"
-#include "model/support/overloaded.h"
 
 #include <algorithm>
 
@@ -153,15 +152,21 @@ Element Pairing::counterpart(Side side, const Element& element) const
         }
         return read.node ? ofNode(read.node) : ofScope(read.scope);
     };
-    return std::visit(Overloaded{ofScope, ofNode, ofValue, ofRead, [](std::monostate) { return Element(); },
-                          [](GroupId) { return Element(); }},
-        element);
+    if (const auto* scope = std::get_if<ScopeId>(&element))
+        return ofScope(*scope);
+    if (const auto* node = std::get_if<NodeId>(&element))
+        return ofNode(*node);
+    if (const auto* value = std::get_if<ValueId>(&element))
+        return ofValue(*value);
+    if (const auto* read = std::get_if<ReadId>(&element))
+        return ofRead(*read);
+    return {};
 }
 
 ScopeId rootHome(const Pairing& pairing, Side side, ScopeId scope)
 {
     const Model& model = pairing.model(side);
-    return pairing.homes[side][model[scope].function ? model[model[scope].function].body : Model::main];
+    return pairing.homes[side][model[scope].function ? model[model[scope].function].body : pairing.roots[side]];
 }
 
 std::vector<ValueId> requiredInputs(const Model& model, ScopeId scope)
@@ -182,7 +187,7 @@ std::size_t inputCount(const Node& node)
 std::vector<Both<ValueId>> alignedInputs(const Pairing& pairing, Both<ScopeId> scopes)
 {
     return alignValues(pairing, forBoth([&](Side side) { return requiredInputs(pairing.model(side), scopes[side]); }),
-        scopes[Before] == Model::main);
+        scopes[After] == Model::main);
 }
 
 std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> scopes)
@@ -193,7 +198,7 @@ std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> s
             outputs[slot] = pairing.names(side).output(scopes[side], slot);
         return outputs;
     });
-    return alignSlots(reads, scopes[Before] == Model::main,
+    return alignSlots(reads, scopes[After] == Model::main,
         [&](Side side, ReadId read) { return nameRead(pairing.model(side), pairing.names(side)[read]); });
 }
 

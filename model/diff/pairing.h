@@ -68,6 +68,7 @@ struct Pairing {
     void setReplacements(std::vector<Replacement> found);
 
     Both<std::shared_ptr<const ResolvedModel>> resolved;
+    Both<ScopeId> roots{Model::main, Model::main}; ///< Paired from the start.
     Both<Fingerprints> fingerprints;
     Partners<ScopeId> scopes;
     Partners<NodeId> nodes;

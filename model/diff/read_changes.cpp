@@ -112,7 +112,10 @@ private:
                 addBroken(reads);
         } else if (!values[Before] || !values[After]) {
             if (values[Before] || values[After] || readOf(Before, reads[Before]).unresolved())
-                addRetargeted(reads, "reads had or have no value");
+                addRetargeted(reads,
+                    values[After] && readOf(Before, reads[Before]).unresolved()
+                        ? "reads that named nothing now have a value"
+                        : "reads had or have no value");
         } else if (m_pairing.values.of(Before, values[Before]) != values[After]) {
             if (holdTheSame(values))
                 compareEqualConstants(reads, values);

@@ -66,7 +66,7 @@ private:
     void compare(Both<ScopeId> scopes)
     {
         const Both<Element> elements{scopes[Before], scopes[After]};
-        if (m_pairing.model(Before)[scopes[Before]].kind != ScopeKind::Function) {
+        if (m_pairing.model(After)[scopes[After]].kind != ScopeKind::Function) {
             if (const NamePair names = namesOf(scopes); names[Before] != names[After])
                 addRename(m_log, elements, "The graph", names);
             return;

@@ -69,6 +69,8 @@ void findScopeChanges(ChangeLog& log)
             const Scope& scope = model[id];
             if (pairing.scopes.of(side, id) || (scope.parent && !pairing.homes[side][scope.parent]))
                 continue;
+            if (side == Before && id < pairing.roots[Before] && pairing.homes[side][id] == pairing.roots[Before])
+                continue;
             Change& change = log.add(side == Before ? ChangeKind::ScopeRemoved : ChangeKind::ScopeAdded, side, id,
                 scope.kind == ScopeKind::Function ? wordingOfFunction(log, side, scope.function)
                                                   : wordingOfBody(log, side, id));

@@ -78,14 +78,13 @@ private:
             for (const ValueId input : scope.inputs)
                 m_inputs[input] = digestOf(depths[id], m_model[input].slot);
         }
-        const Both<ScopeId> mains{Model::main, Model::main};
         Digest number = 0;
-        for (const Both<ValueId>& inputs : alignedInputs(m_pairing, mains)) {
+        for (const Both<ValueId>& inputs : alignedInputs(m_pairing, m_pairing.roots)) {
             if (++number; inputs[m_side])
                 m_inputs[inputs[m_side]] = digestOf(number);
         }
-        m_outputs.resize(m_model[Model::main].outputs.size());
-        for (const Both<ReadId>& outputs : alignedOutputs(m_pairing, mains)) {
+        m_outputs.resize(m_model[m_pairing.roots[m_side]].outputs.size());
+        for (const Both<ReadId>& outputs : alignedOutputs(m_pairing, m_pairing.roots)) {
             if (++number; outputs[m_side])
                 m_outputs[m_names[outputs[m_side]].slot] = digestOf(number);
         }
@@ -149,8 +148,10 @@ private:
     Digest belowOf(const Read& read) const
     {
         const NodeId reader = read.node ? read.node : m_model[read.scope].owner;
+        if (!read.node && read.scope == m_pairing.roots[m_side])
+            return m_outputs[read.slot];
         if (!reader)
-            return read.scope == Model::main ? m_outputs[read.slot] : digestOf(read.slot, 1);
+            return digestOf(read.slot, 1);
         const Signature& signature = m_result.nodes[reader];
         return digestOf(signature.label, signature.below, read.slot, read.node ? 0 : roleOf(read.scope));
     }

@@ -21,6 +21,12 @@ bool isFault(const Finding& finding)
         || (finding.severity == Severity::Warning && std::ranges::count(ofShapes, finding.code, &Code::name) == 0);
 }
 
+/// A lost name is "not visible" only for as long as some other scope has it.
+std::string_view kindOfFault(const Finding& finding)
+{
+    return finding.code == code::notVisible.name ? std::string_view(code::undefinedName.name) : finding.code;
+}
+
 CopyError cannotWrite(const Model& model, const fs::path& target, const WriteError& error)
 {
     return {model, "Cannot write the copy " + plainText(target.string()) + ": " + error.what()};
@@ -56,12 +62,12 @@ std::vector<const Finding*> addedFaults(const Report& original, const Report& co
 {
     std::map<std::string_view, int> excess;
     for (const Finding& finding : original.findings)
-        excess[finding.code] -= finding.severity > Severity::Note ? 1 : 0;
+        excess[kindOfFault(finding)] -= finding.severity > Severity::Note ? 1 : 0;
     for (const Finding& finding : copy.findings)
-        excess[finding.code] += isFault(finding) ? 1 : 0;
+        excess[kindOfFault(finding)] += isFault(finding) ? 1 : 0;
     std::vector<const Finding*> added;
     for (const Finding& finding : copy.findings) {
-        if (isFault(finding) && excess[finding.code] > 0)
+        if (isFault(finding) && excess[kindOfFault(finding)] > 0)
             added.push_back(&finding);
     }
     return added;

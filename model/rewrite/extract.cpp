@@ -134,8 +134,10 @@ private:
         }
         for (const ScopeId graph : node.bodies)
             visit(graph, leaves);
-        if (node.callee && m_functions.insert(node.callee).second)
-            m_unvisited.push_back(m_model[node.callee].body);
+        for (const FunctionId function : functionsMeantBy(m_model, id)) {
+            if (m_functions.insert(function).second)
+                m_unvisited.push_back(m_model[function].body);
+        }
     }
 
     void visit(ScopeId scope, FunctionId leaves)
@@ -157,7 +159,10 @@ private:
         }
         m_draft.keepFunctions([&](FunctionId function) { return m_functions.contains(function); });
         std::vector<OpsetImport> offered = m_function ? m_model[m_function].opsets : std::vector<OpsetImport>();
-        offered.insert(offered.end(), m_model.opsets.begin(), m_model.opsets.end());
+        const auto ofModel = offered.insert(offered.end(), m_model.opsets.begin(), m_model.opsets.end());
+        // Of two imports of one domain, the higher counts.
+        std::ranges::stable_sort(offered.begin(), ofModel, std::greater(), &OpsetImport::version);
+        std::ranges::stable_sort(ofModel, offered.end(), std::greater(), &OpsetImport::version);
         std::vector<OpsetImport> imports;
         std::ranges::copy_if(offered, std::back_inserter(imports),
             [&](const OpsetImport& opset) { return m_domains.erase(opset.domain) > 0; });

@@ -8,7 +8,7 @@ namespace scopelens {
 namespace {
 
 /// Names get one meaning each before the order changes, and types come when all reads resolve.
-constexpr std::array firstCodes{code::duplicateDefinition, code::shadowing, code::undefinedName,
+constexpr std::array firstCodes{code::duplicateDefinition, code::shadowing, code::undefinedName, code::notVisible,
     code::orderDependentName, code::useBeforeDefinition, code::missingOpsetImport};
 /// A round repairs one code and checks the result, which may bring more to light.
 constexpr int mostRounds = 64;
@@ -104,8 +104,7 @@ private:
     {
         const auto errors = std::ranges::count(m_copy.report->findings, Severity::Error, &Finding::severity);
         const std::size_t warnings = m_copy.left.size() - errors;
-        m_copy.summary = {
-            m_copy.done.empty() ? "Nothing was repaired." : counted(m_copy.done.size(), "repair") + u'.',
+        m_copy.summary = {m_copy.done.empty() ? "Nothing was repaired." : counted(m_copy.done.size(), "repair") + u'.',
             m_copy.left.empty() ? "No error or warning is left."
                                 : "Left: " + counted(errors, "error") + " and " + counted(warnings, "warning") + u'.'};
         if (m_copy.done.empty() && m_copy.left.empty())

@@ -1,5 +1,6 @@
 #include "model/rewrite/folding.h"
 
+#include "model/analysis/calls.h"
 #include "model/analysis/training.h"
 
 namespace scopelens {
@@ -49,8 +50,8 @@ Folding::Folding(const Report& report)
             keepValue(m_names[m_names.input(id, slot)].value);
         for (const ScopeId body : m_model[id].bodies)
             keepScope(body);
-        if (m_model[id].callee)
-            keepScope(m_model[m_model[id].callee].body);
+        for (const FunctionId function : functionsMeantBy(m_model, id))
+            keepScope(m_model[function].body);
     }
 }
 

@@ -246,6 +246,12 @@ QStringList summaryOfSpecializing(const Report& original, const Report& copy)
     lines.append(QStringLiteral("Ifs %1 → %2, nodes %3 → %4.")
             .arg(grouped(ifsOf(original).size()), grouped(remaining.size()), grouped(original.model().nodes.size()),
                 grouped(copy.model().nodes.size())));
+    const auto waitsForShapes = [&](NodeId id) {
+        const Inference::Verdict* verdict = copy.inference.verdictOf(id);
+        return verdict && verdict->dependsOn == Dependence::Shapes;
+    };
+    if (std::ranges::any_of(remaining, waitsForShapes))
+        lines.append("Assuming the shapes of the inputs may decide more.");
     for (const NodeId id : remaining) {
         const Node& node = copy.model()[id];
         const Inference::Verdict* verdict = copy.inference.verdictOf(id);

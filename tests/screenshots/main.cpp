@@ -67,6 +67,11 @@ void takeAll(const QDir& folder)
         Driver user(brokenBranches);
         user.clickRow("Findings", "shadowing");
         save(user.window(), folder.filePath("findings.png"));
+        user.clickLink("Findings", "Repair …");
+        QWidget& copy = user.enterComparison(scopelens::After);
+        copy.resize(1500, 900);
+        user.press("Ctrl+0");
+        save(copy, folder.filePath("copy.png"));
     }
     takeComparison(folder.filePath("compare.png"));
     Driver user(layersAsFunctions);

@@ -37,8 +37,9 @@ struct Candidate {
 
 class OverviewSearch {
 public:
-    OverviewSearch(DiagramBuilder& builder, const DrawingOptions& options, const Progress& progress)
-        : m_builder(builder), m_resolved(*builder.resolved()), m_options(options), m_progress{progress.stop}
+    OverviewSearch(DiagramBuilder& builder, const DrawingOptions& options, const Progress& progress, QSizeF screen)
+        : m_builder(builder), m_resolved(*builder.resolved()), m_options(options), m_progress{progress.stop},
+          m_screen(screen)
     {}
 
     ViewState run(const std::optional<ClusterKey>& root)
@@ -50,7 +51,7 @@ public:
             const QSizeF size = build(whole)->size;
             const bool isSmall =
                 nodes <= smallModel && fitsIn(size, twoScreens) && size.width() * size.height() <= twoScreensArea;
-            if (isSmall || fitsIn(size, overviewSize))
+            if (isSmall || fitsIn(size, m_screen))
                 return whole;
         }
 
@@ -73,7 +74,7 @@ private:
     bool keepIfItFits(const ViewState& view, QSizeF room)
     {
         auto diagram = build(view);
-        const bool fits = fitsIn(diagram->size, room.expandedTo(m_best->size.boundedTo(overviewSize)));
+        const bool fits = fitsIn(diagram->size, room.expandedTo(m_best->size.boundedTo(m_screen)));
         if (fits)
             m_best = std::move(diagram);
         return fits;
@@ -142,7 +143,8 @@ private:
         ViewState view = m_best->view;
         for (const ClusterKey& cluster : next.clusters)
             view = toggling(m_resolved, std::move(view), cluster);
-        if (!keepIfItFits(view, next.controlFlow || boxes < fewestBoxes ? overviewSize : comfortableSize))
+        if (!keepIfItFits(
+                view, next.controlFlow || boxes < fewestBoxes ? m_screen : comfortableSize.boundedTo(m_screen)))
             (next.clusters.size() > 1 ? m_triedTogether : m_refused).insert(next.clusters.begin(), next.clusters.end());
         return true;
     }
@@ -151,6 +153,7 @@ private:
     const ResolvedModel& m_resolved;
     const DrawingOptions& m_options;
     Progress m_progress;
+    QSizeF m_screen;
     std::shared_ptr<const Diagram> m_best;
     std::set<ClusterKey> m_refused;
     std::set<ClusterKey> m_triedTogether;
@@ -159,9 +162,9 @@ private:
 } // namespace
 
 ViewState overview(DiagramBuilder& builder, const DrawingOptions& options, const std::optional<ClusterKey>& root,
-    const Progress& progress)
+    const Progress& progress, QSizeF screen)
 {
-    return OverviewSearch(builder, options, progress).run(root);
+    return OverviewSearch(builder, options, progress, screen).run(root);
 }
 
 } // namespace scopelens

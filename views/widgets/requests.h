@@ -1,7 +1,9 @@
 #pragma once
 
 #include "views/diagram/scene.h"
+#include "views/widgets/copy_request.h"
 
+#include <QMetaMethod>
 #include <QObject>
 #include <QPoint>
 
@@ -14,6 +16,9 @@ class Requests : public QObject {
 public:
     using QObject::QObject;
 
+    /// Panels offer copies only where someone makes them.
+    bool offersCopies() const { return isSignalConnected(QMetaMethod::fromSignal(&Requests::makeCopy)); }
+
 signals:
     void select(const scopelens::ElementInstance& instance);
     /// Select a read, and where its whole path is too long to show, go to its reader and not to its definition.
@@ -23,6 +28,7 @@ signals:
     void toggle(const scopelens::ClusterKey& cluster);
     void viewAlone(const scopelens::ClusterKey& cluster);
     void viewTensor(scopelens::TensorId tensor, const QString& name);
+    void makeCopy(const scopelens::CopyRequest& request);
 };
 
 } // namespace scopelens

@@ -88,6 +88,11 @@ QWidget* CompareWindow::makeHeader()
     return header;
 }
 
+void CompareWindow::addBanner(QWidget* banner)
+{
+    static_cast<QBoxLayout*>(centralWidget()->layout())->insertWidget(0, banner);
+}
+
 void CompareWindow::addActions()
 {
     const auto add = [this](const char* text, const char* keys, const char* icon, const char* label,
@@ -125,7 +130,7 @@ void CompareWindow::addActions()
                 m_caption->setText(compareHint);
             })};
     m_toolBar->addSeparator();
-    if (!m_models[Before].earlier)
+    if (!m_models[Before].earlier && !m_models[After].source)
         m_pictureActions += add("Swap Before and After", "Ctrl+Shift+X", "swap", "Swap", [this] {
             std::swap(m_models[Before], m_models[After]);
             start();

@@ -34,6 +34,10 @@ public:
     ToolBar& toolBar() const { return *m_toolBar; }
     Messages& messages() const { return *m_messages; }
 
+protected:
+    /// Above the summary.
+    void addBanner(QWidget* banner);
+
 private:
     void addActions();
     QWidget* makeHeader();

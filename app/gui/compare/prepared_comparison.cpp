@@ -3,11 +3,14 @@
 #include "app/gui/document/model_file.h"
 #include "views/diagram/changes/first_look.h"
 #include "views/diagram/diagram.h"
+#include "views/diagram/overview.h"
 
 namespace scopelens {
 namespace {
 
 constexpr qsizetype listedTallyWidth = 60;
+/// What half of the window shows at a size that can be read.
+constexpr QSizeF paneSize(1000, 800);
 
 void describe(PreparedComparison& prepared, std::shared_ptr<const Comparison> comparison)
 {
@@ -23,7 +26,11 @@ void drawBoth(PreparedComparison& prepared, const DrawingOptions& options, const
         const auto& resolved = prepared.reports[side]->resolved;
         const auto builder =
             freedInBackground(std::make_shared<DiagramBuilder>(resolved, prepared.overlays[side]->splits()));
-        const ViewState view = firstLook(*builder, options, *prepared.overlays[side], {progress.stop});
+        const bool isPart = prepared.source != ClusterKey{Model::main};
+        const ViewState view = isPart
+            ? overview(*builder, options, side == Before ? std::optional(prepared.source) : std::nullopt,
+                  {progress.stop}, paneSize)
+            : firstLook(*builder, options, *prepared.overlays[side], {progress.stop});
         prepared.pictures[side] = {
             {resolved, {view}}, builder, freedInBackground(builder->build(view, options, {progress.stop}))};
     }
@@ -34,13 +41,13 @@ void drawBoth(PreparedComparison& prepared, const DrawingOptions& options, const
 PreparedComparison compareStructure(
     const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress)
 {
-    PreparedComparison prepared;
+    PreparedComparison prepared{.source = models[After].source.value_or(ClusterKey{Model::main})};
     prepared.reports = forBoth([&](Side side) {
         return models[side].report ? models[side].report
                                    : readQuickReport(models[side].path, models[side].member, guessRoles, progress);
     });
     const auto pairing = pairModels({prepared.reports[Before]->resolved, prepared.reports[After]->resolved}, progress,
-        models[Before].earlier.get());
+        {models[Before].earlier.get(), prepared.source.scope});
     prepared.totals = totalsOf(*pairing);
     describe(prepared, compareModels(pairing, WeightDepth::FirstBytes, progress));
     drawBoth(prepared, options, progress);

@@ -14,10 +14,12 @@ struct ComparedModel {
     QString title;
     std::shared_ptr<const Report> report;
     std::shared_ptr<const Fingerprints> earlier; ///< Where its file has been written anew since it was read.
+    std::optional<ClusterKey> source; ///< Of a copy that is not saved: the part of the other model that it was made of.
 };
 
 /// All that a comparison window shows, made off the GUI thread.
 struct PreparedComparison {
+    ClusterKey source; ///< Of the model before: main, or the part that the other was extracted from.
     Both<std::shared_ptr<const Report>> reports;
     std::shared_ptr<const Comparison> comparison;
     std::vector<ChangeLine> lines;

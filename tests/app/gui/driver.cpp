@@ -228,7 +228,11 @@ void Driver::clickLink(const QString& list, const QString& text, const QString& 
     std::size_t link = 0;
     const auto holdsLink = [&](const Row& row) {
         const auto links = row.links();
-        link = std::ranges::find(links, text, &Cell::text) - links.begin();
+        // An ellipsis in the text stands for any rest.
+        const auto fits = [&](const Cell* cell) {
+            return text.endsWith(u'…') ? cell->text.startsWith(text.chopped(1)) : cell->text == text;
+        };
+        link = std::ranges::find_if(links, fits) - links.begin();
         return link < links.size();
     };
     const int index = rowAfter(view, after, holdsLink, text);

@@ -43,13 +43,13 @@ public:
     {
         using Action = void (ImpatientUser::*)();
         // An action stands here as often as it should happen.
-        constexpr std::array<Action, 21> actions{&ImpatientUser::assume, &ImpatientUser::clickAnywhere,
-            &ImpatientUser::clickAnywhere, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
-            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickRow,
-            &ImpatientUser::clickRow, &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
-            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText,
-            &ImpatientUser::open, &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
-            &ImpatientUser::letJobsEnd};
+        constexpr std::array<Action, 22> actions{&ImpatientUser::makeCopy, &ImpatientUser::assume,
+            &ImpatientUser::clickAnywhere, &ImpatientUser::clickAnywhere, &ImpatientUser::clickPicture,
+            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
+            &ImpatientUser::clickRow, &ImpatientUser::clickRow, &ImpatientUser::clickButton, &ImpatientUser::pressKey,
+            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
+            &ImpatientUser::typeText, &ImpatientUser::open, &ImpatientUser::replaceFile, &ImpatientUser::changeTab,
+            &ImpatientUser::letJobsEnd, &ImpatientUser::letJobsEnd};
         if (!answerPopup())
             (this->*oneOf(actions))();
         if (below(2) == 0) {
@@ -188,6 +188,15 @@ private:
             }
         }
         QTest::keySequence(focused(), QKeySequence("Ctrl+7"));
+    }
+
+    void makeCopy()
+    {
+        if (auto* copy = m_driver.window().findChild<CompareWindow*>(); copy && copy->isVisible())
+            copy->close();
+        else if (m_driver.window().currentView())
+            m_driver.tab().makeCopy(oneOf(std::array<CopyRequest, 2>{
+                copying::Specialize{}, copying::Extract{{ScopeId(below(m_driver.model().scopes.size()))}}}));
     }
 
     void open() { m_driver.window().open(pathOf(below(files))); }

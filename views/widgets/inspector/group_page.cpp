@@ -11,7 +11,7 @@ std::vector<Row> groupFacts(const PageMaker& make, const ClusterKey& cluster, co
 {
     const ResolvedModel& resolved = make.resolved();
     const Group& group = resolved.groups[cluster.group];
-    std::vector<Row> rows{{{{{muted(counted(contents.nodes, "node"))}, {make.viewAloneLink(cluster)}}}}};
+    std::vector<Row> rows{make.clusterRow(cluster, contents.nodes)};
     if (group.kind == GroupKind::Stack)
         rows.push_back(factRow("Equal layers", {grouped(group.children.size())}));
     if (contents.parameters > 0)

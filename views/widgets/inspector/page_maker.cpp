@@ -58,6 +58,14 @@ Cell PageMaker::viewAloneLink(const ClusterKey& cluster) const
     return {"View alone", Cell::Look::Plain, [requests = m_requests, cluster] { emit requests->viewAlone(cluster); }};
 }
 
+Cell PageMaker::copyLink(const QString& text, CopyRequest request) const
+{
+    if (!m_requests->offersCopies())
+        return {};
+    return {text, Cell::Look::Plain,
+        [requests = m_requests, request = std::move(request)] { emit requests->makeCopy(request); }};
+}
+
 Cell PageMaker::typeCell(ValueId value) const
 {
     return muted(value ? plainText(typeText(report().types.at(value, m_calls).type)) : QString());
@@ -66,6 +74,12 @@ Cell PageMaker::typeCell(ValueId value) const
 Cell PageMaker::roleChip(const Placeholder& placeholder)
 {
     return {roleText(placeholder), placeholder.role};
+}
+
+Row PageMaker::clusterRow(const ClusterKey& cluster, std::size_t nodes) const
+{
+    return {
+        {{{muted(counted(nodes, "node"))}, {viewAloneLink(cluster), copyLink("Extract…", copying::Extract{cluster})}}}};
 }
 
 Row PageMaker::definitionRow(ReadId id, const QString& parameter) const
@@ -110,8 +124,18 @@ Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
     row.action = [make = *this, &finding] {
         emit make.requests().highlight(traceOf(make.resolved(), finding), {finding.place.element});
     };
-    if (withRepair) {
+    if (withRepair)
         row.lines.push_back(paragraph("Repair: " + withQuotationMarks(finding.fix)));
+    // In a long list, a harmless remark does not call for action.
+    if (m_requests->offersCopies() && (withRepair || finding.severity > Severity::Note)) {
+        for (const Repair& repair : finding.repairs) {
+            const QString lead = repair.safe ? "In a copy: " : &repair == finding.repairs.data() ? "Choose: " : "Or: ";
+            row.lines.push_back({.cells = {copyLink(lead + withQuotationMarks(repair.text) + u'…',
+                                     copying::RepairOne{finding.code, finding.place.element, repair.text})},
+                .flow = Line::Flow::Wrapped});
+        }
+    }
+    if (withRepair) {
         if (!finding.tools.isEmpty())
             row.lines.push_back(paragraph(withQuotationMarks(finding.tools), Cell::Look::Muted));
         if (finding.fullMessage != finding.message)

@@ -2,6 +2,7 @@
 
 #include "model/report/report.h"
 #include "views/diagram/view_state.h"
+#include "views/widgets/copy_request.h"
 #include "views/widgets/rows/row.h"
 
 namespace scopelens {
@@ -29,9 +30,13 @@ public:
     Cell link(const Element& element, const QString& text) const;
     Cell tensorLink(TensorId tensor, const QString& name) const;
     Cell viewAloneLink(const ClusterKey& cluster) const;
+    /// Empty where no copies are made.
+    Cell copyLink(const QString& text, CopyRequest request) const;
     Cell typeCell(ValueId value) const;
     static Cell roleChip(const Placeholder& placeholder);
 
+    /// Its size, and what can be done with it.
+    Row clusterRow(const ClusterKey& cluster, std::size_t nodes) const;
     /// A name that is read, with its type and where it is defined.
     Row definitionRow(ReadId read, const QString& parameter = {}) const;
     /// The node or graph output that does the reading.

@@ -69,7 +69,7 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     const ClusterKey cluster{id, make.calls()};
     const bool isFunction = scope.kind == ScopeKind::Function;
 
-    std::vector<Row> facts{{{{{muted(counted(scope.nodes.size(), "node"))}, {make.viewAloneLink(cluster)}}}}};
+    std::vector<Row> facts{make.clusterRow(cluster, scope.nodes.size())};
     if (scope.owner)
         facts.push_back(factRow("Body of", make.link(scope.owner)));
     if (isFunction)

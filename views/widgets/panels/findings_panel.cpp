@@ -32,6 +32,10 @@ Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> fin
             make.findingRow(*finding, false).action};
     };
     Sections page;
+    if (const auto safe = std::ranges::count_if(make.report().findings, &Finding::safeRepair); safe > 1) {
+        const Cell link = make.copyLink("Repair " + grouped(safe) + " of these in a copy…", copying::RepairAll{});
+        page.push_back(sectionOf({}, {Row{{{{link}}}}}));
+    }
     std::vector<const Finding*> run;
     const auto endRun = [&] { page.emplace_back(sectionOf({}, std::exchange(run, {}), fullRow)).counted = false; };
     QHash<std::size_t, int> headings;

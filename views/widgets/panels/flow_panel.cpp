@@ -19,6 +19,7 @@ struct OwnerList {
     QString summary;
     std::vector<NodeId> reached;
     std::vector<NodeId> unreached;
+    bool decidesAnIf = false;
 };
 
 OwnerList listOwners(const Report& report, bool onlyOpen)
@@ -28,6 +29,7 @@ OwnerList listOwners(const Report& report, bool onlyOpen)
     for (const NodeId owner : owners) {
         const Inference::Verdict* verdict = report.inference.verdictOf(owner);
         const bool reached = report.inference.isReachable(report.model()[owner].scope);
+        list.decidesAnIf = list.decidesAnIf || (reached && verdict && verdict->taken);
         if (!onlyOpen || (reached && !(verdict && isDecided(*verdict))))
             (reached ? list.reached : list.unreached).push_back(owner);
     }
@@ -112,6 +114,8 @@ void FlowPanel::refresh(bool keepPlace)
             const auto row = [make](NodeId owner) { return ownerRow(make, owner); };
             std::vector<Row> top{
                 {{paragraph(m_checked ? list.summary : "The model has not been checked yet.", Cell::Look::Muted)}}};
+            if (list.decidesAnIf)
+                top.push_back({{{{make.copyLink("Remove the decided Ifs in a copy…", copying::Specialize{})}}}});
             if (const auto failures = shapeFailures(m_report->findings); !failures.empty())
                 top.push_back(make.findingRow(*failures.front(), false));
             m_onlyOpen->setVisible(m_onlyOpen->isChecked() || list.reached.size() + list.unreached.size() > 1);

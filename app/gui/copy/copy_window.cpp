@@ -1,0 +1,105 @@
+#include "app/gui/copy/copy_window.h"
+
+#include "app/gui/activity_bar.h"
+#include "app/gui/messages.h"
+#include "views/widgets/rows/row_list.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QPushButton>
+
+namespace scopelens {
+namespace {
+
+QString proposedPath(const QString& original, const QString& tag)
+{
+    const QFileInfo file(original);
+    return (file.isNativePath() ? file.dir() : QDir::current())
+        .filePath(file.completeBaseName() + u'.' + tag + ".onnx");
+}
+
+} // namespace
+
+CopyWindow::CopyWindow(const ComparedModel& original, const PreparedCopy& prepared, OpenModels openModels,
+    PreferenceStore& preferences, QWidget* parent)
+    : CompareWindow({original,
+                        {.path = proposedPath(original.path, prepared.nameTag),
+                            .title = prepared.title,
+                            .report = prepared.copy.report,
+                            .source = prepared.source}},
+          preferences, parent),
+      m_copy(prepared.copy), m_path(proposedPath(original.path, prepared.nameTag)), m_openModels(std::move(openModels)),
+      m_savingBar(new ActivityBar), m_save(new QPushButton("Save Copy…")), m_open(new QPushButton("Open It"))
+{
+    addBanner(makeBanner());
+    connect(m_save, &QPushButton::clicked, this, &CopyWindow::askForPath);
+    connect(m_open, &QPushButton::clicked, this, [this] {
+        emit openRequested(m_path);
+        close();
+    });
+    connect(&m_saving, &Job::runningChanged, this, &CopyWindow::followSaving);
+    connect(&m_saving, &Job::progressed, m_savingBar, &ActivityBar::setProgress);
+    connect(&m_saving, &Job::failed, this,
+        [this](const QString& text) { messages().say({withQuotationMarks(text), Severity::Error, "copy"}); });
+    connect(m_savingBar, &ActivityBar::cancelRequested, &m_saving, &Job::cancel);
+}
+
+CopyWindow::~CopyWindow()
+{
+    m_saving.disconnect(this);
+}
+
+QWidget* CopyWindow::makeBanner()
+{
+    constexpr qsizetype mostLines = 4;
+    auto* list = new RowList("What was done");
+    list->setPage({sectionOf({}, std::vector(m_copy.summary.begin(), m_copy.summary.end()),
+        [](const QString& line) { return Row{{paragraph(withQuotationMarks(line))}}; })});
+    list->setFixedHeight(
+        static_cast<int>(std::min(m_copy.summary.size(), mostLines)) * (fontMetrics().lineSpacing() + 8) + 8);
+    m_save->setObjectName("primary");
+    m_save->setShortcut(QKeySequence::Save);
+
+    auto* banner = new QFrame;
+    banner->setObjectName("traceBar");
+    auto* row = new QHBoxLayout(banner);
+    row->setContentsMargins(0, 2, 12, 2);
+    row->addWidget(list, 1);
+    row->addWidget(m_savingBar);
+    row->addWidget(m_open);
+    row->addWidget(m_save);
+    m_open->hide();
+    return banner;
+}
+
+void CopyWindow::askForPath()
+{
+    auto* dialog = new QFileDialog(this, "Save Copy", QFileInfo(m_path).path(), "ONNX models (*.onnx)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("onnx");
+    dialog->selectFile(QFileInfo(m_path).fileName());
+    connect(dialog, &QFileDialog::fileSelected, this, &CopyWindow::save);
+    dialog->open();
+}
+
+void CopyWindow::save(const QString& path)
+{
+    m_saving.start([copy = m_copy, target = QFileInfo(path).filesystemAbsoluteFilePath(), others = m_openModels()](
+                       const Progress& progress) { return saveCopy(copy, target, others, progress); },
+        [this, path](const QStringList& remarks) {
+            m_path = path;
+            m_open->show();
+            messages().say({(QStringList{"Saved " + path} + remarks).join(u'\n'),
+                remarks.isEmpty() ? std::nullopt : std::optional(Severity::Note), "copy"});
+        });
+}
+
+void CopyWindow::followSaving()
+{
+    m_savingBar->setActivity(m_saving.running() ? "Saving and checking…" : "");
+    m_save->setEnabled(!m_saving.running());
+    m_open->setEnabled(!m_saving.running());
+}
+
+} // namespace scopelens

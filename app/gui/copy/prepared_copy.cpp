@@ -1,0 +1,78 @@
+#include "app/gui/copy/prepared_copy.h"
+
+#include "model/rewrite/extract.h"
+#include "model/rewrite/fix.h"
+#include "model/rewrite/specialize.h"
+#include "views/diagram/cluster_tree.h"
+
+#include <QRegularExpression>
+
+namespace scopelens {
+namespace {
+
+PreparedCopy presented(FixedCopy fixed)
+{
+    fixed.summary = {fixed.summary.join(u' ')};
+    for (const FixedCopy::Done& done : fixed.done)
+        fixed.summary.append(done.text + u'.');
+    for (const FixedCopy::Left& left : fixed.left)
+        fixed.summary.append("Left: " + left.finding->message + u' ' + left.why);
+    return {{fixed.original, fixed.report, fixed.summary}, "repaired copy", "fixed", {Model::main}};
+}
+
+struct CopyMaker {
+    const std::shared_ptr<const ResolvedModel>& resolved;
+    const Assumptions& assumptions;
+    CopyOptions options;
+
+    std::shared_ptr<const Report> report(const Assumptions& assumed) const
+    {
+        return makeReport(resolved, {.progress = options.progress, .assumptions = assumed});
+    }
+
+    // A repair must hold for all inputs, so it is made without the assumptions.
+    PreparedCopy operator()(copying::RepairAll) const
+    {
+        FixedCopy fixed = fixModel(report({}), {}, options);
+        if (fixed.done.empty())
+            throw CopyError(resolved->model, fixed.summary.join(u' '));
+        return presented(std::move(fixed));
+    }
+
+    PreparedCopy operator()(const copying::RepairOne& wanted) const
+    {
+        const auto original = report({});
+        for (const Finding& finding : original->findings) {
+            const auto repair = std::ranges::find(finding.repairs, wanted.repair, &Repair::text);
+            if (finding.code == wanted.code && finding.place.element == wanted.place && repair != finding.repairs.end())
+                return presented(fixFinding(original, finding, *repair, options));
+        }
+        throw CopyError(resolved->model, "This repair holds only under the assumptions. Clear them to see the others.");
+    }
+
+    PreparedCopy operator()(const copying::Extract& wanted) const
+    {
+        constexpr qsizetype longestTag = 40;
+        const ClusterKey& cluster = wanted.cluster;
+        Part part = cluster.group ? wholeGroup(*resolved, cluster.group, cluster.calls)
+                                  : wholeScope(*resolved, cluster.scope, cluster.calls);
+        const QString title = clusterTitle(*resolved, cluster);
+        return {extractPart(report(assumptions), std::move(part), options), title + ", extracted",
+            title.left(longestTag).replace(QRegularExpression(R"([^\w.]+)"), "_"), cluster};
+    }
+
+    PreparedCopy operator()(copying::Specialize) const
+    {
+        return {specializeModel(report(assumptions), options), "specialized copy", "specialized", {Model::main}};
+    }
+};
+
+} // namespace
+
+PreparedCopy prepareCopy(const CopyRequest& request, const std::shared_ptr<const ResolvedModel>& resolved,
+    const Assumptions& assumptions, const Progress& progress)
+{
+    return std::visit(CopyMaker{resolved, assumptions, {Grouping::All, {progress.stop}}}, request);
+}
+
+} // namespace scopelens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "views/diagram/view_state.h"
+
+#include <QString>
+
+namespace scopelens {
+
+/// The changed copies of a model that the user can ask for.
+namespace copying {
+
+struct RepairAll {};
+struct RepairOne {
+    std::string code;
+    Element place;
+    QString repair; ///< Its text.
+};
+struct Extract {
+    ClusterKey cluster;
+};
+struct Specialize {};
+
+} // namespace copying
+
+using CopyRequest = std::variant<copying::RepairAll, copying::RepairOne, copying::Extract, copying::Specialize>;
+
+} // namespace scopelens
