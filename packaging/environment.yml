@@ -17,6 +17,8 @@ dependencies:
   - libarchive=3.*
   - zlib
   - cli11=2.*
+  - flatbuffers
+  - nlohmann_json=3.*
   # Only the tests use it, to run the copies that Scopelens writes.
   - onnxruntime-cpp=1.24.*=*cpu*
   # Despite its name, this is DejaVu Sans, which pictures are measured in.

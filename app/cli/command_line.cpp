@@ -9,6 +9,7 @@
 #include "app/cli/fix_command.h"
 #include "app/cli/flow_command.h"
 #include "app/cli/inspect_command.h"
+#include "app/cli/profile_command.h"
 #include "app/cli/roles_command.h"
 #include "app/cli/shapes_command.h"
 #include "app/cli/specialize_command.h"
@@ -85,6 +86,17 @@ CLI::Option* addRepeated(
     CLI::App& app, const char* flag, const char* kind, std::vector<std::string>& texts, const char* help)
 {
     return app.add_option(flag, texts, help)->type_name(kind)->allow_extra_args(false);
+}
+
+CLI::Option* addSkipFirstRun(CLI::App& app, bool& skip)
+{
+    return app.add_flag("--skip-first-run", skip, "Leave out the first of the profile's runs, as a warm-up");
+}
+
+void addProfile(CLI::App& app, std::string& path, bool& skipFirstRun)
+{
+    addText(app, "--profile", "FILE", path, "A profile that ONNX Runtime wrote of the model");
+    addSkipFirstRun(app, skipFirstRun)->needs("--profile");
 }
 
 void addCodes(CLI::App& app, const char* flag, std::vector<std::string>& codes, const char* help)
@@ -168,6 +180,7 @@ void declare(CLI::App& app, RolesCommand& command)
 {
     addModel(app, command.model);
     addAssumptions(app, command.model.assumptions);
+    addProfile(app, command.model.profile, command.model.skipFirstRun);
     addNoGuess(app, command.noGuess);
     addJson(app, command.json);
     app.add_flag("--table", command.table, "Print one tab-separated table, with the functions across")
@@ -234,11 +247,21 @@ void declare(CLI::App& app, SpecializeCommand& command)
     addAssumptions(app, command.model.assumptions);
 }
 
+void declare(CLI::App& app, ProfileCommand& command)
+{
+    addModel(app, command.model);
+    addText(app, "PROFILE", "", command.model.profile, "The JSON file that ONNX Runtime wrote")->required();
+    addSkipFirstRun(app, command.model.skipFirstRun);
+    app.add_flag("--all", command.all, "List everything, and not only the first few of each kind");
+    addJson(app, command.json);
+}
+
 void declare(CLI::App& app, ExportCommand& command)
 {
     addModel(app, command.model);
     addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot")->required();
     addAssumptions(app, command.model.assumptions);
+    addProfile(app, command.model.profile, command.model.skipFirstRun);
     const auto expand = [&command](const std::string& word) {
         command.expandDepth = word == "all" ? INT_MAX : wholeNumber("--expand", word, 0);
     };
@@ -317,6 +340,7 @@ Invocation parseCommandLine(int argc, char** argv)
     addText(app, "--scope", "ID", window.scope, "Go to this scope");
     addText(app, "--compare", "AFTER", window.compareWith, "Compare the model with this one, side by side");
     addAssumptions(app, window.assumptions);
+    addProfile(app, window.profile, window.skipFirstRun);
 
     Subcommand chosen;
     addSubcommand<InspectCommand>(app, "inspect", "List the scopes and what each captures", chosen);
@@ -332,6 +356,7 @@ Invocation parseCommandLine(int argc, char** argv)
         app, "extract", "Write a scope, a group or another part as a model of its own", chosen);
     addSubcommand<SpecializeCommand>(
         app, "specialize", "Write a copy for given inputs, without the Ifs that they decide", chosen);
+    addSubcommand<ProfileCommand>(app, "profile", "Say what ran, how often and how long", chosen);
     addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);
 
     try {

@@ -28,6 +28,8 @@ struct WindowOptions {
     std::string scope;
     std::string compareWith;
     Assumptions assumptions;
+    std::string profile;
+    bool skipFirstRun = false;
 };
 
 using Invocation = std::variant<Finished, Subcommand, WindowOptions>;

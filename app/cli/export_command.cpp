@@ -39,7 +39,8 @@ int run(const ExportCommand& command)
     const auto report = std::async(std::launch::async, reportOn, resolved,
         ReportOptions{.check = !command.noFindings || namesFinding(command),
             .guessRoles = !command.noGuess,
-            .assumptions = command.model.assumptions})
+            .assumptions = command.model.assumptions,
+            .profile = openProfile(command.model)})
                             .share();
     const SceneRequest request = requestOf(command, builder, [&] { return std::span(report.get()->findings); });
     const auto diagram = builder.build(request.view, request.options);

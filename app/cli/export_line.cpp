@@ -27,6 +27,10 @@ public:
     ExportCommand run(ExportCommand start)
     {
         start.model.assumptions = m_report.assumed.given;
+        if (m_report.profile) {
+            start.model.profile = m_report.profile->events().path.toStdString();
+            start.model.skipFirstRun = m_report.profile->choice.skipFirstRun;
+        }
         spellOptions(start);
         std::optional<ExportCommand> best;
         for (const ExportCommand& opening : openingsOf(start)) {
@@ -237,6 +241,9 @@ QStringList argumentsOf(const ExportCommand& command)
     add("-o", command.output);
     for (const Assumption& assumption : command.model.assumptions)
         add(Assumption::flagOf(assumption.kind), assumption.name + '=' + assumption.text);
+    add("--profile", command.model.profile);
+    if (command.model.skipFirstRun)
+        arguments << "--skip-first-run";
     for (const auto& flag : exportSwitches) {
         if (command.*flag.member)
             arguments << flag.name;

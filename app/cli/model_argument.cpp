@@ -1,18 +1,27 @@
 #include "app/cli/model_argument.h"
 
 #include "model/onnx/reader.h"
+#include "model/profile/profile_reader.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens::cli {
 
 std::shared_ptr<const Model> openModel(const ModelArgument& file)
 {
+    if (isProfile(QString::fromStdString(file.path)))
+        throw ReadError(plainText(file.path).toStdString()
+            + ": This is a profile, and no model. Read it with `scopelens profile MODEL PROFILE`.");
     return readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)});
 }
 
 std::shared_ptr<const ResolvedModel> openResolved(const ModelArgument& file, Grouping grouping)
 {
     return std::make_shared<ResolvedModel>(openModel(file), grouping);
+}
+
+ProfileChoice openProfile(const ModelArgument& file)
+{
+    return {file.profile.empty() ? nullptr : readProfile(QString::fromStdString(file.profile)), file.skipFirstRun};
 }
 
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options)

@@ -12,12 +12,16 @@ struct ModelArgument {
     std::string path;
     std::string member;
     Assumptions assumptions; ///< Only some commands take them.
+    std::string profile;     ///< And this file.
+    bool skipFirstRun = false;
 };
 
 /// Both throw ReadError.
 std::shared_ptr<const Model> openModel(const ModelArgument& file);
 std::shared_ptr<const ResolvedModel> openResolved(
     const ModelArgument& file, Grouping grouping = Grouping::PartitionsOnly);
+/// Throws ProfileError.
+ProfileChoice openProfile(const ModelArgument& file);
 /// Makes the report, and prints its notices on standard error.
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options);
 

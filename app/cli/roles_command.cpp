@@ -79,7 +79,8 @@ int run(const RolesCommand& command)
     const auto report = reportOn(openResolved(command.model),
         {.check = !command.model.assumptions.empty(),
             .guessRoles = !command.noGuess,
-            .assumptions = command.model.assumptions});
+            .assumptions = command.model.assumptions,
+            .profile = openProfile(command.model)});
     const auto functions = allFunctions(report->roles);
     if (command.json) {
         QJsonArray entries;

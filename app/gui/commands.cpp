@@ -130,6 +130,7 @@ void Commands::addFileMenu()
     QMenu* examples = menu->addMenu("Open E&xample");
     for (const Example& example : bundledExamples())
         add(examples, example.title, {}, [this, example] { m_window.open(example.path); });
+    add(menu, "Open &Profile…", {}, [this](PictureController&) { m_window.browseForProfile(); });
     add(menu, "Re&load", keys(QKeySequence::Refresh, "Ctrl+R"),
         [this](PictureController&) { m_window.currentTab()->file().readAgain(); });
     menu->addSeparator();
@@ -425,6 +426,13 @@ void Commands::follow()
     m_window.docks()
         .action(Panel::Findings)
         ->setIconText(faults == 0 ? "Findings" : "Findings " + QString::number(faults));
+    const Report* report = picture ? picture->document().report().get() : nullptr;
+    QAction* profile = m_window.docks().action(Panel::Profile);
+    if (const bool applies = report && (report->profile || report->providers.areSeveral() || profile->isChecked());
+        applies != profile->isVisible()) {
+        profile->setVisible(applies);
+        m_toolBar->fit(m_window.width());
+    }
     m_closeTab->setEnabled(m_window.currentTab() != nullptr);
     m_shortLists->setChecked(picture && picture->view().shortLists && picture->view().openLists.empty());
     m_pin->setChecked(picture && picture->document().notes().pinned(selectedValue(*picture)));

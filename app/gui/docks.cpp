@@ -46,6 +46,7 @@ Docks::Docks(QMainWindow& window) : m_window(window)
     add(Panel::Roles, "Roles");
     add(Panel::Details, "Details");
     add(Panel::Flow, "Control Flow");
+    add(Panel::Profile, "Profile");
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setDockOptions(QMainWindow::AllowTabbedDocks);
@@ -134,10 +135,12 @@ void Docks::show(DocumentPanels* panels)
     if (panels && m_setAside) {
         if (!m_window.restoreState(*std::exchange(m_setAside, std::nullopt)))
             resetArrangement();
-        // An arrangement that was saved without this panel leaves it no place of its own.
-        if (QDockWidget* flow = at(Panel::Flow).widget; flow->isHidden() && !flow->isFloating()
-            && m_window.dockWidgetArea(flow) == m_window.dockWidgetArea(at(Panel::Search).widget))
-            m_window.tabifyDockWidget(at(Panel::Search).widget, flow);
+        // An arrangement that was saved without these panels leaves them no place of their own.
+        for (const Panel panel : {Panel::Flow, Panel::Profile}) {
+            if (QDockWidget* dock = at(panel).widget; dock->isHidden() && !dock->isFloating()
+                && m_window.dockWidgetArea(dock) == m_window.dockWidgetArea(at(Panel::Search).widget))
+                m_window.tabifyDockWidget(at(Panel::Search).widget, dock);
+        }
     } else if (!panels && !m_setAside) {
         m_setAside = m_window.saveState();
         for (const Dock& dock : m_docks)

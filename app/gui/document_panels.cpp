@@ -7,6 +7,7 @@
 #include "views/widgets/panels/flow_panel.h"
 #include "views/widgets/panels/notes_panel.h"
 #include "views/widgets/panels/outline.h"
+#include "views/widgets/panels/profile_panel.h"
 #include "views/widgets/panels/roles_panel.h"
 #include "views/widgets/panels/search_panel.h"
 
@@ -16,13 +17,15 @@ DocumentPanels::DocumentPanels(PictureController& picture, Requests& requests)
     : m_picture(picture), m_search(std::make_unique<SearchPanel>(requests)),
       m_outline(std::make_unique<Outline>(requests)), m_findings(std::make_unique<FindingsPanel>(requests)),
       m_notes(std::make_unique<NotesPanel>(requests)), m_roles(std::make_unique<RolesPanel>(requests)),
-      m_details(std::make_unique<Inspector>(requests)), m_flow(std::make_unique<FlowPanel>(requests))
+      m_details(std::make_unique<Inspector>(requests)), m_flow(std::make_unique<FlowPanel>(requests)),
+      m_profile(std::make_unique<ProfilePanel>(requests))
 {
     NotesController* notes = &picture.document().notes();
     connect(m_notes.get(), &NotesPanel::addRequested, notes, &NotesController::add);
     connect(m_notes.get(), &NotesPanel::rewordRequested, notes, &NotesController::reword);
     connect(m_notes.get(), &NotesPanel::removeRequested, notes, &NotesController::remove);
     connect(m_flow.get(), &FlowPanel::assumed, &picture.document(), &Document::assume);
+    connect(m_profile.get(), &ProfilePanel::profileChosen, &picture.document(), &Document::setProfile);
     connect(m_outline.get(), &Outline::menuRequested, this, &DocumentPanels::menuRequested);
     connect(&picture, &PictureController::changed, this, &DocumentPanels::refresh);
     refresh();
@@ -32,8 +35,8 @@ DocumentPanels::~DocumentPanels() = default;
 
 QWidget* DocumentPanels::widget(Panel panel) const
 {
-    const std::array<QWidget*, panelCount> widgets{
-        m_search.get(), m_outline.get(), m_findings.get(), m_notes.get(), m_roles.get(), m_details.get(), m_flow.get()};
+    const std::array<QWidget*, panelCount> widgets{m_search.get(), m_outline.get(), m_findings.get(), m_notes.get(),
+        m_roles.get(), m_details.get(), m_flow.get(), m_profile.get()};
     return widgets.at(static_cast<std::size_t>(panel));
 }
 
@@ -61,6 +64,7 @@ void DocumentPanels::refresh()
     m_outline->follow(reportFor(Panel::Outline), m_picture.view(), selection);
     m_findings->setReport(reportFor(Panel::Findings), document.checked());
     m_flow->setReport(reportFor(Panel::Flow), document.checked(), document.assumptions());
+    m_profile->setReport(reportFor(Panel::Profile));
     m_roles->setReport(reportFor(Panel::Roles));
     // Find Next works without its panel, and a note that is half written keeps its place.
     m_search->setReport(report, scopeOf(document.resolved(), selection.element));

@@ -16,12 +16,13 @@ class Inspector;
 class NotesPanel;
 class Outline;
 class PictureController;
+class ProfilePanel;
 class Requests;
 class RolesPanel;
 class SearchPanel;
 
-enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details, Flow };
-inline constexpr std::size_t panelCount = 7;
+enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details, Flow, Profile };
+inline constexpr std::size_t panelCount = 8;
 
 /// The panels of one document, so that what they remember never meets another model. The window's docks only
 /// show them.
@@ -53,6 +54,7 @@ private:
     std::unique_ptr<RolesPanel> m_roles;
     std::unique_ptr<Inspector> m_details;
     std::unique_ptr<FlowPanel> m_flow;
+    std::unique_ptr<ProfilePanel> m_profile;
 };
 
 } // namespace scopelens

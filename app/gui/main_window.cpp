@@ -10,6 +10,7 @@
 #include "app/gui/start_page.h"
 #include "app/gui/tab_titles.h"
 #include "app/gui/tool_bar.h"
+#include "model/profile/profile_reader.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -44,7 +45,7 @@ QStringList filesIn(const QMimeData& dropped)
 QFileDialog* askForModels(QWidget* parent, const QString& title, const QString& near, QFileDialog::FileMode mode)
 {
     auto* dialog = new QFileDialog(parent, title, QFileInfo(near).isNativePath() ? QFileInfo(near).path() : QString(),
-        "Models (*.onnx *.pb *.onnxtxt *.onnxtext *.txtpb *.textproto *.prototxt *.pbtxt *.json *.onnxjson *.gz "
+        "Models (*.onnx *.ort *.pb *.onnxtxt *.onnxtext *.txtpb *.textproto *.prototxt *.pbtxt *.json *.onnxjson *.gz "
         "*.zip);;All files (*)");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(mode);
@@ -157,6 +158,35 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
     m_tabs->setCurrentIndex(index);
 }
 
+void MainWindow::openAll(QStringList paths, const OpenOptions& options)
+{
+    const auto profiles = std::ranges::stable_partition(paths, std::not_fn(isProfile));
+    for (const QString& path : std::ranges::subrange(paths.begin(), profiles.begin()))
+        open(path, options);
+    if (const QString profile = profiles.empty() ? options.profile : profiles.back(); !profile.isEmpty())
+        openProfile(profile, options.skipFirstRun);
+}
+
+void MainWindow::openProfile(const QString& path, bool skipFirstRun)
+{
+    ModelTab* tab = currentTab();
+    const auto hand = [=] { tab->view()->picture().document().openProfile(path, skipFirstRun); };
+    if (!tab)
+        m_messages->say({path + " is a profile. Open the model that was run first, and then the profile.",
+            Severity::Warning, path});
+    else if (tab->view())
+        hand();
+    else
+        connect(tab, &ModelTab::opened, this, hand);
+}
+
+void MainWindow::browseForProfile()
+{
+    QFileDialog* dialog = askForModels(this, "Open Profile", currentTab()->file().path(), QFileDialog::ExistingFile);
+    dialog->setNameFilter("Profiles of ONNX Runtime (*.json);;All files (*)");
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { openProfile(path, false); });
+}
+
 void MainWindow::retitleTabs()
 {
     QStringList paths;
@@ -178,6 +208,10 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
         if (tab == currentTab())
             m_docks.bringUp(Panel::Findings, false);
     });
+    connect(&picture.document(), &Document::profileShown, this, [this, tab] {
+        if (tab == currentTab())
+            m_docks.bringUp(Panel::Profile, false);
+    });
     connect(tab->view(), &DocumentView::panelRequested, this, [this](Panel panel) { m_docks.bringUp(panel, true); });
     picture.document().assume(options.assumptions);
     if (QFileInfo(tab->file().path()).isNativePath())
@@ -196,10 +230,7 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
 void MainWindow::browse()
 {
     QFileDialog* dialog = askForModels(this, "Open Model", recentFiles().value(0), QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
-        for (const QString& path : paths)
-            open(path);
-    });
+    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) { openAll(paths); });
 }
 
 void MainWindow::browseToCompare()
@@ -350,8 +381,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    for (const QString& path : filesIn(*event->mimeData()))
-        open(path);
+    openAll(filesIn(*event->mimeData()));
 }
 
 /// The mouse's back and forward buttons, and the menus' keys, work over every part of the window.

@@ -25,6 +25,8 @@ struct OpenOptions {
     QString scope;
     Assumptions assumptions;
     QString compareWith;
+    QString profile;
+    bool skipFirstRun = false;
 };
 
 /// The open models in tabs, or the start page, with the panels around them.
@@ -37,7 +39,10 @@ public:
 
     /// Goes to the model's tab where it is open already.
     void open(const QString& path, const OpenOptions& options = {});
+    /// Models get tabs, and a profile goes to the last of them, or else to the current one.
+    void openAll(QStringList paths, const OpenOptions& options = {});
     void browse();
+    void browseForProfile();
     /// The current model is the one before.
     void browseToCompare();
     void compareWithEarlier();
@@ -64,6 +69,7 @@ private:
     ModelTab* tabAt(int index) const;
     void retitleTabs();
     void connectView(ModelTab* tab, const OpenOptions& options);
+    void openProfile(const QString& path, bool skipFirstRun);
     void compare(const ModelTab& tab, const QString& path);
     void showCopy(const ComparedModel& original, const PreparedCopy& copy);
     bool mayDiscard(ModelTab* tab);

@@ -60,6 +60,8 @@ QString ModelTab::activity() const
         return "Reading…";
     if (m_preparing.running())
         return "Laying out…";
+    if (m_document && m_document->readingProfile().running())
+        return "Reading the profile…";
     if (m_copying.running())
         return "Making the copy…";
     return m_document && m_document->checking().running() ? "Checking…" : QString();
@@ -70,7 +72,8 @@ void ModelTab::cancel()
     if (m_view && (m_view->picture().tracing().running() || m_view->picture().layingOut().running())) {
         m_view->picture().cancel();
     } else if (m_view && !m_file.reading().running() && !m_preparing.running()) {
-        (m_copying.running() ? m_copying : m_document->checking()).cancel();
+        Job& profile = m_document->readingProfile();
+        (profile.running() ? profile : m_copying.running() ? m_copying : m_document->checking()).cancel();
     } else {
         m_file.reading().cancel();
         m_preparing.cancel();
@@ -103,6 +106,7 @@ void ModelTab::open(const std::shared_ptr<const Report>& report, PreparedPicture
         std::make_unique<DocumentView>(*m_document, m_preferences, std::move(picture), m_traceActions, m_activityBar);
     connect(m_view.get(), &DocumentView::copyRequested, this, &ModelTab::makeCopy);
     watch(m_document->checking());
+    watch(m_document->readingProfile());
     watch(m_view->picture().layingOut());
     watch(m_view->picture().tracing());
     m_activityBar->setActivity({});

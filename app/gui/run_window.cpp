@@ -93,10 +93,10 @@ int runWindow(int& argc, char** argv, const cli::WindowOptions& options)
     int status = 0;
     {
         MainWindow window;
-        for (const QString& model : options.models)
-            window.open(model,
-                {options.member, QString::fromStdString(options.trace), QString::fromStdString(options.scope),
-                    options.assumptions, QString::fromStdString(options.compareWith)});
+        window.openAll(options.models,
+            {options.member, QString::fromStdString(options.trace), QString::fromStdString(options.scope),
+                options.assumptions, QString::fromStdString(options.compareWith),
+                QString::fromStdString(options.profile), options.skipFirstRun});
         window.show();
         status = QApplication::exec();
     }

@@ -103,12 +103,22 @@ private:
             m_names.m_hidden[value] = std::exchange(entry.visible, value);
     }
 
+    /// The order of an .ort file's nodes means nothing, so there the nearer definition wins even if it comes later.
+    bool isNearer(const Entry& entry, const Read& read) const
+    {
+        const Value& later = m_model[entry.later];
+        NodeId holder = read.node;
+        for (ScopeId scope = read.scope; scope != later.scope; scope = m_model[scope].parent)
+            holder = m_model[scope].owner;
+        return later.node != holder && later.scope > m_model[entry.visible].scope;
+    }
+
     void addRead(std::string_view name, ScopeId scope, NodeId node, std::size_t slot)
     {
         Read read{.scope = scope, .node = node, .slot = static_cast<int>(slot), .omitted = name.empty()};
         if (const Entry* entry = m_entries.find(name); entry && !read.omitted) {
-            read.value = entry->visible ? entry->visible : entry->later;
-            read.late = read.value && !entry->visible;
+            read.late = entry->later && (!entry->visible || (m_model.runtimeNodes && isNearer(*entry, read)));
+            read.value = read.late ? entry->later : entry->visible;
         }
         if (read.value) {
             read.levels = m_model[scope].depth - m_model[m_model[read.value].scope].depth;

@@ -49,17 +49,23 @@ std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
         functions.push_back(&function);
     for (const FunctionRoles& function : roles.partitions)
         functions.push_back(&function);
+    for (const FunctionRoles& function : roles.providers)
+        functions.push_back(&function);
     return functions;
 }
 
 std::string functionPath(const ResolvedModel& resolved, const FunctionRoles& function)
 {
+    if (function.provider)
+        return "provider[" + std::to_string(function.provider->number) + ']';
     return function.group ? resolved.groups.path(resolved.model, function.group)
                           : scopePath(resolved.model, function.scope);
 }
 
 QString functionLabel(const ResolvedModel& resolved, const FunctionRoles& function)
 {
+    if (function.provider)
+        return plainText(function.provider->name);
     return function.group ? plainText(resolved.groups[function.group].name)
                           : scopeLabel(resolved.model, function.scope);
 }

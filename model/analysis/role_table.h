@@ -6,7 +6,7 @@
 
 namespace scopelens {
 
-/// Every scope, then every partition. They point into `roles`.
+/// Every scope, then every partition and provider. They point into `roles`.
 std::vector<const FunctionRoles*> allFunctions(const Roles& roles);
 /// Such as "main/0.body" or "partition[1]".
 std::string functionPath(const ResolvedModel& resolved, const FunctionRoles& function);

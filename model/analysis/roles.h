@@ -44,10 +44,16 @@ struct Placeholder {
     bool outgoing = false; ///< The function hands it back.
 };
 
-/// The placeholders of a scope, or of a group in it.
+/// The placeholders of a scope, of a group in it, or of all that one execution provider runs.
 struct FunctionRoles {
+    struct Provider {
+        std::size_t number = 0;
+        std::string name;
+    };
+
     ScopeId scope;
     GroupId group;
+    std::optional<Provider> provider;
     std::vector<Placeholder> placeholders;
     std::unordered_map<std::string_view, std::size_t> indexByName; ///< Its keys are the model's strings.
 
@@ -61,6 +67,7 @@ struct FunctionRoles {
 struct Roles {
     Table<ScopeId, FunctionRoles> scopes;
     Table<GroupId, FunctionRoles> partitions;
+    std::vector<FunctionRoles> providers;
 };
 
 /// With `guess`, names such as past_X and present_X are paired too.

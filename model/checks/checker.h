@@ -63,6 +63,8 @@ void checkShapes(Checker& checker);
 void checkFunctions(Checker& checker);
 /// Comes last, because it keeps quiet about the initializers that other findings explain.
 void checkWeights(Checker& checker);
+/// For an .ort file: holds its lists of captures against the real ones, and takes back what is its custom.
+void checkOrtFile(Checker& checker);
 /// After all of them: corrects what each finding says of the tools, where its place changes that.
 void adjustToolVerdicts(Checker& checker);
 

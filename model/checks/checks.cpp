@@ -23,9 +23,9 @@ std::vector<Finding> runChecks(const ResolvedModel& resolved, const Types& types
     const AssumedInputs& assumed, const Progress& progress)
 {
     Checker checker{resolved, types, inference, assumed};
-    for (const auto family :
-        {checkDefinitions, checkUnresolvedReads, checkOrder, checkSignatures, checkBindings, checkOperators,
-            checkControlFlow, checkTypes, checkShapes, checkFunctions, checkWeights, adjustToolVerdicts}) {
+    for (const auto family : {checkDefinitions, checkUnresolvedReads, checkOrder, checkSignatures, checkBindings,
+             checkOperators, checkControlFlow, checkTypes, checkShapes, checkFunctions, checkWeights, checkOrtFile,
+             adjustToolVerdicts}) {
         progress.checkpoint();
         family(checker);
     }

@@ -11,9 +11,9 @@ std::span<const Code* const> allCodes()
         &shadowing, &outerValueReturned, &arityMismatch, &typeConflict, &shapeMismatch, &operandType, &unknownOperator,
         &badAttribute, &badOperands, &badSignature, &duplicateFunction, &badTensorData, &declaredShape, &callSlots,
         &badCondition, &unshapedScanOutput, &stateChangesShape, &initializerIsInput, &recursiveFunction,
-        &unknownAttributeRef, &badTrainingBinding, &untypedCapture, &orderDependentName, &graphArgumentCapture,
-        &unknownFunction, &missingOpsetImport, &duplicateNodeName, &unrankedLoopInput, &missingExternalData,
-        &branchShapeDiffers, &unusedInitializer};
+        &unknownAttributeRef, &badTrainingBinding, &storedCapturesDiffer, &untypedCapture, &orderDependentName,
+        &graphArgumentCapture, &unknownFunction, &missingOpsetImport, &duplicateNodeName, &unrankedLoopInput,
+        &missingExternalData, &branchShapeDiffers, &unusedInitializer};
     return codes;
 }
 

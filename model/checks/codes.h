@@ -75,6 +75,8 @@ inline constexpr Code untypedCapture{"untyped-capture", Severity::Warning,
 inline constexpr Code orderDependentName{"order-dependent-name", Severity::Warning,
     "The checker passes it. ONNX Runtime sorts the nodes anew, and may then refuse the model as not in \"single "
     "static assignment\" form."};
+inline constexpr Code storedCapturesDiffer{"stored-captures-differ", Severity::Error,
+    "ONNX Runtime hands the bodies of an .ort file only the values on the stored list."};
 inline constexpr Code graphArgumentCapture{"graph-argument-capture", Severity::Warning,
     "The checker looks the name up at the call. The full check, ONNX Runtime and the inliner look inside the "
     "function first, and fail or silently take a value from there."};

@@ -1,5 +1,7 @@
 #include "model/explain/error_message.h"
 
+#include "model/analysis/runtime_names.h"
+
 #include <QRegularExpression>
 #include <QStringDecoder>
 
@@ -209,26 +211,6 @@ ErrorMessage parseOne(const QString& pasted)
 }
 
 } // namespace
-
-QString squeezed(QStringView text)
-{
-    QString result;
-    result.reserve(text.size());
-    for (const QChar character : text) {
-        const bool isBoxDrawing = character.unicode() >= 0x2500 && character.unicode() <= 0x257f;
-        if (QStringView(u"\"`‘’“”").contains(character))
-            result += u'\'';
-        else if (!character.isSpace() && character != u'\\' && character.category() != QChar::Other_Format
-            && !isBoxDrawing)
-            result += character;
-    }
-    return result;
-}
-
-QString squeezedName(std::string_view name)
-{
-    return squeezed(QString::fromUtf8(name.data(), std::ssize(name)));
-}
 
 std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted)
 {

@@ -9,11 +9,6 @@
 
 namespace scopelens {
 
-/// A name or a message without white space and backslashes, and with one kind of quote. Terminals wrap lines in the
-/// middle of words and logs escape quotes, so only this much of a pasted text can be relied on.
-QString squeezed(QStringView text);
-QString squeezedName(std::string_view name);
-
 struct NodeMention {
     QString name;   ///< Empty for a node without a name.
     QString opType; ///< Begins with the operator; where it ends, a squeezed message does not tell.

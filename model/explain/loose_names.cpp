@@ -1,7 +1,7 @@
 #include "model/explain/loose_names.h"
 
+#include "model/analysis/runtime_names.h"
 #include "model/explain/error_message.h"
-#include "model/explain/runtime_names.h"
 
 #include <QRegularExpression>
 

@@ -1,5 +1,6 @@
 #include "model/explain/ranking.h"
 
+#include "model/analysis/runtime_names.h"
 #include "model/analysis/trace.h"
 #include "model/checks/places.h"
 #include "model/explain/loose_names.h"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/analysis/runtime_names.h"
 #include "model/explain/error_message.h"
 #include "model/explain/explain.h"
-#include "model/explain/runtime_names.h"
 #include "model/report/report.h"
 
 namespace scopelens {

@@ -140,6 +140,13 @@ struct Training {
     Properties updateBindings;
 };
 
+/// What an .ort file stores about a node, beyond ONNX.
+struct RuntimeNode {
+    std::string provider;
+    std::uint32_t index = 0; ///< The runtime's number for it in its graph.
+    std::vector<std::string> implicitInputs;
+};
+
 /// The bytes that a model was read from. Only model/onnx can look inside.
 struct ModelSource;
 
@@ -165,6 +172,7 @@ struct Model {
     Table<TensorId, TensorRef> tensors;
     Table<FunctionId, Function> functions;
     std::vector<Training> training;
+    std::optional<Table<NodeId, RuntimeNode>> runtimeNodes; ///< Only of an .ort file.
 
     std::vector<std::string> notices; ///< What the user should know about how the file was read.
     std::shared_ptr<const ModelSource> source;

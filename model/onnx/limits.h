@@ -23,6 +23,9 @@ constexpr std::uint64_t tensorBytes = std::uint64_t{8} << 30;
 constexpr std::uint64_t textBrackets = 8'000'000;
 constexpr std::uint64_t archiveMembers = 100'000;
 
+/// Of a profile; they fill a file of about 4 GB.
+constexpr std::uint64_t profileEvents = 10'000'000;
+
 /// Calls can multiply at every level. Beyond these, values inside functions keep their declared types.
 constexpr int inferredLevels = 400;
 constexpr int inferredNodesInCalls = 500'000;

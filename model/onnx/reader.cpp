@@ -1,6 +1,7 @@
 #include "model/onnx/reader.h"
 
 #include "model/onnx/convert.h"
+#include "model/onnx/forms/ort_form.h"
 #include "model/onnx/forms/unpack.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
@@ -78,13 +79,15 @@ template <class Open> std::shared_ptr<const Model> read(const QString& path, con
         auto model = std::make_shared<Model>();
         auto source = std::make_shared<ModelSource>();
         source->folder = QFileInfo(path).absolutePath();
-        const Root root = open(*source, model->notices);
+        auto [root, runtimeNodes] = open(*source, model->notices);
         Skim skimmed = skimOrRefuse(*source->bytes, root, stage(options.progress, 0, 0.3));
         source->slim = std::move(skimmed.slim);
         convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
         source->spans = std::move(skimmed.spans);
         if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
             throw Refusal("The model has no graph, so it is probably truncated. Download or export it again.");
+        if (runtimeNodes)
+            model->runtimeNodes = runtimeNodesOf(*model, std::move(*runtimeNodes));
         addNotices(*model, root);
         model->path = path.toStdString();
         model->member = source->member.toStdString();
@@ -125,7 +128,7 @@ std::shared_ptr<const Model> readInPlaceOf(
             source.bytes = std::move(bytes);
             source.folder = original.source->folder;
             source.archive = original.source->archive;
-            return Root::Model;
+            return Unpacked();
         });
 }
 

@@ -6,6 +6,14 @@
 
 namespace scopelens {
 
+bool Report::mayHaveRun(ScopeId scope, std::span<const NodeId> calls) const
+{
+    // What has happened outweighs what was assumed.
+    if (profile && profile->scopes[scope].runs)
+        return !profile->neverRan(scope);
+    return inference.isReachable(scope, calls);
+}
+
 std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options)
 {
     auto report = std::make_shared<Report>(Report{.resolved = std::move(resolved)});
@@ -21,6 +29,12 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
     }
     options.progress.checkpoint();
     report->roles = findRoles(*report->resolved, report->types, options.guessRoles);
+    if (options.profile.events) {
+        report->profile = applyProfile(*report->resolved, report->inference, options.profile, options.progress);
+        if (!options.profile.events->cutOff.isEmpty())
+            report->notices.append(options.profile.events->cutOff);
+    }
+    report->providers = findProviders(*report->resolved, report->types, report->profile.get(), report->roles);
     if (options.check) {
         report->findings =
             runChecks(*report->resolved, report->types, report->inference, report->assumed, options.progress);

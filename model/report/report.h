@@ -7,6 +7,7 @@
 #include "model/analysis/short_symbols.h"
 #include "model/analysis/types.h"
 #include "model/checks/finding.h"
+#include "model/profile/providers.h"
 #include "model/support/progress.h"
 
 #include <QStringList>
@@ -25,12 +26,16 @@ struct Report {
     ShortSymbols shortSymbols;
     Types types;
     Roles roles;
+    std::shared_ptr<const Profile> profile; ///< May be null.
+    Providers providers;
     std::vector<Finding> findings; ///< In file order.
     QString unjudged;              ///< Which operators the checks could not hold against a schema; empty for none.
     QStringList notices;           ///< Of reading and of inference: what could not be done, and why.
 
     const Model& model() const { return resolved->model; }
     const Names& names() const { return resolved->names; }
+    /// False where no run takes the scope, or the profile shows that none did.
+    bool mayHaveRun(ScopeId scope, std::span<const NodeId> calls = {}) const;
 };
 
 struct ReportOptions {
@@ -40,9 +45,10 @@ struct ReportOptions {
     Progress progress;
     RuleOptions rules;
     Assumptions assumptions;
+    ProfileChoice profile;
 };
 
-/// Throws AssumptionError and Cancelled.
+/// Throws AssumptionError, ProfileError and Cancelled.
 std::shared_ptr<const Report> makeReport(
     std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options = {});
 

@@ -52,6 +52,12 @@ CopyError::CopyError(const Model& model, const QString& cause)
     : runtime_error((plainText(model.path) + ": " + cause).toStdString())
 {}
 
+void requireCopyable(const Model& model)
+{
+    if (model.runtimeNodes)
+        throw CopyError(model, "Scopelens writes no copy of an .ort file. Use the .onnx file that it was made from.");
+}
+
 std::shared_ptr<const Report> reportOnDraft(Draft& draft, const CopyOptions& options)
 {
     return makeReport(std::make_shared<ResolvedModel>(draft.finish(options.progress), options.grouping),
@@ -82,6 +88,7 @@ void requireNoAddedFault(const Copy& copy)
 
 void checkCopyTarget(const Model& original, const fs::path& target)
 {
+    requireCopyable(original);
     try {
         checkModelTarget(target, [&](const fs::path& file) { return holdsPartOf(original, file); });
     } catch (const WriteError& error) {

@@ -25,6 +25,8 @@ struct CopyOptions {
     Progress progress;
 };
 
+/// Throws CopyError for an .ort file.
+void requireCopyable(const Model& model);
 /// Reads the draft as a model, and checks it. Throws ReadError and Cancelled.
 std::shared_ptr<const Report> reportOnDraft(Draft& draft, const CopyOptions& options);
 

@@ -241,6 +241,7 @@ private:
 
 Copy extractPart(std::shared_ptr<const Report> original, Part part, const CopyOptions& options)
 {
+    requireCopyable(original->model());
     Draft draft(original->model());
     const QString source = scopeLabel(original->model(), part.scope);
     const QStringList remarks = Extractor(*original, std::move(part), draft).run();

@@ -21,6 +21,7 @@ class Fixer {
 public:
     Fixer(std::shared_ptr<const Report> original, const CopyOptions& options) : m_options(options)
     {
+        requireCopyable(original->model());
         m_copy.report = m_copy.original = std::move(original);
     }
 

@@ -267,6 +267,7 @@ QStringList summaryOfSpecializing(const Report& original, const Report& copy)
 
 Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& options)
 {
+    requireCopyable(original->model());
     if (const auto failures = shapeFailures(original->findings);
         !original->assumed.empty() && !failures.empty() && failures.front()->severity == Severity::Error)
         throw CopyError(original->model(),

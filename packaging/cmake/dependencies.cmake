@@ -8,6 +8,10 @@ find_package(Threads REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+# Reading needs only its headers, and the two toolchains spell its CMake package differently.
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+find_program(FLATC flatc REQUIRED)
 
 find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/groups.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/rect_index.h"
 
@@ -167,5 +168,14 @@ struct Axes {
         return points;
     }
 };
+
+/// The cluster's group, with the layers after it that share its box; none for a scope.
+inline std::vector<GroupId> groupsInBox(const Groups& groups, const ClusterLayout& layout)
+{
+    std::vector<GroupId> boxed(layout.group ? 1 : 0, layout.group);
+    while (layout.group && boxed.size() < layout.repeat && groups[layout.group].kind != GroupKind::Stack)
+        boxed.emplace_back(groups[boxed.back()].last.index() + 1);
+    return boxed;
+}
 
 } // namespace scopelens

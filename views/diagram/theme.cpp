@@ -135,6 +135,24 @@ Swatch Theme::delta(Delta delta) const
     return pick(dark, {0xe3d9ff, 0x5b2fd0, 0x31177a}, {0x382a6b, 0xb39bff, 0xe9e1ff});
 }
 
+Swatch Theme::heat(std::size_t level) const
+{
+    constexpr std::array<QRgb, heatLevels> onLight{0xfffdfc, 0xfee3d9, 0xfdbca3, 0xfa8f6c, 0xc2321c};
+    constexpr std::array<QRgb, heatLevels> onDark{0x262a31, 0x472c28, 0x6d3427, 0x9c3f25, 0xff8a5c};
+    const bool isHottest = level == heatLevels - 1;
+    return {pick(dark, onLight.at(level), onDark.at(level)),
+        level == 0 ? pick(dark, 0xa9b2bf, 0x596372) : pick(dark, 0xb5533a, 0xd9805f),
+        isHottest ? background() : text()};
+}
+
+Swatch Theme::provider(std::size_t index) const
+{
+    constexpr std::array<int, 6> hues{215, 95, 265, 180, 50, 15};
+    const int hue = hues.at(index % hues.size());
+    return dark ? Swatch{QColor::fromHsv(hue, 130, 85), QColor::fromHsv(hue, 150, 235), text()}
+                : Swatch{QColor::fromHsv(hue, 50, 250), QColor::fromHsv(hue, 225, 170), text()};
+}
+
 Swatch Theme::category(OperatorCategory category) const
 {
     switch (category) {

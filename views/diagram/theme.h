@@ -40,6 +40,10 @@ struct Theme {
     Swatch role(Role role) const;
     Swatch severity(Severity severity) const;
     Swatch delta(Delta delta) const;
+    /// From 0, which is next to no time, to heatLevels - 1.
+    Swatch heat(std::size_t level) const;
+    static constexpr std::size_t heatLevels = 5;
+    Swatch provider(std::size_t index) const;
     Swatch category(OperatorCategory category) const;
     Swatch constant() const;
     Swatch note() const;

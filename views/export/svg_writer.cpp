@@ -111,8 +111,12 @@ private:
             if (cluster.parent)
                 m_svg.attribute("data-parent", scopeIdOf(cluster.parent));
         }
-        if (!m_renderer.canRun(layout))
+        if (!m_report.inference.isReachable(cluster.key.scope, cluster.key.calls))
             m_svg.attribute("data-reachable", QStringLiteral("false"));
+        if (const auto runs = m_report.profile ? m_report.profile->scopes[layout.scope].runs : std::nullopt) {
+            m_svg.attribute("data-runs", QString::number(*runs));
+            m_svg.attribute("data-total-us", QString::number(timeOfCluster(m_report, layout)));
+        }
         if (const ChangeOverlay* changes = m_renderer.scene().changes.get())
             writeCounts(*changes, layout);
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
@@ -204,6 +208,12 @@ private:
         m_svg.openGroup(cssClass);
         m_svg.attribute("data-node", m_model[node].position);
         m_svg.attribute("data-op", plainText(m_model[node].opType));
+        if (const ProviderId provider = m_report.providers.of(node))
+            m_svg.attribute("data-provider", plainText(m_report.providers.names[provider]));
+        if (m_report.profile && m_report.profile->nodes[node].runs > 0) {
+            m_svg.attribute("data-runs", QString::number(m_report.profile->nodes[node].runs));
+            m_svg.attribute("data-self-us", QString::number(m_report.profile->nodes[node].self));
+        }
     }
 
     /// A name that is captured stands for its placeholder once, however many tags it has.

@@ -1,5 +1,7 @@
 #include "app/gui/document/document.h"
 
+#include "model/profile/profile_reader.h"
+
 #include <QFileInfo>
 
 namespace scopelens {
@@ -9,9 +11,9 @@ Document::Document(const QString& path, std::shared_ptr<const Report> report, co
 {
     connect(&m_notes, &NotesController::changed, this, &Document::changed);
     connect(&m_notes, &NotesController::message, this, &Document::message);
-    connect(&m_checking, &Job::failed, this, [this](const QString& text) {
-        emit message({m_path + " could not be checked. " + text, Severity::Warning, m_path});
-    });
+    connect(&m_checking, &Job::failed, this, &Document::failCheck);
+    connect(&m_readingProfile, &Job::failed, this,
+        [this](const QString& text) { emit message({text, Severity::Error, m_path + "\nprofile"}); });
     connect(&preferences, &PreferenceStore::changed, this, [this] {
         if (m_preferences.current().guessRoles != m_checkGuesses)
             check();
@@ -38,6 +40,34 @@ void Document::assume(const Assumptions& assumptions)
     emit changed();
 }
 
+void Document::openProfile(const QString& path, bool skipFirstRun)
+{
+    emit message({.topic = m_path + "\nprofile"});
+    m_readingProfile.start([file = QFileInfo(path).absoluteFilePath()](
+                               const Progress& progress) { return freedInBackground(readProfile(file, progress)); },
+        [this, skipFirstRun](
+            const std::shared_ptr<const ProfileEvents>& events) { setProfile({events, skipFirstRun}); });
+}
+
+void Document::setProfile(const ProfileChoice& profile)
+{
+    m_profile = profile;
+    check();
+}
+
+void Document::failCheck(const QString& text, const std::exception_ptr& error)
+{
+    try {
+        std::rethrow_exception(error);
+    } catch (const ProfileError&) {
+        emit message({text, Severity::Error, m_path + "\nprofile"});
+        const Profile* shown = m_report->profile.get();
+        setProfile(shown && shown->choice.events != m_profile.events ? shown->choice : ProfileChoice());
+    } catch (const std::exception&) {
+        emit message({m_path + " could not be checked. " + text, Severity::Warning, m_path});
+    }
+}
+
 bool Document::fit(const Assumptions& assumptions)
 {
     try {
@@ -53,15 +83,23 @@ void Document::check()
 {
     m_checkGuesses = m_preferences.current().guessRoles;
     m_checking.start(
-        [resolved = m_report->resolved, guess = m_checkGuesses, assumptions = m_assumptions](const Progress& progress) {
-            return freedInBackground(
-                makeReport(resolved, {.guessRoles = guess, .progress = progress, .assumptions = assumptions}));
+        [resolved = m_report->resolved,
+            options = ReportOptions{.guessRoles = m_checkGuesses, .assumptions = m_assumptions, .profile = m_profile}](
+            const Progress& progress) {
+            ReportOptions running = options;
+            running.progress = progress;
+            return freedInBackground(makeReport(resolved, running));
         },
         [this](const std::shared_ptr<const Report>& report) {
+            const bool hasNewProfile = report->profile
+                && std::exchange(m_shownEvents, report->profile->choice.events).lock()
+                    != report->profile->choice.events;
             m_report = report;
             m_checked = true;
             sayNotices(report->notices, "notices");
             emit changed();
+            if (hasNewProfile)
+                emit profileShown();
             if (!std::exchange(m_everChecked, true)
                 && std::ranges::count(report->findings, Severity::Error, &Finding::severity) > 0)
                 emit errorsFound();

@@ -25,6 +25,10 @@ public:
     const Assumptions& assumptions() const { return m_assumptions; }
     /// Those that do not fit the model are refused with a message.
     void assume(const Assumptions& assumptions);
+    /// Reads it in the background. One that does not fit the model is refused with a message.
+    void openProfile(const QString& path, bool skipFirstRun);
+    void setProfile(const ProfileChoice& profile);
+    Job& readingProfile() { return m_readingProfile; }
     NotesController& notes() { return m_notes; }
     Job& checking() { return m_checking; }
 
@@ -38,22 +42,28 @@ signals:
     void changed();
     /// The first check of the model has found errors.
     void errorsFound();
+    /// The report has a profile that it did not have before.
+    void profileShown();
     void message(const scopelens::Message& message);
 
 private:
     bool fit(const Assumptions& assumptions);
     void check();
+    void failCheck(const QString& text, const std::exception_ptr& error);
 
     QString m_path;
     const PreferenceStore& m_preferences;
     std::shared_ptr<const Report> m_report;
     Assumptions m_assumptions;
+    ProfileChoice m_profile;
+    std::weak_ptr<const ProfileEvents> m_shownEvents;
     bool m_checked = false;
     bool m_everChecked = false;
     bool m_checkGuesses = false; ///< What the latest check was started with.
     QHash<QString, QStringList> m_saidNotices;
     NotesController m_notes;
     Job m_checking;
+    Job m_readingProfile;
 };
 
 } // namespace scopelens

@@ -112,7 +112,6 @@ struct Signature {
 
 constexpr const char* unpackAdvice = "Unpack it and open the model inside.";
 constexpr auto signatures = std::to_array<Signature>({
-    {4, "ORTM", "an ONNX Runtime .ort file", "Open the .onnx file that it was made from."},
     {4, "TFL3", "a TFLite model", remedies::tensorflow},
     {4, "ET12", "an ExecuTorch program", remedies::pytorch},
     {0, "GGUF", "a GGUF file", remedies::weights},

@@ -2,6 +2,7 @@
 
 #include "model/onnx/forms/archive.h"
 #include "model/onnx/forms/binary_kinds.h"
+#include "model/onnx/forms/ort_form.h"
 #include "model/onnx/forms/text_forms.h"
 #include "model/onnx/forms/text_scan.h"
 #include "model/onnx/source.h"
@@ -24,7 +25,7 @@ bool isModelMember(const QString& name, std::string head)
     // macOS adds a "._" file of attributes for each real one.
     if (QFileInfo(name).fileName().startsWith("._"))
         return false;
-    return name.endsWith(".onnx") || name.endsWith(".onnx.gz") || name.endsWith(".onnxtxt")
+    return name.endsWith(".onnx") || name.endsWith(".onnx.gz") || name.endsWith(".onnxtxt") || isOrt(head)
         || binaryRoot(ByteSource(head)) || startsLikeModelText(std::move(head));
 }
 
@@ -115,7 +116,7 @@ Root toBinary(ModelSource& source, const QString& name, std::vector<std::string>
 
 } // namespace
 
-Root unpack(ModelSource& source, const QString& path, const ReadOptions& options, std::vector<std::string>& notices)
+Unpacked unpack(ModelSource& source, const QString& path, const ReadOptions& options, std::vector<std::string>& notices)
 {
     QString member;
     try {
@@ -130,13 +131,20 @@ Root unpack(ModelSource& source, const QString& path, const ReadOptions& options
             else
                 member = openArchive(source, path, options);
         }
-        const Root root = toBinary(source, member.isEmpty() ? path : member, notices, options.progress);
+        std::optional<std::vector<RuntimeNode>> runtimeNodes;
+        if (isOrt(source.bytes->head(sniffedBytes))) {
+            OrtForm form = translateOrt(*source.bytes, options.progress);
+            source.bytes = std::make_shared<ByteSource>(std::move(form.bytes));
+            runtimeNodes = std::move(form.nodes);
+        }
+        const Root root =
+            runtimeNodes ? Root::Model : toBinary(source, member.isEmpty() ? path : member, notices, options.progress);
         if (root == Root::Model && member.endsWith("/model")
             && source.archive->sizes().contains(source.folder + "/weights"))
             addGlowWeights(source, options.progress);
         if (!member.isEmpty())
             notices.push_back("This is `" + excerpt(member.toStdString()) + "` from the archive.");
-        return root;
+        return {root, std::move(runtimeNodes)};
     } catch (const Refusal& refusal) {
         throw Refusal((member.isEmpty() ? "" : excerpt(member.toStdString()) + ": ") + refusal.what());
     }

@@ -89,7 +89,13 @@ private slots:
         }
         QCOMPARE(faultsOfCopy(fixed), QStringList());
         // The nearer value is the one that is meant, so its reads stay with it.
-        QCOMPARE(changesBetween(fault == "shadow" ? broken : victim.valid(), fixed), QStringList());
+        const QStringList changes = changesBetween(fault == "shadow" ? broken : victim.valid(), fixed);
+        // An output of the model keeps its name.
+        if (fault == "rename" && changes.size() == 1 && changes[0].startsWith("Identity"))
+            QCOMPARE(
+                found.back().section(u':', 1).toStdString(), fixed.report->model()[Model::main].outputs.at(0).name);
+        else
+            QCOMPARE(changes, QStringList());
         QVERIFY(fixModel(fixed.report).done.empty());
     }
 

@@ -48,11 +48,8 @@ Delta deltaOfItem(const ChangeOverlay& changes, const ClusterLayout& layout, Ite
 
 DeltaCounts countsOfCluster(const ChangeOverlay& changes, const ClusterLayout& layout)
 {
-    const Groups& groups = changes.resolved().groups;
-    DeltaCounts counts = changes.countsIn(layout.element());
-    GroupId layer = layout.group;
-    for (std::size_t count = 1; count < layout.repeat && groups[layout.group].kind != GroupKind::Stack; ++count) {
-        layer = GroupId(groups[layer].last.index() + 1);
+    DeltaCounts counts = layout.group ? DeltaCounts() : changes.countsIn(layout.element());
+    for (const GroupId layer : groupsInBox(changes.resolved().groups, layout)) {
         for (const Delta delta : allDeltas)
             counts[delta] += changes.countsIn(layer)[delta];
     }

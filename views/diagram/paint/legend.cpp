@@ -1,5 +1,6 @@
 #include "views/diagram/paint/legend.h"
 
+#include "model/report/profile_lists.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/changes/change_overlay.h"
@@ -104,6 +105,28 @@ void addSymbols(const Report& report, const ClusterLayout& layout, const Item& i
         symbols.insert(Symbol::Captured);
 }
 
+Legend::Entries runKey(const Report& report, const Theme& theme)
+{
+    Legend::Entries entries;
+    if (report.profile) {
+        entries.push_back({.sample = Sample::None, .text = "Share of " + durationText(report.profile->total()) + u':'});
+        for (std::size_t level = 1; level < heatShares.size(); ++level)
+            entries.push_back({Sample::Box, {theme.heat(level).fill, theme.heat(level).line}, {},
+                QStringLiteral("from %1%").arg(100 * heatShares.at(level))});
+        entries.push_back({Sample::Box, {theme.background(), theme.heat(1).line}, "3×", "ran 3 times"});
+    }
+    const Providers& providers = report.providers;
+    for (const ProviderId provider : providers.names.ids() | std::views::take(mostKeys)) {
+        const Swatch swatch = theme.provider(provider.index());
+        const QString name = providers.briefName(provider).left(longestKey);
+        entries.push_back(providers.areSeveral() ? Legend::Entry{Sample::Box, {swatch.line}, {}, "on " + name}
+                                                 : Legend::Entry{.sample = Sample::None, .text = "all on " + name});
+    }
+    if (!providers.crossings.empty())
+        entries.push_back({Sample::Badge, {theme.text(), theme.background()}, "⇄", "reads from another provider"});
+    return entries;
+}
+
 } // namespace
 
 Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
@@ -117,7 +140,7 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         const bool isWhole = region.contains(cluster.rect());
         if (layout.kind == ClusterKind::Group && !layout.open)
             symbols.insert(Symbol::Group);
-        if (!scene.report->inference.isReachable(cluster.key.scope, cluster.key.calls))
+        if (!scene.report->mayHaveRun(cluster.key.scope, cluster.key.calls))
             symbols.insert(Symbol::NeverRuns);
         for (ItemIndex index = 0; index < layout.items.size(); ++index) {
             const Item& item = layout.items[index];
@@ -143,8 +166,12 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         if (scene.changes && scene.changes->has(delta))
             entries.push_back({Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
     }
-    for (const Symbol symbol : symbols)
+    std::ranges::move(runKey(*scene.report, {scene.dark}), std::back_inserter(entries));
+    for (const Symbol symbol : symbols) {
         entries.push_back(entryOf(symbol, {scene.dark}));
+        if (symbol == Symbol::NeverRuns && scene.report->profile)
+            entries.back().text = "never ran";
+    }
     if (scene.diagram->options.showTypes) {
         for (const auto& [name, brief] : scene.report->shortSymbols.all() | std::views::take(mostKeys))
             entries.push_back(

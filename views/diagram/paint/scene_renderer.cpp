@@ -50,13 +50,6 @@ QPolygonF ownPartOf(const Wire& wire, Axes axes)
     return own;
 }
 
-/// Of the node that the item is, or is a part of.
-Swatch swatchOf(const Theme& theme, const Model& model, const Item& item)
-{
-    const Node& node = model[std::get<NodeId>(item.element)];
-    return theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType));
-}
-
 QPointF leftMiddle(const QRectF& rect, double inset)
 {
     return {rect.left() + inset, rect.center().y()};
@@ -93,7 +86,7 @@ SceneRenderer::SceneRenderer(Scene scene) : m_scene(std::move(scene)), m_theme{m
     for (const Cluster& cluster : diagram().clusters) {
         if (!cluster.key.calls.empty())
             m_calls.emplace(cluster.layout.get(), &cluster.key.calls);
-        if (!m_scene.report->inference.isReachable(cluster.key.scope, cluster.key.calls))
+        if (!m_scene.report->mayHaveRun(cluster.key.scope, cluster.key.calls))
             m_unreachable.insert(cluster.layout.get());
     }
 }
@@ -144,6 +137,15 @@ Swatch SceneRenderer::toned(const Swatch& swatch, Tone tone) const
     return tone.dimmed ? m_theme.dimmed(swatch) : swatch;
 }
 
+Swatch SceneRenderer::swatchOfNode(const Item& item, Tone tone) const
+{
+    const NodeId id = std::get<NodeId>(item.element);
+    const Node& node = m_scene.report->model()[id];
+    return toned(runMarks().swatchOf(id).value_or(
+                     m_theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType))),
+        tone);
+}
+
 Delta SceneRenderer::deltaOf(const ClusterLayout& layout, ItemIndex index) const
 {
     return m_scene.changes ? deltaOfItem(*m_scene.changes, layout, index) : Delta::None;
@@ -162,6 +164,7 @@ void SceneRenderer::drawCluster(Surface& surface, const Cluster& cluster) const
 
 void SceneRenderer::drawBadges(Surface& surface, const ClusterLayout& layout) const
 {
+    runMarks().drawOnCluster(surface, layout);
     if (m_scene.changes)
         drawClusterBadges(surface, *m_scene.changes, layout, m_theme, m_metrics);
 }
@@ -173,6 +176,8 @@ void SceneRenderer::drawScope(Surface& surface, const Cluster& cluster) const
     Swatch swatch = m_theme.cluster(cluster.shade);
     if (!canRun(layout))
         swatch = {m_theme.role(Role::Unused).fill, swatch.line, m_theme.mutedText()};
+    else if (!layout.open)
+        swatch = runMarks().swatchOf(layout).value_or(swatch);
     surface.box({QPointF(), layout.size}, clusterRadius,
         {isGroup ? QColor() : swatch.fill, swatch.line, 1, isGroup || !canRun(layout)});
 
@@ -185,8 +190,13 @@ void SceneRenderer::drawScope(Surface& surface, const Cluster& cluster) const
     const QPointF toSummary =
         layout.open ? QPointF(m_metrics.width(layout.title, Face::Name) + detailGap, 0) : QPointF(0, rowHeight);
     const bool saysSo = !canRun(layout) && (!cluster.parent || canRun(*diagram().clusters[cluster.parent].layout));
-    const QString never = QStringLiteral("never runs");
-    surface.text(title + toSummary, saysSo && !layout.open ? never : layout.summary, Face::Detail, m_theme.mutedText());
+    const QString never = m_scene.report->profile ? QStringLiteral("never ran") : QStringLiteral("never runs");
+    if (const QString ran = layout.open ? QString() : runMarks().summaryOf(layout, layout.size.width() - title.x() - 3);
+        !ran.isEmpty())
+        surface.text(title + toSummary, ran, Face::Detail, swatch.text);
+    else
+        surface.text(
+            title + toSummary, saysSo && !layout.open ? never : layout.summary, Face::Detail, m_theme.mutedText());
     if (saysSo && layout.open && m_metrics.width(never, Face::Detail) + rowPadding < layout.titleRect.width()) {
         // On the border above the title, where no line passes.
         const QRectF tag(layout.titleRect.left() + 2, -6, m_metrics.width(never, Face::Detail) + rowPadding, 12);
@@ -200,7 +210,7 @@ void SceneRenderer::drawClosedGroup(Surface& surface, const ClusterLayout& layou
     const Highlight::Parts* parts = m_highlight.on(layout);
     const Tone tone{.highlighted = parts && parts->inside,
         .dimmed = !(parts && parts->inside) && (dimsTheRest() || !canRun(layout)) && !isSelected(layout, nullptr)};
-    const Swatch swatch = toned(m_theme.group(), tone);
+    const Swatch swatch = toned(runMarks().swatchOf(layout).value_or(m_theme.group()), tone);
     const double depth = layout.repeat > 1 ? stackDepth : 0;
     const QRectF face(QPointF(), layout.size - QSizeF(depth, depth));
     for (const double behind : {depth, depth / 2}) {
@@ -212,15 +222,19 @@ void SceneRenderer::drawClosedGroup(Surface& surface, const ClusterLayout& layou
     drawToggle(surface, layout.toggleRect().center(), false,
         toned({m_theme.background(), m_theme.edge(), m_theme.text()}, tone));
 
-    const QColor words = textColour(m_theme.mutedText(), tone);
     QPointF line = leftMiddle(layout.titleRect, layout.titleRect.height());
+    const QString ran = runMarks().summaryOf(layout, face.width() - line.x() - 3);
+    const QColor words = ran.isEmpty() ? textColour(m_theme.mutedText(), tone) : swatch.text;
+    // The captures' colour cannot be read on the hottest fills.
+    const bool isHot =
+        !ran.isEmpty() && m_scene.report->profile->shareOf(timeOfCluster(*m_scene.report, layout)) >= heatShares[3];
     surface.text(line, layout.title, Face::Title, swatch.text);
     line.ry() += summaryLine + 1;
-    surface.text(line, layout.summary, Face::Detail, words);
+    surface.text(line, ran.isEmpty() ? layout.summary : ran, Face::Detail, words);
     line.ry() += summaryLine;
     surface.text(line, layout.scopesInside, Face::Detail, words);
     surface.text(line + QPointF(m_metrics.width(layout.scopesInside, Face::Detail), 0), layout.captures, Face::Detail,
-        textColour(m_theme.capture(), tone));
+        isHot ? words : textColour(m_theme.capture(), tone));
 }
 
 void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const
@@ -285,8 +299,7 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
                 .width = highlightWidth});
         break;
     case Kind::Attributes:
-        surface.text(item.rect.center(), item.text, Face::Detail,
-            toned(swatchOf(m_theme, m_scene.report->model(), item), tone).text, Align::Middle);
+        surface.text(item.rect.center(), item.text, Face::Detail, swatchOfNode(item, tone).text, Align::Middle);
         break;
     case Kind::Port:
         drawPort(surface, item, tone);
@@ -342,8 +355,7 @@ void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone)
 void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
 {
     const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
-    const Swatch swatch = tone.delta != Delta::None ? m_theme.delta(tone.delta)
-                                                    : toned(swatchOf(m_theme, m_scene.report->model(), item), tone);
+    const Swatch swatch = tone.delta != Delta::None ? m_theme.delta(tone.delta) : swatchOfNode(item, tone);
     surface.box(item.rect, nodeRadius,
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
@@ -354,6 +366,8 @@ void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) cons
         surface.text(header + QPointF((m_metrics.width(item.text, Face::Operator) + numberWidth) / 2, 0.7),
             number.trimmed(), Face::Detail, swatch.text, Align::End);
     surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);
+    if (!tone.dimmed)
+        runMarks().drawOnNode(surface, std::get<NodeId>(item.element), item.rect);
 }
 
 void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const

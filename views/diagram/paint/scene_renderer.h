@@ -2,6 +2,7 @@
 
 #include "views/diagram/paint/highlight.h"
 #include "views/diagram/paint/marks.h"
+#include "views/diagram/paint/run_marks.h"
 #include "views/diagram/paint/surface.h"
 #include "views/diagram/scene.h"
 #include "views/diagram/theme.h"
@@ -25,7 +26,7 @@ public:
     /// Absent where the selection is not drawn itself.
     const std::optional<Location>& selected() const { return m_selected; }
 
-    /// False in a branch that no run takes.
+    /// False in a branch that no run takes, or took.
     bool canRun(const ClusterLayout& layout) const { return !m_unreachable.contains(&layout); }
     Delta deltaOf(const ClusterLayout& layout, ItemIndex index) const;
     /// Empty where nothing but float32 is known, or a pill says it already.
@@ -51,6 +52,9 @@ private:
 
     /// In an excerpt, the little that surrounds a trace is there to be read.
     bool dimsTheRest() const { return m_scene.dims && !m_scene.traces.empty() && !diagram().partial; }
+    RunMarks runMarks() const { return {*m_scene.report, m_theme, m_metrics}; }
+    /// Of the node that the item is, or is a part of.
+    Swatch swatchOfNode(const Item& item, Tone tone) const;
     std::span<const NodeId> callsOf(const ClusterLayout& layout) const;
     bool isSelected(const ClusterLayout& layout, const Item* item) const;
     /// The colour of the trace that follows this value, where it has its own.

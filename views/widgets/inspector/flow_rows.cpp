@@ -1,7 +1,9 @@
 #include "views/widgets/inspector/page_maker.h"
 
 #include "model/analysis/conditions.h"
+#include "model/ir/labels.h"
 #include "model/report/control_flow.h"
+#include "model/report/profile_lists.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -35,6 +37,9 @@ Row conditionRow(const PageMaker& make, NodeId owner)
                                  muted(dependenceText(verdict->dependsOn))},
             .flow = Line::Flow::Sentence});
     }
+    for (const ScopeId body : report.profile ? std::span(make.model()[owner].bodies) : std::span<const ScopeId>())
+        row.lines.push_back(
+            {{make.link(body, scopeTitle(make.model(), body)), {runsText(report.profile->scopes[body].runs)}}});
     return row;
 }
 

@@ -12,6 +12,7 @@ std::vector<Row> groupFacts(const PageMaker& make, const ClusterKey& cluster, co
     const ResolvedModel& resolved = make.resolved();
     const Group& group = resolved.groups[cluster.group];
     std::vector<Row> rows{make.clusterRow(cluster, contents.nodes)};
+    std::ranges::move(runRows(make, cluster), std::back_inserter(rows));
     if (group.kind == GroupKind::Stack)
         rows.push_back(factRow("Equal layers", {grouped(group.children.size())}));
     if (contents.parameters > 0)

@@ -184,6 +184,7 @@ Sections nodePage(const PageMaker& make, NodeId id)
     Sections page{headSection(plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
         make.findings([id](const Place& place) { return place.node == id; }), carriedSection(make, id),
         inputs(make, id, schema), make.captures(node.bodies), outputs(make, id, schema)};
+    std::ranges::move(runSections(make, id), std::inserter(page, page.begin() + 2));
     std::ranges::move(bindingSections(make, id), std::back_inserter(page));
     page.push_back(attributes(make, node));
     page.push_back(PageMaker::metadata(node.metadata));

@@ -60,7 +60,7 @@ Cell PageMaker::viewAloneLink(const ClusterKey& cluster) const
 
 Cell PageMaker::copyLink(const QString& text, CopyRequest request) const
 {
-    if (!m_requests->offersCopies())
+    if (!m_requests->offersCopies() || model().runtimeNodes)
         return {};
     return {text, Cell::Look::Plain,
         [requests = m_requests, request = std::move(request)] { emit requests->makeCopy(request); }};

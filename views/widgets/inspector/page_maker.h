@@ -75,6 +75,10 @@ Sections readPage(const PageMaker& make, ReadId read);
 Row conditionRow(const PageMaker& make, NodeId owner);
 /// The shapes of a Loop's or a Scan's state.
 Section carriedSection(const PageMaker& make, NodeId owner);
+/// What a profile or an .ort file says of a node.
+Sections runSections(const PageMaker& make, NodeId node);
+/// How often and how long a scope or a group ran; none without a profile.
+std::vector<Row> runRows(const PageMaker& make, const ClusterKey& cluster);
 /// The slots between a node and its bodies or function; an If's branches side by side.
 Sections bindingSections(const PageMaker& make, NodeId node);
 /// What the function's attribute `name` amounts to through the page's calls.

@@ -2,8 +2,10 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTableView>
 
 namespace scopelens {
 
@@ -23,6 +25,23 @@ QComboBox* choiceBox(const QString& accessibleName, const QStringList& choices)
     box->setAccessibleName(accessibleName);
     box->addItems(choices);
     return box;
+}
+
+QTableView* sortedTable(QAbstractItemModel& model, const QString& accessibleName)
+{
+    auto* table = new QTableView;
+    table->setAccessibleName(accessibleName);
+    table->setModel(&model);
+    table->setFrameShape(QFrame::NoFrame);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 7);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    table->setSortingEnabled(true);
+    return table;
 }
 
 QComboBox* roleBox()

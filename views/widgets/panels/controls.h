@@ -4,8 +4,10 @@
 
 #include <QList>
 
+class QAbstractItemModel;
 class QComboBox;
 class QLineEdit;
+class QTableView;
 class QWidget;
 
 // The controls that the panels have in common.
@@ -13,6 +15,8 @@ namespace scopelens {
 
 QLineEdit* filterBox(const QString& accessibleName, const QString& placeholder);
 QComboBox* choiceBox(const QString& accessibleName, const QStringList& choices);
+/// A click on a heading sorts it.
+QTableView* sortedTable(QAbstractItemModel& model, const QString& accessibleName);
 QComboBox* roleBox();
 /// Absent for any role.
 std::optional<Role> chosenRole(const QComboBox& roleBox);

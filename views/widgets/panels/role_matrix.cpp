@@ -106,8 +106,10 @@ QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int ro
     if (role == Qt::DisplayRole && function) {
         // Qt 6.4 cuts a styled heading off on both sides instead of shortening it.
         constexpr qsizetype longestLine = 15;
-        QString label = function->group ? functionLabel(*m_report->resolved, *function)
-                                        : clusterTitle(*m_report->resolved, {function->scope});
+        QString label = function->provider
+            ? m_report->providers.briefName(ProviderId(function->provider->number)) + " › provider"
+            : function->group ? functionLabel(*m_report->resolved, *function)
+                              : clusterTitle(*m_report->resolved, {function->scope});
         QStringList lines = label.replace("::", " › ").section(" › ", -2).split(" › ");
         for (QString& line : lines) {
             if (line.size() > longestLine)

@@ -21,25 +21,14 @@ namespace {
 
 QTableView* tableOf(RoleMatrix& matrix, const QString& accessibleName)
 {
-    auto* table = new QTableView;
-    table->setAccessibleName(accessibleName);
-    table->setModel(&matrix);
-    table->setFrameShape(QFrame::NoFrame);
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    QTableView* table = sortedTable(matrix, accessibleName);
     table->setTextElideMode(Qt::ElideLeft);
-    table->setWordWrap(false);
-    table->setTabKeyNavigation(false);
     table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-    table->verticalHeader()->hide();
     const int line = table->fontMetrics().height();
-    table->verticalHeader()->setDefaultSectionSize(line + 7);
     QHeaderView* header = table->horizontalHeader();
     header->setFixedHeight(2 * line + 10);
     header->setDefaultSectionSize(8 * line);
     header->setTextElideMode(Qt::ElideNone);
-    header->setHighlightSections(false);
-    header->setSortIndicator(-1, Qt::AscendingOrder);
-    table->setSortingEnabled(true);
     return table;
 }
 
@@ -48,6 +37,8 @@ Element placeOf(const ResolvedModel& resolved, const FunctionRoles& function, co
 {
     if (!placeholder.value)
         return function.scope;
+    if (function.provider)
+        return placeholder.value;
     const Model& model = resolved.model;
     if (function.group) {
         const auto& nodes = resolved.groups[function.group].nodes;

@@ -1,11 +1,30 @@
-#include "model/explain/runtime_names.h"
+#include "model/analysis/runtime_names.h"
 
-#include "model/explain/error_message.h"
 #include "model/ir/model.h"
 
 #include <QRegularExpression>
 
 namespace scopelens {
+
+QString squeezed(QStringView text)
+{
+    QString result;
+    result.reserve(text.size());
+    for (const QChar character : text) {
+        const bool isBoxDrawing = character.unicode() >= 0x2500 && character.unicode() <= 0x257f;
+        if (QStringView(u"\"`‘’“”").contains(character))
+            result += u'\'';
+        else if (!character.isSpace() && character != u'\\' && character.category() != QChar::Other_Format
+            && !isBoxDrawing)
+            result += character;
+    }
+    return result;
+}
+
+QString squeezedName(std::string_view name)
+{
+    return squeezed(QString::fromUtf8(name.data(), std::ssize(name)));
+}
 
 RuntimeNames::RuntimeNames(const Model& model) : m_model(model)
 {
@@ -33,7 +52,7 @@ std::span<const ValueId> RuntimeNames::valuesCalled(const QString& name) const
 
 RuntimeNames::Unprefixed RuntimeNames::withoutPrefixes(QString name) const
 {
-    static const QRegularExpression folded("^_if_((?:then|else)_branch)_");
+    static const QRegularExpression folded("^_if_((?:then|else)_branch)_(?:token_\\d+_)?");
     static const QRegularExpression repeat("^token_\\d+_");
     const QString inlined = "_inlfunc_";
     Unprefixed result;
@@ -106,6 +125,13 @@ std::vector<NodeId> RuntimeNames::originsOf(const QString& name) const
             nodes.push_back(node);
     }
     return nodes;
+}
+
+bool RuntimeNames::isMadeUp(const QString& name) const
+{
+    static const QRegularExpression added(
+        R"(^(?:Inserted\w*Cast_|(?:Memcpy|Reorder(?:In|Out)put|gemm_(?:in|out)put_reshape)(?:_token_\d+)?$))");
+    return added.match(name).hasMatch() || withoutPrefixes(name).name != name;
 }
 
 QString RuntimeNames::originalValueName(const QString& name) const

@@ -11,6 +11,11 @@ namespace scopelens {
 
 struct Model;
 
+/// A name or a message without white space and backslashes, and with one kind of quote. Terminals wrap lines in the
+/// middle of words and logs escape quotes, so only this much of a pasted text can be relied on.
+QString squeezed(QStringView text);
+QString squeezedName(std::string_view name);
+
 /// Finds a model's nodes and values by the names that a tool prints for them. All names are squeezed().
 class RuntimeNames {
 public:
@@ -20,6 +25,8 @@ public:
     std::span<const ValueId> valuesCalled(const QString& name) const;
     /// Also undoes what ONNX Runtime makes of a name when it inlines a call, folds an If or fuses nodes.
     std::vector<NodeId> originsOf(const QString& name) const;
+    /// Whether ONNX Runtime gives this name to a node that it adds, or moves out of a branch or one of these functions.
+    bool isMadeUp(const QString& name) const;
     /// The name that a value has in the file, without the prefix of an inlined call or a folded If.
     QString originalValueName(const QString& name) const;
 

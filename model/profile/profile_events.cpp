@@ -1,0 +1,112 @@
+#include "model/profile/profile_events.h"
+
+#include "model/onnx/limits.h"
+#include "model/support/plain_text.h"
+
+#include <algorithm>
+
+namespace scopelens {
+namespace {
+
+using ProfileEvent = ProfileEvents::Event;
+
+ElementType elementCalled(const QByteArray& name)
+{
+    const QByteArray own = name == "float" ? "float32"
+        : name == "double"                 ? "float64"
+                                           : name.toLower().replace("ml", "");
+    for (int number = 1; number <= static_cast<int>(ElementType::Int2); ++number) {
+        if (elementName(static_cast<ElementType>(number)) == own.toStdString())
+            return static_cast<ElementType>(number);
+    }
+    return ElementType::Undefined;
+}
+
+std::vector<Type> typesInSide(const std::string& shapes, qsizetype side)
+{
+    std::vector<Type> types;
+    for (const QByteArray& word : QByteArray::fromStdString(shapes).split('|').value(side).split(' ')) {
+        const qsizetype bracket = word.indexOf('[');
+        if (bracket < 0)
+            continue;
+        std::vector<Dimension> shape;
+        for (const QByteArray& size : word.mid(bracket + 1, word.size() - bracket - 2).split(',')) {
+            if (!size.isEmpty())
+                shape.push_back({size.toLongLong()});
+        }
+        types.push_back({Type::Kind::Tensor, elementCalled(word.left(bracket)), std::move(shape)});
+    }
+    return types;
+}
+
+/// The runtime writes an event when it ends, which also orders those that end in one microsecond. A trace viewer
+/// saves them by their starts.
+void sortAsTheyEnd(std::vector<ProfileEvent>& events)
+{
+    // A start and a duration are each rounded down.
+    constexpr Microseconds rounding = 2;
+    if (!std::ranges::is_sorted(events, {}, &ProfileEvent::thread))
+        std::ranges::stable_sort(events, {}, &ProfileEvent::thread);
+    const auto endsEarlier = [](const ProfileEvent& first, const ProfileEvent& next) {
+        return first.thread == next.thread && next.end() + rounding < first.end();
+    };
+    if (std::ranges::adjacent_find(events, endsEarlier) != events.end())
+        std::ranges::stable_sort(
+            events, {}, [](const ProfileEvent& event) { return std::tuple(event.thread, event.end(), -event.start); });
+}
+
+} // namespace
+
+ProfileError::ProfileError(const QString& path, const QString& cause)
+    : runtime_error((plainText(path.toStdString()) + ": " + cause).toStdString())
+{}
+
+std::vector<const ProfileEvent*> ProfileEvents::childrenOf(const Event* parent) const
+{
+    const Event* end = parent ? parent : events.data() + events.size();
+    const Event* first = parent ? parent - parent->inner : events.data();
+    std::vector<const Event*> children;
+    for (; end != first; end -= 1 + children.back()->inner)
+        children.push_back(end - 1);
+    std::ranges::reverse(children);
+    return children;
+}
+
+std::vector<Type> ProfileEvents::inputTypes(ShapesId id) const
+{
+    return typesInSide(shapes[id.index()], 0);
+}
+
+std::vector<Type> ProfileEvents::outputTypes(ShapesId id) const
+{
+    return typesInSide(shapes[id.index()], 1);
+}
+
+void nestEvents(ProfileEvents& profile)
+{
+    using Kind = ProfileEvent::Kind;
+    sortAsTheyEnd(profile.events);
+    struct Loose {
+        const ProfileEvent* event = nullptr;
+        int height = 0;
+    };
+    std::vector<Loose> loose;
+    for (ProfileEvent& event : profile.events) {
+        const Kind held = event.kind == Kind::Graph ? Kind::Node : Kind::Graph;
+        int height = 0;
+        for (; !loose.empty(); loose.pop_back()) {
+            const ProfileEvent& last = *loose.back().event;
+            if (last.thread != event.thread || last.kind != held || last.start < event.start)
+                break;
+            event.inner += 1 + last.inner;
+            height = std::max(height, loose.back().height + 1);
+        }
+        if (height > 2 * (limits::scopeDepth + 1))
+            throw ProfileError(profile.path,
+                QStringLiteral("Its events nest deeper than the limit of %1 graphs.").arg(limits::scopeDepth));
+        loose.push_back({&event, height});
+        profile.runs += event.kind == Kind::Run ? 1 : 0;
+    }
+}
+
+} // namespace scopelens
