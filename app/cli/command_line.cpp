@@ -23,6 +23,8 @@
 #include <charconv>
 #include <climits>
 
+#include <QFile>
+
 namespace scopelens::cli {
 namespace {
 
@@ -38,6 +40,15 @@ int runGuarded(const std::function<int()>& work)
     return exitFailure;
 }
 
+/// Qt takes a name that begins with a colon for one of the program's resources, as the examples are.
+CLI::Option* asPath(CLI::Option* option)
+{
+    return option->transform([](const std::string& path) {
+        const QString name = QString::fromStdString(path);
+        return path.starts_with(':') && !(path.starts_with(":/") && QFile::exists(name)) ? "./" + path : path;
+    });
+}
+
 void addMember(CLI::App& app, std::string& member)
 {
     app.add_option("--member", member, "The model to take from an archive that holds several")->type_name("NAME");
@@ -45,7 +56,7 @@ void addMember(CLI::App& app, std::string& member)
 
 void addModel(CLI::App& app, ModelArgument& model)
 {
-    app.add_option("MODEL", model.path, "The model file")->required()->type_name("");
+    asPath(app.add_option("MODEL", model.path, "The model file"))->required()->type_name("");
     addMember(app, model.member);
 }
 
@@ -95,7 +106,7 @@ CLI::Option* addSkipFirstRun(CLI::App& app, bool& skip)
 
 void addProfile(CLI::App& app, std::string& path, bool& skipFirstRun)
 {
-    addText(app, "--profile", "FILE", path, "A profile that ONNX Runtime wrote of the model");
+    asPath(addText(app, "--profile", "FILE", path, "A profile that ONNX Runtime wrote of the model"));
     addSkipFirstRun(app, skipFirstRun)->needs("--profile");
 }
 
@@ -185,11 +196,14 @@ void declare(CLI::App& app, RolesCommand& command)
     addJson(app, command.json);
     app.add_flag("--table", command.table, "Print one tab-separated table, with the functions across")
         ->excludes("--json");
+    app.add_flag("--rows", command.rows, "Print a tab-separated row for each placeholder of each function")
+        ->excludes("--json")
+        ->excludes("--table");
 }
 
 void declare(CLI::App& app, CheckCommand& command)
 {
-    app.add_option("MODEL", command.paths, "The model files")->required()->type_name("");
+    asPath(app.add_option("MODEL", command.paths, "The model files"))->required()->type_name("");
     addMember(app, command.member);
     addAssumptions(app, command.assumptions);
     app.add_flag("--long", command.longForm, "List alike findings one by one, with whole names and scope paths");
@@ -208,12 +222,12 @@ void declare(CLI::App& app, ExplainCommand& command)
 
 void declare(CLI::App& app, DiffCommand& command)
 {
-    addText(app, "BEFORE", "", command.models[Before].path, "The model as it was")->required();
-    addText(app, "AFTER", "", command.models[After].path, "The model as it is")->required();
+    asPath(addText(app, "BEFORE", "", command.models[Before].path, "The model as it was"))->required();
+    asPath(addText(app, "AFTER", "", command.models[After].path, "The model as it is"))->required();
     addText(app, "--member-before", "NAME", command.models[Before].member,
         "The model to take, where BEFORE is an archive of several");
     addText(app, "--member-after", "NAME", command.models[After].member, "The same for AFTER");
-    addText(app, "-o,--output", "FILE", command.output, "Also draw both side by side: .svg, .png or .pdf");
+    asPath(addText(app, "-o,--output", "FILE", command.output, "Also draw both side by side: .svg, .png or .pdf"));
     addChoice(app, "--theme", "light", "dark", command.dark, "The colours of the picture");
     app.add_flag("--all", command.all, "List each change on a line of its own");
     addJson(app, command.json);
@@ -222,7 +236,7 @@ void declare(CLI::App& app, DiffCommand& command)
 void declare(CLI::App& app, FixCommand& command)
 {
     addModel(app, command.model);
-    addText(app, "-o", "COPY", command.output, "The model to write");
+    asPath(addText(app, "-o", "COPY", command.output, "The model to write"));
     addCodes(app, "--only", command.only, "Repair only the findings with this code; repeatable");
     app.add_flag("--dry-run", command.dryRun, "Say what would be done, and write nothing");
     addJson(app, command.json);
@@ -231,7 +245,7 @@ void declare(CLI::App& app, FixCommand& command)
 void declare(CLI::App& app, ExtractCommand& command)
 {
     addModel(app, command.model);
-    addText(app, "-o", "COPY", command.copy, "The model to write")->required();
+    asPath(addText(app, "-o", "COPY", command.copy, "The model to write"))->required();
     addText(app, "--scope", "ID", command.scope,
         "The scope, function, call or group to take; with --output, where to look the names up");
     addRepeated(app, "--output", "NAME", command.outputs, "Take what this value needs; repeatable");
@@ -243,14 +257,14 @@ void declare(CLI::App& app, ExtractCommand& command)
 void declare(CLI::App& app, SpecializeCommand& command)
 {
     addModel(app, command.model);
-    addText(app, "-o", "COPY", command.output, "The model to write")->required();
+    asPath(addText(app, "-o", "COPY", command.output, "The model to write"))->required();
     addAssumptions(app, command.model.assumptions);
 }
 
 void declare(CLI::App& app, ProfileCommand& command)
 {
     addModel(app, command.model);
-    addText(app, "PROFILE", "", command.model.profile, "The JSON file that ONNX Runtime wrote")->required();
+    asPath(addText(app, "PROFILE", "", command.model.profile, "The JSON file that ONNX Runtime wrote"))->required();
     addSkipFirstRun(app, command.model.skipFirstRun);
     app.add_flag("--all", command.all, "List everything, and not only the first few of each kind");
     addJson(app, command.json);
@@ -259,7 +273,8 @@ void declare(CLI::App& app, ProfileCommand& command)
 void declare(CLI::App& app, ExportCommand& command)
 {
     addModel(app, command.model);
-    addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot")->required();
+    asPath(addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot"))
+        ->required();
     addAssumptions(app, command.model.assumptions);
     addProfile(app, command.model.profile, command.model.skipFirstRun);
     const auto expand = [&command](const std::string& word) {
@@ -291,6 +306,7 @@ void declare(CLI::App& app, ExportCommand& command)
         addChoice(app, choice.name, choice.words[0], choice.words[1], command.*choice.isSecond, choice.help);
     for (const auto& flag : exportSwitches)
         app.add_flag(flag.name, command.*flag.member, flag.help);
+    asPath(app.get_option("--notes"));
     app.get_option("--collapsed")->excludes("--overview");
     app.get_option("--focus")->excludes("--around")->excludes("--keep");
 }
@@ -334,11 +350,11 @@ Invocation parseCommandLine(int argc, char** argv)
     WindowOptions window;
     std::vector<std::string> models;
     std::string member;
-    app.add_option("MODEL", models, "Models to open in the window")->type_name("");
+    asPath(app.add_option("MODEL", models, "Models to open in the window"))->type_name("");
     addMember(app, member);
     addText(app, "--trace", "NAME", window.trace, "Trace this name once the model is open");
     addText(app, "--scope", "ID", window.scope, "Go to this scope");
-    addText(app, "--compare", "AFTER", window.compareWith, "Compare the model with this one, side by side");
+    asPath(addText(app, "--compare", "AFTER", window.compareWith, "Compare the model with this one, side by side"));
     addAssumptions(app, window.assumptions);
     addProfile(app, window.profile, window.skipFirstRun);
 

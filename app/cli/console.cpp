@@ -2,6 +2,7 @@
 
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 
 #include <array>
 #include <cerrno>
@@ -50,7 +51,20 @@ void print(const QString& text)
 void printJson(QJsonObject object)
 {
     object.insert("format", 1);
-    write(QJsonDocument(object).toJson());
+    // Qt escapes only what JSON forbids, and a terminal also obeys these.
+    static const QRegularExpression control(
+        R"([\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}])");
+    const QString json = QString::fromUtf8(QJsonDocument(object).toJson());
+    qsizetype done = 0;
+    QString escaped;
+    for (const QRegularExpressionMatch& match : control.globalMatch(json)) {
+        escaped += json.mid(done, match.capturedStart() - done)
+            + QStringLiteral("\\u%1").arg(
+                static_cast<uint>(match.capturedView().front().unicode()), 4, 16, QLatin1Char('0'));
+        done = match.capturedEnd();
+    }
+    write(escaped.toUtf8());
+    write(QStringView(json).mid(done).toUtf8());
 }
 
 void complain(const QString& text)

@@ -87,6 +87,8 @@ int run(const RolesCommand& command)
         for (const FunctionRoles* function : functions)
             entries.append(functionJson(*report, *function));
         printJson({{"functions", entries}, {"assumptions", assumptionsJson(*report)}});
+    } else if (command.rows) {
+        print(roleRowsText(*report->resolved, report->types, functions, placeholderNames(functions)));
     } else if (command.table) {
         print(roleTableText(*report->resolved, report->types, functions, placeholderNames(functions)));
     } else {

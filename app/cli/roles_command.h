@@ -8,6 +8,7 @@ struct RolesCommand {
     ModelArgument model;
     bool noGuess = false;
     bool table = false;
+    bool rows = false;
     bool json = false;
 };
 

@@ -129,7 +129,7 @@ void Commands::addFileMenu()
     });
     QMenu* examples = menu->addMenu("Open E&xample");
     for (const Example& example : bundledExamples())
-        add(examples, example.title, {}, [this, example] { m_window.open(example.path); });
+        add(examples, example.title, {}, [this, example] { m_window.openExample(example); });
     add(menu, "Open &Profile…", {}, [this](PictureController&) { m_window.browseForProfile(); });
     add(menu, "Re&load", keys(QKeySequence::Refresh, "Ctrl+R"),
         [this](PictureController&) { m_window.currentTab()->file().readAgain(); });

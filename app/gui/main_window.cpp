@@ -92,6 +92,7 @@ MainWindow::MainWindow()
 
     connect(m_start, &StartPage::browseRequested, this, &MainWindow::browse);
     connect(m_start, &StartPage::openRequested, this, [this](const QString& path) { open(path); });
+    connect(m_start, &StartPage::exampleRequested, this, &MainWindow::openExample);
     connect(m_tabs, &QTabWidget::currentChanged, this, &MainWindow::followCurrent);
     connect(m_commands, &Commands::recentFilesCleared, m_start, &StartPage::refresh);
     connect(&m_preferences, &PreferenceStore::changed, this, &MainWindow::applyTheme);
@@ -133,6 +134,8 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
         const ModelFile& other = tabAt(index)->file();
         if (other.path() == file.absoluteFilePath() && other.member() == options.member) {
             m_tabs->setCurrentIndex(index);
+            if (tabAt(index)->view() && !options.compareWith.isEmpty())
+                compare(*tabAt(index), options.compareWith);
             return;
         }
     }
@@ -165,6 +168,11 @@ void MainWindow::openAll(QStringList paths, const OpenOptions& options)
         open(path, options);
     if (const QString profile = profiles.empty() ? options.profile : profiles.back(); !profile.isEmpty())
         openProfile(profile, options.skipFirstRun);
+}
+
+void MainWindow::openExample(const Example& example)
+{
+    openAll({example.path}, {.compareWith = example.compareWith, .profile = example.profile});
 }
 
 void MainWindow::openProfile(const QString& path, bool skipFirstRun)

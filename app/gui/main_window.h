@@ -17,6 +17,7 @@ class Messages;
 class ModelTab;
 class StartPage;
 struct ComparedModel;
+struct Example;
 struct PreparedCopy;
 
 struct OpenOptions {
@@ -41,6 +42,7 @@ public:
     void open(const QString& path, const OpenOptions& options = {});
     /// Models get tabs, and a profile goes to the last of them, or else to the current one.
     void openAll(QStringList paths, const OpenOptions& options = {});
+    void openExample(const Example& example);
     void browse();
     void browseForProfile();
     /// The current model is the one before.

@@ -33,9 +33,13 @@ QList<Example> bundledExamples()
     return {{":/examples/decoding_loop.txtpb", "A decoding loop",
                 "Nested branches, carried state, and a weight captured three levels up"},
         {":/examples/broken_branches.txtpb", "A model with faults",
-            "A name that a tool forgot to rename, and an initializer that hides another"},
+            "A name that a tool forgot to rename, and an initializer that hides another; repair them in a copy"},
         {":/examples/layers_as_functions.txtpb", "Layers as functions",
-            "Calls that open in place, each with its own attributes and cache"}};
+            "Calls that open in place, each with its own attributes and cache"},
+        {":/examples/decoding_loop.txtpb", "What an optimizer changed",
+            "The loop beside the .ort file that was made of it", ":/examples/decoding_loop.ort"},
+        {":/examples/decoding_loop.txtpb", "Where the time went", "The loop with a profile of two runs", {},
+            ":/examples/decoding_loop.profile.json"}};
 }
 
 StartPage::StartPage(QWidget* parent)
@@ -95,18 +99,20 @@ StartPage::StartPage(QWidget* parent)
 
 void StartPage::refresh()
 {
-    const auto entry = [this](const QString& path, const QString& title, const Line& detail) {
-        return Row{{{{{title, Cell::Look::Plain, [this, path] { emit openRequested(path); }}}}, detail}};
+    const auto entry = [](const QString& title, const Action& open, const Line& detail) {
+        return Row{{{{{title, Cell::Look::Plain, open}}}, detail}};
     };
     std::vector<Row> examples;
     for (const Example& example : bundledExamples())
-        examples.push_back(entry(example.path, example.title, paragraph(example.description, Cell::Look::Muted)));
+        examples.push_back(entry(
+            example.title, [this, example] { emit exampleRequested(example); },
+            paragraph(example.description, Cell::Look::Muted)));
     m_examples->setPage({sectionOf({}, std::move(examples))});
 
     std::vector<Row> recent;
     for (const QString& path : recentFiles())
-        recent.push_back(
-            entry(path, QFileInfo(path).fileName(), {{muted(QDir::toNativeSeparators(QFileInfo(path).path()))}}));
+        recent.push_back(entry(QFileInfo(path).fileName(), [this, path] { emit openRequested(path); },
+            {{muted(QDir::toNativeSeparators(QFileInfo(path).path()))}}));
     if (recent.empty())
         recent.push_back({{{{muted("The models that you open are listed here.")}}}});
     m_recent->setPage({sectionOf({}, std::move(recent))});

@@ -10,6 +10,8 @@ struct Example {
     QString path;
     QString title;
     QString description;
+    QString compareWith;
+    QString profile;
 };
 
 QList<Example> bundledExamples();
@@ -26,6 +28,7 @@ public:
 signals:
     void browseRequested();
     void openRequested(const QString& path);
+    void exampleRequested(const scopelens::Example& example);
 
 private:
     RowList* m_examples;

@@ -40,6 +40,13 @@ Traffic traffic(const FunctionRoles& function, const Types& types, bool Placehol
     return total;
 }
 
+/// A spreadsheet runs a cell that begins like a formula, and splits one that begins with a quote elsewhere.
+QString asTextCell(const QString& text)
+{
+    const QStringView start = QStringView(text).trimmed().left(1);
+    return !start.isEmpty() && QStringView(u"=+-@\"'").contains(start) ? u'\'' + text : text;
+}
+
 } // namespace
 
 std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
@@ -118,9 +125,9 @@ QString roleTableText(const ResolvedModel& resolved, const Types& types,
 {
     QString text;
     const auto addRow = [&](const QString& heading, const auto& cell) {
-        text += heading;
+        text += asTextCell(heading);
         for (const FunctionRoles* function : functions)
-            text += u'\t' + cell(*function);
+            text += u'\t' + asTextCell(cell(*function));
         text += u'\n';
     };
     addRow("placeholder", [&](const FunctionRoles& function) { return functionLabel(resolved, function); });
@@ -132,6 +139,26 @@ QString roleTableText(const ResolvedModel& resolved, const Types& types,
     }
     addRow("to copy in", [&](const FunctionRoles& function) { return trafficText(trafficIn(function, types)); });
     addRow("to copy out", [&](const FunctionRoles& function) { return trafficText(trafficOut(function, types)); });
+    return text;
+}
+
+QString roleRowsText(const ResolvedModel& resolved, const Types& types, std::span<const FunctionRoles* const> functions,
+    std::span<const std::string> names)
+{
+    const std::unordered_set<std::string_view> wanted(names.begin(), names.end());
+    QString text = "id\tfunction\tplaceholder\trole\ttype\tbytes\n";
+    for (const FunctionRoles* function : functions) {
+        const QString start =
+            plainText(functionPath(resolved, *function)) + u'\t' + asTextCell(functionLabel(resolved, *function));
+        for (const Placeholder& each : function->placeholders) {
+            if (wanted.contains(each.name))
+                text += QStringList{start, asTextCell(plainText(each.name)), roleText(each),
+                            each.value ? plainText(typeText(types[each.value].type)) : QString(),
+                            each.bytes ? QString::number(*each.bytes) : QString()}
+                            .join(u'\t')
+                    + u'\n';
+        }
+    }
     return text;
 }
 

@@ -32,5 +32,8 @@ std::vector<std::string> placeholderNames(std::span<const FunctionRoles* const> 
 /// Tab-separated, for a spreadsheet: the names down, the functions across, and last the bytes to copy.
 QString roleTableText(const ResolvedModel& resolved, const Types& types,
     std::span<const FunctionRoles* const> functions, std::span<const std::string> names);
+/// The same with a row for each placeholder of each function, which stays small where there are thousands of both.
+QString roleRowsText(const ResolvedModel& resolved, const Types& types, std::span<const FunctionRoles* const> functions,
+    std::span<const std::string> names);
 
 } // namespace scopelens

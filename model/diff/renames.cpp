@@ -67,7 +67,9 @@ private:
     {
         const Both<Element> elements{scopes[Before], scopes[After]};
         if (m_pairing.model(After)[scopes[After]].kind != ScopeKind::Function) {
-            if (const NamePair names = namesOf(scopes); names[Before] != names[After])
+            // An .ort file has no place for the names of graphs.
+            const bool keepsNames = !m_pairing.model(Before).runtimeNodes && !m_pairing.model(After).runtimeNodes;
+            if (const NamePair names = namesOf(scopes); keepsNames && names[Before] != names[After])
                 addRename(m_log, elements, "The graph", names);
             return;
         }

@@ -20,16 +20,24 @@ constexpr std::uint64_t inlinePayloadBytes = 1024;
 /// Protobuf accepts a length that is padded to this, so it can be filled in afterwards.
 constexpr std::size_t paddedLengthBytes = 5;
 
+/// In the parsed message and in the model.
+constexpr std::uint64_t numberBytes = 16;
+
+bool holdsPackedNumbers(MessageKind outer, const WireField& field)
+{
+    return (outer == MessageKind::Attribute && field.holds(onnx::AttributeProto::kIntsFieldNumber))
+        || (outer == MessageKind::Tensor && field.holds(TensorProto::kDimsFieldNumber))
+        || (outer == MessageKind::Sparse && field.holds(onnx::SparseTensorProto::kDimsFieldNumber));
+}
+
 /// Roughly what a field that is copied whole will take, in the slim bytes, the parsed message and the model.
 std::uint64_t memoryFor(MessageKind outer, MessageKind inner, const WireField& field)
 {
+    // A tree ensemble has millions of these, in lists.
+    const bool isListed = outer == MessageKind::Attribute;
     if (field.type != WireType::Bytes)
-        return 32;
-    const bool packedNumbers =
-        (outer == MessageKind::Attribute && field.number == onnx::AttributeProto::kIntsFieldNumber)
-        || (outer == MessageKind::Tensor && field.number == TensorProto::kDimsFieldNumber)
-        || (outer == MessageKind::Sparse && field.number == onnx::SparseTensorProto::kDimsFieldNumber);
-    return 96 + field.length() * (inner == MessageKind::Type || packedNumbers ? 20 : 3);
+        return isListed ? numberBytes + 3 : 32;
+    return (isListed ? 80 : 96) + field.length() * (inner == MessageKind::Type ? 20 : 3);
 }
 
 class Skimmer {
@@ -62,10 +70,13 @@ private:
     void charge(std::uint64_t bytes)
     {
         m_memory += bytes;
-        if (m_memory > limits::structureBytes) {
-            throw Refusal("Apart from its weights, this model would take more than the limit of 2 GiB of memory. "
-                          "Extract the part that you need, with onnx.utils.extract_model for example.");
-        }
+        if (m_memory <= limits::structureBytes)
+            return;
+        constexpr std::size_t fewNodes = 1000;
+        throw Refusal(
+            std::string("Apart from its weights, this model would take more than the limit of 2 GiB of memory. ")
+            + (m_skim.nodes > fewNodes ? "Extract the part that you need, with onnx.utils.extract_model for example."
+                                       : "Export a smaller one, such as an ensemble with fewer trees."));
     }
 
     void copyMessage(MessageKind message, const WireField& field, int depth)
@@ -104,6 +115,10 @@ private:
         if (inner == MessageKind::None || inner == MessageKind::Type) {
             charge(memoryFor(outer, inner, field));
             m_reader.copy(field, m_skim.slim);
+            if (holdsPackedNumbers(outer, field))
+                charge(numberBytes
+                    * std::ranges::count_if(std::string_view(m_skim.slim).substr(m_skim.slim.size() - field.length()),
+                        [](unsigned char byte) { return byte < 0x80; }));
         } else {
             copyMessage(inner, field, depth);
         }

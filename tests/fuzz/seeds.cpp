@@ -17,7 +17,7 @@ std::vector<std::string> modelTexts()
     std::vector<std::string> texts;
     for (const QString& path : casePaths())
         texts.push_back(readFile(path));
-    for (const QFileInfo& file : QDir(sourcePath("resources/examples")).entryInfoList(QDir::Files))
+    for (const QFileInfo& file : QDir(sourcePath("resources/examples")).entryInfoList({"*.txtpb"}))
         texts.push_back(readFile(file.filePath()));
     texts.emplace_back(R"(producer_name: "GlowONNXModelWriter" ir_version: 7 graph {
         node { op_type: "Glow_Relu" input: "x" output: "r" attribute { name: "partitionName" s: "a" } }
@@ -41,6 +41,14 @@ std::vector<std::string> seedsFor(std::string_view target)
             "-1) : (\"x\": tensor(bool),) -> (\"y\",) , Error Duplicate definition of name (x).",
             "[ShapeInferenceError] (op_type:If, node name: pick): Graph has 1 inputs but 0 were provided"};
     }
+    if (target == "ort")
+        return {readFile(examplePath("decoding_loop.ort"))};
+    if (target == "profile") {
+        const QByteArray text = QByteArray::fromStdString(readFile(examplePath("decoding_loop.profile.json")));
+        const QByteArray run = text.left(text.indexOf('\n', text.indexOf("model_run")));
+        return {run.toStdString(),
+            QByteArray(run).replace(R"(CPUExecutionProvider","op_name":"M)", R"(GPU","op_name":"M)").toStdString()};
+    }
     std::vector<std::string> seeds;
     for (const std::string& text : modelTexts()) {
         if (target == "text")
@@ -56,6 +64,8 @@ std::vector<std::string> seedsFor(std::string_view target)
         const Members members{{"a/model", seeds.front()}, {"a/weights", "1"}, {"a/weight_0", "\x10\x01"}};
         seeds.insert(seeds.end(),
             {gzipped(seeds.front()), zipped(members), tarred(members),
+                zipped({{"a", tarred(members)}, {"b", zipped(members)}}),
+                tarred({{"m", seeds.front()}, {"h", "== m"}, {"d/s.onnx", "-> ../m"}, {"e", "-> d"}}),
                 asBinary("ir_version: 8 graph { initializer { data_type: 10 dims: 1000 raw_data: '"
                     + std::string(2000, 'x') + "' } }")});
     }

@@ -44,7 +44,14 @@ std::string packed(const Members& members, int format, int filter)
         archive_entry* entry = archive_entry_new();
         archive_entry_set_pathname(entry, name.c_str());
         archive_entry_set_filetype(entry, AE_IFREG);
-        archive_entry_set_size(entry, std::ssize(contents));
+        if (contents.starts_with("-> ")) {
+            archive_entry_set_filetype(entry, AE_IFLNK);
+            archive_entry_set_symlink(entry, contents.c_str() + 3);
+        } else if (contents.starts_with("== ")) {
+            archive_entry_set_hardlink(entry, contents.c_str() + 3);
+        } else {
+            archive_entry_set_size(entry, std::ssize(contents));
+        }
         archive_write_header(writer, entry);
         archive_write_data(writer, contents.data(), contents.size());
         archive_entry_free(entry);
@@ -135,6 +142,11 @@ void writeFile(const QString& path, std::string_view bytes)
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
         throw std::runtime_error("Cannot write " + path.toStdString());
+}
+
+QString examplePath(const QString& name)
+{
+    return sourcePath("resources/examples/" + name);
 }
 
 QStringList casePaths()

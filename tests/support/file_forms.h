@@ -12,6 +12,8 @@
 namespace scopelens::test {
 
 std::string readFile(const QString& path);
+/// A file of resources/examples.
+QString examplePath(const QString& name);
 /// Creates its folder, and throws where it cannot write.
 void writeFile(const QString& path, std::string_view bytes);
 /// The paths of the models in tests/cases.
@@ -22,6 +24,7 @@ std::string asBinary(const std::string& text);
 std::string asJson(const std::string& text, bool camelCase = false);
 
 std::string gzipped(std::string_view bytes);
+/// The contents "-> target" make a symbolic link, and "== target" a hard one.
 using Members = std::vector<std::pair<std::string, std::string>>;
 std::string zipped(const Members& members);
 std::string tarred(const Members& members);

@@ -13,6 +13,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <set>
 
 namespace scopelens {
 namespace {
@@ -23,6 +24,10 @@ Refusal tooLarge()
 {
     return Refusal("Unpacked, this is larger than the limit of 1 GiB. Unpack it yourself and open the result.");
 }
+
+struct UnknownMethod : Refusal {
+    using Refusal::Refusal;
+};
 
 /// One pass over an archive's members.
 class Cursor {
@@ -41,23 +46,28 @@ public:
     }
     Q_DISABLE_COPY_MOVE(Cursor)
 
-    /// Moves to the next regular file.
+    /// Moves to the next file or link.
     bool next()
     {
         do {
             m_progress.checkpoint();
             if (++m_members > limits::archiveMembers)
-                throw Refusal("The archive has too many files. Unpack the model yourself and open that.");
+                throw Refusal("The archive has more than the limit of "
+                    + counted(limits::archiveMembers, "file").toStdString()
+                    + ". Unpack the model yourself and open that.");
             const int status = archive_read_next_header(m_handle.get(), &m_entry);
             if (status == ARCHIVE_EOF)
                 return false;
             if (status < ARCHIVE_WARN)
                 fail();
-        } while (archive_entry_filetype(m_entry) != AE_IFREG);
+        } while (archive_entry_filetype(m_entry) != AE_IFREG && hardLink().isEmpty() && symbolicLink().isEmpty());
         return true;
     }
 
     QString name() const { return QDir::cleanPath(QString::fromUtf8(archive_entry_pathname(m_entry))); }
+    QString hardLink() const { return QDir::cleanPath(QString::fromUtf8(archive_entry_hardlink(m_entry))); }
+    QString symbolicLink() const { return QString::fromUtf8(archive_entry_symlink(m_entry)); }
+    std::uint64_t entry() const { return m_members; }
     std::uint64_t size() const { return static_cast<std::uint64_t>(archive_entry_size(m_entry)); }
 
     /// Fewer bytes only at the member's end.
@@ -112,6 +122,10 @@ private:
         if (m_failure)
             std::rethrow_exception(m_failure);
         const char* detail = archive_error_string(m_handle.get());
+        if (const QByteArray cause = QByteArray(detail).toLower();
+            cause.contains("unsupported") && cause.contains("compression"))
+            throw UnknownMethod("The archive uses a method that Scopelens cannot unpack (" + excerpt(detail)
+                + "). Unpack it yourself and open the result.");
         throw Refusal("The archive is truncated or damaged" + (detail ? " (" + excerpt(detail) + ")" : "")
             + ". Download or pack it again.");
     }
@@ -216,19 +230,75 @@ bool Archive::isArchive(std::string_view head)
 Archive::Archive(std::shared_ptr<const ByteSource> bytes, const Judge& judge, const Progress& progress)
     : m_bytes(std::move(bytes))
 {
+    std::map<QString, QString> links;
     for (Cursor cursor(*m_bytes, progress); cursor.next();) {
-        if (m_sizes.emplace(cursor.name(), cursor.size()).second)
-            judge(cursor.name(), cursor.read(headBytes));
+        const QString name = cursor.name();
+        links.erase(name);
+        if (const QString target = cursor.symbolicLink(); !target.isEmpty()) {
+            m_members.erase(name);
+            links[name] = QDir::cleanPath(target.startsWith(u'/') ? target : name + "/../" + target);
+        } else if (const QString earlier = cursor.hardLink(); !earlier.isEmpty()) {
+            if (const auto found = m_members.find(earlier); found != m_members.end() && earlier != name)
+                (m_members[name] = found->second).isLink = true;
+        } else {
+            std::string head;
+            try {
+                head = cursor.read(headBytes);
+            } catch (const UnknownMethod&) {
+                m_unreadable = std::current_exception(); // It matters only if this member does.
+            }
+            m_members[name] = {cursor.size(), cursor.entry(), judge(name, std::move(head))};
+        }
     }
+    followLinks(links);
+}
+
+void Archive::followLinks(const std::map<QString, QString>& links)
+{
+    constexpr int longestChain = 4;
+    // Links to folders can multiply the members.
+    std::uint64_t budget = limits::archiveMembers;
+    for (int round = 0; round < longestChain; ++round) {
+        for (const auto& [name, target] : links) {
+            if (round == 0 && (target.startsWith(u'/') || target.section(u'/', 0, 0) == ".."))
+                m_waysOut.append(name);
+            std::vector<std::pair<QString, Member>> reached;
+            if (const auto file = m_members.find(target); file != m_members.end())
+                reached.emplace_back(name, file->second);
+            const QString folder = target + u'/';
+            for (auto inner = m_members.lower_bound(folder);
+                inner != m_members.end() && inner->first.startsWith(folder) && !name.startsWith(folder) && budget > 0;
+                ++inner, --budget)
+                reached.emplace_back(name + inner->first.mid(target.size()), inner->second);
+            for (const auto& [path, member] : reached)
+                m_members.try_emplace(path, Member{member.size, member.entry, member.content, true});
+        }
+    }
+}
+
+bool Archive::leadsOut(const QString& name) const
+{
+    return std::ranges::any_of(m_waysOut, [&](const QString& link) { return (name + u'/').startsWith(link + u'/'); });
+}
+
+void Archive::requireAllReadable() const
+{
+    if (m_unreadable)
+        std::rethrow_exception(m_unreadable);
 }
 
 std::vector<std::string> Archive::extract(
     const std::function<bool(const QString&)>& wanted, const Progress& progress) const
 {
     std::vector<std::string> members;
+    std::set<std::uint64_t> entries;
+    for (const auto& [name, member] : m_members) {
+        if (wanted(name))
+            entries.insert(member.entry);
+    }
     std::uint64_t total = 0;
-    for (Cursor cursor(*m_bytes, progress); cursor.next();) {
-        if (!wanted(cursor.name()))
+    for (Cursor cursor(*m_bytes, progress); !entries.empty() && cursor.next();) {
+        if (entries.erase(cursor.entry()) == 0)
             continue;
         if (cursor.size() > limits::unpackedBytes - total)
             throw tooLarge();
@@ -245,9 +315,7 @@ std::vector<std::string> Archive::extract(
 
 std::string Archive::extract(const QString& name, const Progress& progress) const
 {
-    bool taken = false;
-    auto members =
-        extract([&](const QString& other) { return other == name && !std::exchange(taken, true); }, progress);
+    auto members = extract([&](const QString& other) { return other == name; }, progress);
     return members.empty() ? std::string() : std::move(members.front());
 }
 

@@ -2,7 +2,7 @@
 
 #include "model/support/progress.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <cstdint>
 #include <map>
@@ -18,11 +18,20 @@ class ByteSource;
 bool isGzip(std::string_view head);
 std::string gunzip(const ByteSource& bytes, const Progress& progress);
 
-/// The regular files of a zip or tar archive. Any thread may use one.
+/// The files of a zip or tar archive, as they would be once it is unpacked: the last of one name counts, and a link
+/// stands for its target. Any thread may use one.
 class Archive {
 public:
+    enum class Content : std::uint8_t { Other, Model, Packed };
+    struct Member {
+        std::uint64_t size = 0;
+        std::uint64_t entry = 0; ///< Which of the archive's entries has its bytes.
+        Content content = Content::Other;
+        bool isLink = false;
+    };
+
     static constexpr std::size_t headBytes = 16 << 10;
-    using Judge = std::function<void(const QString& name, std::string head)>;
+    using Judge = std::function<Content(const QString& name, std::string head)>;
 
     static bool isArchive(std::string_view head);
 
@@ -30,14 +39,22 @@ public:
     Archive(std::shared_ptr<const ByteSource> bytes, const Judge& judge, const Progress& progress);
 
     /// By their paths, which have no "." or ".." in the middle.
-    const std::map<QString, std::uint64_t>& sizes() const { return m_sizes; }
-    /// The wanted members, in the archive's order.
+    const std::map<QString, Member>& members() const { return m_members; }
+    /// Whether the path is a link that leads out of the archive, or lies behind one.
+    bool leadsOut(const QString& name) const;
+    /// Throws where a member is packed in a way that cannot be read.
+    void requireAllReadable() const;
+    /// In the archive's order.
     std::vector<std::string> extract(const std::function<bool(const QString&)>& wanted, const Progress& progress) const;
     std::string extract(const QString& name, const Progress& progress) const;
 
 private:
+    void followLinks(const std::map<QString, QString>& links);
+
     std::shared_ptr<const ByteSource> m_bytes;
-    std::map<QString, std::uint64_t> m_sizes;
+    std::map<QString, Member> m_members;
+    QStringList m_waysOut;
+    std::exception_ptr m_unreadable;
 };
 
 } // namespace scopelens

@@ -159,6 +159,11 @@ std::optional<Root> binaryRoot(const ByteSource& bytes)
     return std::nullopt;
 }
 
+bool beginsWithIrVersion(const ByteSource& bytes)
+{
+    return !findSignature(bytes.head(16)) && startsWithIrVersion(Outline(bytes, 0, bytes.size()));
+}
+
 Refusal binaryRefusal(const ByteSource& bytes, const QString& name)
 {
     if (const Signature* signature = findSignature(bytes.head(16)))

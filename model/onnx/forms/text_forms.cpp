@@ -115,14 +115,17 @@ template <class Proto> std::optional<Refusal> parseOnnxSyntax(const std::string&
 BinaryForm fromOnnxSyntax(const std::string& text)
 {
     [[maybe_unused]] const NeutralLocale locale; // The parser reads numbers with std::stof.
-    // A function is written like a model, but always has a domain and never an IR version.
+    // A function is written like a model, but never has an IR version. Its domain may be empty, or left out.
     onnx::FunctionProto function;
     const auto functionError = parseOnnxSyntax(text, function);
-    if (!functionError && !function.domain().empty())
+    if (!functionError && function.has_domain())
         return {Root::Function, function.SerializeAsString()};
     onnx::ModelProto model;
-    if (const auto error = parseOnnxSyntax(text, model))
-        throw Refusal(function.domain().empty() || function.name().empty() ? *error : functionError.value_or(*error));
+    if (const auto error = parseOnnxSyntax(text, model)) {
+        if (!functionError)
+            return {Root::Function, function.SerializeAsString()};
+        throw Refusal(function.has_domain() && !function.name().empty() ? *functionError : *error);
+    }
     if (!model.has_ir_version() && model.opset_import().empty() && model.functions().empty())
         return {Root::Graph, model.graph().SerializeAsString()};
     return {Root::Model, model.SerializeAsString()};
@@ -167,7 +170,8 @@ void enforceLimits(const TextOutline& outline)
     if (outline.nodes > limits::nodes)
         throw tooManyNodes();
     if (outline.brackets > limits::textBrackets)
-        throw Refusal("The text has more parts than the limit allows. Save the model in binary form.");
+        throw Refusal("The text has more than the limit of "
+            + counted(limits::textBrackets, "opening bracket").toStdString() + ". Save the model in binary form.");
 }
 
 void addFieldNotice(std::vector<std::string>& notices, const std::set<std::string>& fields, const std::string& fate)

@@ -64,6 +64,7 @@ TextForm formOf(std::string_view text)
             TextForm::WebPage},
         {QRegularExpression(R"(^<\s*(\w+\s*:|>))"), TextForm::OnnxSyntax},
         {QRegularExpression(R"(^(\w+|"[^"]*")\s*(<[^>]*>\s*)?\()"), TextForm::OnnxSyntax},
+        {QRegularExpression(R"(^\w+\s*(<|\[\s*[{<]))"), TextForm::Protobuf},
     };
     const std::string_view opening = text.substr(start, 1024);
     const QString head = QString::fromLatin1(opening.data(), std::ssize(opening));

@@ -8,8 +8,6 @@
 #include "model/onnx/source.h"
 #include "model/onnx/wire.h"
 
-#include <QFileInfo>
-
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
@@ -20,56 +18,116 @@ namespace {
 constexpr std::uint64_t sniffedBytes = 512;
 constexpr int wrappers = 3;
 
-bool isModelMember(const QString& name, std::string head)
+bool isPacked(std::string_view head)
+{
+    return isGzip(head) || Archive::isArchive(head);
+}
+
+Archive::Content contentOf(const QString& name, std::string head)
 {
     // macOS adds a "._" file of attributes for each real one.
-    if (QFileInfo(name).fileName().startsWith("._"))
-        return false;
-    return name.endsWith(".onnx") || name.endsWith(".onnx.gz") || name.endsWith(".onnxtxt") || isOrt(head)
-        || binaryRoot(ByteSource(head)) || startsLikeModelText(std::move(head));
+    if (name.section(u'/', -1).startsWith("._"))
+        return Archive::Content::Other;
+    const bool packed = isPacked(head);
+    if (name.endsWith(".onnx") || name.endsWith(".onnx.gz") || name.endsWith(".onnxtxt") || isOrt(head)
+        || binaryRoot(ByteSource(head)) || startsLikeModelText(std::move(head)))
+        return Archive::Content::Model;
+    return packed ? Archive::Content::Packed : Archive::Content::Other;
+}
+
+/// Each once, however many links it has; under the name of a link only where that says more, as in a download cache.
+QStringList membersWith(const Archive& archive, Archive::Content content)
+{
+    std::map<std::uint64_t, std::pair<int, QString>> best;
+    for (const auto& [name, member] : archive.members()) {
+        const int rank = (name.section(u'/', -1).contains(u'.') ? 0 : 2) + (member.isLink ? 1 : 0);
+        if (member.content == content && (!best.contains(member.entry) || rank < best[member.entry].first))
+            best[member.entry] = {rank, name};
+    }
+    QStringList names;
+    for (const auto& [entry, choice] : best)
+        names.append(choice.second);
+    return names;
+}
+
+/// Looks into the packed members, such as a model beside its logs.
+QStringList membersThatHoldModels(const Archive& archive, const Progress& progress)
+{
+    constexpr qsizetype mostTried = 16;
+    QStringList packed = membersWith(archive, Archive::Content::Packed);
+    const auto holdsNone = [&](const QString& name) {
+        try {
+            auto bytes = std::make_shared<ByteSource>(archive.extract(name, progress));
+            if (isGzip(bytes->head(sniffedBytes)))
+                bytes = std::make_shared<ByteSource>(gunzip(*bytes, progress));
+            if (!Archive::isArchive(bytes->head(sniffedBytes)))
+                return contentOf({}, bytes->head(Archive::headBytes)) == Archive::Content::Other;
+            const Archive inner(bytes, contentOf, progress);
+            return std::ranges::all_of(
+                inner.members(), [](const auto& member) { return member.second.content == Archive::Content::Other; });
+        } catch (const Refusal&) {
+            return false;
+        }
+    };
+    if (packed.size() > 1 && packed.size() <= mostTried)
+        packed.removeIf(holdsNone);
+    return packed;
 }
 
 Refusal noModelIn(const Archive& archive)
 {
     const auto holds = [&](const char* ending) {
-        return std::ranges::any_of(archive.sizes(), [&](const auto& member) { return member.first.endsWith(ending); });
+        return std::ranges::any_of(
+            archive.members(), [&](const auto& member) { return member.first.endsWith(ending); });
     };
     if (holds("data.pkl") || holds("archive_format"))
         return notOnnx("a PyTorch checkpoint or program", remedies::pytorch);
     if (holds("saved_model.pb") || holds(".weights.h5"))
         return notOnnx("a TensorFlow or Keras model", remedies::tensorflow);
-    return Refusal("The archive holds no ONNX model among its " + counted(archive.sizes().size(), "file").toStdString()
-        + ". Check that it is the right download.");
+    return Refusal("The archive holds no ONNX model among its "
+        + counted(archive.members().size(), "file").toStdString() + ". Check that it is the right download.");
 }
 
-QString chooseMember(const QStringList& models, const QString& path, const QString& wanted)
+/// A model in an inner archive is named by the whole way to it, such as "inner.zip/a.onnx". `taken` has the choices
+/// that were made further out.
+QString chooseMember(const QStringList& choices, const QString& taken, const QString& path, const QString& wanted)
 {
-    if (models.contains(wanted))
-        return wanted;
-    if (models.size() == 1 && wanted.isEmpty())
-        return models.front();
+    const QString rest = wanted.startsWith(taken) ? wanted.mid(taken.size()) : QString();
+    for (const QString& choice : choices) {
+        if (rest == choice || rest.startsWith(choice + u'/'))
+            return choice;
+    }
+    if (choices.size() == 1 && rest.isEmpty())
+        return choices.front();
+    QStringList models;
+    for (const QString& choice : choices)
+        models.append(taken + choice);
     std::string text = plainText(path.toStdString()).toStdString() + ": The archive holds "
-        + (wanted.isEmpty() ? counted(static_cast<std::uint64_t>(models.size()), "model").toStdString()
-                            : "no model called `" + excerpt(wanted.toStdString()) + '`');
+        + (rest.isEmpty() ? counted(static_cast<std::uint64_t>(models.size()), "model").toStdString()
+                          : "no model called `" + excerpt(wanted.toStdString()) + '`');
     throw SeveralModelsError(text + ". Choose one of: " + excerpt(models.join(", ").toStdString(), 2000), models);
 }
 
 /// Returns the member's name.
 QString openArchive(ModelSource& source, const QString& path, const ReadOptions& options)
 {
-    QStringList models;
-    const auto judge = [&](const QString& name, std::string head) {
-        if (isModelMember(name, std::move(head)))
-            models += name;
-    };
-    source.archive = std::make_shared<Archive>(source.bytes, judge, options.progress);
-    if (models.isEmpty())
-        throw noModelIn(*source.archive);
-    QString member = chooseMember(models, path, options.member);
-    source.bytes = std::make_shared<ByteSource>(source.archive->extract(member, options.progress));
-    source.folder = QFileInfo(member).path();
-    if (models.size() > 1)
-        source.member = member;
+    source.archive = std::make_shared<Archive>(source.bytes, contentOf, options.progress);
+    const Archive& archive = *source.archive;
+    const QString taken = source.member.isEmpty() ? QString() : source.member + u'/';
+    QStringList choices = membersWith(archive, Archive::Content::Model);
+    const bool isWrapper = choices.isEmpty();
+    if (isWrapper)
+        choices = membersThatHoldModels(archive, options.progress);
+    if (choices.isEmpty()) {
+        archive.requireAllReadable();
+        throw noModelIn(archive);
+    }
+    QString member =
+        isWrapper && choices.size() == 1 ? choices.front() : chooseMember(choices, taken, path, options.member);
+    source.bytes = std::make_shared<ByteSource>(archive.extract(member, options.progress));
+    source.folder = member.contains(u'/') ? member.section(u'/', 0, -2) : QStringLiteral(".");
+    if (choices.size() > 1)
+        source.member = taken + member;
     return member;
 }
 
@@ -96,8 +154,8 @@ Root toBinary(ModelSource& source, const QString& name, std::vector<std::string>
         throw Refusal("The file is empty. Download or export the model again.");
     const bool text = isText(bytes.head(sniffedBytes));
     if (bytes.size() > limits::binaryBytes && !text) {
-        if (!binaryRoot(ByteSource(bytes.head(Archive::headBytes))))
-            throw binaryRefusal(ByteSource(bytes.head(Archive::headBytes)), name);
+        if (const ByteSource head(bytes.head(Archive::headBytes)); !binaryRoot(head) && !beginsWithIrVersion(head))
+            throw binaryRefusal(head, name);
         throw Refusal("The file is larger than protobuf's limit of 2 GiB. Save the model with external data.");
     }
     // Binary can begin with a long run of readable bytes, but sooner or later holds one that text cannot.
@@ -122,10 +180,11 @@ Unpacked unpack(ModelSource& source, const QString& path, const ReadOptions& opt
     try {
         for (int layer = 0;; ++layer) {
             const std::string head = source.bytes->head(sniffedBytes);
-            if (!isGzip(head) && !Archive::isArchive(head))
+            if (!isPacked(head))
                 break;
             if (layer == wrappers)
-                throw Refusal("This is packed too many times over. Unpack it yourself and open the result.");
+                throw Refusal("This is packed too many times over: the limit is " + std::to_string(wrappers)
+                    + " layers. Unpack it yourself and open the result.");
             if (isGzip(head))
                 source.bytes = std::make_shared<ByteSource>(gunzip(*source.bytes, options.progress));
             else
@@ -140,7 +199,7 @@ Unpacked unpack(ModelSource& source, const QString& path, const ReadOptions& opt
         const Root root =
             runtimeNodes ? Root::Model : toBinary(source, member.isEmpty() ? path : member, notices, options.progress);
         if (root == Root::Model && member.endsWith("/model")
-            && source.archive->sizes().contains(source.folder + "/weights"))
+            && source.archive->members().contains(source.folder + "/weights"))
             addGlowWeights(source, options.progress);
         if (!member.isEmpty())
             notices.push_back("This is `" + excerpt(member.toStdString()) + "` from the archive.");

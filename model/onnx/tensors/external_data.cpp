@@ -32,10 +32,10 @@ Located locateFile(const ModelSource& source, const QString& location)
 {
     if (source.archive) {
         const QString member = QDir::cleanPath(source.folder + u'/' + location);
-        const auto found = source.archive->sizes().find(member);
-        if (found == source.archive->sizes().end())
-            return {{ExternalState::Absent}};
-        return {{ExternalState::Present, found->second}, member};
+        const auto found = source.archive->members().find(member);
+        if (found == source.archive->members().end())
+            return {{source.archive->leadsOut(member) ? ExternalState::OutsideFolder : ExternalState::Absent}};
+        return {{ExternalState::Present, found->second.size}, member};
     }
     std::error_code error;
     const fs::path folder = fs::canonical(nativePath(source.folder), error);
@@ -53,7 +53,7 @@ Located locate(const Model& model, const TensorRef& tensor)
 {
     const QString location = QDir::cleanPath(QString::fromStdString(tensor.external->location));
     Located located;
-    if (QDir::isAbsolutePath(location) || location == ".." || location.startsWith("../"))
+    if (location.startsWith(u'/') || location == ".." || location.startsWith("../"))
         located.status.state = ExternalState::OutsideFolder;
     else if (!model.source || location.isEmpty() || location == "." || location.contains(QChar::Null))
         located.status.state = ExternalState::Absent;

@@ -73,6 +73,56 @@ class CommandsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aProfileIsPrintedAndPainted()
+    {
+        const QString files = examplePath("decoding_loop.txtpb") + u' ' + examplePath("decoding_loop.profile.json");
+        const Result json = run("profile --json --skip-first-run " + files);
+        QVERIFY(holds(json["scopes"][1], R"({"id": "main/0.body", "runs": 3})"));
+        QVERIFY(holds(
+            json["nodes"][1], R"({"scope": "main/0.body", "node": 0, "runs": 3, "provider": "CPUExecutionProvider"})"));
+        QVERIFY(json["unmatched"].toArray().isEmpty());
+        QVERIFY(run("profile " + files).output.contains("then_branch ran 6 times, else_branch never ran"));
+        const QString svg = exported(QString(files).replace(u' ', " --profile "));
+        QVERIFY(svg.contains(R"(data-scope="main/0.body/5.else_branch" data-parent="main/0.body" data-runs="0")"));
+        QVERIFY(svg.contains("data-self-us") && svg.contains("Share of"));
+        QCOMPARE(run("profile ok_loop_basic.txtpb " + examplePath("decoding_loop.profile.json")).status, 2);
+        QVERIFY(run("inspect " + examplePath("decoding_loop.profile.json")).complaints.contains("This is a profile"));
+    }
+
+    void copiesAreWrittenWithTheirStatus()
+    {
+        const QTemporaryDir folder;
+        const QString copy = " -o " + folder.filePath("copy.onnx");
+        QCOMPARE(run("fix --dry-run bad_capture_renamed.txtpb" + copy).status, 0);
+        QVERIFY(QDir(folder.path()).isEmpty());
+        QVERIFY(holds(run("fix --json bad_capture_renamed.txtpb" + copy)["fixed"][0], R"({"code": "undefined-name"})"));
+        QCOMPARE(run("check " + folder.filePath("copy.onnx")).status, 0);
+        QCOMPARE(run("fix " + folder.filePath("copy.onnx") + copy).status, 2);
+        QCOMPARE(run("fix bad_capture_dropped.txtpb" + copy).status, 1);
+        QCOMPARE(run("extract --scope main/0.body " + examplePath("decoding_loop.txtpb") + copy).status, 0);
+        QVERIFY(run("specialize --value sample=false " + examplePath("decoding_loop.txtpb") + copy)
+                .output.contains("Ifs 2 → 0"));
+        for (const QString command : {"fix ", "specialize ", "extract --scope main "})
+            QVERIFY(
+                run(command + examplePath("decoding_loop.ort") + copy).complaints.contains("no copy of an .ort file"));
+    }
+
+    void namesStayTextInTablesAndJson()
+    {
+        const QTemporaryDir folder;
+        const std::string controls = "a\xc2\x9b\xe2\x80\xae"; // NOLINT(misc-misleading-bidirectional)
+        writeModel({{{{"=1+1"}, {"\"b"}, {controls}}, {}, {{"Sum", {"=1+1", "\"b", controls}, {"@y"}}}, {{"@y"}}}},
+            folder.path() + "/:a.onnx");
+        const auto roles = [&](const QString& flag) {
+            return runShell("cd " + folder.path() + " && \"$SCOPELENS\" roles :a.onnx " + flag);
+        };
+        QVERIFY(roles("--table").output.contains("\n'=1+1\tinput\n'\"b\tinput\n"));
+        QVERIFY(roles("--rows").output.contains("main\tmain\t'@y\toutput\tfloat32[2]\t8\n"));
+        const Result json = roles("--json");
+        QVERIFY(json.output.contains(R"(a\u009b\u202e)"));
+        QCOMPARE(json["functions"][0]["placeholders"][2]["name"].toString().toStdString(), controls);
+    }
+
     void diffSaysWhatChanged()
     {
         const Result same = run("diff ok_capture_basic.txtpb ok_capture_basic.txtpb");

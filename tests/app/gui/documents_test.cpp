@@ -9,9 +9,7 @@
 #include "views/widgets/rows/row_list.h"
 
 #include <QApplication>
-#include <QDropEvent>
 #include <QLabel>
-#include <QMimeData>
 #include <QSignalSpy>
 #include <QTabWidget>
 #include <QTest>
@@ -55,6 +53,12 @@ private slots:
             user.clickLink("Examples", example.title);
             QVERIFY(user.document().checked());
             QCOMPARE(user.document().report()->findings.empty(), example.path != brokenBranches);
+            QCOMPARE(user.document().report()->profile != nullptr, !example.profile.isEmpty());
+            if (!example.compareWith.isEmpty()) {
+                user.enterComparison(After);
+                VERIFY_CONTAINS(user.rows("Changes"), "became FusedGemm");
+                user.press("Ctrl+W");
+            }
             user.press("Ctrl+W");
             QVERIFY(!user.shows("Details"));
         }
@@ -69,14 +73,7 @@ private slots:
         user.chooseFile(user.path("first.onnx"));
         user.click({user.node("a")});
 
-        QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(user.path("second.onnx"))});
-        // Qt 6.4 lacks the constructor that later versions prefer.
-        QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(QPoint(300, 300), Qt::CopyAction, &files, Qt::LeftButton, {});)
-        QApplication::sendEvent(&user.window(), &enter);
-        QDropEvent drop({300, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QApplication::sendEvent(&user.window(), &drop);
-        Driver::settle();
+        user.drop({user.path("second.onnx")});
         VERIFY_CONTAINS(user.rows("Details"), "second.onnx");
         user.press("Ctrl+PgUp");
         VERIFY_CONTAINS(user.rows("Details"), "Name  a");

@@ -5,10 +5,12 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QTest>
 #include <QThreadPool>
 
@@ -312,6 +314,21 @@ void Driver::press(const char* keys)
 void Driver::type(const QString& text)
 {
     QTest::keyClicks(focused(), text);
+    settle();
+}
+
+void Driver::drop(const QStringList& paths)
+{
+    QList<QUrl> urls;
+    for (const QString& path : paths)
+        urls.append(QUrl::fromLocalFile(path));
+    QMimeData files;
+    files.setUrls(urls);
+    // Qt 6.4 lacks the constructor that later versions prefer.
+    QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(QPoint(300, 300), Qt::CopyAction, &files, Qt::LeftButton, {});)
+    QApplication::sendEvent(m_window.get(), &enter);
+    QDropEvent drop({300, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QApplication::sendEvent(m_window.get(), &drop);
     settle();
 }
 

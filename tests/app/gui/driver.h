@@ -81,6 +81,7 @@ public:
     /// To whatever has the focus.
     void press(const char* keys);
     void type(const QString& text);
+    void drop(const QStringList& paths);
     void chooseFile(const QString& file);
 
 private:

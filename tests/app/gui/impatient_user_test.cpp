@@ -1,6 +1,7 @@
 #include "tests/app/gui/driver.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/large_models.h"
+#include "tests/support/profile_text.h"
 #include "tests/support/random_model.h"
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
@@ -43,13 +44,14 @@ public:
     {
         using Action = void (ImpatientUser::*)();
         // An action stands here as often as it should happen.
-        constexpr std::array<Action, 22> actions{&ImpatientUser::makeCopy, &ImpatientUser::assume,
-            &ImpatientUser::clickAnywhere, &ImpatientUser::clickAnywhere, &ImpatientUser::clickPicture,
+        constexpr std::array<Action, 23> actions{&ImpatientUser::dropProfile, &ImpatientUser::makeCopy,
+            &ImpatientUser::assume, &ImpatientUser::clickAnywhere, &ImpatientUser::clickAnywhere,
             &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
-            &ImpatientUser::clickRow, &ImpatientUser::clickRow, &ImpatientUser::clickButton, &ImpatientUser::pressKey,
-            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
-            &ImpatientUser::typeText, &ImpatientUser::open, &ImpatientUser::replaceFile, &ImpatientUser::changeTab,
-            &ImpatientUser::letJobsEnd, &ImpatientUser::letJobsEnd};
+            &ImpatientUser::clickPicture, &ImpatientUser::clickRow, &ImpatientUser::clickRow,
+            &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
+            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText, &ImpatientUser::open,
+            &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
+            &ImpatientUser::letJobsEnd};
         if (!answerPopup())
             (this->*oneOf(actions))();
         if (below(2) == 0) {
@@ -188,6 +190,21 @@ private:
             }
         }
         QTest::keySequence(focused(), QKeySequence("Ctrl+7"));
+    }
+
+    void dropProfile()
+    {
+        if (!m_driver.window().currentView())
+            return;
+        PassSpec run;
+        for (const NodeId id : m_driver.model()[Model::main].nodes) {
+            const Node& node = m_driver.model()[id];
+            run.push_back(
+                {std::string(node.name), std::string(node.opType), node.position, {}, oneOf(std::array{"CPU", "GPU"})});
+        }
+        const QString path = m_driver.path(QStringLiteral("p%1.json").arg(m_random()));
+        writeFile(path, profileText({run, run}));
+        m_driver.window().openAll({path});
     }
 
     void makeCopy()

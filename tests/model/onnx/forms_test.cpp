@@ -69,6 +69,15 @@ private slots:
         }
     }
 
+    void readsRareSpellings()
+    {
+        QCOMPARE(
+            describe(*readBytes(QByteArray(graphText).replace('{', '<').replace('}', '>').toStdString())), described);
+        QCOMPARE(describe(*readBytes(asBinary(modelText()) + "\xa3\x06\x08\x01\xa4\x06")), described);
+        for (const std::string head : {R"(<domain: "", opset_import: ["" : 17]> F)", R"(<domain: ""> F <k>)", "F <k>"})
+            QCOMPARE(readBytes(head + " (a) => (b) { b = Neg (a) }")->functions.size(), 1U);
+    }
+
     void readsTextAsEditorsSaveIt()
     {
         for (const std::string& text : {modelText(), asJson(modelText()), modelSyntax()}) {

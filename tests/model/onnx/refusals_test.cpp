@@ -65,6 +65,21 @@ class RefusalsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aFileBeyondProtobufsLimitNamesIt()
+    {
+        const QTemporaryDir folder;
+        constexpr qint64 size = qint64{3} << 30;
+        const QString path = folder.filePath("large.onnx");
+        writeFile(path, "\x08\x08" + wireField(2, "pytorch") + wireHeader(7, size));
+        QVERIFY(QFile::resize(path, size));
+        try {
+            readModel(path);
+            QFAIL("It was read.");
+        } catch (const ReadError& error) {
+            expect(error.what(), "limit of 2 GiB. Save the model with external data");
+        }
+    }
+
     void namesTheFileAndTheCause_data()
     {
         QTest::addColumn<QByteArray>("bytes");

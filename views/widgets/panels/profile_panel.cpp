@@ -88,11 +88,11 @@ void ProfilePanel::offerLists()
     };
     m_lists->clear();
     const std::size_t crossings = m_report ? m_report->providers.crossings.size() : 0;
+    offer(crossings > 0, "Crossing providers", List::Crossings);
     offer(profile, "Nodes", List::Nodes);
     offer(profile && (profile->scopes.size() > 1 || !profile->groups.empty()), "Groups and scopes", List::Groups);
     offer(profile, "Operators", List::Operators);
     offer(profile && !profile->unmatched.empty(), "Not matched", List::Unmatched);
-    offer(crossings > 0, "Crossing providers", List::Crossings);
     m_lists->setCurrentIndex(std::max(m_lists->findData(chosen), 0));
     m_lists->setVisible(m_lists->count() > 0);
     m_close->setVisible(profile);

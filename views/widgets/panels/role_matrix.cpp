@@ -56,11 +56,14 @@ QString RoleMatrix::trafficOf(const FunctionRoles& function) const
             trafficText(trafficOut(function, m_report->types)));
 }
 
-QString RoleMatrix::text() const
+std::function<QString(const Progress&)> RoleMatrix::textMaker(bool asRows) const
 {
-    std::vector<std::string> names;
-    std::ranges::transform(m_rows, std::back_inserter(names), &Placeholder::name);
-    return m_report ? roleTableText(*m_report->resolved, m_report->types, m_functions, names) : QString();
+    return [report = m_report, functions = m_functions, rows = m_rows, asRows](const Progress&) {
+        std::vector<std::string> names;
+        std::ranges::transform(rows, std::back_inserter(names), &Placeholder::name);
+        return report ? (asRows ? roleRowsText : roleTableText)(*report->resolved, report->types, functions, names)
+                      : QString();
+    };
 }
 
 int RoleMatrix::rowCount(const QModelIndex& parent) const

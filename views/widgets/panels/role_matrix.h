@@ -27,7 +27,8 @@ public:
     /// In the column of names, the first function's; otherwise null for an empty cell.
     const Placeholder* placeholderAt(const QModelIndex& index) const;
     QString trafficOf(const FunctionRoles& function) const;
-    QString text() const;
+    /// Gives what is shown now as text, on any thread.
+    std::function<QString(const Progress&)> textMaker(bool asRows) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

@@ -72,7 +72,9 @@ RolesPanel::RolesPanel(Requests& requests, QWidget* parent)
     tables->setStretchFactor(1, 1);
     tables->setSizes({260, 600});
     auto* copy = new QPushButton("Copy as text");
-    stackPanel(*this, {{m_placeholder, m_function, m_role, copy}, {m_traffic}}, tables);
+    auto* copyRows = new QPushButton("Copy as rows");
+    copyRows->setToolTip("A row for each placeholder of each function");
+    stackPanel(*this, {{m_placeholder, m_function, m_role, copy, copyRows}, {m_traffic}}, tables);
     setFocusProxy(m_placeholder);
     m_matrix.setTheme(themeOf(*this));
 
@@ -97,7 +99,12 @@ RolesPanel::RolesPanel(Requests& requests, QWidget* parent)
     for (const QLineEdit* box : {m_placeholder, m_function})
         connect(box, &QLineEdit::textChanged, this, &RolesPanel::refilter);
     connect(m_role, &QComboBox::currentIndexChanged, this, &RolesPanel::refilter);
-    connect(copy, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(m_matrix.text()); });
+    for (QPushButton* button : {copy, copyRows}) {
+        connect(button, &QPushButton::clicked, this, [this, asRows = button == copyRows] {
+            m_copying.start(
+                m_matrix.textMaker(asRows), [](const QString& text) { QApplication::clipboard()->setText(text); });
+        });
+    }
     refilter();
 }
 

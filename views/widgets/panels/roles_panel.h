@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/widgets/job.h"
 #include "views/widgets/panels/role_matrix.h"
 
 #include <QWidget>
@@ -34,6 +35,7 @@ private:
     Requests& m_requests;
     std::shared_ptr<const Report> m_report;
     RoleMatrix m_matrix;
+    Job m_copying;
 
     QLineEdit* m_placeholder;
     QLineEdit* m_function;
