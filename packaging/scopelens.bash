@@ -2,7 +2,7 @@
 # Completion for scopelens. The options come from the program's own help, so they are never out of date.
 _scopelens() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-    local commands="inspect trace shapes flow roles check explain diff fix extract specialize export" command=() words=""
+    local commands="inspect trace shapes flow roles check explain diff fix extract specialize profile export" command=() words=""
     if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then
         command=("${COMP_WORDS[1]}")
     fi

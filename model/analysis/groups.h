@@ -43,7 +43,7 @@ class Groups {
 public:
     /// Only the partitions.
     explicit Groups(const Model& model);
-    /// See docs/grouping.md.
+    /// See docs/internals/grouping.md.
     Groups(const Model& model, const Names& names, const Arithmetic& arithmetic);
 
     const Group& operator[](GroupId group) const { return m_groups[group]; }

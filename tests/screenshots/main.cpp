@@ -1,9 +1,11 @@
 #include "tests/app/gui/driver.h"
 #include "tests/support/large_models.h"
 #include "views/diagram/diagram.h"
+#include "views/export/export.h"
 
 #include <QApplication>
 #include <QDir>
+#include <QLineEdit>
 
 // Writes the manual's pictures of the real window: scopelens_screenshots FOLDER
 namespace {
@@ -34,6 +36,43 @@ void takeComparison(const QString& path)
     window.resize(1500, 900);
     user.press("F8");
     save(window, path);
+}
+
+/// The parts of the picture, with notes as their labels.
+void takeNotation(const QString& path)
+{
+    using namespace scopelens;
+    Driver user(decodingLoop);
+    user.press("Ctrl+]");
+    Scene scene = user.canvas().scene();
+    scene.notes = {{user.value("context"), "An input of the model"}, {user.value("w_hidden"), "A weight"},
+        {user.node("decode"), "A Loop, with its condition. It owns the scope inside it."},
+        {user.value("hidden"), "State. The dashed line brings it back for the next iteration."},
+        {user.input("recur", 1), "A capture: this name is defined one scope further out."},
+        {user.node("mix"), "A node"}, {user.node("choose"), "An If, with a scope for each branch"},
+        {user.value("tokens"), "An output of the model"}};
+    exportScene(scene, path, {});
+}
+
+void takeFlowAndProfile(const QDir& folder)
+{
+    Driver user(decodingLoop);
+    user.window().resize(1400, 1000);
+    user.press("Alt+7");
+    user.press("Ctrl+7");
+    user.find<QLineEdit>("Assume sample").setFocus();
+    user.type("false");
+    user.press("Return");
+    user.select({user.node("choose")});
+    save(user.window(), folder.filePath("flow.png"));
+
+    user.clickButton("Clear assumptions");
+    user.window().openAll({":/examples/decoding_loop.profile.json"});
+    Driver::settle();
+    user.select({user.node("recur")});
+    const QRectF branches = user.canvas().scene().diagram->locate({user.node("choose")}).value().rect;
+    user.canvas().setCamera({{user.canvas().scene().diagram->size.width() / 2, branches.top()}, 0.8});
+    save(user.window(), folder.filePath("profile.png"));
 }
 
 void takeAll(const QDir& folder)
@@ -73,6 +112,8 @@ void takeAll(const QDir& folder)
         user.press("Ctrl+0");
         save(copy, folder.filePath("copy.png"));
     }
+    takeNotation(folder.filePath("notation.png"));
+    takeFlowAndProfile(folder);
     takeComparison(folder.filePath("compare.png"));
     Driver user(layersAsFunctions);
     user.clickMenu({"View", "Theme", "Dark"});

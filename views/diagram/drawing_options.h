@@ -9,7 +9,7 @@ struct DrawingOptions {
     bool showTypes = false; ///< Result types where the edges leave their nodes.
     bool leftToRight = false;
     bool groups = false;     ///< Otherwise every node stands directly in its scope or partition.
-    bool foldShapes = false; ///< Shape arithmetic, and the other things of docs/drawing.md that are mostly noise.
+    bool foldShapes = false; ///< Shape arithmetic, and the other things of docs/notation.md that are mostly noise.
     bool showAttributes = false;
 
     bool operator==(const DrawingOptions&) const = default;
