@@ -213,14 +213,7 @@ private:
     Clusters m_clusters;
 };
 
-} // namespace
-
-ExportCommand commandFor(
-    const SceneRequest& request, const Report& report, ExportCommand start, const Progress& progress)
-{
-    return CommandWriter(request, report, progress).run(std::move(start));
-}
-
+/// From "export" on.
 QStringList argumentsOf(const ExportCommand& command)
 {
     QStringList arguments{"export", QString::fromStdString(command.model.path)};
@@ -263,6 +256,14 @@ QStringList argumentsOf(const ExportCommand& command)
     if (const std::optional<QRect>& crop = command.crop)
         add("--crop", commas({crop->x(), crop->y(), crop->width(), crop->height()}));
     return arguments;
+}
+
+} // namespace
+
+ExportCommand commandFor(
+    const SceneRequest& request, const Report& report, ExportCommand start, const Progress& progress)
+{
+    return CommandWriter(request, report, progress).run(std::move(start));
 }
 
 QString shellLineOf(const ExportCommand& command)

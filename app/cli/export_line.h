@@ -11,8 +11,6 @@ namespace scopelens::cli {
 ExportCommand commandFor(
     const SceneRequest& request, const Report& report, ExportCommand start, const Progress& progress = {});
 
-/// From "export" on.
-QStringList argumentsOf(const ExportCommand& command);
 /// For a POSIX shell.
 QString shellLineOf(const ExportCommand& command);
 

@@ -1,9 +1,9 @@
 #include "app/cli/extract_command.h"
 
 #include "app/cli/copy_output.h"
-#include "model/checks/checker.h"
 #include "model/ir/labels.h"
 #include "model/rewrite/extract.h"
+#include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
 
 namespace scopelens::cli {

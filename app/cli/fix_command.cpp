@@ -29,9 +29,11 @@ QString fixText(const FixedCopy& copy)
     const QString fixed = styled("fixed:", Style::Cyan);
     const QString left = styled("left:", Style::Yellow);
     std::vector<std::pair<std::string, QString>> done;
+    done.reserve(copy.done.size());
     for (const auto& [code, text] : copy.done)
         done.emplace_back(code, QStringLiteral("%1 %2 [%3]\n").arg(fixed, text, plainText(code)));
     std::vector<std::pair<std::string, QString>> open;
+    open.reserve(copy.left.size());
     for (const auto& [finding, why] : copy.left)
         open.emplace_back(finding->code,
             QStringLiteral("%1 %2: %3 [%4]\n  %5\n")

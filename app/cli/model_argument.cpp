@@ -35,7 +35,8 @@ std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> reso
 bool fitsOrComplains(const ModelArgument& file)
 {
     try {
-        return AssumedInputs(*openModel(file), file.assumptions).given.size() == file.assumptions.size();
+        [[maybe_unused]] const AssumedInputs held(*openModel(file), file.assumptions);
+        return true;
     } catch (const AssumptionError& error) {
         complain(error.what());
         return false;

@@ -5,6 +5,7 @@
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/instances.h"
+#include "views/widgets/file_dialogs.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
@@ -13,7 +14,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -297,20 +297,6 @@ void ExportDialog::copyCommand()
             m_status->setText("The command is on the clipboard.");
             m_status->setToolTip(plainToolTip(line.left(longestToolTip)));
         });
-}
-
-QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix)
-{
-    const QFileInfo model(modelPath);
-    auto* dialog =
-        new QFileDialog(parent, "Export " + suffix.toUpper(), model.isNativePath() ? model.path() : QDir::currentPath(),
-            QStringLiteral("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
-    dialog->selectFile(model.completeBaseName() + u'.' + suffix);
-    dialog->open();
-    return dialog;
 }
 
 Message exportedMessage(const QString& path, const QStringList& advice)

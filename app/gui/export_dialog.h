@@ -9,7 +9,6 @@
 
 class QCheckBox;
 class QComboBox;
-class QFileDialog;
 class QLabel;
 class QLineEdit;
 class QPushButton;
@@ -81,8 +80,6 @@ private:
     QPushButton* m_save;
 };
 
-/// Asks where to save a picture of the model, and deletes itself afterwards.
-QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix);
 Message exportedMessage(const QString& path, const QStringList& advice);
 /// Writes the scene in the background, and then tells `done` what to say.
 void startExport(Job& job, const Scene& scene, const QString& path, const ExportOptions& options,

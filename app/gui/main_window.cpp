@@ -11,11 +11,11 @@
 #include "app/gui/tab_titles.h"
 #include "app/gui/tool_bar.h"
 #include "model/profile/profile_reader.h"
+#include "views/widgets/file_dialogs.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QMimeData>
@@ -31,6 +31,8 @@ namespace scopelens {
 namespace {
 
 constexpr auto geometryKey = "window/geometry";
+constexpr auto modelFilter = "Models (*.onnx *.ort *.pb *.onnxtxt *.onnxtext *.txtpb *.textproto *.prototxt *.pbtxt "
+                             "*.json *.onnxjson *.gz *.tgz *.tar *.zip)";
 
 QStringList filesIn(const QMimeData& dropped)
 {
@@ -40,17 +42,6 @@ QStringList filesIn(const QMimeData& dropped)
             files.append(url.toLocalFile());
     }
     return files;
-}
-
-QFileDialog* askForModels(QWidget* parent, const QString& title, const QString& near, QFileDialog::FileMode mode)
-{
-    auto* dialog = new QFileDialog(parent, title, QFileInfo(near).isNativePath() ? QFileInfo(near).path() : QString(),
-        "Models (*.onnx *.ort *.pb *.onnxtxt *.onnxtext *.txtpb *.textproto *.prototxt *.pbtxt *.json *.onnxjson *.gz "
-        "*.zip);;All files (*)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(mode);
-    dialog->open();
-    return dialog;
 }
 
 /// On X11 a text box takes these for editing, though few people expect it to.
@@ -190,8 +181,8 @@ void MainWindow::openProfile(const QString& path, bool skipFirstRun)
 
 void MainWindow::browseForProfile()
 {
-    QFileDialog* dialog = askForModels(this, "Open Profile", currentTab()->file().path(), QFileDialog::ExistingFile);
-    dialog->setNameFilter("Profiles of ONNX Runtime (*.json);;All files (*)");
+    const QFileDialog* dialog =
+        askToOpen(this, "Open Profile", currentTab()->file().path(), "Profiles of ONNX Runtime (*.json)");
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { openProfile(path, false); });
 }
 
@@ -237,14 +228,15 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
 
 void MainWindow::browse()
 {
-    QFileDialog* dialog = askForModels(this, "Open Model", recentFiles().value(0), QFileDialog::ExistingFiles);
+    const QFileDialog* dialog =
+        askToOpen(this, "Open Model", recentFiles().value(0), modelFilter, QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) { openAll(paths); });
 }
 
 void MainWindow::browseToCompare()
 {
     ModelTab* tab = currentTab();
-    QFileDialog* dialog = askForModels(this, "Compare With", tab->file().path(), QFileDialog::ExistingFile);
+    const QFileDialog* dialog = askToOpen(this, "Compare With", tab->file().path(), modelFilter);
     connect(dialog, &QFileDialog::fileSelected, tab, [this, tab](const QString& path) { compare(*tab, path); });
 }
 

@@ -11,8 +11,7 @@ namespace {
 /// What an unknown or a random operator gives does not follow from its operands.
 bool isPure(const Node& node)
 {
-    return node.domain.empty() && node.bodies.empty() && !node.callee && !node.opType.starts_with("Random")
-        && node.opType != "Multinomial" && node.opType != "Bernoulli";
+    return node.domain.empty() && node.bodies.empty() && !node.callee && !node.isRandom();
 }
 
 } // namespace

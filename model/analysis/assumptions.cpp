@@ -41,11 +41,6 @@ bool isNamed(const Dimension& dimension)
     return !dimension.size && !dimension.symbol.empty() && dimension.symbol != "?";
 }
 
-bool isFloat(ElementType element)
-{
-    return elementName(element).find("float") != std::string::npos;
-}
-
 bool isNumber(ElementType element)
 {
     return elementBits(element) > 0 && element != ElementType::Complex64 && element != ElementType::Complex128;

@@ -54,11 +54,6 @@ std::int64_t integerAttribute(const Node& node, std::string_view name)
     return attribute && attribute->first<std::int64_t>() ? *attribute->first<std::int64_t>() : 0;
 }
 
-bool isFloating(ElementType element)
-{
-    return elementName(element).find("float") != std::string::npos;
-}
-
 struct Expression {
     std::vector<Phrase::Piece> pieces;
     Binds binds = Binds::Atom;
@@ -225,7 +220,7 @@ private:
         // A name whose type is unknown reads as its own truth.
         if (to == ElementType::Bool)
             return from == to || from == ElementType::Undefined;
-        return isFloating(to) || (from != ElementType::Undefined && !isFloating(from));
+        return isFloat(to) || (from != ElementType::Undefined && !isFloat(from));
     }
 
     /// The read behind any nodes that only hand a number on.
@@ -287,7 +282,7 @@ private:
         const ReadId first = m_names.input(id, 0);
         if (const Infix* infix = infixOf(node)) {
             const ElementType element = elementAt(read);
-            const bool whole = node.is("Div") && element != ElementType::Undefined && !isFloating(element);
+            const bool whole = node.is("Div") && element != ElementType::Undefined && !isFloat(element);
             return joined(
                 tell(first, depth), whole ? Infix{" // ", Binds::Product} : *infix, tell(m_names.input(id, 1), depth));
         }

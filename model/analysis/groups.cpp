@@ -149,7 +149,7 @@ GroupBorder borderOf(const Model& model, const Names& names, const Groups& group
     GroupBorder border;
     std::unordered_set<ValueId> seen;
     const auto noteRead = [&](ValueId value) {
-        if (value && !groups.contains(group, groups.of(value)) && seen.insert(value).second)
+        if (!groups.contains(group, groups.of(value)) && seen.insert(value).second)
             border.imports.push_back(value);
     };
     const auto readElsewhere = [&](ReadId id) {
@@ -158,10 +158,7 @@ GroupBorder borderOf(const Model& model, const Names& names, const Groups& group
 
     for (const NodeId id : groups.nodesWithin(group)) {
         const Node& node = model[id];
-        for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-            noteRead(names[names.input(id, slot)].value);
-        for (const ScopeId body : node.bodies)
-            std::ranges::for_each(names.captures(body), noteRead);
+        forEachNeededValue(model, names, id, noteRead);
         const bool saved = groups[group].kind == GroupKind::Partition && glow::savesForOtherPartitions(node);
         for (const ValueId value : node.outputs) {
             if (value && (saved || std::ranges::any_of(names.readsOf(value), readElsewhere)))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ir/ids.h"
+#include "model/ir/model.h"
 
 #include <span>
 #include <string>
@@ -8,8 +8,6 @@
 #include <vector>
 
 namespace scopelens {
-
-struct Model;
 
 /// One slot that reads a name: a node input or a graph output.
 struct Read {
@@ -61,6 +59,19 @@ private:
     std::vector<ReadId> m_readsByValue;
     std::vector<std::uint32_t> m_readsStart;
 };
+
+/// Visits the values that the node reads, itself or in its bodies; some more than once.
+template <class Visit> void forEachNeededValue(const Model& model, const Names& names, NodeId node, const Visit& visit)
+{
+    for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot) {
+        if (const ValueId value = names[names.input(node, slot)].value)
+            visit(value);
+    }
+    for (const ScopeId body : model[node].bodies) {
+        for (const ValueId value : names.captures(body))
+            visit(value);
+    }
+}
 
 std::string_view nameRead(const Model& model, const Read& read);
 /// What a name would mean to a reader at the end of `scope`; none where it would not resolve.

@@ -12,13 +12,10 @@ std::vector<NodeId> producersFor(const Model& model, const Names& names, NodeId 
 {
     std::vector<NodeId> producers;
     const auto add = [&](ValueId value) {
-        if (value && model[value].node && model[value].scope == model[id].scope)
+        if (model[value].node && model[value].scope == model[id].scope)
             producers.push_back(model[value].node);
     };
-    for (std::size_t slot = 0; slot < model[id].inputs.size(); ++slot)
-        add(names[names.input(id, slot)].value);
-    for (const ScopeId body : model[id].bodies)
-        std::ranges::for_each(names.captures(body), add);
+    forEachNeededValue(model, names, id, add);
     std::ranges::sort(producers, std::greater());
     return producers;
 }

@@ -29,6 +29,8 @@ QString squeezedName(std::string_view name)
 RuntimeNames::RuntimeNames(const Model& model) : m_model(model)
 {
     for (const NodeId node : model.nodes.ids()) {
+        if (const std::string& branch = model[model[node].scope].attribute; branch.ends_with("_branch"))
+            m_inBranches[squeezedName(branch) + squeezedName(model[node].opType)].push_back(node);
         if (!model[node].name.empty())
             m_nodes[squeezedName(model[node].name)].push_back(node);
     }
@@ -118,12 +120,8 @@ std::vector<NodeId> RuntimeNames::originsOf(const QString& name) const
     if (!nodes.empty() || bare.branch.isEmpty())
         return nodes;
     // What comes out of a folded If goes by its operator.
-    for (const NodeId node : m_model.nodes.ids()) {
-        const QString op = squeezedName(m_model[node].opType);
-        if ((bare.name == op || bare.name.startsWith(op + "_token_")) && !isElsewhere(node)
-            && bare.branch.toStdString() == m_model[m_model[node].scope].attribute)
-            nodes.push_back(node);
-    }
+    nodes = m_inBranches.value(bare.branch + bare.name.section("_token_", 0, 0));
+    std::erase_if(nodes, isElsewhere);
     return nodes;
 }
 

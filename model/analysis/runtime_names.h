@@ -42,6 +42,7 @@ private:
 
     const Model& m_model;
     QHash<QString, std::vector<NodeId>> m_nodes;
+    QHash<QString, std::vector<NodeId>> m_inBranches; ///< By the kind of branch and the operator.
     QHash<QString, std::vector<ValueId>> m_values;
 };
 

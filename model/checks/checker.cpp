@@ -47,19 +47,4 @@ QString Checker::text(ReadId id) const
         + (read.node ? " is read by " + located(read.node) : " is listed as " + readerText(model, read));
 }
 
-QString ticked(std::string_view name)
-{
-    return u'`' + plainText(name) + u'`';
-}
-
-QString listed(const QStringList& items)
-{
-    constexpr qsizetype most = 5;
-    if (items.size() < 2)
-        return items.value(0);
-    const qsizetype shown = std::min(items.size(), most) - 1;
-    return items.first(shown).join(", ") + " and "
-        + (items.size() > most ? QString::number(items.size() - shown) + " more" : items.last());
-}
-
 } // namespace scopelens

@@ -45,11 +45,6 @@ struct Checker {
     QString text(ReadId read) const;
 };
 
-/// A name in backticks.
-QString ticked(std::string_view name);
-/// Such as "a, b and c", or "a, b, c, d and 7 more".
-QString listed(const QStringList& items);
-
 // The families, a file each.
 void checkUnresolvedReads(Checker& checker);
 void checkOrder(Checker& checker);

@@ -2,7 +2,6 @@
 
 #include "model/checks/codes.h"
 
-#include <QRegularExpression>
 #include <algorithm>
 #include <array>
 
@@ -17,11 +16,6 @@ const char* severityName(Severity severity)
 const char* severityLabel(Severity severity)
 {
     return severity == Severity::Note ? "hint" : severityName(severity);
-}
-
-QString withQuotationMarks(QString text)
-{
-    return text.replace(QRegularExpression("`([^`]*)`"), QStringLiteral("“\\1”"));
 }
 
 std::vector<const Finding*> shapeFailures(const std::vector<Finding>& findings)

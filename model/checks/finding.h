@@ -2,6 +2,7 @@
 
 #include "model/analysis/element.h"
 #include "model/checks/repair.h"
+#include "model/support/plain_text.h"
 
 #include <QString>
 
@@ -16,8 +17,6 @@ enum class Severity : std::uint8_t { Note, Warning, Error };
 const char* severityName(Severity severity);
 /// For the window and for pictures, where a note is what the user writes.
 const char* severityLabel(Severity severity);
-/// A finding's text with quotation marks in place of the backticks that suit a terminal.
-QString withQuotationMarks(QString text);
 
 struct Place {
     Element element; ///< What to show.

@@ -2,6 +2,7 @@
 
 #include "model/analysis/names.h"
 #include "model/ir/model.h"
+#include "model/support/plain_text.h"
 
 #include <algorithm>
 
@@ -14,14 +15,6 @@ constexpr std::size_t mostSuggestions = 3;
 constexpr std::ptrdiff_t window = 4;
 /// In shorter names, one letter is too much of the name to be a slip.
 constexpr std::size_t shortestWord = 4;
-
-std::string lowered(std::string_view name)
-{
-    std::string key(name);
-    for (char& letter : key)
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    return key;
-}
 
 std::string reversed(std::string text)
 {

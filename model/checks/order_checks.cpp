@@ -19,13 +19,10 @@ struct Dependencies {
         for (const NodeId id : model.nodes.ids()) {
             const Node& node = model[id];
             const auto waitFor = [&](ValueId value) {
-                if (value && model[value].node && model[value].scope == node.scope)
+                if (model[value].node && model[value].scope == node.scope)
                     producers[id.index()].push_back(model[value].node.index());
             };
-            for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-                waitFor(resolved.names[resolved.names.input(id, slot)].value);
-            for (const ScopeId body : node.bodies)
-                std::ranges::for_each(resolved.names.captures(body), waitFor);
+            forEachNeededValue(model, resolved.names, id, waitFor);
         }
         components = strongComponents(producers);
     }

@@ -32,7 +32,7 @@ QString kindText(Type type)
 }
 
 /// An optional is handed over wherever what it holds would be.
-const Type& unwrapped(const Type& type)
+Type unwrapped(const Type& type)
 {
     return type.kind == Type::Kind::Optional && !type.contents.empty() ? type.contents.front() : type;
 }

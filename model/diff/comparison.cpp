@@ -130,7 +130,7 @@ std::shared_ptr<const Pairing> pairModels(
 }
 
 std::shared_ptr<const Comparison> compareModels(
-    std::shared_ptr<const Pairing> pairing, WeightDepth depth, const Progress& progress)
+    const std::shared_ptr<const Pairing>& pairing, WeightDepth depth, const Progress& progress)
 {
     auto comparison = std::make_shared<Comparison>(Comparison{.pairing = pairing,
         .depth = depth,

@@ -27,8 +27,8 @@ struct Comparison {
 };
 
 /// Throws Cancelled.
-std::shared_ptr<const Comparison> compareModels(
-    std::shared_ptr<const Pairing> pairing, WeightDepth depth = WeightDepth::Whole, const Progress& progress = {});
+std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pairing>& pairing,
+    WeightDepth depth = WeightDepth::Whole, const Progress& progress = {});
 
 /// The errors and warnings of the model after that the model before lacks, without those of broken reads.
 std::vector<const Finding*> newFindings(const Pairing& pairing, Both<std::span<const Finding>> findings);

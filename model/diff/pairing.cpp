@@ -69,6 +69,14 @@ NodeId partnerOfNeighbour(const Pairing& pairing, Side side, NodeId id)
     return isRead ? pairing.nodes.of(side, names[names.readsOf(model[id].outputs[0]).front()].node) : NodeId();
 }
 
+/// Those that the caller must give: without the ones that have defaults.
+std::vector<ValueId> requiredInputs(const Model& model, ScopeId scope)
+{
+    std::vector<ValueId> inputs = model[scope].inputs;
+    std::erase_if(inputs, [&](ValueId input) { return static_cast<bool>(model[input].tensor); });
+    return inputs;
+}
+
 } // namespace
 
 Pairing::Pairing(Both<std::shared_ptr<const ResolvedModel>> models)
@@ -167,13 +175,6 @@ ScopeId rootHome(const Pairing& pairing, Side side, ScopeId scope)
 {
     const Model& model = pairing.model(side);
     return pairing.homes[side][model[scope].function ? model[model[scope].function].body : pairing.roots[side]];
-}
-
-std::vector<ValueId> requiredInputs(const Model& model, ScopeId scope)
-{
-    std::vector<ValueId> inputs = model[scope].inputs;
-    std::erase_if(inputs, [&](ValueId input) { return static_cast<bool>(model[input].tensor); });
-    return inputs;
 }
 
 std::size_t inputCount(const Node& node)

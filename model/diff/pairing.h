@@ -92,8 +92,6 @@ inline bool isStoredByNode(const Model& model, const Node& node)
 
 /// The home of main, or of the function that the scope lies in.
 ScopeId rootHome(const Pairing& pairing, Side side, ScopeId scope);
-/// Those that the caller must give: without the ones that have defaults.
-std::vector<ValueId> requiredInputs(const Model& model, ScopeId scope);
 /// Without omitted ones at the end.
 std::size_t inputCount(const Node& node);
 

@@ -4,7 +4,6 @@
 #include "model/support/plain_text.h"
 
 #include <QHash>
-#include <QLocale>
 
 #include <algorithm>
 
@@ -121,9 +120,7 @@ QStringList totalsOf(const Pairing& pairing)
     add("captured reads", &Totals::capturedReads);
     add("initializers", &Totals::initializers);
     add("inner names that repeat an outer one", &Totals::shadowing);
-    const auto size = [](const Totals& each) {
-        return QLocale::c().formattedDataSize(static_cast<qint64>(each.bytes), 1);
-    };
+    const auto size = [](const Totals& each) { return sizeText(each.bytes); };
     if (size(before) != size(after))
         totals.append("stored " + size(before) + " → " + size(after));
     return totals;

@@ -45,8 +45,11 @@ template <class ElementAt> void fill(Operation& operation, const ElementAt& elem
     Elements elements;
     for (Numbers index(shape.size()); elements.size() < *count;) {
         elements.push_back(elementAt(index));
-        for (std::size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];)
+        for (std::size_t axis = shape.size(); axis-- > 0;) {
+            if (++index[axis] < shape[axis])
+                break;
             index[axis] = 0;
+        }
     }
     output.elements = std::move(elements);
 }

@@ -39,7 +39,7 @@ std::pair<Formula, Formula> cancelled(Shape left, const Shape& right)
 Formula requestedSize(const Operation& operation, const Scalar& request, std::size_t axis)
 {
     const std::optional<Shape>& input = operation.input(0).shape;
-    const Formula size = request.whole();
+    Formula size = request.whole();
     if (!request.neverNegative())
         return {};
     if (operation.integer("allowzero", 0) != 0 || atMost(1, size))
@@ -163,7 +163,7 @@ constexpr std::int64_t endless = INT32_MAX;
 /// An index counted from the front, and not yet clamped. Unknown where its sign is.
 Formula fromFront(const Scalar& index, const Formula& size)
 {
-    const Formula whole = index.whole();
+    Formula whole = index.whole();
     if (const auto number = whole.number();
         number && (*number >= endless || *number <= -endless) && !atMost(endless, size))
         return *number > 0 ? size : -1;

@@ -36,11 +36,6 @@ bool hasShapeFromData(const Node& node)
     return std::ranges::count(names, node.opType) > 0;
 }
 
-bool isRandom(const Node& node)
-{
-    return node.opType.starts_with("Random") || node.is("Multinomial") || node.is("Bernoulli") || node.is("Dropout");
-}
-
 /// A rule may stop at anything unknown or malformed.
 void tryRule(void (*rule)(Operation&), Operation& operation)
 {
@@ -270,7 +265,7 @@ void NodeInference::addElements(Operation& operation) const
 void NodeInference::addSources(Operation& operation, Sources consulted, bool ruled) const
 {
     const Node& node = operation.node();
-    Sources values = isRandom(node) || (!ruled && operation.inputCount() == 0) ? Source::Data : Sources();
+    Sources values = node.isRandom() || (!ruled && operation.inputCount() == 0) ? Source::Data : Sources();
     Sources shapes = consulted;
     bool unruled = !ruled;
     for (int slot = 0; slot < operation.inputCount(); ++slot) {

@@ -37,12 +37,12 @@ std::int64_t Operation::integer(std::string_view name, std::optional<std::int64_
     return attribute(name) ? integers(name).at(0) : required(otherwise);
 }
 
-Numbers Operation::integers(std::string_view name, Numbers otherwise) const
+Numbers Operation::integers(std::string_view name, const Numbers& otherwise) const
 {
     const Attribute* found = attribute(name);
     if (found && !std::holds_alternative<Numbers>(found->data))
         throw NotKnown();
-    return found ? std::get<Numbers>(found->data) : std::move(otherwise);
+    return found ? std::get<Numbers>(found->data) : otherwise;
 }
 
 std::string Operation::text(std::string_view name, const char* otherwise) const

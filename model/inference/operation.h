@@ -32,7 +32,7 @@ public:
 
     const Attribute* attribute(std::string_view name) const;
     std::int64_t integer(std::string_view name, std::optional<std::int64_t> otherwise = {}) const;
-    Numbers integers(std::string_view name, Numbers otherwise = {}) const;
+    Numbers integers(std::string_view name, const Numbers& otherwise = {}) const;
     std::string text(std::string_view name, const char* otherwise) const;
 
     int inputCount() const { return static_cast<int>(m_inputs.size()); }

@@ -19,7 +19,7 @@ Scalar ofTruth(std::optional<bool> truth)
 }
 
 /// Unknown where the type would wrap it round.
-Scalar fitted(Scalar scalar, ElementType element)
+Scalar fitted(const Scalar& scalar, ElementType element)
 {
     using enum ElementType;
     if (isReal(element)) {

@@ -286,6 +286,7 @@ std::vector<FactId> Walk::visitCall(NodeId call, FunctionId function, std::span<
         visit().entries.push_back(fact ? fact.index() : 0);
     }
     std::vector<FactId> outputs;
+    outputs.reserve(m_model[body].outputs.size());
     for (std::size_t slot = 0; slot < m_model[body].outputs.size(); ++slot)
         outputs.push_back(idOf(m_names.output(body, slot)));
     return outputs;

@@ -494,7 +494,7 @@ Formula floorDivide(const Formula& dividend, const Formula& divisor)
 
 Formula ceilDivide(const Formula& dividend, const Formula& divisor)
 {
-    const Formula exact = exactQuotient(dividend, divisor);
+    Formula exact = exactQuotient(dividend, divisor);
     if (exact.known())
         return exact;
     return atMost(0, divisor) ? floorDivide(dividend + divisor - 1, divisor) : floorDivide(dividend * -1, divisor) * -1;

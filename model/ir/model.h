@@ -84,6 +84,10 @@ struct Node {
     Properties metadata;
 
     bool is(std::string_view standardOp) const { return domain.empty() && opType == standardOp; }
+    bool isRandom() const
+    {
+        return opType.starts_with("Random") || is("Multinomial") || is("Bernoulli") || is("Dropout");
+    }
     const Attribute* attribute(std::string_view attributeName) const
     {
         for (const Attribute& candidate : attributes) {

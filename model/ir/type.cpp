@@ -172,4 +172,9 @@ std::optional<std::uint64_t> byteSize(const Type& type)
     return bits ? std::optional((*bits + 7) / 8) : std::nullopt;
 }
 
+bool isFloat(ElementType element)
+{
+    return elementName(element).find("float") != std::string::npos;
+}
+
 } // namespace scopelens

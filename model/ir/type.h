@@ -38,9 +38,11 @@ enum class ElementType : std::int32_t {
     UInt2,
     Int2,
 };
+inline constexpr ElementType newestElement = ElementType::Int2;
 
 /// Such as "float32"; "type27" for a number that is newer than this program.
 std::string elementName(ElementType element);
+bool isFloat(ElementType element);
 /// 0 for strings and unknown types.
 int elementBits(ElementType element);
 

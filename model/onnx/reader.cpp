@@ -24,7 +24,7 @@ Progress stage(const Progress& whole, double from, double to)
 
 void collectUnknownElements(const Type& type, std::set<ElementType>& unknown)
 {
-    if (type.element > ElementType::Int2 || type.element < ElementType::Undefined)
+    if (type.element > newestElement || type.element < ElementType::Undefined)
         unknown.insert(type.element);
     for (const Type& inner : type.contents)
         collectUnknownElements(inner, unknown);

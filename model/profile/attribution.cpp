@@ -62,6 +62,7 @@ private:
         std::vector<ScopeId> best;
         std::int64_t bestScore = 0;
         for (const ScopeId scope : scopes) {
+            m_progress.checkpoint();
             // Among equals, one that has no node left over.
             std::int64_t score = m_matcher.kernelsIn(scope) == nodes.size() ? 1 : 0;
             for (const Event* event : nodes)
@@ -76,7 +77,6 @@ private:
 
     void addPass(ScopeId scope, const Event& pass)
     {
-        m_progress.checkpoint();
         countRuns(scope, 1);
         m_profile.scopes[scope].total += pass.duration;
         addNodes(scope, m_events.childrenOf(&pass));
@@ -86,6 +86,7 @@ private:
     {
         std::map<NodeId, std::uint64_t> moved;
         for (const Event* event : events) {
+            m_progress.checkpoint();
             const auto [node, weight] = m_matcher.match(graph, event->kernel);
             if (!node) {
                 addUnmatched(graph, *event, false, weight > 0);
@@ -215,10 +216,14 @@ private:
     }
 
     /// The bodies in a scope, at any depth, and those in functions.
-    std::vector<ScopeId> bodiesBelow(ScopeId outer) const
+    const std::vector<ScopeId>& bodiesBelow(ScopeId outer)
     {
         constexpr std::size_t most = 2000;
-        std::vector<ScopeId> scopes = m_model[outer].children;
+        const auto [known, isNew] = m_bodiesBelow.try_emplace(outer, m_model[outer].children);
+        std::vector<ScopeId>& scopes = known->second;
+        if (!isNew)
+            return scopes;
+        std::erase_if(scopes, [&](ScopeId scope) { return !m_model[scope].owner; });
         for (std::size_t next = 0; next < scopes.size() && scopes.size() < most; ++next)
             std::ranges::copy(std::vector(m_model[scopes[next]].children), std::back_inserter(scopes));
         for (const ScopeId scope : m_model.scopes.ids()) {
@@ -314,6 +319,7 @@ private:
     KernelMatcher m_matcher;
     Attribution m_result;
 
+    std::map<ScopeId, std::vector<ScopeId>> m_bodiesBelow;
     Iterations m_iterations;
     std::int64_t m_iteration = -1; ///< Of the nearest loop.
     std::unordered_map<std::uint64_t, std::size_t> m_seen;

@@ -24,6 +24,8 @@ KernelMatcher::KernelMatcher(const Model& model, const ProfileEvents& profile)
                 continue;
             m_indices[node] = model.runtimeNodes ? (*model.runtimeNodes)[node].index : next++;
             m_indexed[scope].emplace(m_indices[node], node);
+            if (model[scope].function && model[node].name.empty())
+                m_unnamedInFunctions[model[node].opType].push_back(node);
         }
     }
 }
@@ -63,12 +65,9 @@ KernelMatcher::Match KernelMatcher::match(ScopeId graph, KernelId kernel)
 std::vector<NodeId> KernelMatcher::originsOf(const ProfileEvents::Kernel& kernel) const
 {
     std::vector<NodeId> nodes = m_names.originsOf(squeezedName(kernel.name));
-    if (nodes.empty() && !m_model.functions.empty() && isOfUnnamedNode(kernel)) {
-        std::ranges::copy_if(m_model.nodes.ids(), std::back_inserter(nodes), [&](NodeId node) {
-            return m_model[node].name.empty() && m_model[node].opType == kernel.op
-                && m_model[m_model[node].scope].function;
-        });
-    }
+    if (const auto unnamed = m_unnamedInFunctions.find(kernel.op);
+        nodes.empty() && unnamed != m_unnamedInFunctions.end() && isOfUnnamedNode(kernel))
+        return unnamed->second;
     return nodes;
 }
 

@@ -40,6 +40,7 @@ private:
     RuntimeNames m_names;
     Table<ScopeId, std::unordered_map<std::int64_t, NodeId>> m_indexed;
     Table<NodeId, std::int64_t> m_indices;
+    std::unordered_map<std::string_view, std::vector<NodeId>> m_unnamedInFunctions; ///< By operator.
     Table<KernelId, std::optional<std::vector<NodeId>>> m_origins;
     std::unordered_map<std::uint64_t, Match> m_matches;
     std::unordered_map<ScopeId, std::unordered_map<ScopeId, Link>> m_links;

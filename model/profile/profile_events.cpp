@@ -15,7 +15,7 @@ ElementType elementCalled(const QByteArray& name)
     const QByteArray own = name == "float" ? "float32"
         : name == "double"                 ? "float64"
                                            : name.toLower().replace("ml", "");
-    for (int number = 1; number <= static_cast<int>(ElementType::Int2); ++number) {
+    for (int number = 1; number <= static_cast<int>(newestElement); ++number) {
         if (elementName(static_cast<ElementType>(number)) == own.toStdString())
             return static_cast<ElementType>(number);
     }

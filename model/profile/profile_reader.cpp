@@ -97,7 +97,8 @@ public:
 
     bool start_array(std::size_t) override
     {
-        if (++m_depth == 1 || (m_depth == 2 && m_listFollows)) {
+        ++m_depth;
+        if (m_depth == 1 || (m_depth == 2 && m_listFollows)) {
             m_listDepth = m_depth;
             m_foundList = true;
         }
@@ -106,7 +107,8 @@ public:
 
     bool end_array() override
     {
-        m_listDepth = m_depth-- == m_listDepth ? 0 : m_listDepth;
+        m_listDepth = m_depth == m_listDepth ? 0 : m_listDepth;
+        --m_depth;
         return true;
     }
 

@@ -1,7 +1,10 @@
 #include "model/profile/providers.h"
 
 #include "model/analysis/bindings.h"
+#include "model/onnx/limits.h"
 #include "model/support/plain_text.h"
+
+#include <QScopedValueRollback>
 
 #include <algorithm>
 #include <set>
@@ -207,11 +210,21 @@ private:
             : bytesSeen(value.node, m_model[value.node].outputs, value.slot, &ProfileEvents::outputTypes);
     }
 
-    bool liesInLoop(ScopeId scope) const
+    /// A function does if any of its calls does.
+    bool liesInLoop(ScopeId scope)
     {
         while (m_model[scope].owner && m_model[m_model[scope].owner].is("If"))
             scope = m_model[scope].parent;
-        return static_cast<bool>(m_model[scope].owner);
+        const FunctionId function = m_model[scope].function;
+        if (m_model[scope].owner || !function)
+            return static_cast<bool>(m_model[scope].owner);
+        const auto [known, isNew] = m_calledInLoop.try_emplace(function, false);
+        if (isNew && m_callDepth < limits::inferredLevels) {
+            const QScopedValueRollback deeper(m_callDepth, m_callDepth + 1);
+            known->second = std::ranges::any_of(
+                m_model[function].calls, [&](NodeId call) { return liesInLoop(m_model[call].scope); });
+        }
+        return known->second;
     }
 
     void addInput(ReadId id, ProviderId provider)
@@ -296,6 +309,8 @@ private:
     Successions m_becomes;
     Successions m_comesFrom;
     std::map<ReadId, ProviderId> m_reads;
+    std::map<FunctionId, bool> m_calledInLoop;
+    int m_callDepth = 0;
     Table<ProviderId, FunctionRoles> m_parts;
     std::map<std::pair<ProviderId, ValueId>, std::size_t> m_places;
 };

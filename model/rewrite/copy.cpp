@@ -8,6 +8,8 @@
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
 
+#include <QSet>
+
 namespace scopelens {
 namespace {
 
@@ -76,6 +78,11 @@ std::vector<const Finding*> addedFaults(const Report& original, const Report& co
         if (isFault(finding) && excess[kindOfFault(finding)] > 0)
             added.push_back(&finding);
     }
+    // Of a kind that has grown, those that are new come first.
+    QSet<QString> old;
+    for (const Finding& finding : added.empty() ? std::span<const Finding>() : original.findings)
+        old.insert(finding.fullMessage);
+    std::ranges::stable_partition(added, [&](const Finding* finding) { return !old.contains(finding->fullMessage); });
     return added;
 }
 

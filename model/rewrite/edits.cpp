@@ -1,9 +1,9 @@
 #include "model/rewrite/edits.h"
 
 #include "model/analysis/run_order.h"
-#include "model/checks/checker.h"
 #include "model/rewrite/renaming.h"
 #include "model/rewrite/stale_shapes.h"
+#include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {

@@ -1,10 +1,13 @@
 #include "model/rewrite/extract.h"
 
 #include "model/analysis/calls.h"
-#include "model/checks/checker.h"
 #include "model/ir/labels.h"
 #include "model/rewrite/border_types.h"
 #include "model/rewrite/renaming.h"
+#include "model/support/plain_text.h"
+
+#include <set>
+#include <unordered_set>
 
 namespace scopelens {
 namespace {
@@ -41,7 +44,7 @@ public:
             m_known.insert(input);
         }
         for (const NodeId node : m_part.nodes) {
-            for (const ValueId value : valuesNeededBy(*m_report.resolved, node))
+            for (const ValueId value : neededBy(node))
                 bring(value);
         }
         for (const ValueId output : m_part.outputs)
@@ -55,6 +58,13 @@ public:
     }
 
 private:
+    std::vector<ValueId> neededBy(NodeId node) const
+    {
+        std::vector<ValueId> values;
+        forEachNeededValue(m_model, m_report.names(), node, [&](ValueId value) { values.push_back(value); });
+        return values;
+    }
+
     /// Exporters share equal weights through an Identity, and quantizers store them behind a DequantizeLinear.
     bool isStored(ValueId id, int depth = 0) const
     {
@@ -64,7 +74,7 @@ private:
             return m_model[id].tensor || node;
         return depth < deepest && (m_model[node].is("Identity") || m_model[node].is("DequantizeLinear"))
             && std::ranges::all_of(
-                valuesNeededBy(*m_report.resolved, node),
+                neededBy(node),
                 [&](ValueId input) {
                     return std::ranges::count(m_part.inputs, input) == 0 && isStored(input, depth + 1);
                 });
@@ -78,7 +88,7 @@ private:
         if (!isStored(id)) {
             m_inputs.emplace_back(id, typeAtBorder(id));
         } else if (value.node) {
-            for (const ValueId input : valuesNeededBy(*m_report.resolved, value.node))
+            for (const ValueId input : neededBy(value.node))
                 bring(input);
             m_nodes.push_back(value.node);
             m_inside.insert(id);

@@ -37,13 +37,15 @@ public:
     /// Also repairs the faults that a repair has added.
     FixedCopy run(const std::function<bool(const std::string&)>& isWanted) &&
     {
+        std::map<std::string, QStringList> tried;
+        std::set<std::string> stuck;
         for (int round = 0; round < mostRounds; ++round) {
             std::set<std::string_view> added;
             for (const Finding* finding : addedFaults(*m_copy.original, *m_copy.report))
                 added.insert(finding->code);
             std::map<std::pair<std::ptrdiff_t, std::string>, Repairs> byCode;
             for (const Finding& finding : m_copy.report->findings) {
-                if (finding.safeRepair() && !m_harm.contains(finding.code)
+                if (finding.safeRepair() && !m_harm.contains(finding.code) && !stuck.contains(finding.code)
                     && (isWanted(finding.code) || added.contains(finding.code))) {
                     const auto rank = std::ranges::find(firstCodes, finding.code, &Code::name) - firstCodes.begin();
                     byCode[{rank, finding.code}].push_back(finding.safeRepair());
@@ -51,7 +53,15 @@ public:
             }
             if (byCode.empty())
                 break;
-            repair(byCode.begin()->first.second, byCode.begin()->second);
+            const auto& [key, repairs] = *byCode.begin();
+            // The same repairs once more would only keep the other codes waiting.
+            QStringList texts;
+            for (const Repair* each : repairs)
+                texts.append(each->text);
+            if (std::exchange(tried[key.second], texts) == texts)
+                stuck.insert(key.second);
+            else
+                repair(key.second, repairs);
         }
         for (const Finding& finding : m_copy.report->findings) {
             if (finding.severity > Severity::Note)

@@ -1,8 +1,8 @@
 #include "model/rewrite/part.h"
 
-#include "model/checks/checker.h"
 #include "model/ir/labels.h"
 #include "model/rewrite/copy.h"
+#include "model/support/plain_text.h"
 
 #include <unordered_set>
 
@@ -41,18 +41,6 @@ ScopeId scopeOfNames(const Model& model, std::span<const std::string> inputs, st
 }
 
 } // namespace
-
-std::vector<ValueId> valuesNeededBy(const ResolvedModel& resolved, NodeId node)
-{
-    std::vector<ValueId> values;
-    for (std::size_t slot = 0; slot < resolved.model[node].inputs.size(); ++slot) {
-        if (const ValueId value = resolved.names[resolved.names.input(node, slot)].value)
-            values.push_back(value);
-    }
-    for (const ScopeId body : resolved.model[node].bodies)
-        std::ranges::copy(resolved.names.captures(body), std::back_inserter(values));
-    return values;
-}
 
 Part wholeScope(const ResolvedModel& resolved, ScopeId id, std::vector<NodeId> calls)
 {
@@ -103,7 +91,7 @@ Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inp
         const NodeId node = model[value].node;
         if (node && model[value].scope == part.scope && std::ranges::count(part.inputs, value) == 0
             && nodes.insert(node).second)
-            std::ranges::copy(valuesNeededBy(resolved, node), std::back_inserter(waiting));
+            forEachNeededValue(model, resolved.names, node, [&](ValueId needed) { waiting.push_back(needed); });
     }
     for (const ValueId input : part.inputs) {
         if (nodes.contains(model[input].node))

@@ -21,7 +21,4 @@ Part wholeGroup(const ResolvedModel& resolved, GroupId group, std::vector<NodeId
 Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inputs,
     std::span<const std::string> outputs, ScopeId scope = {}, std::vector<NodeId> calls = {});
 
-/// The values that the node reads, itself or in its bodies; some more than once.
-std::vector<ValueId> valuesNeededBy(const ResolvedModel& resolved, NodeId node);
-
 } // namespace scopelens

@@ -1,12 +1,12 @@
 #include "model/rewrite/specialize.h"
 
 #include "model/analysis/conditions.h"
-#include "model/checks/checker.h"
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"
-#include "model/rewrite/folding.h"
+#include "model/rewrite/folded_ifs.h"
 #include "model/rewrite/renaming.h"
 #include "model/rewrite/stale_shapes.h"
+#include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {
@@ -226,7 +226,7 @@ private:
     const Report& m_report;
     const Model& m_model;
     Draft& m_draft;
-    Folding m_folding;
+    FoldedIfs m_folding;
     FreshNames m_fresh;
     std::map<ValueId, std::string> m_newNames;
     std::map<ValueId, ValueId> m_heirOf; ///< From a branch's result to the If's output whose name it takes.

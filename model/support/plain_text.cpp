@@ -1,6 +1,7 @@
 #include "model/support/plain_text.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -68,6 +69,39 @@ QString rounded(std::uint64_t count)
 QString counted(std::uint64_t count, const char* noun)
 {
     return grouped(count) + u' ' + QLatin1String(noun) + (count == 1 ? "" : "s");
+}
+
+QString sizeText(std::uint64_t bytes)
+{
+    return QLocale(QLocale::English).formattedDataSize(static_cast<qint64>(bytes), 1);
+}
+
+QString ticked(std::string_view name)
+{
+    return u'`' + plainText(name) + u'`';
+}
+
+QString withQuotationMarks(QString text)
+{
+    return text.replace(QRegularExpression("`([^`]*)`"), QStringLiteral("“\\1”"));
+}
+
+QString listed(const QStringList& items)
+{
+    constexpr qsizetype most = 5;
+    if (items.size() < 2)
+        return items.value(0);
+    const qsizetype shown = std::min(items.size(), most) - 1;
+    return items.first(shown).join(", ") + " and "
+        + (items.size() > most ? QString::number(items.size() - shown) + " more" : items.last());
+}
+
+std::string lowered(std::string_view name)
+{
+    std::string key(name);
+    for (char& letter : key)
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    return key;
 }
 
 } // namespace scopelens

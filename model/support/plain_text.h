@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace scopelens {
@@ -17,5 +18,16 @@ QString grouped(std::uint64_t count);
 QString rounded(std::uint64_t count);
 /// Such as "1 node" and "1,204 nodes".
 QString counted(std::uint64_t count, const char* noun);
+/// Such as "1.2 MiB".
+QString sizeText(std::uint64_t bytes);
+
+/// A name in backticks.
+QString ticked(std::string_view name);
+/// The text with quotation marks in place of the backticks that suit a terminal.
+QString withQuotationMarks(QString text);
+/// Such as "a, b and c", or "a, b, c, d and 7 more".
+QString listed(const QStringList& items);
+/// Only its ASCII letters, whatever the locale.
+std::string lowered(std::string_view name);
 
 } // namespace scopelens

@@ -19,6 +19,15 @@ void save(QWidget& widget, const QString& path)
         throw std::runtime_error("Cannot write " + path.toStdString());
 }
 
+/// From the model's top.
+void showWholeWidth(const Driver& user)
+{
+    const double width = user.canvas().scene().diagram->size.width();
+    const QSizeF room = user.canvas().viewport()->size();
+    const double zoom = room.width() / (width + 120);
+    user.canvas().setCamera({{width / 2, (room.height() / 2 - 14) / zoom}, zoom});
+}
+
 /// As a careless tool leaves it: one operator exchanged, and one weight renamed without its reads.
 void takeComparison(const QString& path)
 {
@@ -44,13 +53,14 @@ void takeNotation(const QString& path)
     using namespace scopelens;
     Driver user(decodingLoop);
     user.press("Ctrl+]");
+    const Names& names = user.document().resolved().names;
     Scene scene = user.canvas().scene();
-    scene.notes = {{user.value("context"), "An input of the model"}, {user.value("w_hidden"), "A weight"},
+    scene.notes = {{user.value("context"), "An input of the model"}, {user.value("w_hidden"), "Weights"},
         {user.node("decode"), "A Loop, with its condition. It owns the scope inside it."},
-        {user.value("hidden"), "State. The dashed line brings it back for the next iteration."},
+        {names.output(ScopeId(1), 2), "State. The dashed line takes it to the next iteration."},
         {user.input("recur", 1), "A capture: this name is defined one scope further out."},
         {user.node("mix"), "A node"}, {user.node("choose"), "An If, with a scope for each branch"},
-        {user.value("tokens"), "An output of the model"}};
+        {names.output(Model::main, 1), "An output of the model"}};
     exportScene(scene, path, {});
 }
 
@@ -70,8 +80,9 @@ void takeFlowAndProfile(const QDir& folder)
     user.window().openAll({":/examples/decoding_loop.profile.json"});
     Driver::settle();
     user.select({user.node("recur")});
-    const QRectF branches = user.canvas().scene().diagram->locate({user.node("choose")}).value().rect;
-    user.canvas().setCamera({{user.canvas().scene().diagram->size.width() / 2, branches.top()}, 0.8});
+    user.window().resize(1560, 1000);
+    Driver::settle();
+    showWholeWidth(user);
     save(user.window(), folder.filePath("profile.png"));
 }
 
@@ -83,11 +94,7 @@ void takeAll(const QDir& folder)
         user.press("Alt+7");
 
         user.clickLink("Details", "eos_penalty", "Captured reads");
-        // The whole width of the model, from its top.
-        const double width = user.canvas().scene().diagram->size.width();
-        const QSizeF room = user.canvas().viewport()->size();
-        const double zoom = room.width() / (width + 120);
-        user.canvas().setCamera({{width / 2, (room.height() / 2 - 14) / zoom}, zoom});
+        showWholeWidth(user);
         save(user.window(), folder.filePath("trace.png"));
         user.clickButton("Export");
         QApplication::activeModalWidget()->resize(1040, 680); // The offscreen platform's screen is smaller.

@@ -6,7 +6,10 @@
 #include <algorithm>
 
 namespace scopelens {
+namespace {
 
+/// The request's traces, and then those of its pins that are not among them. All but the first have a colour, as does
+/// every pin.
 std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& request)
 {
     std::vector<Trace> traces = request.traces;
@@ -23,6 +26,8 @@ std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& 
     }
     return traces;
 }
+
+} // namespace
 
 ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& request)
 {

@@ -50,9 +50,6 @@ struct SceneRequest {
     std::shared_ptr<const ChangeOverlay> changes;
 };
 
-/// The request's traces, and then those of its pins that are not among them. All but the first have a colour, as does
-/// every pin.
-std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& request);
 /// What an excerpt must hold to show all the request's traces, pins and notes.
 ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& request);
 /// `diagram` is made from the request's view and options; in the window it may still be the one before.

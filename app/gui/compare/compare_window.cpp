@@ -9,11 +9,11 @@
 #include "model/onnx/reader.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/instances.h"
+#include "views/widgets/file_dialogs.h"
 #include "views/widgets/panels/changes_panel.h"
 #include "views/widgets/widget_style.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QLabel>
 

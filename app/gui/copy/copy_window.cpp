@@ -2,10 +2,10 @@
 
 #include "app/gui/activity_bar.h"
 #include "app/gui/messages.h"
+#include "views/widgets/file_dialogs.h"
 #include "views/widgets/rows/row_list.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QPushButton>
 
 namespace scopelens {
@@ -14,8 +14,7 @@ namespace {
 QString proposedPath(const QString& original, const QString& tag)
 {
     const QFileInfo file(original);
-    return (file.isNativePath() ? file.dir() : QDir::current())
-        .filePath(file.completeBaseName() + u'.' + tag + ".onnx");
+    return file.path() + u'/' + file.completeBaseName() + u'.' + tag + ".onnx";
 }
 
 } // namespace
@@ -74,13 +73,8 @@ QWidget* CopyWindow::makeBanner()
 
 void CopyWindow::askForPath()
 {
-    auto* dialog = new QFileDialog(this, "Save Copy", QFileInfo(m_path).path(), "ONNX models (*.onnx)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("onnx");
-    dialog->selectFile(QFileInfo(m_path).fileName());
-    connect(dialog, &QFileDialog::fileSelected, this, &CopyWindow::save);
-    dialog->open();
+    connect(askToSave(this, "Save Copy", m_path, QFileInfo(m_path).fileName()), &QFileDialog::fileSelected, this,
+        &CopyWindow::save);
 }
 
 void CopyWindow::save(const QString& path)

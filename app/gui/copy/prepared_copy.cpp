@@ -4,8 +4,7 @@
 #include "model/rewrite/fix.h"
 #include "model/rewrite/specialize.h"
 #include "views/diagram/cluster_tree.h"
-
-#include <QRegularExpression>
+#include "views/widgets/file_dialogs.h"
 
 namespace scopelens {
 namespace {
@@ -52,13 +51,12 @@ struct CopyMaker {
 
     PreparedCopy operator()(const copying::Extract& wanted) const
     {
-        constexpr qsizetype longestTag = 40;
         const ClusterKey& cluster = wanted.cluster;
         Part part = cluster.group ? wholeGroup(*resolved, cluster.group, cluster.calls)
                                   : wholeScope(*resolved, cluster.scope, cluster.calls);
         const QString title = clusterTitle(*resolved, cluster);
-        return {extractPart(report(assumptions), std::move(part), options), title + ", extracted",
-            title.left(longestTag).replace(QRegularExpression(R"([^\w.]+)"), "_"), cluster};
+        return {extractPart(report(assumptions), std::move(part), options), title + ", extracted", asFileName(title),
+            cluster};
     }
 
     PreparedCopy operator()(copying::Specialize) const

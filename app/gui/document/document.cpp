@@ -62,7 +62,7 @@ void Document::failCheck(const QString& text, const std::exception_ptr& error)
     } catch (const ProfileError&) {
         emit message({text, Severity::Error, m_path + "\nprofile"});
         const Profile* shown = m_report->profile.get();
-        setProfile(shown && shown->choice.events != m_profile.events ? shown->choice : ProfileChoice());
+        setProfile(shown && shown->choice != m_profile ? shown->choice : ProfileChoice());
     } catch (const std::exception&) {
         emit message({m_path + " could not be checked. " + text, Severity::Warning, m_path});
     }
@@ -71,7 +71,8 @@ void Document::failCheck(const QString& text, const std::exception_ptr& error)
 bool Document::fit(const Assumptions& assumptions)
 {
     try {
-        return AssumedInputs(m_report->model(), assumptions).given.size() == assumptions.size();
+        [[maybe_unused]] const AssumedInputs held(m_report->model(), assumptions);
+        return true;
     } catch (const AssumptionError& error) {
         emit message(
             {QString::fromUtf8(error.what()) + " Nothing is assumed.", Severity::Warning, m_path + "\nassumptions"});

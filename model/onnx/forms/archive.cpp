@@ -25,7 +25,7 @@ Refusal tooLarge()
     return Refusal("Unpacked, this is larger than the limit of 1 GiB. Unpack it yourself and open the result.");
 }
 
-struct UnknownMethod : Refusal {
+struct UnreadableMember : Refusal {
     using Refusal::Refusal;
 };
 
@@ -75,7 +75,7 @@ public:
     {
         m_progress.checkpoint();
         if (archive_entry_is_encrypted(m_entry))
-            throw Refusal("The archive is encrypted. Unpack it with its password and open the result.");
+            throw UnreadableMember("The archive is encrypted. Unpack it with its password and open the result.");
         std::string block(length, '\0');
         const la_ssize_t count = archive_read_data(m_handle.get(), block.data(), length);
         if (count < 0)
@@ -124,7 +124,7 @@ private:
         const char* detail = archive_error_string(m_handle.get());
         if (const QByteArray cause = QByteArray(detail).toLower();
             cause.contains("unsupported") && cause.contains("compression"))
-            throw UnknownMethod("The archive uses a method that Scopelens cannot unpack (" + excerpt(detail)
+            throw UnreadableMember("The archive uses a method that Scopelens cannot unpack (" + excerpt(detail)
                 + "). Unpack it yourself and open the result.");
         throw Refusal("The archive is truncated or damaged" + (detail ? " (" + excerpt(detail) + ")" : "")
             + ". Download or pack it again.");
@@ -244,7 +244,7 @@ Archive::Archive(std::shared_ptr<const ByteSource> bytes, const Judge& judge, co
             std::string head;
             try {
                 head = cursor.read(headBytes);
-            } catch (const UnknownMethod&) {
+            } catch (const UnreadableMember&) {
                 m_unreadable = std::current_exception(); // It matters only if this member does.
             }
             m_members[name] = {cursor.size(), cursor.entry(), judge(name, std::move(head))};
@@ -313,10 +313,20 @@ std::vector<std::string> Archive::extract(
     return members;
 }
 
-std::string Archive::extract(const QString& name, const Progress& progress) const
+std::shared_ptr<const ByteSource> Archive::extract(const QString& name, const Progress& progress) const
 {
     auto members = extract([&](const QString& other) { return other == name; }, progress);
-    return members.empty() ? std::string() : std::move(members.front());
+    return std::make_shared<ByteSource>(members.empty() ? std::string() : std::move(members.front()));
+}
+
+std::shared_ptr<const ByteSource> Archive::keep(const QString& name) const
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_kept.first != name) {
+        m_kept = {};
+        m_kept = {name, extract(name, {})};
+    }
+    return m_kept.second;
 }
 
 } // namespace scopelens

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -46,7 +47,9 @@ public:
     void requireAllReadable() const;
     /// In the archive's order.
     std::vector<std::string> extract(const std::function<bool(const QString&)>& wanted, const Progress& progress) const;
-    std::string extract(const QString& name, const Progress& progress) const;
+    std::shared_ptr<const ByteSource> extract(const QString& name, const Progress& progress) const;
+    /// Unpacks it only if it is not the one that was asked for last, since many tensors share one file.
+    std::shared_ptr<const ByteSource> keep(const QString& name) const;
 
 private:
     void followLinks(const std::map<QString, QString>& links);
@@ -55,6 +58,8 @@ private:
     std::map<QString, Member> m_members;
     QStringList m_waysOut;
     std::exception_ptr m_unreadable;
+    mutable std::mutex m_mutex;
+    mutable std::pair<QString, std::shared_ptr<const ByteSource>> m_kept;
 };
 
 } // namespace scopelens

@@ -159,7 +159,7 @@ std::optional<Root> binaryRoot(const ByteSource& bytes)
     return std::nullopt;
 }
 
-bool beginsWithIrVersion(const ByteSource& bytes)
+bool mayBeModelHead(const ByteSource& bytes)
 {
     return !findSignature(bytes.head(16)) && startsWithIrVersion(Outline(bytes, 0, bytes.size()));
 }

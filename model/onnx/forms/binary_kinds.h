@@ -12,7 +12,7 @@ namespace scopelens {
 /// The ONNX message that the bytes begin like, even if they are cut short.
 std::optional<Root> binaryRoot(const ByteSource& bytes);
 /// All that can be told of a model whose graph is too long for protobuf.
-bool beginsWithIrVersion(const ByteSource& bytes);
+bool mayBeModelHead(const ByteSource& bytes);
 /// What bytes that are neither that nor text seem to be, and what to do with them.
 Refusal binaryRefusal(const ByteSource& bytes, const QString& name);
 

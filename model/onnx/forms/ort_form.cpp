@@ -62,7 +62,8 @@ private:
     void spend(std::uint64_t bytes)
     {
         constexpr std::uint64_t overhead = 64;
-        if ((m_spent += bytes + overhead) > limits::unpackedBytes)
+        m_spent += bytes + overhead;
+        if (m_spent > limits::unpackedBytes)
             throw Refusal("Unpacked, the model is larger than the limit of 1 GiB for an .ort file.");
     }
 

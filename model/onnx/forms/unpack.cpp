@@ -55,9 +55,10 @@ QStringList membersThatHoldModels(const Archive& archive, const Progress& progre
 {
     constexpr qsizetype mostTried = 16;
     QStringList packed = membersWith(archive, Archive::Content::Packed);
+    QStringList refused;
     const auto holdsNone = [&](const QString& name) {
         try {
-            auto bytes = std::make_shared<ByteSource>(archive.extract(name, progress));
+            auto bytes = archive.extract(name, progress);
             if (isGzip(bytes->head(sniffedBytes)))
                 bytes = std::make_shared<ByteSource>(gunzip(*bytes, progress));
             if (!Archive::isArchive(bytes->head(sniffedBytes)))
@@ -66,12 +67,13 @@ QStringList membersThatHoldModels(const Archive& archive, const Progress& progre
             return std::ranges::all_of(
                 inner.members(), [](const auto& member) { return member.second.content == Archive::Content::Other; });
         } catch (const Refusal&) {
-            return false;
+            refused.append(name);
+            return true;
         }
     };
     if (packed.size() > 1 && packed.size() <= mostTried)
         packed.removeIf(holdsNone);
-    return packed;
+    return packed.isEmpty() ? refused : packed;
 }
 
 Refusal noModelIn(const Archive& archive)
@@ -90,7 +92,8 @@ Refusal noModelIn(const Archive& archive)
 
 /// A model in an inner archive is named by the whole way to it, such as "inner.zip/a.onnx". `taken` has the choices
 /// that were made further out.
-QString chooseMember(const QStringList& choices, const QString& taken, const QString& path, const QString& wanted)
+QString chooseMember(
+    const QStringList& choices, const char* noun, const QString& taken, const QString& path, const QString& wanted)
 {
     const QString rest = wanted.startsWith(taken) ? wanted.mid(taken.size()) : QString();
     for (const QString& choice : choices) {
@@ -103,7 +106,7 @@ QString chooseMember(const QStringList& choices, const QString& taken, const QSt
     for (const QString& choice : choices)
         models.append(taken + choice);
     std::string text = plainText(path.toStdString()).toStdString() + ": The archive holds "
-        + (rest.isEmpty() ? counted(static_cast<std::uint64_t>(models.size()), "model").toStdString()
+        + (rest.isEmpty() ? counted(static_cast<std::uint64_t>(models.size()), noun).toStdString()
                           : "no model called `" + excerpt(wanted.toStdString()) + '`');
     throw SeveralModelsError(text + ". Choose one of: " + excerpt(models.join(", ").toStdString(), 2000), models);
 }
@@ -122,9 +125,10 @@ QString openArchive(ModelSource& source, const QString& path, const ReadOptions&
         archive.requireAllReadable();
         throw noModelIn(archive);
     }
-    QString member =
-        isWrapper && choices.size() == 1 ? choices.front() : chooseMember(choices, taken, path, options.member);
-    source.bytes = std::make_shared<ByteSource>(archive.extract(member, options.progress));
+    QString member = isWrapper && choices.size() == 1
+        ? choices.front()
+        : chooseMember(choices, isWrapper ? "packed file" : "model", taken, path, options.member);
+    source.bytes = archive.extract(member, options.progress);
     source.folder = member.contains(u'/') ? member.section(u'/', 0, -2) : QStringLiteral(".");
     if (choices.size() > 1)
         source.member = taken + member;
@@ -154,7 +158,7 @@ Root toBinary(ModelSource& source, const QString& name, std::vector<std::string>
         throw Refusal("The file is empty. Download or export the model again.");
     const bool text = isText(bytes.head(sniffedBytes));
     if (bytes.size() > limits::binaryBytes && !text) {
-        if (const ByteSource head(bytes.head(Archive::headBytes)); !binaryRoot(head) && !beginsWithIrVersion(head))
+        if (const ByteSource head(bytes.head(Archive::headBytes)); !binaryRoot(head) && !mayBeModelHead(head))
             throw binaryRefusal(head, name);
         throw Refusal("The file is larger than protobuf's limit of 2 GiB. Save the model with external data.");
     }

@@ -1,5 +1,7 @@
 #include "model/onnx/rules/schema_fit.h"
 
+#include "model/support/plain_text.h"
+
 #include <algorithm>
 #include <cctype>
 #include <set>
@@ -8,12 +10,6 @@ namespace scopelens {
 namespace {
 
 using FormalParameter = onnx::OpSchema::FormalParameter;
-
-std::string lowered(std::string text)
-{
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return text;
-}
 
 /// Such as "seq(tensor(float))"; empty for a map and where a part is unknown. ONNX has this too, but not every build
 /// of the library exports it.

@@ -94,7 +94,7 @@ std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorR
         break;
     }
     const auto& archive = model.source->archive;
-    return archive ? std::make_shared<ByteSource>(archive->extract(path, {})) : std::make_shared<ByteSource>(path);
+    return archive ? archive->keep(path) : std::make_shared<ByteSource>(path);
 }
 
 std::string readExternal(const Model& model, const TensorRef& tensor)

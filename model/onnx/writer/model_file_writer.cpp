@@ -132,7 +132,7 @@ void writeWeights(const Model& model, const WeightsFile& weights, Streamer& stre
 void checkModelTarget(const fs::path& target, const std::function<bool(const fs::path&)>& isProtected)
 {
     static const QStringList otherForms{".onnxtxt", ".onnxtext", ".txtpb", ".textproto", ".prototxt", ".pbtxt", ".json",
-        ".onnxjson", ".gz", ".zip", ".tar", ".ort"};
+        ".onnxjson", ".gz", ".tgz", ".zip", ".tar", ".ort"};
     std::error_code ignored;
     if (isProtected(target))
         throw WriteError("It is a model that was read, or holds its weights. Choose another name for the copy.");

@@ -5,7 +5,6 @@
 #include "views/widgets/requests.h"
 
 #include <QFileInfo>
-#include <QLocale>
 
 namespace scopelens {
 namespace {
@@ -37,7 +36,7 @@ std::vector<Row> facts(const Model& model)
         bytes += byteSize(tensor.type).value_or(0);
     }
     rows.push_back(factRow("Parameters", {grouped(parameters)}));
-    rows.push_back(factRow("Weights", {QLocale(QLocale::English).formattedDataSize(static_cast<qint64>(bytes), 1)}));
+    rows.push_back(factRow("Weights", {sizeText(bytes)}));
     return rows;
 }
 

@@ -11,6 +11,21 @@
 #include <unordered_set>
 
 namespace scopelens {
+namespace {
+
+/// A model's text with its line breaks kept, and otherwise as plainText() shows it.
+QString plainLines(std::string_view bytes)
+{
+    constexpr std::size_t longest = 20000;
+    QStringList lines;
+    QByteArray text(bytes.data(), std::min(bytes.size(), longest));
+    text.replace('\t', "  ").replace("\r\n", "\n");
+    for (const QByteArray& line : text.split('\n'))
+        lines.append(plainText(line.toStdString()));
+    return lines.join(u'\n').trimmed() + (bytes.size() > longest ? "…" : "");
+}
+
+} // namespace
 
 PageMaker::PageMaker(std::shared_ptr<const Report> report, Requests& requests, CallPath calls)
     : m_report(std::move(report)), m_requests(&requests), m_calls(std::move(calls))
@@ -214,17 +229,6 @@ Section PageMaker::metadata(const Properties& properties)
     return {"Metadata", properties.size(), [&properties](std::size_t index) {
                 return factRow(plainText(properties[index].key), {plainLines(properties[index].value)});
             }};
-}
-
-QString plainLines(std::string_view bytes)
-{
-    constexpr std::size_t longest = 20000;
-    QStringList lines;
-    QByteArray text(bytes.data(), std::min(bytes.size(), longest));
-    text.replace('\t', "  ").replace("\r\n", "\n");
-    for (const QByteArray& line : text.split('\n'))
-        lines.append(plainText(line.toStdString()));
-    return lines.join(u'\n').trimmed() + (bytes.size() > longest ? "…" : "");
 }
 
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, std::string_view doc)

@@ -59,8 +59,6 @@ private:
     CallPath m_calls;
 };
 
-/// A model's text with its line breaks kept, and otherwise as plainText() shows it.
-QString plainLines(std::string_view bytes);
 /// The top of a page: a title, what kind of thing it is, and then the rows.
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, std::string_view doc = {});
 

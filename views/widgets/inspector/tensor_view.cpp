@@ -4,16 +4,15 @@
 #include "model/onnx/tensors/external_data.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/file_dialogs.h"
 #include "views/widgets/inspector/histogram.h"
 #include "views/widgets/widget_style.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QSpinBox>
 #include <QTableView>
 
@@ -188,11 +187,7 @@ void TensorView::showValues(const std::shared_ptr<const TensorData>& tensor)
 
 void TensorView::save()
 {
-    auto* dialog = new QFileDialog(this, "Save Tensor", {}, "NumPy arrays (*.npy)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("npy");
-    dialog->selectFile(m_name.right(100).replace(QRegularExpression("[^\\w.-]+"), "_") + ".npy");
+    const QFileDialog* dialog = askToSave(this, "Save Tensor", {}, asFileName(m_name) + ".npy");
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
         m_status->setText("Saving…");
         m_saving.start(
@@ -204,7 +199,6 @@ void TensorView::save()
             },
             [this](const QString& message) { m_status->setText(message); });
     });
-    dialog->open();
 }
 
 } // namespace scopelens

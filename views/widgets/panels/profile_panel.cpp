@@ -106,14 +106,14 @@ void ProfilePanel::fill()
 {
     const auto list = static_cast<ProfileTable::List>(m_lists->currentData().toInt());
     m_job.cancel();
-    m_entries.show(list, {}, 0);
+    m_entries.show(list, {});
     if (!m_report)
         return;
     m_job.start([report = m_report, list](const Progress&) { return ProfileTable::entriesOf(*report, list); },
         [this, list](std::vector<ProfileTable::Entry> entries) {
             const bool isTimed = list != ProfileTable::List::Crossings;
             m_table->horizontalHeader()->setSortIndicator(isTimed ? ProfileTable::Amount : -1, Qt::DescendingOrder);
-            m_entries.show(list, std::move(entries), m_report->profile ? m_report->profile->total() : 0);
+            m_entries.show(list, std::move(entries));
         });
 }
 

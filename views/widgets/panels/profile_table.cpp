@@ -18,17 +18,17 @@ std::vector<ProfileTable::Entry> ProfileTable::entriesOf(const Report& report, L
     } else if (report.profile) {
         constexpr std::array lists{slowestNodes, slowestGroups, slowestOperators, unmatchedKernels};
         for (const ProfileLine& line : lists.at(static_cast<std::size_t>(list))(report))
-            entries.push_back({line.name, line.detail, line.element, line.runs, line.time});
+            entries.push_back(
+                {line.name, line.detail, line.element, line.runs, line.time, report.profile->shareOf(line.time)});
     }
     return entries;
 }
 
-void ProfileTable::show(List list, std::vector<Entry> entries, Microseconds total)
+void ProfileTable::show(List list, std::vector<Entry> entries)
 {
     beginResetModel();
     m_list = list;
     m_entries = std::move(entries);
-    m_total = total;
     endResetModel();
 }
 
@@ -49,10 +49,11 @@ QString ProfileTable::textOf(const Entry& entry, int column) const
     const std::optional<std::uint64_t>& number = column == Runs ? entry.runs : entry.amount;
     if (!number)
         return QStringLiteral("?");
-    if (column == Runs || m_list == List::Crossings)
+    if (column == Runs)
         return rounded(*number);
-    return durationText(static_cast<Microseconds>(*number)) + u'\n'
-        + shareText(static_cast<double>(*number) / static_cast<double>(std::max<Microseconds>(m_total, 1)));
+    if (m_list == List::Crossings)
+        return sizeText(*number).replace(u' ', u'\n');
+    return durationText(static_cast<Microseconds>(*number)) + u'\n' + shareText(entry.share);
 }
 
 QVariant ProfileTable::data(const QModelIndex& index, int role) const
@@ -65,10 +66,10 @@ QVariant ProfileTable::data(const QModelIndex& index, int role) const
     return role == Qt::DisplayRole ? textOf(at(index.row()), index.column()) : QVariant();
 }
 
-QVariant ProfileTable::headerData(int section, Qt::Orientation, int role) const
+QVariant ProfileTable::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    const std::array headings{m_list == List::Crossings ? "Bytes" : "Time", "Runs", "Name"};
-    return role == Qt::DisplayRole ? headings.at(section) : QVariant();
+    const std::array headings{m_list == List::Crossings ? "Size" : "Time", "Runs", "Name"};
+    return role == Qt::DisplayRole && orientation == Qt::Horizontal ? headings.at(section) : QVariant();
 }
 
 void ProfileTable::sort(int column, Qt::SortOrder order)

@@ -20,11 +20,12 @@ public:
         Element element;
         std::optional<std::uint64_t> runs;
         std::optional<std::uint64_t> amount; ///< Microseconds, or for a crossing bytes.
+        double share = 0;
     };
 
     /// Slow for a large model.
     static std::vector<Entry> entriesOf(const Report& report, List list);
-    void show(List list, std::vector<Entry> entries, Microseconds total);
+    void show(List list, std::vector<Entry> entries);
     const Entry& at(int row) const { return m_entries[row]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -38,7 +39,6 @@ private:
 
     List m_list = List::Nodes;
     std::vector<Entry> m_entries;
-    Microseconds m_total = 0;
 };
 
 } // namespace scopelens

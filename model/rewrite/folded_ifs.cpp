@@ -1,4 +1,4 @@
-#include "model/rewrite/folding.h"
+#include "model/rewrite/folded_ifs.h"
 
 #include "model/analysis/calls.h"
 #include "model/analysis/training.h"
@@ -26,7 +26,7 @@ ScopeId branchToFold(const Report& report, NodeId id)
 
 } // namespace
 
-Folding::Folding(const Report& report)
+FoldedIfs::FoldedIfs(const Report& report)
     : m_model(report.model()), m_names(report.names()), m_scopes(m_model.scopes.size()), m_nodes(m_model.nodes.size()),
       m_values(m_model.values.size())
 {
@@ -55,13 +55,13 @@ Folding::Folding(const Report& report)
     }
 }
 
-ValueId Folding::returnedFor(ValueId output) const
+ValueId FoldedIfs::returnedFor(ValueId output) const
 {
     const NodeId node = m_model[output].node;
     return node && m_branches[node] ? m_names[m_names.output(m_branches[node], m_model[output].slot)].value : ValueId();
 }
 
-void Folding::keepScope(ScopeId id)
+void FoldedIfs::keepScope(ScopeId id)
 {
     if (!id || m_scopes[id])
         return;
@@ -84,7 +84,7 @@ void Folding::keepScope(ScopeId id)
     }
 }
 
-void Folding::keepNode(NodeId node)
+void FoldedIfs::keepNode(NodeId node)
 {
     if (m_nodes[node])
         return;
@@ -95,7 +95,7 @@ void Folding::keepNode(NodeId node)
         m_waiting.push_back(node);
 }
 
-void Folding::keepValue(ValueId value)
+void FoldedIfs::keepValue(ValueId value)
 {
     for (; value && !m_values[value]; value = returnedFor(value)) {
         m_values[value] = true;

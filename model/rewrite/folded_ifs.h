@@ -5,9 +5,9 @@
 namespace scopelens {
 
 /// What is left of a model once each decided If has given way to its branch.
-class Folding {
+class FoldedIfs {
 public:
-    explicit Folding(const Report& report);
+    explicit FoldedIfs(const Report& report);
 
     /// The branch that takes the node's place; none for any other node.
     ScopeId branchFor(NodeId node) const { return m_branches[node]; }

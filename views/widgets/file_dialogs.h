@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QFileDialog>
+
+// Each dialog opens at once, without blocking, and deletes itself afterwards.
+namespace scopelens {
+
+/// It starts in the folder of the file `near`, or in the current one where that is none or a bundled example.
+QFileDialog* askToOpen(QWidget* parent, const QString& title, const QString& near, const QString& filter,
+    QFileDialog::FileMode mode = QFileDialog::ExistingFile);
+/// The same, proposing `name`, whose ending is also the filter.
+QFileDialog* askToSave(QWidget* parent, const QString& title, const QString& near, const QString& name);
+/// Asks where to save a picture of the model.
+QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix);
+/// The end of a name from a model, without what a file's name should not have.
+QString asFileName(const QString& name);
+
+} // namespace scopelens
