@@ -143,14 +143,13 @@ private:
 
     static Field fieldCalled(std::string_view name, bool inArguments)
     {
-        using Names = std::initializer_list<std::pair<std::string_view, Field>>;
-        static constexpr Names ofEvent{{"cat", Field::Category}, {"name", Field::Name}, {"ts", Field::Start},
-            {"dur", Field::Duration}, {"tid", Field::Thread}};
-        static constexpr Names ofArguments{{"op_name", Field::Op}, {"provider", Field::Provider},
-            {"node_index", Field::Index}, {"graph_index", Field::Index}, {"input_type_shape", Field::Inputs},
-            {"output_type_shape", Field::Outputs}};
-        for (const auto& [known, field] : inArguments ? ofArguments : ofEvent) {
-            if (known == name)
+        // Those of the event, and then those of its arguments.
+        static constexpr auto names = std::to_array<std::pair<std::string_view, Field>>({{"cat", Field::Category},
+            {"name", Field::Name}, {"ts", Field::Start}, {"dur", Field::Duration}, {"tid", Field::Thread},
+            {"op_name", Field::Op}, {"provider", Field::Provider}, {"node_index", Field::Index},
+            {"graph_index", Field::Index}, {"input_type_shape", Field::Inputs}, {"output_type_shape", Field::Outputs}});
+        for (const auto& [known, field] : names) {
+            if (known == name && inArguments == (field >= Field::Op))
                 return field;
         }
         return Field::Other;
