@@ -428,8 +428,10 @@ void Commands::follow()
         ->setIconText(faults == 0 ? "Findings" : "Findings " + QString::number(faults));
     const Report* report = picture ? picture->document().report().get() : nullptr;
     QAction* profile = m_window.docks().action(Panel::Profile);
-    if (const bool applies = report && (report->profile || report->providers.areSeveral() || profile->isChecked());
-        applies != profile->isVisible()) {
+    const bool applies = report && (report->profile || report->providers.areSeveral());
+    if (!applies && profile->isChecked() && picture && picture->document().checked())
+        profile->trigger(); // An empty panel would only take room.
+    if (applies != profile->isVisible()) {
         profile->setVisible(applies);
         m_toolBar->fit(m_window.width());
     }

@@ -88,6 +88,8 @@ ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     buttons->addButton(m_copy, QDialogButtonBox::ActionRole);
     buttons->addButton(m_copyCommand, QDialogButtonBox::ActionRole);
     buttons->addButton(m_save, QDialogButtonBox::AcceptRole);
+    for (QPushButton* button : buttons->findChildren<QPushButton*>())
+        button->setAutoDefault(false);
     m_save->setDefault(true);
     auto* grid = new QGridLayout(this);
     grid->addWidget(choices, 0, 0);

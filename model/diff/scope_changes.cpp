@@ -53,7 +53,7 @@ Wording wordingOfBody(const ChangeLog& log, Side side, ScopeId id)
                               : Wording{subject + "holds what was in the scope around it",
                                     "new Ifs hold nodes that were in their parents", tally};
     if (side == Before && owner && std::ranges::any_of(model[owner].bodies, isFolded))
-        return {subject + "was dropped when the If was folded", "other branches of those Ifs were dropped", tally};
+        return {subject + "was dropped when the If was folded", "other branches of folded Ifs were dropped", tally};
     return side == Before ? Wording{subject + "was removed", "scopes were removed", tally}
                           : Wording{subject + "was added", "scopes were added", tally};
 }

@@ -108,7 +108,7 @@ private:
             return "It needs a choice, which the window offers: " + choices.join("; or: ") + u'.';
         if (const auto harm = m_harm.find(finding.code); harm != m_harm.end())
             return "A repair of this kind would lead to another fault: " + harm->second;
-        return wanted ? "Its repair has not taken effect." : "It was not asked for.";
+        return wanted ? "Its repair has not taken effect." : "Its repair was not asked for.";
     }
 
     void summarize()

@@ -242,7 +242,7 @@ QStringList summaryOfSpecializing(const Report& original, const Report& copy)
     const std::vector<NodeId> remaining = ifsOf(copy);
     QStringList lines;
     if (!original.assumed.empty())
-        lines.append("The copy holds only for " + original.assumed.text() + u'.');
+        lines.append("The copy holds only if " + original.assumed.text() + u'.');
     lines.append(QStringLiteral("Ifs %1 → %2, nodes %3 → %4.")
             .arg(grouped(ifsOf(original).size()), grouped(remaining.size()), grouped(original.model().nodes.size()),
                 grouped(copy.model().nodes.size())));

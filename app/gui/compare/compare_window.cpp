@@ -160,7 +160,8 @@ void CompareWindow::start()
     m_changes->setNewFindings({}, nullptr);
     m_changes->setChanges(nullptr, {});
     m_caption->clear();
-    setWindowTitle((m_models[Before].title + " → " + m_models[After].title).replace("[*]", "[*][*]") + " – Scopelens");
+    setWindowTitle(
+        QString(m_models[Before].title + " → " + m_models[After].title).replace("[*]", "[*][*]") + " – Scopelens");
     m_comparing.start(
         [models = m_models, preferences = m_preferences.current()](const Progress& progress) {
             return compareStructure(models, preferences.drawing, preferences.guessRoles, progress);
@@ -239,6 +240,10 @@ void CompareWindow::showChange(const Change& change, const QString& position)
     m_caption->setText(position + ": " + withQuotationMarks(change.text));
     for (const Side side : bothSides) {
         const ElementSet elements = m_prepared.overlays[side]->elementsOf(change);
+        if (change.kind == ChangeKind::ModelChanged && elements.front() == Element(Model::main)) {
+            picture(side)->clear(); // Details then has the opsets.
+            continue;
+        }
         // Where this side lacks the thing, the place is shown and nothing is selected.
         picture(side)->highlight(
             {elements}, change.places[side] ? ElementInstance{elements.front()} : ElementInstance());

@@ -3,6 +3,7 @@
 #include "model/rewrite/extract.h"
 #include "model/rewrite/fix.h"
 #include "model/rewrite/specialize.h"
+#include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/widgets/file_dialogs.h"
 
@@ -11,6 +12,11 @@ namespace {
 
 PreparedCopy presented(FixedCopy fixed)
 {
+    const auto isNew = [&](const FixedCopy::Done& done) {
+        return std::ranges::count(fixed.original->findings, done.code, &Finding::code) == 0;
+    };
+    if (const auto later = std::ranges::count_if(fixed.done, isNew); later > 0)
+        fixed.summary.insert(1, "The need for " + grouped(later) + " of them showed only after the others.");
     fixed.summary = {fixed.summary.join(u' ')};
     for (const FixedCopy::Done& done : fixed.done)
         fixed.summary.append(done.text + u'.');
@@ -55,8 +61,10 @@ struct CopyMaker {
         Part part = cluster.group ? wholeGroup(*resolved, cluster.group, cluster.calls)
                                   : wholeScope(*resolved, cluster.scope, cluster.calls);
         const QString title = clusterTitle(*resolved, cluster);
-        return {extractPart(report(assumptions), std::move(part), options), title + ", extracted", asFileName(title),
-            cluster};
+        Copy copy = extractPart(report(assumptions), std::move(part), options);
+        if (cluster.group && resolved->groups[cluster.group].kind == GroupKind::Module)
+            copy.summary.front() += " It is the module " + plainText(resolved->groups.modulePath(cluster.group)) + u'.';
+        return {std::move(copy), title + ", extracted", asFileName(title), cluster};
     }
 
     PreparedCopy operator()(copying::Specialize) const

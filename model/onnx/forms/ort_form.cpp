@@ -37,7 +37,7 @@ public:
         proto.set_producer_name(copied(model.producer()));
         proto.set_producer_version(copied(model.producer_version()));
         proto.set_domain(copied(model.domain()));
-        proto.set_model_version(model.version());
+        proto.set_model_version(model.version() == INT64_MAX ? 0 : model.version()); // That stands for none.
         proto.set_doc_string(copied(model.doc()));
         for (const ort::Entry* entry : itemsOf(model.metadata())) {
             onnx::StringStringEntryProto& added = *proto.add_metadata_props();

@@ -73,7 +73,7 @@ private slots:
         user.clickLink("Ifs and Loops", "Remove the decided Ifs…");
         user.enterComparison(After);
         QCOMPARE(user.model().scopes.size(), 1U);
-        VERIFY_CONTAINS(user.rows("What was done"), "only for c = true");
+        VERIFY_CONTAINS(user.rows("What was done"), "only if c = true");
     }
 
     void aCopyThatCannotBeMadeSaysWhy()

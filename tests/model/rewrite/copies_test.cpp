@@ -113,7 +113,8 @@ private slots:
     void onlyTheNamedCodesAreRepaired()
     {
         const auto report = makeReport(resolveCase("bad_capture_defined_later"));
-        QCOMPARE(fixModel(report, std::array{std::string("shadowing")}).left.at(0).why, "It was not asked for.");
+        QCOMPARE(
+            fixModel(report, std::array{std::string("shadowing")}).left.at(0).why, "Its repair was not asked for.");
         QCOMPARE(fixModel(report, std::array{std::string("use-before-definition")}).done.size(), 1U);
     }
 

@@ -113,14 +113,15 @@ Legend::Entries runKey(const Report& report, const Theme& theme)
         for (std::size_t level = 1; level < heatShares.size(); ++level)
             entries.push_back({Sample::Box, {theme.heat(level).fill, theme.heat(level).line}, {},
                 QStringLiteral("from %1%").arg(100 * heatShares.at(level))});
-        entries.push_back({Sample::Box, {theme.background(), theme.heat(1).line}, "3×", "ran 3 times"});
+        entries.push_back({Sample::Box, {theme.background(), theme.heat(1).line}, "n×", "times it ran"});
     }
     const Providers& providers = report.providers;
     for (const ProviderId provider : providers.names.ids() | std::views::take(mostKeys)) {
         const Swatch swatch = theme.provider(provider.index());
         const QString name = providers.briefName(provider).left(longestKey);
-        entries.push_back(providers.areSeveral() ? Legend::Entry{Sample::Box, {swatch.line}, {}, "on " + name}
-                                                 : Legend::Entry{.sample = Sample::None, .text = "all on " + name});
+        entries.insert(providers.areSeveral() ? entries.end() : entries.begin(),
+            providers.areSeveral() ? Legend::Entry{Sample::Box, {swatch.line}, {}, "on " + name}
+                                   : Legend::Entry{.sample = Sample::None, .text = "All on " + name + u'.'});
     }
     if (!providers.crossings.empty())
         entries.push_back({Sample::Badge, {theme.text(), theme.background()}, "⇄", "reads from another provider"});
@@ -160,13 +161,12 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
                 symbols.insert(Symbol::Bundle);
         }
     }
-    Legend::Entries entries;
+    Legend::Entries entries = runKey(*scene.report, {scene.dark});
     for (const Delta delta : allDeltas) {
         const Swatch swatch = Theme{scene.dark}.delta(delta);
         if (scene.changes && scene.changes->has(delta))
             entries.push_back({Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
     }
-    std::ranges::move(runKey(*scene.report, {scene.dark}), std::back_inserter(entries));
     for (const Symbol symbol : symbols) {
         entries.push_back(entryOf(symbol, {scene.dark}));
         if (symbol == Symbol::NeverRuns && scene.report->profile)

@@ -27,7 +27,7 @@ QString exampleFor(const Model& model, const Assumption& choice)
     if (choice.kind == Assumption::Kind::Value)
         return type.element == ElementType::Bool ? "true or false" : elementCount(type) == 1 ? "value" : "values";
     const QString text = plainText(typeText(type));
-    return "shape " + (type.shape ? text.section(u'[', 1).chopped(1) : QString());
+    return type.shape ? text.section(u'[', 1).chopped(1) + " (fill in the sizes)" : "sizes, such as 1,576";
 }
 
 } // namespace
