@@ -78,7 +78,7 @@ private slots:
         writeFile(user.path("gpu.json"), text.toStdString());
         chooseProfile(user, user.path("gpu.json"));
         VERIFY_CONTAINS(keyOf(user), "on CPU; on CUDA; reads from another provider");
-        VERIFY_CONTAINS(user.rows("Profile").section(u'\n', 1, 1), "CUDA → CPU, captured, in loop");
+        VERIFY_CONTAINS(user.rows("Profile").section(u'\n', 0, 2), "CUDA → CPU, captured, in loop");
         user.clickIndex("Profile", user.find<QTableView>("Profile").model()->index(0, 0));
         VERIFY_CONTAINS(user.picture().trace().caption, "logits");
         user.clickButton("Roles");
