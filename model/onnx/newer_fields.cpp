@@ -76,8 +76,11 @@ template <class Item> void replaceField(onnx::FunctionProto& function, int numbe
     if (const auto* known = onnx::FunctionProto::descriptor()->FindFieldByNumber(number))
         onnx::FunctionProto::GetReflection()->ClearField(&function, known);
     function.mutable_unknown_fields()->DeleteByNumber(number);
-    for (const Item& item : items)
-        function.mutable_unknown_fields()->AddLengthDelimited(number, item.SerializeAsString());
+    for (const Item& item : items) {
+        // Not a temporary: Clang and GCC name protobuf's overload for those differently.
+        const std::string bytes = item.SerializeAsString();
+        function.mutable_unknown_fields()->AddLengthDelimited(number, bytes);
+    }
 }
 
 class ExtendedSchema {

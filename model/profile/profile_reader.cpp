@@ -61,10 +61,11 @@ public:
 
     bool string(string_t& text) override
     {
+        std::int64_t number = 0;
         if (std::string* target = level() == 1 || level() == 2 ? textFor(m_field) : nullptr)
             *target = text;
-        else if (level() == 2 && m_field == Field::Index)
-            std::from_chars(text.data(), text.data() + text.size(), m_kernel.index);
+        else if (std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc())
+            take(number); // The index is written as text.
         return true;
     }
 
@@ -121,19 +122,7 @@ public:
     std::size_t errorPosition = 0;
 
 private:
-    enum class Field : std::uint8_t {
-        Other,
-        Category,
-        Name,
-        Start,
-        Duration,
-        Thread,
-        Op,
-        Provider,
-        Index,
-        Inputs,
-        Outputs
-    };
+    enum class Field : std::uint8_t { Other, Name, Start, Duration, Thread, Op, Provider, Index, Inputs, Outputs };
     /// So that no sum overflows: sixty years since the epoch, and ten days.
     static constexpr Microseconds latest = Microseconds{1} << 61;
     static constexpr Microseconds longest = 864'000'000'000;
@@ -144,10 +133,10 @@ private:
     static Field fieldCalled(std::string_view name, bool inArguments)
     {
         // Those of the event, and then those of its arguments.
-        static constexpr auto names = std::to_array<std::pair<std::string_view, Field>>({{"cat", Field::Category},
-            {"name", Field::Name}, {"ts", Field::Start}, {"dur", Field::Duration}, {"tid", Field::Thread},
-            {"op_name", Field::Op}, {"provider", Field::Provider}, {"node_index", Field::Index},
-            {"graph_index", Field::Index}, {"input_type_shape", Field::Inputs}, {"output_type_shape", Field::Outputs}});
+        static constexpr auto names = std::to_array<std::pair<std::string_view, Field>>({{"name", Field::Name},
+            {"ts", Field::Start}, {"dur", Field::Duration}, {"tid", Field::Thread}, {"op_name", Field::Op},
+            {"provider", Field::Provider}, {"node_index", Field::Index}, {"graph_index", Field::Index},
+            {"input_type_shape", Field::Inputs}, {"output_type_shape", Field::Outputs}});
         for (const auto& [known, field] : names) {
             if (known == name && inArguments == (field >= Field::Op))
                 return field;
@@ -157,11 +146,10 @@ private:
 
     std::string* textFor(Field field)
     {
-        return field == Field::Category ? &m_category
-            : field == Field::Name      ? &m_kernel.name
-            : field == Field::Op        ? &m_kernel.op
-            : field == Field::Provider  ? &m_kernel.provider
-                                        : nullptr;
+        return field == Field::Name    ? &m_kernel.name
+            : field == Field::Op       ? &m_kernel.op
+            : field == Field::Provider ? &m_kernel.provider
+                                       : nullptr;
     }
 
     std::string* shapesFor(Field field)
@@ -203,9 +191,9 @@ private:
     {
         using Kind = ProfileEvents::Event::Kind;
         constexpr std::string_view ending = "_kernel_time";
-        const bool isNode = m_category == "Node" && m_kernel.name.ends_with(ending);
+        const bool isNode = m_kernel.name.ends_with(ending);
         const bool isRun = m_kernel.name == "model_run";
-        if (isNode || (m_category == "Session" && (isRun || m_kernel.name.ends_with("Executor::Execute")))) {
+        if (isNode || isRun || m_kernel.name.ends_with("Executor::Execute")) {
             if (m_profile.events.size() == limits::profileEvents)
                 throw ProfileError(m_profile.path,
                     "It has more than the limit of " + counted(limits::profileEvents, "event")
@@ -217,7 +205,7 @@ private:
             }
             m_profile.events.push_back(m_event);
         }
-        for (std::string* text : {&m_category, &m_kernel.name, &m_kernel.op, &m_kernel.provider, &m_inputs, &m_outputs})
+        for (std::string* text : {&m_kernel.name, &m_kernel.op, &m_kernel.provider, &m_inputs, &m_outputs})
             text->clear();
         m_kernel.index = -1;
         m_event = {};
@@ -233,7 +221,6 @@ private:
 
     ProfileEvents::Event m_event;
     ProfileEvents::Kernel m_kernel;
-    std::string m_category;
     std::string m_inputs;
     std::string m_outputs;
     std::string m_key;

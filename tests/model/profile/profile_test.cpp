@@ -13,6 +13,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 #include <QStringEncoder>
 #include <QTest>
 
@@ -172,7 +173,8 @@ private slots:
         const QJsonObject viewed{{"traceEvents", QJsonArray::fromVariantList(events)}, {"other", QJsonArray{1}}};
         QStringEncoder wide(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom);
         for (const QByteArray& form : {QByteArray("\xef\xbb\xbf" + QByteArray(text).replace('\n', "\r\n")),
-                 QByteArray(wide(QString(text))), QJsonDocument(viewed).toJson()})
+                 QByteArray(wide(QString(text))), QJsonDocument(viewed).toJson(),
+                 QString(text).replace(QRegularExpression(R"(" :(\d+))"), R"(":"\1")").toUtf8()})
             QCOMPARE(runsIn(*profiled(model, form.toStdString())), "2(2 2) 5(0 5 5 5) 2(2) 3(3)");
     }
 
