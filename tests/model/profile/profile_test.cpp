@@ -174,7 +174,7 @@ private slots:
         QStringEncoder wide(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom);
         for (const QByteArray& form : {QByteArray("\xef\xbb\xbf" + QByteArray(text).replace('\n', "\r\n")),
                  QByteArray(wide(QString(text))), QJsonDocument(viewed).toJson(),
-                 QString(text).replace(QRegularExpression(R"(" :(\d+))"), R"(":"\1")").toUtf8()})
+                 QString(text).replace(QRegularExpression(" :(\\d+)"), ":\"\\1\"").toUtf8()})
             QCOMPARE(runsIn(*profiled(model, form.toStdString())), "2(2 2) 5(0 5 5 5) 2(2) 3(3)");
     }
 
