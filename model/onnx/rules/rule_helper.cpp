@@ -152,12 +152,13 @@ NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
         context.elements[tensor.name()] = &tensor;
     try {
         runRule(schema, context);
-    } catch (const std::exception& error) {
+    } catch (const onnx::InferenceError& error) {
         std::ranges::fill(context.outputs, TypeProto());
         // A rule may have missed the graph that it was not shown.
-        if (allTyped && (node.op_type() == "Scan" || !hasBody(node))
-            && dynamic_cast<const onnx::InferenceError*>(&error))
+        if (allTyped && (node.op_type() == "Scan" || !hasBody(node)))
             answer.misfits.push_back({.kind = Misfit::Kind::Shapes, .detail = error.what()});
+    } catch (const std::exception&) {
+        std::ranges::fill(context.outputs, TypeProto());
     }
     answer.consulted.assign(context.consulted.begin(), context.consulted.end());
     for (std::size_t slot = 0; slot < context.outputs.size(); ++slot) {
