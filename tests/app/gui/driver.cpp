@@ -42,10 +42,21 @@ int rowAfter(
     throw std::runtime_error((list.accessibleName() + " lacks " + text).toStdString());
 }
 
+QtMessageHandler testsHandler = nullptr;
+
+/// The offscreen platform warns of what it lacks at every step, which would bury a failure's own output.
+void dropPlatformWarnings(QtMsgType type, const QMessageLogContext& context, const QString& text)
+{
+    if (!text.startsWith("This plugin does not support"))
+        testsHandler(type, context, text);
+}
+
 } // namespace
 
 Driver::Driver(const QString& model)
 {
+    if (const QtMessageHandler before = qInstallMessageHandler(dropPlatformWarnings); before != dropPlatformWarnings)
+        testsHandler = before;
     qputenv("XDG_DATA_HOME", QFile::encodeName(path("data")));
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     userSettings().clear();

@@ -12,12 +12,14 @@
 #include <QApplication>
 #include <QContextMenuEvent>
 #include <QDialog>
+#include <QLineEdit>
 #include <QMenu>
+#include <QScrollBar>
 #include <QTabWidget>
 #include <QTest>
 #include <QThreadPool>
+#include <QTimer>
 
-#include <QLineEdit>
 #include <random>
 
 using namespace scopelens;
@@ -26,6 +28,21 @@ using namespace scopelens::test;
 namespace {
 
 constexpr int files = 3;
+
+/// Some of Qt's own menus, such as a scroll bar's, hold the event until they are closed. Says whether one did.
+bool askForMenu(QWidget& widget, QPoint point)
+{
+    bool held = false;
+    QTimer whileHeld;
+    QObject::connect(&whileHeld, &QTimer::timeout, [&held] {
+        if (QWidget* menu = QApplication::activePopupWidget())
+            held = menu->close();
+    });
+    whileHeld.start(0);
+    QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget.mapToGlobal(point));
+    QApplication::sendEvent(&widget, &event);
+    return held;
+}
 
 /// Does one thing after another without waiting for any job. The seed fixes the choices; which job has finished by
 /// then is left to the machine.
@@ -116,8 +133,7 @@ private:
     void click(QWidget& widget, QPoint point)
     {
         if (const std::size_t how = below(8); how == 0) {
-            QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget.mapToGlobal(point));
-            QApplication::sendEvent(&widget, &event);
+            askForMenu(widget, point);
         } else if (how == 1) {
             QTest::mouseDClick(&widget, Qt::LeftButton, {}, point);
         } else {
@@ -265,6 +281,14 @@ class ImpatientUserTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void noMenuHoldsTheUserUp()
+    {
+        const Driver user(decodingLoop);
+        QScrollBar& bar = *user.canvas().verticalScrollBar();
+        // Which of the two depends on the version of Qt.
+        QVERIFY(askForMenu(bar, bar.rect().center()) || QApplication::activePopupWidget());
+    }
+
     void theWindowStaysConsistent_data()
     {
         QTest::addColumn<int>("seed");
