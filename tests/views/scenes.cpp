@@ -3,6 +3,7 @@
 #include "model/support/plain_text.h"
 #include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram_builder.h"
+#include "views/diagram/measures.h"
 #include "views/diagram/paint/scene_renderer.h"
 #include "views/diagram/wire_path.h"
 #include <QPen>
@@ -23,6 +24,14 @@ bool liesOn(const Item& item, const Item& ground)
     return carries && ground.rect.contains(shrunk(item.rect));
 }
 
+/// Whether the line's gap spans the height of the item's letters.
+bool breaksFor(const Wire& wire, const Item& item)
+{
+    const double middle = item.rect.center().y() - wire.points.front().y();
+    const double half = pixelSizeOf(Face::Name) / 2.0;
+    return wire.passesTitle && middle - half > measures::titleGapStart && middle + half < measures::titleGapEnd;
+}
+
 class GeometryCheck {
 public:
     explicit GeometryCheck(const Scene& scene)
@@ -39,6 +48,7 @@ public:
             if (const Highlight::Parts* highlighted = m_renderer.highlight().on(*cluster.layout)) {
                 for (const Wire& line : highlighted->drawnLines)
                     checkWire(*cluster.layout, line, true);
+                checkTracedPorts(*cluster.layout, *highlighted);
             }
             if (cluster.layout->open && !m_diagram.partial)
                 checkEnds(*cluster.layout);
@@ -121,12 +131,31 @@ private:
             for (const ItemIndex index : layout.itemIndex.find(stretch).indices) {
                 const Item& item = layout.items[index];
                 const bool mayCross = item.kind == Kind::Port || item.kind == Kind::InRow
+                    || (item.kind == Kind::Condition && breaksFor(wire, item))
                     || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
                 const bool isLabel = item.isType() || item.kind == Kind::OperandRole;
                 if (!mayCross
                     && (isLabel ? !traced && crosses(wire, shrunk(item.rect)) : stretch.intersects(shrunk(item.rect))))
                     fault("a wire runs through " + item.text);
             }
+        }
+    }
+
+    /// A trace through an owner leaves the bundles that it has no part in alone.
+    void checkTracedPorts(const ClusterLayout& layout, const Highlight::Parts& highlighted)
+    {
+        for (ItemIndex index = 0; index < layout.items.size(); ++index) {
+            const Item& port = layout.items[index];
+            if (port.kind != Kind::Port || !port.captured || !std::holds_alternative<NodeId>(port.element)
+                || !highlighted.items[index])
+                continue;
+            const QRectF around = port.rect.marginsAdded(QMarginsF() + 2);
+            const auto endsHere = [&](auto wire) {
+                const QPolygonF& points = layout.wires[wire].points;
+                return highlighted.wires[wire] && (around.contains(points.front()) || around.contains(points.back()));
+            };
+            if (std::ranges::none_of(layout.wireIndex.find(around).indices, endsHere))
+                fault("a port is highlighted without a line");
         }
     }
 

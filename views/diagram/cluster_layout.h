@@ -81,6 +81,7 @@ struct Wire {
     Kind kind = Kind::Data;
     bool arrow = false;
     bool bundle = false;
+    bool passesTitle = false;     ///< It starts down through an owner's condition, and is broken there for the words.
     ValueId value;                ///< What it carries, if that is one value.
     std::vector<ValueId> bundled; ///< Otherwise.
     Element target;               ///< The read that it ends in; or the owner, cluster or definition that it leads into.

@@ -17,6 +17,9 @@ inline constexpr double gridHeader = 24;
 inline constexpr double cellGap = 7;
 inline constexpr double toggleSize = 12;
 inline constexpr double summaryLine = 14;
+/// From an owner's upper border, the stretch that a line leaves out where it passes the condition.
+inline constexpr double titleGapStart = 7.5;
+inline constexpr double titleGapEnd = 23;
 /// How far the cards behind a stack or a list stick out.
 inline constexpr double stackDepth = 6;
 

@@ -233,7 +233,8 @@ void ClusterLayoutBuilder::listAnchors()
         const auto* read = std::get_if<ReadId>(&item.element);
         const bool isOutput =
             read && *read && !m_context->names[*read].node && m_context->names[*read].scope == m_layout.scope;
-        return item.kind == Kind::Port && (isOutput || std::holds_alternative<NodeId>(item.element));
+        const auto* node = std::get_if<NodeId>(&item.element);
+        return item.kind == Kind::Port && (isOutput || (node && m_context->model[*node].is("Identity")));
     };
     // Where an element is drawn twice, the first of these counts.
     std::vector<std::pair<Element, ItemIndex>>& anchors = m_layout.anchors;

@@ -20,6 +20,7 @@ constexpr double loosePitch = 14;
 /// For the words beside that line.
 constexpr double tripCountRoom = 44;
 constexpr double laneClearance = 12;
+constexpr double wordClearance = 4;
 /// More carried values than this go back on one line.
 constexpr std::size_t mostCarriedLines = 2;
 
@@ -273,16 +274,13 @@ private:
         m_frame.items.push_back({.kind = Item::Kind::Frame, .element = m_owner});
         m_frame.items.push_back(title);
 
-        // From left to right, no line crosses the title's row.
-        lines.resize(swapped ? 0 : lines.size());
-        std::ranges::sort(lines);
-        std::ranges::transform(lines, lines.begin(), [&](double line) { return line + room.content.x(); });
         double& right = swapped ? room.least.rheight() : room.least.rwidth();
-        for (Item& piece :
-            conditionItems(m_context, title, lines, (swapped ? contentLength : right) - framePadding / 2)) {
+        for (Item& piece : conditionItems(m_context, title, (swapped ? contentLength : right) - framePadding / 2)) {
             right = std::max(right, std::ceil(piece.rect.right()) + framePadding / 2);
+            m_wordsEnd = piece.rect.right();
             m_frame.items.push_back(std::move(piece));
         }
+        m_wordsStart = title.rect.right();
         if (closedCall) {
             const QRectF button(room.title.right() - titleHeight, room.title.top(), titleHeight, titleHeight);
             m_frame.items.push_back({.kind = Item::Kind::CallToggle, .rect = button, .element = m_owner});
@@ -307,6 +305,9 @@ private:
                     points = QPolygonF({QPointF(x, border), QPointF(x, laneY), QPointF(atBody.x(), laneY), atBody});
                 if (!entering)
                     std::ranges::reverse(points);
+                // From left to right, no line crosses the title's row.
+                branch.wire.passesTitle =
+                    entering && !m_context.axes.swapped && x > m_wordsStart && x < m_wordsEnd + wordClearance;
                 branch.wire.points = m_context.axes(std::move(points));
                 m_frame.wires.push_back(std::move(branch.wire));
             }
@@ -444,6 +445,8 @@ private:
     std::vector<double> m_bodyLefts; ///< Before the shift.
     double m_shift = 0;
     double m_bodyTop = 0;
+    double m_wordsStart = 0; ///< Of the condition, along the title's row.
+    double m_wordsEnd = 0;
 };
 
 } // namespace

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t longestTitle = 32;
 
-constexpr double lineClearance = 7;
 /// In characters, from the least that is worth widening a frame for.
 constexpr std::array<qsizetype, 3> conditionLengths{40, 64, 100};
 
@@ -40,15 +39,11 @@ std::vector<Phrase::Piece> piecesOf(const Phrase& phrase)
     return pieces;
 }
 
-std::vector<Item> flowed(const Context& context, const Item& title, const Phrase& phrase, std::span<const double> lines)
+std::vector<Item> flowed(const Context& context, const Item& title, const Phrase& phrase)
 {
     std::vector<Item> items;
     double x = title.rect.right();
     const auto add = [&](Item item, double width) {
-        for (const double line : lines) {
-            if (line > x - lineClearance && line < x + width + lineClearance)
-                x = line + lineClearance;
-        }
         item.rect = {x, title.rect.top(), width, title.rect.height()};
         items.push_back(std::move(item));
         x += width;
@@ -65,7 +60,7 @@ std::vector<Item> flowed(const Context& context, const Item& title, const Phrase
             context.metrics.width(text.trimmed(), Face::Name));
         x += text.endsWith(u' ') ? space : 0;
     }
-    x += measures::detailGap;
+    x += 2 * measures::detailGap;
     const QString name = nameInTitle(context, std::get<NodeId>(title.element));
     add({.kind = Item::Kind::Condition, .element = title.element, .detail = name},
         context.metrics.width(name, Face::Detail));
@@ -91,13 +86,13 @@ Item titleItem(const Context& context, NodeId owner)
     return title;
 }
 
-std::vector<Item> conditionItems(const Context& context, const Item& title, std::span<const double> lines, double right)
+std::vector<Item> conditionItems(const Context& context, const Item& title, double right)
 {
     const NodeId owner = std::get<NodeId>(title.element);
     std::vector<Item> items;
     for (const qsizetype length :
         hasCondition(context.resolved, owner) ? std::span(conditionLengths) : std::span<const qsizetype>()) {
-        std::vector<Item> longer = flowed(context, title, conditionOf(context.resolved, owner, {length, true}), lines);
+        std::vector<Item> longer = flowed(context, title, conditionOf(context.resolved, owner, {length, true}));
         if (!items.empty() && longer.back().rect.right() > right)
             break;
         items = std::move(longer);

@@ -51,6 +51,11 @@ std::optional<Swatch> RunMarks::swatchOf(const ClusterLayout& layout) const
     return std::has_single_bit(providers) ? std::optional(theme.provider(std::countr_zero(providers))) : std::nullopt;
 }
 
+bool RunMarks::isHot(const ClusterLayout& layout) const
+{
+    return report.profile->shareOf(timeOfCluster(report, layout)) >= heatShares[3];
+}
+
 QString RunMarks::summaryOf(const ClusterLayout& layout, double room) const
 {
     if (!report.profile || report.profile->scopes[layout.scope].runs.value_or(0) == 0)

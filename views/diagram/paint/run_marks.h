@@ -22,6 +22,8 @@ struct RunMarks {
     std::optional<Swatch> swatchOf(NodeId node) const;
     /// The same for a closed cluster.
     std::optional<Swatch> swatchOf(const ClusterLayout& layout) const;
+    /// Whether a closed cluster has one of the two strongest fills. It needs a profile.
+    bool isHot(const ClusterLayout& layout) const;
     /// Such as "12× · 4.1 ms · 63%", or as much of it as fits; empty where the profile says nothing.
     QString summaryOf(const ClusterLayout& layout, double room) const;
 
