@@ -24,6 +24,8 @@ namespace scopelens {
 namespace {
 
 constexpr QSize largestOnClipboard(4096, 4096);
+/// Drawn at its own small size, a preview would leave out the text that the file will have.
+constexpr int previewOversampling = 3;
 constexpr qsizetype longestToolTip = 1000;
 
 ExportOptions following(ExportOptions options, const Progress& progress)
@@ -158,7 +160,6 @@ void ExportDialog::offerExtents(const QRect& visible)
     }
     const bool annotated = !annotatedElements(*m_report->resolved, m_shown).empty();
     if (annotated || selection.element != Element()) {
-
         offer(annotated ? "Around the traces and notes" : "Around the selection", whole);
         m_extents.back().followsAnnotations = true;
     }
@@ -238,8 +239,10 @@ void ExportDialog::preview()
     const qreal ratio = devicePixelRatioF();
     const QSize room = (m_preview->size() - QSize(16, 16)).expandedTo({64, 64}) * ratio;
     m_previewing.start(
-        [scene = scene(), options = options(), room](
-            const Progress& progress) { return sceneAsImage(scene, room, following(options, progress)); },
+        [scene = scene(), options = options(), room](const Progress& progress) {
+            const QImage image = sceneAsImage(scene, room * previewOversampling, following(options, progress));
+            return image.scaled(room.boundedTo(image.size()), Qt::KeepAspectRatio, Qt::SmoothTransformation);
+        },
         [this, ratio](QImage image) {
             image.setDevicePixelRatio(ratio);
             m_preview->setPixmap(QPixmap::fromImage(std::move(image)));

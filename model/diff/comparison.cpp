@@ -66,6 +66,16 @@ bool haveLittleInCommon(const Pairing& pairing)
     });
 }
 
+bool isInPart(const Pairing& pairing, const Place& place)
+{
+    const Model& model = pairing.model(Before);
+    const Groups& groups = pairing.resolved[Before]->groups;
+    NodeId node = place.node;
+    for (ScopeId scope = place.scope; scope && scope != groups[pairing.part].scope; scope = model[scope].parent)
+        node = model[scope].owner;
+    return node && groups.of(node) && groups.contains(pairing.part, groups.of(node));
+}
+
 /// Reads two tensors only where their fingerprints leave a doubt, and counts those that it cannot read.
 class TensorJudge {
 public:
@@ -111,6 +121,7 @@ std::shared_ptr<const Pairing> pairModels(
     const Fingerprints* earlier = hints.earlier;
     auto pairing = std::make_shared<Pairing>(std::move(models));
     pairing->roots[Before] = hints.root;
+    pairing->part = hints.part;
     pairing->beforeIsOverwritten = earlier != nullptr;
     pairing->fingerprints = forBoth([&](Side side) {
         return side == Before && earlier ? *earlier
@@ -134,7 +145,7 @@ std::shared_ptr<const Comparison> compareModels(
 {
     auto comparison = std::make_shared<Comparison>(Comparison{.pairing = pairing,
         .depth = depth,
-        .littleInCommon = pairing->roots[Before] == Model::main && haveLittleInCommon(*pairing)});
+        .littleInCommon = pairing->roots[Before] == Model::main && !pairing->part && haveLittleInCommon(*pairing)});
     TensorJudge judge(*comparison, progress);
     ChangeLog log(*pairing, std::ref(judge));
     for (const auto find : {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges,
@@ -142,6 +153,10 @@ std::shared_ptr<const Comparison> compareModels(
         progress.checkpoint();
         find(log);
     }
+    std::erase_if(log.changes, [&](const Change& change) {
+        const std::optional<Place>& before = change.places[Before];
+        return pairing->part && before && !change.places[After] && !isInPart(*pairing, *before);
+    });
     std::vector<Change*> order;
     order.reserve(log.changes.size());
     for (Change& change : log.changes)

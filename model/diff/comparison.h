@@ -9,6 +9,7 @@ namespace scopelens {
 struct PairingHints {
     const Fingerprints* earlier = nullptr; ///< Where its files have been written anew since it was read.
     ScopeId root = Model::main;            ///< The scope that the other model's main graph was made of.
+    GroupId part; ///< Of that scope, if not all of it was taken. What lies outside it is then not removed.
 };
 
 /// Reads no more than the first bytes of any weight. Throws Cancelled.

@@ -29,6 +29,23 @@ NodeMatching::NodeMatching(Pairing& pairing, const Both<Signatures>& signatures)
         for (std::size_t index = 0; index < std::min(bodies[Before].size(), bodies[After].size()); ++index)
             pairScopes({bodies[Before][index], bodies[After][index]});
     });
+    if (pairing.part)
+        pairPart();
+}
+
+/// An extracted group keeps its names. By structure alone, its ends would pair with those of the whole model.
+void NodeMatching::pairPart()
+{
+    const Both<std::vector<NodeId>> nodes{
+        m_pairing.resolved[Before]->groups.nodesWithin(m_pairing.part), m_pairing.model(After)[Model::main].nodes};
+    Buckets<NodeId> buckets;
+    for (const Side side : bothSides) {
+        for (const NodeId id : nodes[side]) {
+            if (const auto outputs = node(side, id).outputs; !outputs.empty() && outputs.front())
+                buckets.add(digestOf(m_pairing.model(side)[outputs.front()].name), side, id);
+        }
+    }
+    buckets.forEachUnique([&](Both<NodeId> same) { pair(same); });
 }
 
 const std::vector<NodeId>& NodeMatching::freeNodes(Side side, ScopeId home)

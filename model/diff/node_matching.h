@@ -40,6 +40,7 @@ public:
 
 private:
     void pairValues(Both<ValueId> values);
+    void pairPart();
     void pairBodies(Both<NodeId> owners);
     void pairByRole(const Both<std::vector<ScopeId>>& scopes);
     void noteSources(const std::vector<Both<ReadId>>& reads);

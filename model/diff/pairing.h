@@ -69,6 +69,7 @@ struct Pairing {
 
     Both<std::shared_ptr<const ResolvedModel>> resolved;
     Both<ScopeId> roots{Model::main, Model::main}; ///< Paired from the start.
+    GroupId part;                                  ///< Of the root before, if only that is compared.
     Both<Fingerprints> fingerprints;
     Partners<ScopeId> scopes;
     Partners<NodeId> nodes;

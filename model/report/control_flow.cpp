@@ -1,6 +1,7 @@
 #include "model/report/control_flow.h"
 
 #include "model/analysis/conditions.h"
+#include "model/analysis/origins.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
@@ -27,6 +28,26 @@ QString dependenceText(Dependence dependence)
 {
     constexpr std::array words{"constants", "shapes", "small inputs", "the iteration", "data"};
     return QStringLiteral("depends on ") + words.at(static_cast<std::size_t>(dependence));
+}
+
+ValueId smallInputBehind(const ResolvedModel& resolved, NodeId owner, std::span<const NodeId> calls)
+{
+    const Model& model = resolved.model;
+    const Node& node = model[owner];
+    const bool isLoop = node.is("Loop");
+    std::vector<ReadId> deciding;
+    for (std::size_t slot = 0; slot < std::min<std::size_t>(node.inputs.size(), isLoop ? 2 : 1); ++slot)
+        deciding.push_back(resolved.names.input(owner, slot));
+    if (isLoop && !node.bodies.empty() && !model[node.bodies.front()].outputs.empty())
+        deciding.push_back(resolved.names.output(node.bodies.front(), 0));
+    for (const ReadId read : deciding) {
+        const ValueId value = resolved.names[read].value;
+        for (const ValueId input : value ? nearestOrigins(resolved, value, calls).inputs : std::vector<ValueId>()) {
+            if (model[input].scope == Model::main && isSmallInput(model, input))
+                return input;
+        }
+    }
+    return {};
 }
 
 bool isDecided(const Inference::Verdict& verdict)

@@ -14,6 +14,8 @@ const char* dependenceName(Dependence dependence);
 QString verdictText(const Report& report, NodeId owner, std::span<const NodeId> calls = {});
 /// Such as "depends on shapes".
 QString dependenceText(Dependence dependence);
+/// A small input of the model whose value flows into the owner's condition or trip count; none if none is near.
+ValueId smallInputBehind(const ResolvedModel& resolved, NodeId owner, std::span<const NodeId> calls = {});
 /// Whether every run that gets to the owner takes one branch, or the same number of iterations.
 bool isDecided(const Inference::Verdict& verdict);
 /// Such as "25 Ifs: 7 decided, 18 never reached."

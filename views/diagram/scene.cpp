@@ -20,7 +20,12 @@ std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& 
         if (!pins[index])
             continue;
         Trace pin = traceOf(resolved, {pins[index]});
-        const auto isSame = [&](const Trace& trace) { return trace.calls.empty() && trace.elements == pin.elements; };
+        // The trace of a value's only read is that of the value.
+        const auto isSame = [&](const Trace& trace) {
+            return trace.calls.empty()
+                && (trace.elements == pin.elements
+                    || (valueOf(resolved, trace.subject) == pins[index] && trace.caption == pin.caption));
+        };
         const auto same = std::ranges::find_if(traces, isSame);
         (same == traces.end() ? traces.emplace_back(std::move(pin)) : *same).colour = index;
     }

@@ -1,9 +1,11 @@
 #include "app/gui/compare/compare_pane.h"
 
+#include "views/diagram/diagram.h"
 #include "views/widgets/inspector/inspector.h"
 #include "views/widgets/widget_style.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QLabel>
 
 namespace scopelens {
@@ -15,6 +17,8 @@ ComparePane::ComparePane(
 {
     const QString when = side == Before ? "Before" : "After";
     m_canvas->setAccessibleName(when);
+    m_canvas->setSizeBeside(prepared.pictures[opposite(side)].diagram->size);
+    m_inspector->setFileName(QFileInfo(model.path).fileName());
     m_inspector->setAccessibleName("Details " + when.toLower());
     QLabel* title = plainLabel(when + ": " + model.title);
     title->setWordWrap(false);

@@ -47,7 +47,7 @@ PreparedComparison compareStructure(
                                    : readQuickReport(models[side].path, models[side].member, guessRoles, progress);
     });
     const auto pairing = pairModels({prepared.reports[Before]->resolved, prepared.reports[After]->resolved}, progress,
-        {models[Before].earlier.get(), prepared.source.scope});
+        {models[Before].earlier.get(), prepared.source.scope, prepared.source.group});
     prepared.totals = totalsOf(*pairing);
     describe(prepared, compareModels(pairing, WeightDepth::FirstBytes, progress));
     drawBoth(prepared, options, progress);

@@ -441,14 +441,19 @@ void PictureController::present(const std::shared_ptr<const Diagram>& diagram, c
 
 SceneRequest PictureController::request() const
 {
+    // Colours that mark changes or time are what such a picture is for, and no pin may compete with them.
+    PlacedNotes notes = m_document.notes().placed();
+    if (m_changes)
+        notes.pins.clear();
+    const bool showsHeat = m_document.report()->profile && trace().elements.empty();
     return {.view = m_diagram->view,
         .options = m_diagram->options,
         .selection = selection(),
         .traces = std::vector(trace().elements.empty() ? 0 : 1, trace()),
-        .notes = m_document.notes().placed(),
+        .notes = std::move(notes),
         .dark = m_preferences.dark(),
         .allCaptureLines = preferences().allCaptureLines,
-        .dims = !m_changes,
+        .dims = !m_changes && !showsHeat,
         .changes = m_changes};
 }
 

@@ -47,6 +47,7 @@ private slots:
         const auto diagram = user.canvas().scene().diagram;
         user.press("Ctrl+7");
         VERIFY_CONTAINS(user.rows("Ifs and Loops"), "while step < max_length and next_token < 5");
+        VERIFY_CONTAINS(user.rows("Ifs and Loops"), "not decided\ndepends on small inputs, such as sample");
         user.press("Tab");
         user.press("Tab");
         enter(user, "maybe");

@@ -6,6 +6,7 @@
 #include "views/diagram/changes/change_marks.h"
 #include "views/diagram/diagram.h"
 
+#include <QListView>
 #include <QTest>
 
 #include <random>
@@ -57,6 +58,7 @@ private slots:
         user.press("Shift+F8");
         VERIFY_CONTAINS(user.label("Current change"), "1 of 3");
         QCOMPARE(window.picture(After)->selection().element, Element(user.input("inner", 1)));
+        QVERIFY(user.find<QListView>("Changes").currentIndex().data().toString().startsWith("read broken"));
         user.choose("Kind of change", "Names");
         QVERIFY(!user.rows("Changes").contains("broken"));
         user.press("F8");
@@ -68,6 +70,37 @@ private slots:
 
         user.clickButton("Swap");
         QVERIFY(!user.label("Summary").contains("broken"));
+    }
+
+    void bothPicturesStartAtOneZoomAndAsWideAsTheyAre()
+    {
+        Driver user(examplePath("decoding_loop.txtpb"));
+        user.clickMenu({"File", "Compare With…"});
+        user.chooseFile(examplePath("decoding_loop.ort"));
+        CompareWindow& window = user.enterComparison(After);
+        window.resize(1600, 900);
+        Driver::settle();
+        const auto canvases = forBoth([&](Side side) { return &window.picture(side)->canvas(); });
+        QVERIFY(std::abs(canvases[Before]->camera().zoom - canvases[After]->camera().zoom) < 0.01);
+        for (const Canvas* canvas : canvases)
+            QVERIFY(canvas->visibleRect().left() <= 0
+                && canvas->visibleRect().right() >= canvas->scene().diagram->size.width());
+    }
+
+    void onlyAGroupThatLosesAllItsNodesIsRemoved()
+    {
+        Driver user;
+        const CompareWindow& window = *compare(user, decoderModel(5, false), decoderModel(2, false));
+        const ChangeOverlay& changes = *window.picture(Before)->canvas().scene().changes;
+        const Groups& groups = changes.resolved().groups;
+        std::set<Delta> met;
+        for (const GroupId group : groups.ids()) {
+            const bool isGone = std::ranges::all_of(
+                groups.nodesWithin(group), [&](NodeId node) { return changes.deltaOf(node) == Delta::Removed; });
+            QCOMPARE(changes.deltaOf(group), isGone ? Delta::Removed : Delta::None);
+            met.insert(changes.deltaOf(group));
+        }
+        QCOMPARE(met.size(), 2U);
     }
 
     void onePictureFollowsTheOther()

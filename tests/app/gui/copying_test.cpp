@@ -26,6 +26,7 @@ private slots:
         VERIFY_CONTAINS(user.rows("What was done"), "No error or warning is left");
         VERIFY_CONTAINS(user.rows("Changes"), "now have a value");
         QVERIFY(!user.rows("Details before").contains("In a copy"));
+        QVERIFY(user.rows("Details after").startsWith("broken.fixed.onnx"));
         QVERIFY(!QFile::exists(user.path("broken.fixed.onnx")));
 
         user.clickButton("Save Copy…");
@@ -58,6 +59,25 @@ private slots:
         QCOMPARE(user.picture().view().root, ClusterKey{body});
         QCOMPARE(window.comparison()->pairing->scopes.of(Before, body), Model::main);
         VERIFY_CONTAINS(user.rows("What was done"), "A model of");
+    }
+
+    void whatLiesOutsideAnExtractedGroupIsNotCalledRemoved()
+    {
+        GraphSpec graph{.inputs = {{"v0"}}, .outputs = {{"v300"}}};
+        for (int node = 0; node < 300; ++node) {
+            const std::string module = node < 100 ? "/first" : node < 200 ? "/second" : "/third";
+            graph.nodes.push_back({node % 7 == node / 100 ? "Neg" : "Relu", {"v" + std::to_string(node)},
+                {"v" + std::to_string(node + 1)}, module + "/n" + std::to_string(node)});
+        }
+        Driver user;
+        writeModel({graph}, user.path("chain.onnx"));
+        user.open(user.path("chain.onnx"));
+        user.select({user.document().resolved().groups.of(user.node("/second/n150"))});
+        user.clickLink("Details", "Extract…");
+        const Comparison& comparison = *user.enterComparison(After).comparison();
+        QVERIFY(user.model().nodes.size() <= 100);
+        QCOMPARE(std::ranges::count(comparison.changes, ChangeKind::NodeRemoved, &Change::kind), 0);
+        QVERIFY(!comparison.littleInCommon);
     }
 
     void theDecidedIfsAreRemovedFromTheFlowPanel()

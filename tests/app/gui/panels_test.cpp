@@ -42,6 +42,17 @@ private slots:
         VERIFY_CONTAINS(user.rows("Details"), "ArgMax since opset 13");
     }
 
+    void aLongTypeHasItsOwnLine()
+    {
+        Driver user;
+        writeModel({{{{"attention_scores", "float32[batch_size,4,sequence_length,past_sequence_length]"}}, {},
+                       {{"Relu", {"attention_scores"}, {"y"}, "relu"}}, {{"y"}}}},
+            user.path("long.onnx"));
+        user.open(user.path("long.onnx"));
+        user.select({user.node("relu")});
+        VERIFY_CONTAINS(user.rows("Details"), "attention_scores\nfloat32[batch,4,seq,past]");
+    }
+
     void anInputNamesTheWeightThatItIsMadeOf()
     {
         Driver user;

@@ -68,6 +68,20 @@ private slots:
         QVERIFY(!keyOf(user).contains("Share of"));
     }
 
+    void aPinLeavesTheHeatToBeSeen()
+    {
+        Driver user;
+        writeFile(user.path("loop.txtpb"), readFile(examplePath("decoding_loop.txtpb")));
+        user.open(user.path("loop.txtpb"));
+        user.select({user.value("eos_penalty")});
+        user.press("Ctrl+P");
+        user.press("Esc");
+        QCOMPARE(user.canvas().scene().traces.size(), 1U);
+        QVERIFY(user.canvas().scene().dims);
+        user.drop({examplePath("decoding_loop.profile.json")});
+        QVERIFY(!user.canvas().scene().dims);
+    }
+
     void aCaptureThatCrossesProvidersComesFirst()
     {
         Driver user(decodingLoop);

@@ -1,5 +1,6 @@
 #include "model/analysis/trace.h"
 #include "tests/app/gui/driver.h"
+#include "tests/support/file_forms.h"
 #include "tests/support/large_models.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
@@ -29,6 +30,28 @@ private slots:
         QVERIFY(user.inView({user.value("eos_penalty")}));
         QCOMPARE(user.canvas().scene().traces.at(0).elements, ElementSet{user.input("penalise", 1)});
         VERIFY_CONTAINS(user.rows("Details"), "inherited from main");
+    }
+
+    void aTraceKeepsThePicturesWidthInView()
+    {
+        Driver user(decodingLoop);
+        user.clickLink("Details", "eos_penalty");
+        const QRectF view = user.canvas().visibleRect();
+        const double width = user.canvas().scene().diagram->size.width();
+        const double margin = 17 / user.canvas().camera().zoom;
+        QVERIFY(view.width() >= width + 2 * margin ? view.left() <= 0 && view.right() >= width
+                                                   : view.left() >= -margin && view.right() <= width + margin);
+    }
+
+    void aPinnedReadIsOneTrace()
+    {
+        Driver user;
+        writeFile(user.path("loop.txtpb"), readFile(examplePath("decoding_loop.txtpb")));
+        user.open(user.path("loop.txtpb"));
+        user.click({user.input("penalise", 1)});
+        user.press("Ctrl+P");
+        QCOMPARE(user.canvas().scene().traces.size(), 1U);
+        QVERIFY(user.canvas().scene().traces.front().colour);
     }
 
     void aNodeListsWhereItsInputsAreDefined()

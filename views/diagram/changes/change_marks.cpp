@@ -22,7 +22,7 @@ DeltaCounts shownCounts(const ChangeOverlay& changes, const ClusterLayout& layou
 {
     const Delta own = changes.deltaOf(layout.element());
     const bool asWhole = own != Delta::None && own != Delta::Changed
-        && !changes.comparison().pairing->homes[changes.side()][layout.scope];
+        && (layout.group || !changes.comparison().pairing->homes[changes.side()][layout.scope]);
     return layout.open || asWhole ? DeltaCounts() : countsOfCluster(changes, layout);
 }
 
@@ -70,10 +70,10 @@ void drawItemChange(Surface& surface, const Item& item, Delta delta, const Theme
 void drawClusterOutline(Surface& surface, const ChangeOverlay& changes, const ClusterLayout& layout, const Theme& theme)
 {
     const DeltaCounts counts = shownCounts(changes, layout);
-    const auto present = std::ranges::count_if(allDeltas, [&](Delta delta) { return counts[delta] > 0; });
-    const Delta shown = present > 1 ? Delta::Changed
-        : present == 1 ? *std::ranges::max_element(allDeltas, {}, [&](Delta delta) { return counts[delta]; })
-                       : changes.deltaOf(layout.element());
+    // A cluster that only loses some nodes is itself still there.
+    const Delta own = changes.deltaOf(layout.element());
+    const bool holdsChanges = std::ranges::any_of(allDeltas, [&](Delta delta) { return counts[delta] > 0; });
+    const Delta shown = own == Delta::None && holdsChanges ? Delta::Changed : own;
     const double depth = layout.repeat > 1 && !layout.open ? measures::stackDepth : 0;
     if (shown != Delta::None)
         surface.box({QPointF(), layout.size - QSizeF(depth, depth)}, 2 * badgeRadius + 1,

@@ -18,7 +18,8 @@ Delta deltaOfChange(const Change& change)
 ChangeOverlay::ChangeOverlay(std::shared_ptr<const Comparison> comparison, Side side)
     : m_comparison(std::move(comparison)), m_side(side), m_scopes(resolved().model.scopes.size()),
       m_nodes(resolved().model.nodes.size()), m_values(resolved().model.values.size()),
-      m_reads(resolved().names.reads().size()), m_inScopes(m_scopes.size()), m_inGroups(resolved().groups.size())
+      m_reads(resolved().names.reads().size()), m_groups(resolved().groups.size()), m_inScopes(m_scopes.size()),
+      m_inGroups(resolved().groups.size())
 {
     markLoneScopes();
     for (const Change& change : m_comparison->changes) {
@@ -32,6 +33,7 @@ ChangeOverlay::ChangeOverlay(std::shared_ptr<const Comparison> comparison, Side 
             count(change, element, delta);
         }
     }
+    markLoneGroups();
 }
 
 /// What lies in a scope that only this side has is no change of its own, but is new or gone all the same.
@@ -44,6 +46,20 @@ void ChangeOverlay::markLoneScopes()
         m_scopes[scope] = m_side == Before ? Delta::Removed : Delta::Added;
         for (const NodeId node : model[scope].nodes)
             m_nodes[node] = m_scopes[scope];
+    }
+}
+
+/// A group is new or gone if all of its nodes are.
+void ChangeOverlay::markLoneGroups()
+{
+    const Groups& groups = resolved().groups;
+    const Delta lone = m_side == Before ? Delta::Removed : Delta::Added;
+    // Children come after their parents.
+    for (std::size_t index = groups.size(); index-- > 0;) {
+        const Group& group = groups[GroupId(index)];
+        if (group.size > 0 && std::ranges::all_of(group.nodes, [&](NodeId node) { return m_nodes[node] == lone; })
+            && std::ranges::all_of(group.children, [&](GroupId child) { return m_groups[child] == lone; }))
+            m_groups[GroupId(index)] = lone;
     }
 }
 
@@ -91,9 +107,10 @@ void ChangeOverlay::count(const Change& change, const Element& element, Delta de
 
 Delta ChangeOverlay::deltaOf(const Element& element) const
 {
-    return std::visit(Overloaded{[](std::monostate) { return Delta::None; }, [](GroupId) { return Delta::None; },
-                          [&](ScopeId scope) { return m_scopes[scope]; }, [&](NodeId node) { return m_nodes[node]; },
-                          [&](ValueId value) { return m_values[value]; }, [&](ReadId read) { return m_reads[read]; }},
+    return std::visit(
+        Overloaded{[](std::monostate) { return Delta::None; }, [&](GroupId group) { return m_groups[group]; },
+            [&](ScopeId scope) { return m_scopes[scope]; }, [&](NodeId node) { return m_nodes[node]; },
+            [&](ValueId value) { return m_values[value]; }, [&](ReadId read) { return m_reads[read]; }},
         element);
 }
 

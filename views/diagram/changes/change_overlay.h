@@ -44,6 +44,7 @@ private:
     void mark(const Element& element, Delta delta);
     void count(const Change& change, const Element& element, Delta delta);
     void markLoneScopes();
+    void markLoneGroups();
 
     std::shared_ptr<const Comparison> m_comparison;
     Side m_side;
@@ -52,6 +53,7 @@ private:
     Table<NodeId, Delta> m_nodes;
     Table<ValueId, Delta> m_values;
     Table<ReadId, Delta> m_reads;
+    Table<GroupId, Delta> m_groups;
     Table<ScopeId, Holder> m_inScopes;
     Table<GroupId, Holder> m_inGroups;
 };

@@ -186,14 +186,20 @@ void Canvas::showStart()
     const bool allOpen =
         std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.layout->open; });
     const bool isOverview = !allOpen || diagram.size == diagram.size.boundedTo(overviewSize);
-    if (const double zoom = zoomToFit(diagram.size); zoom >= (isOverview ? smallestOverviewZoom : smallestRevealZoom)) {
+    const double leastZoom = isOverview || m_sizeBeside.isValid() ? smallestOverviewZoom : smallestRevealZoom;
+    const auto zoomFor = [&](QSizeF own, QSizeF beside) {
+        const double shared = zoomToFit(own.expandedTo(beside));
+        return shared >= leastZoom ? shared : zoomToFit(own);
+    };
+    if (const double zoom = zoomFor(diagram.size, m_sizeBeside); zoom >= leastZoom) {
         moveCamera({QRectF(QPointF(), diagram.size).center(), zoom});
         return;
     }
     const Cluster& first = *diagram.clusters.begin();
     const double width = diagram.axes(first.layout->size).width();
-    const double zoomToWidth = zoomToFit(diagram.axes(QSizeF(width, 1)));
-    const double zoom = zoomToWidth >= smallestRevealZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
+    const double zoomToWidth =
+        zoomFor(diagram.axes(QSizeF(width, 1)), diagram.axes(QSizeF(diagram.axes(m_sizeBeside).width(), 1)));
+    const double zoom = zoomToWidth >= leastZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
     const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / zoom);
     const double across = width <= view.width() ? width / 2
                                                 : std::clamp(diagram.axes(firstBoxOf(diagram, first)).center().x(),
@@ -346,7 +352,17 @@ void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
     const QPointF towardsRest = all.center() - wanted.center();
     const QPointF shift(std::clamp(towardsRest.x(), -leeway.width(), leeway.width()),
         std::clamp(towardsRest.y(), -leeway.height(), leeway.height()));
-    setCamera({wanted.center() + shift, zoom});
+    setCamera({withinPicture(wanted.center() + shift, zoom), zoom});
+}
+
+QPointF Canvas::withinPicture(QPointF centre, double zoom) const
+{
+    const QSizeF half = (QSizeF(viewport()->size()) / 2 - QSizeF(margin, margin)) / zoom;
+    const auto along = [](double wanted, double reach, double length) {
+        return 2 * reach >= length ? length / 2 : std::clamp(wanted, reach, length - reach);
+    };
+    const QSizeF size = m_scene.diagram->size;
+    return {along(centre.x(), half.width(), size.width()), along(centre.y(), half.height(), size.height())};
 }
 
 void Canvas::showAround(const ElementInstance& centre)

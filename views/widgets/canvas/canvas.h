@@ -49,6 +49,8 @@ public:
     void fit();
     /// The whole picture where that can be read, and otherwise its first boxes.
     void showStart();
+    /// The picture starts at the zoom that one of this size beside it needs, if it can be read so.
+    void setSizeBeside(QSizeF size) { m_sizeBeside = size; }
     /// Brings all of the element set into view where that stays readable, and otherwise `focus`.
     void reveal(const ElementSet& elements, const ElementInstance& focus);
     /// The whole picture where that can be read, and otherwise `centre`.
@@ -98,6 +100,8 @@ private:
     Hit hitAt(QPointF position) const;
     void arrangeAids();
     double zoomToFit(QSizeF size) const;
+    /// The nearest centre at which no room is lost beyond the picture's edges.
+    QPointF withinPicture(QPointF centre, double zoom) const;
     void moveCamera(Camera camera);
     void zoomAt(QPointF position, double factor);
     void panBy(QPointF pixels);
@@ -112,6 +116,7 @@ private:
     Scene m_scene;
     std::shared_ptr<const CanvasPicture> m_picture; ///< Null without a diagram.
     Camera m_camera;
+    QSizeF m_sizeBeside;
     bool m_atStart = true; ///< Nobody has moved the camera yet, so it follows the widget's size.
     LegendStrip* m_legend;
     Minimap* m_minimap;

@@ -19,6 +19,17 @@ Line phraseLine(const PageMaker& make, const Cell& lead, const Phrase& phrase)
     return line;
 }
 
+/// It names one of the small inputs, since that is what there is to assume.
+Line dependenceLine(const PageMaker& make, NodeId owner, Dependence dependence)
+{
+    const ValueId input =
+        dependence == Dependence::Inputs ? smallInputBehind(make.resolved(), owner, make.calls()) : ValueId();
+    Line line{.cells = {muted(dependenceText(dependence) + (input ? ", such as " : ""))}, .flow = Line::Flow::Sentence};
+    if (input)
+        line.cells.push_back(make.link(input));
+    return line;
+}
+
 } // namespace
 
 Row conditionRow(const PageMaker& make, NodeId owner)
@@ -32,10 +43,9 @@ Row conditionRow(const PageMaker& make, NodeId owner)
     if (const Inference::Verdict* verdict = report.inference.verdictOf(owner, make.calls())) {
         const bool stands =
             isDecided(*verdict) && report.inference.isReachable(make.model()[owner].scope, make.calls());
-        row.lines.push_back({.cells = {{verdictText(report, owner, make.calls()) + "; ",
-                                           stands ? Cell::Look::Strong : Cell::Look::Muted},
-                                 muted(dependenceText(verdict->dependsOn))},
-            .flow = Line::Flow::Sentence});
+        row.lines.push_back(
+            paragraph(verdictText(report, owner, make.calls()), stands ? Cell::Look::Strong : Cell::Look::Muted));
+        row.lines.push_back(dependenceLine(make, owner, verdict->dependsOn));
     }
     for (const ScopeId body : report.profile ? std::span(make.model()[owner].bodies) : std::span<const ScopeId>())
         row.lines.push_back(

@@ -7,8 +7,9 @@ namespace {
 
 struct PageOf {
     const PageMaker& make;
+    const QString& fileName;
 
-    Sections operator()(std::monostate) const { return modelPage(make); }
+    Sections operator()(std::monostate) const { return modelPage(make, fileName); }
     Sections operator()(ScopeId scope) const { return scopePage(make, scope); }
     Sections operator()(NodeId node) const { return nodePage(make, node); }
     Sections operator()(ValueId value) const { return valuePage(make, value); }
@@ -27,8 +28,9 @@ void Inspector::inspect(
     if (report == m_report && instance == m_instance && notes == m_notes)
         return;
     const bool samePlace = report && m_report && report->resolved == m_report->resolved && instance == m_instance;
-    Sections page =
-        report ? std::visit(PageOf{PageMaker(report, m_requests, instance.calls)}, instance.element) : Sections();
+    Sections page = report
+        ? std::visit(PageOf{PageMaker(report, m_requests, instance.calls), m_fileName}, instance.element)
+        : Sections();
     if (!page.empty())
         page.insert(page.begin() + 1,
             sectionOf("Notes", std::vector(notes.begin(), notes.end()),

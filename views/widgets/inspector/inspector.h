@@ -17,6 +17,8 @@ public:
     /// `report` may be null. `notes` are the user's on the instance.
     void inspect(
         const std::shared_ptr<const Report>& report, const ElementInstance& instance, const QStringList& notes = {});
+    /// In place of the name of the file that the model was read from, which a copy shares with its original.
+    void setFileName(const QString& name) { m_fileName = name; }
     QSize sizeHint() const override { return {340, 400}; }
 
 private:
@@ -24,6 +26,7 @@ private:
     std::shared_ptr<const Report> m_report;
     ElementInstance m_instance;
     QStringList m_notes;
+    QString m_fileName;
 };
 
 } // namespace scopelens

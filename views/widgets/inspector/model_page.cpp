@@ -82,12 +82,13 @@ Section operators(const PageMaker& make)
 
 } // namespace
 
-Sections modelPage(const PageMaker& make)
+Sections modelPage(const PageMaker& make, const QString& fileName)
 {
     const Model& model = make.model();
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };
     const QStringList& notices = make.report().notices;
-    return {headSection(QFileInfo(plainText(model.path)).fileName(), {}, facts(model), model.doc),
+    const QString path = plainText(fileName.isEmpty() ? model.path : fileName.toStdString());
+    return {headSection(QFileInfo(path).fileName(), {}, facts(model), model.doc),
         sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice), make.placeholders(Model::main),
         capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)};
 }

@@ -62,9 +62,8 @@ Section outputs(const PageMaker& make, NodeId id, const Schema& schema)
     return {"Outputs", make.model()[id].outputs.size(), [=](std::size_t slot) {
                 const Node& node = make.model()[id];
                 const ValueId value = node.outputs[slot];
-                return Row{{{{muted(parameterName(make.model(), node, schema, slot, false)),
-                                 value ? make.link(value) : muted("left out")},
-                    {make.typeCell(value)}}}};
+                return make.typedRow(parameterName(make.model(), node, schema, slot, false),
+                    value ? make.link(value) : muted("left out"), value);
             }};
 }
 

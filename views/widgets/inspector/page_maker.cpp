@@ -83,7 +83,22 @@ Cell PageMaker::copyLink(const QString& text, CopyRequest request) const
 
 Cell PageMaker::typeCell(ValueId value) const
 {
-    return muted(value ? plainText(typeText(report().types.at(value, m_calls).type)) : QString());
+    constexpr std::size_t longestInFull = 36;
+    const std::string type = value ? typeText(report().types.at(value, m_calls).type) : std::string();
+    return muted(plainText(type.size() > longestInFull ? report().shortSymbols.inText(type) : type));
+}
+
+Row PageMaker::typedRow(const QString& label, Cell name, ValueId value) const
+{
+    constexpr qsizetype longestInline = 40;
+    Cell type = typeCell(value);
+    const bool fits = type.text.isEmpty() || label.size() + name.text.size() + type.text.size() <= longestInline;
+    Row row{{{{muted(label), std::move(name)}}}};
+    if (fits)
+        row.lines.front().trailing = {std::move(type)};
+    else
+        row.lines.push_back({{std::move(type)}});
+    return row;
 }
 
 Cell PageMaker::roleChip(const Placeholder& placeholder)
@@ -100,7 +115,7 @@ Row PageMaker::clusterRow(const ClusterKey& cluster, std::size_t nodes) const
 Row PageMaker::definitionRow(ReadId id, const QString& parameter) const
 {
     const Read& read = names()[id];
-    Row row{{{{muted(parameter), link(id)}, {typeCell(read.value)}}}};
+    Row row = typedRow(parameter, link(id), read.value);
     if (read.unresolved())
         row.lines.push_back({{muted("has no definition in sight")}});
     if (!read.value)
@@ -204,7 +219,7 @@ Section PageMaker::placeholders(std::shared_ptr<const FunctionRoles> roles) cons
                 Line below{{make.typeCell(placeholder.value), muted(placeholder.badges.join(", "))}};
                 if (const Placeholder* pair = function.find(placeholder.pair);
                     pair && pair->value && pair != &placeholder)
-                    below.trailing = {muted("⇄"), make.link(pair->value)};
+                    below.trailing = {muted("with"), make.link(pair->value)};
                 return Row{{{{name}, {roleChip(placeholder)}}, below}};
             }};
 }

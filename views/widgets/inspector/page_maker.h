@@ -32,7 +32,10 @@ public:
     Cell viewAloneLink(const ClusterKey& cluster) const;
     /// Empty where no copies are made.
     Cell copyLink(const QString& text, CopyRequest request) const;
+    /// A long type has the short names of the dimensions that the picture has.
     Cell typeCell(ValueId value) const;
+    /// A name with the value's type: beside it where both are short, else below it.
+    Row typedRow(const QString& label, Cell name, ValueId value) const;
     static Cell roleChip(const Placeholder& placeholder);
 
     /// Its size, and what can be done with it.
@@ -62,7 +65,8 @@ private:
 /// The top of a page: a title, what kind of thing it is, and then the rows.
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, std::string_view doc = {});
 
-Sections modelPage(const PageMaker& make);
+/// Without a `fileName`, it is that of the model's own file.
+Sections modelPage(const PageMaker& make, const QString& fileName);
 Sections scopePage(const PageMaker& make, ScopeId scope);
 Sections groupPage(const PageMaker& make, GroupId group);
 Sections nodePage(const PageMaker& make, NodeId node);

@@ -55,7 +55,7 @@ Section training(const PageMaker& make, ScopeId scope)
 Section initializers(const PageMaker& make, const Scope& scope)
 {
     Section section = sectionOf("Initializers", scope.initializers,
-        [make](ValueId value) { return Row{{{{make.link(value)}, {make.typeCell(value)}}}}; });
+        [make](ValueId value) { return make.typedRow({}, make.link(value), value); });
     section.folded = true;
     return section;
 }

@@ -58,8 +58,8 @@ Section steps(const PageMaker& make, ValueId id)
     return sectionOf("Comes from", std::move(steps), [there](const Step& step) {
         Row row{{paragraph(step.text, Cell::Look::Muted)}};
         if (step.read)
-            row.lines.insert(
-                row.lines.begin(), {{there.link(step.read)}, {there.typeCell(there.names()[step.read].value)}});
+            std::ranges::copy(there.typedRow({}, there.link(step.read), there.names()[step.read].value).lines,
+                std::inserter(row.lines, row.lines.begin()));
         return row;
     });
 }
@@ -88,7 +88,7 @@ Section roles(const PageMaker& make, ValueId id)
         Row row{{{{make.link(place.element)}, {PageMaker::roleChip(placeholder)}},
             paragraph(placeholder.reason, Cell::Look::Muted)}};
         if (const Placeholder* pair = function->find(placeholder.pair); pair && pair->value && pair != &placeholder)
-            row.lines.push_back({{muted("⇄"), make.link(pair->value)}});
+            row.lines.push_back({{muted("pairs with"), make.link(pair->value)}});
         return row;
     });
 }

@@ -102,6 +102,7 @@ void ChangesPanel::refresh(bool keepPlace)
     const KindFilter& kinds = kindFilters.at(m_kinds->currentIndex());
     const QString filter = m_filter->text();
     m_shown.clear();
+    m_sections.clear();
     if (!keepPlace)
         m_position.reset();
     Sections page;
@@ -140,9 +141,12 @@ void ChangesPanel::refresh(bool keepPlace)
         page.push_back(sectionOf({}, {head}));
         if (count > 1 && listed)
             page.push_back({.size = count, .row = changeRow});
+        m_sections[first] = page.size() - 1;
         afterReads = line.kind <= ChangeKind::ReadRetargeted ? page.size() : afterReads;
     }
-    if (!m_findings.empty() && filter.isEmpty() && m_kinds->currentIndex() == 0)
+    if (!m_findings.empty() && filter.isEmpty() && m_kinds->currentIndex() == 0) {
+        for (auto& [first, section] : m_sections)
+            section += section >= afterReads ? 1 : 0;
         page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads),
             sectionOf(
                 {}, gatherAlike(m_findings), [this, owner = m_findingsOwner](const std::vector<const Finding*>& alike) {
@@ -153,6 +157,7 @@ void ChangesPanel::refresh(bool keepPlace)
                             paragraph(withQuotationMarks(finding->message))},
                         [this, finding, owner] { emit findingChosen(*finding); }};
                 }));
+    }
     if (page.empty() && m_comparison)
         page.push_back(sectionOf({},
             {Row{{paragraph(
@@ -166,7 +171,10 @@ void ChangesPanel::step(int direction)
     if (m_shown.empty())
         return;
     const std::size_t from = m_position.value_or(direction > 0 ? m_shown.size() - 1 : 0);
-    choose((from + (direction > 0 ? 1 : m_shown.size() - 1)) % m_shown.size());
+    const std::size_t position = (from + (direction > 0 ? 1 : m_shown.size() - 1)) % m_shown.size();
+    const auto [first, section] = *std::prev(m_sections.upper_bound(position));
+    m_list->setCurrentRow(section, position - first);
+    choose(position);
 }
 
 void ChangesPanel::choose(std::size_t position)

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+#include <map>
 #include <set>
 
 class QComboBox;
@@ -45,7 +46,8 @@ private:
     std::vector<ChangeLine> m_lines;
     std::vector<const Finding*> m_findings;
     std::shared_ptr<const void> m_findingsOwner;
-    std::vector<std::size_t> m_shown; ///< The changes that pass the filters, in the list's order.
+    std::vector<std::size_t> m_shown;              ///< The changes that pass the filters, in the list's order.
+    std::map<std::size_t, std::size_t> m_sections; ///< Of the list, by the first position that each stands for.
     std::optional<std::size_t> m_position;
     std::set<std::size_t> m_listed; ///< The lines whose changes are listed one by one.
 

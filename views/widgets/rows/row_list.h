@@ -16,6 +16,11 @@ public:
     void setPage(Sections page, bool keepPlace = false);
     /// Does what Enter does on this row.
     void activate(int index);
+    /// Sections count without the empty ones.
+    void setCurrentRow(std::size_t section, std::size_t row)
+    {
+        setCurrentIndex(m_rows.index(m_rows.indexOf(section, row)));
+    }
     Row rowAt(int index) const { return m_rows.rowAt(index); }
     /// Where a row's link is, in the viewport's coordinates.
     QRect linkRect(int index, std::size_t link) const;

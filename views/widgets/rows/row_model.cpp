@@ -56,6 +56,12 @@ RowModel::Position RowModel::positionOf(int index) const
     return {rest ? Position::Kind::Rest : Position::Kind::Row, section, static_cast<std::size_t>(row)};
 }
 
+int RowModel::indexOf(std::size_t section, std::size_t row) const
+{
+    return std::min(
+        m_starts[section] + !m_page[section].title.isEmpty() + static_cast<int>(row), m_starts[section + 1] - 1);
+}
+
 Row RowModel::rowAt(int index) const
 {
     const Position position = positionOf(index);

@@ -25,6 +25,8 @@ public:
     void setPage(Sections page);
     const Sections& page() const { return m_page; }
     Position positionOf(int index) const;
+    /// Of a section's row, or of the last line that the section shows.
+    int indexOf(std::size_t section, std::size_t row) const;
     Row rowAt(int index) const;
     /// Folds or unfolds at a heading, or shows the rest. The choice holds for every later section of this title.
     void toggle(const Position& position);
