@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include <algorithm>
 #include <memory>
 
 namespace scopelens::test {
@@ -9,6 +10,12 @@ namespace scopelens::test {
 using SuiteFactory = std::unique_ptr<QObject> (*)();
 
 bool registerSuite(const char* file, SuiteFactory factory) noexcept;
+
+/// How many seeds a random test tries: `usual`, or more where SCOPELENS_SEEDS asks for it.
+inline int seedCount(int usual)
+{
+    return std::max(usual, qEnvironmentVariableIntValue("SCOPELENS_SEEDS"));
+}
 
 } // namespace scopelens::test
 

@@ -86,7 +86,7 @@ private slots:
     void anyStateOfTheWindowIsRepeated_data()
     {
         QTest::addColumn<unsigned>("seed");
-        for (int seed = 0; seed < std::max(6, qEnvironmentVariableIntValue("SCOPELENS_SEEDS")); ++seed)
+        for (int seed = 0; seed < seedCount(6); ++seed)
             QTest::addRow("%d", seed) << static_cast<unsigned>(seed);
     }
 

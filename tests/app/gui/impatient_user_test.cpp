@@ -29,19 +29,30 @@ namespace {
 
 constexpr int files = 3;
 
-/// Some of Qt's own menus, such as a scroll bar's, hold the event until they are closed. Says whether one did.
-bool askForMenu(QWidget& widget, QPoint point)
+/// Some of Qt's own menus and questions, such as a scroll bar's menu, hold the event that opens them until they are
+/// closed. This closes whatever is open when its turn comes.
+class Dismisser : public QTimer {
+public:
+    Dismisser()
+    {
+        callOnTimeout([this] {
+            QWidget* popup = QApplication::activePopupWidget();
+            if (QWidget* open = popup ? popup : QApplication::activeModalWidget())
+                m_hasClosed = open->close();
+        });
+        start(1000);
+    }
+
+    bool hasClosed() const { return m_hasClosed; }
+
+private:
+    bool m_hasClosed = false;
+};
+
+void askForMenu(QWidget& widget, QPoint point)
 {
-    bool held = false;
-    QTimer whileHeld;
-    QObject::connect(&whileHeld, &QTimer::timeout, [&held] {
-        if (QWidget* menu = QApplication::activePopupWidget())
-            held = menu->close();
-    });
-    whileHeld.start(0);
     QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget.mapToGlobal(point));
     QApplication::sendEvent(&widget, &event);
-    return held;
 }
 
 /// Does one thing after another without waiting for any job. The seed fixes the choices; which job has finished by
@@ -273,6 +284,7 @@ private:
 
     std::mt19937 m_random;
     Driver m_driver;
+    Dismisser m_dismisser;
 };
 
 } // namespace
@@ -285,14 +297,15 @@ private slots:
     {
         const Driver user(decodingLoop);
         QScrollBar& bar = *user.canvas().verticalScrollBar();
-        // Which of the two depends on the version of Qt.
-        QVERIFY(askForMenu(bar, bar.rect().center()) || QApplication::activePopupWidget());
+        const Dismisser dismisser;
+        askForMenu(bar, bar.rect().center());
+        QTRY_VERIFY(dismisser.hasClosed());
     }
 
     void theWindowStaysConsistent_data()
     {
         QTest::addColumn<int>("seed");
-        const int seeds = std::max(5, qEnvironmentVariableIntValue("SCOPELENS_TEST_SEEDS"));
+        const int seeds = seedCount(5);
         for (int seed = 0; seed < seeds; ++seed)
             QTest::addRow("seed %d", seed) << seed;
     }

@@ -128,7 +128,7 @@ private slots:
 
     void oneEditIsOneChangeAtItsPlace()
     {
-        const unsigned seeds = std::max(600, qEnvironmentVariableIntValue("SCOPELENS_SEEDS"));
+        const unsigned seeds = seedCount(600);
         QStringList failures;
         for (unsigned seed = 0; seed < seeds; ++seed) {
             const auto edit = static_cast<Edit>(seed % 6);

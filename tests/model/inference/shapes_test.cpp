@@ -152,7 +152,7 @@ private slots:
     {
         std::size_t whole = 0;
         std::size_t all = 0;
-        for (int seed = 0; seed < std::max(40, qEnvironmentVariableIntValue("SCOPELENS_TEST_SEEDS")); ++seed) {
+        for (int seed = 0; seed < seedCount(40); ++seed) {
             const ShapeProgram program = randomShapeProgram(seed);
             const auto resolved = resolve(program.model);
             Assumptions assumptions;

@@ -66,8 +66,7 @@ private slots:
         QTest::addColumn<unsigned>("seed");
         unsigned seed = 0;
         for (const char* fault : {"rename", "reorder", "shadow", "drop"}) {
-            for (int round = 0; round < std::max(8, qEnvironmentVariableIntValue("SCOPELENS_TEST_SEEDS"));
-                ++round, ++seed)
+            for (int round = 0; round < seedCount(8); ++round, ++seed)
                 QTest::addRow("%s, seed %u", fault, seed) << fault << seed;
         }
     }

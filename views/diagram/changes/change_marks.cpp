@@ -32,7 +32,9 @@ Delta deltaOfItem(const ChangeOverlay& changes, const ClusterLayout& layout, Ite
 {
     using Kind = Item::Kind;
     const Item& item = layout.items[index];
-    if (item.kind >= Kind::InRow || item.kind == Kind::Grid || item.kind == Kind::Alias)
+    // A group has its mark as a cluster.
+    if (item.kind >= Kind::InRow || item.kind == Kind::Grid || item.kind == Kind::Alias
+        || std::holds_alternative<GroupId>(item.element))
         return Delta::None;
     if (!item.hidesCells()) {
         const Delta own = changes.deltaOf(item.element);

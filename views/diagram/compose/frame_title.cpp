@@ -60,7 +60,7 @@ std::vector<Item> flowed(const Context& context, const Item& title, const Phrase
             context.metrics.width(text.trimmed(), Face::Name));
         x += text.endsWith(u' ') ? space : 0;
     }
-    x += 2 * measures::detailGap;
+    x += 1.5 * measures::detailGap;
     const QString name = nameInTitle(context, std::get<NodeId>(title.element));
     add({.kind = Item::Kind::Condition, .element = title.element, .detail = name},
         context.metrics.width(name, Face::Detail));

@@ -158,7 +158,8 @@ void Canvas::keepPlace(const Diagram& before)
 
 void Canvas::showBeginning(const Cluster& cluster)
 {
-    const QRectF title = padded(cluster.layout->titleRect.translated(cluster.corner));
+    // With room above it for the name of the cluster around it, which sticks to the view's corner.
+    const QRectF title = padded(cluster.layout->titleRect.translated(cluster.corner)).adjusted(0, -margin, 0, 0);
     const QRectF first = padded(padded(firstBoxOf(*m_scene.diagram, cluster)));
     const double wholeZoom = zoomToFit(padded(cluster.rect()).size());
     const bool fitsWhole = wholeZoom >= std::min(m_camera.zoom, legibleZoom);

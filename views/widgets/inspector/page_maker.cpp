@@ -216,11 +216,12 @@ Section PageMaker::placeholders(std::shared_ptr<const FunctionRoles> roles) cons
                 const Placeholder& placeholder = function.placeholders[index];
                 const Cell name = placeholder.value ? make.link(placeholder.value, plainText(placeholder.name))
                                                     : Cell{plainText(placeholder.name), Cell::Look::Fault};
-                Line below{{make.typeCell(placeholder.value), muted(placeholder.badges.join(", "))}};
+                Row row{{{{name}, {roleChip(placeholder)}},
+                    {{make.typeCell(placeholder.value), muted(placeholder.badges.join(", "))}}}};
                 if (const Placeholder* pair = function.find(placeholder.pair);
                     pair && pair->value && pair != &placeholder)
-                    below.trailing = {muted("with"), make.link(pair->value)};
-                return Row{{{{name}, {roleChip(placeholder)}}, below}};
+                    row.lines.push_back({{muted("pairs with"), make.link(pair->value)}});
+                return row;
             }};
 }
 
