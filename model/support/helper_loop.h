@@ -1,12 +1,16 @@
 #pragma once
 
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
-#include <future>
 #include <iostream>
 #include <string>
+#include <thread>
 
 // The helper's side of HelperProcess. It is all in this header so that a helper need not load Qt.
 namespace scopelens {
@@ -28,31 +32,31 @@ inline MessageLength decodeLength(const std::string& bytes)
     return length;
 }
 
-/// Answers requests from standard input. The work runs on a second thread while this one keeps reading,
-/// so the helper ends as soon as its parent does, even when the work hangs.
+/// Answers requests from standard input. A second thread waits for that to close, so the helper ends as soon as its
+/// parent does, even when the work hangs.
 [[noreturn]] inline void serveRequests(const std::function<std::string(const std::string&)>& answer)
 {
-    std::cin.tie(nullptr);
+    std::thread([] {
+        // Asked for no event, it returns only on a hang-up.
+        pollfd input{.fd = STDIN_FILENO};
+        while (poll(&input, 1, -1) < 0 && errno == EINTR) {
+        }
+        std::_Exit(EXIT_SUCCESS);
+    }).detach();
+
     const auto receive = [](MessageLength length) {
         std::string bytes(length, '\0');
         if (!std::cin.read(bytes.data(), std::ssize(bytes)))
             std::_Exit(EXIT_SUCCESS);
         return bytes;
     };
-    const auto reply = [&answer](const std::string& request) {
-        try {
-            const std::string bytes = answer(request);
+    try {
+        for (;;) {
+            const std::string bytes = answer(receive(decodeLength(receive(sizeof(MessageLength)))));
             std::cout << encodeLength(bytes.size()) << bytes << std::flush;
-        } catch (...) {
-            std::_Exit(EXIT_FAILURE);
         }
-    };
-
-    std::future<void> work;
-    for (;;) {
-        std::string request = receive(decodeLength(receive(sizeof(MessageLength))));
-        work = {};
-        work = std::async(std::launch::async, reply, std::move(request));
+    } catch (...) {
+        std::_Exit(EXIT_FAILURE);
     }
 }
 

@@ -1,3 +1,4 @@
+#include "model/support/helper_loop.h"
 #include "tests/support/suite.h"
 #include "views/layout/cutting.h"
 #include "views/layout/engine.h"
@@ -5,6 +6,7 @@
 #include "views/layout/layered_graph.h"
 #include "views/layout/ranking.h"
 
+#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -109,6 +111,30 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(
             Cancelled, engine.arrange(graphs, {stop.get_token(), [&](double) { stop.request_stop(); }}));
         QVERIFY(engine.failures().empty());
+    }
+
+    void theHelperEndsInTheMiddleOfItsWorkWhenItsInputCloses()
+    {
+        // Far more crossings than Graphviz can sort out while this test runs.
+        constexpr Index side = 200;
+        constexpr Index ranks = 10;
+        Piece piece;
+        for (Index vertex = 0; vertex < ranks * side; ++vertex) {
+            piece.vertices.push_back({static_cast<std::int32_t>(vertex / side), 20});
+            for (Index step = 1; vertex >= side && step <= 20; ++step)
+                piece.segments.push_back({(vertex / side - 1) * side + (vertex * step + step * step) % side, vertex});
+        }
+        const std::string request = encode(piece);
+        QProcess helper;
+        helper.start(QCoreApplication::applicationDirPath() + "/scopelens-layout", {});
+        helper.write(QByteArray::fromStdString(encodeLength(request.size()) + request));
+        while (helper.bytesToWrite() > 0)
+            QVERIFY(helper.waitForBytesWritten());
+        helper.closeWriteChannel();
+        QVERIFY(helper.waitForFinished());
+        QCOMPARE(helper.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(helper.exitCode(), 0);
+        QVERIFY(helper.readAll().isEmpty());
     }
 
 private:
