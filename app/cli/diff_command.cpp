@@ -17,12 +17,13 @@ namespace {
 void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison,
     const Both<std::shared_ptr<const Report>>& reports)
 {
+    const auto overlays = forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(comparison, side); });
+    const auto builders = forBoth(
+        [&](Side side) { return std::make_shared<DiagramBuilder>(reports[side]->resolved, overlays[side]->splits()); });
+    const Both<ViewState> views = firstLook(builders, overviewOptions, overlays);
     const auto scenes = forBoth([&](Side side) {
-        const auto overlay = std::make_shared<const ChangeOverlay>(comparison, side);
-        DiagramBuilder builder(reports[side]->resolved, overlay->splits());
-        const ViewState view = firstLook(builder, overviewOptions, *overlay);
-        return makeScene(
-            {.dark = command.dark, .changes = overlay}, builder.build(view, overviewOptions), reports[side]);
+        return makeScene({.dark = command.dark, .changes = overlays[side]},
+            builders[side]->build(views[side], overviewOptions), reports[side]);
     });
     for (const QString& remark :
         writePicture(command.output, [&](const QString& path) { return exportComparison(scenes, path); }))

@@ -22,18 +22,20 @@ void describe(PreparedComparison& prepared, std::shared_ptr<const Comparison> co
 
 void drawBoth(PreparedComparison& prepared, const DrawingOptions& options, const Progress& progress)
 {
-    for (const Side side : bothSides) {
-        const auto& resolved = prepared.reports[side]->resolved;
-        const auto builder =
-            freedInBackground(std::make_shared<DiagramBuilder>(resolved, prepared.overlays[side]->splits()));
-        const bool isPart = prepared.source != ClusterKey{Model::main};
-        const ViewState view = isPart
-            ? overview(*builder, options, side == Before ? std::optional(prepared.source) : std::nullopt,
-                  {progress.stop}, paneSize)
-            : firstLook(*builder, options, *prepared.overlays[side], {progress.stop});
-        prepared.pictures[side] = {
-            {resolved, {view}}, builder, freedInBackground(builder->build(view, options, {progress.stop}))};
-    }
+    const auto builders = forBoth([&](Side side) {
+        return freedInBackground(
+            std::make_shared<DiagramBuilder>(prepared.reports[side]->resolved, prepared.overlays[side]->splits()));
+    });
+    const auto overviewOfPart = [&](Side side) {
+        return overview(*builders[side], options, side == Before ? std::optional(prepared.source) : std::nullopt,
+            {progress.stop}, paneSize);
+    };
+    const Both<ViewState> views = prepared.source == ClusterKey{Model::main}
+        ? firstLook(builders, options, prepared.overlays, {progress.stop})
+        : forBoth(overviewOfPart);
+    for (const Side side : bothSides)
+        prepared.pictures[side] = {{prepared.reports[side]->resolved, {views[side]}}, builders[side],
+            freedInBackground(builders[side]->build(views[side], options, {progress.stop}))};
 }
 
 } // namespace

@@ -5,9 +5,10 @@
 
 namespace scopelens {
 
-/// The view that tells most of what changed: the places of a few changes, or of the first broken read; else the
-/// overview, with the stacks open whose layers have changed in different ways.
-ViewState firstLook(DiagramBuilder& builder, const DrawingOptions& options, const ChangeOverlay& changes,
-    const Progress& progress = {});
+/// The views that tell most of what changed: the places of a few changes, or of the first broken read; else the
+/// overviews, with the stacks open whose layers have changed in different ways. As far as there is room, both show
+/// the same scopes.
+Both<ViewState> firstLook(const Both<std::shared_ptr<DiagramBuilder>>& builders, const DrawingOptions& options,
+    const Both<std::shared_ptr<const ChangeOverlay>>& changes, const Progress& progress = {});
 
 } // namespace scopelens
