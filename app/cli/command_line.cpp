@@ -339,11 +339,13 @@ std::string versionText()
 
 Invocation parseCommandLine(int argc, char** argv)
 {
-    CLI::App app("Shows where each value of an ONNX model comes from, across nested graphs and functions.\n"
-                 "Without a subcommand, opens the window.",
+    CLI::App app("Shows where each value of an ONNX model comes from, across nested graphs\n"
+                 "and functions. Without a subcommand, opens the window.",
         "scopelens");
-    app.footer("Exit status: 0 for success; 1 when check finds an error, fix leaves one, diff finds a difference, or\n"
-               "trace or explain finds nothing; 2 for wrong usage, or a file that cannot be read or written.");
+    app.footer("Exit status:\n"
+               "0: success\n"
+               "1: errors from check or fix, changes from diff, no match for trace or explain\n"
+               "2: wrong usage, or a file that cannot be read or written");
     app.set_version_flag("--version", versionText(), "Print the versions of Scopelens and its libraries");
     app.require_subcommand(0, 1);
 
