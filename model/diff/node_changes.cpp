@@ -114,9 +114,17 @@ private:
                 [&](TensorId before, TensorId after) { return !m_log.compareTensors({before, after}).differs; });
     }
 
-    void compareAttributes(Both<NodeId> ids, QStringList& phrases, QStringList& subjects)
+    QString textOf(Side side, NodeId id, const Attribute* attribute) const
     {
         constexpr std::size_t mostItems = 6;
+        if (!attribute)
+            return QStringLiteral("not set");
+        const QString type = elementTypeText(node(side, id), *attribute);
+        return type.isEmpty() ? attributeText(m_pairing.model(side), *attribute, mostItems) : type;
+    }
+
+    void compareAttributes(Both<NodeId> ids, QStringList& phrases, QStringList& subjects)
+    {
         for (const Side side : bothSides) {
             for (const Attribute& own : node(side, ids[side]).attributes) {
                 const auto attributes = forBoth([&](Side each) { return node(each, ids[each]).attribute(own.name); });
@@ -124,12 +132,9 @@ private:
                 if (own.first<ScopeId>()
                     || (shared ? side == After || areEqual(attributes) : m_attributes[side].isDefault(ids[side], own)))
                     continue;
-                const auto texts = forBoth([&](Side each) {
-                    return attributes[each] ? attributeText(m_pairing.model(each), *attributes[each], mostItems)
-                                            : QStringLiteral("not set");
-                });
-                subjects.append(plainText(own.name));
-                phrases.append(subjects.back()
+                const auto texts = forBoth([&](Side each) { return textOf(each, ids[each], attributes[each]); });
+                subjects.append(ticked(own.name));
+                phrases.append(plainText(own.name)
                     + (texts[Before] == texts[After] ? QStringLiteral(" differs")
                                                      : u' ' + texts[Before] + " → " + texts[After]));
             }

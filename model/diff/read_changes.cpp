@@ -8,6 +8,14 @@
 namespace scopelens {
 namespace {
 
+constexpr std::size_t mostNamesakesShown = 3;
+
+/// The values of the model after that have one name.
+struct Namesakes {
+    std::vector<ValueId> all;
+    ValueId unpaired; ///< One of them that the model before lacks.
+};
+
 class ReadComparer {
 public:
     explicit ReadComparer(ChangeLog& log)
@@ -216,39 +224,56 @@ private:
     {
         const std::string_view name = nameRead(After, reads[After]);
         const ValueId meant = m_pairing.valueRead(Before, reads[Before]);
-        ValueId now = m_pairing.values.of(Before, meant);
-        if (!now)
-            now = definitionAfter(name);
+        const ValueId partner = m_pairing.values.of(Before, meant);
+        const bool keptName = meant && valueOf(Before, meant).name == name;
+        const Namesakes& namesakes = namesakesOf(name);
+
+        // Branches reuse names, so a namesake that was there before is not what became of the definition.
+        ValueId definition = partner && valueOf(After, partner).name == name ? partner : namesakes.unpaired;
+        if (!definition && !keptName && !namesakes.all.empty())
+            definition = namesakes.all.front();
+
         Wording wording{readerOf(reads[After]) + " reads " + quotedName(name) + ", which ", "reads name nothing",
             {briefName(name)}};
-        if (now && valueOf(After, now).name == name) {
-            wording.text +=
-                "is only defined in " + m_log.nameOf(After, valueOf(After, now).scope) + ", out of its sight";
-            wording.gist = "reads name values that only other scopes define";
-        } else if (now && valueOf(Before, meant).name == name) {
-            wording.text += "is now called " + m_log.nameOf(After, now);
+        ElementSet places;
+        if (partner && keptName && definition != partner) {
+            wording.text += "is now called " + m_log.nameOf(After, partner);
             wording.gist = "reads name nothing: their definitions were renamed without them";
-        } else if (meant && !now) {
+            places = {partner};
+        } else if (definition) {
+            const std::size_t others = namesakes.all.size() - 1;
+            wording.text += "is only defined in " + m_log.nameOf(After, valueOf(After, definition).scope)
+                + (others > 0 ? " and " + counted(others, "other place") : QString()) + ", out of its sight";
+            wording.gist = "reads name values that only other scopes define";
+            places = {definition};
+            // Which of a few was meant is unknown.
+            if (definition != partner && others < mostNamesakesShown)
+                places.assign(namesakes.all.begin(), namesakes.all.end());
+        } else if (meant && !partner) {
             wording.text += "was removed";
             wording.gist = "reads name nothing: their definitions were removed";
         } else {
             wording.text += "nothing defines" + (meant ? "; it read " + m_log.nameOf(Before, meant) : QString());
+            if (partner)
+                places = {partner};
         }
         Change& change = m_log.add(
             ChangeKind::ReadBroken, {reads[Before] ? Element(reads[Before]) : Element(), reads[After]}, wording);
-        if (now)
-            change.elements[After].emplace_back(now);
+        std::ranges::copy(places, std::back_inserter(change.elements[After]));
     }
 
-    ValueId definitionAfter(std::string_view name)
+    const Namesakes& namesakesOf(std::string_view name)
     {
-        if (!m_definitions) {
-            m_definitions.emplace();
-            for (const ValueId value : m_pairing.model(After).values.ids())
-                (*m_definitions)[valueOf(After, value).name] = value;
+        if (!m_namesakes) {
+            m_namesakes.emplace();
+            for (const ValueId value : m_pairing.model(After).values.ids()) {
+                Namesakes& namesakes = (*m_namesakes)[valueOf(After, value).name];
+                namesakes.all.push_back(value);
+                if (!namesakes.unpaired && !m_pairing.values.of(After, value))
+                    namesakes.unpaired = value;
+            }
         }
-        const ValueId* found = m_definitions->find(name);
-        return found ? *found : ValueId();
+        return (*m_namesakes)[name];
     }
 
     void findNewBrokenReads()
@@ -267,7 +292,7 @@ private:
     ChangeLog& m_log;
     const Pairing& m_pairing;
     Table<ReadId, bool> m_seen; ///< Of the model after.
-    std::optional<NameMap<ValueId>> m_definitions;
+    std::optional<NameMap<Namesakes>> m_namesakes;
 };
 
 } // namespace

@@ -56,4 +56,14 @@ QString attributeText(const Model& model, const Attribute& attribute, std::size_
     return attribute.isList ? u'[' + parts.join(", ") + u']' : parts.join(", ");
 }
 
+QString elementTypeText(const Node& node, const Attribute& attribute)
+{
+    const auto* number = attribute.first<std::int64_t>();
+    const std::string& name = attribute.name;
+    if (!number || attribute.isList || !attribute.reference.empty() || !node.domain.empty()
+        || (name != "to" && name != "dtype" && name != "output_dtype" && name != "output_datatype"))
+        return {};
+    return plainText(elementName(static_cast<ElementType>(*number)));
+}
+
 } // namespace scopelens

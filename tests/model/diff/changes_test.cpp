@@ -65,6 +65,9 @@ private slots:
             << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = -1> (x) }") << "" << "";
         QTest::newRow("attribute") << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = 0> (x) }")
                                    << "node-changed" << "axis not set → 0";
+        QTest::newRow("element type") << plain("{ a = Cast <to = 1> (x) y = Neg(a) }")
+                                      << plain("{ a = Cast <to = 10> (x) y = Neg(a) }") << "node-changed"
+                                      << "to float32 → float16";
         QTest::newRow("operands swapped")
             << plain("{ y = Sub(x, z) }") << plain("{ y = Sub(z, x) }") << "node-changed" << "another order";
         QTest::newRow("fusion") << plain("{ a = Sigmoid(x) b = Mul(a, x) y = Neg(b) }")
@@ -80,6 +83,16 @@ private slots:
                                     << "role-changed" << "no longer an input";
         QTest::newRow("lost capture") << branching("{ a = Relu(x)", "r = Abs(a)")
                                       << branching("{ b = Relu(x)", "r = Abs(a)") << "read-broken" << "now called `b`";
+        const auto reusing = [&](const QString& then, const QString& tail) {
+            return plain("{ v = If (c) <then_branch = t () => (float[2] r) { " + then
+                + " r = Abs(a) }, else_branch = e () => (float[2] s) { a = Tanh(z) s = Neg(a) }> " + tail + " }");
+        };
+        QTest::newRow("definition removed, with a namesake in the other branch")
+            << reusing("a = Relu(x)", "y = Exp(v)") << reusing("", "y = Exp(v)") << "read-broken node-removed"
+            << "`a`, which was removed";
+        QTest::newRow("read of a name that both branches define")
+            << reusing("a = Relu(x)", "y = Add(v, x)") << reusing("a = Relu(x)", "y = Add(v, a)") << "read-broken"
+            << "and 1 other place, out of its sight";
         QTest::newRow("shadowed capture")
             << branching("{ a = Relu(x)", "r = Abs(a)") << branching("{ a = Relu(x)", "a = Tanh(z) r = Abs(a)")
             << "read-retargeted node-added" << "of main";

@@ -27,13 +27,13 @@ constexpr auto shownAttributes = std::to_array<Shown>({{"to"}, {"perm"}, {"axis"
     {"direction"}, {"num_heads", "heads"}, {"q_num_heads", "heads"}, {"kv_num_heads", "kv heads"}, {"blocksize"},
     {"bits"}, {"keepdims", nullptr, 1}, {"start", nullptr, 0}, {"end"}, {"min"}, {"max"}});
 
-QString valueText(const Model& model, const Attribute& attribute)
+QString valueText(const Model& model, const Node& node, const Attribute& attribute)
 {
+    if (QString type = elementTypeText(node, attribute); !type.isEmpty())
+        return type;
     const auto* numbers = std::get_if<std::vector<std::int64_t>>(&attribute.data);
     if (!numbers || numbers->empty() || numbers->size() > mostAttributeItems || !attribute.reference.empty())
         return attributeText(model, attribute, mostAttributeItems);
-    if (attribute.name == "to")
-        return QString::fromStdString(elementName(static_cast<ElementType>(numbers->front())));
     QStringList items;
     for (const std::int64_t number : *numbers)
         items.append(QString::number(number));
@@ -55,7 +55,7 @@ QStringList attributeRows(const Model& model, const Node& node)
             })))
             continue;
         const QString text =
-            (shown.label ? shown.label : plainText(shown.attribute)) + u' ' + valueText(model, *attribute);
+            (shown.label ? shown.label : plainText(shown.attribute)) + u' ' + valueText(model, node, *attribute);
         if (!rows.isEmpty() && rows.back().size() + text.size() < longestAttributeRow)
             rows.back() += ", " + text;
         else if (rows.size() < mostAttributeRows)

@@ -73,6 +73,8 @@ Row attributeRow(const PageMaker& make, const Node& node, const Attribute& attri
     const FunctionId function = make.model()[node.scope].function;
     if (!attribute.reference.empty() && function)
         return appliedAttributeRow(make, name, function, attribute.reference);
+    if (const QString type = elementTypeText(node, attribute); !type.isEmpty())
+        return factRow(name, {attributeText(make.model(), attribute, shownItems) + " (" + type + u')'});
 
     Row row;
     if (const auto* tensors = std::get_if<std::vector<TensorId>>(&attribute.data)) {
