@@ -13,7 +13,7 @@ target_link_libraries(scopelens_gui PUBLIC scopelens_widgets scopelens_cli)
 target_precompile_headers(scopelens_gui REUSE_FROM widget_headers)
 scopelens_optimize_lightly(scopelens_gui)
 target_compile_definitions(scopelens_gui PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}")
-set_target_properties(scopelens_gui PROPERTIES AUTOMOC ON)
+scopelens_use_moc(scopelens_gui)
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*)
 qt_add_resources(scopelens_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 

@@ -62,10 +62,17 @@ function(scopelens_layer target)
     endforeach()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_library(${target} STATIC ${sources})
-    # Without the dependency, moc does not see a header that has been added since the last build.
-    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX AUTOGEN_TARGET_DEPENDS "${sources}")
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
     scopelens_defaults(${target})
     scopelens_unite_folders(${target})
+endfunction()
+
+# moc runs again when a CMake file changes, but not when a glob finds a new source. So the sources are listed in one.
+function(scopelens_use_moc target)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    get_target_property(sources ${target} SOURCES)
+    file(CONFIGURE OUTPUT ${target}_sources.cmake CONTENT "# @sources@\n" @ONLY)
+    include(${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.cmake)
 endfunction()
 
 # Precompiles headers once, for the targets that name `target` in REUSE_FROM.
