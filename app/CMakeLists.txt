@@ -24,7 +24,7 @@ scopelens_prefer_optimized_code(scopelens)
 
 add_executable(scopelens-layout helpers/layout_main.cpp)
 scopelens_defaults(scopelens-layout)
-target_link_libraries(scopelens-layout PRIVATE scopelens_graphviz Threads::Threads)
+target_link_libraries(scopelens-layout PRIVATE scopelens_graphviz scopelens_platform)
 add_dependencies(scopelens scopelens-layout)
 
 add_executable(scopelens-infer helpers/infer_main.cpp)

@@ -1,5 +1,8 @@
+scopelens_layer(scopelens_platform platform)
+target_link_libraries(scopelens_platform PUBLIC Threads::Threads)
+
 scopelens_layer(scopelens_support support)
-target_link_libraries(scopelens_support PUBLIC Qt6::Core Threads::Threads)
+target_link_libraries(scopelens_support PUBLIC scopelens_platform Qt6::Core)
 target_precompile_headers(scopelens_support REUSE_FROM core_headers)
 file(RELATIVE_PATH helper_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/scopelens)
 target_compile_definitions(scopelens_support PRIVATE SCOPELENS_HELPER_DIR="${helper_dir}")

@@ -99,6 +99,13 @@ CLI::Option* addRepeated(
     return app.add_option(flag, texts, help)->type_name(kind)->allow_extra_args(false);
 }
 
+CLI::Option* addCopyOutput(CLI::App& app, CopyOutput& copy)
+{
+    CLI::Option* path = asPath(addText(app, "-o", "COPY", copy.path, "The model to write"));
+    app.add_flag("--share-weights", copy.shareWeights, "Read the original's external weights, and do not copy them");
+    return path;
+}
+
 CLI::Option* addSkipFirstRun(CLI::App& app, bool& skip)
 {
     return app.add_flag("--skip-first-run", skip, "Leave out the first of the profile's runs, as a warm-up");
@@ -236,7 +243,7 @@ void declare(CLI::App& app, DiffCommand& command)
 void declare(CLI::App& app, FixCommand& command)
 {
     addModel(app, command.model);
-    asPath(addText(app, "-o", "COPY", command.output, "The model to write"));
+    addCopyOutput(app, command.copy);
     addCodes(app, "--only", command.only, "Repair only the findings with this code; repeatable");
     app.add_flag("--dry-run", command.dryRun, "Say what would be done, and write nothing");
     addJson(app, command.json);
@@ -245,7 +252,7 @@ void declare(CLI::App& app, FixCommand& command)
 void declare(CLI::App& app, ExtractCommand& command)
 {
     addModel(app, command.model);
-    asPath(addText(app, "-o", "COPY", command.copy, "The model to write"))->required();
+    addCopyOutput(app, command.copy)->required();
     addText(app, "--scope", "ID", command.scope,
         "The scope, function, call or group to take; with --output, where to look the names up");
     addRepeated(app, "--output", "NAME", command.outputs, "Take what this value needs; repeatable");
@@ -257,7 +264,7 @@ void declare(CLI::App& app, ExtractCommand& command)
 void declare(CLI::App& app, SpecializeCommand& command)
 {
     addModel(app, command.model);
-    asPath(addText(app, "-o", "COPY", command.output, "The model to write"))->required();
+    addCopyOutput(app, command.copy)->required();
     addAssumptions(app, command.model.assumptions);
 }
 

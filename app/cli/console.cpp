@@ -1,30 +1,18 @@
 #include "app/cli/console.h"
 
+#include "model/platform/platform.h"
+
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
 
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 
-#ifdef Q_OS_UNIX
-#include <unistd.h>
-#endif
-
 namespace scopelens::cli {
 namespace {
-
-bool writesToTerminal()
-{
-#ifdef Q_OS_UNIX
-    return isatty(STDOUT_FILENO) != 0;
-#else
-    return false;
-#endif
-}
 
 void write(const QByteArray& bytes)
 {
@@ -38,9 +26,7 @@ void write(const QByteArray& bytes)
 void prepareConsole()
 {
     qputenv("LC_ALL", "C.UTF-8");
-#ifdef SIGPIPE
-    std::signal(SIGPIPE, SIG_IGN);
-#endif
+    platform::ignoreWriteSignals();
 }
 
 void print(const QString& text)
@@ -75,7 +61,7 @@ void complain(const QString& text)
 QString styled(const QString& text, Style style)
 {
     static const bool coloured =
-        writesToTerminal() && qEnvironmentVariableIsEmpty("NO_COLOR") && qgetenv("TERM") != "dumb";
+        platform::outputIsTerminal() && qEnvironmentVariableIsEmpty("NO_COLOR") && qgetenv("TERM") != "dumb";
     constexpr std::array codes{"\x1b[1m", "\x1b[1;31m", "\x1b[1;33m", "\x1b[1;36m"};
     return coloured ? codes.at(static_cast<std::size_t>(style)) + text + "\x1b[0m" : text;
 }

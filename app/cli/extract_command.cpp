@@ -1,6 +1,5 @@
 #include "app/cli/extract_command.h"
 
-#include "app/cli/copy_output.h"
 #include "model/ir/labels.h"
 #include "model/rewrite/extract.h"
 #include "model/support/plain_text.h"
@@ -32,7 +31,7 @@ int run(const ExtractCommand& command)
     if (command.scope.empty() && command.outputs.empty())
         throw CommandError("Name the part with --scope or --output.");
     const auto model = openModel(command.model);
-    checkCopyTarget(*model, command.copy);
+    checkCopyTarget(*model, command.copy.path);
     const bool mayBeGroup = !command.scope.empty() && !findScope(*model, command.scope);
     const auto resolved =
         std::make_shared<const ResolvedModel>(model, mayBeGroup ? Grouping::All : Grouping::PartitionsOnly);

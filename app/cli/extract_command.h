@@ -1,12 +1,13 @@
 #pragma once
 
+#include "app/cli/copy_output.h"
 #include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct ExtractCommand {
     ModelArgument model;
-    std::string copy;
+    CopyOutput copy;
     std::string scope;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;

@@ -1,6 +1,5 @@
 #include "app/cli/fix_command.h"
 
-#include "app/cli/copy_output.h"
 #include "app/cli/json.h"
 #include "model/rewrite/fix.h"
 #include "model/support/plain_text.h"
@@ -60,16 +59,16 @@ QJsonObject fixJson(const FixedCopy& copy)
 
 int run(const FixCommand& command)
 {
-    if (command.output.empty() && !command.dryRun)
+    if (command.copy.path.empty() && !command.dryRun)
         throw CommandError("Name the copy with -o, or see what would be done with --dry-run.");
     const auto resolved = openResolved(command.model);
-    if (!command.output.empty())
-        checkCopyTarget(resolved->model, command.output);
+    if (!command.copy.path.empty())
+        checkCopyTarget(resolved->model, command.copy.path);
     const FixedCopy copy = fixModel(reportOn(resolved, {}), command.only);
-    const QStringList remarks = command.dryRun ? QStringList{"Nothing was written."} : writeCopy(copy, command.output);
+    const QStringList remarks = command.dryRun ? QStringList{"Nothing was written."} : writeCopy(copy, command.copy);
     if (command.json) {
         QJsonObject json = fixJson(copy);
-        json.insert("written", command.dryRun ? QJsonValue() : jsonText(command.output));
+        json.insert("written", command.dryRun ? QJsonValue() : jsonText(command.copy.path));
         json.insert("notices", QJsonArray::fromStringList(remarks.mid(1)));
         printJson(json);
     } else {

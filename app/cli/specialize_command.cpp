@@ -1,6 +1,5 @@
 #include "app/cli/specialize_command.h"
 
-#include "app/cli/copy_output.h"
 #include "model/rewrite/specialize.h"
 
 namespace scopelens::cli {
@@ -8,8 +7,8 @@ namespace scopelens::cli {
 int run(const SpecializeCommand& command)
 {
     const auto resolved = openResolved(command.model);
-    checkCopyTarget(resolved->model, command.output);
-    writeAndPrint(specializeModel(reportOn(resolved, {.assumptions = command.model.assumptions})), command.output);
+    checkCopyTarget(resolved->model, command.copy.path);
+    writeAndPrint(specializeModel(reportOn(resolved, {.assumptions = command.model.assumptions})), command.copy);
     return exitSuccess;
 }
 

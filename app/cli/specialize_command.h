@@ -1,12 +1,13 @@
 #pragma once
 
+#include "app/cli/copy_output.h"
 #include "app/cli/model_argument.h"
 
 namespace scopelens::cli {
 
 struct SpecializeCommand {
     ModelArgument model;
-    std::string output;
+    CopyOutput copy;
 };
 
 int run(const SpecializeCommand& command);

@@ -358,6 +358,11 @@ void MainWindow::resizeEvent(QResizeEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (std::ranges::any_of(
+            findChildren<CopyWindow*>(), [this](CopyWindow* copy) { return copy->closeWhenSaved(this); })) {
+        event->ignore();
+        return;
+    }
     for (int index = 0; index < m_tabs->count(); ++index) {
         if (!mayDiscard(tabAt(index))) {
             event->ignore();

@@ -2,6 +2,7 @@
 
 #include "model/onnx/limits.h"
 #include "model/onnx/refusal.h"
+#include "model/platform/platform.h"
 #include "model/support/files.h"
 
 #include <QFileInfo>
@@ -99,12 +100,30 @@ void ByteSource::read(std::uint64_t offset, std::uint64_t length, char* target) 
     }
     const auto wanted = static_cast<qint64>(length);
     const bool complete = m_file.seek(static_cast<qint64>(offset)) && m_file.read(target, wanted) == wanted;
+    requireUnchanged();
+    if (!complete)
+        throw Refusal("The file cannot be read: " + m_file.errorString().toStdString() + ".");
+}
+
+void ByteSource::requireUnchanged() const
+{
     // size() comes first because it refreshes what fileTime() reports.
     if (static_cast<std::uint64_t>(m_file.size()) != m_size
         || m_file.fileTime(QFile::FileModificationTime) != m_modified)
         throw Refusal("The file has changed on disk since it was opened. Open it again.");
-    if (!complete)
-        throw Refusal("The file cannot be read: " + m_file.errorString().toStdString() + ".");
+}
+
+std::uint64_t ByteSource::cloneInto(QFileDevice& target, std::uint64_t offset, std::uint64_t length) const
+{
+    requireRange(offset, length);
+    const std::scoped_lock lock(m_mutex);
+    if (!m_file.isOpen())
+        return 0;
+    const qint64 start = target.pos();
+    const std::uint64_t taken =
+        platform::cloneBytes({m_file.handle(), offset}, {target.handle(), static_cast<std::uint64_t>(start)}, length);
+    requireUnchanged();
+    return target.seek(start + static_cast<qint64>(taken)) ? taken : 0;
 }
 
 std::string ByteSource::read(std::uint64_t offset, std::uint64_t length) const

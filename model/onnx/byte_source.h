@@ -34,9 +34,12 @@ public:
     std::string read(std::uint64_t offset, std::uint64_t length) const;
     /// The first bytes; fewer where there are no more.
     std::string head(std::uint64_t length) const;
+    /// Appends to an unbuffered file as many of the bytes as the file system takes over itself, and returns how many.
+    std::uint64_t cloneInto(QFileDevice& target, std::uint64_t offset, std::uint64_t length) const;
 
 private:
     void drainPipe();
+    void requireUnchanged() const;
     void readSlices(std::uint64_t offset, std::uint64_t length, char* target) const;
     void requireRange(std::uint64_t offset, std::uint64_t length) const;
 

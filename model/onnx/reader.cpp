@@ -5,7 +5,9 @@
 #include "model/onnx/forms/unpack.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
+#include "model/onnx/tensors/external_data.h"
 #include "model/onnx/wire.h"
+#include "model/support/files.h"
 
 #include <QFileInfo>
 
@@ -71,7 +73,10 @@ Skim skimOrRefuse(const ByteSource& bytes, Root root, const Progress& progress)
     }
 }
 
-template <class Open> std::shared_ptr<const Model> read(const QString& path, const ReadOptions& options, Open open)
+/// With an `original`, the model has that one's external data.
+template <class Open>
+std::shared_ptr<const Model> read(
+    const QString& path, const ReadOptions& options, Open open, const Model* original = nullptr)
 {
     const std::string prefix = plainText(path.toStdString()).toStdString() + ": ";
     try {
@@ -89,6 +94,10 @@ template <class Open> std::shared_ptr<const Model> read(const QString& path, con
         if (runtimeNodes)
             model->runtimeNodes = runtimeNodesOf(*model, std::move(*runtimeNodes));
         addNotices(*model, root);
+        if (original)
+            source->externalFiles = original->source->externalFiles;
+        else
+            stampExternalFiles(*model, *source);
         model->path = path.toStdString();
         model->member = source->member.toStdString();
         model->source = std::move(source);
@@ -108,6 +117,9 @@ std::shared_ptr<const Model> readModel(const QString& path, const ReadOptions& o
 {
     return read(path, options, [&](ModelSource& source, std::vector<std::string>& notices) {
         source.bytes = std::make_shared<ByteSource>(path);
+        std::error_code ignored;
+        if (const auto file = std::filesystem::status(nativePath(path), ignored); is_regular_file(file))
+            source.permissions = file.permissions();
         return unpack(source, path, options, notices);
     });
 }
@@ -123,13 +135,16 @@ std::shared_ptr<const Model> readModelBytes(std::string bytes, const QString& pa
 std::shared_ptr<const Model> readInPlaceOf(
     const Model& original, std::shared_ptr<const ByteSource> bytes, const Progress& progress)
 {
-    return read(QString::fromStdString(original.path), {.progress = progress},
+    return read(
+        QString::fromStdString(original.path), {.progress = progress},
         [&](ModelSource& source, std::vector<std::string>&) {
             source.bytes = std::move(bytes);
             source.folder = original.source->folder;
             source.archive = original.source->archive;
+            source.permissions = original.source->permissions;
             return Unpacked();
-        });
+        },
+        &original);
 }
 
 } // namespace scopelens

@@ -5,6 +5,8 @@
 
 #include <QString>
 
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <memory_resource>
 #include <string>
@@ -12,6 +14,15 @@
 namespace scopelens {
 
 class Archive;
+
+/// Tells one version of a file from another without reading it.
+struct FileStamp {
+    std::uint64_t size = 0;
+    std::filesystem::file_time_type written;
+    QDateTime touched; ///< Also changes when another file with the same size and time takes its place.
+
+    bool operator==(const FileStamp&) const = default;
+};
 
 struct ModelSource {
     /// A serialized ModelProto without the large payloads; a tensor that lost its own is marked as external.
@@ -27,6 +38,10 @@ struct ModelSource {
     std::string synthesized;
     /// The model's folder as an absolute path, or within `archive` where the model came from one.
     QString folder;
+    /// Of the model's file when it was read; all where it is no file on disk.
+    std::filesystem::perms permissions = std::filesystem::perms::all;
+    /// By location, the files of external data that were there when the model was read.
+    std::map<std::string, FileStamp> externalFiles;
     std::shared_ptr<const Archive> archive;
     /// Its name there, where the archive holds other models too.
     QString member;

@@ -4,7 +4,6 @@
 #include "model/onnx/rules/onnx_checker.h"
 #include "model/onnx/tensors/external_data.h"
 #include "model/onnx/writer/draft.h"
-#include "model/onnx/writer/model_file_writer.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
 
@@ -103,16 +102,16 @@ void checkCopyTarget(const Model& original, const fs::path& target)
     }
 }
 
-QStringList saveCopy(const Copy& copy, const fs::path& target, std::span<const std::shared_ptr<const Model>> others,
-    const Progress& progress)
+QStringList saveCopy(const Copy& copy, const fs::path& target, const SaveOptions& options)
 {
+    const Progress& progress = options.progress;
     const Model& original = copy.original->model();
     const auto isProtected = [&](const fs::path& file) {
         return holdsPartOf(original, file)
-            || std::ranges::any_of(others, [&](const auto& model) { return holdsPartOf(*model, file); });
+            || std::ranges::any_of(options.others, [&](const auto& model) { return holdsPartOf(*model, file); });
     };
     try {
-        ModelFileWriter writer(copy.report->model(), target, isProtected, progress);
+        ModelFileWriter writer(copy.report->model(), target, options.weights, isProtected, progress);
         const Progress quiet{progress.stop};
         const auto written = std::make_shared<ResolvedModel>(writer.readBack(quiet), Grouping::PartitionsOnly);
         requireNoAddedFault({copy.original, makeReport(written, {.progress = quiet})});

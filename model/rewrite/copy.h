@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/onnx/writer/model_file_writer.h"
 #include "model/report/report.h"
 
 #include <filesystem>
@@ -36,10 +37,15 @@ std::vector<const Finding*> addedFaults(const Report& original, const Report& co
 /// Throws CopyError where there are any.
 void requireNoAddedFault(const Copy& copy);
 
-/// Writes the copy, reads it back and checks it, and only then puts it in place. `others` are more models that must
-/// not be harmed. Returns remarks on the file. Throws CopyError, ReadError and Cancelled.
-QStringList saveCopy(const Copy& copy, const std::filesystem::path& target,
-    std::span<const std::shared_ptr<const Model>> others = {}, const Progress& progress = {});
+struct SaveOptions {
+    WeightSharing weights = WeightSharing::Own;
+    std::vector<std::shared_ptr<const Model>> others; ///< More models whose files must not be replaced.
+    Progress progress;
+};
+
+/// Writes the copy, reads it back and checks it, and only then puts it in place. Returns remarks on the file.
+/// Throws CopyError, ReadError and Cancelled.
+QStringList saveCopy(const Copy& copy, const std::filesystem::path& target, const SaveOptions& options = {});
 /// The part of that which needs no copy yet. Throws CopyError.
 void checkCopyTarget(const Model& original, const std::filesystem::path& target);
 

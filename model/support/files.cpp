@@ -32,7 +32,7 @@ protected:
 
 } // namespace
 
-void replaceFile(const QString& path, const std::function<void(QIODevice&)>& write)
+void replaceFile(const QString& path, const std::function<void(QFileDevice&)>& write)
 {
     StrictSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))

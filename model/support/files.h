@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QFileDevice>
 #include <QString>
 
 #include <filesystem>
 #include <functional>
 #include <stdexcept>
-
-class QIODevice;
 
 namespace scopelens {
 
@@ -17,7 +16,7 @@ struct WriteError : std::runtime_error {
 
 /// Replaces the file only once the new one is whole. `write` need not check its writes, which are not buffered.
 /// Throws WriteError, and whatever `write` throws.
-void replaceFile(const QString& path, const std::function<void(QIODevice&)>& write);
+void replaceFile(const QString& path, const std::function<void(QFileDevice&)>& write);
 
 /// Qt turns the bytes of a name that are not UTF-8 into U+FFFD, and then cannot open the file. This finds the
 /// one name in each folder that Qt would spell like that; it is empty where there is none.

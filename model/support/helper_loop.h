@@ -1,10 +1,9 @@
 #pragma once
 
-#include <poll.h>
-#include <unistd.h>
+#include "model/platform/platform.h"
 
-#include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
@@ -36,11 +35,10 @@ inline MessageLength decodeLength(const std::string& bytes)
 /// parent does, even when the work hangs.
 [[noreturn]] inline void serveRequests(const std::function<std::string(const std::string&)>& answer)
 {
+    // ONNX's checker prints warnings, which would be taken for a message.
+    std::FILE* answers = platform::takeStandardOutput();
     std::thread([] {
-        // Asked for no event, it returns only on a hang-up.
-        pollfd input{.fd = STDIN_FILENO};
-        while (poll(&input, 1, -1) < 0 && errno == EINTR) {
-        }
+        platform::waitForInputToClose();
         std::_Exit(EXIT_SUCCESS);
     }).detach();
 
@@ -53,7 +51,9 @@ inline MessageLength decodeLength(const std::string& bytes)
     try {
         for (;;) {
             const std::string bytes = answer(receive(decodeLength(receive(sizeof(MessageLength)))));
-            std::cout << encodeLength(bytes.size()) << bytes << std::flush;
+            const std::string message = encodeLength(bytes.size()) + bytes;
+            std::fwrite(message.data(), 1, message.size(), answers);
+            std::fflush(answers);
         }
     } catch (...) {
         std::_Exit(EXIT_FAILURE);

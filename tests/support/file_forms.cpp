@@ -1,10 +1,10 @@
 #include "tests/support/file_forms.h"
 
 #include "model/ir/labels.h"
-#include "model/onnx/forms/neutral_locale.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/reader.h"
 #include "model/onnx/wire.h"
+#include "model/platform/platform.h"
 #include "tests/support/paths.h"
 
 #include <QDir>
@@ -29,7 +29,7 @@ std::unique_ptr<google::protobuf::Message> parsed(const std::string& text)
 
 std::string packed(const Members& members, int format, int filter)
 {
-    [[maybe_unused]] const NeutralLocale locale;
+    const auto locale = platform::useNeutralLocale();
     std::string bytes;
     const auto write = [](archive*, void* target, const void* block, std::size_t size) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(block), size);

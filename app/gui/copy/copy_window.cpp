@@ -6,6 +6,7 @@
 #include "views/widgets/rows/row_list.h"
 
 #include <QBoxLayout>
+#include <QCloseEvent>
 #include <QPushButton>
 
 namespace scopelens {
@@ -79,19 +80,42 @@ void CopyWindow::askForPath()
 
 void CopyWindow::save(const QString& path)
 {
-    m_saving.start([copy = m_copy, target = QFileInfo(path).filesystemAbsoluteFilePath(), others = m_openModels()](
-                       const Progress& progress) { return saveCopy(copy, target, others, progress); },
+    m_saving.start(
+        [copy = m_copy, target = QFileInfo(path).filesystemAbsoluteFilePath(), others = m_openModels()](
+            const Progress& progress) { return saveCopy(copy, target, {.others = others, .progress = progress}); },
         [this, path](const QStringList& remarks) {
             m_path = path;
             m_open->show();
             messages().say({(QStringList{"Saved " + path} + remarks).join(u'\n'),
                 remarks.isEmpty() ? std::nullopt : std::optional(Severity::Note), "copy"});
+            if (m_closing)
+                QMetaObject::invokeMethod(m_closing, &QWidget::close, Qt::QueuedConnection);
         });
+}
+
+bool CopyWindow::closeWhenSaved(QWidget* window)
+{
+    if (!m_saving.running())
+        return false;
+    m_closing = m_closing && window == this ? m_closing.get() : window;
+    followSaving();
+    raise();
+    return true;
+}
+
+void CopyWindow::closeEvent(QCloseEvent* event)
+{
+    event->setAccepted(!closeWhenSaved(this));
 }
 
 void CopyWindow::followSaving()
 {
-    m_savingBar->setActivity(m_saving.running() ? "Saving and checking…" : "");
+    // After a failure or a cancel, the window stays, to say so.
+    if (!m_saving.running())
+        m_closing.clear();
+    m_savingBar->setActivity(!m_saving.running() ? ""
+            : m_closing                          ? "Saving, and then closing…"
+                                                 : "Saving and checking…");
     m_save->setEnabled(!m_saving.running());
     m_open->setEnabled(!m_saving.running());
 }

@@ -3,6 +3,8 @@
 #include "app/gui/compare/compare_window.h"
 #include "app/gui/copy/prepared_copy.h"
 
+#include <QPointer>
+
 class QPushButton;
 
 namespace scopelens {
@@ -19,8 +21,14 @@ public:
         PreferenceStore& preferences, QWidget* parent);
     ~CopyWindow() override;
 
+    /// Where a copy is being saved, closes `window` once that has succeeded, and returns true.
+    bool closeWhenSaved(QWidget* window);
+
 signals:
     void openRequested(const QString& path);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
 
 private:
     QWidget* makeBanner();
@@ -32,6 +40,7 @@ private:
     QString m_path; ///< Proposed, or last saved to.
     OpenModels m_openModels;
     Job m_saving;
+    QPointer<QWidget> m_closing; ///< The window that waits for the save.
     ActivityBar* m_savingBar;
     QPushButton* m_save;
     QPushButton* m_open;

@@ -1,8 +1,8 @@
 #include "model/onnx/forms/archive.h"
 
 #include "model/onnx/byte_source.h"
-#include "model/onnx/forms/neutral_locale.h"
 #include "model/onnx/refusal.h"
+#include "model/platform/platform.h"
 
 #include <QDir>
 #include <QScopeGuard>
@@ -130,7 +130,8 @@ private:
             + ". Download or pack it again.");
     }
 
-    [[maybe_unused]] NeutralLocale m_locale; // libarchive drops a name that the locale cannot spell.
+    /// libarchive drops a name that the locale cannot spell.
+    std::shared_ptr<void> m_locale = platform::useNeutralLocale();
     const ByteSource& m_bytes;
     const Progress& m_progress;
     std::uint64_t m_position = 0;

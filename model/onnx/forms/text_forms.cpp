@@ -1,11 +1,11 @@
 #include "model/onnx/forms/text_forms.h"
 
 #include "model/onnx/forms/json_form.h"
-#include "model/onnx/forms/neutral_locale.h"
 #include "model/onnx/forms/text_scan.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/schemas.h"
+#include "model/platform/platform.h"
 
 #include <QRegularExpression>
 
@@ -114,7 +114,7 @@ template <class Proto> std::optional<Refusal> parseOnnxSyntax(const std::string&
 
 BinaryForm fromOnnxSyntax(const std::string& text)
 {
-    [[maybe_unused]] const NeutralLocale locale; // The parser reads numbers with std::stof.
+    const auto locale = platform::useNeutralLocale(); // The parser reads numbers with std::stof.
     // A function is written like a model, but never has an IR version. Its domain may be empty, or left out.
     onnx::FunctionProto function;
     const auto functionError = parseOnnxSyntax(text, function);

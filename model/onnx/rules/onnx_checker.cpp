@@ -49,8 +49,10 @@ CheckerVerdict askOnnxChecker(const Model& model, const RuleOptions& options, co
         const QString path = folder.filePath("model.onnx");
         replaceFile(folder.filePath(standInName), [](QIODevice&) {});
         replaceFile(path, [&](QIODevice& file) { file.write(QByteArray::fromStdString(bytes->head(bytes->size()))); });
-        return {true,
-            HelperProcess(options.helper).ask('\0' + path.toStdString(), limitsPerModel * options.limit, progress)};
+        const std::string complaint =
+            HelperProcess(options.helper).ask('\0' + path.toStdString(), limitsPerModel * options.limit, progress);
+        // The folder is gone by the time that anyone reads this.
+        return {true, QString::fromStdString(complaint).remove(folder.path() + u'/').toStdString()};
     } catch (const std::runtime_error&) {
         return {};
     }

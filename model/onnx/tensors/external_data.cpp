@@ -49,16 +49,22 @@ Located locateFile(const ModelSource& source, const QString& location)
                  : Located{{ExternalState::Present, size}, QString::fromStdString(target.string())};
 }
 
-Located locate(const Model& model, const TensorRef& tensor)
+Located locate(const ModelSource* source, const std::string& written)
 {
-    const QString location = QDir::cleanPath(QString::fromStdString(tensor.external->location));
+    const QString location = QDir::cleanPath(QString::fromStdString(written));
     Located located;
     if (location.startsWith(u'/') || location == ".." || location.startsWith("../"))
         located.status.state = ExternalState::OutsideFolder;
-    else if (!model.source || location.isEmpty() || location == "." || location.contains(QChar::Null))
+    else if (!source || location.isEmpty() || location == "." || location.contains(QChar::Null))
         located.status.state = ExternalState::Absent;
     else
-        located = locateFile(*model.source, location);
+        located = locateFile(*source, location);
+    return located;
+}
+
+Located locate(const Model& model, const TensorRef& tensor)
+{
+    Located located = locate(model.source.get(), tensor.external->location);
 
     located.status.neededSize = tensor.external->offset + externalLength(tensor);
     if (located.status.state == ExternalState::Present && located.status.fileSize < located.status.neededSize)
@@ -66,7 +72,59 @@ Located locate(const Model& model, const TensorRef& tensor)
     return located;
 }
 
+FileStamp stampOf(const Located& file)
+{
+    std::error_code ignored;
+    return {file.status.fileSize, fs::last_write_time(nativePath(file.path), ignored),
+        QFileInfo(file.path).metadataChangeTime()};
+}
+
 } // namespace
+
+std::set<std::string> externalLocations(const Model& model)
+{
+    std::set<std::string> locations;
+    for (const TensorRef& tensor : model.tensors) {
+        if (tensor.external)
+            locations.insert(tensor.external->location);
+        if (tensor.indices && tensor.indices->external)
+            locations.insert(tensor.indices->external->location);
+    }
+    return locations;
+}
+
+void stampExternalFiles(const Model& model, ModelSource& source)
+{
+    if (source.archive)
+        return;
+    for (const std::string& location : externalLocations(model)) {
+        if (const Located file = locate(&source, location); file.status.state == ExternalState::Present)
+            source.externalFiles[location] = stampOf(file);
+    }
+}
+
+void requireUnchanged(const Model& model, const std::string& location)
+{
+    const ModelSource& source = *model.source;
+    if (source.archive)
+        return;
+    const Located file = locate(&source, location);
+    const auto earlier = source.externalFiles.find(location);
+    const bool wasThere = earlier != source.externalFiles.end();
+    if (file.status.state == ExternalState::Present ? !wasThere || earlier->second != stampOf(file) : wasThere)
+        throw Refusal("The weights in `" + excerpt(location)
+            + "` have changed on disk since the model was opened, and may belong to another one. Open the model "
+              "again.");
+}
+
+std::set<fs::path> externalPaths(const Model& model)
+{
+    std::set<fs::path> paths;
+    for (const auto& [location, stamp] : model.source->externalFiles)
+        paths.insert(nativePath(locate(model.source.get(), location).path));
+    paths.erase(fs::path());
+    return paths;
+}
 
 std::uint64_t externalLength(const TensorRef& tensor)
 {
@@ -93,6 +151,7 @@ std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorR
     case ExternalState::Present:
         break;
     }
+    requireUnchanged(model, tensor.external->location);
     const auto& archive = model.source->archive;
     return archive ? archive->keep(path) : std::make_shared<ByteSource>(path);
 }
@@ -106,12 +165,8 @@ bool holdsPartOf(const Model& model, const fs::path& file)
 {
     std::set<fs::path> parts{nativePath(QString::fromStdString(model.path))};
     const fs::path folder = parts.begin()->parent_path();
-    for (const TensorRef& tensor : model.tensors) {
-        if (tensor.external)
-            parts.insert(folder / tensor.external->location);
-        if (tensor.indices && tensor.indices->external)
-            parts.insert(folder / tensor.indices->external->location);
-    }
+    for (const std::string& location : externalLocations(model))
+        parts.insert(folder / location);
     return std::ranges::any_of(parts, [&](const fs::path& part) {
         std::error_code ignored;
         // Weights that are absent still have their place.

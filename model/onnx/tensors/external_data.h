@@ -6,12 +6,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 
 namespace scopelens {
 
 class ByteSource;
 struct Model;
+struct ModelSource;
 
 enum class ExternalState : std::uint8_t { Present, Absent, TooShort, OutsideFolder };
 
@@ -27,6 +29,15 @@ std::uint64_t externalLength(const TensorRef& tensor);
 /// Looks at the file of a tensor that has TensorRef::external, without reading it. Any thread may ask.
 /// A link may lead out of the model's folder only within a Hugging Face cache.
 ExternalStatus externalStatus(const Model& model, const TensorRef& tensor);
+
+/// As the model's tensors write them.
+std::set<std::string> externalLocations(const Model& model);
+/// The files on disk that they lead to.
+std::set<std::filesystem::path> externalPaths(const Model& model);
+/// Notes which version of each file belongs to the model that is being read.
+void stampExternalFiles(const Model& model, ModelSource& source);
+/// Throws Refusal where the file has been written, added or removed since then.
+void requireUnchanged(const Model& model, const std::string& location);
 
 /// The file that holds the tensor, or a copy of it from the model's archive. Throws Refusal.
 std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorRef& tensor);

@@ -1,18 +1,14 @@
 #include "model/onnx/writer/model_file_writer.h"
 
 #include "model/ir/model.h"
-#include "model/onnx/proto_types.h"
 #include "model/onnx/reader.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
 #include "model/onnx/tensors/external_data.h"
 #include "model/onnx/writer/splice.h"
+#include "model/onnx/writer/weights_file.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
-
-#include <onnx/onnx_pb.h>
-
-#include <map>
 
 namespace scopelens {
 namespace {
@@ -26,191 +22,156 @@ QString spelled(const fs::path& path)
     return QString::fromStdString(path.string());
 }
 
-/// A link is written through, as other programs do.
-fs::path placeOfTarget(const fs::path& target)
+/// Such as "w.bin and 2 other files".
+QString firstOfFiles(const std::string& first, std::size_t count)
 {
-    std::error_code error;
-    const fs::path place = fs::weakly_canonical(fs::absolute(target, error), error);
-    if (error)
-        throw WriteError(QString::fromStdString(error.message()));
-    return place;
+    return plainText(first) + (count > 1 ? " and " + counted(count - 1, "other file") : QString());
 }
 
-/// Gathers the external data of a model into one new file.
-class WeightsFile {
-public:
-    WeightsFile(const Model& model, std::string name) : m_model(model), m_name(std::move(name)) {}
-
-    void take(onnx::TensorProto& tensor)
-    {
-        const TensorRef ref{.type = toType(tensor), .external = toExternalData(tensor)};
-        if (!ref.external)
-            return;
-        const ExternalStatus status = externalStatus(m_model, ref);
-        if (status.state != ExternalState::Present) {
-            absent.insert(ref.external->location);
-            return;
-        }
-        // Without a length or a known type, a tensor reaches to the end of its file.
-        const std::uint64_t length = externalLength(ref) > 0 || byteSize(ref.type)
-            ? externalLength(ref)
-            : status.fileSize - ref.external->offset;
-        const auto [place, isNew] = m_offsets.try_emplace({ref.external->location, ref.external->offset, length}, 0);
-        if (isNew) {
-            place->second = (size + alignment - 1) / alignment * alignment;
-            parts.push_back({ref, place->second, length});
-            size = place->second + length;
-        }
-        auto& entries = *tensor.mutable_external_data();
-        for (auto entry = entries.begin(); entry != entries.end();) {
-            // A checksum is that of the whole file.
-            const bool outdated =
-                std::ranges::count(std::array{"location", "offset", "length", "checksum"}, entry->key()) > 0;
-            entry = outdated ? entries.erase(entry) : entry + 1;
-        }
-        for (const Property& property : {Property{"location", m_name}, {"offset", std::to_string(place->second)},
-                 {"length", std::to_string(length)}}) {
-            onnx::StringStringEntryProto& entry = *entries.Add();
-            entry.set_key(property.key);
-            entry.set_value(property.value);
-        }
-    }
-
-    struct Part {
-        TensorRef tensor;
-        std::uint64_t offset = 0;
-        std::uint64_t length = 0;
-    };
-    std::vector<Part> parts;
-    std::uint64_t size = 0;
-    std::set<std::string> absent;
-
-private:
-    /// So that a runtime can map each tensor.
-    static constexpr std::uint64_t alignment = 4096;
-
-    const Model& m_model;
-    std::string m_name;
-    std::map<std::tuple<std::string, std::uint64_t, std::uint64_t>, std::uint64_t> m_offsets;
-};
-
-/// Counts the bytes of all files of one model.
+/// Copies bytes into the files of one model, and reports the progress over all of them.
 struct Streamer {
     const Progress& progress;
     std::uint64_t total = 0;
     std::uint64_t done = 0;
 
-    void copy(const ByteSource& source, std::uint64_t offset, std::uint64_t length, QIODevice& file)
+    void copy(const ByteSource& source, std::uint64_t offset, std::uint64_t length, QFileDevice& file)
     {
-        constexpr std::uint64_t block = 4 << 20;
-        for (const std::uint64_t end = offset + length; offset < end; offset += block) {
-            const std::string bytes = source.read(offset, std::min(block, end - offset));
-            if (file.write(bytes.data(), std::ssize(bytes)) < 0)
+        constexpr std::uint64_t piece = 4 << 20;
+        for (const std::uint64_t end = offset + length; offset < end;) {
+            // After the first, each piece begins with a block, so that the file system can clone it.
+            const std::uint64_t intoBlock = offset % WeightsFile::blockSize;
+            const std::uint64_t wanted =
+                std::min(intoBlock > 0 ? WeightsFile::blockSize - intoBlock : piece, end - offset);
+            const std::uint64_t cloned = source.cloneInto(file, offset, wanted);
+            const std::string rest = source.read(offset + cloned, wanted - cloned);
+            if (file.write(rest.data(), std::ssize(rest)) < 0)
                 throw WriteError(file.errorString());
-            done += bytes.size();
+            offset += wanted;
+            done += wanted;
             progress.report(static_cast<double>(done) / static_cast<double>(total));
         }
     }
-};
 
-void writeWeights(const Model& model, const WeightsFile& weights, Streamer& streamer, QIODevice& file)
-{
-    std::shared_ptr<const ByteSource> source;
-    std::string location;
-    std::uint64_t written = 0;
-    for (const WeightsFile::Part& part : weights.parts) {
-        if (std::exchange(location, part.tensor.external->location) != part.tensor.external->location)
-            source = openExternal(model, part.tensor);
-        file.write(QByteArray(static_cast<qsizetype>(part.offset - written), '\0'));
-        streamer.copy(*source, part.tensor.external->offset, part.length, file);
-        written = part.offset + part.length;
+    void write(const ByteSource& source, const QString& path)
+    {
+        replaceFile(path, [&](QFileDevice& file) { copy(source, 0, source.size(), file); });
     }
-}
+
+    void write(const Model& model, const WeightsFile& weights, const QString& path)
+    {
+        replaceFile(path, [&](QFileDevice& file) {
+            std::shared_ptr<const ByteSource> source;
+            std::string location;
+            for (const WeightsFile::Part& part : weights.parts()) {
+                const ExternalData& external = *part.source.external;
+                if (std::exchange(location, external.location) != external.location)
+                    source = openExternal(model, part.source);
+                file.write(QByteArray(static_cast<qint64>(part.offset) - file.pos(), '\0'));
+                copy(*source, external.offset, part.length, file);
+            }
+        });
+    }
+};
 
 } // namespace
 
-void checkModelTarget(const fs::path& target, const std::function<bool(const fs::path&)>& isProtected)
-{
-    static const QStringList otherForms{".onnxtxt", ".onnxtext", ".txtpb", ".textproto", ".prototxt", ".pbtxt", ".json",
-        ".onnxjson", ".gz", ".tgz", ".zip", ".tar", ".ort"};
-    std::error_code ignored;
-    if (isProtected(target))
-        throw WriteError("It is a model that was read, or holds its weights. Choose another name for the copy.");
-    if (target.filename().empty() || (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)))
-        throw WriteError("It is a folder or a device. Name a file.");
-    if (otherForms.contains(spelled(target.extension()), Qt::CaseInsensitive))
-        throw WriteError("A copy is binary ONNX, which tools would not expect under this name. Let it end in .onnx.");
-    if (!fs::is_directory(placeOfTarget(target).parent_path(), ignored))
-        throw WriteError("Its folder does not exist.");
-}
-
-ModelFileWriter::ModelFileWriter(const Model& model, const fs::path& target,
-    const std::function<bool(const fs::path&)>& isProtected, const Progress& progress)
-    : m_model(model), m_target(placeOfTarget(target)), m_staging(spelled(m_target.parent_path() / ".scopelens-XXXXXX"))
+ModelFileWriter::ModelFileWriter(const Model& model, const fs::path& target, WeightSharing sharing,
+    const PathFilter& isProtected, const Progress& progress)
+    : m_model(model), m_sharing(sharing), m_target(placeOfTarget(target, !externalLocations(model).empty())),
+      m_staging(spelled(m_target.parent_path() / ".scopelens-XXXXXX"))
 {
     checkModelTarget(target, isProtected);
     if (!m_staging.isValid())
         throw WriteError(m_staging.errorString());
-
-    const ModelSource& source = *model.source;
-    const QString dataName = spelled(m_target.filename()) + ".data";
-    std::error_code ignored;
-    const bool staysBeside =
-        !source.archive && fs::equivalent(nativePath(source.folder), m_target.parent_path(), ignored);
-    WeightsFile weights(model, dataName.toStdString());
-    std::set<std::string> shared;
     try {
-        const auto bytes = splice(source.slim, source, [&](onnx::TensorProto& tensor, bool) {
-            if (!staysBeside)
-                weights.take(tensor);
-            else if (const auto external = toExternalData(tensor))
-                shared.insert(external->location);
-            return true;
-        });
-        Streamer streamer{progress, bytes->size() + weights.size};
-        if (!weights.parts.empty()) {
-            m_dataName = dataName;
-            const fs::path place = m_target.parent_path() / dataName.toStdString();
-            if (isProtected(place) || weights.absent.contains(dataName.toStdString())
-                || fs::is_directory(place, ignored))
-                throw WriteError("Its weights would go to " + plainText(place.string())
-                    + ", which is in use. Choose another name for the copy.");
-            replaceFile(
-                m_staging.filePath(dataName), [&](QIODevice& file) { writeWeights(model, weights, streamer, file); });
-            m_remarks.append("Its weights are in " + plainText(dataName.toStdString()) + " beside it.");
-        }
-        replaceFile(
-            m_staging.filePath(stagedName), [&](QIODevice& file) { streamer.copy(*bytes, 0, bytes->size(), file); });
+        for (const std::string& location : externalLocations(model))
+            requireUnchanged(model, location);
+        if (sharing == WeightSharing::Share)
+            stageWithSharedWeights(progress);
+        else
+            stageWithOwnWeights(isProtected, progress);
     } catch (const Refusal& refusal) {
-        throw ReadError(excerpt(model.path, SIZE_MAX) + ": " + refusal.what());
+        throw ReadError(excerpt(model.path, SIZE_MAX) + ": No copy was written. " + refusal.what());
     }
-    const auto files = [](const std::set<std::string>& names) {
-        return plainText(*names.begin())
-            + (names.size() > 1 ? " and " + counted(names.size() - 1, "other file") : QString());
-    };
-    if (!shared.empty())
-        m_remarks.append("It shares the original's weights in " + files(shared) + u'.');
-    if (!weights.absent.empty())
-        m_remarks.append("The weights in " + files(weights.absent) + " could not be read, so the copy lacks them too.");
+    if (std::error_code ignored; fs::is_symlink(m_target, ignored))
+        m_remarks.append("It takes the place of a link, so that a runtime finds the weights beside it. The file that "
+                         "the link led to is as it was.");
+}
+
+/// The name of the target with this ending, and with a number where that is taken.
+std::string ModelFileWriter::freeName(const std::string& ending, const PathFilter& isProtected) const
+{
+    for (int number = 0;; ++number) {
+        fs::path place = m_target;
+        place += (number > 0 ? '.' + std::to_string(number) : std::string()) + '.' + ending;
+        if (std::error_code ignored; !fs::exists(fs::symlink_status(place, ignored)) && !isProtected(place))
+            return place.filename().string();
+    }
+}
+
+void ModelFileWriter::stageWithOwnWeights(const PathFilter& isProtected, const Progress& progress)
+{
+    WeightsFile weights(m_model, [&](const std::string& ending) { return freeName(ending, isProtected); });
+    const auto bytes = splice(m_model.source->slim, *m_model.source, [&](onnx::TensorProto& tensor, bool) {
+        weights.take(tensor);
+        return true;
+    });
+    Streamer streamer{progress, bytes->size() + weights.size()};
+    if (!weights.parts().empty()) {
+        m_dataName = weights.name();
+        streamer.write(m_model, weights, m_staging.filePath(spelled(m_dataName)));
+        const std::string usual = m_target.filename().string() + ".data";
+        m_remarks.append("Its weights are in " + plainText(m_dataName) + " beside it"
+            + (m_dataName == usual ? QString() : ", since " + plainText(usual) + " may be another model's") + u'.');
+    }
+    streamer.write(*bytes, m_staging.filePath(stagedName));
+    if (!weights.absent().empty()) {
+        const auto& [theirs, ours] = *weights.absent().begin();
+        m_remarks.append("The weights in " + firstOfFiles(theirs, weights.absent().size())
+            + " could not be read, so the copy lacks them too. It looks for them in "
+            + firstOfFiles(ours, weights.absent().size()) + u'.');
+    }
+}
+
+void ModelFileWriter::stageWithSharedWeights(const Progress& progress)
+{
+    const ModelSource& source = *m_model.source;
+    if (const std::set<std::string> shared = externalLocations(m_model); !shared.empty()) {
+        std::error_code ignored;
+        if (source.archive || !fs::equivalent(nativePath(source.folder), m_target.parent_path(), ignored))
+            throw WriteError("A runtime looks for weights beside the model, so only a copy in the original's folder "
+                             "can share them.");
+        m_remarks.append("It shares the original's weights in " + firstOfFiles(*shared.begin(), shared.size())
+            + ", and changes when they do.");
+    }
+    const auto bytes = splice(source.slim, source);
+    Streamer{progress, bytes->size()}.write(*bytes, m_staging.filePath(stagedName));
 }
 
 std::shared_ptr<const Model> ModelFileWriter::readBack(const Progress& progress) const
 {
     const QString staged = m_staging.filePath(stagedName);
-    return m_dataName.isEmpty() ? readInPlaceOf(m_model, std::make_shared<ByteSource>(staged), progress)
-                                : readModel(staged, {.progress = progress});
+    return m_sharing == WeightSharing::Share ? readInPlaceOf(m_model, std::make_shared<ByteSource>(staged), progress)
+                                             : readModel(staged, {.progress = progress});
 }
 
 QStringList ModelFileWriter::commit()
 {
     const fs::path staging = m_staging.path().toStdString();
+    const fs::path data = m_target.parent_path() / m_dataName;
     std::error_code error;
-    if (!m_dataName.isEmpty())
-        fs::rename(staging / m_dataName.toStdString(), m_target.parent_path() / m_dataName.toStdString(), error);
-    if (!error)
-        fs::rename(staging / stagedName, m_target, error);
-    if (error)
+    const fs::perms withheld = withheldPermissions(m_model, m_target);
+    for (const fs::directory_entry& file : fs::directory_iterator(staging, error))
+        fs::permissions(file, withheld, fs::perm_options::remove, error); // Some file systems have no modes.
+    // QFile never renames over a file, even one that has appeared only now.
+    if (QFile staged(staging / m_dataName); !m_dataName.empty() && !staged.rename(data))
+        throw WriteError(plainText(m_dataName) + ": " + staged.errorString());
+    fs::rename(staging / stagedName, m_target, error);
+    if (error) {
+        if (!m_dataName.empty())
+            QFile::remove(data);
         throw WriteError(QString::fromStdString(error.message()));
+    }
     return m_remarks;
 }
 

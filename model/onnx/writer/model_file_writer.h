@@ -1,39 +1,40 @@
 #pragma once
 
+#include "model/onnx/writer/model_target.h"
 #include "model/support/progress.h"
 
 #include <QStringList>
 #include <QTemporaryDir>
 
-#include <filesystem>
 #include <memory>
 
 namespace scopelens {
 
-struct Model;
+/// What a copy does about the external data of its original.
+enum class WeightSharing : std::uint8_t { Own, Share };
 
-/// Writes a model into a hidden folder beside its target, where it can be checked. Only commit() touches the target.
-/// All of it throws WriteError, ReadError and Cancelled.
+/// Writes a model into a hidden folder beside its target, where it can be checked. Only commit() touches the target,
+/// and no other file that exists is ever changed. All of it throws WriteError, ReadError and Cancelled.
 class ModelFileWriter {
 public:
-    /// `isProtected` tells the files that must not be replaced.
-    ModelFileWriter(const Model& model, const std::filesystem::path& target,
-        const std::function<bool(const std::filesystem::path&)>& isProtected, const Progress& progress);
+    ModelFileWriter(const Model& model, const std::filesystem::path& target, WeightSharing sharing,
+        const PathFilter& isProtected, const Progress& progress);
 
     std::shared_ptr<const Model> readBack(const Progress& progress) const;
-    /// Returns what the user should know about the weights.
+    /// Returns what the user should know about the files.
     QStringList commit();
 
 private:
+    void stageWithOwnWeights(const PathFilter& isProtected, const Progress& progress);
+    void stageWithSharedWeights(const Progress& progress);
+    std::string freeName(const std::string& ending, const PathFilter& isProtected) const;
+
     const Model& m_model;
+    WeightSharing m_sharing;
     std::filesystem::path m_target;
-    QString m_dataName; ///< Empty where no weights are written beside the model.
     QTemporaryDir m_staging;
+    std::string m_dataName; ///< Empty where no weights are written beside the model.
     QStringList m_remarks;
 };
-
-/// Throws WriteError unless a binary model can be saved under this name.
-void checkModelTarget(
-    const std::filesystem::path& target, const std::function<bool(const std::filesystem::path&)>& isProtected);
 
 } // namespace scopelens

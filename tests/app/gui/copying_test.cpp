@@ -4,6 +4,7 @@
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
 
+#include <QFileDialog>
 #include <QTest>
 
 using namespace scopelens;
@@ -39,6 +40,21 @@ private slots:
         QCOMPARE(user.document().path(), user.path("good.onnx"));
         QVERIFY(std::ranges::none_of(user.document().report()->findings, &Finding::safeRepair));
         QCOMPARE(readFile(user.path("broken.onnx")), original);
+    }
+
+    void quittingWaitsForTheSave()
+    {
+        Driver user(sourcePath("tests/cases/bad_capture_renamed.txtpb"));
+        user.clickLink("Findings", "Repair 4 of these in a copy…");
+        const CompareWindow& window = user.enterComparison(After);
+        user.clickButton("Save Copy…");
+        bool closedAtOnce = true;
+        connect(window.findChild<QFileDialog*>(), &QFileDialog::fileSelected, this,
+            [&] { closedAtOnce = user.window().close(); });
+        user.chooseFile(user.path("good.onnx"));
+        QVERIFY(!closedAtOnce);
+        QVERIFY(QFile::exists(user.path("good.onnx")));
+        QVERIFY(!user.window().isVisible());
     }
 
     void aFindingOffersItsChoices()

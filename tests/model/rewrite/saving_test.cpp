@@ -1,7 +1,9 @@
 #include "model/onnx/reader.h"
+#include "model/onnx/rules/onnx_checker.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/rewrite/fix.h"
 #include "tests/support/file_forms.h"
+#include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/suite.h"
 
@@ -26,6 +28,21 @@ ModelSpec unsortedWith(const ValueSpec& weight)
 QStringList filesUnder(const QTemporaryDir& folder)
 {
     return QDir(folder.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot);
+}
+
+/// As an exporter does: the weights first, under the model's name with ".data". Returns the path.
+QString exportModel(const QString& path, const std::string& weights)
+{
+    const std::filesystem::path data = (path + ".data").toStdString();
+    const bool again = std::filesystem::exists(data);
+    writeFile(path + ".data", weights);
+    if (again) // The clock of a file system is coarser than this test.
+        std::filesystem::last_write_time(data, std::filesystem::last_write_time(data) + std::chrono::seconds(1));
+    const std::string type = "float32[" + std::to_string(weights.size() / 8) + ",2]";
+    ModelSpec model = unsortedWith({.name = "w", .type = type, .externalFile = data.filename().string()});
+    model.graph.outputs.front().type = type;
+    writeModel(model, path);
+    return path;
 }
 
 Copy repairedFile(const QString& path)
@@ -66,20 +83,93 @@ private slots:
         QCOMPARE(readFile(folder.filePath("in.onnx")), original);
     }
 
-    void externalWeightsFollowToAnotherFolder()
+    void everyCopyOwnsItsWeights()
+    {
+        const QTemporaryDir folder;
+        // Long enough to be cloned in several pieces.
+        std::string weights(5'000'000, 'a');
+        std::ranges::generate(weights, [next = 0]() mutable { return static_cast<char>(++next % 251); });
+        const Copy copy = repairedFile(exportModel(folder.filePath("in.onnx"), weights));
+        saveCopy(copy, folder.filePath("out.onnx").toStdString());
+        QCOMPARE(filesUnder(folder), QStringList({"in.onnx", "in.onnx.data", "out.onnx", "out.onnx.data"}));
+        exportModel(folder.filePath("in.onnx"), "87654321");
+        QVERIFY(weightIn(folder.filePath("out.onnx")) == weights);
+    }
+
+    void weightsAreSharedOnlyWhenAskedAndWhereARuntimeFindsThem()
     {
         const QTemporaryDir here;
         const QTemporaryDir there;
-        writeModel(unsortedWith({.name = "w", .externalFile = "data/w.bin"}), here.filePath("in.onnx"));
-        writeFile(here.filePath("data/w.bin"), "12345678");
-        const Copy copy = repairedFile(here.filePath("in.onnx"));
-
-        saveCopy(copy, here.filePath("out.onnx").toStdString());
-        QCOMPARE(filesUnder(here), QStringList({"data", "in.onnx", "out.onnx"}));
+        const Copy copy = repairedFile(exportModel(here.filePath("in.onnx"), "12345678"));
+        saveCopy(copy, here.filePath("out.onnx").toStdString(), {WeightSharing::Share});
+        QCOMPARE(filesUnder(here), QStringList({"in.onnx", "in.onnx.data", "out.onnx"}));
         QCOMPARE(weightIn(here.filePath("out.onnx")), "12345678");
-        saveCopy(copy, there.filePath("out.onnx").toStdString());
-        QCOMPARE(filesUnder(there), QStringList({"out.onnx", "out.onnx.data"}));
-        QCOMPARE(weightIn(there.filePath("out.onnx")), "12345678");
+        QVERIFY_THROWS_EXCEPTION(
+            CopyError, saveCopy(copy, there.filePath("out.onnx").toStdString(), {WeightSharing::Share}));
+    }
+
+    void theWeightsOfARenamedModelStay()
+    {
+        const QTemporaryDir fresh;
+        const QTemporaryDir deploy;
+        QFile::rename(exportModel(deploy.filePath("model.onnx"), "old old "), deploy.filePath("v1.onnx"));
+        const QStringList remarks = saveCopy(repairedFile(exportModel(fresh.filePath("model.onnx"), "new new ")),
+            deploy.filePath("model.onnx").toStdString());
+        QCOMPARE(weightIn(deploy.filePath("v1.onnx")), "old old ");
+        QCOMPARE(weightIn(deploy.filePath("model.onnx")), "new new ");
+        QVERIFY(remarks.front().contains("model.onnx.1.data"));
+    }
+
+    void weightsThatChangedSinceOpeningAreRefused()
+    {
+        const QTemporaryDir folder;
+        const Copy copy = repairedFile(exportModel(folder.filePath("in.onnx"), "12345678"));
+        exportModel(folder.filePath("in.onnx"), "87654321");
+        for (const WeightSharing sharing : {WeightSharing::Own, WeightSharing::Share})
+            QVERIFY_THROWS_EXCEPTION(ReadError, saveCopy(copy, folder.filePath("out.onnx").toStdString(), {sharing}));
+        QVERIFY_THROWS_EXCEPTION(TensorError, TensorData(copy.original->model(), TensorId(0)));
+        QCOMPARE(filesUnder(folder), QStringList({"in.onnx", "in.onnx.data"}));
+    }
+
+    void absentWeightsAreNotTakenFromAStranger()
+    {
+        const QTemporaryDir here;
+        const QTemporaryDir there;
+        QFile::remove(exportModel(here.filePath("model.onnx"), "12345678") + ".data");
+        exportModel(there.filePath("model.onnx"), "stranger");
+        saveCopy(repairedFile(here.filePath("model.onnx")), there.filePath("out.onnx").toStdString());
+        QVERIFY_THROWS_EXCEPTION(TensorError, weightIn(there.filePath("out.onnx")));
+    }
+
+    void aTargetThatIsALinkFindsItsWeights()
+    {
+        const QTemporaryDir here;
+        const QTemporaryDir store;
+        QFile::link(exportModel(store.filePath("stored.onnx"), "old old "), here.filePath("link.onnx"));
+        saveCopy(
+            repairedFile(exportModel(here.filePath("in.onnx"), "12345678")), here.filePath("link.onnx").toStdString());
+        QCOMPARE(weightIn(here.filePath("link.onnx")), "12345678");
+        QCOMPARE(weightIn(store.filePath("stored.onnx")), "old old ");
+    }
+
+    void aPrivateModelStaysPrivate()
+    {
+        namespace fs = std::filesystem;
+        const QTemporaryDir folder;
+        const fs::path root = folder.path().toStdString();
+        constexpr fs::perms ownerOnly = fs::perms::owner_read | fs::perms::owner_write;
+        exportModel(folder.filePath("in.onnx"), "12345678");
+        fs::permissions(root / "in.onnx", ownerOnly);
+        saveCopy(repairedFile(folder.filePath("in.onnx")), root / "out.onnx");
+        QCOMPARE(fs::status(root / "out.onnx").permissions(), ownerOnly);
+        QCOMPARE(fs::status(root / "out.onnx.data").permissions(), ownerOnly);
+    }
+
+    void aCheckerThatPrintsDoesNotStallTheCopy()
+    {
+        const auto model =
+            resolveText("g (float[1,1,2,2] x) => (float[1,1,2,2] y) { y = ImageScaler<scale=2.0>(x) }", 7);
+        QVERIFY(askOnnxChecker(model->model, {.limit = std::chrono::seconds(3)}).asked);
     }
 
     void noModelOrWeightIsTheTarget()
@@ -94,10 +184,14 @@ private slots:
         std::filesystem::create_hard_link(root / "in.onnx", root / "hard.onnx");
         std::filesystem::create_directory_symlink(".", root / "again");
         const Copy copy = repairedFile(folder.filePath("in.onnx"));
-        const std::array others{readModel(folder.filePath("other.onnx"))};
-        for (const char* name : {"in.onnx", "w.bin", "soft.onnx", "weights.onnx", "hard.onnx", "again/in.onnx",
-                 "other.onnx", "again", "none/out.onnx", "out.json"})
-            QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, root / name, others));
+        const SaveOptions options{.others = {readModel(folder.filePath("other.onnx"))}};
+        exportModel(folder.filePath("closed.onnx"), "stranger");
+        std::filesystem::permissions(root / "closed.onnx", std::filesystem::perms::owner_read);
+        for (const char* name :
+            {"in.onnx", "w.bin", "soft.onnx", "weights.onnx", "hard.onnx", "again/in.onnx", "other.onnx", "again",
+                "none/out.onnx", "out.json", "closed.onnx", "closed.onnx.data", "/dev/stdout", "/dev/fd/1"})
+            QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, root / name, options));
+        QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, "-"));
         QCOMPARE(readFile(folder.filePath("w.bin")), "12345678");
     }
 
@@ -105,13 +199,14 @@ private slots:
     {
         const QTemporaryDir folder;
         writeModel(unsortedWith({"w", "float32[100000,2]"}), folder.filePath("in.onnx"));
-        writeFile(folder.filePath("out.onnx"), "earlier");
+        const std::string earlier = serialize(unsortedWith({"w"}));
+        writeFile(folder.filePath("out.onnx"), earlier);
         const Copy copy = repairedFile(folder.filePath("in.onnx"));
         const std::filesystem::path target = folder.filePath("out.onnx").toStdString();
 
         const std::stop_source stop;
         const auto cancel = [stop](double) { std::stop_source(stop).request_stop(); };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, saveCopy(copy, target, {}, {stop.get_token(), cancel}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, saveCopy(copy, target, {.progress = {stop.get_token(), cancel}}));
         {
             // A limit on the size of files fails the write as a full disk does.
             rlimit before{};
@@ -123,7 +218,7 @@ private slots:
             QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, target));
         }
         QCOMPARE(filesUnder(folder), QStringList({"in.onnx", "out.onnx"}));
-        QCOMPARE(readFile(folder.filePath("out.onnx")), "earlier");
+        QCOMPARE(readFile(folder.filePath("out.onnx")), earlier);
     }
 
     void aCopyWithANewFaultIsNotLeftBehind()

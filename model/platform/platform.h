@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+// Every call to the operating system that neither Qt nor the standard library offers. It uses no Qt, so that a helper
+// program need not load that.
+namespace scopelens::platform {
+
+/// Returns a stream to what was standard output. Whatever is printed there from now on goes to standard error.
+std::FILE* takeStandardOutput();
+/// Returns when the other end of standard input has been closed, without reading from it.
+void waitForInputToClose();
+bool outputIsTerminal();
+/// Whether the path stands for a stream of this process, as /dev/stdout does, whatever that is connected to.
+bool namesStream(const std::filesystem::path& path);
+
+/// Makes a closed pipe and a limit on the size of files fail the write, where they would end the program.
+void ignoreWriteSignals();
+/// From now on, Ctrl+C and requests to terminate do not end the program. The result tells whether one has come.
+std::function<bool()> catchInterruptions();
+
+/// A position in an open file.
+struct FilePosition {
+    int descriptor = -1;
+    std::uint64_t offset = 0;
+};
+
+/// Lets the file system copy the bytes, or share their blocks where it can. Returns how many it took, which may be 0.
+std::uint64_t cloneBytes(FilePosition from, FilePosition to, std::uint64_t length);
+
+/// While the result lives, C libraries on this thread see a decimal point and UTF-8, whatever the user's locale.
+[[nodiscard]] std::shared_ptr<void> useNeutralLocale();
+
+} // namespace scopelens::platform
