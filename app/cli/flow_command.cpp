@@ -20,7 +20,7 @@ const Inference::Verdict& verdictOrUnknown(const Report& report, NodeId owner)
 QJsonObject carriedJson(const Report& report, const Inference::Carried& carried)
 {
     const auto type = [&](Inference::EntryIndex entry) {
-        return jsonText(typeText(report.inference.entries[entry].type));
+        return jsonText(typeText(report.inference.entries[entry].provenType()));
     };
     QJsonArray axes;
     for (const int axis : carried.changingAxes)
@@ -37,6 +37,9 @@ QJsonObject ownerJson(const Report& report, const ModelJson& json, NodeId id)
     QJsonArray carried;
     for (const Inference::Carried& value : verdict.carried)
         carried.append(carriedJson(report, value));
+    QJsonArray equal;
+    for (const std::string& name : verdict.equalDimensions)
+        equal.append(jsonText(name));
     const Dimension& iterations = verdict.iterations;
     return {{"scope", json(node.scope)}, {"node", json(id)}, {"op", jsonText(node.opType)},
         {"name", jsonText(node.name)},
@@ -44,7 +47,7 @@ QJsonObject ownerJson(const Report& report, const ModelJson& json, NodeId id)
         {"depends_on", dependenceName(verdict.dependsOn)},
         {"taken", verdict.taken ? jsonText(report.model()[verdict.taken].attribute) : QJsonValue()},
         {"iterations", iterations.size ? static_cast<qint64>(*iterations.size) : jsonText(iterations.symbol)},
-        {"reachable", report.inference.isReachable(node.scope)}, {"carried", carried}};
+        {"equal_dimensions", equal}, {"reachable", report.inference.isReachable(node.scope)}, {"carried", carried}};
 }
 
 QString ownerText(const Report& report, NodeId id)
@@ -61,7 +64,7 @@ QString ownerText(const Report& report, NodeId id)
     if (const QString start = startConditionOf(*report.resolved, id, style).text(); !start.isEmpty())
         text += indent + "  starts if " + start + u'\n';
     const auto type = [&](Inference::EntryIndex entry) {
-        const Type& found = report.inference.entries[entry].type;
+        const Type found = report.inference.entries[entry].provenType();
         return found.known() ? plainText(typeText(found)) : "unknown";
     };
     for (const Inference::Carried& carried : verdict.carried) {

@@ -28,9 +28,9 @@ QJsonValue dimensionsJson(const Type& type)
         return {};
     QJsonArray dimensions;
     for (const Dimension& dimension : *type.shape)
-        dimensions.append(dimension.size ? static_cast<qint64>(*dimension.size)
-                : dimension.local        ? QJsonValue()
-                                         : jsonText(dimension.symbol));
+        dimensions.append(dimension.size                     ? static_cast<qint64>(*dimension.size)
+                : dimension.kind == Dimension::Symbol::Local ? QJsonValue()
+                                                             : jsonText(dimension.symbol));
     return dimensions;
 }
 
@@ -47,8 +47,12 @@ QString scopeShapesText(const Report& report, ScopeId scope)
     for (const ValueId value : values) {
         const Inference::Entry& entry = report.inference.at(value);
         text += "  " + plainText(model[value].name).leftJustified(width) + "  "
-            + (entry.type.known() ? plainText(typeText(entry.type)) : "unknown")
-            + (entry.value.empty() ? QString() : " = " + plainText(entry.value)) + u'\n';
+            + (entry.type.known() ? plainText(typeText(entry.provenType())) : "unknown")
+            + (entry.value.known() ? " = " + plainText(entry.value.text()) : QString())
+            + (entry.certainty == Certainty::Declared ? "  (by a declaration, " + plainText(typeText(entry.type)) + u')'
+                    : entry.certainty == Certainty::OrdinarySizes ? QStringLiteral("  †")
+                                                                  : QString())
+            + u'\n';
     }
     return text;
 }
@@ -71,6 +75,12 @@ int run(const ShapesCommand& command)
         print(assumptionsLine(*report));
         for (const ScopeId scope : scopes)
             print((scope == scopes.front() ? "" : "\n") + scopeShapesText(*report, scope));
+        const auto isMarked = [&](ValueId value) {
+            return (!only || model[value].scope == only)
+                && report->inference.at(value).certainty == Certainty::OrdinarySizes;
+        };
+        if (std::ranges::any_of(model.values.ids(), isMarked))
+            print(QStringLiteral("\n† holds %1.\n").arg(ordinarySizesText));
         return complainOfShapes(*report);
     }
     const ModelJson json(model);
@@ -79,8 +89,10 @@ int run(const ShapesCommand& command)
         for (const ValueId value : definitionsIn(model, scope)) {
             const Inference::Entry& entry = report->inference.at(value);
             values.append(QJsonObject{{"scope", json(scope)}, {"name", jsonText(model[value].name)},
-                {"type", jsonText(typeText(entry.type))}, {"dims", dimensionsJson(entry.type)},
-                {"value", jsonText(entry.value)}});
+                {"type", jsonText(typeText(entry.provenType()))}, {"dims", dimensionsJson(entry.provenType())},
+                {"value", jsonText(entry.value.text())},
+                {"declared", jsonText(entry.certainty == Certainty::Declared ? typeText(entry.type) : "")},
+                {"ordinary_sizes", entry.certainty == Certainty::OrdinarySizes}});
         }
     }
     printJson(

@@ -198,7 +198,7 @@ private:
         if (m_assumed.shapes.try_emplace(input, sizes).first->second != sizes)
             fail("The input is already assumed to have another shape.");
         for (std::size_t axis = 0; declared && axis < sizes.size(); ++axis) {
-            if (isNamed((*declared)[axis]))
+            if (isNamed((*declared)[axis]) && !isPlaceholderName((*declared)[axis].symbol))
                 setSize((*declared)[axis].symbol, sizes[axis]);
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/small_value.h"
 #include "model/onnx/rules/operator_rules.h"
 
 #include <QStringList>
@@ -13,13 +14,28 @@ namespace scopelens {
 /// What must be known to say which way an If goes, or when a Loop stops. Each includes those before it.
 enum class Dependence : std::uint8_t { Constant, Shapes, Inputs, Iteration, Data };
 
+/// What a shape or a value rests on, beyond the operators and the declared inputs. Only what is certain decides a
+/// branch.
+enum class Certainty : std::uint8_t {
+    Certain,
+    OrdinarySizes, ///< It holds unless some size is 0, or above 2^24.
+    Declared,      ///< It follows from a declaration that nothing confirms.
+};
+
+inline constexpr const char* ordinarySizesText = "unless a size is 0 or above 2²⁴";
+
 /// What inference has found out about a model. All of it holds in every run that succeeds, and in every iteration.
 struct Inference {
     /// Many values share one.
     struct Entry {
         Type type;
-        std::string value;    ///< Of a small tensor, such as "[batch, seq, -1, ?]"; else empty.
-        bool unruled = false; ///< Something before it has no rule here, so a runtime may know more.
+        SmallValue value;
+        Certainty certainty = Certainty::Certain; ///< Of the shape.
+        bool lacksRule = false;                   ///< Something before it has no rule here, so a runtime may know more.
+
+        /// Without a shape that only follows from a declaration.
+        Type provenType() const { return certainty == Certainty::Declared ? withoutShape(type) : type; }
+        bool operator==(const Entry&) const = default;
     };
     using EntryIndex = std::uint32_t;
 
@@ -41,6 +57,9 @@ struct Inference {
         ScopeId taken; ///< The branch that every run takes if it gets here.
         Dimension iterations;
         std::vector<Carried> carried;
+        /// It is decided only as far as the inputs' dimensions with each of these names are equal, which no runtime
+        /// checks.
+        std::vector<std::string> equalDimensions;
     };
 
     /// The whole model, or the inside of one call.
@@ -72,11 +91,18 @@ struct Inference {
         bool refused = true;
     };
 
+    struct Retyping {
+        Type type;
+        bool breaksReader = false; ///< Some node or output after it needs the type that it has now.
+    };
+
     std::vector<Entry> entries{Entry()}; ///< The first is unknown.
     /// The first is the whole model. There, a function has what holds at all its calls.
     std::vector<Visit> visits{Visit()};
     std::vector<Fault> faults; ///< In the order of a run.
     std::vector<Contradiction> contradictions;
+    /// The values whose element types change if every declared type that conflicts with an operator's is dropped.
+    std::map<ValueId, Retyping> retypings;
     QStringList notices;
 
     // `calls` lead into an opened function, outermost first.

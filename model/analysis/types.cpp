@@ -8,9 +8,18 @@
 #include <array>
 
 namespace scopelens {
+namespace {
+
+TypeOrigin originOf(const Inference::Entry& entry)
+{
+    return entry.certainty == Certainty::Declared ? TypeOrigin::FromDeclaration : TypeOrigin::Inferred;
+}
+
+} // namespace
+
 const char* typeOriginName(TypeOrigin origin)
 {
-    constexpr std::array names{"", "declared", "from an initializer", "inferred", "assumed"};
+    constexpr std::array names{"", "declared", "from an initializer", "inferred", "assumed", "from a declaration"};
     return names.at(static_cast<std::size_t>(origin));
 }
 
@@ -54,9 +63,9 @@ void Types::refine(const ResolvedModel& resolved, const Inference& inference)
 {
     m_inference = &inference;
     for (const ValueId value : m_entries.ids()) {
-        const Type& computed = inference.at(value).type;
-        if (Entry& entry = m_entries[value]; computed.known() && computed != *entry.type)
-            entry = {&computed, TypeOrigin::Inferred};
+        const Inference::Entry& computed = inference.at(value);
+        if (Entry& entry = m_entries[value]; computed.type.known() && computed.type != *entry.type)
+            entry = {&computed.type, originOf(computed)};
     }
     const Scope& main = resolved.model[Model::main];
     for (const ValueId input : main.inputs) {
@@ -90,15 +99,17 @@ void Types::keepContract(const Model& model, ValueId value)
     if (type == declared)
         entry = {&declared, TypeOrigin::Declared};
     else if (type != *entry.type)
-        entry.type = &m_owned->emplace_back(std::move(type));
+        entry = {&m_owned->emplace_back(std::move(type)),
+            model[value].kind == ValueKind::Input ? entry.origin : TypeOrigin::FromDeclaration};
 }
 
 ValueType Types::at(ValueId value, std::span<const NodeId> calls) const
 {
     if (calls.empty() || !m_inference)
         return (*this)[value];
-    const Type& here = m_inference->at(value, calls).type;
-    return here.known() && here != *m_entries[value].type ? ValueType{here, TypeOrigin::Inferred} : (*this)[value];
+    const Inference::Entry& here = m_inference->at(value, calls);
+    return here.type.known() && here.type != *m_entries[value].type ? ValueType{here.type, originOf(here)}
+                                                                    : (*this)[value];
 }
 
 ElementType elementOf(const Type& type)

@@ -13,7 +13,7 @@ struct Inference;
 struct Model;
 struct ResolvedModel;
 
-enum class TypeOrigin : std::uint8_t { Unknown, Declared, Initializer, Inferred, Assumed };
+enum class TypeOrigin : std::uint8_t { Unknown, Declared, Initializer, Inferred, Assumed, FromDeclaration };
 
 struct ValueType {
     const Type& type;
@@ -49,7 +49,7 @@ private:
     const Inference* m_inference = nullptr;
 };
 
-/// "declared", "from an initializer", "inferred" or "assumed"; empty where unknown.
+/// Such as "declared" or "inferred"; empty where unknown.
 const char* typeOriginName(TypeOrigin origin);
 
 /// The type of the tensors in a value, also inside a sequence or an optional.

@@ -76,7 +76,7 @@ void checkResultsOfBody(Checker& checker, NodeId id, ScopeId body, std::span<con
                 QStringLiteral("%1 stacks %2 over its iterations, but that is %3 and no tensor.")
                     .arg(checker.located(id), name, type),
                 "Carry it as state instead, or return a tensor.", {checker.at(id)});
-        } else if (node.is("Scan") && entry.type.kind == Type::Kind::Tensor && !entry.type.shape && !entry.unruled
+        } else if (node.is("Scan") && entry.type.kind == Type::Kind::Tensor && !entry.type.shape && !entry.lacksRule
             && !checker.model[body].outputs[row.bodyOutput].type.shape && !checker.model[body].function) {
             checker.add(code::unshapedScanOutput, checker.at(read),
                 QStringLiteral("%1, an output of the body of %2, has no shape, declared or inferable.")

@@ -38,8 +38,8 @@ void reportMismatch(Checker& checker, const Inference::Fault& fault)
         const ReadId read = checker.names.input(fault.node, slot);
         const Inference::Entry& entry = checker.inference.entries[fault.inputs[slot]];
         QString text = ticked(node.inputs[slot]) + u' ' + plainText(typeText(entry.type));
-        if (!entry.value.empty() && slot > 0)
-            text += " = " + plainText(entry.value);
+        if (entry.value.known() && slot > 0)
+            text += " = " + plainText(entry.value.text());
         related.push_back(checker.at(read));
         if (const ValueId value = checker.names[read].value) {
             text += " (" + checker.origin(value) + u')';

@@ -24,11 +24,9 @@ QString text(ElementType element)
 }
 
 /// Such as "float32" or "sequence<float32>".
-QString kindText(Type type)
+QString kindText(const Type& type)
 {
-    for (Type* part = &type; part; part = part->contents.empty() ? nullptr : part->contents.data())
-        part->shape.reset();
-    return plainText(typeText(type));
+    return plainText(typeText(withoutShape(type)));
 }
 
 /// An optional is handed over wherever what it holds would be.

@@ -22,7 +22,7 @@ QStringList operandsOf(const Report& report, NodeId node)
         if (!value)
             continue;
         const Type& type = report.types[value].type;
-        const std::string& known = report.inference.at(value).value;
+        const std::string known = report.inference.at(value).value.text();
         operands.append(briefName(report.model()[value].name) + ": "
             + (type.known() ? plainText(typeText(type)) : "unknown")
             + (known.empty() ? QString() : " = " + plainText(known)));

@@ -12,13 +12,14 @@ Formula sizeIfNumber(const Dimension& dimension)
 
 } // namespace
 
-Declarations::Declarations(const Model& model, const Types& declared, const AssumedInputs& assumed, Sizes& sizes)
+Declarations::Declarations(const Model& model, const Types& declared, const AssumedInputs& assumed,
+    const std::set<std::string>& unrelated, Sizes& sizes)
     : m_model(model), m_declared(declared), m_assumed(assumed), m_sizes(sizes)
 {
     std::set<std::string> symbols;
     for (const ValueId input : model[Model::main].inputs) {
         Fact::of(model[input].declared, [&](const Dimension& dimension) {
-            if (!dimension.size && !dimension.symbol.empty() && dimension.symbol != "?")
+            if (!dimension.size && !dimension.symbol.empty())
                 symbols.insert(dimension.symbol);
             return Formula();
         });
@@ -26,9 +27,13 @@ Declarations::Declarations(const Model& model, const Types& declared, const Assu
     // Plain names come first, since an input may declare a dimension as a formula of them.
     for (const bool plain : {true, false}) {
         for (const std::string& symbol : symbols) {
-            if (isIdentifier(symbol) != plain)
-                continue;
             const auto size = assumed.sizes.find(symbol);
+            if (isIdentifier(symbol) != plain || (size == assumed.sizes.end() && isPlaceholderName(symbol)))
+                continue;
+            if (unrelated.contains(symbol)) {
+                m_names[symbol] = {};
+                continue;
+            }
             Formula meaning = size == assumed.sizes.end() ? parsed(symbol) : size->second;
             if (!meaning.known())
                 meaning = isInventedName(symbol) ? sizes.add(Sizes::Origin::Input) : Formula::named(symbol);
@@ -37,7 +42,7 @@ Declarations::Declarations(const Model& model, const Types& declared, const Assu
     }
 }
 
-/// "-1" is no formula, but some exporters' word for an open size.
+/// Unknown for anything but a formula in known names.
 Formula Declarations::parsed(std::string_view text) const
 {
     bool hasName = false;
@@ -65,7 +70,7 @@ Fact Declarations::input(ValueId value)
     // The default of an input says nothing of the values that replace it.
     Fact fact = Fact::of(m_model[value].declared, [this](const Dimension& dimension) { return meaningOf(dimension); });
     if (!fact.type.known() && m_model[value].tensor)
-        fact = Fact::of(m_model[m_model[value].tensor].type, sizeIfNumber);
+        fact.type = withoutShape(m_model[m_model[value].tensor].type);
     else if (m_model[value].tensor && shapesConflict(m_model[value].declared, m_model[m_model[value].tensor].type))
         fact.shape.reset();
     if (const auto shape = m_assumed.shapes.find(value);
@@ -89,11 +94,11 @@ Fact Declarations::input(ValueId value)
     fact.valueSources = assumed || isSmallInput(m_model, value) ? Source::Inputs : Source::Data;
     fact.shapeSources = elementCount(m_model[value].declared) ? Sources() : Source::Shapes;
     // Exporters declare the shapes that follow from an input's default, as if nobody would replace it.
-    fact.unruled = !fact.shape || m_model[value].tensor;
+    fact.lacksRule = !fact.shape || m_model[value].tensor;
     return fact;
 }
 
-bool Declarations::fill(ValueId value, Fact& fact)
+bool Declarations::fill(ValueId value, Fact& fact, Sources proviso)
 {
     const auto isOpen = [this](const Formula& size) {
         return !size.known() || m_sizes.involves(size, Sizes::Origin::Lost);
@@ -105,11 +110,13 @@ bool Declarations::fill(ValueId value, Fact& fact)
         fact.type = declared.type;
     if (declared.shape && !shapeDiffers(value, fact)) {
         Shape shape = fact.shape.value_or(*declared.shape);
+        bool gains = !fact.shape;
         for (std::size_t axis = 0; axis < shape.size(); ++axis) {
             if (isOpen(shape[axis]) && (*declared.shape)[axis].known())
-                shape[axis] = (*declared.shape)[axis];
+                gains = std::exchange(shape[axis], (*declared.shape)[axis]) != (*declared.shape)[axis] || gains;
         }
         fact.shape = std::move(shape);
+        fact.shapeSources |= gains ? proviso : Sources();
     }
     m_sizes.complete(fact);
     return true;
@@ -122,6 +129,25 @@ bool Declarations::shapeDiffers(ValueId value, const Fact& fact) const
         return !one.number() || !other.number() || one == other;
     };
     return declared && fact.shape && !std::ranges::equal(*declared, *fact.shape, mayEqual);
+}
+
+std::set<std::string> sharedDimensionNames(const Model& model, const AssumedInputs& assumed)
+{
+    std::set<std::string> seen;
+    std::set<std::string> shared;
+    for (const ValueId input : model[Model::main].inputs) {
+        const Type& type = model[input].declared;
+        Fact::of(type, [&](const Dimension& dimension) {
+            const std::string& name = dimension.symbol;
+            const bool isOpen = !dimension.size && !isPlaceholderName(name) && !assumed.sizes.contains(name)
+                && !assumed.shapes.contains(input);
+            // A name that is no identifier may be a formula of the others.
+            if (isOpen && (!seen.insert(name).second || !isIdentifier(name) || type.kind == Type::Kind::Sequence))
+                shared.insert(name);
+            return Formula();
+        });
+    }
+    return shared;
 }
 
 } // namespace scopelens::inference

@@ -26,13 +26,16 @@ public:
         std::map<std::string, Formula, std::less<>> m_outer;
     };
 
-    Declarations(const Model& model, const Types& declared, const AssumedInputs& assumed, Sizes& sizes);
+    /// Each dimension that has one of the `unrelated` names gets a size of its own.
+    Declarations(const Model& model, const Types& declared, const AssumedInputs& assumed,
+        const std::set<std::string>& unrelated, Sizes& sizes);
 
     const Type& operator[](ValueId value) const { return m_declared[value].type; }
     /// Of the main graph.
     Fact input(ValueId value);
-    /// Fills in from the declaration what the fact lacks, and says whether that was anything.
-    bool fill(ValueId value, Fact& fact);
+    /// Fills in from the declaration what the fact lacks, and says whether that was anything. A runtime holds a value
+    /// to its declared element type but not to its shape, so a shape that gains anything gets the `proviso`.
+    bool fill(ValueId value, Fact& fact, Sources proviso = Source::Declaration);
     /// Whether the declaration has another rank, or another number on some axis.
     bool shapeDiffers(ValueId value, const Fact& fact) const;
 
@@ -46,5 +49,8 @@ private:
     Sizes& m_sizes;
     std::map<std::string, Formula, std::less<>> m_names;
 };
+
+/// The names that tie a dimension of the inputs to another one, or to those of other items in a sequence.
+std::set<std::string> sharedDimensionNames(const Model& model, const AssumedInputs& assumed);
 
 } // namespace scopelens::inference

@@ -16,7 +16,7 @@ std::string keyOf(const Fact& fact)
 {
     std::string key = typeText(fact.type);
     key += {static_cast<char>(fact.valueSources.toInt()), static_cast<char>(fact.shapeSources.toInt()),
-        static_cast<char>(fact.unruled), static_cast<char>(fact.shape.has_value())};
+        static_cast<char>(fact.lacksRule), static_cast<char>(fact.shape.has_value())};
     const auto append = [&key](const Formula& formula) {
         key += formula.number() ? '#' : formula.printable() ? '$' : '?';
         key += formula.text();
@@ -28,9 +28,10 @@ std::string keyOf(const Fact& fact)
         return key;
     key += '=';
     for (const Scalar& scalar : *fact.elements) {
-        append(scalar.numerator);
-        key += scalar.real ? 'r' + std::to_string(std::bit_cast<std::uint64_t>(*scalar.real))
-                           : (scalar.isSize ? 's' : '/') + std::to_string(scalar.denominator);
+        append(scalar.integer);
+        key += scalar.real  ? 'r' + std::to_string(std::bit_cast<std::uint64_t>(*scalar.real))
+            : scalar.isSize ? "s"
+                            : "i";
     }
     return key;
 }

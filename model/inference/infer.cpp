@@ -1,6 +1,7 @@
 #include "model/inference/infer.h"
 
 #include "model/inference/walk.h"
+#include "model/inference/what_if.h"
 #include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
 
@@ -66,9 +67,10 @@ private:
         if (!isNew)
             return found->second;
         Inference::Entry both{commonType(entries[left].type, entries[right].type),
-            entries[left].value == entries[right].value ? entries[left].value : std::string(),
-            entries[left].unruled || entries[right].unruled};
-        if (both.type != entries[left].type || both.value != entries[left].value) {
+            entries[left].value == entries[right].value ? entries[left].value : SmallValue(),
+            std::max(entries[left].certainty, entries[right].certainty),
+            entries[left].lacksRule || entries[right].lacksRule};
+        if (both != entries[left]) {
             found->second = static_cast<EntryIndex>(entries.size());
             entries.push_back(std::move(both));
         }
@@ -89,6 +91,8 @@ private:
         all.dependsOn = std::max(all.dependsOn, more.dependsOn);
         all.taken = all.taken == more.taken ? all.taken : ScopeId();
         all.iterations = all.iterations == more.iterations ? all.iterations : Dimension();
+        std::ranges::copy_if(more.equalDimensions, std::back_inserter(all.equalDimensions),
+            [&](const std::string& name) { return std::ranges::count(all.equalDimensions, name) == 0; });
         all.carried.resize(std::min(all.carried.size(), more.carried.size()));
         for (std::size_t index = 0; index < all.carried.size(); ++index) {
             Inference::Carried& carried = all.carried[index];
@@ -117,12 +121,12 @@ void dropRepeatedFaults(Inference& inference)
 
 /// Only what ONNX's own inference meets makes the checker and the runtimes refuse a model. Such faults are rare, so
 /// they can afford a second walk.
-void markWhatOnnxMeets(Inference& inference, const std::function<Inference()>& walkAsOnnx)
+void markWhatOnnxMeets(Inference& inference, const inference::Rewalk& walk)
 {
     const auto isOfShapes = [](const Inference::Fault& fault) { return fault.misfit.kind == Misfit::Kind::Shapes; };
     if (std::ranges::none_of(inference.faults, isOfShapes) && inference.contradictions.empty())
         return;
-    const Inference plain = walkAsOnnx();
+    const Inference plain = walk({.onnxOnly = true});
     std::set<NodeId> nodes;
     for (const Inference::Fault& fault : plain.faults)
         nodes.insert(fault.node);
@@ -161,10 +165,16 @@ Inference infer(const ResolvedModel& resolved, const Types& declared, const Assu
     const RuleOptions& options, const Progress& progress)
 {
     OperatorRules rules(resolved.model, options, progress);
-    inference::Walk walk(resolved, declared, assumed, rules, progress, false);
+    inference::Walk walk(resolved, declared, assumed, rules, progress);
     Inference inference = walk.run();
+    const inference::Rewalk again = [&](const inference::WalkOptions& variant) {
+        const AssumedInputs none;
+        return inference::Walk(resolved, declared, variant.onnxOnly ? none : assumed, rules, progress, variant).run();
+    };
+    inference::findEqualDimensions(inference, inference::sharedDimensionNames(resolved.model, assumed), again);
+    inference::findRetypings(inference, resolved, again);
     CallJoiner(resolved.model, inference).run(!walk.skippedCall());
-    markWhatOnnxMeets(inference, [&] { return inference::Walk(resolved, declared, {}, rules, progress, true).run(); });
+    markWhatOnnxMeets(inference, again);
     dropRepeatedFaults(inference);
 
     if (!rules.failure().empty()) {

@@ -71,7 +71,7 @@ Shape kernelOf(const Operation& operation, int weights)
     return {shape.begin() + std::min<std::ptrdiff_t>(2, std::ssize(shape)), shape.end()};
 }
 
-Formula positionsOf(const Operation& operation, const Formula& size, const Window& window)
+Formula positionsOf(Operation& operation, const Formula& size, const Window& window)
 {
     if (window.same)
         return ceilDivide(size, window.stride);
@@ -79,6 +79,13 @@ Formula positionsOf(const Operation& operation, const Formula& size, const Windo
     if (operation.integer("ceil_mode", 0) == 0) {
         if (atMost(room + window.stride, 0) && operation.has(1))
             throw Mismatch("the kernel is larger than the padded input", {0, 1});
+        // Where the kernel is larger than the input, ONNX rounds the quotient down, and ONNX Runtime's pools towards
+        // zero.
+        if (!operation.has(1) && window.stride != 1 && !atMost(0, room)) {
+            if (size.number() || !atMost(window.reach, window.padding + 1))
+                return {};
+            operation.requireOrdinarySizes();
+        }
         return atMost(room, -1) ? Formula() : floorDivide(room, window.stride) + 1;
     }
     // Runtimes disagree on a last window that would start beyond the input.
@@ -89,7 +96,7 @@ Formula positionsOf(const Operation& operation, const Formula& size, const Windo
 }
 
 /// Gives the spatial axes of the input their new sizes.
-Shape slid(const Operation& operation, const Shape& kernel)
+Shape slid(Operation& operation, const Shape& kernel)
 {
     Shape shape = operation.shape(0);
     if (shape.size() != kernel.size() + 2)
@@ -106,17 +113,14 @@ void convolve(Operation& operation, int weights)
     operation.equal(
         shape[1], filters.at(1) * operation.integer("group", 1), "the numbers of input channels", {0, weights});
     shape[1] = filters[0];
-    operation.outputs.at(0).shape.reset();
-    operation.setShape(std::move(shape));
+    operation.replaceShape(std::move(shape));
 }
 
 void pool(Operation& operation)
 {
     const Shape shape = slid(operation, kernelOf(operation, 1));
-    for (std::size_t slot = 0; slot < operation.outputs.size(); ++slot) {
-        operation.outputs[slot].shape.reset();
-        operation.setShape(shape, slot);
-    }
+    for (std::size_t slot = 0; slot < operation.outputs.size(); ++slot)
+        operation.replaceShape(shape, slot);
 }
 
 void transposedConvolution(Operation& operation)
@@ -135,7 +139,54 @@ void transposedConvolution(Operation& operation)
         else
             size = (size - 1) * window.stride + extra + window.reach - window.padding;
     }
-    operation.outputs.at(0).shape.reset();
+    operation.replaceShape(std::move(shape));
+}
+
+/// The labels of an operand's axes. Those of an ellipsis are numbers below 0, counted from its end.
+std::vector<int> labelsOf(std::string_view term, std::size_t ellipsisRank)
+{
+    const std::size_t dots = std::min(term.find("..."), term.size());
+    std::vector<int> labels(term.begin(), term.begin() + dots);
+    for (std::size_t axis = dots < term.size() ? ellipsisRank : 0; axis > 0; --axis)
+        labels.push_back(-static_cast<int>(axis));
+    std::ranges::copy(term.substr(std::min(dots + 3, term.size())), std::back_inserter(labels));
+    return labels;
+}
+
+/// ONNX takes each size from the first operand that has its label, though operands broadcast.
+void einsum(Operation& operation)
+{
+    operation.replaceShape({});
+    std::string equation = operation.text("equation", "");
+    std::erase(equation, ' ');
+    const std::size_t arrow = std::min(equation.find("->"), equation.size());
+    std::map<int, Formula> sizes;
+    std::map<int, int> uses;
+    for (int slot = 0; const QByteArray& term : QByteArray::fromStdString(equation.substr(0, arrow)).split(',')) {
+        const Shape& shape = operation.shape(slot++);
+        const std::size_t letters = labelsOf(term.toStdString(), 0).size();
+        const std::vector<int> labels = labelsOf(term.toStdString(), shape.size() - std::min(letters, shape.size()));
+        if (labels.size() != shape.size())
+            return;
+        for (std::size_t axis = 0; axis < labels.size(); ++axis) {
+            Formula& size = sizes.try_emplace(labels[axis], 1).first->second;
+            // ONNX Runtime lets an empty axis give way to one of 1, where NumPy keeps it empty.
+            const bool mayBeEmpty = !atMost(1, size) || !atMost(1, shape[axis]);
+            size = uses[labels[axis]]++ > 0 && size != shape[axis] && mayBeEmpty && !atMost(2, size)
+                    && !atMost(2, shape[axis])
+                ? Formula()
+                : operation.sizes().broadcast(size, shape[axis]).value_or(Formula());
+        }
+    }
+    std::vector<int> result;
+    for (const auto& [label, count] : uses) {
+        if (label < 0 || (count == 1 && arrow == equation.size()))
+            result.push_back(label);
+    }
+    if (arrow < equation.size())
+        result = labelsOf(equation.substr(arrow + 2), result.size());
+    Shape shape;
+    std::ranges::transform(result, std::back_inserter(shape), [&](int label) { return sizes.at(label); });
     operation.setShape(std::move(shape));
 }
 
@@ -246,12 +297,12 @@ const Rules& layerRules()
             {"ConvInteger", {convolution}}, {"QLinearConv", {[](Operation& operation) { convolve(operation, 3); }}},
             {"ConvTranspose", {transposedConvolution}}, {"MaxPool", {pool}}, {"AveragePool", {pool}},
             {"LpPool", {pool}}, {"LSTM", {recurrent}}, {"GRU", {recurrent}}, {"RNN", {recurrent}},
-            {"STFT", {shortTimeTransform}}, {"Attention", {standardAttention, true}},
+            {"STFT", {shortTimeTransform}}, {"Einsum", {einsum}}, {"Attention", {standardAttention, true}},
             {"RMSNormalization", {scaledNormalization, true}},
             {"SimplifiedLayerNormalization", {scaledNormalization, true}}};
         for (const char* name : {"Add", "Sub", "Mul", "Div", "Mod", "Pow", "Min", "Max", "Sum", "Mean", "And", "Or",
                  "Xor", "Equal", "Less", "Greater", "LessOrEqual", "GreaterOrEqual", "Where", "BitShift", "BitwiseAnd",
-                 "BitwiseOr", "BitwiseXor"})
+                 "BitwiseOr", "BitwiseXor", "PRelu"})
             all[name] = {elementwise};
         for (const char* name : {"ReduceSum", "ReduceMean", "ReduceProd", "ReduceMin", "ReduceMax", "ReduceL1",
                  "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceSumSquare"})

@@ -2,6 +2,7 @@
 #include "model/inference/rules.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace scopelens::inference {
@@ -36,7 +37,7 @@ std::pair<Formula, Formula> cancelled(Shape left, const Shape& right)
 
 /// A computed size that turns out 0 means "copy", and a negative one "the rest". So it counts only where neither
 /// can happen, or where only an empty tensor would notice.
-Formula requestedSize(const Operation& operation, const Scalar& request, std::size_t axis)
+Formula requestedSize(Operation& operation, const Scalar& request, std::size_t axis)
 {
     const std::optional<Shape>& input = operation.input(0).shape;
     Formula size = request.whole();
@@ -48,9 +49,12 @@ Formula requestedSize(const Operation& operation, const Scalar& request, std::si
         return {};
     if (size == 0)
         return input->at(axis);
-    const bool safe =
-        axis >= input->size() || std::ranges::count(*input, size) > 0 || exactQuotient(productOf(*input), size).known();
-    return safe ? size : Formula();
+    if (axis >= input->size() || (*input)[axis] == size)
+        return size;
+    if (std::ranges::count(*input, size) == 0 && !exactQuotient(productOf(*input), size).known())
+        return {};
+    operation.requireOrdinarySizes();
+    return size;
 }
 
 void reshape(Operation& operation)
@@ -71,7 +75,10 @@ void reshape(Operation& operation)
         const Formula remainder = open == shape.end() ? given - asked : modulo(given, asked);
         if (given.number() && asked.number() && remainder.known() && remainder != 0)
             throw Mismatch("the numbers of elements do not fit", {0, 1});
-        if (open != shape.end())
+        // Beside a size of 0, any other would fit. Runtimes refuse that only for a -1.
+        const auto isPositive = [](const Formula& size) { return atMost(1, size); };
+        if (open != shape.end()
+            && (requests[open - shape.begin()].whole() == -1 || std::ranges::all_of(known, isPositive)))
             *open = floorDivide(given, asked);
     }
     operation.setShape(std::move(shape));
@@ -91,8 +98,10 @@ void squeeze(Operation& operation)
     Shape shape = operation.shape(0);
     if (!axes.empty())
         return;
-    operation.outputs.at(0).shape.reset();
-    std::erase(shape, 1);
+    operation.replaceShape({});
+    // Given an empty list, ONNX squeezes no axis, and ONNX Runtime all.
+    if (std::erase(shape, 1) > 0 && operation.list("axes", 1))
+        return;
     if (std::ranges::all_of(shape, [](const Formula& size) { return size.number() || atMost(2, size); }))
         operation.setShape(std::move(shape));
 }
@@ -122,19 +131,56 @@ void range(Operation& operation)
     operation.setShape({start == 0 && limit.isSize && atMost(1, step) ? count : maximum(count, 0)});
 }
 
+/// ONNX Runtime does not compare the sizes of an empty operand, and takes those of the first that has elements.
+Formula sizeBesideJoin(Operation& operation, std::size_t axis)
+{
+    const auto isPositive = [](const Formula& size) { return atMost(1, size); };
+    std::vector<int> candidates;
+    for (int slot = 0; slot < operation.inputCount(); ++slot) {
+        if (std::ranges::count(operation.shape(slot), 0) == 0)
+            candidates.push_back(slot);
+    }
+    const auto sizeOf = [&](int slot) { return operation.shape(slot)[axis]; };
+    const auto isAsFirst = [&](int slot) { return sizeOf(slot) == sizeOf(0); };
+    if (std::ranges::all_of(std::views::iota(0, operation.inputCount()), isAsFirst))
+        return sizeOf(0);
+    const auto filled = std::ranges::find_if(
+        candidates, [&](int slot) { return std::ranges::all_of(operation.shape(slot), isPositive); });
+    // A size that could not be followed most likely has its neighbours'. Two formulas may well differ.
+    const bool anyLost = std::ranges::any_of(
+        candidates, [&](int slot) { return operation.sizes().involves(sizeOf(slot), Sizes::Origin::Lost); });
+    if (anyLost)
+        operation.requireOrdinarySizes();
+    Formula size;
+    for (const int slot : candidates) {
+        const bool differs = (size - sizeOf(slot)).number().value_or(0) != 0;
+        if (anyLost || differs || !size.known())
+            size = operation.equal(size, sizeOf(slot), "the sizes beside the joined axis", {candidates.front(), slot});
+    }
+    return anyLost ? size : filled != candidates.end() ? sizeOf(*filled) : Formula();
+}
+
 void concat(Operation& operation)
 {
-    Shape shape = operation.shape(0);
+    operation.replaceShape({});
+    const auto hasRank = [&](int slot) { return operation.input(slot).shape.has_value(); };
+    const auto operands = std::views::iota(0, operation.inputCount());
+    const auto ranked = std::ranges::find_if(operands, hasRank);
+    if (ranked == operands.end())
+        return;
+    Shape shape(operation.shape(*ranked).size());
+    operation.setShape(shape);
+    for (const int slot : operands) {
+        if (operation.shape(slot).size() != shape.size())
+            throw Mismatch("the ranks differ", {*ranked, slot});
+    }
     const std::size_t along = axisIn(operation.integer("axis", 1), shape.size());
-    for (int slot = 1; slot < operation.inputCount(); ++slot) {
-        const Shape& next = operation.shape(slot);
-        if (next.size() != shape.size())
-            throw Mismatch("the ranks differ", {0, slot});
-        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-            shape[axis] = axis == along
-                ? shape[axis] + next[axis]
-                : operation.equal(shape[axis], next[axis], "the sizes beside the joined axis", {0, slot});
-        }
+    shape[along] = 0;
+    for (const int slot : operands)
+        shape[along] = shape[along] + operation.shape(slot)[along];
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (axis != along)
+            shape[axis] = sizeBesideJoin(operation, axis);
     }
     operation.setShape(std::move(shape));
 }
@@ -196,8 +242,7 @@ void slice(Operation& operation)
     Shape shape = operation.shape(0);
     for (const SlicedAxis& part : sliced)
         shape[part.axis] = part.length;
-    operation.outputs.at(0).shape.reset();
-    operation.setShape(std::move(shape));
+    operation.replaceShape(std::move(shape));
 }
 
 void gather(Operation& operation)
@@ -226,9 +271,13 @@ void pad(Operation& operation)
     operation.setShape(std::move(shape));
 }
 
-Formula scaled(const Formula& size, const Scalar& scale)
+Formula scaled(Operation& operation, const Formula& size, const Scalar& scale)
 {
-    if (size.number() && scale.real) {
+    if (!scale.real)
+        return {};
+    if (size.number()) {
+        if (!atMost(size, 1 << 24))
+            return {};
         // Some runtimes multiply in single precision, and some in double.
         const Scalar single =
             converted(Scalar::ofReal(static_cast<double>(*size.number()) * *scale.real, ElementType::Float32),
@@ -237,8 +286,11 @@ Formula scaled(const Formula& size, const Scalar& scale)
             ? single.whole()
             : Formula();
     }
-    const Scalar fraction = scale.fraction();
-    return scale.real ? floorDivide(size * fraction.numerator, fraction.denominator) : size * scale.whole();
+    // A float32 holds the product of an ordinary size and a power of two, or of a small whole number.
+    int exponent = 0;
+    const bool halves = std::frexp(*scale.real, &exponent) == 0.5 && exponent <= 0 && exponent > -24;
+    operation.requireOrdinarySizes();
+    return halves ? floorDivide(size, std::int64_t{1} << (1 - exponent)) : size * scale.whole();
 }
 
 void resize(Operation& operation)
@@ -255,10 +307,9 @@ void resize(Operation& operation)
         return;
     for (std::size_t index = 0; index < axes.size(); ++index) {
         Formula& size = shape[axisIn(axes[index], shape.size())];
-        size = sized ? (*factors)[index].whole() : scaled(size, (*factors)[index]);
+        size = sized ? (*factors)[index].whole() : scaled(operation, size, (*factors)[index]);
     }
-    operation.outputs.at(0).shape.reset();
-    operation.setShape(std::move(shape));
+    operation.replaceShape(std::move(shape));
 }
 
 void depthToSpace(Operation& operation)
@@ -283,6 +334,13 @@ void topK(Operation& operation)
     shape[axisIn(operation.integer("axis", -1), shape.size())] = count;
     operation.setShape(shape, 0);
     operation.setShape(shape, 1);
+}
+
+/// With `split`, ONNX keeps the axis whatever `keepdims` says, and ONNX Runtime may drop it.
+void splitToSequence(Operation& operation)
+{
+    if (operation.has(1) && operation.integer("keepdims", 1) == 0)
+        operation.replaceShape({});
 }
 
 void oneHot(Operation& operation)
@@ -316,6 +374,12 @@ std::vector<SlicedAxis> slicedAxes(Operation& operation)
             throw NotKnown();
         sliced.push_back(step == 0 ? SlicedAxis() : sliceOf(shape[axis], starts.at(index), ends.at(index), step));
         sliced.back().axis = axis;
+        // The largest int32 is "to the end" only for a shorter axis.
+        for (const Scalar& bound : {starts.at(index), ends.at(index)}) {
+            const double reach = std::abs(static_cast<double>(bound.whole().number().value_or(0)));
+            if (reach >= endless && reach < 0x1p62 && !shape[axis].number())
+                operation.requireOrdinarySizes();
+        }
     }
     return sliced;
 }
@@ -327,7 +391,8 @@ const Rules& layoutRules()
         {"ConstantOfShape", {[](Operation& operation) { operation.setShape(sizesOf(operation.elements(0))); }}},
         {"Tile", {tile}}, {"Range", {range}}, {"Concat", {concat}}, {"Split", {split, true}}, {"Slice", {slice}},
         {"Gather", {gather}}, {"Pad", {pad, true}}, {"Resize", {resize, true}}, {"Upsample", {resize}},
-        {"DepthToSpace", {depthToSpace}}, {"SpaceToDepth", {spaceToDepth}}, {"TopK", {topK}}, {"OneHot", {oneHot}}};
+        {"DepthToSpace", {depthToSpace}}, {"SpaceToDepth", {spaceToDepth}}, {"TopK", {topK}}, {"OneHot", {oneHot}},
+        {"SplitToSequence", {splitToSequence}}};
     return rules;
 }
 

@@ -36,6 +36,15 @@ bool hasShapeFromData(const Node& node)
     return std::ranges::count(names, node.opType) > 0;
 }
 
+/// ONNX's rule refuses these, and ONNX Runtime runs them.
+bool runtimeTakes(const Operation& operation)
+{
+    const Attribute* sizes = operation.node().is("ConvTranspose") ? operation.attribute("output_shape") : nullptr;
+    const Numbers* numbers = sizes ? std::get_if<Numbers>(&sizes->data) : nullptr;
+    return numbers && operation.has(0) && operation.input(0).shape
+        && numbers->size() == operation.input(0).shape->size();
+}
+
 /// A rule may stop at anything unknown or malformed.
 void tryRule(void (*rule)(Operation&), Operation& operation)
 {
@@ -69,7 +78,7 @@ void addKnownElements(const Fact& fact, NodeQuestion::Operand& operand)
     for (const Scalar& scalar : *fact.elements) {
         if (scalar.real)
             reals.push_back(*scalar.real);
-        else if (const auto number = scalar.numerator.number())
+        else if (const auto number = scalar.integer.number())
             integers.push_back(*number);
         else
             return;
@@ -101,14 +110,16 @@ Fact NodeInference::constant(TensorId id) const
         const TensorData data(m_model, id);
         std::vector<Scalar> elements;
         for (std::size_t index = 0; index < *count; ++index) {
-            if (element == ElementType::Int64)
-                elements.push_back({data.text(index).toLongLong()});
+            if (isReal(element))
+                elements.push_back(Scalar::ofReal(data.value(index), element));
+            else if (const auto number = data.integer(index))
+                elements.push_back({*number});
             else
-                elements.push_back(converted({.real = data.value(index)}, element));
+                elements.emplace_back();
         }
         fact.elements = std::move(elements);
     } catch (const TensorError&) {
-        fact.unruled = true;
+        fact.lacksRule = true;
     }
     return fact;
 }
@@ -119,7 +130,9 @@ const NodeResult& NodeInference::infer(NodeId node, const Attributes& attributes
         return found->second;
     const std::size_t uses = m_sizes.uses();
     NodeResult result = compute(node, attributes, inputs);
-    return (uses == m_sizes.uses() ? m_results[m_key] : m_unrepeatable) = std::move(result);
+    NodeResult& kept = uses == m_sizes.uses() ? m_results[m_key] : m_unrepeatable;
+    kept = std::move(result);
+    return kept;
 }
 
 const std::string& NodeInference::keyOf(NodeId id, const Attributes& attributes, std::span<const FactId> inputs)
@@ -205,6 +218,8 @@ NodeResult NodeInference::compute(NodeId id, const Attributes& attributes, std::
     const auto onlyMisfitIs = [&](Misfit::Kind kind) {
         return answer.misfits.size() == 1 && answer.misfits[0].kind == kind;
     };
+    if (onlyMisfitIs(Misfit::Kind::Shapes) && runtimeTakes(operation))
+        result.misfits.clear();
     const bool wellFormed = answer.judged && (answer.misfits.empty() || onlyMisfitIs(Misfit::Kind::Shapes));
     const bool isNew = (!answer.judged || onlyMisfitIs(Misfit::Kind::UnknownOperator)) && opset <= newestRuledOpset;
     if (const Rule* rule = m_onnxOnly ? nullptr : ruleFor(node); rule && (wellFormed || (isNew && rule->standsAlone))) {
@@ -267,7 +282,7 @@ void NodeInference::addSources(Operation& operation, Sources consulted, bool rul
     const Node& node = operation.node();
     Sources values = node.isRandom() || (!ruled && operation.inputCount() == 0) ? Source::Data : Sources();
     Sources shapes = consulted;
-    bool unruled = !ruled;
+    bool lacksRule = !ruled;
     for (int slot = 0; slot < operation.inputCount(); ++slot) {
         if (!operation.has(slot))
             continue;
@@ -275,27 +290,29 @@ void NodeInference::addSources(Operation& operation, Sources consulted, bool rul
         if (slot == 0 || !node.is("CastLike"))
             values |= input.valueSources;
         shapes |= input.shapeSources;
-        unruled = unruled || input.unruled;
+        lacksRule = lacksRule || input.lacksRule;
     }
     if (node.is("Shape") || node.is("Size"))
         values = Source::Shapes;
     if (!ruled || hasShapeFromData(node))
         shapes |= values;
     values |= shapes;
-
     // Whatever went into it, a formula in the inputs' sizes needs only those.
     const auto lowered = [](Sources sources) {
-        const Sources kept = sources & Source::Inputs;
-        return sources == kept ? kept : kept | Source::Shapes;
+        const Sources kept = sources & (provisos | Source::Inputs);
+        return sources == kept || sources & Source::Declaration ? sources : kept | Source::Shapes;
     };
     const auto isFixed = [this](const Formula& size) { return m_sizes.followsFromInputs(size); };
-    const auto hasFixedValue = [&](const Scalar& scalar) { return scalar.real || isFixed(scalar.numerator); };
+    const auto hasFixedValue = [&](const Scalar& scalar) { return scalar.real || isFixed(scalar.integer); };
     for (Fact& output : operation.outputs) {
         const bool fixedShape = output.isTensor() && output.shape && std::ranges::all_of(*output.shape, isFixed);
         const bool fixedValue = output.elements && std::ranges::all_of(*output.elements, hasFixedValue);
         output.shapeSources = fixedShape ? lowered(shapes) : shapes;
         output.valueSources = fixedValue ? lowered(values) : values;
-        output.unruled = (unruled || output.unruled || !output.type.known()) && !fixedValue;
+        const auto isFormula = [](const Scalar& scalar) { return scalar.integer.known() && !scalar.integer.number(); };
+        if (output.elements && elementBits(output.element()) < 64 && std::ranges::any_of(*output.elements, isFormula))
+            output.valueSources |= Source::OrdinarySizes; // A larger one would wrap.
+        output.lacksRule = (lacksRule || output.lacksRule || !output.type.known()) && !fixedValue;
     }
 }
 

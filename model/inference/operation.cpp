@@ -115,6 +115,14 @@ void Operation::setShape(Shape shape, std::size_t slot)
     earlier = std::move(shape);
 }
 
+void Operation::replaceShape(std::optional<Shape> shape, std::size_t slot)
+{
+    if (slot < outputs.size())
+        outputs[slot].shape.reset();
+    if (shape)
+        setShape(std::move(*shape), slot);
+}
+
 void Operation::setElement(ElementType element, std::size_t slot)
 {
     if (slot < outputs.size() && !outputs[slot].type.known() && element != ElementType::Undefined)
@@ -123,7 +131,10 @@ void Operation::setElement(ElementType element, std::size_t slot)
 
 Formula Operation::equal(const Formula& left, const Formula& right, const char* what, std::vector<int> operands) const
 {
-    if (const auto size = m_sizes.equate(left, right))
+    Sources sources = m_consulted;
+    for (const Fact* operand : m_inputs)
+        sources |= operand ? operand->shapeSources : Sources();
+    if (const auto size = m_sizes.equate(left, right, sources))
         return *size;
     throw Mismatch(what + (" differ" + versus(left, right)), std::move(operands));
 }

@@ -46,10 +46,15 @@ public:
     std::optional<std::vector<Scalar>> list(std::string_view attributeName, int slot);
     std::optional<Numbers> numbers(std::string_view attributeName, int slot);
     void consult(int slot) { m_consulted |= input(slot).valueSources; }
+    /// Says that the outputs' shapes may be wrong where a size is 0, or above 2^24.
+    void requireOrdinarySizes() { m_consulted |= Source::OrdinarySizes; }
+    /// What the outputs' shapes follow from, beyond the shapes of the inputs.
     Sources consulted() const { return m_consulted; }
 
     /// Does nothing for an output that the node lacks. An unknown dimension keeps what ONNX's rule gave.
     void setShape(Shape shape, std::size_t slot = 0);
+    /// The same, where ONNX's rule may be wrong.
+    void replaceShape(std::optional<Shape> shape, std::size_t slot = 0);
     /// Makes the output a tensor, where ONNX's rule has not.
     void setElement(ElementType element, std::size_t slot = 0);
     /// These throw Mismatch, which names the two inputs.

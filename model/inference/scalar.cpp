@@ -8,8 +8,6 @@
 namespace scopelens::inference {
 namespace {
 
-/// Times a size, a longer fraction would be rounded.
-constexpr std::int64_t largestDenominator = 1024;
 /// A float32 holds every whole number up to here.
 constexpr double largestExactReal = 1 << 24;
 
@@ -18,131 +16,124 @@ Scalar ofTruth(std::optional<bool> truth)
     return truth ? Scalar{*truth ? 1 : 0} : Scalar();
 }
 
-/// Unknown where the type would wrap it round.
-Scalar fitted(const Scalar& scalar, ElementType element)
+/// As the integer type holds it. A formula stays only where no size below 2^31 is likely to make it wrap.
+Scalar wrapped(const Scalar& scalar, ElementType element)
 {
     using enum ElementType;
-    if (isReal(element)) {
-        if (const auto number = scalar.numerator.number())
-            return Scalar::ofReal(static_cast<double>(*number) / static_cast<double>(scalar.denominator), element);
-        return scalar.denominator <= largestDenominator ? scalar : Scalar();
-    }
     const bool isSigned = element == Int64 || element == Int32 || element == Int16 || element == Int8;
-    const int bits = elementBits(element) - (isSigned ? 1 : 0);
-    if (!isInteger(element) || (!isSigned && !scalar.neverNegative()))
+    const int spareBits = 64 - elementBits(element);
+    const auto number = scalar.integer.number();
+    if (!isInteger(element))
         return {};
-    const auto number = scalar.numerator.number();
-    const bool fits = number ? bits >= 63 || (*number >> bits) == (*number < 0 ? -1 : 0) : bits >= 31;
-    return fits ? scalar : Scalar();
+    if (!number)
+        return spareBits <= 32 && (isSigned || scalar.neverNegative()) ? scalar : Scalar();
+    const std::uint64_t high = static_cast<std::uint64_t>(*number) << spareBits;
+    const std::int64_t held =
+        isSigned ? static_cast<std::int64_t>(high) >> spareBits : static_cast<std::int64_t>(high >> spareBits);
+    return held >= 0 || isSigned ? Scalar{held} : Scalar();
 }
 
-/// A quotient by three has been rounded, so only its floor and ceiling are certain.
-Scalar exactFraction(const Scalar& scalar)
+Scalar sizeIf(bool isSize, Formula integer, ElementType element)
 {
-    return std::has_single_bit(static_cast<std::uint64_t>(scalar.denominator)) ? scalar.fraction() : Scalar();
+    return wrapped({.integer = std::move(integer), .isSize = isSize}, element);
 }
 
-/// Both over one denominator.
-struct Aligned {
-    Aligned(const Scalar& one, const Scalar& other)
-    {
-        const Scalar first = exactFraction(one);
-        const Scalar second = exactFraction(other);
-        denominator = std::max(first.denominator, second.denominator);
-        left = first.numerator * (denominator / first.denominator);
-        right = second.numerator * (denominator / second.denominator);
-    }
-
-    Formula left;
-    Formula right;
-    std::int64_t denominator = 1;
-};
-
-Scalar sizeIf(bool isSize, Formula numerator, std::int64_t denominator, ElementType element)
+/// Whether one is a formula, and the other a number so large that ordinary sizes could make the result wrap.
+bool mayOverflow(const Scalar& left, const Scalar& right)
 {
-    return fitted({.numerator = std::move(numerator), .denominator = denominator, .isSize = isSize}, element);
+    const auto isHuge = [](const Scalar& scalar) {
+        const std::int64_t number = scalar.integer.number().value_or(0);
+        return number > INT32_MAX || number < INT32_MIN;
+    };
+    return (isHuge(left) && !right.integer.number()) || (isHuge(right) && !left.integer.number());
 }
 
 Scalar add(const Scalar& left, const Scalar& right, ElementType element)
 {
     if (left.real && right.real)
         return Scalar::ofReal(*left.real + *right.real, element);
-    const Aligned both(left, right);
-    return sizeIf(left.neverNegative() && right.neverNegative(), both.left + both.right, both.denominator, element);
+    return mayOverflow(left, right)
+        ? Scalar()
+        : sizeIf(left.neverNegative() && right.neverNegative(), left.integer + right.integer, element);
 }
 
 Scalar negate(const Scalar& scalar, ElementType element)
 {
-    return scalar.real ? Scalar{.real = -*scalar.real} : fitted({scalar.numerator * -1, scalar.denominator}, element);
+    return scalar.real ? Scalar{.real = -*scalar.real} : wrapped({scalar.integer * -1}, element);
 }
 
 Scalar subtract(const Scalar& left, const Scalar& right, ElementType element)
 {
-    return add(left, negate(right, isReal(element) ? element : ElementType::Int64), element);
+    return add(left, negate(right, ElementType::Int64), element);
 }
 
 Scalar multiply(const Scalar& left, const Scalar& right, ElementType element)
 {
     if (left.real && right.real)
         return Scalar::ofReal(*left.real * *right.real, element);
-    const Scalar one = exactFraction(left);
-    const Scalar other = exactFraction(right);
-    return sizeIf(left.neverNegative() && right.neverNegative(), one.numerator * other.numerator,
-        one.denominator * other.denominator, element);
+    return mayOverflow(left, right)
+        ? Scalar()
+        : sizeIf(left.neverNegative() && right.neverNegative(), left.integer * right.integer, element);
 }
 
 /// Towards zero.
-Formula truncatedQuotient(const Scalar& dividend, const Formula& divisor, bool divisorIsSize)
+Formula truncatedQuotient(const Scalar& dividend, const Scalar& divisor)
 {
-    if (const Formula exact = exactQuotient(dividend.numerator, divisor); exact.known())
+    if (const Formula exact = exactQuotient(dividend.integer, divisor.integer); exact.known())
         return exact;
-    const int sign = dividend.neverNegative() ? 1 : atMost(dividend.numerator, 0) ? -1 : 0;
-    const int divisorSign = divisorIsSize ? 1 : atMost(divisor, 0) ? -1 : 0;
-    return floorDivide(dividend.numerator * sign, divisor * divisorSign) * (sign == 0 ? Formula() : sign * divisorSign);
+    const auto signOf = [](const Scalar& scalar) {
+        return scalar.neverNegative() ? 1 : atMost(scalar.integer, 0) ? -1 : 0;
+    };
+    const int sign = signOf(dividend) * signOf(divisor);
+    return sign == 0 ? Formula()
+                     : floorDivide(dividend.integer * signOf(dividend), divisor.integer * signOf(divisor)) * sign;
 }
 
 Scalar divide(const Scalar& left, const Scalar& right, ElementType element)
 {
     if (left.real && right.real)
         return Scalar::ofReal(*left.real / *right.real, element);
-    const bool isSize = left.neverNegative() && right.neverNegative();
-    if (!isReal(element))
-        return sizeIf(isSize, truncatedQuotient(left, right.numerator, right.neverNegative()), 1, element);
-    const Aligned both(left, right);
-    const std::int64_t divisor = both.right.number().value_or(0);
-    return divisor > 0 ? sizeIf(isSize, both.left, divisor, element) : Scalar();
+    return sizeIf(left.neverNegative() && right.neverNegative(), truncatedQuotient(left, right), element);
 }
 
 Scalar floorRemainder(const Scalar& left, const Scalar& right, ElementType element)
 {
-    return isReal(element) ? Scalar()
-                           : sizeIf(right.neverNegative(), modulo(left.numerator, right.numerator), 1, element);
+    return sizeIf(right.neverNegative(), modulo(left.integer, right.integer), element);
+}
+
+/// ONNX Runtime takes integers through floats for these two, so they are exact only as small numbers.
+bool isExactAsReal(const Scalar& scalar)
+{
+    const auto number = scalar.integer.number();
+    return number && std::abs(static_cast<double>(*number)) <= largestExactReal;
 }
 
 Scalar truncatedRemainder(const Scalar& left, const Scalar& right, ElementType element)
 {
     if (left.real && right.real)
         return Scalar::ofReal(std::fmod(*left.real, *right.real), element);
-    return left.neverNegative() && right.neverNegative() ? floorRemainder(left, right, element) : Scalar();
+    return isExactAsReal(left) && isExactAsReal(right) && right.integer != 0
+        ? wrapped({left.integer.number().value_or(0) % right.integer.number().value_or(1)}, element)
+        : Scalar();
 }
 
-/// Runtimes differ in the last digit of any other.
+/// Runtimes differ in the last digit of any other than a square.
 Scalar power(const Scalar& base, const Scalar& exponent, ElementType element)
 {
     const std::int64_t times = exponent.whole().number().value_or(-1);
-    if (times < 1 || times > 2)
+    if (times < 1 || times > 2 || (!base.real && !isExactAsReal(base)))
         return {};
-    return times == 1 ? base : multiply(base, base, element);
+    const Scalar result = times == 1 ? base : multiply(base, base, base.real ? element : ElementType::Int64);
+    return result.real || wrapped(result, element) == result ? result : Scalar();
 }
 
 std::optional<bool> less(const Scalar& left, const Scalar& right)
 {
     if (left.real && right.real)
         return *left.real < *right.real;
-    const Aligned both(left, right);
-    if (atMost(both.left + 1, both.right) || (right.isSize && atMost(both.left, -1)))
+    if (atMost(left.integer + 1, right.integer) || (right.isSize && atMost(left.integer, -1)))
         return true;
-    if (atMost(both.right, both.left) || (left.isSize && atMost(both.right, 0)))
+    if (atMost(right.integer, left.integer) || (left.isSize && atMost(right.integer, 0)))
         return false;
     return std::nullopt;
 }
@@ -156,7 +147,7 @@ Scalar equal(const Scalar& left, const Scalar& right, ElementType /*element*/)
 
 Scalar logicalNot(const Scalar& scalar, ElementType /*element*/)
 {
-    return {1 - scalar.numerator};
+    return {1 - scalar.integer};
 }
 
 template <bool Greatest> Scalar extreme(const Scalar& left, const Scalar& right, ElementType element)
@@ -165,31 +156,29 @@ template <bool Greatest> Scalar extreme(const Scalar& left, const Scalar& right,
         return *isLess == Greatest ? right : left;
     if (!less(right, left).value_or(true))
         return Greatest ? right : left;
-    const Aligned both(left, right);
-    return Greatest ? sizeIf(left.isSize || right.isSize, maximum(both.left, both.right), both.denominator, element)
-                    : sizeIf(left.neverNegative() && right.neverNegative(), minimum(both.left, both.right),
-                          both.denominator, element);
+    return Greatest
+        ? sizeIf(left.isSize || right.isSize, maximum(left.integer, right.integer), element)
+        : sizeIf(left.neverNegative() && right.neverNegative(), minimum(left.integer, right.integer), element);
 }
 
 /// One operand that is `Decisive` settles it.
 template <int Decisive> Scalar logical(const Scalar& left, const Scalar& right, ElementType /*element*/)
 {
-    if (left.numerator == Decisive || right.numerator == Decisive)
+    if (left.integer == Decisive || right.integer == Decisive)
         return {Decisive};
     return left.known() && right.known() ? left : Scalar();
 }
 
-template <bool Up> Scalar toWhole(const Scalar& scalar, ElementType element)
+/// For the operators that take only floats. A result that is not finite is unknown.
+template <double (*Function)(double)> Scalar ofFloat(const Scalar& scalar, ElementType element)
 {
-    if (scalar.real)
-        return Scalar::ofReal(Up ? std::ceil(*scalar.real) : std::floor(*scalar.real), element);
-    return sizeIf(scalar.isSize,
-        Up ? ceilDivide(scalar.numerator, scalar.denominator) : floorDivide(scalar.numerator, scalar.denominator), 1,
-        element);
+    return scalar.real ? Scalar::ofReal(Function(*scalar.real), element) : Scalar();
 }
 
 Scalar absolute(const Scalar& scalar, ElementType element)
 {
+    if (scalar.real)
+        return {.real = std::abs(*scalar.real)};
     return scalar.neverNegative() ? scalar : extreme<true>(scalar, negate(scalar, element), element);
 }
 
@@ -203,36 +192,26 @@ Scalar Scalar::ofReal(double number, ElementType element)
     return {.real = single ? static_cast<float>(number) : number};
 }
 
-Scalar Scalar::fraction() const
-{
-    if (!real)
-        return *this;
-    for (std::int64_t scale = 1; scale <= largestDenominator; scale *= 2) {
-        const double scaled = *real * static_cast<double>(scale);
-        if (scaled == std::floor(scaled) && std::abs(scaled) <= largestExactReal)
-            return {static_cast<std::int64_t>(scaled), scale};
-    }
-    return {};
-}
-
 Formula Scalar::whole() const
 {
-    const Scalar parts = fraction();
-    return parts.denominator == 1 ? parts.numerator : exactQuotient(parts.numerator, parts.denominator);
+    if (!real)
+        return integer;
+    return *real == std::floor(*real) && std::abs(*real) <= largestExactReal ? Formula(static_cast<std::int64_t>(*real))
+                                                                             : Formula();
 }
 
 std::optional<bool> Scalar::truth() const
 {
     if (real)
         return *real != 0;
-    if (numerator == 0)
+    if (integer == 0)
         return false;
-    return atMost(1, numerator) || atMost(numerator, -1) ? std::optional(true) : std::nullopt;
+    return atMost(1, integer) || atMost(integer, -1) ? std::optional(true) : std::nullopt;
 }
 
 bool Scalar::operator==(const Scalar& other) const
 {
-    return real ? real == other.real : numerator == other.numerator && denominator == other.denominator;
+    return real ? real == other.real : integer == other.integer;
 }
 
 bool isInteger(ElementType element)
@@ -249,17 +228,11 @@ bool isReal(ElementType element)
 UnaryOperation unaryOperation(std::string_view name)
 {
     static const std::map<std::string_view, UnaryOperation> operations{{"Neg", negate}, {"Abs", absolute},
-        {"Not", logicalNot}, {"Floor", toWhole<false>}, {"Ceil", toWhole<true>},
+        {"Not", logicalNot}, {"Floor", ofFloat<std::floor>}, {"Ceil", ofFloat<std::ceil>}, {"Sqrt", ofFloat<std::sqrt>},
+        {"Round", ofFloat<std::nearbyint>},
         {"Relu",
             [](const Scalar& x, ElementType element) { return extreme<true>(x, converted({0}, element), element); }},
-        {"Reciprocal", [](const Scalar& x, ElementType element) { return divide({.real = 1}, x, element); }},
-        {"Sqrt",
-            [](const Scalar& x, ElementType element) {
-                return Scalar::ofReal(std::sqrt(x.real.value_or(-1)), element);
-            }},
-        {"Round", [](const Scalar& x, ElementType element) {
-             return x.real ? Scalar::ofReal(std::nearbyint(*x.real), element) : fitted({x.whole()}, element);
-         }}};
+        {"Reciprocal", [](const Scalar& x, ElementType element) { return divide({.real = 1}, x, element); }}};
     const auto found = operations.find(name);
     return found == operations.end() ? nullptr : found->second;
 }
@@ -286,11 +259,16 @@ Scalar converted(const Scalar& scalar, ElementType to)
 {
     if (to == ElementType::Bool)
         return ofTruth(scalar.truth());
-    if (isReal(to))
-        return scalar.real ? Scalar::ofReal(*scalar.real, to) : fitted(scalar, to);
-    if (scalar.real)
-        return std::abs(*scalar.real) < 0x1p63 ? fitted({static_cast<std::int64_t>(*scalar.real)}, to) : Scalar();
-    return sizeIf(scalar.isSize, truncatedQuotient(scalar, scalar.denominator, true), 1, to);
+    if (!scalar.real && !isReal(to))
+        return wrapped(scalar, to);
+    if (const auto number = scalar.integer.number()) // By way of a double, a float32 would be rounded twice.
+        return Scalar::ofReal(
+            to == ElementType::Float32 ? static_cast<float>(*number) : static_cast<double>(*number), to);
+    if (!scalar.real || isReal(to))
+        return scalar.real ? Scalar::ofReal(*scalar.real, to) : Scalar();
+    // What becomes of a float that the integer type cannot hold is undefined.
+    const Scalar whole = std::abs(*scalar.real) < 0x1p63 ? Scalar{static_cast<std::int64_t>(*scalar.real)} : Scalar();
+    return wrapped(whole, to) == whole ? whole : Scalar();
 }
 
 } // namespace scopelens::inference

@@ -5,23 +5,21 @@
 
 namespace scopelens::inference {
 
-/// One element of a small tensor. The default is unknown. A bool is 0 or 1.
+/// One element of a small tensor. The default is unknown. A bool is 0 or 1. A float is a number or unknown, never a
+/// formula, since it would round a large size.
 struct Scalar {
-    Formula numerator;
-    std::int64_t denominator = 1; ///< Above 1 only for a float that was computed from sizes.
-    std::optional<double> real;   ///< In place of both, for a float that is a plain number.
-    bool isSize = false;          ///< It is never negative, whether or not its formula shows that.
+    Formula integer;
+    std::optional<double> real;
+    bool isSize = false; ///< It is never negative, whether or not its formula shows that.
 
-    static Scalar ofSize(Formula size) { return {.numerator = std::move(size), .isSize = true}; }
+    static Scalar ofSize(Formula size) { return {.integer = std::move(size), .isSize = true}; }
     /// Rounded as `element` would hold it.
     static Scalar ofReal(double number, ElementType element);
 
-    bool known() const { return real || numerator.known(); }
-    bool neverNegative() const { return real ? *real >= 0 : isSize || atMost(0, numerator); }
-    /// Unknown for a fraction.
+    bool known() const { return real || integer.known(); }
+    bool neverNegative() const { return real ? *real >= 0 : isSize || atMost(0, integer); }
+    /// Also of a float, where that is a whole number that arithmetic keeps exact.
     Formula whole() const;
-    /// As a numerator and a denominator; unknown for a float that is no short binary fraction.
-    Scalar fraction() const;
     std::optional<bool> truth() const;
     /// False where either is unknown.
     bool operator==(const Scalar& other) const;

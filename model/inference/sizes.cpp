@@ -80,7 +80,7 @@ std::optional<Formula> Sizes::broadcast(const Formula& left, const Formula& righ
     return Formula::variable(entry->second);
 }
 
-std::optional<Formula> Sizes::equate(const Formula& left, const Formula& right)
+std::optional<Formula> Sizes::equate(const Formula& left, const Formula& right, Sources sources)
 {
     if (left == right || !left.known() || !right.known())
         return left.known() ? left : right;
@@ -93,8 +93,10 @@ std::optional<Formula> Sizes::equate(const Formula& left, const Formula& right)
     Entry& entry = m_variables[variable];
     m_uses += variable > 0 ? 1 : 0;
     if (variable >= m_regionStart && variable > better.newestVariable() && other == Formula::variable(variable)
-        && entry.origin != Origin::Input && !entry.equals.known())
+        && entry.origin != Origin::Input && !entry.equals.known() && !(sources & Source::Declaration)) {
         entry.equals = better;
+        entry.provisos = (sources & provisos) | (isLearntUnderProviso(better) ? Source::OrdinarySizes : Sources());
+    }
     return better;
 }
 
@@ -105,7 +107,7 @@ Fact Sizes::either(const Fact& left, const Fact& right)
                                                            : left.type,
         .valueSources = left.valueSources | right.valueSources,
         .shapeSources = left.shapeSources | right.shapeSources};
-    both.unruled = left.unruled || right.unruled || !both.type.known();
+    both.lacksRule = left.lacksRule || right.lacksRule || !both.type.known();
     if (!both.type.known() || !left.shape || !right.shape || left.shape->size() != right.shape->size())
         return both;
     both.shape = left.shape;
@@ -127,6 +129,12 @@ Fact Sizes::either(const Fact& left, const Fact& right)
     return both;
 }
 
+bool Sizes::isLearntUnderProviso(const Formula& formula) const
+{
+    return formula.hasVariable(
+        [this](Formula::Variable variable) { return m_variables[variable].provisos != Sources(); });
+}
+
 Dimension Sizes::dimensionOf(const Formula& formula) const
 {
     // A variable only ever equals older ones, but the chain may be long.
@@ -146,7 +154,11 @@ Dimension Sizes::dimensionOf(const Formula& formula) const
         return {.size = learnt.number()};
     if (labelled.number() || !labelled.printable())
         return {};
-    return {.symbol = labelled.text(), .local = learnt.newestVariable() > 0};
+    using Symbol = Dimension::Symbol;
+    return {.symbol = labelled.text(),
+        .kind = learnt.newestVariable() > 0 ? Symbol::Local
+            : labelled.isName()             ? Symbol::Name
+                                            : Symbol::Formula};
 }
 
 } // namespace scopelens::inference

@@ -42,7 +42,8 @@ public:
     /// Absent where two numbers do not fit.
     std::optional<Formula> broadcast(const Formula& left, const Formula& right);
     /// Notes that every run that succeeds has them equal, and gives the better known. Absent where none can.
-    std::optional<Formula> equate(const Formula& left, const Formula& right);
+    /// `sources` are those of the two. A declaration teaches nothing about the values before it.
+    std::optional<Formula> equate(const Formula& left, const Formula& right, Sources sources);
     /// What holds for a value that is the one or the other.
     Fact either(const Fact& left, const Fact& right);
     /// Counts the calls whose effect or result cannot be repeated.
@@ -50,12 +51,15 @@ public:
 
     /// As people read it, with all that equate() has learnt.
     Dimension dimensionOf(const Formula& formula) const;
+    /// Whether that holds only for ordinary sizes.
+    bool isLearntUnderProviso(const Formula& formula) const;
 
 private:
     struct Entry {
         Origin origin = Origin::Lost;
         std::string label;
         Formula equals;
+        Sources provisos; ///< Of `equals`.
         std::set<std::string> broadcastOf;
     };
 

@@ -3,6 +3,7 @@
 #include "model/analysis/calls.h"
 #include "model/analysis/run_order.h"
 #include "model/onnx/limits.h"
+#include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
 
 #include <QScopedValueRollback>
@@ -19,6 +20,14 @@ ScopeId graphIn(const Attributes& attributes, std::string_view name)
     return graph ? *graph : ScopeId();
 }
 
+/// A search sizes what it feeds its graphs by their declared inputs, so those are a contract, like the model's own.
+Sources provisoOf(const Model& model, ValueId value)
+{
+    const NodeId owner = model[model[value].scope].owner;
+    return model[value].kind == ValueKind::Input && owner && isGenerator(model[owner]) ? Source::OrdinarySizes
+                                                                                       : Source::Declaration;
+}
+
 } // namespace
 
 Dependence dependenceOf(Sources sources)
@@ -31,10 +40,11 @@ Dependence dependenceOf(Sources sources)
 }
 
 Walk::Walk(const ResolvedModel& resolved, const Types& declared, const AssumedInputs& assumed, OperatorRules& rules,
-    const Progress& progress, bool onnxOnly)
+    const Progress& progress, const WalkOptions& options)
     : m_resolved(resolved), m_model(resolved.model), m_names(resolved.names), m_progress(progress),
-      m_onnxOnly(onnxOnly), m_declarations(m_model, declared, assumed, m_sizes),
-      m_nodes(m_model, rules, m_facts, m_sizes, onnxOnly), m_orders(sortedScopes(m_model, m_names)),
+      m_onnxOnly(options.onnxOnly), m_computedTypes(options.computedTypes),
+      m_declarations(m_model, declared, assumed, options.unrelatedNames, m_sizes),
+      m_nodes(m_model, rules, m_facts, m_sizes, m_onnxOnly), m_orders(sortedScopes(m_model, m_names)),
       m_valuesOf(m_model.functions.size(), {ValueId(0), ValueId(0)}),
       m_current(m_model.values.size(), FactPool::unknown), m_running(m_model.functions.size())
 {
@@ -90,22 +100,33 @@ Inference Walk::run()
 
 Inference::Entry Walk::entryOf(const Fact& fact) const
 {
-    Inference::Entry entry{
-        fact.toType([this](const Formula& size) { return m_sizes.dimensionOf(size); }), {}, fact.unruled};
-    if (!fact.elements || !fact.shape || fact.shape->size() > 1)
+    Inference::Entry entry{.lacksRule = fact.lacksRule};
+    bool provisional = fact.shapeSources.testFlag(Source::OrdinarySizes);
+    entry.type = fact.toType([&](const Formula& size) {
+        provisional = provisional || m_sizes.isLearntUnderProviso(size);
+        return m_sizes.dimensionOf(size);
+    });
+    if (fact.shape && fact.shapeSources & Source::Declaration)
+        entry.certainty = Certainty::Declared;
+    else if (fact.shape && provisional)
+        entry.certainty = Certainty::OrdinarySizes;
+    if (!fact.elements || !fact.shape || fact.shape->size() > 1 || fact.valueSources & Source::Declaration)
         return entry;
-    bool anyKnown = fact.elements->empty();
+    std::vector<SmallValue::Item> items;
     for (const Scalar& scalar : *fact.elements) {
-        const Dimension whole = m_sizes.dimensionOf(scalar.whole());
-        std::string text = whole.size ? std::to_string(*whole.size) : whole.symbol;
-        if (scalar.real)
-            text = QString::number(*scalar.real).toStdString();
-        else if (whole.size && fact.element() == ElementType::Bool)
-            text = *whole.size != 0 ? "true" : "false";
-        anyKnown = anyKnown || !text.empty();
-        entry.value += (entry.value.empty() ? "" : ", ") + (text.empty() ? "?" : text);
+        if (const auto truth = fact.element() == ElementType::Bool ? scalar.truth() : std::nullopt)
+            items.emplace_back(*truth);
+        else if (scalar.real && fact.element() == ElementType::Float32)
+            items.emplace_back(static_cast<float>(*scalar.real));
+        else if (scalar.real)
+            items.emplace_back(*scalar.real);
+        else
+            items.emplace_back(m_sizes.dimensionOf(scalar.integer));
     }
-    entry.value = !anyKnown ? "" : fact.shape->empty() ? entry.value : '[' + entry.value + ']';
+    // A truth that rests on a proviso would look like a decided condition.
+    const bool isDoubtfulTruth = fact.element() == ElementType::Bool && fact.valueSources & provisos;
+    if (items.empty() || (!isDoubtfulTruth && std::ranges::count(items, SmallValue::Item()) < std::ssize(items)))
+        entry.value = {.isList = !fact.shape->empty(), .items = std::move(items)};
     return entry;
 }
 
@@ -129,16 +150,16 @@ void Walk::define(ValueId value, FactId id)
     else
         m_contradictions.erase({value, m_visit});
     // A function may be called with any types.
-    if (conflicts && m_model[m_model[value].scope].kind == ScopeKind::Function)
+    if (conflicts && (m_computedTypes || m_model[m_model[value].scope].kind == ScopeKind::Function))
         return;
     // Readers were written for the declared type, and one fault should cause no others.
     if (conflicts)
-        fact = {.valueSources = fact.valueSources, .shapeSources = fact.shapeSources, .unruled = true};
+        fact = {.valueSources = fact.valueSources, .shapeSources = fact.shapeSources, .lacksRule = true};
     if (differs && !conflicts && m_onnxOnly) {
         fact.shape.reset();
         fact.elements.reset();
         m_current[value] = m_facts.add(std::move(fact));
-    } else if ((fact.unruled || m_onnxOnly) && m_declarations.fill(value, fact)) {
+    } else if ((fact.lacksRule || m_onnxOnly) && m_declarations.fill(value, fact, provisoOf(m_model, value))) {
         m_current[value] = m_facts.add(std::move(fact));
     }
 }
@@ -227,10 +248,12 @@ void Walk::visitNode(NodeId id)
         fromBodies = visitIterations(id, *attributes);
     else
         std::ranges::for_each(node.bodies, [this](ScopeId body) { visitUnbound(body); });
-    if (node.callee)
+    if (node.callee) {
         outputs = visitCall(id, node.callee, inputs);
-    else if (!fromBodies.empty())
+        joinWithKernel(id, inputs, outputs);
+    } else if (!fromBodies.empty()) {
         outputs = std::move(fromBodies);
+    }
 
     for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
         if (node.outputs[slot])
@@ -238,15 +261,36 @@ void Walk::visitNode(NodeId id)
     }
 }
 
+/// A runtime that has a kernel of the function's name runs that in its place.
+void Walk::joinWithKernel(NodeId call, std::span<const FactId> inputs, std::vector<FactId>& outputs)
+{
+    const Node& node = m_model[call];
+    if (m_onnxOnly
+        || (!node.domain.starts_with("com.microsoft")
+            && !findSchema(node.domain, node.opType, opsetOf(m_model, call).value_or(INT32_MAX))))
+        return;
+    const std::optional<Attributes> attributes = attributesOf(node);
+    const std::vector<FactId> kernel =
+        attributes ? m_nodes.infer(call, *attributes, inputs).outputs : std::vector<FactId>();
+    for (std::size_t slot = 0; slot < outputs.size(); ++slot) {
+        Fact other = m_facts[slot < kernel.size() ? kernel[slot] : FactPool::unknown];
+        other.type = m_facts[outputs[slot]].type;
+        outputs[slot] = m_facts.add(m_sizes.either(m_facts[outputs[slot]], other));
+    }
+}
+
 void Walk::addFaults(NodeId node, const NodeResult& result, std::span<const FactId> inputs)
 {
+    const auto isDeclared = [this](FactId input) {
+        return input && (m_facts[input].shapeSources | m_facts[input].valueSources) & Source::Declaration;
+    };
     for (const Misfit& misfit : result.misfits) {
         Inference::Fault& fault = m_result.faults.emplace_back(Inference::Fault{.node = node,
             .calls = m_calls,
             .misfit = misfit,
             .operands = result.operands,
             .branch = m_path.branch,
-            .failsRuns = m_path.reachable && !result.doubtful});
+            .failsRuns = m_path.reachable && !result.doubtful && std::ranges::none_of(inputs, isDeclared)});
         for (const FactId input : inputs)
             fault.inputs.push_back(input ? input.index() : 0);
         m_guardsOfFaults.push_back(m_path.guards);
@@ -297,7 +341,7 @@ std::vector<FactId> Walk::visitIf(NodeId id, const Attributes& attributes)
     const Node& node = m_model[id];
     const std::array branches{graphIn(attributes, "then_branch"), graphIn(attributes, "else_branch")};
     const Fact& condition = node.inputs.empty() ? m_facts[FactPool::unknown] : factOf(m_names.input(id, 0));
-    const std::optional<bool> truth = m_onnxOnly ? std::nullopt : condition.only().truth();
+    const std::optional<bool> truth = m_onnxOnly ? std::nullopt : condition.certain().truth();
     const ScopeId taken = truth ? branches.at(*truth ? 0 : 1) : ScopeId();
     // A graph that a call passes in has been walked where it is written.
     std::vector<ScopeId> unwalked = node.bodies;
@@ -319,9 +363,10 @@ std::vector<FactId> Walk::visitIf(NodeId id, const Attributes& attributes)
         const Fact& first = resultOf(branches[0]);
         const Fact& second = resultOf(branches[1]);
         Fact fact = taken && !typesConflict(first.type, second.type) ? resultOf(taken) : m_sizes.either(first, second);
-        fact.valueSources |= condition.valueSources;
+        const Sources choice = condition.valueSources & ~provisos;
+        fact.valueSources |= choice;
         if (!first.shape || first.shape != second.shape)
-            fact.shapeSources |= condition.valueSources;
+            fact.shapeSources |= choice;
         if (m_onnxOnly)
             fact.elements.reset();
         outputs.push_back(m_facts.add(std::move(fact)));

@@ -8,13 +8,18 @@
 
 namespace scopelens::inference {
 
+struct WalkOptions {
+    bool onnxOnly = false;                ///< It knows what ONNX's own inference would, and believes every declaration.
+    bool computedTypes = false;           ///< A declared element type gives way where it conflicts with an operator's.
+    std::set<std::string> unrelatedNames; ///< The inputs' dimensions with these names need not be equal.
+};
+
 /// Goes through a model as a run would, with facts in place of tensors. It takes both branches of an If, enters a
 /// function at each call, and repeats a Loop's body until its facts hold for every iteration.
 class Walk {
 public:
-    /// With `onnxOnly`, it knows what ONNX's own inference would, and believes every declaration.
     Walk(const ResolvedModel& resolved, const Types& declared, const AssumedInputs& assumed, OperatorRules& rules,
-        const Progress& progress, bool onnxOnly);
+        const Progress& progress, const WalkOptions& options = {});
 
     /// Its functions have entries only in their calls' visits.
     Inference run();
@@ -31,15 +36,15 @@ private:
     };
 
     /// How a carried value is known to differ from its initial one.
-    struct Drift {
+    struct Widening {
         std::map<std::size_t, Sizes::Origin> axes;
         std::optional<Sizes::Origin> rank;
         bool elements = false;
-        bool unruled = false;
+        bool lacksRule = false;
         Sources valueSources;
         Sources shapeSources;
 
-        bool operator==(const Drift&) const = default;
+        bool operator==(const Widening&) const = default;
     };
 
     /// One Loop, Scan or SequenceMap while it is inferred.
@@ -53,6 +58,7 @@ private:
     void visitScope(ScopeId scope, std::span<const FactId> inputs);
     void visitGuarded(ScopeId scope, std::span<const FactId> inputs, Path path);
     void visitUnbound(ScopeId scope);
+    void joinWithKernel(NodeId call, std::span<const FactId> inputs, std::vector<FactId>& outputs);
     void visitNode(NodeId node);
     std::optional<Attributes> attributesOf(const Node& node) const;
     void addFaults(NodeId node, const NodeResult& result, std::span<const FactId> inputs);
@@ -63,9 +69,9 @@ private:
     // In walk_loops.cpp.
     std::vector<FactId> visitIterations(NodeId node, const Attributes& attributes);
     Fact initialOf(Iteration& iteration, const Binding& row);
-    Fact widened(Fact initial, const Drift& drift);
-    Drift driftOf(Drift drift, const Fact& in, const Fact& out) const;
-    bool visitBodyOnce(Iteration& iteration, std::vector<Drift>& drifts);
+    Fact widened(Fact initial, const Widening& widening);
+    Widening wideningOf(Widening widening, const Fact& in, const Fact& out) const;
+    bool visitBodyOnce(Iteration& iteration, std::vector<Widening>& widenings);
     void countIterations(Iteration& iteration);
     Fact resultOf(Iteration& iteration, const Binding& row);
 
@@ -74,6 +80,7 @@ private:
     const Names& m_names;
     const Progress& m_progress;
     const bool m_onnxOnly;
+    const bool m_computedTypes;
     FactPool m_facts;
     Sizes m_sizes;
     Declarations m_declarations;
@@ -88,7 +95,7 @@ private:
     Table<FunctionId, bool> m_running;
     Path m_path;
     /// Kept from one pass of an outer loop to the next, or nested loops would take exponential time.
-    std::map<std::pair<std::size_t, NodeId>, std::vector<Drift>> m_drifts;
+    std::map<std::pair<std::size_t, NodeId>, std::vector<Widening>> m_widenings;
     std::map<std::pair<std::size_t, NodeId>, Formula> m_iterations;
     std::vector<int> m_guardsOfFaults;
     std::map<std::pair<ValueId, std::size_t>, FactId> m_contradictions; ///< By the value and the visit.

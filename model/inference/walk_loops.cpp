@@ -1,11 +1,11 @@
-// A body is first walked with its initial state. Whatever comes back different is opened, and it is walked again.
-#include "model/inference/walk.h"
-
-#include "model/onnx/limits.h"
-#include "model/onnx/schemas.h"
-
-#include <algorithm>
-
+// Loops are inferred by abstract interpretation, widened to a fixed point. The abstract state is one Fact for each
+// value that the body carries. A Widening says in which respects a carried value may differ from its initial one.
+//
+// 1. Walk the body with the initial state.
+// 2. Compare what comes back with what went in, and widen whatever differs: a size becomes a fresh variable, and a rank
+//    or a value becomes unknown.
+// 3. Repeat until nothing widens. Widenings only grow, so this ends; the facts then hold in every iteration.
+// 4. Outside the body, forget the variables that belong to one iteration.
 namespace scopelens::inference {
 namespace {
 
@@ -78,23 +78,29 @@ std::vector<FactId> Walk::visitIterations(NodeId id, const Attributes& attribute
     for (const Binding& row : iteration.rows) {
         if (row.bodyInput >= 0 && row.kind != Kind::Constant) {
             Fact fact = initialOf(iteration, row);
-            m_sizes.complete(fact);
+            // Each item of a sequence has sizes of its own, which are made anew in each pass.
+            if (row.bodyOutput >= 0)
+                m_sizes.complete(fact);
             iteration.initial.push_back(m_facts.add(std::move(fact)));
         }
     }
 
-    std::vector<Drift>& drifts = m_drifts[{m_visit, id}];
-    drifts.resize(iteration.initial.size());
+    std::vector<Widening>& widenings = m_widenings[{m_visit, id}];
+    widenings.resize(iteration.initial.size());
     const std::size_t earlierFaults = m_result.faults.size();
     for (int pass = 1;; ++pass) {
         if (pass > mostPasses || m_onnxOnly
             || m_visitedNodes > 4 * m_model.nodes.size() + limits::inferredNodesInCalls) {
-            const Drift open{{}, Sizes::Origin::Lost, true, true, Source::Data, Source::Data};
-            std::ranges::fill(drifts, m_onnxOnly && !node.is("Loop") ? Drift{.elements = true} : open);
-            visitBodyOnce(iteration, drifts);
+            const Widening open{.rank = Sizes::Origin::Lost,
+                .elements = true,
+                .lacksRule = true,
+                .valueSources = Source::Data,
+                .shapeSources = Source::Data};
+            std::ranges::fill(widenings, m_onnxOnly && !node.is("Loop") ? Widening{.elements = true} : open);
+            visitBodyOnce(iteration, widenings);
             break;
         }
-        if (!visitBodyOnce(iteration, drifts))
+        if (!visitBodyOnce(iteration, widenings))
             break;
         // A branch that only later iterations take was just walked with the state of the first.
         for (std::size_t index = m_result.faults.size(); index-- > earlierFaults;) {
@@ -113,16 +119,17 @@ std::vector<FactId> Walk::visitIterations(NodeId id, const Attributes& attribute
             outputs[row.nodeOutput] = m_facts.add(resultOf(iteration, row));
         if (row.kind == Kind::Condition || row.bodyInput < 0 || row.bodyOutput < 0)
             continue;
-        const Drift& drift = drifts[row.bodyInput];
+        const Widening& widening = widenings[row.bodyInput];
         const ValueId input = m_model[iteration.body].inputs[row.bodyInput];
         Inference::Carried& carried = verdict.carried.emplace_back(Inference::Carried{.input = input,
             .initial = iteration.initial[row.bodyInput].index(),
             .in = m_current[input].index(),
             .out = idOf(m_names.output(iteration.body, row.bodyOutput)).index(),
             .second = iteration.second[row.bodyInput].index(),
-            .changesRank = drift.rank == Sizes::Origin::Varying,
-            .certain = drift.rank != Sizes::Origin::Lost && m_facts[iteration.initial[row.bodyInput]].shape});
-        for (const auto& [axis, origin] : drift.axes) {
+            .changesRank = widening.rank == Sizes::Origin::Varying,
+            .certain = widening.rank != Sizes::Origin::Lost && m_facts[iteration.initial[row.bodyInput]].shape
+                && !(m_facts[m_current[input]].shapeSources & Source::Declaration)});
+        for (const auto& [axis, origin] : widening.axes) {
             if (origin == Sizes::Origin::Varying)
                 carried.changingAxes.push_back(static_cast<int>(axis));
             else
@@ -130,7 +137,8 @@ std::vector<FactId> Walk::visitIterations(NodeId id, const Attributes& attribute
         }
     }
     visit().verdicts[id] = std::move(verdict);
-    m_iterations[{m_visit, id}] = iteration.count;
+    const bool isDoubtful = iteration.countSources & (iteration.count.number() ? provisos : Source::Declaration);
+    m_iterations[{m_visit, id}] = isDoubtful && iteration.mayRun ? Formula() : iteration.count;
     return outputs;
 }
 
@@ -143,7 +151,7 @@ Fact Walk::initialOf(Iteration& iteration, const Binding& row)
     if (row.kind == Kind::Counter || row.kind == Kind::Condition) {
         const bool counts = row.kind == Kind::Counter;
         if (given)
-            iteration.mayRun = iteration.mayRun && (m_onnxOnly || !atMost(fact.only().whole(), 0));
+            iteration.mayRun = iteration.mayRun && (m_onnxOnly || !atMost(fact.certain().whole(), 0));
         iteration.countSources |= fact.valueSources;
         // Runtimes make these two themselves, as the body declares them: a scalar, or a list of one.
         const std::optional<std::vector<Dimension>>& declared = m_declarations[input].shape;
@@ -175,55 +183,59 @@ Fact Walk::initialOf(Iteration& iteration, const Binding& row)
         fact.elements.reset();
         fact.valueSources |= Source::Iteration;
     }
-    if (fact.unruled && !typesConflict(m_declarations[input], fact.type))
+    if (fact.lacksRule && !typesConflict(m_declarations[input], fact.type))
         m_declarations.fill(input, fact);
     return fact;
 }
 
-Fact Walk::widened(Fact fact, const Drift& drift)
+Fact Walk::widened(Fact fact, const Widening& widening)
 {
-    if (drift.rank)
+    if (widening.rank)
         fact.shape.reset();
-    for (const auto& [axis, origin] : drift.axes) {
+    for (const auto& [axis, origin] : widening.axes) {
         if (fact.shape && axis < fact.shape->size())
             (*fact.shape)[axis] = fact.isTensor() ? m_sizes.add(origin) : Formula();
     }
-    if (drift.elements || drift.rank || !drift.axes.empty())
+    if (widening.elements || widening.rank || !widening.axes.empty())
         fact.elements.reset();
-    fact.unruled = fact.unruled || drift.unruled;
-    fact.valueSources |= drift.valueSources;
-    fact.shapeSources |= drift.shapeSources;
+    fact.lacksRule = fact.lacksRule || widening.lacksRule;
+    fact.valueSources |= widening.valueSources;
+    fact.shapeSources |= widening.shapeSources;
     return fact;
 }
 
-Walk::Drift Walk::driftOf(Drift drift, const Fact& in, const Fact& out) const
+Walk::Widening Walk::wideningOf(Widening widening, const Fact& in, const Fact& out) const
 {
     using Origin = Sizes::Origin;
-    if (in.shape && !drift.rank && (!out.shape || out.shape->size() != in.shape->size()))
-        drift.rank = out.shape ? Origin::Varying : Origin::Lost;
-    for (std::size_t axis = 0; !drift.rank && in.shape && out.shape && axis < in.shape->size(); ++axis) {
+    if (in.shape && !widening.rank && (!out.shape || out.shape->size() != in.shape->size()))
+        widening.rank = out.shape ? Origin::Varying : Origin::Lost;
+    for (std::size_t axis = 0; !widening.rank && in.shape && out.shape && axis < in.shape->size(); ++axis) {
         const Formula& before = (*in.shape)[axis];
         const Formula& after = (*out.shape)[axis];
         const bool lost = !after.known() || m_sizes.involves(after - before, Origin::Lost) || !(after - before).known();
         if (before != after && before.known())
-            drift.axes.try_emplace(axis, lost ? Origin::Lost : Origin::Varying);
+            widening.axes.try_emplace(axis, lost ? Origin::Lost : Origin::Varying);
     }
     const auto isKept = [](const Scalar& before, const Scalar& after) {
         return !before.known() || (before == after && (after.isSize || !before.isSize));
     };
     if (in.elements && (!out.elements || !std::ranges::equal(*in.elements, *out.elements, isKept)))
-        drift.elements = true;
-    drift.unruled = drift.unruled || (out.unruled && !in.unruled && (drift.rank || !drift.axes.empty()));
-    const bool reshapes = drift.rank || !drift.axes.empty() || !in.shape || !in.isTensor();
+        widening.elements = true;
+    widening.lacksRule =
+        widening.lacksRule || (out.lacksRule && !in.lacksRule && (widening.rank || !widening.axes.empty()));
+    // That it comes back the same may itself rest on a proviso.
+    widening.shapeSources |= out.shapeSources & provisos;
+    widening.valueSources |= out.valueSources & provisos;
+    const bool reshapes = widening.rank || !widening.axes.empty() || !in.shape || !in.isTensor();
     if (reshapes)
-        drift.shapeSources |= out.shapeSources | Source::Iteration;
-    if (reshapes || drift.elements || (!in.elements && &in != &out))
-        drift.valueSources |= out.valueSources | Source::Iteration;
-    return drift;
+        widening.shapeSources |= out.shapeSources | Source::Iteration;
+    if (reshapes || widening.elements || (!in.elements && &in != &out))
+        widening.valueSources |= out.valueSources | Source::Iteration;
+    return widening;
 }
 
-/// Says whether the state came back different from what the drifts allow, and then extends them.
-bool Walk::visitBodyOnce(Iteration& iteration, std::vector<Drift>& drifts)
+/// Says whether the state came back different from what the widenings allow, and then extends them.
+bool Walk::visitBodyOnce(Iteration& iteration, std::vector<Widening>& widenings)
 {
     iteration.firstOwnVariable = m_sizes.next();
     iteration.in = iteration.initial;
@@ -236,24 +248,28 @@ bool Walk::visitBodyOnce(Iteration& iteration, std::vector<Drift>& drifts)
         const bool staysTrue = row.kind == Kind::Condition && row.nodeInput >= 0 && !iteration.node.inputs[1].empty();
         if (row.kind == Kind::Counter && !m_onnxOnly) {
             fact.elements = {Scalar::ofSize(m_sizes.add(Sizes::Origin::Varying))};
-        } else if (row.bodyOutput >= 0 && !staysTrue) {
-            fact = widened(std::move(fact), drifts[row.bodyInput]);
+        } else if (row.bodyOutput >= 0) {
+            Widening widening = widenings[row.bodyInput];
+            if (staysTrue && !widening.rank && widening.axes.empty())
+                widening = {};
+            fact = widened(std::move(fact), m_onnxOnly && staysTrue ? Widening() : widening);
             carried.push_back(&row);
         }
+        m_sizes.complete(fact);
         iteration.in[row.bodyInput] = m_facts.add(std::move(fact));
     }
     visitGuarded(iteration.body, iteration.in,
         {m_path.reachable && iteration.mayRun, m_path.branch, m_path.guards + 1, m_path.loops + 1});
 
-    bool drifted = false;
+    bool hasWidened = false;
     for (const Binding* row : carried) {
         iteration.second.try_emplace(row->bodyInput, idOf(m_names.output(iteration.body, row->bodyOutput)));
-        Drift& drift = drifts[row->bodyInput];
-        const Drift wider = driftOf(
-            drift, m_facts[iteration.in[row->bodyInput]], factOf(m_names.output(iteration.body, row->bodyOutput)));
-        drifted = std::exchange(drift, wider) != wider || drifted;
+        Widening& widening = widenings[row->bodyInput];
+        const Widening wider = wideningOf(
+            widening, m_facts[iteration.in[row->bodyInput]], factOf(m_names.output(iteration.body, row->bodyOutput)));
+        hasWidened = std::exchange(widening, wider) != wider || hasWidened;
     }
-    return drifted;
+    return hasWidened;
 }
 
 void Walk::countIterations(Iteration& iteration)
@@ -301,6 +317,9 @@ Fact Walk::resultOf(Iteration& iteration, const Binding& row)
         fact.elements.reset();
         fact.shape = iteration.count == 0 ? std::nullopt : iteration.outside(out.shape);
         fact.shapeSources |= Source::Iteration;
+        // Without an iteration, a runtime has no item to take the shape from.
+        if (!atMost(1, iteration.count) && !iteration.node.is("SequenceMap"))
+            fact.shapeSources |= Source::OrdinarySizes;
         if (iteration.node.is("SequenceMap"))
             fact.type = {.kind = Type::Kind::Sequence, .contents = {out.type}};
         else if (const auto axis = fact.shape

@@ -1,12 +1,10 @@
 #include "model/ir/attribute_text.h"
 
 #include "model/ir/model.h"
+#include "model/ir/small_value.h"
 #include "model/support/plain_text.h"
 
 #include <QStringList>
-
-#include <array>
-#include <charconv>
 
 namespace scopelens {
 namespace {
@@ -17,13 +15,7 @@ struct ItemText {
     const Model& model;
 
     QString operator()(std::int64_t number) const { return QString::number(number); }
-    QString operator()(float number) const
-    {
-        // The shortest text that gives this float back; as a double, 0.1f would be 0.10000000149.
-        std::array<char, 32> text{};
-        const char* end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
-        return QString::fromLatin1(text.data(), end - text.data());
-    }
+    QString operator()(float number) const { return plainText(exactText(number)); }
     QString operator()(const std::string& text) const
     {
         return plainText(std::string_view(text).substr(0, longestString)) + (text.size() > longestString ? "…" : "");

@@ -1,5 +1,7 @@
 #include "model/ir/formula.h"
 
+#include <QtNumeric>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -70,8 +72,7 @@ public:
         for (Term& term : terms) {
             if (sum.terms.empty() || sum.terms.back().factors != term.factors)
                 sum.terms.push_back(std::move(term));
-            else if (std::int64_t& total = sum.terms.back().coefficient;
-                __builtin_add_overflow(total, term.coefficient, &total))
+            else if (std::int64_t& total = sum.terms.back().coefficient; qAddOverflow(total, term.coefficient, &total))
                 return {};
         }
         std::erase_if(sum.terms, [](const Term& term) { return term.coefficient == 0; });
@@ -373,12 +374,17 @@ bool Formula::hasVariable(const std::function<bool(Variable)>& matches) const
     });
 }
 
+bool Formula::isName() const
+{
+    const Factor* sole = Algebra::soleFactor(*this);
+    return sole && sole->kind == Factor::Kind::Name;
+}
+
 bool Formula::printable() const
 {
     if (!m_sum)
         return m_known;
-    const Factor* sole = Algebra::soleFactor(*this);
-    return newestVariable() == 0 && (!m_sum->hasOddName || (sole && sole->kind == Factor::Kind::Name));
+    return newestVariable() == 0 && (!m_sum->hasOddName || isName());
 }
 
 std::string Formula::text() const
@@ -426,7 +432,7 @@ Formula operator+(const Formula& left, const Formula& right)
     if (!left.m_known || !right.m_known)
         return {};
     if (std::int64_t sum = 0; !left.m_sum && !right.m_sum)
-        return __builtin_add_overflow(left.m_constant, right.m_constant, &sum) ? Formula() : Formula(sum);
+        return qAddOverflow(left.m_constant, right.m_constant, &sum) ? Formula() : Formula(sum);
     if (left == 0 || right == 0)
         return left == 0 ? right : left;
     std::vector<Formula::Term> terms = Algebra::allTermsOf(left);
@@ -439,7 +445,7 @@ Formula operator*(const Formula& left, const Formula& right)
     if (!left.m_known || !right.m_known)
         return {};
     if (std::int64_t product = 0; !left.m_sum && !right.m_sum)
-        return __builtin_mul_overflow(left.m_constant, right.m_constant, &product) ? Formula() : Formula(product);
+        return qMulOverflow(left.m_constant, right.m_constant, &product) ? Formula() : Formula(product);
     if (left == 1 || right == 1)
         return left == 1 ? right : left;
     std::vector<Formula::Term> terms;
@@ -447,7 +453,7 @@ Formula operator*(const Formula& left, const Formula& right)
     for (const Formula::Term& one : Algebra::allTermsOf(left)) {
         for (const Formula::Term& other : others) {
             Formula::Term& product = terms.emplace_back();
-            if (__builtin_mul_overflow(one.coefficient, other.coefficient, &product.coefficient))
+            if (qMulOverflow(one.coefficient, other.coefficient, &product.coefficient))
                 return {};
             std::ranges::merge(one.factors, other.factors, std::back_inserter(product.factors));
         }

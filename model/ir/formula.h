@@ -29,6 +29,7 @@ public:
 
     bool known() const { return m_known; }
     std::optional<std::int64_t> number() const { return m_known && !m_sum ? std::optional(m_constant) : std::nullopt; }
+    bool isName() const;
     /// 0 where it has none.
     Variable newestVariable() const;
     bool hasVariable(const std::function<bool(Variable)>& matches) const;

@@ -1,5 +1,7 @@
 #include "model/ir/type.h"
 
+#include "model/support/plain_text.h"
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -58,12 +60,7 @@ std::string tensorText(const Type& type)
     text += '[';
     const char* separator = "";
     for (const Dimension& dimension : *type.shape) {
-        text += separator;
-        separator = ",";
-        if (dimension.size)
-            text += std::to_string(*dimension.size);
-        else
-            text += dimension.symbol.empty() ? std::string_view("?") : dimension.symbol;
+        text += std::exchange(separator, ",") + dimensionText(dimension);
     }
     return text + ']';
 }
@@ -94,10 +91,27 @@ int elementBits(ElementType element)
     return facts ? facts->bits : 0;
 }
 
+std::string dimensionText(const Dimension& dimension)
+{
+    return dimension.size ? std::to_string(*dimension.size) : dimension.symbol.empty() ? "?" : dimension.symbol;
+}
+
+bool isPlaceholderName(std::string_view symbol)
+{
+    static constexpr auto words = std::to_array<std::string_view>({"", "any", "auto", "dyn", "dynamic", "dynamicaxes",
+        "dynamicaxis", "dynamicdim", "dynamicdimension", "dynamicsize", "free", "na", "nan", "nil", "none", "null",
+        "open", "undef", "undefined", "unk", "unknown", "unknowndim", "unspecified", "var", "variable"});
+    const auto isAsciiSign = [](unsigned char letter) { return letter < 0x80 && !QChar::isLetterOrNumber(letter); };
+    std::string word = lowered(symbol);
+    std::erase_if(word, isAsciiSign);
+    const bool isNumber = word.find_first_not_of("0123456789") == std::string::npos;
+    return isNumber || std::ranges::binary_search(words, word);
+}
+
 bool isInventedName(std::string_view symbol)
 {
     const std::string_view stem = symbol.substr(0, symbol.find_last_not_of("0123456789") + 1);
-    return stem == "?" || stem == "-" || (stem != symbol && (stem.ends_with("_dim_") || stem.ends_with("unk__")));
+    return isPlaceholderName(symbol) || (stem != symbol && (stem.ends_with("_dim_") || stem.ends_with("unk__")));
 }
 
 std::string typeText(const Type& type)
@@ -124,11 +138,28 @@ std::string typeText(const Type& type)
 Type withoutFormulas(Type type)
 {
     for (Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<Dimension>()) {
-        if (dimension.local || dimension.symbol.find_first_of("+-*/%(") != std::string::npos)
+        if (dimension.kind != Dimension::Symbol::Name)
             dimension = {dimension.size};
     }
     for (Type& inner : type.contents)
         inner = withoutFormulas(std::move(inner));
+    return type;
+}
+
+Type withoutSizes(Type type)
+{
+    if (type.shape)
+        std::ranges::fill(*type.shape, Dimension());
+    for (Type& inner : type.contents)
+        inner = withoutSizes(std::move(inner));
+    return type;
+}
+
+Type withoutShape(Type type)
+{
+    type.shape.reset();
+    for (Type& inner : type.contents)
+        inner = withoutShape(std::move(inner));
     return type;
 }
 

@@ -46,16 +46,26 @@ bool isFloat(ElementType element);
 /// 0 for strings and unknown types.
 int elementBits(ElementType element);
 
-/// A number, a symbol, or neither where it is unknown. An inferred symbol may be a formula.
+/// A number, a symbol, or neither where it is unknown.
 struct Dimension {
+    enum class Symbol : std::uint8_t {
+        Name,    ///< As the file spells it, whatever characters it has.
+        Formula, ///< Inferred, in the names of the inputs' dimensions.
+        Local,   ///< Inferred, with a name that only a graph inside the model has.
+    };
     std::optional<std::int64_t> size;
     std::string symbol;
-    bool local = false; ///< The symbol has a name that is none of the inputs' dimensions.
+    Symbol kind = Symbol::Name;
 
     bool operator==(const Dimension&) const = default;
 };
 
-/// Whether an exporter made the symbol up for a size that it did not know, as in "Add_output_0_dim_1" or "unk__7".
+/// The number, the symbol, or "?".
+std::string dimensionText(const Dimension& dimension);
+/// Whether the symbol only says that the size is open, as "-1", "None" and "dynamic" do. No two are known to be equal.
+bool isPlaceholderName(std::string_view symbol);
+/// Whether it is a placeholder, or an exporter made the symbol up for a size that it did not know, as in
+/// "Add_output_0_dim_1" or "unk__7".
 bool isInventedName(std::string_view symbol);
 
 struct Type {
@@ -74,6 +84,9 @@ struct Type {
 std::string typeText(const Type& type);
 /// For writing into a file, where a symbol is only a name: formulas and local symbols become unknown.
 Type withoutFormulas(Type type);
+/// With its rank, and every size open.
+Type withoutSizes(Type type);
+Type withoutShape(Type type);
 /// Whether no value can have both kinds and element types.
 bool typesConflict(const Type& left, const Type& right);
 /// Whether they differ in rank, or in the numbers on some axis. A negative size is open.

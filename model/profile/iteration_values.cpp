@@ -17,12 +17,8 @@ struct CounterEvaluator {
         if (!id || --budget < 0)
             return {};
         const Value& value = resolved.model[id];
-        const QByteArray known = QByteArray::fromStdString(inference.at(id).value).replace('[', "").replace(']', "");
-        if (known == "true" || known == "false")
-            return known == "true";
-        bool isNumber = false;
-        if (const std::int64_t number = known.toInt(&isNumber); isNumber)
-            return number;
+        if (const Number known = inference.at(id).value.integer(); known && *known >= INT32_MIN && *known <= INT32_MAX)
+            return known;
         if (value.node)
             return ofNode(value.node);
         const auto iteration = iterations.find(value.scope);

@@ -55,16 +55,28 @@ bool isDecided(const Inference::Verdict& verdict)
     return verdict.taken || verdict.iterations.size;
 }
 
+QString equalDimensionsText(std::span<const std::string> names)
+{
+    QStringList texts;
+    for (const std::string& name : names)
+        texts.append(plainText(name));
+    return "all dimensions named " + texts.join(" are equal, and all named ") + " are equal";
+}
+
 QString verdictText(const Report& report, NodeId owner, std::span<const NodeId> calls)
 {
     const Inference::Verdict* verdict = report.inference.verdictOf(owner, calls);
     if (!report.inference.isReachable(report.model()[owner].scope, calls))
         return QStringLiteral("never reached");
+    const QString proviso = verdict && !verdict->equalDimensions.empty()
+        ? ", if " + equalDimensionsText(verdict->equalDimensions)
+        : QString();
     if (verdict && verdict->taken)
-        return "always takes " + scopeTitle(report.model(), verdict->taken);
+        return "always takes " + scopeTitle(report.model(), verdict->taken) + proviso;
     if (verdict && verdict->iterations.size)
-        return *verdict->iterations.size > 0 ? "runs " + counted(*verdict->iterations.size, "time")
-                                             : "never runs its body";
+        return (*verdict->iterations.size > 0 ? "runs " + counted(*verdict->iterations.size, "time")
+                                              : "never runs its body")
+            + proviso;
     if (verdict && !verdict->iterations.symbol.empty())
         return "runs " + plainText(verdict->iterations.symbol) + " times";
     return QStringLiteral("not decided");

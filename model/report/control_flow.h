@@ -24,4 +24,7 @@ bool keepsShape(const Inference::Carried& carried);
 /// Such as "keeps its shape" or "changes on axis 1".
 QString changeText(const Inference::Carried& carried);
 
+/// Such as "all dimensions named batch are equal".
+QString equalDimensionsText(std::span<const std::string> names);
+
 } // namespace scopelens

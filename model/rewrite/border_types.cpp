@@ -1,5 +1,7 @@
 #include "model/rewrite/border_types.h"
 
+#include "model/rewrite/stale_shapes.h"
+
 #include <unordered_set>
 
 namespace scopelens {
@@ -33,9 +35,11 @@ void addAliases(const Report& report, ValueId value, std::span<const NodeId> cal
 Type borderType(const Report& report, ValueId value, std::span<const NodeId> calls)
 {
     const Model& model = report.model();
-    Type type = report.types[value].type;
-    if (model[model[value].scope].function && !calls.empty())
-        type = report.types.at(value, calls).type;
+    const bool isModelInput = model[value].scope == Model::main && model[value].kind == ValueKind::Input;
+    const std::span<const NodeId> within = model[model[value].scope].function ? calls : std::span<const NodeId>();
+    Type type = isModelInput ? report.types[value].type : writableType(report.inference.at(value, within));
+    if (!type.known())
+        type = withoutSizes(report.types.at(value, within).type);
     std::unordered_set<ValueId> seen;
     for (std::vector waiting{value}; !waiting.empty() && !isComplete(type);) {
         const ValueId alias = waiting.back();
@@ -43,11 +47,8 @@ Type borderType(const Report& report, ValueId value, std::span<const NodeId> cal
         if (!seen.insert(alias).second)
             continue;
         // Exporters declare the sizes of their example, so only the rank is taken.
-        if (Type declared = model[alias].declared; declared.known() && !typesConflict(declared, type)) {
-            if (declared.shape)
-                std::ranges::fill(*declared.shape, Dimension());
-            type = std::move(declared);
-        }
+        if (const Type& declared = model[alias].declared; declared.known() && !typesConflict(declared, type))
+            type = withoutSizes(declared);
         addAliases(report, alias, calls, waiting);
     }
     return withoutFormulas(std::move(type));

@@ -38,7 +38,7 @@ public:
         for (const Inference::Contradiction& contradiction : m_report.inference.contradictions) {
             const Value& value = m_model[contradiction.value];
             m_draft.declare(value.scope, value.name,
-                openedBy(value.declared, m_report.inference.entries[contradiction.computed].type));
+                openedBy(value.declared, writableType(m_report.inference.entries[contradiction.computed])));
         }
         fixOutputShapes();
         chooseNames();
@@ -102,7 +102,8 @@ private:
         for (std::size_t slot = 0; const ValueInfo& output : m_model[Model::main].outputs) {
             const ValueId value = m_report.names()[m_report.names().output(Model::main, slot++)].value;
             if (value && output.type.known())
-                m_draft.declare(Model::main, output.name, sharpened(output.type, m_report.inference.at(value).type));
+                m_draft.declare(
+                    Model::main, output.name, sharpened(output.type, m_report.inference.at(value).provenType()));
         }
     }
 
@@ -213,7 +214,7 @@ private:
         for (const ValueId input : m_model[scope].inputs) {
             if (isDefined(input) && (listsStored || !isAssumed(input)))
                 inputs.emplace_back(input,
-                    scope == Model::main ? sharpened(m_model[input].declared, m_report.inference.at(input).type)
+                    scope == Model::main ? sharpened(m_model[input].declared, m_report.inference.at(input).provenType())
                                          : Type());
         }
         for (const ValueId value : contents.initializers) {
@@ -241,8 +242,19 @@ QStringList summaryOfSpecializing(const Report& original, const Report& copy)
     };
     const std::vector<NodeId> remaining = ifsOf(copy);
     QStringList lines;
-    if (!original.assumed.empty())
-        lines.append("The copy holds only if " + original.assumed.text() + u'.');
+    std::set<std::string> names;
+    const FoldedIfs folding(original);
+    for (const NodeId node : ifsOf(original)) {
+        if (!folding.keeps(node) || !folding.branchFor(node))
+            continue;
+        const std::vector<std::string>& equal = original.inference.verdictOf(node)->equalDimensions;
+        names.insert(equal.begin(), equal.end());
+    }
+    QStringList conditions(original.assumed.empty() ? 0 : 1, original.assumed.text());
+    if (!names.empty())
+        conditions.append(equalDimensionsText(std::vector(names.begin(), names.end())));
+    if (!conditions.isEmpty())
+        lines.append("The copy holds only if " + conditions.join(", and ") + u'.');
     lines.append(QStringLiteral("Ifs %1 → %2, nodes %3 → %4.")
             .arg(grouped(ifsOf(original).size()), grouped(remaining.size()), grouped(original.model().nodes.size()),
                 grouped(copy.model().nodes.size())));

@@ -19,6 +19,11 @@ void addFollowers(const Report& report, ValueId value, std::vector<ValueId>& fol
 
 } // namespace
 
+Type writableType(const Inference::Entry& entry)
+{
+    return entry.certainty == Certainty::Declared ? withoutSizes(entry.type) : withoutFormulas(entry.type);
+}
+
 Type openedBy(const Type& declared, const Type& computed)
 {
     Type type = declared;
@@ -45,10 +50,12 @@ void openShapesFrom(Draft& draft, const Report& report, ValueId first, std::unor
         const Value& value = report.model()[id];
         const Inference::Entry& computed = report.inference.at(id);
         // Where no rule reaches, the declaration is all that is known. The model's outputs need a rank.
-        const bool mayLoseRank = rankVaries && !computed.unruled && value.scope != Model::main;
+        const bool mayLoseRank = rankVaries && !computed.lacksRule && value.scope != Model::main;
         if ((id != first && !computed.type.shape && !mayLoseRank) || !seen.insert(id).second)
             continue;
-        const Type opened = openedBy(value.declared, computed.type);
+        const Type opened = openedBy(value.declared,
+            computed.certainty == Certainty::Declared && computed.type == value.declared ? computed.type
+                                                                                         : writableType(computed));
         if (opened != value.declared)
             draft.declare(value.scope, value.name, opened);
         if (opened != value.declared || !elementCount(computed.type))

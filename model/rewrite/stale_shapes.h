@@ -7,6 +7,8 @@
 
 namespace scopelens {
 
+/// What a copy may declare: no formula, and of a shape that only follows from a declaration no more than the rank.
+Type writableType(const Inference::Entry& entry);
 /// The declared type without the sizes that the computed one does not confirm.
 Type openedBy(const Type& declared, const Type& computed);
 

@@ -73,7 +73,10 @@ std::uint64_t likenessOf(const Model& model, const Names& names, NodeId id)
     const Overloaded hashOfItem{[](std::int64_t number) { return static_cast<std::uint64_t>(number); },
         [](float number) -> std::uint64_t { return std::bit_cast<std::uint32_t>(number); },
         [](const std::string& text) { return hashOf(text); }, [](const Type& type) { return hashOf(type); },
-        [&](TensorId tensor) { return hashOf(model[tensor].type); },
+        // Only a Constant's tensor may be a weight; any other is a setting, such as the value of a ConstantOfShape.
+        [&](TensorId tensor) {
+            return mixed(hashOf(model[tensor].type), node.is("Constant") ? 0 : hashOf(model[tensor].preview));
+        },
         [&](ScopeId body) { return hashOfBody(model, names, body); }};
     for (const Attribute& attribute : node.attributes) {
         std::uint64_t own = mixed(hashOf(attribute.name), hashOf(attribute.reference));

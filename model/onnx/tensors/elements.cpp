@@ -160,6 +160,14 @@ double elementValue(ElementType element, std::string_view data, std::uint64_t in
     }
 }
 
+std::optional<std::int64_t> elementInteger(ElementType element, std::string_view data, std::uint64_t index)
+{
+    if (elementBits(element) < 64)
+        return static_cast<std::int64_t>(elementValue(element, data, index));
+    const auto number = load<std::int64_t>(data, index);
+    return number >= 0 || element == ElementType::Int64 ? std::optional(number) : std::nullopt;
+}
+
 std::string elementText(ElementType element, std::string_view data, std::uint64_t index)
 {
     switch (element) {

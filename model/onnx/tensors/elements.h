@@ -19,6 +19,8 @@ std::string packedNumbers(const onnx::TensorProto& tensor);
 /// The caller makes sure that `data` holds element `index`, and that elementBits() is not 0.
 /// A complex number's value is its magnitude.
 double elementValue(ElementType element, std::string_view data, std::uint64_t index);
+/// Exact, for an integer type or bool; absent above the largest int64.
+std::optional<std::int64_t> elementInteger(ElementType element, std::string_view data, std::uint64_t index);
 /// Exact, also for 64-bit integers, and the same in every locale.
 std::string elementText(ElementType element, std::string_view data, std::uint64_t index);
 

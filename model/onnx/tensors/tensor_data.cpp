@@ -166,6 +166,12 @@ double TensorData::value(std::uint64_t index) const
     return slot ? elementValue(m_type.element, m_numbers, *slot) : 0;
 }
 
+std::optional<std::int64_t> TensorData::integer(std::uint64_t index) const
+{
+    const auto slot = slotOf(index);
+    return slot ? elementInteger(m_type.element, m_numbers, *slot) : 0;
+}
+
 std::string TensorData::bytes() const
 {
     std::string result = m_numbers;

@@ -40,6 +40,8 @@ public:
     /// A complex number's magnitude; NaN for a string and beyond the end.
     double value(std::uint64_t index) const;
 
+    /// Of an integer or a bool, exactly; absent above the largest int64.
+    std::optional<std::int64_t> integer(std::uint64_t index) const;
     /// The same for equal tensors however the file spells them. Dense numbers are laid out as in raw_data.
     std::string bytes() const;
 

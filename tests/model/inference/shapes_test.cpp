@@ -108,8 +108,8 @@ private slots:
         const auto report =
             makeReport(resolveText(QString("g (%1) => () { %2 }").arg(inputs, nodes).toStdString(), 15));
         const Inference::Entry& entry = report->inference.at(valueAt(*report->resolved, "main", "y"));
-        QCOMPARE(
-            QString::fromStdString(typeText(entry.type) + (entry.value.empty() ? "" : " = " + entry.value)), expected);
+        QCOMPARE(QString::fromStdString(typeText(entry.type) + (entry.value.known() ? " = " + entry.value.text() : "")),
+            expected);
     }
 
     void believesADeclarationOnlyWhereNoRuleReaches()
@@ -175,7 +175,7 @@ private slots:
                     all += assumed ? 0 : 1;
                 }
                 for (const auto& [name, number] : program.numbers) {
-                    const std::string& value = report->inference.at(valueAt(*resolved, "main", name)).value;
+                    const std::string value = report->inference.at(valueAt(*resolved, "main", name)).value.text();
                     QVERIFY2(value.empty() ? !assumed
                                            : evaluated(value.substr(1, value.size() - 2), program.sizes) == number,
                         where(name));

@@ -258,8 +258,8 @@ void SceneRenderer::drawArithmeticRow(Surface& surface, const ClusterLayout& lay
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1,
             !tone.highlighted});
     surface.text(leftMiddle(item.rect, rowPadding), QStringLiteral("+"), Face::Detail, swatch.text);
-    const std::string& value = m_scene.report->inference.at(item.value, callsOf(layout)).value;
-    const QString formula = value.empty()
+    const SmallValue& value = m_scene.report->inference.at(item.value, callsOf(layout)).value;
+    const QString formula = !value.known()
         ? QString()
         : fittedFormula(*m_scene.report, item.text, value, m_metrics, item.rect.width() - glyphWidth - rowPadding - 2);
     if (!formula.isEmpty()) {

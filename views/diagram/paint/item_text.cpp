@@ -16,7 +16,7 @@ constexpr std::size_t mostListed = 8;
 QString valueLine(const Report& report, ValueId value, const CallPath& calls)
 {
     const std::string type = typeText(report.types.at(value, calls).type);
-    const std::string& known = report.inference.at(value, calls).value;
+    const std::string known = report.inference.at(value, calls).value.text();
     return plainText(report.model()[value].name) + (type.empty() ? QString() : ": " + plainText(type))
         + (known.empty() ? QString() : " = " + plainText(known));
 }

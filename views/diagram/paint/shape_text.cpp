@@ -6,50 +6,71 @@
 namespace scopelens {
 namespace {
 
-/// A list that is still too long loses its longest items, each whole, so that its rank can be read.
-QString firstThatFits(const QStringList& wordings, const TextMetrics& metrics, double room)
+struct Fitter {
+    const Report& report;
+    const TextMetrics& metrics;
+    double room = 0;
+
+    bool fits(const QString& text) const { return metrics.width(text, Face::Detail) <= room; }
+    QString brief(const std::string& item) const { return plainText(report.shortSymbols.inText(item)); }
+
+    /// A list that is too long loses its longest items, each whole, so that its rank can be read. Empty where that is
+    /// not enough.
+    QString list(const QString& prefix, QStringList items) const
+    {
+        for (qsizetype step = 0; step <= items.size(); ++step) {
+            if (const QString text = prefix + u'[' + items.join(u',') + u']'; fits(text))
+                return text;
+            if (!items.isEmpty())
+                *std::ranges::max_element(items, {}, &QString::size) = QStringLiteral("…");
+        }
+        return {};
+    }
+};
+
+/// Such as "f16" or "i64".
+QString shortElementName(ElementType element)
 {
-    const auto fits = [&](const QString& text) { return metrics.width(text, Face::Detail) <= room; };
-    if (const auto found = std::ranges::find_if(wordings, fits); found != wordings.end())
-        return *found;
-    const QString& list = wordings.last();
-    if (!list.startsWith(u'['))
-        return metrics.elided(list, Face::Detail, room);
-    QStringList items{{}};
-    int depth = 0;
-    for (const QChar letter : list.mid(1, list.size() - 2)) {
-        depth += letter == u'(' ? 1 : letter == u')' ? -1 : 0;
-        if (letter == u',' && depth == 0)
-            items.append(QString());
-        else
-            items.last() += letter;
-    }
-    for (qsizetype step = 0; step < items.size(); ++step) {
-        *std::ranges::max_element(items, {}, &QString::size) = QStringLiteral("…");
-        if (const QString text = u'[' + items.join(u',') + u']'; fits(text))
-            return text;
-    }
-    return {};
+    return plainText(elementName(element))
+        .replace("bfloat", "bf")
+        .replace("float", "f")
+        .replace("uint", "u")
+        .replace("int", "i");
 }
 
 } // namespace
 
 QString fittedType(const Report& report, const Type& type, const TextMetrics& metrics, double room)
 {
-    const QString whole = plainText(report.shortSymbols.inText(typeText(type)));
+    const Fitter fitter{report, metrics, room};
+    const QString whole = fitter.brief(typeText(type));
     if (!type.shape)
-        return firstThatFits({whole}, metrics, room);
-    const QString sizes = whole.mid(whole.indexOf(u'['));
-    const bool saysElement = type.element != ElementType::Float32 || type.shape->empty();
-    return firstThatFits({saysElement ? whole : sizes, sizes}, metrics, room);
+        return metrics.elided(whole, Face::Detail, room);
+    QStringList sizes;
+    for (const Dimension& dimension : *type.shape)
+        sizes.append(fitter.brief(dimensionText(dimension)));
+    // Sizes alone mean float32, so any other type is the last thing to go.
+    const bool isUsual = type.element == ElementType::Float32 && type.kind == Type::Kind::Tensor;
+    if ((!isUsual || sizes.isEmpty()) && fitter.fits(whole))
+        return whole;
+    const QString element = isUsual ? QString() : shortElementName(type.element);
+    const QString text = fitter.list(element, sizes);
+    return text.isEmpty() && fitter.fits(element) ? element : text;
 }
 
 QString fittedFormula(
-    const Report& report, const QString& operand, std::string_view value, const TextMetrics& metrics, double room)
+    const Report& report, const QString& operand, const SmallValue& value, const TextMetrics& metrics, double room)
 {
-    const QString spaced = plainText(report.shortSymbols.inText(value));
-    const QString tight = QString(spaced).replace(", ", ",");
-    return firstThatFits({operand + " = " + spaced, operand + " = " + tight, tight}, metrics, room);
+    const Fitter fitter{report, metrics, room};
+    QStringList items;
+    for (const std::string& item : value.itemTexts())
+        items.append(fitter.brief(item));
+    for (const char* separator : {", ", ","}) {
+        const QString joined = items.join(separator);
+        if (const QString text = operand + " = " + (value.isList ? u'[' + joined + u']' : joined); fitter.fits(text))
+            return text;
+    }
+    return value.isList ? fitter.list({}, items) : metrics.elided(items.value(0), Face::Detail, room);
 }
 
 } // namespace scopelens

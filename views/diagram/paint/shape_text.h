@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/small_value.h"
 #include "model/ir/type.h"
 #include "views/diagram/text_metrics.h"
 
@@ -13,6 +14,6 @@ struct Report;
 QString fittedType(const Report& report, const Type& type, const TextMetrics& metrics, double room);
 /// Such as "shape = [batch, seq, -1, 8]".
 QString fittedFormula(
-    const Report& report, const QString& operand, std::string_view value, const TextMetrics& metrics, double room);
+    const Report& report, const QString& operand, const SmallValue& value, const TextMetrics& metrics, double room);
 
 } // namespace scopelens

@@ -22,9 +22,12 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
         const QString origin = typeOriginName(type.origin);
         rows.push_back(factRow("Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) : origin}));
     }
+    if (make.report().inference.at(id, make.calls()).certainty == Certainty::OrdinarySizes)
+        rows.push_back(factRow("Holds", {ordinarySizesText}));
     if (value.declared.known() && value.declared != type.type)
         rows.push_back(factRow("Declared as", {plainText(typeText(value.declared))}));
-    if (const std::string& known = make.report().inference.at(id, make.calls()).value; !known.empty() && !value.tensor)
+    if (const std::string known = make.report().inference.at(id, make.calls()).value.text();
+        !known.empty() && !value.tensor)
         rows.push_back(factRow("Value", {plainText(known)}));
     if (value.node)
         rows.push_back({{{{muted("Made by")}, {make.link(value.node, nodeText(model, value.node))}}}});
