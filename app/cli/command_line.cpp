@@ -236,6 +236,7 @@ void declare(CLI::App& app, DiffCommand& command)
     addText(app, "--member-after", "NAME", command.models[After].member, "The same for AFTER");
     asPath(addText(app, "-o,--output", "FILE", command.output, "Also draw both side by side: .svg, .png or .pdf"));
     addChoice(app, "--theme", "light", "dark", command.dark, "The colours of the picture");
+    app.add_flag("--no-weights", command.noWeights, "Compare the structure alone, and not the values of weights");
     app.add_flag("--all", command.all, "List each change on a line of its own");
     addJson(app, command.json);
 }

@@ -2,6 +2,7 @@
 
 #include "app/cli/diff_text.h"
 #include "app/cli/output_file.h"
+#include "model/support/plain_text.h"
 #include "views/diagram/changes/first_look.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/scene.h"
@@ -14,9 +15,9 @@
 namespace scopelens::cli {
 namespace {
 
-void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison,
-    const Both<std::shared_ptr<const Report>>& reports)
+void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison)
 {
+    const auto& reports = comparison->reports;
     const auto overlays = forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(comparison, side); });
     const auto builders = forBoth(
         [&](Side side) { return std::make_shared<DiagramBuilder>(reports[side]->resolved, overlays[side]->splits()); });
@@ -42,25 +43,26 @@ int run(const DiffCommand& command)
     if (!command.output.empty())
         checkComparisonPath({&models[Before]->model, &models[After]->model}, QString::fromStdString(command.output));
 
-    // The model before is only checked where there is something to hold against it.
-    auto checking = std::async(std::launch::async, [&] {
-        Both<std::shared_ptr<const Report>> reports{nullptr, reportOn(models[After], {})};
-        const auto matters = [](const Finding& finding) { return finding.severity > Severity::Note; };
-        const bool wanted = !command.output.empty() || std::ranges::any_of(reports[After]->findings, matters);
-        reports[Before] = reportOn(models[Before], {.infer = wanted, .check = wanted});
-        return reports;
-    });
-    const auto comparison = compareModels(pairModels(models));
-    const auto reports = checking.get();
-    const auto findings = newFindings(*comparison->pairing, {reports[Before]->findings, reports[After]->findings});
+    auto checking =
+        forBoth([&](Side side) { return std::async(std::launch::async, reportOn, models[side], ReportOptions()); });
+    const auto pairing =
+        pairModels(models, {}, {.external = command.noWeights ? ExternalWeights::Leave : ExternalWeights::Read});
+    const auto comparison = compareModels(pairing, command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {},
+        {checking[Before].get(), checking[After].get()});
 
     if (!command.output.empty())
-        draw(command, comparison, reports);
+        draw(command, comparison);
     if (command.json)
-        printJson(comparisonJson(*comparison, findings));
+        printJson(comparisonJson(*comparison));
     else
-        print(comparisonText(*comparison, findings, command.all));
-    return comparison->changes.empty() ? exitSuccess : exitNegative;
+        print(comparisonText(*comparison, command.all));
+    if (!comparison->changes.empty())
+        return exitNegative;
+    if (comparison->notCompared > 0)
+        throw CommandError("Whether the models are equal is unknown, since "
+            + counted(comparison->notCompared, "weight")
+            + " could not be read. --no-weights compares the structure alone.");
+    return exitSuccess;
 }
 
 } // namespace scopelens::cli

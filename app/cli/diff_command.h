@@ -8,6 +8,7 @@ namespace scopelens::cli {
 struct DiffCommand {
     Both<ModelArgument> models;
     std::string output;
+    bool noWeights = false;
     bool all = false;
     bool json = false;
     bool dark = false;

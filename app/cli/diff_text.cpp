@@ -67,10 +67,11 @@ QString lineText(const Comparison& comparison, const ChangeLine& line)
     return labelled(line.kind, line.withTally()) + example;
 }
 
-QString findingsText(const Model& model, std::span<const Finding* const> findings, bool all)
+QString findingsText(const Comparison& comparison, Side side, bool all)
 {
+    const Model& model = comparison.pairing->model(side);
     QString text;
-    const auto gathered = gatherAlike(findings);
+    const auto gathered = gatherAlike(comparison.loneFindings[side]);
     for (const std::vector<const Finding*>& alike :
         gathered | std::views::take(all ? gathered.size() : mostNewFindings)) {
         const Finding& finding = *alike.front();
@@ -79,7 +80,11 @@ QString findingsText(const Model& model, std::span<const Finding* const> finding
             all ? finding.message : QString(finding.message).remove(QRegularExpression(" \\([^()]*\\)"));
         const qsizetype longest = all ? message.size() : screenColumns * 4 / 3;
         const bool isError = finding.severity == Severity::Error;
-        text += labelled(isError ? "new error" : "new warning", isError ? Style::Red : Style::Yellow,
+        text += labelled(
+            side == Before ? (isError ? "error gone" : "warning gone") : (isError ? "new error" : "new warning"),
+            side == Before ? Style::Cyan
+                : isError  ? Style::Red
+                           : Style::Yellow,
             (message.size() > longest ? message.left(longest) + u'…' : message) + " [" + whereIs(model, finding.place)
                 + u']' + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
     }
@@ -106,7 +111,7 @@ std::vector<QString> linesThatFit(const Comparison& comparison, const std::vecto
 
 } // namespace
 
-QString comparisonText(const Comparison& comparison, std::span<const Finding* const> newFindings, bool all)
+QString comparisonText(const Comparison& comparison, bool all)
 {
     const Pairing& pairing = *comparison.pairing;
     QString head =
@@ -115,11 +120,12 @@ QString comparisonText(const Comparison& comparison, std::span<const Finding* co
     if (const QString totals = totalsOf(pairing).join(", "); !totals.isEmpty())
         head += " In all: " + totals + u'.';
     head += u'\n';
-    const QString foot = comparison.notCompared > 0 ? notComparedText(comparison) + u'\n' : QString();
+    const QString caveat = caveatText(comparison);
+    const QString foot = caveat.isEmpty() ? caveat : caveat + u'\n';
     if (comparison.littleInCommon && !all)
         return head + "--all lists the " + counted(comparison.changes.size(), "change") + " anyway.\n";
 
-    const QString findings = findingsText(pairing.model(After), newFindings, all);
+    const QString findings = findingsText(comparison, After, all) + findingsText(comparison, Before, all);
     Both<QString> parts; // Before the findings, and after them.
     const auto append = [&](ChangeKind kind, const QString& text) {
         parts[kind <= ChangeKind::ReadRetargeted ? Before : After] += text;
@@ -141,7 +147,7 @@ QString comparisonText(const Comparison& comparison, std::span<const Finding* co
         + (leftOut > 0 ? "… and " + counted(leftOut, "more change") + "; --all lists each.\n" : QString()) + foot;
 }
 
-QJsonObject comparisonJson(const Comparison& comparison, std::span<const Finding* const> newFindings)
+QJsonObject comparisonJson(const Comparison& comparison)
 {
     const Pairing& pairing = *comparison.pairing;
     const auto json = forBoth([&](Side side) { return ModelJson(pairing.model(side)); });
@@ -165,12 +171,15 @@ QJsonObject comparisonJson(const Comparison& comparison, std::span<const Finding
         });
         pairs.append(QJsonObject{{"before", places[Before]}, {"after", places[After]}});
     }
-    QJsonArray findings;
-    for (const Finding* finding : newFindings)
-        findings.append(json[After](*finding));
+    Both<QJsonArray> findings;
+    for (const Side side : bothSides) {
+        for (const Finding* finding : comparison.loneFindings[side])
+            findings[side].append(json[side](*finding));
+    }
     return {{"summary", verdictOf(comparison)}, {"little_in_common", comparison.littleInCommon},
         {"not_compared", static_cast<qint64>(comparison.notCompared)}, {"changes", changes}, {"pairs", pairs},
-        {"new_findings", findings}};
+        {"new_findings", findings[After]}, {"gone_findings", findings[Before]},
+        {"shared_data", QJsonArray::fromStringList(comparison.sharedFiles)}};
 }
 
 } // namespace scopelens::cli

@@ -7,7 +7,7 @@ class QJsonObject;
 namespace scopelens::cli {
 
 /// Fits one screen, unless `all` asks for each change on a line of its own.
-QString comparisonText(const Comparison& comparison, std::span<const Finding* const> newFindings, bool all);
-QJsonObject comparisonJson(const Comparison& comparison, std::span<const Finding* const> newFindings);
+QString comparisonText(const Comparison& comparison, bool all);
+QJsonObject comparisonJson(const Comparison& comparison);
 
 } // namespace scopelens::cli

@@ -1,4 +1,5 @@
 #include "model/analysis/inference.h"
+#include "model/ir/model.h"
 
 namespace scopelens {
 namespace {
@@ -16,6 +17,13 @@ const Inference::Visit& visitAt(const Inference& inference, std::span<const Node
 }
 
 } // namespace
+
+bool changesDeclaredShape(const Model& model, const Inference::Carried& carried)
+{
+    const std::optional<std::vector<Dimension>>& declared = model[carried.input].declared.shape;
+    const auto isFixed = [&](int axis) { return axis < std::ssize(*declared) && (*declared)[axis].size >= 0; };
+    return declared && (carried.changesRank || std::ranges::any_of(carried.changingAxes, isFixed));
+}
 
 const Inference::Entry& Inference::at(ValueId value, std::span<const NodeId> calls) const
 {

@@ -226,6 +226,18 @@ std::size_t nodesWithin(const Model& model, ScopeId scope)
     return count;
 }
 
+bool isReturned(const Names& names, ValueId value)
+{
+    return std::ranges::any_of(
+        names.readsOf(value), [&](ReadId read) { return !names[read].node && !names[read].captured(); });
+}
+
+bool liesOnBorder(const Model& model, const Names& names, ValueId value)
+{
+    return model[model[value].scope].kind != ScopeKind::Function
+        && (model[value].kind == ValueKind::Input || isReturned(names, value));
+}
+
 bool isConstant(const Model& model, ValueId id)
 {
     const Value& value = model[id];

@@ -78,6 +78,11 @@ std::string_view nameRead(const Model& model, const Read& read);
 ValueId meaningIn(const Model& model, ScopeId scope, std::string_view name);
 /// With those of the scopes inside it.
 std::size_t nodesWithin(const Model& model, ScopeId scope);
+/// Whether a graph takes the value in or returns it, and so must declare its type. A function need not.
+bool liesOnBorder(const Model& model, const Names& names, ValueId value);
+/// Whether its own scope lists the value as an output.
+bool isReturned(const Names& names, ValueId value);
+
 /// Whether a run cannot change the value: the output of a Constant, or an initializer that no caller can override.
 bool isConstant(const Model& model, ValueId value);
 

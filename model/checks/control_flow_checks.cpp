@@ -95,9 +95,7 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
     // The tensors of a sequence may differ.
     if (type(carried.in).kind != Type::Kind::Tensor)
         return;
-    const std::optional<std::vector<Dimension>>& declared = input.declared.shape;
-    const auto isFixed = [&](int axis) { return axis < std::ssize(*declared) && (*declared)[axis].size >= 0; };
-    const bool fixed = declared && (carried.changesRank || std::ranges::any_of(carried.changingAxes, isFixed));
+    const bool fixed = changesDeclaredShape(checker.model, carried);
     const QString name = ticked(input.name);
     QStringList axes;
     for (const int axis : carried.changingAxes)

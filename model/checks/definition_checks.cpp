@@ -55,12 +55,13 @@ void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
         QStringLiteral("Rename %1 and its reads in %2. If the outer value is meant, delete the inner one.")
             .arg(name, checker.text(value.scope)),
         {checker.at(outer)});
-    finding.repairs = repairs::renaming(checker, inner);
+    const bool sameData = holdSameData(checker.model, inner, outer);
+    finding.repairs = repairs::ofShadowing(checker, inner, outer, sameData);
 
     const NodeId owner = checker.model[value.scope].owner;
     if (value.node) {
         finding.message += " A subgraph may not reuse a name that it can see.";
-    } else if (value.kind != ValueKind::Input && holdSameData(checker.model, inner, outer)) {
+    } else if (value.kind != ValueKind::Input && sameData) {
         finding.severity = Severity::Note;
         finding.message += " Both hold the same values, so no result can change.";
         finding.tools =

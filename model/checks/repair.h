@@ -36,6 +36,14 @@ struct Declare {
 struct OpenShapes {
     ValueId value;
 };
+/// Drops the declared type of the value, and those of what follows from it where they are wrong for the same reason.
+struct DropStaleTypes {
+    ValueId value;
+};
+struct SetCastType {
+    NodeId node;
+    ElementType element;
+};
 /// To a function, or without one to the model.
 struct AddImport {
     FunctionId function;
@@ -56,9 +64,9 @@ struct ResizeSlots {
 
 } // namespace edit
 
-using Edit =
-    std::variant<edit::SortNodes, edit::ReturnThroughIdentity, edit::RenameValue, edit::RenameNode, edit::Redirect,
-        edit::Declare, edit::OpenShapes, edit::AddImport, edit::DropInput, edit::DropInitializer, edit::ResizeSlots>;
+using Edit = std::variant<edit::SortNodes, edit::ReturnThroughIdentity, edit::RenameValue, edit::RenameNode,
+    edit::Redirect, edit::Declare, edit::OpenShapes, edit::DropStaleTypes, edit::SetCastType, edit::AddImport,
+    edit::DropInput, edit::DropInitializer, edit::ResizeSlots>;
 
 /// As in JSON, such as "sort-nodes".
 const char* editName(const Edit& edit);

@@ -9,12 +9,6 @@
 namespace scopelens::repairs {
 namespace {
 
-bool isReturned(const Checker& checker, ValueId value)
-{
-    return std::ranges::any_of(checker.names.readsOf(value),
-        [&](ReadId read) { return !checker.names[read].node && !checker.names[read].captured(); });
-}
-
 /// Whether only its position ties a slot of the scope to the outside.
 bool bindsByPosition(const Model& model, ScopeId scope)
 {
@@ -67,7 +61,23 @@ List renaming(const Checker& checker, ValueId id)
                      .arg(name, checker.text(value.scope)),
             edit::DropInput{id}}};
     return {{QStringLiteral("Rename %1, %2, with its reads").arg(name, checker.text(id)), edit::RenameValue{id},
-        bindsByPosition(checker.model, value.scope) || (!isInput && !isReturned(checker, id))}};
+        bindsByPosition(checker.model, value.scope) || (!isInput && !isReturned(checker.names, id))}};
+}
+
+List ofShadowing(const Checker& checker, ValueId inner, ValueId outer, bool sameData)
+{
+    const Model& model = checker.model;
+    List list = renaming(checker, inner);
+    const NodeId owner = model[model[inner].scope].owner;
+    if (!owner || !model[inner].tensor || sameData || checker.names.readsOf(inner).empty())
+        return list;
+    // Where another body captures the outer value, ONNX Runtime hands it to this one too, in place of its own.
+    const auto capturesOuter = [&](ScopeId body) {
+        return static_cast<bool>(checker.names.firstReadWithin(body, outer));
+    };
+    for (Repair& repair : list)
+        repair.safe = repair.safe && std::ranges::none_of(model[owner].bodies, capturesOuter);
+    return list;
 }
 
 List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sameData)
@@ -87,12 +97,15 @@ List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sam
     if (isInitializer(second) && isInitializer(first))
         return sameData ? List{dropping(second, true)} : List{dropping(first, false), dropping(second, false)};
 
-    // Only between nodes does the order say which one a read means.
-    const ValueId renamed = model[first].node && isReturned(checker, second) ? first : second;
+    // Only between nodes does the order say which one a read means. ONNX Runtime turns a Constant into an initializer,
+    // and then gives every read the last of them, or the input.
+    const bool runsOtherwise = model[second].tensor && (model[first].tensor || !model[first].node) && !sameData;
+    const ValueId renamed = model[first].node && isReturned(checker.names, second) ? first : second;
     List list = renaming(checker, renamed);
     const bool isRead = !checker.names.readsOf(first).empty() || !checker.names.readsOf(second).empty();
     for (Repair& repair : list)
-        repair.safe = repair.safe && ((model[second].node && model[second].node != model[first].node) || !isRead);
+        repair.safe = repair.safe
+            && ((model[second].node && model[second].node != model[first].node && !runsOtherwise) || !isRead);
     return list;
 }
 
@@ -112,11 +125,21 @@ List ofStoredInput(const Checker& checker, ValueId input)
 List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
 {
     const Value& value = checker.model[id];
-    const bool onBorder = checker.model[value.scope].kind != ScopeKind::Function
-        && (value.kind == ValueKind::Input || isReturned(checker, id));
-    if (!onBorder)
-        return {{QStringLiteral("Drop the value_info of %1 in %2").arg(ticked(value.name), checker.text(value.scope)),
-            edit::Declare{value.scope, std::string(value.name)}, true}};
+    const auto retyping = checker.inference.retypings.find(id);
+    // The declaration is then no more suspect than the operator.
+    const bool isReliedOn = retyping != checker.inference.retypings.end() && retyping->second.breaksReader;
+    if (!liesOnBorder(checker.model, checker.names, id)) {
+        List list{{QStringLiteral("Drop the value_info of %1 in %2, and the stale ones that follow from it")
+                       .arg(ticked(value.name), checker.text(value.scope)),
+            edit::DropStaleTypes{id}, !isReliedOn}};
+        const Attribute* to =
+            value.node && checker.model[value.node].is("Cast") ? checker.model[value.node].attribute("to") : nullptr;
+        if (isReliedOn && to && to->first<std::int64_t>() && value.declared.kind == Type::Kind::Tensor)
+            return {{QStringLiteral("Let %1 cast to %2, as its result is declared and read")
+                         .arg(checker.located(value.node), plainText(elementName(value.declared.element))),
+                edit::SetCastType{value.node, value.declared.element}, true}};
+        return list;
+    }
     if (actual.kind != Type::Kind::Tensor || value.declared.kind != actual.kind)
         return {};
     Type type = value.declared;

@@ -10,6 +10,8 @@ using List = std::vector<Repair>;
 List throughIdentity(const Checker& checker, ReadId output);
 /// Safe unless something outside the model's graphs knows the value by its name.
 List renaming(const Checker& checker, ValueId value);
+/// For an inner definition that hides an outer one.
+List ofShadowing(const Checker& checker, ValueId inner, ValueId outer, bool sameData);
 /// For a name that one graph defines twice.
 List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sameData);
 /// For an input of a body that is also its initializer.

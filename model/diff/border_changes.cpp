@@ -20,22 +20,37 @@ Type withoutInventedNames(Type type)
     return type;
 }
 
-/// Main's types are its contract. Any other declaration may come and go, and counts only where the two contradict.
+/// Main's types are its contract. Any other declaration may come and go. It counts where the two contradict each other,
+/// or one contradicts what is computed, since a runtime plans with it.
 void compareTypes(ChangeLog& log, const Both<Element>& elements, Both<const Type*> types, std::string_view name,
     const QString& noun, bool isContract)
 {
     if (*types[Before] == *types[After])
         return;
     const bool otherElements = typesConflict(*types[Before], *types[After]);
-    if (isContract ? withoutInventedNames(*types[Before]) == withoutInventedNames(*types[After])
-                   : !otherElements && !shapesConflict(*types[Before], *types[After]))
+    const auto isFalse = forBoth([&](Side side) {
+        const auto* read = std::get_if<ReadId>(&elements[side]);
+        return log.misdeclared[side].contains(
+            read ? log.pairing.names(side)[*read].value : std::get<ValueId>(elements[side]));
+    });
+    if (withoutInventedNames(*types[Before]) == withoutInventedNames(*types[After]))
+        return;
+    // A runtime refuses a tensor that is declared without an element type.
+    const auto lacksElement = forBoth([&](Side side) {
+        return types[side]->kind == Type::Kind::Tensor && types[side]->element == ElementType::Undefined;
+    });
+    if (!isContract && !otherElements && lacksElement[Before] == lacksElement[After]
+        && !shapesConflict(*types[Before], *types[After]) && !isFalse[Before] && !isFalse[After])
         return;
     const auto texts = forBoth([&](Side side) {
         return types[side]->known() ? plainText(typeText(*types[side])) : QStringLiteral("untyped");
     });
     const auto bare = forBoth([&](Side side) { return texts[side].section(u'[', 0, 0); });
     log.add(ChangeKind::TypeChanged, elements,
-        {QStringLiteral("The %1 %2 was %3 and is %4").arg(noun, quotedName(name), texts[Before], texts[After]),
+        {QStringLiteral("The %1 %2 was %3 and is %4").arg(noun, quotedName(name), texts[Before], texts[After])
+                + (isFalse[Before] == isFalse[After] ? ""
+                        : isFalse[Before]            ? "; the first contradicts what is computed"
+                                                     : ", which contradicts what is computed"),
             otherElements ? QStringLiteral("%1s went from %2 to %3").arg(noun, bare[Before], bare[After])
                           : noun + "s have other shapes",
             {briefName(name)}});
@@ -95,12 +110,6 @@ void compareBorder(ChangeLog& log, Both<ScopeId> scopes)
     }
 }
 
-bool isReturned(const Pairing& pairing, Side side, ValueId value)
-{
-    const Names& names = pairing.names(side);
-    return std::ranges::any_of(names.readsOf(value), [&](ReadId read) { return !names[read].node; });
-}
-
 void compareOverriding(ChangeLog& log, Both<ValueId> values)
 {
     const auto overridable = forBoth([&](Side side) { return !isConstant(log.pairing.model(side), values[side]); });
@@ -122,11 +131,18 @@ void findBorderChanges(ChangeLog& log)
         compareBorder(log, scopes);
     for (const Both<ValueId>& ids : pairing.values.all()) {
         const auto values = forBoth([&](Side side) { return &pairing.model(side)[ids[side]]; });
+        // Of two stored values with one name, a runtime takes the last.
+        if (const ValueId hidden = pairing.names(Before).hiddenBy(ids[Before]); hidden && values[Before]->tensor
+            && pairing.values.of(Before, hidden)
+            && pairing.names(After).hiddenBy(pairing.values.of(Before, hidden)) == ids[After])
+            log.add(ChangeKind::NodeMoved, {ids[Before], ids[After]},
+                {"The definitions of " + log.nameOf(After, ids[After]) + " are in another order",
+                    "names have their definitions in another order"});
         if (values[Before]->tensor && values[After]->tensor)
             compareOverriding(log, ids);
         else if (log.isComputed(Before, ids[Before]) && log.isComputed(After, ids[After])
             && values[Before]->declared != values[After]->declared
-            && !(isReturned(pairing, Before, ids[Before]) && isReturned(pairing, After, ids[After])))
+            && !(isReturned(pairing.names(Before), ids[Before]) && isReturned(pairing.names(After), ids[After])))
             compareTypes(log, {ids[Before], ids[After]}, {&values[Before]->declared, &values[After]->declared},
                 values[After]->name, "declared value", false);
     }

@@ -1,6 +1,7 @@
 #include "model/diff/change_log.h"
 
 #include "model/checks/places.h"
+#include "model/diff/attribute_digests.h"
 #include "model/ir/labels.h"
 #include "model/support/overloaded.h"
 #include "model/support/plain_text.h"
@@ -39,6 +40,20 @@ bool ChangeLog::isComputed(Side side, ValueId value) const
 {
     const Value& definition = pairing.model(side)[value];
     return definition.node && !definition.tensor;
+}
+
+bool ChangeLog::areEqual(Both<const Attribute*> attributes) const
+{
+    const auto digests =
+        forBoth([&](Side side) { return attributeDigest(*attributes[side], pairing.fingerprints[side]); });
+    const auto tensors =
+        forBoth([&](Side side) { return std::get_if<std::vector<TensorId>>(&attributes[side]->data); });
+    if (attributes[Before]->malformed != attributes[After]->malformed)
+        return false;
+    if (!tensors[Before] || !tensors[After])
+        return digests[Before] == digests[After];
+    return std::ranges::equal(*tensors[Before], *tensors[After],
+        [&](TensorId before, TensorId after) { return !compareTensors({before, after}).differs; });
 }
 
 QString ChangeLog::nameOf(Side side, ValueId value) const

@@ -4,6 +4,7 @@
 #include "model/diff/pairing.h"
 
 #include <functional>
+#include <unordered_set>
 
 namespace scopelens {
 
@@ -22,6 +23,8 @@ public:
     ScopeId homeOf(Side side, NodeId node) const { return pairing.homes[side][pairing.model(side)[node].scope]; }
     /// Whether a node makes it, other than a Constant.
     bool isComputed(Side side, ValueId value) const;
+    /// Reads tensors as deeply as the comparison does.
+    bool areEqual(Both<const Attribute*> attributes) const;
 
     QString nameOf(Side side, ValueId value) const;
     QString nameOf(Side side, NodeId node) const; ///< With its operator.
@@ -30,6 +33,7 @@ public:
 
     const Pairing& pairing;
     const TensorComparison compareTensors;
+    Both<std::unordered_set<ValueId>> misdeclared; ///< Their declarations contradict what is computed.
     std::vector<Change> changes;
     Both<Table<ValueId, bool>> explained; ///< Stored values without partners that a change has told of.
 };
@@ -39,6 +43,7 @@ QString quotedName(std::string_view name);
 
 // Weights go after reads, which explain some of them.
 void findReadChanges(ChangeLog& log);
+
 void findBorderChanges(ChangeLog& log);
 void findScopeChanges(ChangeLog& log);
 void findNodeChanges(ChangeLog& log);

@@ -1,9 +1,13 @@
 #include "model/diff/comparison.h"
 
+#include "model/analysis/weights.h"
 #include "model/diff/change_log.h"
+#include "model/diff/finding_changes.h"
 #include "model/diff/node_matcher.h"
 #include "model/diff/replacements.h"
 #include "model/diff/value_matcher.h"
+#include "model/onnx/tensors/external_data.h"
+#include "model/support/plain_text.h"
 
 #include <algorithm>
 #include <map>
@@ -76,16 +80,54 @@ bool isInPart(const Pairing& pairing, const Place& place)
     return node && groups.of(node) && groups.contains(pairing.part, groups.of(node));
 }
 
+/// The tensors that a comparison of the structure leaves out. Small integers and Constants are shapes, axes and the
+/// like.
+Table<TensorId, bool> weightsOf(const Model& model)
+{
+    Table<TensorId, bool> weights;
+    for (const TensorRef& tensor : model.tensors)
+        weights.add(tensor.external.has_value());
+    for (const ValueId id : model.values.ids()) {
+        if (const TensorId tensor = model[id].tensor;
+            tensor && (isWeight(model, id) || (!model[id].node && isFloat(model[tensor].type.element))))
+            weights[tensor] = true;
+    }
+    return weights;
+}
+
+QStringList sharedFilesOf(const Pairing& pairing)
+{
+    QStringList shared;
+    // A model and its unsaved copy or its earlier version have one path, and share as a matter of course.
+    if (pairing.model(Before).path == pairing.model(After).path)
+        return shared;
+    const auto files = forBoth([&](Side side) { return externalPaths(pairing.model(side)); });
+    for (const std::filesystem::path& file : files[Before]) {
+        const auto isSame = [&](const std::filesystem::path& other) {
+            std::error_code ignored;
+            return other.filename() == file.filename() && std::filesystem::equivalent(file, other, ignored);
+        };
+        if (std::ranges::any_of(files[After], isSame))
+            shared.append(plainText(file.filename().string()));
+    }
+    return shared;
+}
+
 /// Reads two tensors only where their fingerprints leave a doubt, and counts those that it cannot read.
 class TensorJudge {
 public:
     TensorJudge(Comparison& comparison, const Progress& progress)
         : m_comparison(comparison), m_pairing(*comparison.pairing),
-          m_comparer({&m_pairing.model(Before), &m_pairing.model(After)}, progress)
+          m_comparer({&m_pairing.model(Before), &m_pairing.model(After)}, progress),
+          m_weights(forBoth([this](Side side) { return weightsOf(m_pairing.model(side)); }))
     {}
 
     TensorDifference operator()(Both<TensorId> tensors)
     {
+        if (m_comparison.depth == WeightDepth::TypesOnly
+            && (m_weights[Before][tensors[Before]] || m_weights[After][tensors[After]]))
+            return {.differs =
+                        m_pairing.model(Before)[tensors[Before]].type != m_pairing.model(After)[tensors[After]].type};
         const Fingerprint& before = m_pairing.fingerprints[Before][tensors[Before]];
         const bool startsDiffer = before.digest != m_pairing.fingerprints[After][tensors[After]].digest;
         if (m_comparison.depth == WeightDepth::FirstBytes
@@ -110,6 +152,7 @@ private:
     Comparison& m_comparison;
     const Pairing& m_pairing;
     TensorComparer m_comparer;
+    Both<Table<TensorId, bool>> m_weights;
     std::map<Both<TensorId>, TensorDifference> m_known;
 };
 
@@ -124,12 +167,11 @@ std::shared_ptr<const Pairing> pairModels(
     pairing->part = hints.part;
     pairing->beforeIsOverwritten = earlier != nullptr;
     pairing->fingerprints = forBoth([&](Side side) {
-        return side == Before && earlier ? *earlier
-                                         : fingerprintsOf(pairing->model(side), ExternalWeights::Read, progress);
+        return side == Before && earlier ? *earlier : fingerprintsOf(pairing->model(side), hints.external, progress);
     });
     levelFingerprints({&pairing->model(Before), &pairing->model(After)}, pairing->fingerprints);
     const auto signatures = signaturesOf(*pairing, progress);
-    matchNodes(*pairing, signatures, progress);
+    matchNodes(*pairing, signatures, hints.ids, progress);
     matchValues(*pairing);
     pairing->setReplacements(findReplacements(*pairing, signatures));
     progress.checkpoint();
@@ -140,19 +182,31 @@ std::shared_ptr<const Pairing> pairModels(
     return pairing;
 }
 
-std::shared_ptr<const Comparison> compareModels(
-    const std::shared_ptr<const Pairing>& pairing, WeightDepth depth, const Progress& progress)
+std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pairing>& pairing, WeightDepth depth,
+    const Progress& progress, const Both<std::shared_ptr<const Report>>& reports)
 {
     auto comparison = std::make_shared<Comparison>(Comparison{.pairing = pairing,
         .depth = depth,
-        .littleInCommon = pairing->roots[Before] == Model::main && !pairing->part && haveLittleInCommon(*pairing)});
+        .sharedFiles = depth == WeightDepth::TypesOnly ? QStringList() : sharedFilesOf(*pairing),
+        .littleInCommon = pairing->roots[Before] == Model::main && !pairing->part && haveLittleInCommon(*pairing),
+        .reports = reports});
     TensorJudge judge(*comparison, progress);
     ChangeLog log(*pairing, std::ref(judge));
+    if (reports[Before] && reports[After]) {
+        for (const Side side : bothSides) {
+            log.misdeclared[side] = misdeclaredValues(*reports[side]);
+            comparison->loneFindings[side] =
+                loneFindings(*pairing, side, {reports[Before].get(), reports[After].get()});
+        }
+    }
     for (const auto find : {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges,
              findModelChanges, findRenames}) {
         progress.checkpoint();
         find(log);
     }
+    findFaultChanges(log, comparison->loneFindings, depth == WeightDepth::Whole && comparison->notCompared == 0);
+    if (pairing->roots[Before] != Model::main || pairing->part)
+        comparison->loneFindings[Before].clear(); // They were left behind, and not mended.
     std::erase_if(log.changes, [&](const Change& change) {
         const std::optional<Place>& before = change.places[Before];
         return pairing->part && before && !change.places[After] && !isInPart(*pairing, *before);
@@ -166,32 +220,6 @@ std::shared_ptr<const Comparison> compareModels(
     for (Change* change : order)
         comparison->changes.push_back(std::move(*change));
     return comparison;
-}
-
-std::vector<const Finding*> newFindings(const Pairing& pairing, Both<std::span<const Finding>> findings)
-{
-    std::set<std::tuple<std::string_view, ScopeId, NodeId>> places;
-    std::set<std::pair<std::string_view, std::string_view>> names;
-    for (const Finding& finding : findings[Before]) {
-        if (finding.severity == Severity::Note)
-            continue;
-        const Place& place = finding.place;
-        places.emplace(finding.code, place.node ? ScopeId() : place.scope, place.node);
-        names.emplace(finding.code, place.name);
-    }
-    std::vector<const Finding*> found;
-    for (const Finding& finding : findings[After]) {
-        const Place& place = finding.place;
-        const auto* read = std::get_if<ReadId>(&place.element);
-        if (finding.severity == Severity::Note || (read && pairing.names(After)[*read].unresolved())
-            || (!place.name.empty() && names.contains({finding.code, place.name})))
-            continue;
-        if (!places.contains({finding.code, place.node ? ScopeId() : pairing.scopes.of(After, place.scope),
-                pairing.nodes.of(After, place.node)}))
-            found.push_back(&finding);
-    }
-    std::ranges::stable_sort(found, std::greater(), &Finding::severity);
-    return found;
 }
 
 } // namespace scopelens

@@ -2,6 +2,8 @@
 
 #include "model/diff/change.h"
 #include "model/diff/pairing.h"
+#include "model/ir/id_map.h"
+#include "model/report/report.h"
 
 namespace scopelens {
 
@@ -9,14 +11,17 @@ namespace scopelens {
 struct PairingHints {
     const Fingerprints* earlier = nullptr; ///< Where its files have been written anew since it was read.
     ScopeId root = Model::main;            ///< The scope that the other model's main graph was made of.
-    GroupId part; ///< Of that scope, if not all of it was taken. What lies outside it is then not removed.
+    GroupId
+        part; ///< The group of that scope that was taken, if not all of it was. Nothing outside it counts as removed.
+    const IdMap* ids = nullptr; ///< Where the model after is a copy that Scopelens made, what went where.
+    ExternalWeights external = ExternalWeights::Read;
 };
 
 /// Reads no more than the first bytes of any weight. Throws Cancelled.
 std::shared_ptr<const Pairing> pairModels(
     Both<std::shared_ptr<const ResolvedModel>> models, const Progress& progress = {}, const PairingHints& hints = {});
 
-enum class WeightDepth : std::uint8_t { FirstBytes, Whole };
+enum class WeightDepth : std::uint8_t { TypesOnly, FirstBytes, Whole };
 
 struct Comparison {
     std::shared_ptr<const Pairing> pairing;
@@ -24,14 +29,18 @@ struct Comparison {
     WeightDepth depth = WeightDepth::Whole;
     std::size_t notCompared = 0; ///< Pairs of tensors of which one cannot be read.
     QString whyNotCompared;      ///< For the first of them.
+    QStringList sharedFiles;     ///< The files of external data that both models read.
     bool littleInCommon = false;
+
+    Both<std::shared_ptr<const Report>> reports; ///< Null where the models were not checked.
+    /// The errors and warnings that only one side has, the gravest first. Broken reads are among the changes instead.
+    Both<std::vector<const Finding*>> loneFindings;
 };
 
+/// `reports` are those of the paired models. Only with them can a false declaration or a fault count as a change.
 /// Throws Cancelled.
 std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pairing>& pairing,
-    WeightDepth depth = WeightDepth::Whole, const Progress& progress = {});
-
-/// The errors and warnings of the model after that the model before lacks, without those of broken reads.
-std::vector<const Finding*> newFindings(const Pairing& pairing, Both<std::span<const Finding>> findings);
+    WeightDepth depth = WeightDepth::Whole, const Progress& progress = {},
+    const Both<std::shared_ptr<const Report>>& reports = {});
 
 } // namespace scopelens

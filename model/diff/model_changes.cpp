@@ -1,18 +1,22 @@
-#include "model/diff/attribute_digests.h"
 #include "model/diff/change_log.h"
+#include "model/support/name_map.h"
 #include "model/support/plain_text.h"
 
 #include <map>
+#include <set>
 
 namespace scopelens {
 namespace {
 
 void compareOpsets(ChangeLog& log, Both<ScopeId> scopes, Both<const std::vector<OpsetImport>*> opsets)
 {
-    std::map<std::string, Both<std::optional<std::int64_t>>> domains;
+    // Tools disagree on which of two imports of one domain counts, so all of them do here.
+    std::map<std::string, Both<QStringList>> domains;
     for (const Side side : bothSides) {
-        for (const OpsetImport& opset : *opsets[side])
-            domains[opset.domain][side] = opset.version;
+        for (const OpsetImport& opset : *opsets[side]) {
+            if (QStringList& versions = domains[opset.domain][side]; !versions.endsWith(QString::number(opset.version)))
+                versions.append(QString::number(opset.version));
+        }
     }
     const QString subject =
         scopes[Before] == Model::main ? QStringLiteral("The model") : log.nameOf(After, scopes[After]);
@@ -20,14 +24,13 @@ void compareOpsets(ChangeLog& log, Both<ScopeId> scopes, Both<const std::vector<
         if (versions[Before] == versions[After])
             continue;
         const QString name = domain.empty() ? QStringLiteral("ai.onnx") : plainText(domain);
-        const auto number =
-            forBoth([&versions = versions](Side side) { return QString::number(versions[side].value_or(0)); });
+        const auto number = forBoth([&versions = versions](Side side) { return listed(versions[side]); });
         Wording wording{subject + " imports " + name + u' ' + number[After] + " in place of " + number[Before],
             "imports of " + name + " went from " + number[Before] + " to " + number[After]};
-        if (!versions[Before])
+        if (versions[Before].isEmpty())
             wording = {
                 subject + " now imports " + name + u' ' + number[After], "operator sets are newly imported", {name}};
-        else if (!versions[After])
+        else if (versions[After].isEmpty())
             wording = {subject + " no longer imports " + name, "operator sets are no longer imported", {name}};
         log.add(ChangeKind::ModelChanged, {scopes[Before], scopes[After]}, wording);
     }
@@ -40,16 +43,43 @@ void compareFunctions(ChangeLog& log, Both<ScopeId> bodies)
         forBoth([&](Side side) { return &pairing.model(side)[pairing.model(side)[bodies[side]].function]; });
     compareOpsets(log, bodies, {&functions[Before]->opsets, &functions[After]->opsets});
     const auto attributes = forBoth([&](Side side) {
-        const AttributeDigests digests(pairing.model(side), pairing.fingerprints[side]);
-        Digest sum = 0;
+        std::multimap<std::string_view, const Attribute*> byName;
         for (const Attribute& attribute : functions[side]->attributes)
-            sum += digests.of(attribute);
-        return sum;
+            byName.emplace(attribute.name, &attribute);
+        return byName;
     });
-    if (attributes[Before] != attributes[After])
+    const auto areEqual = [&](const auto& before, const auto& after) {
+        return before.first == after.first && log.areEqual({before.second, after.second});
+    };
+    if (!std::ranges::equal(attributes[Before], attributes[After], areEqual))
         log.add(ChangeKind::ModelChanged, {bodies[Before], bodies[After]},
             {log.nameOf(After, bodies[After]) + " has other attributes or defaults",
                 "functions have other attributes or defaults", {plainText(functions[After]->name)}});
+}
+
+/// Names are those of the model after, so that a renaming does not count.
+void compareQuantization(ChangeLog& log, Both<ScopeId> scopes, const NameMap<std::string_view>& newNames)
+{
+    const auto annotations = forBoth([&](Side side) {
+        const auto nameOf = [&, side](std::string_view name) {
+            const std::string_view* renamed = side == Before ? newNames.find(name) : nullptr;
+            return renamed ? *renamed : name;
+        };
+        std::set<std::array<std::string_view, 3>> entries;
+        for (const auto& [parameter, use] : log.pairing.model(side)[scopes[side]].quantizationParameters)
+            entries.insert({nameOf(use.value), use.key, nameOf(parameter)});
+        return entries;
+    });
+    std::vector<std::array<std::string_view, 3>> differing;
+    std::ranges::set_symmetric_difference(annotations[Before], annotations[After], std::back_inserter(differing));
+    QStringList tensors;
+    for (const auto& entry : differing)
+        tensors.append(quotedName(entry.front()));
+    tensors.removeDuplicates();
+    if (!tensors.isEmpty())
+        log.add(ChangeKind::ModelChanged, {scopes[Before], scopes[After]},
+            {"The quantization annotations of " + listed(tensors) + " differ",
+                "graphs have other quantization annotations"});
 }
 
 /// In the ids of the model before, so that names do not count.
@@ -88,6 +118,13 @@ void findModelChanges(ChangeLog& log)
         if (const ScopeId partner = pairing.scopes.of(Before, function.body); partner && partner != Model::main)
             compareFunctions(log, {function.body, partner});
     }
+    NameMap<std::string_view> newNames;
+    for (const auto& [old, now] : pairing.values.all()) {
+        if (before[old].name != after[now].name && !before[before[old].scope].quantizationParameters.empty())
+            newNames[before[old].name] = after[now].name;
+    }
+    for (const Both<ScopeId>& scopes : pairing.scopes.all())
+        compareQuantization(log, scopes, newNames);
     if (bindingsDigest(pairing, Before) != bindingsDigest(pairing, After))
         log.add(ChangeKind::ModelChanged, mains, {"The training step binds other values"});
 }

@@ -14,8 +14,7 @@ class NodeComparer {
 public:
     explicit NodeComparer(ChangeLog& log)
         : m_log(log), m_pairing(log.pairing),
-          m_attributes{AttributeDigests(m_pairing.model(Before), m_pairing.fingerprints[Before]),
-              AttributeDigests(m_pairing.model(After), m_pairing.fingerprints[After])}
+          m_defaults{AttributeDefaults(m_pairing.model(Before)), AttributeDefaults(m_pairing.model(After))}
     {}
 
     void run()
@@ -81,11 +80,8 @@ private:
         QStringList phrases;
         QStringList subjects;
         compareAttributes(ids, phrases, subjects);
-        if (const auto outputs = forBoth([&](Side side) {
-                return std::ranges::count_if(node(side, ids[side]).outputs, &ValueId::operator bool);
-            });
-            outputs[Before] != outputs[After] && node(After, ids[After]).bodies.empty()) {
-            phrases.append(QStringLiteral("outputs %1 → %2").arg(outputs[Before]).arg(outputs[After]));
+        if (const QString outputs = outputsPhrase(ids); !outputs.isEmpty()) {
+            phrases.append(outputs);
             subjects.append("outputs");
         }
         if (std::ranges::any_of(node(Before, ids[Before]).bodies, [&](ScopeId body) {
@@ -103,15 +99,33 @@ private:
                     {phrases.join("; ")}});
     }
 
-    bool areEqual(Both<const Attribute*> attributes) const
+    /// Such as "0, 2". A blank slot at the end counts only for a call, or where the number of outputs is open.
+    QString usedOutputs(Side side, NodeId id, bool countsBlanks) const
     {
-        if (m_attributes[Before].of(*attributes[Before]) != m_attributes[After].of(*attributes[After]))
-            return false;
-        const auto tensors =
-            forBoth([&](Side side) { return std::get_if<std::vector<TensorId>>(&attributes[side]->data); });
-        return !tensors[Before] || !tensors[After]
-            || std::ranges::equal(*tensors[Before], *tensors[After],
-                [&](TensorId before, TensorId after) { return !m_log.compareTensors({before, after}).differs; });
+        QStringList used;
+        for (const ValueId output : node(side, id).outputs | std::views::filter(&ValueId::operator bool))
+            used.append(QString::number(m_pairing.model(side)[output].slot));
+        return used.join(", ") + (countsBlanks ? " of " + grouped(node(side, id).outputs.size()) : QString());
+    }
+
+    /// Empty where the two give the same outputs.
+    QString outputsPhrase(Both<NodeId> ids) const
+    {
+        const auto outputs = forBoth([&](Side side) { return node(side, ids[side]).outputs; });
+        const auto isGiven = &ValueId::operator bool;
+        if (std::ranges::equal(outputs[Before], outputs[After], {}, isGiven, isGiven))
+            return {};
+        const bool resized = outputs[Before].size() != outputs[After].size();
+        // The bodies tell of an owner's new outputs.
+        if (resized && !node(After, ids[After]).bodies.empty())
+            return {};
+        if (const auto counts = forBoth([&](Side side) { return std::ranges::count_if(outputs[side], isGiven); });
+            counts[Before] != counts[After])
+            return QStringLiteral("outputs %1 → %2").arg(counts[Before]).arg(counts[After]);
+        const auto schema = findSchema(m_pairing.model(After), ids[After]);
+        const bool isOpen = resized && (node(After, ids[After]).callee || (schema && schema->output(schema->outputs.size())));
+        const auto used = forBoth([&](Side side) { return usedOutputs(side, ids[side], isOpen); });
+        return used[Before] == used[After] ? QString() : "output slots " + used[Before] + " → " + used[After];
     }
 
     QString textOf(Side side, NodeId id, const Attribute* attribute) const
@@ -129,8 +143,14 @@ private:
             for (const Attribute& own : node(side, ids[side]).attributes) {
                 const auto attributes = forBoth([&](Side each) { return node(each, ids[each]).attribute(own.name); });
                 const bool shared = attributes[opposite(side)] != nullptr;
-                if (own.first<ScopeId>()
-                    || (shared ? side == After || areEqual(attributes) : m_attributes[side].isDefault(ids[side], own)))
+                if (shared && side == After)
+                    continue;
+                const auto counts = forBoth([&](Side each) {
+                    return std::ranges::count(node(each, ids[each]).attributes, own.name, &Attribute::name);
+                });
+                // A graph that comes or goes is told of as a scope.
+                if (shared ? counts[Before] == counts[After] && m_log.areEqual(attributes)
+                           : own.first<ScopeId>() || m_defaults[side].isDefault(ids[side], own))
                     continue;
                 const auto texts = forBoth([&](Side each) { return textOf(each, ids[each], attributes[each]); });
                 subjects.append(ticked(own.name));
@@ -183,7 +203,7 @@ private:
 
     ChangeLog& m_log;
     const Pairing& m_pairing;
-    Both<AttributeDigests> m_attributes;
+    Both<AttributeDefaults> m_defaults;
 };
 
 } // namespace

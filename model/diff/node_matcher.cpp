@@ -69,8 +69,10 @@ public:
           m_keys(m_matching)
     {}
 
-    void run()
+    void run(const IdMap* known)
     {
+        if (known)
+            m_matching.pairKnown(*known);
         applyRules();
         pairUncalledFunctions();
         applyRules();
@@ -315,9 +317,9 @@ private:
 
 } // namespace
 
-void matchNodes(Pairing& pairing, const Both<Signatures>& signatures, const Progress& progress)
+void matchNodes(Pairing& pairing, const Both<Signatures>& signatures, const IdMap* known, const Progress& progress)
 {
-    NodeMatcher(pairing, signatures, progress).run();
+    NodeMatcher(pairing, signatures, progress).run(known);
 }
 
 } // namespace scopelens

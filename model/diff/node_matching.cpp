@@ -29,23 +29,24 @@ NodeMatching::NodeMatching(Pairing& pairing, const Both<Signatures>& signatures)
         for (std::size_t index = 0; index < std::min(bodies[Before].size(), bodies[After].size()); ++index)
             pairScopes({bodies[Before][index], bodies[After][index]});
     });
-    if (pairing.part)
-        pairPart();
 }
 
-/// An extracted group keeps its names. By structure alone, its ends would pair with those of the whole model.
-void NodeMatching::pairPart()
+/// Outer scopes come first, so each has its home by the time that its nodes are looked at.
+void NodeMatching::pairKnown(const IdMap& ids)
 {
-    const Both<std::vector<NodeId>> nodes{
-        m_pairing.resolved[Before]->groups.nodesWithin(m_pairing.part), m_pairing.model(After)[Model::main].nodes};
-    Buckets<NodeId> buckets;
-    for (const Side side : bothSides) {
-        for (const NodeId id : nodes[side]) {
-            if (const auto outputs = node(side, id).outputs; !outputs.empty() && outputs.front())
-                buckets.add(digestOf(m_pairing.model(side)[outputs.front()].name), side, id);
-        }
+    const Model& model = m_pairing.model(Before);
+    const auto keepsNodes = [&](ScopeId scope) {
+        return std::ranges::any_of(model[scope].nodes, [&](NodeId node) { return static_cast<bool>(ids[node]); });
+    };
+    for (const ScopeId scope : model.scopes.ids()) {
+        const NodeId owner = model[scope].owner;
+        if (isFree(Before, owner) && homeOf(Before, owner) && !ids[owner] && !m_pairing.homes[Before][scope]
+            && model[owner].is("If") && std::ranges::any_of(scopesWithin(model, scope), keepsNodes))
+            fold(Before, scope);
+        for (const NodeId node :
+            m_pairing.homes[Before][scope] ? std::span(model[scope].nodes) : std::span<const NodeId>())
+            pair({node, ids[node]});
     }
-    buckets.forEachUnique([&](Both<NodeId> same) { pair(same); });
 }
 
 const std::vector<NodeId>& NodeMatching::freeNodes(Side side, ScopeId home)

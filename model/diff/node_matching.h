@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/diff/signatures.h"
+#include "model/ir/id_map.h"
 
 #include <unordered_map>
 
@@ -25,6 +26,8 @@ public:
     /// Does nothing unless both are free and may be the same.
     void pair(Both<NodeId> nodes);
     void pairScopes(Both<ScopeId> scopes);
+    /// Pairs what an edit is known to have kept, so that nothing of it is guessed.
+    void pairKnown(const IdMap& ids);
     /// Gives up the branch's If, and moves the branch's nodes into the If's home.
     void fold(Side side, ScopeId branch);
 
@@ -40,7 +43,7 @@ public:
 
 private:
     void pairValues(Both<ValueId> values);
-    void pairPart();
+
     void pairBodies(Both<NodeId> owners);
     void pairByRole(const Both<std::vector<ScopeId>>& scopes);
     void noteSources(const std::vector<Both<ReadId>>& reads);

@@ -206,12 +206,18 @@ std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> s
 std::vector<Both<ValueId>> alignedOutputs(const Pairing& pairing, Both<NodeId> nodes)
 {
     const auto outputs = forBoth([&](Side side) { return pairing.model(side)[nodes[side]].outputs; });
-    if (outputs[Before].size() != outputs[After].size())
+    const auto used = forBoth([&](Side side) {
+        return std::ranges::find_if(outputs[side] | std::views::reverse, &ValueId::operator bool).base()
+            - outputs[side].begin();
+    });
+    if (used[Before] != used[After])
         return alignValues(
             pairing, forBoth([&](Side side) { return std::vector(outputs[side].begin(), outputs[side].end()); }), true);
-    std::vector<Both<ValueId>> aligned(outputs[Before].size());
-    for (std::size_t slot = 0; slot < aligned.size(); ++slot)
-        aligned[slot] = {outputs[Before][slot], outputs[After][slot]};
+    std::vector<Both<ValueId>> aligned(std::max(outputs[Before].size(), outputs[After].size()));
+    for (const Side side : bothSides) {
+        for (std::size_t slot = 0; slot < outputs[side].size(); ++slot)
+            aligned[slot][side] = outputs[side][slot];
+    }
     return aligned;
 }
 

@@ -60,20 +60,31 @@ private:
             return;
         }
         QStringList phrases;
+        QStringList moves;
         for (const Both<ReadId>& reads : aligned) {
             const auto given = forBoth([&](Side side) { return isGiven(side, reads[side]); });
-            if (given[Before] && given[After])
+            if (given[Before] && given[After]) {
                 compare(reads);
-            else if (given[Before])
+                if (const auto places = forBoth([&](Side side) { return readOf(side, reads[side]).slot; });
+                    places[Before] != places[After])
+                    moves.append(QStringLiteral("reads %1 as input %2 in place of %3")
+                            .arg(quotedName(nameRead(After, reads[After])))
+                            .arg(places[After])
+                            .arg(places[Before]));
+            } else if (given[Before]) {
                 phrases.append("no longer reads " + quotedName(nameRead(Before, reads[Before])));
-            else if (given[After])
+            } else if (given[After]) {
                 phrases.append("also reads " + quotedName(nameRead(After, reads[After])));
+            }
         }
-        // Another operator takes other inputs as a matter of course.
-        if (!phrases.isEmpty() && op == m_log.operatorOf(Before, nodes[Before]))
-            m_log.add(ChangeKind::NodeChanged, {nodes[Before], nodes[After]},
-                {m_log.nameOf(After, nodes[After]) + u' ' + phrases.join(", "), "nodes have more or fewer inputs",
-                    {op}});
+        // Another operator takes other inputs as a matter of course, and an input that is put in moves the later ones.
+        const bool areCalls =
+            m_pairing.model(Before)[nodes[Before]].callee && m_pairing.model(After)[nodes[After]].callee;
+        if ((phrases.isEmpty() && moves.isEmpty()) || (op != m_log.operatorOf(Before, nodes[Before]) && !areCalls))
+            return;
+        m_log.add(ChangeKind::NodeChanged, {nodes[Before], nodes[After]},
+            {m_log.nameOf(After, nodes[After]) + u' ' + (phrases.isEmpty() ? moves : phrases).join(", "),
+                phrases.isEmpty() ? "nodes take inputs in other slots" : "nodes have more or fewer inputs", {op}});
     }
 
     bool areSwapped(const std::vector<Both<ReadId>>& aligned) const

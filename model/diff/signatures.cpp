@@ -46,7 +46,7 @@ class Signer {
 public:
     Signer(const Pairing& pairing, Side side)
         : m_pairing(pairing), m_side(side), m_model(pairing.model(side)), m_names(pairing.names(side)),
-          m_attributes(m_model, pairing.fingerprints[side]), m_inputs(m_model.values.size(), 0),
+          m_defaults(m_model), m_inputs(m_model.values.size(), 0),
           m_result{Table<NodeId, Signature>(m_model.nodes.size()), Table<ScopeId, Digest>(m_model.scopes.size(), 0),
               dependencyOrder(m_model, m_names)}
     {
@@ -100,8 +100,8 @@ private:
             unknownCallee ? 1 : digestOf(digestOf(node.domain), digestOf(node.opType), digestOf(node.overload));
         Digest attributes = unknownCallee ? m_model[m_model[node.callee].body].nodes.size() : 0;
         for (const Attribute& attribute : node.attributes) {
-            if (!m_attributes.isDefault(id, attribute))
-                attributes += m_attributes.of(attribute);
+            if (!m_defaults.isDefault(id, attribute))
+                attributes += attributeDigest(attribute, m_pairing.fingerprints[m_side]);
         }
         signature.label = digestOf(signature.op, attributes);
     }
@@ -172,7 +172,7 @@ private:
     Side m_side;
     const Model& m_model;
     const Names& m_names;
-    AttributeDigests m_attributes;
+    AttributeDefaults m_defaults;
     std::unordered_set<Digest> m_otherFunctions;
     Table<ValueId, Digest> m_inputs;
     std::vector<Digest> m_outputs; ///< Of main, by slot.

@@ -126,11 +126,16 @@ QStringList totalsOf(const Pairing& pairing)
     return totals;
 }
 
-QString notComparedText(const Comparison& comparison)
+QString caveatText(const Comparison& comparison)
 {
-    return comparison.notCompared == 0
-        ? QString()
-        : "Not compared: " + counted(comparison.notCompared, "weight") + ". " + comparison.whyNotCompared;
+    QStringList sentences;
+    if (comparison.notCompared > 0)
+        sentences.append(
+            "Not compared: " + counted(comparison.notCompared, "weight") + ". " + comparison.whyNotCompared);
+    if (!comparison.sharedFiles.isEmpty())
+        sentences.append("Both read their weights from the same " + listed(comparison.sharedFiles)
+            + ", so the later export may have replaced those of the earlier one.");
+    return sentences.join(u' ');
 }
 
 } // namespace scopelens

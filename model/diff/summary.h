@@ -22,7 +22,7 @@ std::vector<ChangeLine> gatherChanges(const Comparison& comparison, qsizetype wi
 QString verdictOf(const Comparison& comparison);
 /// The totals that differ, such as "scopes 51 → 31".
 QStringList totalsOf(const Pairing& pairing);
-/// Empty where every pair of weights could be read.
-QString notComparedText(const Comparison& comparison);
+/// What could not be compared, and what both sides share; empty where there is nothing to say.
+QString caveatText(const Comparison& comparison);
 
 } // namespace scopelens

@@ -24,7 +24,15 @@ void reduce(Operation& operation)
     operation.setElement(operation.input(0).element());
     const Numbers axes = operation.numbers("axes", 1).value_or(Numbers());
     const bool keeps = operation.integer("keepdims", 1) != 0;
-    if (axes.empty() && operation.integer("noop_with_empty_axes", 0) != 0) {
+    const bool doesNothing = axes.empty() && operation.integer("noop_with_empty_axes", 0) != 0;
+    // On an empty tensor, ONNX Runtime ignores both a negative axis and the request to do nothing.
+    if (doesNothing || std::ranges::any_of(axes, [](std::int64_t axis) { return axis < 0; })) {
+        if (std::ranges::count(operation.shape(0), 0) > 0)
+            return operation.replaceShape({});
+        if (!std::ranges::all_of(operation.shape(0), [](const Formula& size) { return atMost(1, size); }))
+            operation.requireOrdinarySizes();
+    }
+    if (doesNothing) {
         operation.setShape(operation.shape(0));
     } else if (axes.empty()) {
         operation.setShape(Shape(keeps ? operation.shape(0).size() : 0, 1));
@@ -47,7 +55,7 @@ struct Window {
     Window(const Operation& operation, const Shape& kernel, std::size_t axis)
         : stride(operation.integers("strides", Numbers(kernel.size(), 1)).at(axis)),
           reach((kernel.at(axis) - 1) * operation.integers("dilations", Numbers(kernel.size(), 1)).at(axis) + 1),
-          same(operation.text("auto_pad", "").starts_with("SAME"))
+          same(operation.text("auto_pad", "").starts_with("SAME")), dilated(reach != kernel.at(axis))
     {
         const Numbers pads = operation.integers("pads", Numbers(2 * kernel.size()));
         if (operation.text("auto_pad", "") != "VALID") {
@@ -59,6 +67,7 @@ struct Window {
     Formula stride;
     Formula reach;
     bool same;
+    bool dilated;
     Formula padding = 0;
     Formula endPadding = 0;
 };
@@ -73,8 +82,9 @@ Shape kernelOf(const Operation& operation, int weights)
 
 Formula positionsOf(Operation& operation, const Formula& size, const Window& window)
 {
+    // ONNX Runtime pads a pool for its kernel without the dilation.
     if (window.same)
-        return ceilDivide(size, window.stride);
+        return window.dilated && !operation.has(1) ? Formula() : ceilDivide(size, window.stride);
     const Formula room = size + window.padding - window.reach;
     if (operation.integer("ceil_mode", 0) == 0) {
         if (atMost(room + window.stride, 0) && operation.has(1))

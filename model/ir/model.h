@@ -4,6 +4,7 @@
 #include "model/ir/tensor_ref.h"
 #include "model/ir/type.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -121,7 +122,8 @@ struct Scope {
     std::vector<NodeId> nodes;
     std::vector<ValueInfo> outputs;
     std::vector<ValueInfo> valueInfos;
-    std::set<std::string, std::less<>> quantizationParameters; ///< The scales and zero points that annotations name.
+    /// From the name of a scale or a zero point to what it is and the tensor that it belongs to.
+    std::multimap<std::string, Property, std::less<>> quantizationParameters;
     std::vector<ScopeId> children;
     std::string doc;
     Properties metadata;

@@ -163,7 +163,8 @@ private:
         scope.valueInfos = mapped(graph.value_info(), toValueInfo);
         for (const auto& annotation : graph.quantization_annotation()) {
             for (const auto& parameter : annotation.quant_parameter_tensor_names())
-                scope.quantizationParameters.insert(parameter.value());
+                scope.quantizationParameters.emplace(
+                    parameter.value(), Property{parameter.key(), annotation.tensor_name()});
         }
         const ScopeId id = addScope(std::move(scope));
         for (const auto& input : graph.input())

@@ -31,22 +31,22 @@ std::vector<Parameter> toParameters(const std::vector<onnx::OpSchema::FormalPara
     return parameters;
 }
 
-std::string defaultText(const onnx::AttributeProto& value)
+std::optional<Attribute> toDefault(const std::string& name, const onnx::AttributeProto& value)
 {
+    const auto listOf = [&](const auto& items) {
+        return Attribute{.name = name, .isList = true, .data = std::vector(items.begin(), items.end())};
+    };
     if (value.has_i())
-        return std::to_string(value.i());
+        return Attribute{.name = name, .data = std::vector<std::int64_t>{value.i()}};
     if (value.has_f())
-        return QString::number(value.f()).toStdString();
+        return Attribute{.name = name, .data = std::vector{value.f()}};
     if (value.has_s())
-        return value.s();
-    QStringList items;
-    for (const std::int64_t item : value.ints())
-        items += QString::number(item);
-    for (const float item : value.floats())
-        items += QString::number(item);
-    for (const std::string& item : value.strings())
-        items += QString::fromStdString(item);
-    return items.isEmpty() ? std::string() : '[' + items.join(", ").toStdString() + ']';
+        return Attribute{.name = name, .data = std::vector{value.s()}};
+    if (!value.ints().empty())
+        return listOf(value.ints());
+    if (!value.floats().empty())
+        return listOf(value.floats());
+    return value.strings().empty() ? std::nullopt : std::optional(listOf(value.strings()));
 }
 
 OperatorSchema toSchema(const onnx::OpSchema& source)
@@ -61,7 +61,7 @@ OperatorSchema toSchema(const onnx::OpSchema& source)
     for (const auto& [name, attribute] : source.attributes()) {
         const auto type = QString::fromStdString(onnx::AttributeProto::AttributeType_Name(attribute.type));
         schema.attributes.push_back({name, attribute.description, type.toLower().toStdString(), attribute.required,
-            defaultText(attribute.default_value)});
+            toDefault(name, attribute.default_value)});
     }
     std::ranges::sort(schema.attributes, {}, &OperatorSchema::Attribute::name);
     for (const auto& constraint : source.typeConstraintParams())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ir/ids.h"
+#include "model/ir/model.h"
 
 #include <cstdint>
 #include <optional>
@@ -10,8 +11,6 @@
 
 // What the linked ONNX library knows. Any thread may ask. The first schema takes some tens of milliseconds.
 namespace scopelens {
-
-struct Model;
 
 struct OperatorSchema {
     enum class Arity : std::uint8_t { Single, Optional, Variadic };
@@ -28,7 +27,7 @@ struct OperatorSchema {
         std::string doc;
         std::string type; ///< Such as "ints".
         bool required = false;
-        std::string defaultValue; ///< Empty where there is none.
+        std::optional<scopelens::Attribute> defaultValue;
     };
     struct Constraint {
         std::string name;

@@ -4,6 +4,8 @@
 #include "model/support/plain_text.h"
 
 #include <algorithm>
+#include <span>
+#include <unordered_set>
 
 namespace scopelens {
 namespace {
@@ -55,6 +57,69 @@ void sortAsTheyEnd(std::vector<ProfileEvent>& events)
             events, {}, [](const ProfileEvent& event) { return std::tuple(event.thread, event.end(), -event.start); });
 }
 
+/// Puts an event for each pass among the nodes from `nodes.front()` on. `nodes` are where their events, with what they
+/// hold, begin. A pass ends where a node comes again.
+void addPasses(std::vector<ProfileEvent>& events, std::span<const std::size_t> nodes, bool areRuns)
+{
+    const std::size_t offset = nodes.front();
+    const std::vector<ProfileEvent> tail(events.begin() + static_cast<std::ptrdiff_t>(offset), events.end());
+    events.resize(offset);
+    ProfileEvent pass{.kind = ProfileEvent::Kind::Graph};
+    std::unordered_set<KernelId> seen;
+    const auto endPass = [&] {
+        pass.duration = events.back().end() - pass.start;
+        pass.thread = events.back().thread;
+        events.push_back(pass);
+        if (areRuns)
+            events.emplace_back(pass).kind = ProfileEvent::Kind::Run;
+        seen.clear();
+    };
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const std::size_t end = index + 1 < nodes.size() ? nodes[index + 1] - offset : tail.size();
+        const ProfileEvent& node = tail[end - 1];
+        if (seen.contains(node.kernel))
+            endPass();
+        pass.start = seen.empty() ? node.start : pass.start;
+        seen.insert(node.kernel);
+        std::ranges::copy(std::span(tail).first(end).subspan(nodes[index] - offset), std::back_inserter(events));
+    }
+    endPass();
+}
+
+/// People filter a profile down to its nodes. The times still tell which of them ran inside which.
+std::vector<ProfileEvent> withPasses(const ProfileEvents& profile)
+{
+    constexpr auto owners = std::to_array<std::string_view>(
+        {"If", "Loop", "Scan", "SequenceMap", "BeamSearch", "WhisperBeamSearch", "GreedySearch", "Sampling"});
+    std::vector<ProfileEvent> events;
+    std::vector<std::size_t> loose;
+    const auto endThread = [&] {
+        // Any other thread only helps the first with its nodes.
+        if (!loose.empty() && events.back().thread == profile.events.front().thread)
+            addPasses(events, loose, true);
+        loose.clear();
+    };
+    for (const ProfileEvent& event : profile.events) {
+        if (!events.empty() && events.back().thread != event.thread)
+            endThread();
+        const std::string& op = profile.kernels[event.kernel].op;
+        std::size_t first = loose.size();
+        for (std::size_t end = events.size();
+            first > 0 && events[end - 1].start >= event.start && std::ranges::count(owners, op) > 0;)
+            end = loose[--first];
+        const std::size_t begin = first < loose.size() ? loose[first] : events.size();
+        if (first < loose.size())
+            addPasses(events, std::span(loose).subspan(first), false);
+        else if (op == "If")
+            events.push_back({.start = event.start, .thread = event.thread, .kind = ProfileEvent::Kind::Graph});
+        loose.resize(first);
+        loose.push_back(begin);
+        events.push_back(event);
+    }
+    endThread();
+    return events;
+}
+
 } // namespace
 
 ProfileError::ProfileError(const QString& path, const QString& cause)
@@ -86,6 +151,9 @@ void nestEvents(ProfileEvents& profile)
 {
     using Kind = ProfileEvent::Kind;
     sortAsTheyEnd(profile.events);
+    if (profile.cutOff.isEmpty()
+        && std::ranges::count(profile.events, Kind::Node, &ProfileEvent::kind) == std::ssize(profile.events))
+        profile.events = withPasses(profile);
     struct Loose {
         const ProfileEvent* event = nullptr;
         int height = 0;

@@ -1,6 +1,9 @@
 #include "model/profile/profile_reader.h"
 
+#include "model/onnx/byte_source.h"
+#include "model/onnx/forms/archive.h"
 #include "model/onnx/limits.h"
+#include "model/onnx/refusal.h"
 #include "model/support/plain_text.h"
 
 #include <QFileInfo>
@@ -10,6 +13,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <QBuffer>
 #include <charconv>
 #include <unordered_map>
 
@@ -42,12 +46,13 @@ private:
     QByteArray m_block;
 };
 
-/// Keeps the few fields of each event that matter. The events are the file's list, or that of its "traceEvents".
+/// Keeps the few fields of each event that matter. The events are the file's list, that of its
+/// "traceEvents", or one object after another.
 class EventCollector final : public nlohmann::json::json_sax_t {
 public:
     explicit EventCollector(ProfileEvents& profile) : m_profile(profile) {}
 
-    bool foundList() const { return m_foundList; }
+    bool foundList() const { return m_foundList || !m_profile.events.empty(); }
 
     bool null() override { return true; }
     bool boolean(bool) override { return true; }
@@ -71,8 +76,10 @@ public:
 
     bool key(string_t& name) override
     {
-        if (m_listDepth == 0)
-            m_listFollows = m_depth == 1 && name == "traceEvents";
+        if (m_depth == 1)
+            m_listFollows = name == "traceEvents";
+        if (level() < 0)
+            m_field = Field::Other;
         else if (level() <= 2)
             m_field = fieldCalled(name, level() == 2);
         else if (std::string* shapes = level() == 4 ? shapesFor(m_field) : nullptr)
@@ -108,7 +115,7 @@ public:
 
     bool end_array() override
     {
-        m_listDepth = m_depth == m_listDepth ? 0 : m_listDepth;
+        m_listDepth = m_depth == m_listDepth ? outside : m_listDepth;
         --m_depth;
         return true;
     }
@@ -123,12 +130,13 @@ public:
 
 private:
     enum class Field : std::uint8_t { Other, Name, Start, Duration, Thread, Op, Provider, Index, Inputs, Outputs };
+    static constexpr int outside = -1;
     /// So that no sum overflows: sixty years since the epoch, and ten days.
     static constexpr Microseconds latest = Microseconds{1} << 61;
     static constexpr Microseconds longest = 864'000'000'000;
 
     /// 1 in an event, 2 in its arguments, and 4 in the shape of one operand.
-    int level() const { return m_listDepth == 0 ? -1 : m_depth - m_listDepth; }
+    int level() const { return m_listDepth == outside ? -1 : m_depth - m_listDepth; }
 
     static Field fieldCalled(std::string_view name, bool inArguments)
     {
@@ -214,7 +222,7 @@ private:
 
     ProfileEvents& m_profile;
     int m_depth = 0;
-    int m_listDepth = 0; ///< 0 outside the list of events.
+    int m_listDepth = 0; ///< 0 until a list begins, since the events may stand without one.
     bool m_listFollows = false;
     bool m_foundList = false;
     Field m_field = Field::Other;
@@ -230,17 +238,53 @@ private:
     std::unordered_map<std::string_view, ShapesId> m_shapes;
 };
 
+std::shared_ptr<const ProfileEvents> readEvents(QIODevice& file, const QString& path, const Progress& progress)
+{
+    const auto profile = std::make_shared<ProfileEvents>();
+    profile->path = path;
+    Utf8Blocks blocks(file, progress);
+    std::istream stream(&blocks);
+    EventCollector collector(*profile);
+    bool whole = true;
+    for (int next = 0; whole && (next = (stream >> std::ws).peek()) != std::istream::traits_type::eof();) {
+        // Lines that were filtered out of a list still have their commas.
+        if (next == ',' || next == ']')
+            stream.get();
+        else
+            whole = nlohmann::json::sax_parse(stream, &collector, nlohmann::json::input_format_t::json, false);
+    }
+    if (!collector.foundList())
+        throw ProfileError(path,
+            "This is no profile of ONNX Runtime, which is a JSON list of events.  If it is in an archive, unpack it "
+            "first.");
+    if (!whole)
+        profile->cutOff = (blocks.atEnd() ? "The profile is cut off"
+                                          : "The profile is damaged after " + counted(collector.errorPosition, "byte"))
+            + QStringLiteral(", and was read as far as it goes.");
+    if (profile->kernels.empty())
+        throw ProfileError(path,
+            whole ? "The profile has no event of a node. Run the model before the profiling ends."
+                  : "The profile breaks off before the first event of a node.");
+    nestEvents(*profile);
+    return profile;
+}
+
 } // namespace
 
 bool isProfile(const QString& path)
 {
     constexpr qint64 sniffed = 1024;
-    static const QRegularExpression start(R"re(\A\s*(?:\[\s*\{|\{.*"traceEvents").*"(?:cat|ph|ts|pid|args)")re",
+    static const QRegularExpression start(
+        R"re(\A\s*(?:\[\s*\{|\{.*"traceEvents"|\{(?=[^\n]*"dur")).*"(?:cat|ph|ts|pid|args)")re",
         QRegularExpression::DotMatchesEverythingOption);
     // A pipe can be read only once.
     QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
-        && start.match(QTextStream(&file).read(sniffed)).hasMatch();
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
+        return false;
+    QByteArray head = file.read(4 * sniffed);
+    if (isGzip(head.toStdString()))
+        head = QByteArray::fromStdString(gunzipHead(head.toStdString()));
+    return start.match(QTextStream(head).read(sniffed)).hasMatch();
 }
 
 std::shared_ptr<const ProfileEvents> readProfile(const QString& path, const Progress& progress)
@@ -253,25 +297,18 @@ std::shared_ptr<const ProfileEvents> readProfile(const QString& path, const Prog
 
 std::shared_ptr<const ProfileEvents> readProfile(QIODevice& file, const QString& path, const Progress& progress)
 {
-    const auto profile = std::make_shared<ProfileEvents>();
-    profile->path = path;
-    Utf8Blocks blocks(file, progress);
-    std::istream stream(&blocks);
-    EventCollector collector(*profile);
-    const bool whole = nlohmann::json::sax_parse(stream, &collector);
-    if (!collector.foundList())
-        throw ProfileError(path,
-            "This is no profile of ONNX Runtime, which is a JSON list of events. If it is packed, unpack it first.");
-    if (!whole)
-        profile->cutOff = (blocks.atEnd() ? "The profile is cut off"
-                                          : "The profile is damaged after " + counted(collector.errorPosition, "byte"))
-            + QStringLiteral(", and was read as far as it goes.");
-    if (profile->kernels.empty())
-        throw ProfileError(path,
-            whole ? "The profile has no event of a node. Run the model before the profiling ends."
-                  : "The profile breaks off before the first event of a node.");
-    nestEvents(*profile);
-    return profile;
+    if (isGzip(file.peek(2).toStdString())) {
+        try {
+            const std::string bytes = gunzip(ByteSource(file.readAll().toStdString()), progress);
+            QByteArray view = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+            QBuffer unpacked(&view);
+            unpacked.open(QIODevice::ReadOnly);
+            return readEvents(unpacked, path, progress);
+        } catch (const Refusal& refusal) {
+            throw ProfileError(path, refusal.what());
+        }
+    }
+    return readEvents(file, path, progress);
 }
 
 } // namespace scopelens

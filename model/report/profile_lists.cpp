@@ -57,7 +57,10 @@ QString profileSummary(const Report& report)
     if (profile.scopes.size() > 1) {
         const auto ran =
             std::ranges::count_if(profile.scopes, [](const Profile::OfScope& scope) { return scope.runs > 0U; });
-        text += u' ' + grouped(ran) + " of " + counted(profile.scopes.size(), "scope") + " ran.";
+        const auto unknown =
+            std::ranges::count(profile.scopes, std::optional<std::uint64_t>(), &Profile::OfScope::runs);
+        text += (unknown > 0 ? " At least " : " ") + grouped(ran) + " of " + counted(profile.scopes.size(), "scope")
+            + " ran" + (unknown > 0 ? "; the profile cannot tell for " + grouped(unknown) : QString()) + u'.';
     }
     Microseconds unmatched = 0;
     for (const Profile::Unmatched& each : profile.unmatched)

@@ -1,6 +1,6 @@
 #include "model/rewrite/border_types.h"
 
-#include "model/rewrite/stale_shapes.h"
+#include "model/rewrite/stale_declarations.h"
 
 #include <unordered_set>
 

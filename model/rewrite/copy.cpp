@@ -6,8 +6,7 @@
 #include "model/onnx/writer/draft.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
-
-#include <QSet>
+#include <set>
 
 namespace scopelens {
 namespace {
@@ -26,6 +25,24 @@ bool isFault(const Finding& finding)
 std::string_view kindOfFault(const Finding& finding)
 {
     return finding.code == code::notVisible.name ? std::string_view(code::undefinedName.name) : finding.code;
+}
+
+Element siteOf(const Place& place)
+{
+    return place.node ? Element(place.node) : Element(place.scope);
+}
+
+/// What is gone, such as a folded branch, hands its place on to the scope around it.
+Element siteInCopy(const Copy& copy, const Place& place)
+{
+    if (const NodeId node = copy.ids[place.node])
+        return node;
+    if (const auto* value = std::get_if<ValueId>(&place.element); value && copy.ids[*value])
+        return copy.report->model()[copy.ids[*value]].scope;
+    ScopeId scope = place.scope;
+    while (scope && !copy.ids[scope])
+        scope = copy.original->model()[scope].parent;
+    return copy.ids[scope];
 }
 
 CopyError cannotWrite(const Model& model, const fs::path& target, const WriteError& error)
@@ -59,35 +76,35 @@ void requireCopyable(const Model& model)
         throw CopyError(model, "Scopelens writes no copy of an .ort file. Use the .onnx file that it was made from.");
 }
 
-std::shared_ptr<const Report> reportOnDraft(Draft& draft, const CopyOptions& options)
+Copy copyFrom(std::shared_ptr<const Report> original, Draft& draft, const CopyOptions& options)
 {
-    return makeReport(std::make_shared<ResolvedModel>(draft.finish(options.progress), options.grouping),
-        {.progress = options.progress});
+    auto [model, ids] = draft.finish(options.progress);
+    const auto resolved = std::make_shared<ResolvedModel>(std::move(model), options.grouping);
+    return {std::move(original), makeReport(resolved, {.progress = options.progress}), std::move(ids)};
 }
 
-std::vector<const Finding*> addedFaults(const Report& original, const Report& copy)
+std::vector<const Finding*> addedFaults(const Copy& copy)
 {
-    std::map<std::string_view, int> excess;
-    for (const Finding& finding : original.findings)
-        excess[kindOfFault(finding)] -= finding.severity > Severity::Note ? 1 : 0;
-    for (const Finding& finding : copy.findings)
-        excess[kindOfFault(finding)] += isFault(finding) ? 1 : 0;
+    // One finding may stand for several places, and an edit may change which of them comes first.
+    std::set<std::pair<std::string_view, Element>> known;
+    for (const Finding& finding : copy.original->findings) {
+        if (finding.severity == Severity::Note)
+            continue;
+        known.emplace(kindOfFault(finding), siteInCopy(copy, finding.place));
+        for (const Place& place : finding.related)
+            known.emplace(kindOfFault(finding), siteInCopy(copy, place));
+    }
     std::vector<const Finding*> added;
-    for (const Finding& finding : copy.findings) {
-        if (isFault(finding) && excess[kindOfFault(finding)] > 0)
+    for (const Finding& finding : copy.report->findings) {
+        if (isFault(finding) && !known.contains({kindOfFault(finding), siteOf(finding.place)}))
             added.push_back(&finding);
     }
-    // Of a kind that has grown, those that are new come first.
-    QSet<QString> old;
-    for (const Finding& finding : added.empty() ? std::span<const Finding>() : original.findings)
-        old.insert(finding.fullMessage);
-    std::ranges::stable_partition(added, [&](const Finding* finding) { return !old.contains(finding->fullMessage); });
     return added;
 }
 
 void requireNoAddedFault(const Copy& copy)
 {
-    if (const auto added = addedFaults(*copy.original, *copy.report); !added.empty())
+    if (const auto added = addedFaults(copy); !added.empty())
         throw CopyError(copy.original->model(),
             "No copy was written, since it would have a fault that the original lacks: " + added.front()->message);
 }
@@ -114,7 +131,7 @@ QStringList saveCopy(const Copy& copy, const fs::path& target, const SaveOptions
         ModelFileWriter writer(copy.report->model(), target, options.weights, isProtected, progress);
         const Progress quiet{progress.stop};
         const auto written = std::make_shared<ResolvedModel>(writer.readBack(quiet), Grouping::PartitionsOnly);
-        requireNoAddedFault({copy.original, makeReport(written, {.progress = quiet})});
+        requireNoAddedFault({copy.original, makeReport(written, {.progress = quiet}), copy.ids});
         const QString doubt = requireCheckerToAgree(original, written->model, quiet);
         progress.report(1);
         return writer.commit() + QStringList(doubt.isEmpty() ? 0 : 1, doubt);

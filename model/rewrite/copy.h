@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/id_map.h"
 #include "model/onnx/writer/model_file_writer.h"
 #include "model/report/report.h"
 
@@ -18,6 +19,7 @@ struct CopyError : std::runtime_error {
 struct Copy {
     std::shared_ptr<const Report> original;
     std::shared_ptr<const Report> report;
+    IdMap ids;
     QStringList summary; ///< What was done and what was left, a sentence each.
 };
 
@@ -29,11 +31,11 @@ struct CopyOptions {
 /// Throws CopyError for an .ort file.
 void requireCopyable(const Model& model);
 /// Reads the draft as a model, and checks it. Throws ReadError and Cancelled.
-std::shared_ptr<const Report> reportOnDraft(Draft& draft, const CopyOptions& options);
+Copy copyFrom(std::shared_ptr<const Report> original, Draft& draft, const CopyOptions& options);
 
-/// The findings of the copy whose code it has more often than the original. Warnings that only better known shapes
+/// The faults of the copy that the original does not have in the same place. Warnings that only better known shapes
 /// bring to light do not count.
-std::vector<const Finding*> addedFaults(const Report& original, const Report& copy);
+std::vector<const Finding*> addedFaults(const Copy& copy);
 /// Throws CopyError where there are any.
 void requireNoAddedFault(const Copy& copy);
 

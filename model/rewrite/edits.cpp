@@ -2,7 +2,7 @@
 
 #include "model/analysis/run_order.h"
 #include "model/rewrite/renaming.h"
-#include "model/rewrite/stale_shapes.h"
+#include "model/rewrite/stale_declarations.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -74,6 +74,18 @@ public:
         return {};
     }
 
+    std::string operator()(const edit::DropStaleTypes& edit)
+    {
+        dropStaleTypesFrom(m_draft, m_report, edit.value, m_opened);
+        return {};
+    }
+
+    std::string operator()(const edit::SetCastType& edit)
+    {
+        m_draft.setAttribute(*m_model[edit.node].attribute("to"), static_cast<std::int64_t>(edit.element));
+        return {};
+    }
+
     std::string operator()(const edit::AddImport& edit)
     {
         std::vector<OpsetImport> imports = edit.function ? m_model[edit.function].opsets : m_model.opsets;
@@ -142,10 +154,11 @@ private:
 
 } // namespace
 
-Edited applyRepairs(const Report& report, std::span<const Repair* const> repairs, const CopyOptions& options)
+Copy applyRepairs(
+    const std::shared_ptr<const Report>& report, std::span<const Repair* const> repairs, const CopyOptions& options)
 {
-    Draft draft(report.model());
-    Editor editor(report, draft);
+    Draft draft(report->model());
+    Editor editor(*report, draft);
     QStringList texts;
     for (const Repair* repair : repairs) {
         options.progress.checkpoint();
@@ -153,7 +166,9 @@ Edited applyRepairs(const Report& report, std::span<const Repair* const> repairs
         texts.append(repair->text + (name.empty() ? QString() : ", to " + ticked(name)));
     }
     editor.storeLists();
-    return {reportOnDraft(draft, options), texts};
+    Copy copy = copyFrom(report, draft, options);
+    copy.summary = texts;
+    return copy;
 }
 
 } // namespace scopelens

@@ -255,7 +255,7 @@ Copy extractPart(std::shared_ptr<const Report> original, Part part, const CopyOp
     Draft draft(original->model());
     const QString source = scopeLabel(original->model(), part.scope);
     const QStringList remarks = Extractor(*original, std::move(part), draft).run();
-    Copy copy{std::move(original), reportOnDraft(draft, options)};
+    Copy copy = copyFrom(std::move(original), draft, options);
     requireNoAddedFault(copy);
     copy.summary =
         QStringList{"A model of " + counted(copy.report->model().nodes.size(), "node") + " from " + source + u'.'}

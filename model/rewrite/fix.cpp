@@ -10,8 +10,7 @@ namespace {
 /// Names get one meaning each before the order changes, and types come when all reads resolve.
 constexpr std::array firstCodes{code::duplicateDefinition, code::shadowing, code::undefinedName, code::notVisible,
     code::orderDependentName, code::useBeforeDefinition, code::missingOpsetImport};
-/// A round repairs one code and checks the result, which may bring more to light.
-constexpr int mostRounds = 64;
+
 /// Copies that a round may try, to single out the repairs that do harm.
 constexpr int mostTrials = 24;
 
@@ -22,13 +21,15 @@ public:
     Fixer(std::shared_ptr<const Report> original, const CopyOptions& options) : m_options(options)
     {
         requireCopyable(original->model());
+        m_copy.ids = IdMap::identity(original->model());
         m_copy.report = m_copy.original = std::move(original);
     }
 
-    void accept(const std::string& code, const Edited& edited)
+    void accept(const std::string& code, const Copy& edited)
     {
         m_copy.report = edited.report;
-        QStringList texts = edited.texts;
+        m_copy.ids = m_copy.ids.then(edited.ids);
+        QStringList texts = edited.summary;
         texts.removeDuplicates();
         for (const QString& text : texts)
             m_copy.done.push_back({code, text});
@@ -39,9 +40,12 @@ public:
     {
         std::map<std::string, QStringList> tried;
         std::set<std::string> stuck;
-        for (int round = 0; round < mostRounds; ++round) {
+        // A round repairs one code and checks the result, which may bring more to light. Each mends some value, so only
+        // repairs that undo each other could use all of them up.
+        const std::size_t mostRounds = allCodes().size() + m_copy.original->model().values.size();
+        for (std::size_t round = 0; round < mostRounds; ++round) {
             std::set<std::string_view> added;
-            for (const Finding* finding : addedFaults(*m_copy.original, *m_copy.report))
+            for (const Finding* finding : addedFaults(m_copy))
                 added.insert(finding->code);
             std::map<std::pair<std::ptrdiff_t, std::string>, Repairs> byCode;
             for (const Finding& finding : m_copy.report->findings) {
@@ -75,15 +79,15 @@ private:
     void repair(const std::string& code, const Repairs& repairs)
     {
         Repairs harmless;
-        std::optional<Edited> best;
+        std::optional<Copy> best;
         std::vector<std::span<const Repair* const>> parts{repairs};
         for (int trial = 0; trial < mostTrials && !parts.empty(); ++trial) {
             const auto part = parts.back();
             parts.pop_back();
             Repairs tried = harmless;
             tried.insert(tried.end(), part.begin(), part.end());
-            Edited edited = applyRepairs(*m_copy.report, tried, m_options);
-            const auto added = addedFaults(*m_copy.report, *edited.report);
+            Copy edited = applyRepairs(m_copy.report, tried, m_options);
+            const auto added = addedFaults(edited);
             if (const auto lasting = std::ranges::find(added, nullptr, &Finding::safeRepair); lasting != added.end()) {
                 m_harm[code] = (*lasting)->message;
                 if (part.size() > 1)
@@ -140,7 +144,7 @@ FixedCopy fixModel(
 FixedCopy fixFinding(
     std::shared_ptr<const Report> original, const Finding& finding, const Repair& repair, const CopyOptions& options)
 {
-    const Edited edited = applyRepairs(*original, std::array{&repair}, options);
+    const Copy edited = applyRepairs(original, std::array{&repair}, options);
     Fixer fixer(std::move(original), options);
     fixer.accept(finding.code, edited);
     FixedCopy copy = std::move(fixer).run([](const std::string&) { return false; });

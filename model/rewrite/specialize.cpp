@@ -5,7 +5,7 @@
 #include "model/report/control_flow.h"
 #include "model/rewrite/folded_ifs.h"
 #include "model/rewrite/renaming.h"
-#include "model/rewrite/stale_shapes.h"
+#include "model/rewrite/stale_declarations.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
@@ -286,7 +286,7 @@ Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& 
             "No copy was written, since it could not run under these assumptions: " + failures.front()->message);
     Draft draft(original->model());
     Specializer(*original, draft).run();
-    Copy copy{std::move(original), reportOnDraft(draft, options)};
+    Copy copy = copyFrom(std::move(original), draft, options);
     requireNoAddedFault(copy);
     copy.summary = summaryOfSpecializing(*copy.original, *copy.report);
     return copy;

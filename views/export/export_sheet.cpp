@@ -34,7 +34,7 @@ std::vector<ExportSheet::Line> summaryOf(const Comparison& comparison)
     }
     if (leftOut > 0)
         lines.push_back({"… and " + counted(leftOut, "more change") + u'.'});
-    lines.push_back({withQuotationMarks(notComparedText(comparison))});
+    lines.push_back({withQuotationMarks(caveatText(comparison))});
     std::erase_if(lines, [](const ExportSheet::Line& line) { return line.text.isEmpty(); });
     return lines;
 }

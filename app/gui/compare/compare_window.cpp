@@ -157,7 +157,7 @@ void CompareWindow::start()
 {
     removePanes();
     m_prepared = {};
-    m_changes->setNewFindings({}, nullptr);
+
     m_changes->setChanges(nullptr, {});
     m_caption->clear();
     setWindowTitle(
@@ -195,7 +195,7 @@ void CompareWindow::showStructure(PreparedComparison prepared)
         m_panes[side] = new ComparePane(side, m_models[side], m_prepared, m_preferences);
         m_splitter->addWidget(m_panes[side]);
         m_splitter->setStretchFactor(m_splitter->count() - 1, 1);
-        connect(&picture(side)->document(), &Document::changed, this, &CompareWindow::listNewFindings);
+
         connect(&picture(side)->document(), &Document::message, m_messages, &Messages::say);
     }
     const int list = m_changes->sizeHint().width();
@@ -206,12 +206,17 @@ void CompareWindow::showStructure(PreparedComparison prepared)
     m_caption->setText(compareHint);
     m_changes->setChanges(m_prepared.comparison, m_prepared.lines);
     m_changes->setFocus();
-    m_comparing.start([structure = m_prepared, options = m_preferences.current().drawing](
-                          const Progress& progress) { return compareWeights(structure, options, progress); },
-        [this](PreparedComparison whole) { showWeights(std::move(whole)); });
+    deepen();
 }
 
-void CompareWindow::showWeights(PreparedComparison prepared)
+void CompareWindow::deepen()
+{
+    m_comparing.start([structure = m_prepared, options = m_preferences.current().drawing](
+                          const Progress& progress) { return compareDeeper(structure, options, progress); },
+        [this](PreparedComparison whole) { showDeeper(std::move(whole)); });
+}
+
+void CompareWindow::showDeeper(PreparedComparison prepared)
 {
     const bool untouched = !picture(Before)->history().canGoBack() && !picture(After)->history().canGoBack();
     for (const Side side : bothSides) {
@@ -223,15 +228,8 @@ void CompareWindow::showWeights(PreparedComparison prepared)
     }
     m_prepared = std::move(prepared);
     m_changes->setChanges(m_prepared.comparison, m_prepared.lines);
-}
-
-void CompareWindow::listNewFindings()
-{
-    if (!picture(Before)->document().checked() || !picture(After)->document().checked())
-        return;
-    const auto reports = forBoth([&](Side side) { return picture(side)->document().report(); });
-    m_changes->setNewFindings(
-        newFindings(*comparison()->pairing, {reports[Before]->findings, reports[After]->findings}), reports[After]);
+    if (comparison()->depth != WeightDepth::Whole)
+        deepen();
 }
 
 void CompareWindow::showChange(const Change& change, const QString& position)
@@ -250,10 +248,10 @@ void CompareWindow::showChange(const Change& change, const QString& position)
     }
 }
 
-void CompareWindow::showFinding(const Finding& finding)
+void CompareWindow::showFinding(Side side, const Finding& finding)
 {
-    m_link->release();
-    m_link->lead().highlight(traceOf(picture(After)->resolved(), finding), {finding.place.element});
+    m_link->setLeader(side);
+    picture(side)->highlight(traceOf(picture(side)->resolved(), finding), {finding.place.element});
     m_caption->setText(withQuotationMarks(finding.message));
 }
 
@@ -320,7 +318,7 @@ void CompareWindow::follow()
         return;
     }
     QStringList parts = QStringList{verdictOf(*comparison())}
-        + QStringList{m_prepared.totals.join("  ·  "), withQuotationMarks(notComparedText(*comparison()))};
+        + QStringList{m_prepared.totals.join("  ·  "), withQuotationMarks(caveatText(*comparison()))};
     if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
         parts.append("Of the weights, only the first bytes were compared.");
     parts.removeAll({});

@@ -44,12 +44,13 @@ private:
     void start();
     void fail(const QString& text, const std::exception_ptr& error);
     void showStructure(PreparedComparison prepared);
-    void showWeights(PreparedComparison prepared);
+    void deepen();
+    void showDeeper(PreparedComparison prepared);
     void removePanes();
     void showChange(const Change& change, const QString& position);
-    void showFinding(const Finding& finding);
+    void showFinding(Side side, const Finding& finding);
     void sayChangesAt(Side side, const ElementInstance& instance);
-    void listNewFindings();
+
     void exportPicture();
     void follow();
 

@@ -16,6 +16,7 @@ public:
 
     /// For a command that acts on one picture: the one that leads, or else the one after.
     PictureController& lead();
+    void setLeader(Side side);
     /// Until the next input, each picture goes its own way.
     void release();
 
@@ -27,7 +28,6 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void setLeader(Side side);
     void followState(Side side);
     void alignCamera();
 

@@ -49,17 +49,22 @@ PreparedComparison compareStructure(
                                    : readQuickReport(models[side].path, models[side].member, guessRoles, progress);
     });
     const auto pairing = pairModels({prepared.reports[Before]->resolved, prepared.reports[After]->resolved}, progress,
-        {models[Before].earlier.get(), prepared.source.scope, prepared.source.group});
+        {models[Before].earlier.get(), prepared.source.scope, prepared.source.group, models[After].ids.get()});
     prepared.totals = totalsOf(*pairing);
     describe(prepared, compareModels(pairing, WeightDepth::FirstBytes, progress));
     drawBoth(prepared, options, progress);
     return prepared;
 }
 
-PreparedComparison compareWeights(PreparedComparison structure, const DrawingOptions& options, const Progress& progress)
+PreparedComparison compareDeeper(PreparedComparison structure, const DrawingOptions& options, const Progress& progress)
 {
     const std::size_t known = structure.comparison->changes.size();
-    describe(structure, compareModels(structure.comparison->pairing, WeightDepth::Whole, progress));
+    auto reports = structure.comparison->reports;
+    const WeightDepth depth = reports[After] ? WeightDepth::Whole : WeightDepth::FirstBytes;
+    if (!reports[After])
+        reports = forBoth(
+            [&](Side side) { return makeReport(structure.reports[side]->resolved, {.progress = {progress.stop}}); });
+    describe(structure, compareModels(structure.comparison->pairing, depth, progress, reports));
     if (structure.comparison->changes.size() != known)
         drawBoth(structure, options, progress);
     return structure;

@@ -15,6 +15,7 @@ struct ComparedModel {
     std::shared_ptr<const Report> report;
     std::shared_ptr<const Fingerprints> earlier; ///< Where its file has been written anew since it was read.
     std::optional<ClusterKey> source; ///< Of a copy that is not saved: the part of the other model that it was made of.
+    std::shared_ptr<const IdMap> ids; ///< Of such a copy: where the parts of the other model are in it.
 };
 
 /// All that a comparison window shows, made off the GUI thread.
@@ -31,8 +32,8 @@ struct PreparedComparison {
 /// Reads what is not open yet, and compares the structure. Throws ReadError and Cancelled.
 PreparedComparison compareStructure(
     const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress);
-/// Reads all weights. The pictures are made anew only where that finds more changes.
-PreparedComparison compareWeights(
-    PreparedComparison structure, const DrawingOptions& options, const Progress& progress);
+/// The next stage: first with the checks of both models, and then with all weights. The pictures are made anew only
+/// where that finds more changes.
+PreparedComparison compareDeeper(PreparedComparison structure, const DrawingOptions& options, const Progress& progress);
 
 } // namespace scopelens

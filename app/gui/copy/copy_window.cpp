@@ -26,7 +26,8 @@ CopyWindow::CopyWindow(const ComparedModel& original, const PreparedCopy& prepar
                         {.path = proposedPath(original.path, prepared.nameTag),
                             .title = prepared.title,
                             .report = prepared.copy.report,
-                            .source = prepared.source}},
+                            .source = prepared.source,
+                            .ids = std::make_shared<const IdMap>(prepared.copy.ids)}},
           preferences, parent),
       m_copy(prepared.copy), m_path(proposedPath(original.path, prepared.nameTag)), m_openModels(std::move(openModels)),
       m_savingBar(new ActivityBar), m_save(new QPushButton("Save Copy…")), m_open(new QPushButton("Open It"))

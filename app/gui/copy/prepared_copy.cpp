@@ -22,7 +22,7 @@ PreparedCopy presented(FixedCopy fixed)
         fixed.summary.append(done.text + u'.');
     for (const FixedCopy::Left& left : fixed.left)
         fixed.summary.append("Left: " + left.finding->message + u' ' + left.why);
-    return {{fixed.original, fixed.report, fixed.summary}, "repaired copy", "fixed", {Model::main}};
+    return {{fixed.original, fixed.report, fixed.ids, fixed.summary}, "repaired copy", "fixed", {Model::main}};
 }
 
 struct CopyMaker {

@@ -219,6 +219,18 @@ std::string gunzip(const ByteSource& bytes, const Progress& progress)
     return unpacked;
 }
 
+std::string gunzipHead(std::string head)
+{
+    std::string unpacked;
+    try {
+        inflateAll(
+            ByteSource(std::move(head)), false, {}, [&](std::string_view block, std::uint64_t) { unpacked += block; });
+    } catch (const Refusal&) {
+        return unpacked; // A head is cut off by nature.
+    }
+    return unpacked;
+}
+
 bool Archive::isArchive(std::string_view head)
 {
     constexpr std::size_t tarMagicOffset = 257;

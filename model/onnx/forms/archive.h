@@ -18,6 +18,8 @@ class ByteSource;
 
 bool isGzip(std::string_view head);
 std::string gunzip(const ByteSource& bytes, const Progress& progress);
+/// As much as the first bytes of a file give. It does not throw.
+std::string gunzipHead(std::string head);
 
 /// The files of a zip or tar archive, as they would be once it is unpacked: the last of one name counts, and a link
 /// stands for its target. Any thread may use one.

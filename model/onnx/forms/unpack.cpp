@@ -51,7 +51,7 @@ QStringList membersWith(const Archive& archive, Archive::Content content)
 }
 
 /// Looks into the packed members, such as a model beside its logs.
-QStringList membersThatHoldModels(const Archive& archive, const Progress& progress)
+QStringList membersThatHoldModels(const Archive& archive, bool mayBeNone, const Progress& progress)
 {
     constexpr qsizetype mostTried = 16;
     QStringList packed = membersWith(archive, Archive::Content::Packed);
@@ -71,9 +71,9 @@ QStringList membersThatHoldModels(const Archive& archive, const Progress& progre
             return true;
         }
     };
-    if (packed.size() > 1 && packed.size() <= mostTried)
+    if ((mayBeNone || packed.size() > 1) && packed.size() <= mostTried)
         packed.removeIf(holdsNone);
-    return packed.isEmpty() ? refused : packed;
+    return packed.isEmpty() && !mayBeNone ? refused : packed;
 }
 
 Refusal noModelIn(const Archive& archive)
@@ -112,15 +112,22 @@ QString chooseMember(
 }
 
 /// Returns the member's name.
-QString openArchive(ModelSource& source, const QString& path, const ReadOptions& options)
+QString openArchive(
+    ModelSource& source, const QString& path, const ReadOptions& options, std::vector<std::string>& notices)
 {
     source.archive = std::make_shared<Archive>(source.bytes, contentOf, options.progress);
     const Archive& archive = *source.archive;
     const QString taken = source.member.isEmpty() ? QString() : source.member + u'/';
     QStringList choices = membersWith(archive, Archive::Content::Model);
     const bool isWrapper = choices.isEmpty();
-    if (isWrapper)
-        choices = membersThatHoldModels(archive, options.progress);
+    const QStringList packed = membersThatHoldModels(archive, !isWrapper, options.progress);
+    // The only model that lies open in the archive needs no choosing.
+    if (choices.size() != 1
+        || (options.member.startsWith(taken) && options.member != taken && options.member != taken + choices.front()))
+        choices += packed;
+    else if (!packed.isEmpty())
+        notices.push_back("The archive may hold more models in " + excerpt(listed(packed).toStdString()) + ". --member "
+            + excerpt((taken + packed.front()).toStdString()) + " opens that.");
     if (choices.isEmpty()) {
         archive.requireAllReadable();
         throw noModelIn(archive);
@@ -192,7 +199,7 @@ Unpacked unpack(ModelSource& source, const QString& path, const ReadOptions& opt
             if (isGzip(head))
                 source.bytes = std::make_shared<ByteSource>(gunzip(*source.bytes, options.progress));
             else
-                member = openArchive(source, path, options);
+                member = openArchive(source, path, options, notices);
         }
         std::optional<std::vector<RuntimeNode>> runtimeNodes;
         if (isOrt(source.bytes->head(sniffedBytes))) {

@@ -4,6 +4,7 @@
 #include "model/onnx/reader.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
+#include "model/onnx/writer/draft_ids.h"
 #include "model/onnx/writer/draft_protos.h"
 #include "model/onnx/writer/splice.h"
 
@@ -215,6 +216,11 @@ void Draft::setOutputs(ScopeId scope, std::span<const ValueInfo> outputs)
     assignShared(*graph.mutable_output(), protos);
 }
 
+void Draft::setAttribute(const Attribute& attribute, std::int64_t number)
+{
+    m_protos->attributes.at(&attribute)->set_i(number);
+}
+
 void Draft::bindAttribute(NodeId node, const Attribute& attribute, const Attribute* value)
 {
     onnx::AttributeProto* proto = m_protos->attributes.at(&attribute);
@@ -265,11 +271,12 @@ void Draft::makeMain(ScopeId scope)
     assignShared(*m_protos->model->mutable_training_info(), {});
 }
 
-std::shared_ptr<const Model> Draft::finish(const Progress& progress)
+Draft::Result Draft::finish(const Progress& progress)
 {
-    const std::string slim = std::exchange(m_protos, {})->serialize();
+    const std::unique_ptr<DraftProtos> protos = std::move(m_protos);
     try {
-        return readInPlaceOf(m_model, splice(slim, *m_model.source), progress);
+        const auto copy = readInPlaceOf(m_model, splice(protos->serialize(), *m_model.source), progress);
+        return {copy, findIds(*protos, m_model, *copy)};
     } catch (const Refusal& refusal) {
         throw ReadError(excerpt(m_model.path, SIZE_MAX) + ": " + refusal.what());
     }

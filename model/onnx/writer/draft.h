@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/id_map.h"
 #include "model/ir/model.h"
 #include "model/support/progress.h"
 
@@ -48,6 +49,7 @@ public:
     void setInputs(ScopeId scope, std::span<const std::pair<ValueId, Type>> inputs);
     void setOutputs(ScopeId scope, std::span<const ValueInfo> outputs);
 
+    void setAttribute(const Attribute& attribute, std::int64_t number);
     /// Replaces the attribute, which is a reference, by the value of another. Null drops it.
     void bindAttribute(NodeId node, const Attribute& attribute, const Attribute* value);
     /// For a function, or without one for the model.
@@ -56,9 +58,12 @@ public:
     /// Takes the place of the main graph and of any training.
     void makeMain(ScopeId scope);
 
-    /// The edited model, whose weights are still those in the original's files. The draft is used up.
-    /// Throws ReadError and Cancelled.
-    std::shared_ptr<const Model> finish(const Progress& progress = {});
+    struct Result {
+        std::shared_ptr<const Model> model; ///< Its weights are still those in the original's files.
+        IdMap ids;
+    };
+    /// Uses the draft up. Throws ReadError and Cancelled.
+    Result finish(const Progress& progress = {});
 
 private:
     const Model& m_model;

@@ -89,6 +89,21 @@ private slots:
         QVERIFY(run("inspect " + examplePath("decoding_loop.profile.json")).complaints.contains("This is a profile"));
     }
 
+    void weightsThatWereNotReadAreNotEqual()
+    {
+        const QTemporaryDir folder;
+        const ModelSpec model{
+            {{{"x"}}, {{.name = "w", .externalFile = "w.bin"}}, {{"Add", {"x", "w"}, {"y"}}}, {{"y"}}}};
+        for (const char* name : {"a.onnx", "b.onnx"})
+            writeModel(model, folder.filePath(name));
+        const QString both = folder.filePath("a.onnx") + u' ' + folder.filePath("b.onnx");
+        QCOMPARE(run("diff " + both).status, 2);
+        QCOMPARE(run("diff --no-weights " + both).status, 0);
+        writeFile(folder.filePath("w.bin"), "12345678");
+        QCOMPARE(run("diff " + both).status, 0);
+        QVERIFY(run("diff " + both).output.contains("the same w.bin"));
+    }
+
     void copiesAreWrittenWithTheirStatus()
     {
         const QTemporaryDir folder;

@@ -1,4 +1,5 @@
 #include "model/diff/summary.h"
+#include "model/onnx/reader.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/large_models.h"
 #include "tests/support/lookup.h"
@@ -63,6 +64,18 @@ private slots:
                                << plain("{ b = Neg(z) a = Relu(x) y = Add(a, b) }") << "" << "";
         QTest::newRow("default written out")
             << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = -1> (x) }") << "" << "";
+        QTest::newRow("default to the last digit")
+            << plain("{ y = Selu(x) }") << plain("{ y = Selu <alpha = 1.67326319> (x) }") << "" << "";
+        QTest::newRow("nearly the default")
+            << plain("{ y = Selu(x) }") << plain("{ y = Selu <alpha = 1.67326> (x) }") << "node-changed" << "1.67326";
+        QTest::newRow("default list written out")
+            << plain("{ y = MaxPool <kernel_shape = [2]> (x) }")
+            << plain("{ y = MaxPool <kernel_shape = [2], strides = [1], pads = [0, 0]> (x) }") << "" << "";
+        QTest::newRow("operand in another slot") << plain("{ y = Clip(x, z) }") << plain("{ y = Clip(x, , z) }")
+                                                 << "node-changed" << "as input 2 in place of 1";
+        QTest::newRow("output in another slot")
+            << plain("{ a, y = LSTM(x, z, z) }") << plain("{ a, , y = LSTM(x, z, z) }") << "node-changed"
+            << "output slots 0, 1 → 0, 2";
         QTest::newRow("attribute") << plain("{ y = Softmax(x) }") << plain("{ y = Softmax <axis = 0> (x) }")
                                    << "node-changed" << "axis not set → 0";
         QTest::newRow("element type") << plain("{ a = Cast <to = 1> (x) y = Neg(a) }")
@@ -121,6 +134,49 @@ private slots:
         QVERIFY2(first.contains(words), qUtf8Printable(first));
     }
 
+    void aFalseDeclarationCountsAndATrueOneDoesNot()
+    {
+        const auto declaring = [](const std::string& type) {
+            return makeReport(resolveText(
+                "g (float[2] x) => (float[?] y) <" + type + " a> { a = Concat <axis = 0> (x, x) y = Neg (a) }"));
+        };
+        const auto checked = [](const Both<std::shared_ptr<const Report>>& reports) {
+            return compareModels(
+                pairModels({reports[Before]->resolved, reports[After]->resolved}), WeightDepth::Whole, {}, reports);
+        };
+        QCOMPARE(kindsOf(*checked({declaring("float[4]"), declaring("float[?]")})), "");
+        const auto mended = checked({declaring("float[2]"), declaring("float[?]")});
+        QCOMPARE(kindsOf(*mended), "type-changed");
+        QCOMPARE(mended->loneFindings[Before].at(0)->code, "declared-shape");
+        QVERIFY(mended->loneFindings[After].empty());
+    }
+
+    void quantizationAnnotationsAreChanges()
+    {
+        const auto annotated = [](const std::string& scale) {
+            return std::make_shared<ResolvedModel>(
+                readModelBytes(R"(ir_version: 8 graph { input { name: "x" } output { name: "x" }
+            quantization_annotation { tensor_name: "x" quant_parameter_tensor_names { key: "SCALE_TENSOR" value: ')"
+                        + scale + "' } } }",
+                    "m.txtpb"));
+        };
+        QCOMPARE(kindsOf(*compared(annotated("s"), annotated("s"))), "");
+        QCOMPARE(kindsOf(*compared(annotated("s"), annotated("t"))), "model-changed");
+    }
+
+    void theEndOfAFunctionsDefaultCounts()
+    {
+        const auto endingIn = [](char last) {
+            return std::make_shared<ResolvedModel>(
+                readModelBytes(R"(ir_version: 9 graph { } functions { name: "f" domain: "local"
+            attribute_proto { name: "w" type: TENSOR t { dims: 100 data_type: 1 raw_data: ')"
+                        + std::string(399, 'a') + last + "' } } }",
+                    "m.txtpb"));
+        };
+        QCOMPARE(kindsOf(*compared(endingIn('a'), endingIn('a'))), "");
+        QCOMPARE(kindsOf(*compared(endingIn('a'), endingIn('b'))), "model-changed");
+    }
+
     void opsetsAreChanges()
     {
         const std::string text = "g (float[2] x) => (float[2] y) { y = Relu(x) }";
@@ -160,7 +216,7 @@ private slots:
         writeModel(withWeight({.name = "w", .externalFile = "w.bin"}), folder.filePath("m.onnx"));
         const auto absent = compared(inlined, resolve(folder.filePath("m.onnx")));
         QVERIFY(absent->changes.empty());
-        QVERIFY2(notComparedText(*absent).contains("w.bin"), qUtf8Printable(notComparedText(*absent)));
+        QVERIFY2(caveatText(*absent).contains("w.bin"), qUtf8Printable(caveatText(*absent)));
         QCOMPARE(verdictOf(*absent), "No difference in structure.");
 
         writeFile(folder.filePath("w.bin"), floatBytes(0) + floatBytes(3));

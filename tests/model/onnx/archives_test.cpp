@@ -49,6 +49,16 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(SeveralModelsError, operatorIn(three, "two.zip"));
     }
 
+    void anInnerArchiveBesideAModelCanBeReached()
+    {
+        const std::string both =
+            zipped({{"m.onnx", modelOf("Add")}, {"in.zip", zipped({{"sub.onnx", modelOf("Sub")}})}});
+        QCOMPARE(operatorIn(both), "Add");
+        QVERIFY(readBytes(both)->notices.front().find("--member in.zip") != std::string::npos);
+        QCOMPARE(operatorIn(both, "in.zip"), "Sub");
+        QCOMPARE(operatorIn(both, "in.zip/sub.onnx"), "Sub");
+    }
+
     void theLastOfOneNameCounts()
     {
         const auto model = readBytes(tarred(

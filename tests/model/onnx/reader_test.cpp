@@ -176,7 +176,7 @@ private slots:
         QCOMPARE(loop->attributes.at(0).type, "graph");
         QVERIFY(!loop->doc.empty());
         QVERIFY(!findSchema(*model, NodeId(1)));
-        QCOMPARE(findSchema("", "LeakyRelu", 16)->attributes.at(0).defaultValue, "0.01");
+        QCOMPARE(findSchema("", "LeakyRelu", 16)->attributes.at(0).defaultValue->first<float>()[0], 0.01F);
         QVERIFY(highestOpset("") >= 17);
         QVERIFY(!highestOpset("com.microsoft"));
     }

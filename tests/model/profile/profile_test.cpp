@@ -116,6 +116,7 @@ private slots:
     void aBranchThatCannotBeToldIsNotGuessed()
     {
         const auto report = profiled(twinBranches("Less (i, d)"), profileText({twinRun(3)}));
+        QVERIFY(profileSummary(*report).contains("At least 2 of 4 scopes ran; the profile cannot tell for 2."));
         QCOMPARE(runsIn(*report), "1(1 1) 3(0 3 3 3) ?(0) ?(0)");
         QVERIFY(unmatchedKernels(*report).at(0).detail.contains("either branch"));
         QVERIFY(report->mayHaveRun(ScopeId(2)));
@@ -176,6 +177,21 @@ private slots:
                  QByteArray(wide(QString(text))), QJsonDocument(viewed).toJson(),
                  QString(text).replace(QRegularExpression(" :(\\d+)"), ":\"\\1\"").toUtf8()})
             QCOMPARE(runsIn(*profiled(model, form.toStdString())), "2(2 2) 5(0 5 5 5) 2(2) 3(3)");
+    }
+
+    void aPackedOrFilteredFileGivesTheSameRuns()
+    {
+        const auto model = twinBranches("Less (i, one)");
+        const std::string text = profileText({twinRun(3), twinRun(2)});
+        std::string lines;
+        std::string nodeLines;
+        for (const auto& event : QJsonDocument::fromJson(text.c_str()).array()) {
+            const std::string line = QJsonDocument(event.toObject()).toJson(QJsonDocument::Compact).toStdString();
+            lines += line + '\n';
+            nodeLines += line.find("_kernel_time") == std::string::npos ? "" : line + ",\n";
+        }
+        for (const std::string& form : {gzipped(text), lines, nodeLines})
+            QCOMPARE(runsIn(*profiled(model, form)), runsIn(*profiled(model, text)));
     }
 
     void aFileThatIsCutOffIsReadAsFarAsItGoes()

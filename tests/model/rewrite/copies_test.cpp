@@ -109,6 +109,61 @@ private slots:
             QCOMPARE(faultsOfCopy(fixFinding(report, finding, choice)), QStringList());
     }
 
+    void aNameThatARuntimeReadsOtherwiseIsAChoice()
+    {
+        const auto twice = [](const std::string& last) {
+            return fixModel(makeReport(resolveText("g (float[1] x) => (float[1] y) { k = Constant <value = float {12}> "
+                                                   "() y = Mul (x, k) k = Constant <value = float {"
+                + last + "}> () }")));
+        };
+        QVERIFY(twice("2").done.empty());
+        QVERIFY(twice("12").left.empty());
+        QVERIFY(fixModel(makeReport(resolveCase("bad_shadow_initializer_other_branch_captures"))).done.empty());
+    }
+
+    void aCastFollowsItsDeclarationAndItsReader()
+    {
+        const FixedCopy fixed = fixModel(makeReport(resolveText(
+            "g (float16[4] x, bool[4] m) => (float16[4] y) <float16[4] f> { f = Cast <to = 1> (m) y = Mul (x, f) }")));
+        QCOMPARE(faultsOfCopy(fixed), QStringList());
+        QCOMPARE(*fixed.report->model()[NodeId(0)].attribute("to")->first<std::int64_t>(), 10);
+    }
+
+    void aDeclarationThatAReaderNeedsIsNotDropped()
+    {
+        const FixedCopy fixed = fixModel(makeReport(resolveText(
+            "g (float16[4] x, float[4] z) => (float16[4] y) <float16[4] f> { f = Relu (z) y = Mul (x, f) }")));
+        QVERIFY(fixed.done.empty());
+        QVERIFY(!fixed.left.empty());
+    }
+
+    void aLongChainOfStaleTypesGoesAtOnce()
+    {
+        ModelSpec spec{{.inputs = {{"v0"}}, .outputs = {{"v200"}}}};
+        for (int index = 1; index <= 200; ++index) {
+            spec.graph.nodes.push_back({"Relu", {"v" + std::to_string(index - 1)}, {"v" + std::to_string(index)}});
+            spec.graph.valueInfos.push_back({"v" + std::to_string(index), "float16[2]"});
+        }
+        spec.graph.valueInfos.pop_back();
+        const FixedCopy fixed = fixModel(makeReport(resolve(spec)));
+        QCOMPARE(faultsOfCopy(fixed), QStringList());
+        QCOMPARE(fixed.done.size(), 1U);
+    }
+
+    void aCopyKnowsWhereEachPartWent()
+    {
+        const auto report = makeReport(resolveText(loopWithCaptures));
+        const Copy copy = extractPart(report, wholeScope(*report->resolved, scopeAt(*report->resolved, "main/1.body")));
+        QCOMPARE(copy.ids[scopeAt(*report->resolved, "main/1.body")], Model::main);
+        QVERIFY(!copy.ids[Model::main]);
+        std::size_t kept = 0;
+        for (const ValueId value : report->model().values.ids()) {
+            kept += copy.ids[value] ? 1 : 0;
+            QVERIFY(!copy.ids[value] || copy.report->model()[copy.ids[value]].name == report->model()[value].name);
+        }
+        QCOMPARE(kept, copy.report->model().values.size());
+    }
+
     void onlyTheNamedCodesAreRepaired()
     {
         const auto report = makeReport(resolveCase("bad_capture_defined_later"));

@@ -48,7 +48,7 @@ QString exportModel(const QString& path, const std::string& weights)
 Copy repairedFile(const QString& path)
 {
     const FixedCopy fixed = fixModel(makeReport(resolve(path)));
-    return {fixed.original, fixed.report};
+    return {fixed.original, fixed.report, fixed.ids};
 }
 
 std::string weightIn(const QString& path)
@@ -226,7 +226,7 @@ private slots:
         const QTemporaryDir folder;
         writeModel(unsortedWith({"w"}), folder.filePath("in.onnx"));
         const Copy repaired = repairedFile(folder.filePath("in.onnx"));
-        const Copy backwards{repaired.report, repaired.original};
+        const Copy backwards{repaired.report, repaired.original, IdMap::identity(repaired.report->model())};
         QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(backwards, folder.filePath("out.onnx").toStdString()));
         QCOMPARE(filesUnder(folder), QStringList{"in.onnx"});
     }

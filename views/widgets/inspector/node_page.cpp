@@ -129,7 +129,9 @@ Section documentation(const OperatorSchema& schema)
     for (const auto& output : schema.outputs)
         add("output", output.name, output.type, output.doc);
     for (const auto& attribute : schema.attributes) {
-        const std::string preset = attribute.defaultValue.empty() ? "" : " = " + attribute.defaultValue;
+        const std::string preset = attribute.defaultValue
+            ? " = " + attributeText(Model(), *attribute.defaultValue, SIZE_MAX).toStdString()
+            : "";
         add(attribute.required ? "required attribute" : "attribute", attribute.name, attribute.type + preset,
             attribute.doc);
     }

@@ -77,13 +77,6 @@ void ChangesPanel::setChanges(std::shared_ptr<const Comparison> comparison, std:
     refresh(sameChanges);
 }
 
-void ChangesPanel::setNewFindings(std::vector<const Finding*> findings, std::shared_ptr<const void> owner)
-{
-    m_findings = std::move(findings);
-    m_findingsOwner = std::move(owner);
-    refresh(true);
-}
-
 void ChangesPanel::focusFilter()
 {
     m_filter->setFocus();
@@ -144,19 +137,23 @@ void ChangesPanel::refresh(bool keepPlace)
         m_sections[first] = page.size() - 1;
         afterReads = line.kind <= ChangeKind::ReadRetargeted ? page.size() : afterReads;
     }
-    if (!m_findings.empty() && filter.isEmpty() && m_kinds->currentIndex() == 0) {
+    for (const Side side : bothSides) {
+        if (!m_comparison || m_comparison->loneFindings[side].empty() || !filter.isEmpty()
+            || m_kinds->currentIndex() != 0)
+            continue;
         for (auto& [first, section] : m_sections)
             section += section >= afterReads ? 1 : 0;
+        const auto rowOf = [this, side, owner = m_comparison](const std::vector<const Finding*>& alike) {
+            const Finding* finding = alike.front();
+            const QString severity = severityName(finding->severity);
+            const Cell kind = side == After ? Cell{"new " + severity, finding->severity}
+                                            : Cell{severity + " gone", Cell::Look::Strong};
+            return Row{{{{kind}, {muted(alike.size() > 1 ? "and " + grouped(alike.size() - 1) + " alike" : QString())}},
+                           paragraph(withQuotationMarks(finding->message))},
+                [this, side, finding, owner] { emit findingChosen(side, *finding); }};
+        };
         page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads),
-            sectionOf(
-                {}, gatherAlike(m_findings), [this, owner = m_findingsOwner](const std::vector<const Finding*>& alike) {
-                    const Finding* finding = alike.front();
-                    return Row{
-                        {{{{QStringLiteral("new ") + severityName(finding->severity), finding->severity}},
-                             {muted(alike.size() > 1 ? "and " + grouped(alike.size() - 1) + " alike" : QString())}},
-                            paragraph(withQuotationMarks(finding->message))},
-                        [this, finding, owner] { emit findingChosen(*finding); }};
-                }));
+            sectionOf({}, gatherAlike(m_comparison->loneFindings[side]), rowOf));
     }
     if (page.empty() && m_comparison)
         page.push_back(sectionOf({},

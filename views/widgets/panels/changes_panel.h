@@ -22,8 +22,6 @@ public:
     explicit ChangesPanel(QWidget* parent = nullptr);
 
     void setChanges(std::shared_ptr<const Comparison> comparison, std::vector<ChangeLine> lines);
-    /// Those of the model after that the model before lacks. `owner` keeps them alive.
-    void setNewFindings(std::vector<const Finding*> findings, std::shared_ptr<const void> owner);
     /// To the next change, or with -1 the previous one.
     void step(int direction);
     bool canStep() const { return !m_shown.empty(); }
@@ -34,7 +32,7 @@ public:
 signals:
     /// `position` is such as "3 of 262".
     void chosen(const scopelens::Change& change, const QString& position);
-    void findingChosen(const scopelens::Finding& finding);
+    void findingChosen(scopelens::Side side, const scopelens::Finding& finding);
     void filtered();
 
 private:
@@ -44,8 +42,7 @@ private:
 
     std::shared_ptr<const Comparison> m_comparison;
     std::vector<ChangeLine> m_lines;
-    std::vector<const Finding*> m_findings;
-    std::shared_ptr<const void> m_findingsOwner;
+
     std::vector<std::size_t> m_shown;              ///< The changes that pass the filters, in the list's order.
     std::map<std::size_t, std::size_t> m_sections; ///< Of the list, by the first position that each stands for.
     std::optional<std::size_t> m_position;

@@ -1,4 +1,4 @@
-#include "model/rewrite/stale_shapes.h"
+#include "model/rewrite/stale_declarations.h"
 
 namespace scopelens {
 namespace {
@@ -18,6 +18,30 @@ void addFollowers(const Report& report, ValueId value, std::vector<ValueId>& fol
 }
 
 } // namespace
+
+void dropStaleTypesFrom(Draft& draft, const Report& report, ValueId first, std::unordered_set<ValueId>& seen)
+{
+    const Model& model = report.model();
+    const auto& retypings = report.inference.retypings;
+    for (std::vector waiting{first}; !waiting.empty();) {
+        const ValueId id = waiting.back();
+        waiting.pop_back();
+        const auto retyping = retypings.find(id);
+        if ((id != first && (retyping == retypings.end() || retyping->second.breaksReader)) || !seen.insert(id).second)
+            continue;
+        addFollowers(report, id, waiting);
+
+        const Value& value = model[id];
+        if (retyping != retypings.end() && !typesConflict(value.declared, retyping->second.type))
+            continue;
+        Type type;
+        if (retyping != retypings.end() && liesOnBorder(model, report.names(), id)) {
+            type = value.declared.kind == Type::Kind::Tensor ? value.declared : withoutSizes(retyping->second.type);
+            type.element = retyping->second.type.element;
+        }
+        draft.declare(value.scope, value.name, type);
+    }
+}
 
 Type writableType(const Inference::Entry& entry)
 {

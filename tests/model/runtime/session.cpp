@@ -1,4 +1,4 @@
-#include "tests/model/rewrite/runtime/session.h"
+#include "tests/model/runtime/session.h"
 
 #include <stdexcept>
 

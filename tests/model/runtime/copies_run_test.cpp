@@ -2,7 +2,7 @@
 #include "model/rewrite/extract.h"
 #include "model/rewrite/fix.h"
 #include "model/rewrite/specialize.h"
-#include "tests/model/rewrite/runtime/session.h"
+#include "tests/model/runtime/session.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"
@@ -57,12 +57,10 @@ Feeds feedsFor(const Report& report)
 
 bool areIdentical(const std::vector<RuntimeTensor>& left, const std::vector<RuntimeTensor>& right)
 {
-    return !left.empty() && std::ranges::equal(left, right, [](const RuntimeTensor& one, const RuntimeTensor& other) {
-        return std::tie(one.element, one.dims, one.bytes) == std::tie(other.element, other.dims, other.bytes);
-    });
+    return !left.empty() && left == right;
 }
 
-class RuntimeTest : public QObject {
+class CopiesRunTest : public QObject {
     Q_OBJECT
 
     QString saved(const Copy& copy) const
@@ -178,5 +176,5 @@ private slots:
 
 } // namespace
 
-SCOPELENS_SUITE(RuntimeTest)
-#include "runtime_test.moc"
+SCOPELENS_SUITE(CopiesRunTest)
+#include "copies_run_test.moc"

@@ -16,4 +16,8 @@ Type openedBy(const Type& declared, const Type& computed);
 /// later call what an earlier one has done.
 void openShapesFrom(Draft& draft, const Report& report, ValueId value, std::unordered_set<ValueId>& seen);
 
+/// Drops the value's declared type, and those after it that are as stale. The border of a body needs its types, and
+/// gets the computed ones.
+void dropStaleTypesFrom(Draft& draft, const Report& report, ValueId value, std::unordered_set<ValueId>& seen);
+
 } // namespace scopelens

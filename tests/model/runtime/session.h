@@ -6,13 +6,15 @@
 
 #include <map>
 
-// ONNX Runtime, without its optimizations, as the judge of the copies.
+// ONNX Runtime, without its optimizations, as the judge of what Scopelens states and writes.
 namespace scopelens::test {
 
 struct RuntimeTensor {
     ElementType element = ElementType::Float32;
     std::vector<std::int64_t> dims;
     std::string bytes;
+
+    bool operator==(const RuntimeTensor&) const = default;
 };
 using Feeds = std::map<std::string, RuntimeTensor>;
 
