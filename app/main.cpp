@@ -20,7 +20,7 @@ int runWithoutDisplay(const scopelens::cli::Subcommand& subcommand, char** argv)
     QGuiApplication::setDesktopSettingsAware(false);
     // Qt 6.4 complains of a missing runtime folder, which no subcommand uses.
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
-        if (type == QtFatalMsg || type == QtCriticalMsg)
+        if (type != QtWarningMsg)
             scopelens::cli::complain(text);
     });
     const QGuiApplication application(ownArguments, argv);

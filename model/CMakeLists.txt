@@ -1,6 +1,18 @@
 scopelens_layer(scopelens_platform platform)
 target_link_libraries(scopelens_platform PUBLIC Threads::Threads)
 
+# Made while configuring, so that the linter finds them without a build.
+function(scopelens_flatbuffers schema)
+    cmake_path(GET schema STEM name)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema})
+    execute_process(COMMAND ${FLATC} --cpp --scoped-enums ${ARGN} -o fresh ${CMAKE_CURRENT_SOURCE_DIR}/${schema}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+    configure_file(${CMAKE_CURRENT_BINARY_DIR}/fresh/${name}_generated.h generated/${name}_generated.h COPYONLY)
+endfunction()
+scopelens_flatbuffers(support/protocol.fbs --gen-object-api)
+scopelens_flatbuffers(onnx/forms/ort.fbs)
+target_include_directories(scopelens_platform SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated ${FLATBUFFERS_INCLUDE_DIR})
+
 scopelens_layer(scopelens_support support)
 target_link_libraries(scopelens_support PUBLIC scopelens_platform Qt6::Core)
 target_precompile_headers(scopelens_support REUSE_FROM core_headers)
@@ -14,13 +26,6 @@ target_precompile_headers(scopelens_ir REUSE_FROM core_headers)
 scopelens_layer(scopelens_onnx onnx)
 target_link_libraries(scopelens_onnx PUBLIC scopelens_ir PRIVATE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
     LibArchive::LibArchive ZLIB::ZLIB)
-# Made while configuring, so that the linter finds it without a build.
-set(ort_schema ${CMAKE_CURRENT_SOURCE_DIR}/onnx/forms/ort.fbs)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ort_schema})
-execute_process(COMMAND ${FLATC} --cpp --scoped-enums -o fresh ${ort_schema}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
-configure_file(${CMAKE_CURRENT_BINARY_DIR}/fresh/ort_generated.h generated/ort_generated.h COPYONLY)
-target_include_directories(scopelens_onnx SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated ${FLATBUFFERS_INCLUDE_DIR})
 if(SCOPELENS_UNITY)
     # ONNX's headers take longer than any one folder's own code.
     set_target_properties(scopelens_onnx PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)

@@ -36,7 +36,7 @@ int complainOfShapes(const Report& report)
     const std::vector<const Finding*> failures = shapeFailures(report.findings);
     if (failures.empty())
         return exitSuccess;
-    complain(plainText(report.model().path) + ": " + failures.front()->message
+    complain(plainText(report.model().path) + ": " + failures.front()->message.brief().plain()
         + (failures.size() > 1 ? " `scopelens check` lists " + counted(failures.size() - 1, "more such node") + u'.'
                                : QString()));
     return !report.assumed.empty() && failures.front()->severity == Severity::Error ? exitNegative : exitSuccess;

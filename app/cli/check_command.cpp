@@ -4,7 +4,7 @@
 #include "app/cli/console.h"
 #include "app/cli/finding_text.h"
 #include "app/cli/json.h"
-#include "model/checks/brevity.h"
+#include "model/checks/finding.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>

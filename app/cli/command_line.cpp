@@ -15,6 +15,7 @@
 #include "app/cli/specialize_command.h"
 #include "app/cli/trace_command.h"
 #include "model/checks/codes.h"
+#include "model/support/background.h"
 #include "model/support/plain_text.h"
 
 // CLI11 is slow to compile, so this is the only file that includes it.
@@ -28,10 +29,26 @@
 namespace scopelens::cli {
 namespace {
 
+QString adviceOn(const Error& error)
+{
+    switch (error.code) {
+    case Error::Code::UnknownName:
+        return " `scopelens shapes` lists the values.";
+    case Error::Code::UnknownScope:
+        return " `scopelens inspect` lists the ids.";
+    case Error::Code::SeveralScopes:
+        return " Choose one with --scope: " + listed(error.choices) + u'.';
+    default:
+        return {};
+    }
+}
+
 int runGuarded(const std::function<int()>& work)
 {
     try {
-        return work();
+        return inBackground(work).get();
+    } catch (const Error& error) {
+        complain(error.what() + adviceOn(error));
     } catch (const std::bad_alloc&) {
         complain("There is not enough memory for this model.");
     } catch (const std::exception& error) {
@@ -121,7 +138,7 @@ void addCodes(CLI::App& app, const char* flag, std::vector<std::string>& codes, 
 {
     addRepeated(app, flag, "CODE", codes, help)->check([](const std::string& word) {
         std::string known;
-        for (const Code* code : allCodes()) {
+        for (const Code* code : code::all) {
             if (code->name == word)
                 return std::string();
             known += (known.empty() ? "" : ", ") + std::string(code->name);

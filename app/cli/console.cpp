@@ -18,7 +18,7 @@ void write(const QByteArray& bytes)
 {
     const auto size = static_cast<std::size_t>(bytes.size());
     if ((std::fwrite(bytes.data(), 1, size, stdout) != size || std::fflush(stdout) != 0) && errno != EPIPE)
-        throw CommandError("Cannot write the result: " + QString::fromUtf8(std::strerror(errno)) + u'.');
+        throw Error(Error::Code::Usage, "Cannot write the result: " + QString::fromUtf8(std::strerror(errno)) + u'.');
 }
 
 } // namespace

@@ -2,8 +2,8 @@
 
 #include <QString>
 
+#include "model/support/error.h"
 #include <cstdint>
-#include <stdexcept>
 
 class QJsonObject;
 
@@ -14,15 +14,10 @@ constexpr int exitSuccess = 0;
 constexpr int exitNegative = 1; ///< A finding, or a search without a result.
 constexpr int exitFailure = 2;  ///< Wrong usage, or a file that cannot be read or written.
 
-/// Ends a command with its text and exitFailure.
-struct CommandError : std::runtime_error {
-    explicit CommandError(const QString& text) : std::runtime_error(text.toStdString()) {}
-};
-
 /// Makes Qt take the locale without a warning, and a closed pipe harmless.
 void prepareConsole();
 
-/// Says nothing where the reader of a pipe has gone. Throws CommandError for any other failure.
+/// Says nothing where the reader of a pipe has gone. Throws Error for any other failure.
 void print(const QString& text);
 /// Adds the field "format".
 void printJson(QJsonObject object);

@@ -10,7 +10,7 @@ QStringList writeCopy(const Copy& copy, const CopyOutput& output)
 {
     const auto watch = [interrupted = platform::catchInterruptions()](double) {
         if (interrupted())
-            throw CommandError("Interrupted. No copy was written.");
+            throw Error(Error::Code::Usage, "Interrupted. No copy was written.");
     };
     const SaveOptions options{
         .weights = output.shareWeights ? WeightSharing::Share : WeightSharing::Own, .progress = {.onFraction = watch}};
@@ -19,7 +19,7 @@ QStringList writeCopy(const Copy& copy, const CopyOutput& output)
 
 void writeAndPrint(const Copy& copy, const CopyOutput& output)
 {
-    print((copy.summary + writeCopy(copy, output)).join(u'\n') + u'\n');
+    print(copy.summary.join(u'\n').plain() + u'\n' + writeCopy(copy, output).join(u'\n') + u'\n');
 }
 
 } // namespace scopelens::cli

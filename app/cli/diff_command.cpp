@@ -2,6 +2,7 @@
 
 #include "app/cli/diff_text.h"
 #include "app/cli/output_file.h"
+#include "model/support/background.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/changes/first_look.h"
 #include "views/diagram/diagram.h"
@@ -9,8 +10,6 @@
 #include "views/export/export.h"
 
 #include <QJsonObject>
-
-#include <future>
 
 namespace scopelens::cli {
 namespace {
@@ -36,7 +35,7 @@ void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& c
 int run(const DiffCommand& command)
 {
     const Grouping grouping = command.output.empty() ? Grouping::PartitionsOnly : Grouping::All;
-    auto opening = std::async(std::launch::async, openResolved, command.models[After], grouping);
+    auto opening = inBackground([&] { return openResolved(command.models[After], grouping); });
     const Both<std::shared_ptr<const ResolvedModel>> models{
         openResolved(command.models[Before], grouping), opening.get()};
 
@@ -44,7 +43,7 @@ int run(const DiffCommand& command)
         checkComparisonPath({&models[Before]->model, &models[After]->model}, QString::fromStdString(command.output));
 
     auto checking =
-        forBoth([&](Side side) { return std::async(std::launch::async, reportOn, models[side], ReportOptions()); });
+        forBoth([&](Side side) { return inBackground([model = models[side]] { return reportOn(model, {}); }); });
     const auto pairing =
         pairModels(models, {}, {.external = command.noWeights ? ExternalWeights::Leave : ExternalWeights::Read});
     const auto comparison = compareModels(pairing, command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {},
@@ -59,9 +58,9 @@ int run(const DiffCommand& command)
     if (!comparison->changes.empty())
         return exitNegative;
     if (comparison->notCompared > 0)
-        throw CommandError("Whether the models are equal is unknown, since "
-            + counted(comparison->notCompared, "weight")
-            + " could not be read. --no-weights compares the structure alone.");
+        throw Error(Error::Code::Usage,
+            "Whether the models are equal is unknown, since " + counted(comparison->notCompared, "weight")
+                + " could not be read. --no-weights compares the structure alone.");
     return exitSuccess;
 }
 

@@ -2,12 +2,10 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "model/checks/brevity.h"
+#include "model/checks/finding.h"
 #include "model/diff/summary.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-
-#include <QRegularExpression>
 
 #include <map>
 
@@ -51,7 +49,7 @@ QString changeText(const Comparison& comparison, const Change& change)
 {
     const Side side = change.places[After] ? After : Before;
     const std::optional<Place>& place = change.places[side];
-    return change.text
+    return change.text.plain()
         + (place && change.kind != ChangeKind::ModelChanged
                 ? " [" + whereIs(comparison.pairing->model(side), *place) + u']'
                 : QString());
@@ -64,7 +62,7 @@ QString lineText(const Comparison& comparison, const ChangeLine& line)
         return labelled(line.kind, first);
     const QString example =
         line.kind <= ChangeKind::ReadRetargeted ? QString(kindColumns, u' ') + "first: " + first + u'\n' : QString();
-    return labelled(line.kind, line.withTally()) + example;
+    return labelled(line.kind, line.withTally().plain()) + example;
 }
 
 QString findingsText(const Comparison& comparison, Side side, bool all)
@@ -75,9 +73,8 @@ QString findingsText(const Comparison& comparison, Side side, bool all)
     for (const std::vector<const Finding*>& alike :
         gathered | std::views::take(all ? gathered.size() : mostNewFindings)) {
         const Finding& finding = *alike.front();
-        // What stands in parentheses says where, as the place after the message does.
-        const QString message =
-            all ? finding.message : QString(finding.message).remove(QRegularExpression(" \\([^()]*\\)"));
+        // Asides say where, as the place after the message does.
+        const QString message = (all ? finding.message : finding.message.withoutAsides()).brief().plain();
         const qsizetype longest = all ? message.size() : screenColumns * 4 / 3;
         const bool isError = finding.severity == Severity::Error;
         text += labelled(
@@ -120,7 +117,7 @@ QString comparisonText(const Comparison& comparison, bool all)
     if (const QString totals = totalsOf(pairing).join(", "); !totals.isEmpty())
         head += " In all: " + totals + u'.';
     head += u'\n';
-    const QString caveat = caveatText(comparison);
+    const QString caveat = caveatText(comparison).plain();
     const QString foot = caveat.isEmpty() ? caveat : caveat + u'\n';
     if (comparison.littleInCommon && !all)
         return head + "--all lists the " + counted(comparison.changes.size(), "change") + " anyway.\n";
@@ -158,7 +155,7 @@ QJsonObject comparisonJson(const Comparison& comparison)
             return place ? json[side](*place) : QJsonValue();
         });
         QJsonObject entry{{"kind", changeKindName(change.kind)}, {"before", places[Before]}, {"after", places[After]},
-            {"text", change.text}};
+            {"text", change.text.plain()}};
         if (change.distance)
             entry.insert("largest_difference", *change.distance);
         changes.append(entry);

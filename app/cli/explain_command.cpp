@@ -18,10 +18,10 @@ QJsonObject asJson(const Report& report, const std::vector<Match>& matches)
     QJsonArray entries;
     for (const Match& match : matches) {
         QJsonObject entry = json(match.place);
-        entry.insert("description", match.description);
+        entry.insert("description", match.description.plain());
         entry.insert("finding", match.finding ? json(report.findings[*match.finding]) : QJsonValue());
         entry.insert("operands", QJsonArray::fromStringList(match.operands));
-        entry.insert("ambiguity", match.ambiguity.isEmpty() ? QJsonValue() : match.ambiguity);
+        entry.insert("ambiguity", match.ambiguity.isEmpty() ? QJsonValue() : match.ambiguity.plain());
         entries.append(entry);
     }
     return {{"matches", entries}};
@@ -34,11 +34,11 @@ void printText(const Report& report, const std::vector<Match>& matches)
         if (rank == 1)
             print("\nThe message may also be about:\n");
         print(match.finding ? findingText(report.model(), report.findings[*match.finding])
-                            : locationText(report.model(), match.place) + ": " + match.description + u'\n');
+                            : locationText(report.model(), match.place) + ": " + match.description.plain() + u'\n');
         if (!match.operands.isEmpty())
             print("    inputs: " + match.operands.join("; ") + u'\n');
         if (!match.ambiguity.isEmpty())
-            print("    " + match.ambiguity + u'\n');
+            print("    " + match.ambiguity.plain() + u'\n');
     }
 }
 

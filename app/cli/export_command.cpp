@@ -5,10 +5,9 @@
 #include "app/cli/export_request.h"
 #include "app/cli/output_file.h"
 #include "model/onnx/schemas.h"
+#include "model/support/background.h"
 #include "views/diagram/diagram.h"
 #include "views/export/export.h"
-
-#include <future>
 
 namespace scopelens::cli {
 namespace {
@@ -36,12 +35,11 @@ int run(const ExportCommand& command)
     DiagramBuilder builder(resolved);
 
     // The geometry does not depend on the report, so inference and layout run side by side.
-    const auto report = std::async(std::launch::async, reportOn, resolved,
-        ReportOptions{.check = !command.noFindings || namesFinding(command),
-            .guessRoles = !command.noGuess,
-            .assumptions = command.model.assumptions,
-            .profile = openProfile(command.model)})
-                            .share();
+    const ReportOptions wanted{.check = !command.noFindings || namesFinding(command),
+        .guessRoles = !command.noGuess,
+        .assumptions = command.model.assumptions,
+        .profile = openProfile(command.model)};
+    const auto report = inBackground([&] { return reportOn(resolved, wanted); }).share();
     const SceneRequest request = requestOf(command, builder, [&] { return std::span(report.get()->findings); });
     const auto diagram = builder.build(request.view, request.options);
     const Scene scene = makeScene(request, diagram, report.get());

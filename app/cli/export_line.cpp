@@ -40,7 +40,7 @@ public:
             }
         }
         if (!best)
-            throw CommandError(
+            throw Error(Error::Code::Usage,
                 "No command gives this very picture. Perhaps its notes have changed, or could not be saved.");
         return *best;
     }
@@ -121,7 +121,7 @@ private:
             return {command};
         const Trace& trace = m_wanted.traces.front();
         const auto isTraced = [&](const Finding& finding) {
-            return withQuotationMarks(finding.message) == trace.caption
+            return finding.message.brief().quoted() == trace.caption
                 && isSameTrace(traceOf(m_resolved, finding), trace);
         };
         if (const auto finding = std::ranges::find_if(m_report.findings, isTraced);

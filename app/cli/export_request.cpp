@@ -35,9 +35,9 @@ public:
     }
 
 private:
-    CommandError lacking(const QString& what) const
+    Error lacking(const QString& what) const
     {
-        return CommandError(plainText(m_resolved.model.path) + u' ' + what + u'.');
+        return Error(Error::Code::Usage, plainText(m_resolved.model.path) + u' ' + what + u'.');
     }
 
     /// A module path may name a group in each of several scopes.
@@ -80,7 +80,7 @@ private:
     {
         const std::span<const Finding> findings = m_findings();
         if (number == 0)
-            throw CommandError("A finding is named by its number, from 1 on.");
+            throw Error(Error::Code::Usage, "A finding is named by its number, from 1 on.");
         if (number > findings.size())
             throw lacking("has only " + counted(findings.size(), "finding"));
         return traceOf(m_resolved, findings[number - 1]);

@@ -10,7 +10,7 @@ namespace scopelens::cli {
 using FindingSource = std::function<std::span<const Finding>()>;
 
 bool namesFinding(const ExportCommand& command);
-/// The picture that a command asks for. Throws CommandError where it names what the model lacks, and NotesError.
+/// The picture that a command asks for. Throws Error where it names what the model lacks, and Error.
 SceneRequest requestOf(const ExportCommand& command, DiagramBuilder& builder, const FindingSource& findings,
     const Progress& progress = {});
 

@@ -20,8 +20,8 @@ ClusterKey onlyClusterAt(const ResolvedModel& resolved, const std::string& id)
     QStringList ids;
     for (const ClusterKey& module : modules)
         ids.append(plainText(clusterPath(resolved, module)));
-    throw CopyError(
-        resolved.model, "Several groups are called " + plainText(id) + ". Choose one: " + listed(ids) + u'.');
+    throw Error(Error::Code::SeveralScopes, "Several groups are called " + plainText(id) + u'.',
+        QString::fromStdString(resolved.model.path), ids);
 }
 
 } // namespace
@@ -29,7 +29,7 @@ ClusterKey onlyClusterAt(const ResolvedModel& resolved, const std::string& id)
 int run(const ExtractCommand& command)
 {
     if (command.scope.empty() && command.outputs.empty())
-        throw CommandError("Name the part with --scope or --output.");
+        throw Error(Error::Code::Usage, "Name the part with --scope or --output.");
     const auto model = openModel(command.model);
     checkCopyTarget(*model, command.copy.path);
     const bool mayBeGroup = !command.scope.empty() && !findScope(*model, command.scope);

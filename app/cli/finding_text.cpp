@@ -21,8 +21,9 @@ QString findingText(const Model& model, const Finding& finding, bool longForm)
     const QString severity =
         styled(severityName(finding.severity), styles.at(static_cast<std::size_t>(finding.severity)));
     return QStringLiteral("%1: %2: %3 [%4]\n    fix: %5\n    tools: %6\n")
-        .arg(locationText(model, finding.place), severity, longForm ? finding.fullMessage : finding.message,
-            plainText(finding.code), finding.fix, finding.tools);
+        .arg(locationText(model, finding.place), severity,
+            (longForm ? finding.message : finding.message.brief()).plain(), plainText(finding.code),
+            finding.fix.plain(), finding.tools.text());
 }
 
 QString alikeText(const Model& model, std::span<const Finding* const> alike)

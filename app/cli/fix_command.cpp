@@ -30,26 +30,30 @@ QString fixText(const FixedCopy& copy)
     std::vector<std::pair<std::string, QString>> done;
     done.reserve(copy.done.size());
     for (const auto& [code, text] : copy.done)
-        done.emplace_back(code, QStringLiteral("%1 %2 [%3]\n").arg(fixed, text, plainText(code)));
+        done.emplace_back(code, QStringLiteral("%1 %2 [%3]\n").arg(fixed, text.plain(), plainText(code)));
     std::vector<std::pair<std::string, QString>> open;
     open.reserve(copy.left.size());
     for (const auto& [finding, why] : copy.left)
         open.emplace_back(finding->code,
             QStringLiteral("%1 %2: %3 [%4]\n  %5\n")
-                .arg(left, severityName(finding->severity), finding->message, plainText(finding->code), why));
-    return firstOfEach(done, fixed) + firstOfEach(open, left) + copy.summary.join(u' ') + u'\n';
+                .arg(left, severityName(finding->severity), finding->message.brief().plain(), plainText(finding->code),
+                    why.plain()));
+    const bool needsChoices = std::ranges::any_of(copy.left,
+        [](const FixedCopy::Left& each) { return !each.finding->repairs.empty() && !each.finding->safeRepair(); });
+    return firstOfEach(done, fixed) + firstOfEach(open, left) + copy.summary.join(u' ').plain()
+        + (needsChoices ? " The window offers the choices.\n" : "\n");
 }
 
 QJsonObject fixJson(const FixedCopy& copy)
 {
     QJsonArray done;
     for (const auto& [code, text] : copy.done)
-        done.append(QJsonObject{{"code", jsonText(code)}, {"text", text}});
+        done.append(QJsonObject{{"code", jsonText(code)}, {"text", text.plain()}});
     const ModelJson json(copy.report->model());
     QJsonArray left;
     for (const auto& [finding, why] : copy.left) {
         QJsonObject entry = json(*finding);
-        entry.insert("why", why);
+        entry.insert("why", why.plain());
         left.append(entry);
     }
     return {{"fixed", done}, {"left", left}};
@@ -60,7 +64,7 @@ QJsonObject fixJson(const FixedCopy& copy)
 int run(const FixCommand& command)
 {
     if (command.copy.path.empty() && !command.dryRun)
-        throw CommandError("Name the copy with -o, or see what would be done with --dry-run.");
+        throw Error(Error::Code::Usage, "Name the copy with -o, or see what would be done with --dry-run.");
     const auto resolved = openResolved(command.model);
     if (!command.copy.path.empty())
         checkCopyTarget(resolved->model, command.copy.path);

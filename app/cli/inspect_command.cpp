@@ -87,7 +87,7 @@ QString groupsText(const ResolvedModel& resolved, std::span<const GroupId> ids, 
     return text;
 }
 
-QString scopeText(const Report& report, ScopeId id, const std::vector<const Read*>& unresolved)
+QString scopeListing(const Report& report, ScopeId id, const std::vector<const Read*>& unresolved)
 {
     const Model& model = report.model();
     const Scope& scope = model[id];
@@ -100,11 +100,12 @@ QString scopeText(const Report& report, ScopeId id, const std::vector<const Read
     }
     for (const ValueId value : report.names().captures(id)) {
         text += QStringLiteral("  captures %1: %2, %3 up\n")
-                    .arg(plainText(model[value].name), definitionText(model, value),
+                    .arg(plainText(model[value].name), definitionText(model, value).plain(),
                         counted(scope.depth - model[model[value].scope].depth, "level"));
     }
     for (const Read* read : unresolved)
-        text += "  cannot resolve " + plainText(nameRead(model, *read)) + ": " + readerText(model, *read) + u'\n';
+        text +=
+            "  cannot resolve " + plainText(nameRead(model, *read)) + ": " + readerText(model, *read).plain() + u'\n';
     return text;
 }
 
@@ -120,7 +121,7 @@ void printText(const Report& report, bool withGroups)
             unresolved[read.scope].push_back(&read);
     }
     for (const ScopeId scope : model.scopes.ids()) {
-        print(scopeText(report, scope, unresolved[scope]));
+        print(scopeListing(report, scope, unresolved[scope]));
         if (withGroups)
             print(groupsText(*report.resolved, report.resolved->groups.outermostIn(scope), 1));
     }

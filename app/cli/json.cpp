@@ -50,14 +50,15 @@ QJsonObject ModelJson::operator()(const Finding& finding) const
     QJsonObject object = (*this)(finding.place);
     object.insert("code", jsonText(finding.code));
     object.insert("severity", severityName(finding.severity));
-    object.insert("message", finding.message);
-    object.insert("full_message", finding.fullMessage);
-    object.insert("fix", finding.fix);
-    object.insert("tools", finding.tools);
+    object.insert("message", finding.message.brief().plain());
+    object.insert("full_message", finding.message.plain());
+    object.insert("fix", finding.fix.plain());
+    object.insert("tools", finding.tools.text());
     object.insert("related", related);
     QJsonArray repairs;
     for (const Repair& repair : finding.repairs)
-        repairs.append(QJsonObject{{"edit", editName(repair.edit)}, {"text", repair.text}, {"safe", repair.safe}});
+        repairs.append(
+            QJsonObject{{"edit", editName(repair.edit)}, {"text", repair.text.plain()}, {"safe", repair.safe}});
     object.insert("repairs", repairs);
     return object;
 }

@@ -9,8 +9,9 @@ namespace scopelens::cli {
 std::shared_ptr<const Model> openModel(const ModelArgument& file)
 {
     if (isProfile(QString::fromStdString(file.path)))
-        throw ReadError(plainText(file.path).toStdString()
-            + ": This is a profile, and no model. Read it with `scopelens profile MODEL PROFILE`.");
+        throw Error(Error::Code::Usage,
+            "This is a profile, and no model. Read it with `scopelens profile MODEL PROFILE`.",
+            QString::fromStdString(file.path));
     return readModel(QString::fromStdString(file.path), {.member = QString::fromStdString(file.member)});
 }
 
@@ -37,18 +38,16 @@ bool fitsOrComplains(const ModelArgument& file)
     try {
         [[maybe_unused]] const AssumedInputs held(*openModel(file), file.assumptions);
         return true;
-    } catch (const AssumptionError& error) {
-        complain(error.what());
-        return false;
-    } catch (const ReadError&) {
-        return true;
+    } catch (const Error& error) {
+        if (error.code == Error::Code::Assumption)
+            complain(error.what());
+        return error.code != Error::Code::Assumption;
     }
 }
 
-CommandError unknownScope(const Model& model, const std::string& id)
+Error unknownScope(const Model& model, const std::string& id)
 {
-    return CommandError(QStringLiteral("%1 has no scope with the id %2. `scopelens inspect` lists the ids.")
-            .arg(plainText(model.path), plainText(id)));
+    return {Error::Code::UnknownScope, plainText(model.path) + " has no scope with the id " + plainText(id) + u'.'};
 }
 
 } // namespace scopelens::cli

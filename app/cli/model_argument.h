@@ -16,11 +16,11 @@ struct ModelArgument {
     bool skipFirstRun = false;
 };
 
-/// Both throw ReadError.
+/// Both throw Error.
 std::shared_ptr<const Model> openModel(const ModelArgument& file);
 std::shared_ptr<const ResolvedModel> openResolved(
     const ModelArgument& file, Grouping grouping = Grouping::PartitionsOnly);
-/// Throws ProfileError.
+/// Throws Error.
 ProfileChoice openProfile(const ModelArgument& file);
 /// Makes the report, and prints its notices on standard error.
 std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options);
@@ -28,6 +28,6 @@ std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> reso
 /// Whether the assumptions fit the model. One that cannot be read is left for whoever opens it.
 bool fitsOrComplains(const ModelArgument& file);
 
-CommandError unknownScope(const Model& model, const std::string& id);
+Error unknownScope(const Model& model, const std::string& id);
 
 } // namespace scopelens::cli

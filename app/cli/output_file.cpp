@@ -27,7 +27,7 @@ QStringList writePicture(const std::string& output, const std::function<QStringL
     const QString cause = QString::fromStdString(error.message());
     if (error != std::errc::file_exists)
         std::filesystem::remove(partial, error);
-    throw CommandError("Cannot write " + plainText(output) + ": " + cause);
+    throw Error(Error::Code::Usage, "Cannot write " + plainText(output) + ": " + cause);
 }
 
 } // namespace scopelens::cli

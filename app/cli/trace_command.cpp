@@ -56,7 +56,7 @@ QString definitionAsText(const Report& report, ValueId value)
         text += "  " + step.text + u'\n';
     for (const ReadId id : report.names().readsOf(value)) {
         const Read& read = report.names()[id];
-        text += "  read as " + readerText(model, read);
+        text += "  read as " + readerText(model, read).plain();
         if (read.captured())
             text += ", captured from " + counted(read.levels, "level") + " up";
         text += read.late ? ", before it is defined\n" : "\n";
@@ -71,7 +71,7 @@ QString asText(const Report& report, const NameTrace& trace)
         blocks.append(definitionAsText(report, value));
     for (const ReadId read : trace.unresolved) {
         blocks.append(styled(traceText(*report.resolved, read), Style::Bold) + "\n  read as "
-            + readerText(report.model(), report.names()[read]) + u'\n');
+            + readerText(report.model(), report.names()[read]).plain() + u'\n');
     }
     return blocks.join(u'\n');
 }

@@ -138,7 +138,7 @@ void Commands::addFileMenu()
     add(
         menu, "Compare With the Version &Before Reloading", {},
         [this](PictureController&) { m_window.compareWithEarlier(); },
-        [this](PictureController&) { return m_window.currentTab()->earlier().has_value(); });
+        [](PictureController& picture) { return picture.document().earlier().has_value(); });
     addCopyMenu(menu->addMenu("Make a Cop&y"));
     menu->addSeparator();
     add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](PictureController&) { m_window.exportSvg(); });
@@ -438,7 +438,7 @@ void Commands::follow()
     m_closeTab->setEnabled(m_window.currentTab() != nullptr);
     m_shortLists->setChecked(picture && picture->view().shortLists && picture->view().openLists.empty());
     m_pin->setChecked(picture && picture->document().notes().pinned(selectedValue(*picture)));
-    m_undo.setActiveStack(picture ? &picture->document().notes().undoStack() : nullptr);
+    m_undo.setActiveStack(picture ? &picture->document().undoStack() : nullptr);
 }
 
 void Commands::showMenu(const ElementInstance& instance, const QPoint& globalPosition)

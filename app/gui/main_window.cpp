@@ -141,7 +141,7 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
         connect(dialog, &QDialog::rejected, tab, &ModelTab::cancel);
     });
     tab->file().read(options.member);
-    m_messages->say({.topic = file.absoluteFilePath()});
+    m_messages->say({.file = file.absoluteFilePath()});
     const int index = m_tabs->addTab(tab, {});
     retitleTabs();
     QToolButton* close = closeButton("Close " + file.fileName());
@@ -254,8 +254,13 @@ void MainWindow::compare(const ModelTab& tab, const QString& path)
 
 void MainWindow::compareWithEarlier()
 {
-    if (const std::optional<ComparedModel>& earlier = currentTab()->earlier())
-        (new CompareWindow({*earlier, currentTab()->forComparison()}, m_preferences, this))->show();
+    const ComparedModel now = currentTab()->forComparison();
+    if (const auto& earlier = currentView()->picture().document().earlier())
+        (new CompareWindow(
+             {ComparedModel{now.path, now.member, now.title + ", as it was", earlier->report, earlier->fingerprints},
+                 now},
+             m_preferences, this))
+            ->show();
 }
 
 void MainWindow::showCopy(const ComparedModel& original, const PreparedCopy& copy)

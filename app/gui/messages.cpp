@@ -36,9 +36,9 @@ QList<QWidget*> Messages::cards() const
 
 void Messages::say(const Message& message)
 {
-    const QString topic = message.topic.isEmpty() ? message.text : message.topic;
+    const QString topic = message.topic.isEmpty() && message.file.isEmpty() ? message.text : message.topic;
     for (QWidget* card : cards()) {
-        if (card->objectName() == topic)
+        if (card->property("file") == message.file && card->objectName() == topic)
             dismiss(card);
     }
     if (message.text.isEmpty())
@@ -50,6 +50,7 @@ void Messages::say(const Message& message)
     const Swatch swatch = message.severity ? theme.severity(*message.severity) : theme.role(Role::Output);
     auto* card = new QFrame(this);
     card->setObjectName(topic);
+    card->setProperty("file", message.file);
     card->setStyleSheet(QStringLiteral(".QFrame { background: %1; border: 1px solid %2; border-radius: 6px }"
                                        "QLabel, QToolButton { color: %3 }")
             .arg(swatch.fill.name(), swatch.line.name(), swatch.text.name()));
@@ -70,7 +71,7 @@ void Messages::say(const Message& message)
 void Messages::dismissAbout(const QString& path)
 {
     for (QWidget* card : cards()) {
-        if (card->objectName().startsWith(path))
+        if (card->property("file") == path)
             dismiss(card);
     }
 }

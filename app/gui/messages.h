@@ -9,7 +9,8 @@ namespace scopelens {
 struct Message {
     QString text;                     ///< Empty text only takes back the topic's last message.
     std::optional<Severity> severity; ///< Without one it is a confirmation, and goes away by itself.
-    QString topic;                    ///< It replaces an earlier message on the same topic.
+    QString file;                     ///< That it is about.
+    QString topic;                    ///< It replaces an earlier message on the same file and topic.
 };
 
 /// Floats over the foot of its parent, so that a message neither blocks the user nor moves the picture.
@@ -20,7 +21,7 @@ public:
     explicit Messages(QWidget* parent);
 
     void say(const Message& message);
-    /// Takes back every message whose topic starts with this path.
+    /// Takes back every message about this file.
     void dismissAbout(const QString& path);
 
 protected:

@@ -31,9 +31,8 @@ ModelTab::ModelTab(const QString& path, PreferenceStore& preferences, QList<QAct
     watch(m_file.reading());
     watch(m_preparing);
     watch(m_copying);
-    connect(&m_copying, &Job::failed, this, [this](const QString& text) {
-        emit message({withQuotationMarks(text), Severity::Warning, m_file.path() + "\ncopy"});
-    });
+    connect(&m_copying, &Job::failed, this,
+        [this](const QString& text) { emit message({text, Severity::Warning, m_file.path(), "copy"}); });
     connect(&m_file, &ModelFile::failed, this, &ModelTab::fail);
     connect(&m_preparing, &Job::failed, this,
         [this](const QString& text) { fail(m_file.path() + " cannot be drawn. " + text); });
@@ -114,7 +113,7 @@ void ModelTab::open(const std::shared_ptr<const Report>& report, PreparedPicture
     layout()->addWidget(m_view.get());
     m_view->show();
     setFocusProxy(m_view.get());
-    takeFingerprints();
+    m_document->prepareForReload();
     emit opened();
 }
 
@@ -123,30 +122,12 @@ void ModelTab::replace(const std::shared_ptr<const Report>& report, PreparedPict
     // An open menu offers places in the model that is going.
     for (QWidget* menu = nullptr; isVisible() && (menu = QApplication::activePopupWidget()) && menu->close();) {
     }
-    m_earlier = m_fingerprints ? std::optional(forComparison()) : std::nullopt;
-    if (m_earlier) {
-        m_earlier->title += ", as it was";
-        m_earlier->earlier = m_fingerprints;
-    }
     m_copying.cancel();
     m_document->replaceModel(report);
-    takeFingerprints();
     m_view->picture().adopt(std::move(picture));
-    emit message(
-        {"Reloaded " + m_file.path() + (m_earlier ? "\nThe File menu compares it with the version before." : ""), {},
-            m_file.path()});
-}
-
-/// Now, since a file that is written over can no longer be read.
-void ModelTab::takeFingerprints()
-{
-    m_fingerprints.reset();
-    m_fingerprinting.start(
-        [resolved = m_document->report()->resolved](const Progress& progress) {
-            return std::make_shared<const Fingerprints>(
-                fingerprintsOf(resolved->model, ExternalWeights::Leave, progress));
-        },
-        [this](std::shared_ptr<const Fingerprints> fingerprints) { m_fingerprints = std::move(fingerprints); });
+    emit message({"Reloaded " + m_file.path()
+            + (m_document->earlier() ? "\nThe File menu compares it with the version before." : ""),
+        {}, m_file.path()});
 }
 
 ComparedModel ModelTab::forComparison() const
@@ -156,7 +137,7 @@ ComparedModel ModelTab::forComparison() const
 
 void ModelTab::makeCopy(const CopyRequest& request)
 {
-    emit message({.topic = m_file.path() + "\ncopy"});
+    emit message({.file = m_file.path(), .topic = "copy"});
     m_copying.start([request, resolved = m_document->report()->resolved, assumptions = m_document->assumptions()](
                         const Progress& progress) { return prepareCopy(request, resolved, assumptions, progress); },
         [this](PreparedCopy prepared) {

@@ -23,8 +23,6 @@ public:
     DocumentView* view() const { return m_view.get(); }
     /// Needs the view.
     ComparedModel forComparison() const;
-    /// The version that was open before the latest reload.
-    const std::optional<ComparedModel>& earlier() const { return m_earlier; }
     /// Needs the view.
     void makeCopy(const CopyRequest& request);
     /// What is going on in the background, in words; empty where nothing is.
@@ -46,17 +44,13 @@ private:
     void prepare(const std::shared_ptr<const Report>& report, const std::shared_ptr<DiagramBuilder>& builder);
     void open(const std::shared_ptr<const Report>& report, PreparedPicture picture);
     void replace(const std::shared_ptr<const Report>& report, PreparedPicture picture);
-    void takeFingerprints();
     void fail(const QString& text);
 
     PreferenceStore& m_preferences;
     QList<QAction*> m_traceActions;
     ModelFile m_file;
     Job m_preparing;
-    Job m_fingerprinting;
     Job m_copying;
-    std::shared_ptr<const Fingerprints> m_fingerprints;
-    std::optional<ComparedModel> m_earlier;
     ActivityBar* m_activityBar;
     QWidget* m_loadingPage;
     std::unique_ptr<Document> m_document;

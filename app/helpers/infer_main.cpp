@@ -4,8 +4,10 @@
 
 int main()
 {
-    scopelens::serveRequests([](const std::string& request) {
-        const std::optional<std::string> verdict = scopelens::answerCheckerRequest(request);
-        return verdict ? *verdict : scopelens::answerRuleRequest(request);
+    using namespace scopelens;
+    serveRequests([](protocol::MessageUnion& request, const Progress&) {
+        if (const protocol::CheckRequestT* check = request.AsCheckRequest())
+            return protocol::messageOf(protocol::CheckAnswerT{.complaint = runOnnxChecker(check->path)});
+        return protocol::messageOf(answerRuleRequest(*request.AsRuleRequest()));
     });
 }

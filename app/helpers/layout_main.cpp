@@ -3,7 +3,14 @@
 
 int main()
 {
-    using namespace scopelens::layout;
-    scopelens::serveRequests(
-        [](const std::string& request) { return std::string(asBytes(placeWithDot(decodePiece(request)))); });
+    using namespace scopelens;
+    serveRequests([](protocol::MessageUnion& request, const Progress&) {
+        layout::Piece piece;
+        for (const protocol::Vertex& vertex : request.AsLayoutRequest()->vertices)
+            piece.vertices.push_back({vertex.rank(), vertex.width()});
+        for (const protocol::Segment& segment : request.AsLayoutRequest()->segments)
+            piece.segments.push_back(
+                {segment.from(), segment.to(), segment.from_offset(), segment.to_offset(), segment.weight()});
+        return protocol::messageOf(protocol::LayoutAnswerT{.centres = layout::placeWithDot(piece)});
+    });
 }

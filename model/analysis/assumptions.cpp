@@ -100,9 +100,9 @@ private:
     [[noreturn]] void fail(const QString& cause) const
     {
         const QString name = plainText(m_current->name);
-        throw AssumptionError(QStringLiteral("Cannot assume %1=%2 for %3. %4")
-                                  .arg(name, plainText(m_current->text), plainText(m_model.path), cause),
-            name + ": " + cause);
+        throw Error(Error::Code::Assumption, cause,
+            QStringLiteral("Cannot assume %1=%2 for %3").arg(name, plainText(m_current->text), plainText(m_model.path)),
+            {name});
     }
 
     QString described(ValueId input) const

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "model/ir/ids.h"
+#include "model/support/error.h"
 
 #include <QString>
 
 #include <map>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -29,18 +29,10 @@ struct Assumption {
 };
 using Assumptions = std::vector<Assumption>;
 
-/// Plain UTF-8 that names the assumption, the cause and the choices.
-struct AssumptionError : std::runtime_error {
-    AssumptionError(const QString& whole, QString cause) : runtime_error(whole.toStdString()), brief(std::move(cause))
-    {}
-
-    QString brief; ///< For where the file and the field are in sight.
-};
-
 /// Assumptions held against a model.
 struct AssumedInputs {
     AssumedInputs() = default;
-    /// Throws AssumptionError.
+    /// Throws Error.
     AssumedInputs(const Model& model, Assumptions assumptions);
 
     Assumptions given;

@@ -76,7 +76,7 @@ struct Inference {
     struct Fault {
         NodeId node;
         std::vector<NodeId> calls; ///< That lead there, outermost first.
-        Misfit misfit;
+        Violation violation;
         std::vector<EntryIndex> inputs;
         std::vector<int> operands; ///< Those whose shapes do not fit, where that is known.
         ScopeId branch;            ///< The innermost one around it that only some runs take.

@@ -25,7 +25,7 @@ Step stepTo(const ResolvedModel& resolved, const char* verb, ReadId id)
 {
     const Read& read = resolved.names[id];
     const QString name = read.omitted ? QStringLiteral("nothing") : plainText(nameRead(resolved.model, read));
-    return {id, QStringLiteral("%1 %2, %3").arg(QLatin1String(verb), name, readerText(resolved.model, read))};
+    return {id, QStringLiteral("%1 %2, %3").arg(QLatin1String(verb), name, readerText(resolved.model, read).plain())};
 }
 
 const char* feedingVerb(Kind kind)
@@ -98,10 +98,10 @@ QString nodeText(const Model& model, NodeId node)
     return model[node].name.empty() ? label : plainText(model[node].opType) + u' ' + label;
 }
 
-QString definitionText(const Model& model, ValueId id)
+Text definitionText(const Model& model, ValueId id)
 {
     const Value& value = model[id];
-    const QString scope = scopeLabel(model, value.scope);
+    const Text scope = scopeText(model, value.scope);
     switch (value.kind) {
     case ValueKind::Input:
         if (value.tensor && !isConstant(model, id))
@@ -119,12 +119,12 @@ QString definitionText(const Model& model, ValueId id)
     return "an output of " + nodeText(model, value.node) + " in " + scope;
 }
 
-QString readerText(const Model& model, const Read& read)
+Text readerText(const Model& model, const Read& read)
 {
     const QString slot = QString::number(read.slot);
-    const QString scope = scopeLabel(model, read.scope);
-    return read.node ? QStringLiteral("input %1 of %2 in %3").arg(slot, nodeText(model, read.node), scope)
-                     : QStringLiteral("output %1 of %2").arg(slot, scope);
+    const Text scope = scopeText(model, read.scope);
+    return read.node ? Text("input %1 of %2 in %3").arg(slot, nodeText(model, read.node), scope)
+                     : Text("output %1 of %2").arg(slot, scope);
 }
 
 QString traceText(const ResolvedModel& resolved, ReadId id)
@@ -132,12 +132,12 @@ QString traceText(const ResolvedModel& resolved, ReadId id)
     const Model& model = resolved.model;
     const Read& read = resolved.names[id];
     if (read.omitted)
-        return readerText(model, read) + " is left out";
+        return readerText(model, read).plain() + " is left out";
     const QString name = plainText(nameRead(model, read));
     if (!read.value)
         return name + " has no definition that " + scopeLabel(model, read.scope) + " can see";
 
-    QString text = name + " is " + definitionText(model, read.value);
+    QString text = name + " is " + definitionText(model, read.value).plain();
     if (read.captured()) {
         text += ", " + counted(read.levels, "level") + " up, through "
             + scopeLabel(model, read.scope, model[read.value].scope);
@@ -151,7 +151,7 @@ QString traceText(const ResolvedModel& resolved, ValueId value)
     std::unordered_set<ScopeId> scopes;
     for (const ReadId read : reads)
         scopes.insert(resolved.names[read].scope);
-    const QString text = plainText(resolved.model[value].name) + " is " + definitionText(resolved.model, value);
+    const QString text = plainText(resolved.model[value].name) + " is " + definitionText(resolved.model, value).plain();
     if (reads.empty())
         return text + ", and nothing reads it";
     return text + ", with " + counted(reads.size(), "read") + " in " + counted(scopes.size(), "scope");

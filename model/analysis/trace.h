@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/element.h"
+#include "model/support/text.h"
 
 #include <QString>
 
@@ -14,9 +15,9 @@ struct Read;
 struct ResolvedModel;
 
 /// Such as "an initializer of main" or "an output of Relu relu_mid in main".
-QString definitionText(const Model& model, ValueId value);
+Text definitionText(const Model& model, ValueId value);
 /// Such as "input 1 of Sum sum_t in main › pick › then_branch" or "output 0 of main".
-QString readerText(const Model& model, const Read& read);
+Text readerText(const Model& model, const Read& read);
 /// The operator and the node's name, such as "Sum sum_t"; "Sum#3" for a node without a name.
 QString nodeText(const Model& model, NodeId node);
 

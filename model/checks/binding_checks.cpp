@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Binding::Kind;
 
-QString slotsText(const SlotCounts& counts)
+Text slotsText(const SlotCounts& counts)
 {
     return counted(counts.inputs, "input") + " and " + counted(counts.outputs, "output");
 }
@@ -22,15 +22,14 @@ template <class NodeOrScope> SlotCounts slotsOf(const NodeOrScope& holder)
     return {static_cast<int>(holder.inputs.size()), static_cast<int>(holder.outputs.size())};
 }
 
-QString mismatchText(const ResolvedModel& resolved, NodeId node, ScopeId body)
+Text mismatchText(const ResolvedModel& resolved, NodeId node, ScopeId body)
 {
     const Model& model = resolved.model;
     const SlotCounts asked = slotsAskedOf(resolved, node, body);
     const SlotCounts present = slotsOf(model[body]);
     if (asked == present)
         return "That is too few for " + scopeTitle(model, body) + u'.';
-    return QStringLiteral("So %1 needs %2, but it has %3.")
-        .arg(scopeTitle(model, body), slotsText(asked), slotsText(present));
+    return Text("So %1 needs %2, but it has %3.").arg(scopeTitle(model, body), slotsText(asked), slotsText(present));
 }
 
 /// The slot that an unmatched row does have.
@@ -48,8 +47,8 @@ Place spareSlot(const Checker& checker, NodeId node, ScopeId body, const Binding
 void checkArity(Checker& checker, NodeId id)
 {
     const Node& node = checker.model[id];
-    QStringList bodies;
-    QStringList spare;
+    Texts bodies;
+    Texts spare;
     std::vector<Place> related;
     for (const ScopeId body : boundScopes(checker.model, id)) {
         const std::size_t before = related.size();
@@ -58,7 +57,7 @@ void checkArity(Checker& checker, NodeId id)
                 continue;
             const Place& place = related.emplace_back(spareSlot(checker, id, body, row));
             if (!place.name.empty())
-                spare.append(ticked(place.name));
+                spare.append(Text::name(place.name));
         }
         if (related.size() > before) {
             bodies.append(mismatchText(checker.resolved, id, body));
@@ -69,10 +68,9 @@ void checkArity(Checker& checker, NodeId id)
         return;
     spare.removeDuplicates();
     checker.add(code::arityMismatch, checker.at(id, related.front().name),
-        QStringLiteral("%1 has %2. %3%4")
+        Text("%1 has %2. %3%4")
             .arg(checker.located(id), slotsText(slotsOf(node)), bodies.join(u' '),
-                spare.isEmpty() ? QString()
-                                : " Slots are matched by position, which leaves " + listed(spare) + " over."),
+                spare.isEmpty() ? Text() : " Slots are matched by position, which leaves " + listed(spare) + " over."),
         "Add or remove slots until they match. " + QString::fromLatin1(contractText(node)), related);
 }
 
@@ -90,15 +88,15 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
         const ReadId read = checker.names.firstReadWithin(body, value);
         const Type& type = checker.types[value].type;
         Finding& finding = checker.add(code::untypedCapture, checker.at(read),
-            QStringLiteral("%1 and is %2, but the subgraph does not repeat its type. Older versions of ONNX Runtime do "
-                           "not pass types into the graphs of %3.")
+            Text("%1 and is %2, but the subgraph does not repeat its type. Older versions of ONNX Runtime do "
+                 "not pass types into the graphs of %3.")
                 .arg(checker.text(read), checker.text(value), plainText(checker.model[owner].opType)),
-            QStringLiteral("Add a value_info for %1%2 to %3, or use ONNX Runtime 1.27 or later.")
-                .arg(ticked(name), type.known() ? " with the type " + plainText(typeText(type)) : QString(),
+            Text("Add a value_info for %1%2 to %3, or use ONNX Runtime 1.27 or later.")
+                .arg(Text::name(name), type.known() ? " with the type " + plainText(typeText(type)) : Text(),
                     checker.text(body)),
             {checker.at(value)});
         if (type.known() && checker.assumed.empty())
-            finding.repairs = {{"Declare the type of " + ticked(name) + " in " + checker.text(body),
+            finding.repairs = {{"Declare the type of " + Text::name(name) + " in " + checker.text(body),
                 edit::Declare{body, std::string(name), withoutFormulas(type)}, true}};
     }
 }
@@ -108,13 +106,12 @@ void checkGraphArgument(Checker& checker, NodeId call, ScopeId body)
     const FunctionId callee = checker.model[call].callee;
     for (const ValueId value : checker.names.captures(body)) {
         const ReadId read = checker.names.firstReadWithin(body, value);
-        const QString name = ticked(checker.model[value].name);
+        const Text name = Text::name(checker.model[value].name);
         checker.add(code::graphArgumentCapture, checker.at(read),
-            QStringLiteral(
-                "%1, a graph that is passed to the function %2. Where the graph is written, the name means %3, "
-                "but tools look it up inside the function, where the graph runs.")
+            Text("%1, a graph that is passed to the function %2. Where the graph is written, the name means %3, "
+                 "but tools look it up inside the function, where the graph runs.")
                 .arg(checker.text(read), functionLabel(checker.model, callee), checker.text(value)),
-            QStringLiteral("Define %1 inside the graph, or inline the function at this call.").arg(name),
+            Text("Define %1 inside the graph, or inline the function at this call.").arg(name),
             {checker.at(value), checker.at(checker.model[callee].body)});
     }
 }
@@ -123,10 +120,10 @@ void checkTraining(Checker& checker)
 {
     std::unordered_set<std::string> updated;
     for (const TrainingBinding& binding : trainingBindings(checker.resolved)) {
-        const QString entry = QStringLiteral("The %1 of %2 stores %3 in %4")
-                                  .arg(binding.update ? "update_binding" : "initialization_binding",
-                                      checker.text(binding.graph), ticked(binding.output), ticked(binding.key));
-        const auto report = [&](const std::string& name, const QString& why, const QString& fix) {
+        const Text entry = Text("The %1 of %2 stores %3 in %4")
+                               .arg(binding.update ? "update_binding" : "initialization_binding",
+                                   checker.text(binding.graph), Text::name(binding.output), Text::name(binding.key));
+        const auto report = [&](const std::string& name, const Text& why, const Text& fix) {
             Finding& finding = checker.add(code::badTrainingBinding, checker.at(binding.graph, name), entry + why, fix);
             if (binding.initializer)
                 finding.related.push_back(checker.at(binding.initializer));
@@ -140,8 +137,8 @@ void checkTraining(Checker& checker)
             report(binding.key, ", which another binding updates already.", "Keep one update for each initializer.");
         }
         if (!binding.source) {
-            report(binding.output, ", but " + ticked(binding.output) + " is not an output of that graph.",
-                "Add " + ticked(binding.output) + " to the graph's outputs, or bind one of those.");
+            report(binding.output, ", but " + Text::name(binding.output) + " is not an output of that graph.",
+                "Add " + Text::name(binding.output) + " to the graph's outputs, or bind one of those.");
         }
     }
 }

@@ -8,7 +8,7 @@
 #include "model/checks/places.h"
 #include "model/support/plain_text.h"
 
-#include <QStringList>
+#include "model/support/text.h"
 
 #include <span>
 
@@ -29,20 +29,20 @@ struct Checker {
         return placeOf(resolved, std::forward<Arguments>(arguments)...);
     }
     /// The reference holds until the next finding is added.
-    Finding& add(const Code& code, Place place, QString message, QString fix, std::vector<Place> related = {});
+    Finding& add(const Code& code, Place place, Text message, Text fix, std::vector<Place> related = {});
 
     // For messages.
-    QString text(ScopeId scope) const;
+    Text text(ScopeId scope) const;
     /// Such as "Sum `sum_t`".
-    QString text(NodeId node) const;
+    Text text(NodeId node) const;
     /// Such as "Sum `sum_t` in main › pick › then_branch".
-    QString located(NodeId node) const;
+    Text located(NodeId node) const;
     /// Such as "an initializer of main".
-    QString text(ValueId value) const;
+    Text text(ValueId value) const;
     /// Shorter, such as "from Conv", "an input" or "a constant".
-    QString origin(ValueId value) const;
+    Text origin(ValueId value) const;
     /// Such as "`w` is read by Sum `sum_t` in main".
-    QString text(ReadId read) const;
+    Text text(ReadId read) const;
 };
 
 // The families, a file each.

@@ -1,8 +1,8 @@
 #include "model/checks/checks.h"
 
 #include "model/analysis/glow.h"
-#include "model/checks/brevity.h"
 #include "model/checks/checker.h"
+#include "model/checks/finding.h"
 #include "model/onnx/schemas.h"
 
 #include <algorithm>
@@ -28,10 +28,6 @@ std::vector<Finding> runChecks(const ResolvedModel& resolved, const Types& types
              adjustToolVerdicts}) {
         progress.checkpoint();
         family(checker);
-    }
-    for (Finding& finding : checker.findings) {
-        progress.checkpoint();
-        shortenMessage(checker.model, finding);
     }
     std::ranges::stable_sort(
         checker.findings, {}, [&](const Finding& finding) { return positionInFile(checker, finding.place); });

@@ -2,7 +2,7 @@
 
 #include "model/checks/finding.h"
 
-#include <span>
+#include <array>
 #include <string_view>
 
 namespace scopelens {
@@ -11,7 +11,7 @@ namespace scopelens {
 struct Code {
     std::string_view name;
     Severity severity; ///< A check may lower it for a milder case.
-    const char* tools; ///< What the checker and ONNX Runtime are known to do with it.
+    ToolVerdict tools;
 };
 
 namespace code {
@@ -51,12 +51,11 @@ inline constexpr Code badTensorData{"bad-tensor-data", Severity::Error,
     "ONNX Runtime refuses the model. The checker notices only data that is absent or in the wrong field."};
 inline constexpr Code declaredShape{"declared-shape", Severity::Warning,
     "The checker refuses it with full_check. ONNX Runtime warns, and goes on without the shape."};
-inline constexpr Code callSlots{
-    "call-slots", Severity::Warning, "The checker passes it. ONNX Runtime refuses the model."};
+inline constexpr Code callSlots{"call-slots", Severity::Warning, passesChecker("ONNX Runtime refuses the model.")};
 inline constexpr Code badCondition{"bad-condition", Severity::Warning,
     "The checker notices it at most with full_check. ONNX Runtime refuses the model or fails when it gets there."};
 inline constexpr Code unshapedScanOutput{"unshaped-scan-output", Severity::Warning,
-    "The checker passes it. ONNX Runtime loads the model and fails when the Scan runs."};
+    passesChecker("ONNX Runtime loads the model and fails when the Scan runs.")};
 inline constexpr Code stateChangesShape{"state-changes-shape", Severity::Note,
     "The checker and ONNX Runtime accept it. TensorRT is reported to refuse it."};
 inline constexpr Code initializerIsInput{"initializer-is-input", Severity::Error,
@@ -73,31 +72,37 @@ inline constexpr Code untypedCapture{"untyped-capture", Severity::Warning,
     "The model is valid, but ONNX Runtime before 1.27 says that the value \"does not have type information set by "
     "parent node\"."};
 inline constexpr Code orderDependentName{"order-dependent-name", Severity::Warning,
-    "The checker passes it. ONNX Runtime sorts the nodes anew, and may then refuse the model as not in \"single "
-    "static assignment\" form."};
+    passesChecker("ONNX Runtime sorts the nodes anew, and may then refuse the model as not in \"single "
+                  "static assignment\" form.")};
 inline constexpr Code storedCapturesDiffer{"stored-captures-differ", Severity::Error,
     "ONNX Runtime hands the bodies of an .ort file only the values on the stored list."};
 inline constexpr Code graphArgumentCapture{"graph-argument-capture", Severity::Warning,
     "The checker looks the name up at the call. The full check, ONNX Runtime and the inliner look inside the "
     "function first, and fail or silently take a value from there."};
 inline constexpr Code unknownFunction{"unknown-function", Severity::Warning,
-    "The checker passes it. ONNX Runtime refuses it, unless it has a kernel of that name."};
+    passesChecker("ONNX Runtime refuses it, unless it has a kernel of that name.")};
 inline constexpr Code missingOpsetImport{"missing-opset-import", Severity::Warning,
     "The checker says \"No opset import for domain\". ONNX Runtime refuses it in a function, and elsewhere may "
     "assume a version for the domains that it knows."};
 inline constexpr Code duplicateNodeName{"duplicate-node-name", Severity::Warning,
-    "The checker passes it. ONNX Runtime refuses the model for \"two nodes with same node name\"."};
+    passesChecker("ONNX Runtime refuses the model for \"two nodes with same node name\".")};
 inline constexpr Code unrankedLoopInput{"unranked-loop-input", Severity::Warning,
-    "The checker passes it. ONNX Runtime loads the model and can fail when the Loop runs."};
+    passesChecker("ONNX Runtime loads the model and can fail when the Loop runs.")};
 inline constexpr Code missingExternalData{"missing-external-data", Severity::Warning,
     "ONNX Runtime refuses the model. So does the checker, unless the file is only too short."};
 inline constexpr Code branchShapeDiffers{"branch-shape-differs", Severity::Note,
     "The checker and ONNX Runtime accept it from opset 11 on. TensorRT is reported to refuse it."};
 inline constexpr Code unusedInitializer{
-    "unused-initializer", Severity::Note, "The checker passes it. ONNX Runtime removes it with a warning."};
+    "unused-initializer", Severity::Note, passesChecker("ONNX Runtime removes it with a warning.")};
+
+inline constexpr std::array all{&undefinedName, &notVisible, &useBeforeDefinition, &cycle, &duplicateDefinition,
+    &shadowing, &outerValueReturned, &arityMismatch, &typeConflict, &shapeMismatch, &operandType, &unknownOperator,
+    &badAttribute, &badOperands, &badSignature, &duplicateFunction, &badTensorData, &declaredShape, &callSlots,
+    &badCondition, &unshapedScanOutput, &stateChangesShape, &initializerIsInput, &recursiveFunction,
+    &unknownAttributeRef, &badTrainingBinding, &storedCapturesDiffer, &untypedCapture, &orderDependentName,
+    &graphArgumentCapture, &unknownFunction, &missingOpsetImport, &duplicateNodeName, &unrankedLoopInput,
+    &missingExternalData, &branchShapeDiffers, &unusedInitializer};
 
 } // namespace code
-
-std::span<const Code* const> allCodes();
 
 } // namespace scopelens

@@ -8,7 +8,7 @@ namespace scopelens {
 namespace {
 
 /// `what` is such as "the condition".
-void requireOneElement(Checker& checker, NodeId owner, ReadId id, const QString& what)
+void requireOneElement(Checker& checker, NodeId owner, ReadId id, const Text& what)
 {
     const ValueId value = checker.names[id].value;
     if (!value)
@@ -19,11 +19,11 @@ void requireOneElement(Checker& checker, NodeId owner, ReadId id, const QString&
         return;
     const std::string_view name = checker.model[value].name;
     Finding& finding = checker.add(code::badCondition, checker.at(owner, name),
-        QStringLiteral("%1, %2 of %3, is %4, but must have exactly one element.")
-            .arg(ticked(name), what, checker.located(owner), plainText(typeText(type))),
+        Text("%1, %2 of %3, is %4, but must have exactly one element.")
+            .arg(Text::name(name), what, checker.located(owner), plainText(typeText(type))),
         "Reduce it to one element, for instance with ReduceMax or ReduceMin.", {checker.at(id), checker.at(value)});
     if (!checker.names[id].node)
-        finding.tools = "The checker passes it. ONNX Runtime reads only the first element.";
+        finding.tools = passesChecker("ONNX Runtime reads only the first element.");
 }
 
 void checkLoopInputs(Checker& checker, NodeId loop, const Scope& body)
@@ -36,13 +36,13 @@ void checkLoopInputs(Checker& checker, NodeId loop, const Scope& body)
             Type::Kind::Tensor, value.slot == 0 ? ElementType::Int64 : ElementType::Bool, std::vector<Dimension>()};
         checker
             .add(code::unrankedLoopInput, checker.at(input),
-                QStringLiteral("%1, the %2 of %3, has %4, so its rank is unknown.")
-                    .arg(ticked(value.name), value.slot == 0 ? "iteration number" : "condition",
+                Text("%1, the %2 of %3, has %4, so its rank is unknown.")
+                    .arg(Text::name(value.name), value.slot == 0 ? "iteration number" : "condition",
                         checker.text(value.scope), value.declared.known() ? "a type but no shape" : "no type"),
-                QStringLiteral("Declare %1 as a scalar %2, with an empty shape.")
-                    .arg(ticked(value.name), value.slot == 0 ? "int64" : "bool"),
+                Text("Declare %1 as a scalar %2, with an empty shape.")
+                    .arg(Text::name(value.name), value.slot == 0 ? "int64" : "bool"),
                 {checker.at(loop)})
-            .repairs = {{"Declare " + ticked(value.name) + " as " + plainText(typeText(scalar)),
+            .repairs = {{"Declare " + Text::name(value.name) + " as " + plainText(typeText(scalar)),
             edit::Declare{value.scope, std::string(value.name), scalar}, !typesConflict(value.declared, scalar)}};
     }
 }
@@ -69,17 +69,17 @@ void checkResultsOfBody(Checker& checker, NodeId id, ScopeId body, std::span<con
         if (!value)
             continue;
         const Inference::Entry& entry = checker.inference.at(value);
-        const QString name = ticked(checker.model[value].name);
-        const QString type = plainText(typeText(entry.type));
+        const Text name = Text::name(checker.model[value].name);
+        const Text type = plainText(typeText(entry.type));
         if (row.kind == Binding::Kind::Stacked && entry.type.known() && entry.type.kind != Type::Kind::Tensor) {
             checker.add(code::typeConflict, checker.at(read),
-                QStringLiteral("%1 stacks %2 over its iterations, but that is %3 and no tensor.")
+                Text("%1 stacks %2 over its iterations, but that is %3 and no tensor.")
                     .arg(checker.located(id), name, type),
                 "Carry it as state instead, or return a tensor.", {checker.at(id)});
         } else if (node.is("Scan") && entry.type.kind == Type::Kind::Tensor && !entry.type.shape && !entry.lacksRule
             && !checker.model[body].outputs[row.bodyOutput].type.shape && !checker.model[body].function) {
             checker.add(code::unshapedScanOutput, checker.at(read),
-                QStringLiteral("%1, an output of the body of %2, has no shape, declared or inferable.")
+                Text("%1, an output of the body of %2, has no shape, declared or inferable.")
                     .arg(name, checker.located(id)),
                 "Declare the rank of " + name + "; its sizes may stay open.", {checker.at(id), checker.at(value)});
         }
@@ -96,8 +96,8 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
     if (type(carried.in).kind != Type::Kind::Tensor)
         return;
     const bool fixed = changesDeclaredShape(checker.model, carried);
-    const QString name = ticked(input.name);
-    QStringList axes;
+    const Text name = Text::name(input.name);
+    Texts axes;
     for (const int axis : carried.changingAxes)
         axes.append(QString::number(axis));
     const Type& second = type(carried.second);
@@ -105,13 +105,13 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
         second != type(carried.initial) && second.shape && std::ranges::count(*second.shape, Dimension()) == 0;
 
     Finding& finding = checker.add(code::stateChangesShape, checker.at(id, input.name),
-        QStringLiteral("The state %1 of %2 changes %3%4%5.")
+        Text("The state %1 of %2 changes %3%4%5.")
             .arg(name, checker.located(id),
                 carried.changesRank ? "its rank" : (axes.size() == 1 ? "on axis " : "on axes ") + listed(axes),
                 showsSecond
                     ? ", from " + plainText(typeText(type(carried.initial))) + " to " + plainText(typeText(second))
-                    : QString(),
-                fixed ? ", though the body declares it as " + plainText(typeText(input.declared)) : QString()),
+                    : Text(),
+                fixed ? ", though the body declares it as " + plainText(typeText(input.declared)) : Text()),
         fixed ? "Leave what changes open in the body's declaration of " + name + u'.'
               : "Nothing, unless a runtime refuses it. Then start with the largest size and write into it.",
         {checker.at(carried.input)});
@@ -123,8 +123,8 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
     } else if (fixed) {
         finding.repairs = repairs::openingShapes(checker, carried.input);
         finding.severity = Severity::Warning;
-        finding.tools = "The checker passes it. ONNX Runtime plans with the declared shape, and may fail once the "
-                        "state has changed.";
+        finding.tools = passesChecker("ONNX Runtime plans with the declared shape, and may fail once the "
+                                      "state has changed.");
     }
 }
 
@@ -136,8 +136,9 @@ void checkScanCount(Checker& checker, NodeId id)
     if (count && (*count < 1 || *count > std::ssize(node.inputs))) {
         checker
             .add(code::badAttribute, checker.at(id, attribute->name),
-                QStringLiteral("%1 has %2, but its `num_scan_inputs` is %3.")
-                    .arg(checker.located(id), counted(node.inputs.size(), "input"), QString::number(*count)),
+                Text("%1 has %2, but its %3 is %4.")
+                    .arg(checker.located(id), counted(node.inputs.size(), "input"), Text::name(attribute->name),
+                        QString::number(*count)),
                 "Count the inputs that are scanned. They come after the states.")
             .tools = code::typeConflict.tools;
     }

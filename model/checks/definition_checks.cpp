@@ -8,12 +8,12 @@
 namespace scopelens {
 namespace {
 
-QString withSlot(const Checker& checker, ValueId id)
+Text withSlot(const Checker& checker, ValueId id)
 {
     const Value& value = checker.model[id];
     if (value.node)
         return checker.text(id);
-    return QStringLiteral("%1 %2 of %3")
+    return Text("%1 %2 of %3")
         .arg(value.kind == ValueKind::Input ? "input" : "initializer", QString::number(value.slot),
             checker.text(value.scope));
 }
@@ -25,7 +25,7 @@ bool holdSameData(const Model& model, ValueId one, ValueId other)
         return false;
     try {
         return TensorData(model, model[one].tensor) == TensorData(model, model[other].tensor);
-    } catch (const TensorError&) {
+    } catch (const Error&) {
         return false;
     }
 }
@@ -36,8 +36,8 @@ void reportDuplicate(Checker& checker, ValueId second, ValueId first)
     const bool acrossGraphs = value.scope != checker.model[first].scope;
     checker
         .add(code::duplicateDefinition, checker.at(second),
-            QStringLiteral("%1 is defined twice: as %2, and as %3. %4")
-                .arg(ticked(value.name), withSlot(checker, first), withSlot(checker, second),
+            Text("%1 is defined twice: as %2, and as %3. %4")
+                .arg(Text::name(value.name), withSlot(checker, first), withSlot(checker, second),
                     acrossGraphs
                         ? "A training algorithm and the main graph run as one graph, which may define a name only once."
                         : "A graph may define a name only once."),
@@ -49,10 +49,10 @@ void reportDuplicate(Checker& checker, ValueId second, ValueId first)
 void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
 {
     const Value& value = checker.model[inner];
-    const QString name = ticked(value.name);
+    const Text name = Text::name(value.name);
     Finding& finding = checker.add(code::shadowing, checker.at(inner),
-        QStringLiteral("%1 is %2, and hides the %1 that is %3.").arg(name, checker.text(inner), checker.text(outer)),
-        QStringLiteral("Rename %1 and its reads in %2. If the outer value is meant, delete the inner one.")
+        Text("%1 is %2, and hides the %1 that is %3.").arg(name, checker.text(inner), checker.text(outer)),
+        Text("Rename %1 and its reads in %2. If the outer value is meant, delete the inner one.")
             .arg(name, checker.text(value.scope)),
         {checker.at(outer)});
     const bool sameData = holdSameData(checker.model, inner, outer);
@@ -68,8 +68,8 @@ void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
             "The spec forbids it, but the checker and ONNX Runtime take it. Optimizers write it themselves.";
     } else if (value.kind != ValueKind::Input) {
         finding.message += " ONNX Runtime may silently use either value.";
-        finding.tools = "The checker passes it. Which value ONNX Runtime takes depends on its optimiser and on what "
-                        "other branches read; onnx's reference evaluator takes the outer one.";
+        finding.tools = passesChecker("Which value ONNX Runtime takes depends on its optimiser and on what "
+                                      "other branches read; onnx's reference evaluator takes the outer one.");
     } else {
         const bool customary = owner && isGenerator(checker.model[owner]);
         finding.severity = customary ? Severity::Note : Severity::Warning;
@@ -112,12 +112,10 @@ void checkBodyBorder(Checker& checker, ScopeId id)
             continue;
         checker
             .add(code::initializerIsInput, checker.at(input),
-                QStringLiteral(
-                    "%1 is both %2 and an initializer there. From IR version 4 on, only the main graph may have that.")
-                    .arg(ticked(value.name), withSlot(checker, input)),
-                QStringLiteral(
-                    "If %1 is a constant, take it off the inputs. If it is fed from outside, delete the initializer.")
-                    .arg(ticked(value.name)),
+                Text("%1 is both %2 and an initializer there. From IR version 4 on, only the main graph may have that.")
+                    .arg(Text::name(value.name), withSlot(checker, input)),
+                Text("If %1 is a constant, take it off the inputs. If it is fed from outside, delete the initializer.")
+                    .arg(Text::name(value.name)),
                 scope.owner ? std::vector{checker.at(scope.owner)} : std::vector<Place>())
             .repairs = repairs::ofStoredInput(checker, input);
     }
@@ -126,10 +124,10 @@ void checkBodyBorder(Checker& checker, ScopeId id)
         if (const Read& read = checker.names[output]; read.captured()) {
             checker
                 .add(code::outerValueReturned, checker.at(output),
-                    QStringLiteral("%1, but it is %2. A subgraph can return only its own values.")
+                    Text("%1, but it is %2. A subgraph can return only its own values.")
                         .arg(checker.text(output), checker.text(read.value)),
-                    QStringLiteral("Add an Identity node to %1 that reads %2, and return its result.")
-                        .arg(checker.text(id), ticked(scope.outputs[slot].name)),
+                    Text("Add an Identity node to %1 that reads %2, and return its result.")
+                        .arg(checker.text(id), Text::name(scope.outputs[slot].name)),
                     {checker.at(read.value)})
                 .repairs = repairs::throughIdentity(checker, output);
         }
@@ -147,8 +145,8 @@ void checkNodeNames(Checker& checker, const Scope& scope)
             const Node& first = checker.model[firstId];
             checker
                 .add(code::duplicateNodeName, checker.at(id, node.name),
-                    QStringLiteral("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
-                        .arg(checker.text(node.scope), ticked(node.name), QString::number(first.position),
+                    Text("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
+                        .arg(checker.text(node.scope), Text::name(node.name), QString::number(first.position),
                             plainText(first.opType), QString::number(node.position), plainText(node.opType)),
                     "Rename one of them, or leave its name empty. Nothing refers to a node by its name.",
                     {checker.at(firstId, node.name)})

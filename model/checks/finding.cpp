@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace scopelens {
 
@@ -27,6 +28,32 @@ std::vector<const Finding*> shapeFailures(const std::vector<Finding>& findings)
     }
     std::ranges::stable_sort(failures, std::greater(), &Finding::severity);
     return failures;
+}
+
+std::vector<std::vector<const Finding*>> gatherAlike(std::span<const Finding* const> findings)
+{
+    // Fewer are as quickly read one by one.
+    constexpr std::size_t fewestGathered = 4;
+    struct Kind {
+        std::size_t count = 0;
+        std::optional<std::size_t> list;
+    };
+    std::map<std::tuple<std::string_view, Severity, QString>, Kind> kinds;
+    const auto kindOf = [&](const Finding* finding) -> Kind& {
+        return kinds[{finding->code, finding->severity, finding->message.wording()}];
+    };
+    for (const Finding* finding : findings)
+        ++kindOf(finding).count;
+    std::vector<std::vector<const Finding*>> lists;
+    for (const Finding* finding : findings) {
+        Kind& kind = kindOf(finding);
+        if (!kind.list || kind.count < fewestGathered) {
+            kind.list = lists.size();
+            lists.emplace_back();
+        }
+        lists[*kind.list].push_back(finding);
+    }
+    return lists;
 }
 
 ElementSet elementsOf(const Finding& finding)

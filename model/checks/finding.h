@@ -1,12 +1,13 @@
 #pragma once
 
 #include "model/analysis/element.h"
-#include "model/checks/repair.h"
 #include "model/support/plain_text.h"
 
-#include <QString>
+#include "model/ir/edit.h"
+#include "model/support/text.h"
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,16 +26,36 @@ struct Place {
     std::string name;
 };
 
+/// One way to mend a finding.
+struct Repair {
+    Text text; ///< Such as "Sort the nodes of main".
+    Edit edit;
+    bool safe = false; ///< The fault has this one meaning. Otherwise only the user can choose it.
+};
+
+/// What ONNX's checker and ONNX Runtime are known to do with a fault.
+struct ToolVerdict {
+    constexpr ToolVerdict(const char* words = "", bool passes = false) : remark(words), checkerPasses(passes) {}
+
+    QString text() const { return (checkerPasses ? "The checker passes it. " : "") + QString::fromUtf8(remark); }
+
+    const char* remark;
+    bool checkerPasses;
+};
+
+constexpr ToolVerdict passesChecker(const char* remark)
+{
+    return {remark, true};
+}
+
 struct Finding {
     std::string code;
     Severity severity = Severity::Error;
     Place place;
     std::vector<Place> related;
-    QString message;
-    QString fix;
-    QString tools;               ///< What the checker and ONNX Runtime are known to do with it.
-    QString fullMessage;         ///< With whole names and scope paths.
-    QString gist;                ///< The same for findings that differ only in their places.
+    Text message;
+    Text fix;
+    ToolVerdict tools;
     std::vector<Repair> repairs; ///< One that is safe, or any number to choose from.
 
     const Repair* safeRepair() const { return !repairs.empty() && repairs.front().safe ? &repairs.front() : nullptr; }
@@ -42,6 +63,9 @@ struct Finding {
 
 /// Those of nodes whose operands cannot fit: the errors, and then the others, each in file order.
 std::vector<const Finding*> shapeFailures(const std::vector<Finding>& findings);
+
+/// In the order of each list's first. Findings are together where several say the same of different places.
+std::vector<std::vector<const Finding*>> gatherAlike(std::span<const Finding* const> findings);
 
 /// All the places involved.
 ElementSet elementsOf(const Finding& finding);

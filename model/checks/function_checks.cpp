@@ -28,7 +28,7 @@ void checkRecursion(Checker& checker)
             continue;
         const auto cycle = cycleThrough(graph, components, function.index());
         std::vector<Place> calls;
-        QStringList steps;
+        Texts steps;
         for (std::size_t step = 0; step < cycle.size(); ++step) {
             const FunctionId callee(cycle[(step + 1) % cycle.size()]);
             calls.push_back(checker.at(callBetween(model, FunctionId(cycle[step]), callee), model[callee].name));
@@ -38,8 +38,8 @@ void checkRecursion(Checker& checker)
         if (calls.empty())
             continue;
         checker.add(code::recursiveFunction, calls.front(),
-            QStringLiteral("The function %1 calls itself%2, starting at %3. Functions may not be recursive.")
-                .arg(functionLabel(model, function), steps.isEmpty() ? QString() : " through " + listed(steps),
+            Text("The function %1 calls itself%2, starting at %3. Functions may not be recursive.")
+                .arg(functionLabel(model, function), steps.isEmpty() ? Text() : " through " + listed(steps),
                     checker.located(calls.front().node)),
             "Write the repetition as a Loop, or call another function there.", calls);
     }
@@ -50,20 +50,20 @@ void checkReference(Checker& checker, NodeId node, const Attribute& attribute)
     const FunctionId function = checker.model[checker.model[node].scope].function;
     if (function && std::ranges::count(checker.model[function].attributes, attribute.reference, &Attribute::name) > 0)
         return;
-    const QString start = QStringLiteral("%1 takes its attribute %2 from the function's attribute %3, but ")
-                              .arg(checker.located(node), ticked(attribute.name), ticked(attribute.reference));
+    const Text start = Text("%1 takes its attribute %2 from the function's attribute %3, but ")
+                           .arg(checker.located(node), Text::name(attribute.name), Text::name(attribute.reference));
     if (!function) {
         checker.add(code::unknownAttributeRef, checker.at(node, attribute.reference), start + "it lies in no function.",
-            "Give " + ticked(attribute.name) + " a value of its own.");
+            "Give " + Text::name(attribute.name) + " a value of its own.");
         return;
     }
-    QStringList declared;
+    Texts declared;
     for (const Attribute& candidate : checker.model[function].attributes)
-        declared.append(ticked(candidate.name));
+        declared.append(Text::name(candidate.name));
     checker.add(code::unknownAttributeRef, checker.at(node, attribute.reference),
         start + functionLabel(checker.model, function)
             + (declared.isEmpty() ? " has no attributes" : " has only " + listed(declared)) + u'.',
-        "Correct the reference, or add " + ticked(attribute.reference) + " to the function's attributes.",
+        "Correct the reference, or add " + Text::name(attribute.reference) + " to the function's attributes.",
         {checker.at(checker.model[function].body)});
 }
 
@@ -86,14 +86,14 @@ void checkCallees(Checker& checker)
         if (node.callee || domain == byDomain.end() || mayBeStandard(model, id))
             continue;
         constexpr std::size_t mostOverloads = 10;
-        QStringList overloads;
+        Texts overloads;
         std::vector<Place> related;
         for (const FunctionId function : domain->second[node.opType] | std::views::take(mostOverloads)) {
             overloads.append(functionLabel(model, function));
             related.push_back(checker.at(model[function].body));
         }
         Finding& finding = checker.add(code::unknownFunction, checker.at(id, node.opType),
-            QStringLiteral("%1 calls %2, but the model has %3.")
+            Text("%1 calls %2, but the model has %3.")
                 .arg(checker.located(id), functionLabel(node.domain, node.opType, node.overload),
                     overloads.isEmpty() ? "no such function, though it has others in that domain"
                                         : "only " + listed(overloads)),
@@ -120,16 +120,15 @@ void checkImports(Checker& checker)
     }
     for (const auto& [key, places] : users) {
         const auto& [function, domain] = key;
-        const QString name = domain.empty() ? QStringLiteral("the default domain") : "the domain " + ticked(domain);
-        const QString importer =
-            function ? "the function " + functionLabel(model, function) : QStringLiteral("the model");
+        const Text name = domain.empty() ? Text("the default domain") : "the domain " + Text::name(domain);
+        const Text importer = function ? "the function " + functionLabel(model, function) : Text("the model");
         checker
             .add(code::missingOpsetImport, places.front(),
-                QStringLiteral("%1 uses %2%3, but %4 does not import it.%5")
+                Text("%1 uses %2%3, but %4 does not import it.%5")
                     .arg(checker.located(places.front().node), name,
-                        places.size() > 1 ? ", like " + counted(places.size() - 1, "other node") : QString(), importer,
+                        places.size() > 1 ? ", like " + counted(places.size() - 1, "other node") : Text(), importer,
                         function ? " A function needs imports of its own, also for its subgraphs." : ""),
-                QStringLiteral("Add %1, with a version, to the opset_import of %2.").arg(name, importer),
+                Text("Add %1, with a version, to the opset_import of %2.").arg(name, importer),
                 {places.begin() + 1, places.end()})
             .repairs = repairs::importing(checker, function, domain);
     }

@@ -55,14 +55,14 @@ void reportEarlyRead(Checker& checker, ReadId id, NodeId holder, bool sortsSafel
 {
     const Read& read = checker.names[id];
     const Value& value = checker.model[read.value];
-    const QString producer = checker.text(value.node);
+    const Text producer = checker.text(value.node);
     checker
         .add(code::useBeforeDefinition, checker.at(id),
-            QStringLiteral("%1, but %2, which defines it, stands after %3 in %4. Nodes must be listed in the order in "
-                           "which they can run.")
+            Text("%1, but %2, which defines it, stands after %3 in %4. Nodes must be listed in the order in "
+                 "which they can run.")
                 .arg(checker.text(id), producer, holder == read.node ? "the reader" : checker.text(holder),
                     checker.text(value.scope)),
-            QStringLiteral("Move %1, and the nodes that it needs, before %2. A sort must count what subgraphs read.")
+            Text("Move %1, and the nodes that it needs, before %2. A sort must count what subgraphs read.")
                 .arg(producer, checker.text(holder)),
             {checker.at(read.value)})
         .repairs = {{"Sort the nodes of " + checker.text(value.scope), edit::SortNodes{value.scope}, sortsSafely}};
@@ -84,7 +84,7 @@ void reportCycle(Checker& checker, const Dependencies& dependencies, ReadId clos
     // The edges lead to producers, so the data flows the other way round.
     const auto cycle = cycleThrough(dependencies.producers, dependencies.components, holder.index());
     constexpr qsizetype mostSteps = 8;
-    QStringList steps;
+    Texts steps;
     std::vector<Place> related;
     NodeId producer = holder;
     for (const std::uint32_t index : cycle | std::views::reverse) {
@@ -94,22 +94,21 @@ void reportCycle(Checker& checker, const Dependencies& dependencies, ReadId clos
         related.push_back(checker.at(read.value));
         related.push_back(checker.at(closing));
         if (steps.size() < mostSteps || consumer == holder) {
-            steps.append(ticked(checker.model[read.value].name)
-                + (read.captured() ? " (captured in " + checker.text(read.scope) + u')' : QString()) + " → "
+            steps.append(Text::name(checker.model[read.value].name)
+                + (read.captured() ? Text::aside("captured in " + checker.text(read.scope)) : Text()) + " → "
                 + checker.text(consumer));
         } else if (steps.size() == mostSteps) {
-            steps.append(QStringLiteral("…"));
+            steps.append(Text("…"));
         }
         producer = consumer;
     }
     const std::string_view name = nameRead(checker.model, checker.names[closing]);
     checker.add(code::cycle, checker.at(holder, name),
-        QStringLiteral("%1 needs its own result, so no order of the nodes can work: %2 → %3.")
-            .arg(checker.located(holder), checker.text(holder), steps.join(QStringLiteral(" → "))),
-        QStringLiteral(
-            "Break the cycle: instead of %1, read a value that does not come from %2. To feed a result back, "
-            "make it the state of a Loop.")
-            .arg(ticked(name), checker.text(holder)),
+        Text("%1 needs its own result, so no order of the nodes can work: %2 → %3.")
+            .arg(checker.located(holder), checker.text(holder), steps.join(Text(" → "))),
+        Text("Break the cycle: instead of %1, read a value that does not come from %2. To feed a result back, "
+             "make it the state of a Loop.")
+            .arg(Text::name(name), checker.text(holder)),
         related);
 }
 
@@ -200,14 +199,13 @@ private:
 
 void reportReuse(Checker& checker, NodeId owner, const Reuse& reuse)
 {
-    const QString name = ticked(checker.model[reuse.inner].name);
+    const Text name = Text::name(checker.model[reuse.inner].name);
     checker
         .add(code::orderDependentName, checker.at(reuse.inner),
-            QStringLiteral(
-                "%1 is %2, and later also %3. That is valid in this order, but the second node does not depend "
-                "on %4, so a tool may move it to the front, and then the names clash.")
+            Text("%1 is %2, and later also %3. That is valid in this order, but the second node does not depend "
+                 "on %4, so a tool may move it to the front, and then the names clash.")
                 .arg(name, checker.text(reuse.inner), checker.text(reuse.outer), checker.text(owner)),
-            QStringLiteral("Rename %1 in %2.").arg(name, checker.text(checker.model[reuse.inner].scope)),
+            Text("Rename %1 in %2.").arg(name, checker.text(checker.model[reuse.inner].scope)),
             {checker.at(reuse.outer)})
         .repairs = repairs::renaming(checker, reuse.inner);
 }

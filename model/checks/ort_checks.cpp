@@ -9,7 +9,7 @@ namespace {
 void compareWithStored(Checker& checker, NodeId owner, const std::vector<std::string>& stored)
 {
     const std::set<std::string_view> listedNames(stored.begin(), stored.end());
-    const QString fix = "Convert the .onnx file again.";
+    const Text fix = "Convert the .onnx file again.";
     std::set<std::string_view> captured;
     for (const ScopeId body : checker.model[owner].bodies) {
         for (const ValueId value : checker.names.captures(body)) {
@@ -18,7 +18,7 @@ void compareWithStored(Checker& checker, NodeId owner, const std::vector<std::st
                 continue;
             const ReadId read = checker.names.firstReadWithin(body, value);
             checker.add(code::storedCapturesDiffer, checker.at(owner, name),
-                QStringLiteral("%1, but the file does not list it among the implicit inputs of %2.")
+                Text("%1, but the file does not list it among the implicit inputs of %2.")
                     .arg(checker.text(read), checker.text(owner)),
                 fix, {checker.at(read), checker.at(value)});
         }
@@ -26,8 +26,8 @@ void compareWithStored(Checker& checker, NodeId owner, const std::vector<std::st
     for (const std::string_view name : listedNames) {
         if (!captured.contains(name))
             checker.add(code::storedCapturesDiffer, checker.at(owner, name),
-                QStringLiteral("The file lists %1 among the implicit inputs of %2, but no body of it captures that.")
-                    .arg(ticked(name), checker.located(owner)),
+                Text("The file lists %1 among the implicit inputs of %2, but no body of it captures that.")
+                    .arg(Text::name(name), checker.located(owner)),
                 fix);
     }
 }

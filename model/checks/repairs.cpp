@@ -44,8 +44,8 @@ bool isTrained(const Model& model, const Value& value)
 List throughIdentity(const Checker& checker, ReadId output)
 {
     const Read& read = checker.names[output];
-    return {{QStringLiteral("Return %1 from %2 through an Identity")
-                 .arg(ticked(nameRead(checker.model, read)), checker.text(read.scope)),
+    return {{Text("Return %1 from %2 through an Identity")
+                 .arg(Text::name(nameRead(checker.model, read)), checker.text(read.scope)),
         edit::ReturnThroughIdentity{output}, !read.late}};
 }
 
@@ -53,14 +53,13 @@ List renaming(const Checker& checker, ValueId id)
 {
     const Value& value = checker.model[id];
     const bool isInput = value.kind == ValueKind::Input;
-    const QString name = ticked(value.name);
+    const Text name = Text::name(value.name);
     if (isTrained(checker.model, value))
         return {};
     if (isInput && !value.tensor && bindingOf(checker, id) == Binding::Kind::Unmatched)
-        return {{QStringLiteral("Take %1 off the inputs of %2, which then captures it")
-                     .arg(name, checker.text(value.scope)),
+        return {{Text("Take %1 off the inputs of %2, which then captures it").arg(name, checker.text(value.scope)),
             edit::DropInput{id}}};
-    return {{QStringLiteral("Rename %1, %2, with its reads").arg(name, checker.text(id)), edit::RenameValue{id},
+    return {{Text("Rename %1, %2, with its reads").arg(name, checker.text(id)), edit::RenameValue{id},
         bindsByPosition(checker.model, value.scope) || (!isInput && !isReturned(checker.names, id))}};
 }
 
@@ -86,9 +85,9 @@ List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sam
     if (model[second].scope != model[first].scope)
         return {};
     const auto dropping = [&](ValueId value, bool safe) {
-        return Repair{
-            QStringLiteral("Delete initializer %1 of %2, and keep the other %3")
-                .arg(QString::number(model[value].slot), checker.text(model[value].scope), ticked(model[value].name)),
+        return Repair{Text("Delete initializer %1 of %2, and keep the other %3")
+                          .arg(QString::number(model[value].slot), checker.text(model[value].scope),
+                              Text::name(model[value].name)),
             edit::DropInitializer{value}, safe};
     };
     const auto isInitializer = [&](ValueId value) {
@@ -113,12 +112,11 @@ List ofStoredInput(const Checker& checker, ValueId input)
 {
     const Value& value = checker.model[input];
     const Binding::Kind binding = bindingOf(checker, input);
-    const QString name = ticked(value.name);
+    const Text name = Text::name(value.name);
     if (binding == Binding::Kind::Constant || binding == Binding::Kind::Unmatched)
-        return {{QStringLiteral("Take %1 off the inputs of %2, and keep its initializer")
-                     .arg(name, checker.text(value.scope)),
+        return {{Text("Take %1 off the inputs of %2, and keep its initializer").arg(name, checker.text(value.scope)),
             edit::DropInput{input}, true}};
-    return {{QStringLiteral("Delete the initializer %1 of %2, and keep the input").arg(name, checker.text(value.scope)),
+    return {{Text("Delete the initializer %1 of %2, and keep the input").arg(name, checker.text(value.scope)),
         edit::DropInitializer{input}}};
 }
 
@@ -129,13 +127,13 @@ List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
     // The declaration is then no more suspect than the operator.
     const bool isReliedOn = retyping != checker.inference.retypings.end() && retyping->second.breaksReader;
     if (!liesOnBorder(checker.model, checker.names, id)) {
-        List list{{QStringLiteral("Drop the value_info of %1 in %2, and the stale ones that follow from it")
-                       .arg(ticked(value.name), checker.text(value.scope)),
+        List list{{Text("Drop the value_info of %1 in %2, and the stale ones that follow from it")
+                       .arg(Text::name(value.name), checker.text(value.scope)),
             edit::DropStaleTypes{id}, !isReliedOn}};
         const Attribute* to =
             value.node && checker.model[value.node].is("Cast") ? checker.model[value.node].attribute("to") : nullptr;
         if (isReliedOn && to && to->first<std::int64_t>() && value.declared.kind == Type::Kind::Tensor)
-            return {{QStringLiteral("Let %1 cast to %2, as its result is declared and read")
+            return {{Text("Let %1 cast to %2, as its result is declared and read")
                          .arg(checker.located(value.node), plainText(elementName(value.declared.element))),
                 edit::SetCastType{value.node, value.declared.element}, true}};
         return list;
@@ -144,7 +142,7 @@ List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
         return {};
     Type type = value.declared;
     type.element = actual.element;
-    return {{QStringLiteral("Declare %1 as %2").arg(ticked(value.name), plainText(typeText(type))),
+    return {{Text("Declare %1 as %2").arg(Text::name(value.name), plainText(typeText(type))),
         edit::Declare{value.scope, std::string(value.name), type}}};
 }
 
@@ -153,8 +151,8 @@ List openingShapes(const Checker& checker, ValueId value)
     // The declaration may be right, and the assumptions wrong.
     if (!checker.assumed.empty())
         return {};
-    return {{QStringLiteral("Open the declared shape of %1 in %2, and those that follow from it")
-                 .arg(ticked(checker.model[value].name), checker.text(checker.model[value].scope)),
+    return {{Text("Open the declared shape of %1 in %2, and those that follow from it")
+                 .arg(Text::name(checker.model[value].name), checker.text(checker.model[value].scope)),
         edit::OpenShapes{value}, true}};
 }
 
@@ -181,8 +179,8 @@ List importing(const Checker& checker, FunctionId function, std::string_view dom
         versions.insert(1);
     List list;
     for (const std::int64_t version : versions) {
-        list.push_back({QStringLiteral("Import version %1 of %2 in %3")
-                            .arg(QString::number(version), domain.empty() ? "the default domain" : ticked(domain),
+        list.push_back({Text("Import version %1 of %2 in %3")
+                            .arg(QString::number(version), domain.empty() ? "the default domain" : Text::name(domain),
                                 function ? functionLabel(model, function) : "the model"),
             edit::AddImport{function, {std::string(domain), version}}, safe});
     }

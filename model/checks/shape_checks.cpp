@@ -11,10 +11,10 @@
 namespace scopelens {
 namespace {
 
-QString reasonOf(const Misfit& misfit)
+Text reasonOf(const Violation& violation)
 {
     static const QRegularExpression label(R"(^\[\w+\]\s*|[.\s]+$)");
-    return plainText(QString::fromStdString(misfit.detail).simplified().remove(label).toStdString());
+    return Text::words(plainText(QString::fromStdString(violation.detail).simplified().remove(label).toStdString()));
 }
 
 /// Those that the rule named, or else the first few.
@@ -32,34 +32,33 @@ std::vector<int> operandsAtFault(const Node& node, const Inference::Fault& fault
 void reportMismatch(Checker& checker, const Inference::Fault& fault)
 {
     const Node& node = checker.model[fault.node];
-    QStringList operands;
+    Texts operands;
     std::vector<Place> related;
     for (const int slot : operandsAtFault(node, fault)) {
         const ReadId read = checker.names.input(fault.node, slot);
         const Inference::Entry& entry = checker.inference.entries[fault.inputs[slot]];
-        QString text = ticked(node.inputs[slot]) + u' ' + plainText(typeText(entry.type));
+        Text text = Text::name(node.inputs[slot]) + u' ' + plainText(typeText(entry.type));
         if (entry.value.known() && slot > 0)
             text += " = " + plainText(entry.value.text());
         related.push_back(checker.at(read));
         if (const ValueId value = checker.names[read].value) {
-            text += " (" + checker.origin(value) + u')';
+            text += Text::aside(checker.origin(value));
             related.push_back(checker.at(value));
         }
         operands.append(text);
     }
-    QString where;
+    Text where;
     for (const NodeId call : fault.calls) {
         where = ", when called by " + checker.text(call) + u',';
         related.push_back(checker.at(call));
     }
     const bool assumed = !checker.assumed.empty();
     Finding& finding = checker.add(code::shapeMismatch, checker.at(fault.node),
-        QStringLiteral("%1%2 cannot %3: %4.%5")
+        Text("%1%2 cannot %3: %4.%5")
             .arg(checker.located(fault.node), where, operands.isEmpty() ? "run" : "take " + listed(operands),
-                reasonOf(fault.misfit), fault.branch ? " This matters only in runs that take that branch." : ""),
+                reasonOf(fault.violation), fault.branch ? " This matters only in runs that take that branch." : ""),
         assumed ? "Assume other sizes, or follow the operands back to where they first differ from what you expect."
-                : "Follow the operands back to where they first differ from what you expect; `scopelens shapes` lists "
-                  "them all.",
+                : "Follow the operands back to where they first differ from what you expect.",
         std::move(related));
     if (!fault.refused) {
         finding.tools =
@@ -68,14 +67,14 @@ void reportMismatch(Checker& checker, const Inference::Fault& fault)
     }
 }
 
-Finding& reportDeclaration(Checker& checker, ValueId id, const QString& truth, const Type& actual)
+Finding& reportDeclaration(Checker& checker, ValueId id, const Text& truth, const Type& actual)
 {
     const Value& value = checker.model[id];
     return checker.add(code::declaredShape, checker.at(id),
-        QStringLiteral("%1 is declared as %2 in %3, but %4 %5.")
-            .arg(ticked(value.name), plainText(typeText(value.declared)), checker.text(value.scope), truth,
+        Text("%1 is declared as %2 in %3, but %4 %5.")
+            .arg(Text::name(value.name), plainText(typeText(value.declared)), checker.text(value.scope), truth,
                 plainText(typeText(actual))),
-        "Correct the declaration of " + ticked(value.name) + ", or leave its shape open.");
+        "Correct the declaration of " + Text::name(value.name) + ", or leave its shape open.");
 }
 
 void refuse(Finding& finding)
@@ -106,7 +105,7 @@ void checkDeclarations(Checker& checker)
         Finding& finding = reportDeclaration(checker, contradiction.value,
             value.node  ? checker.text(value.node) + " makes"
                 : owner ? checker.text(owner) + " passes"
-                        : QStringLiteral("a call passes"),
+                        : Text("a call passes"),
             computed);
         finding.repairs = repairs::openingShapes(checker, contradiction.value);
         for (std::size_t slot = 0; value.node && slot < model[value.node].inputs.size(); ++slot)
@@ -114,7 +113,7 @@ void checkDeclarations(Checker& checker)
         const bool isLoopInput = !value.node && owner && model[owner].is("Loop");
         if (!contradiction.refused || isLoopInput || model[value.scope].kind == ScopeKind::Function)
             finding.tools =
-                "The checker passes it. ONNX Runtime may plan with the declared shape, and then warn or fail in a run.";
+                passesChecker("ONNX Runtime may plan with the declared shape, and then warn or fail in a run.");
         else if (!value.node && owner && model[owner].is("Scan"))
             refuse(finding);
     }
@@ -128,7 +127,7 @@ void checkShapes(Checker& checker)
     if (glow::wrote(checker.model))
         return;
     for (const Inference::Fault& fault : checker.inference.faults) {
-        if (fault.misfit.kind == Misfit::Kind::Shapes)
+        if (fault.violation.kind == Violation::Kind::Shapes)
             reportMismatch(checker, fault);
     }
     checkDeclarations(checker);

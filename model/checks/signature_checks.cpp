@@ -13,13 +13,11 @@ void checkListedNames(Checker& checker, ScopeId id)
 {
     const Scope& scope = checker.model[id];
     const bool isFunction = scope.kind == ScopeKind::Function;
-    const char* ofFunction =
-        "The checker passes it. ONNX Runtime refuses the model, with a message about an empty name.";
+    const ToolVerdict ofFunction = passesChecker("ONNX Runtime refuses the model, with a message about an empty name.");
     for (const ValueId input : scope.inputs) {
         if (checker.model[input].name.empty() && !isFunction)
             checker.add(code::badSignature, checker.at(input),
-                QStringLiteral("Input %1 of %2 has no name.")
-                    .arg(QString::number(checker.model[input].slot), checker.text(id)),
+                Text("Input %1 of %2 has no name.").arg(QString::number(checker.model[input].slot), checker.text(id)),
                 "Give it one, even if nothing reads it.");
     }
     std::set<std::string_view> seen;
@@ -27,9 +25,9 @@ void checkListedNames(Checker& checker, ScopeId id)
         const ReadId read = checker.names.output(id, slot);
         const std::string& name = scope.outputs[slot].name;
         const ValueId value = checker.names[read].value;
-        const QString output = QStringLiteral("Output %1 of %2").arg(QString::number(slot), checker.text(id));
-        const QString throughIdentity =
-            "Pass " + ticked(name) + " through an Identity node, and list the result there.";
+        const Text output = Text("Output %1 of %2").arg(QString::number(slot), checker.text(id));
+        const Text throughIdentity =
+            "Pass " + Text::name(name) + " through an Identity node, and list the result there.";
         if (name.empty()) {
             Finding& finding = checker.add(code::badSignature, checker.at(read), output + " has no name.",
                 "Name the value that it returns, or take it off the list.");
@@ -37,12 +35,12 @@ void checkListedNames(Checker& checker, ScopeId id)
         } else if (isFunction && !seen.insert(name).second) {
             checker
                 .add(code::badSignature, checker.at(read),
-                    output + " is " + ticked(name) + " again. A function may list an output only once.",
+                    output + " is " + Text::name(name) + " again. A function may list an output only once.",
                     throughIdentity)
                 .repairs = repairs::throughIdentity(checker, read);
         } else if (isFunction && value && !checker.model[value].node) {
             Finding& finding = checker.add(code::badSignature, checker.at(read),
-                output + " is its input " + ticked(name) + ". A function must compute what it returns.",
+                output + " is its input " + Text::name(name) + ". A function must compute what it returns.",
                 throughIdentity, {checker.at(value)});
             finding.tools = ofFunction;
             finding.repairs = repairs::throughIdentity(checker, read);
@@ -57,7 +55,7 @@ void checkInputTypes(Checker& checker)
         const Value& value = checker.model[input];
         if (!value.declared.known() && !value.tensor && !value.name.empty() && checker.model.irVersion > 0)
             checker.add(code::badSignature, checker.at(input),
-                ticked(value.name) + ", an input of the model, has no type.",
+                Text::name(value.name) + ", an input of the model, has no type.",
                 "Declare its element type and its shape.");
     }
 }
@@ -66,7 +64,7 @@ void checkCall(Checker& checker, NodeId id)
 {
     const Node& call = checker.model[id];
     const Scope& body = checker.model[checker.model[call.callee].body];
-    const QString function = functionLabel(checker.model, call.callee);
+    const Text function = functionLabel(checker.model, call.callee);
     const auto resizing = [&](std::size_t inputs, std::size_t outputs) {
         return repairs::List{{"Give " + checker.located(id) + " the slots of " + function,
             edit::ResizeSlots{id, static_cast<int>(inputs), static_cast<int>(outputs)}, true}};
@@ -76,7 +74,7 @@ void checkCall(Checker& checker, NodeId id)
         && std::ranges::all_of(call.inputs.subspan(body.inputs.size()), &std::string_view::empty)) {
         checker
             .add(code::callSlots, checker.at(id),
-                QStringLiteral("%1 has %2, but %3 takes %4. A blank one counts too.")
+                Text("%1 has %2, but %3 takes %4. A blank one counts too.")
                     .arg(checker.located(id), counted(call.inputs.size(), "input"), function,
                         QString::number(body.inputs.size())),
                 "Take the blank inputs off the end of the list.")
@@ -85,7 +83,7 @@ void checkCall(Checker& checker, NodeId id)
     if (call.outputs.size() < body.outputs.size() && !body.outputs.back().name.empty()) {
         const std::string& name = body.outputs[call.outputs.size()].name;
         Finding& finding = checker.add(code::callSlots, checker.at(id, name),
-            QStringLiteral("%1 leaves out the output %2 of %3.").arg(checker.located(id), ticked(name), function),
+            Text("%1 leaves out the output %2 of %3.").arg(checker.located(id), Text::name(name), function),
             "List every output at the call. One that is not needed may be blank.",
             {checker.at(checker.names.output(checker.model[call.callee].body, call.outputs.size()))});
         finding.tools = "The full checker refuses it, and ONNX Runtime crashes on it.";
@@ -100,8 +98,7 @@ void checkFunctionIds(Checker& checker)
         const Function& function = checker.model[id];
         if (const FunctionId earlier = std::exchange(latest[{function.domain, function.name, function.overload}], id)) {
             checker.add(code::duplicateFunction, checker.at(function.body, function.name),
-                QStringLiteral(
-                    "The model has two functions called %1, numbers %2 and %3. Calls are shown with the last.")
+                Text("The model has two functions called %1, numbers %2 and %3. Calls are shown with the last.")
                     .arg(functionLabel(checker.model, id), QString::number(earlier.index()),
                         QString::number(id.index())),
                 "Delete one, or give it another name or overload.", {checker.at(checker.model[earlier].body)});

@@ -53,7 +53,7 @@ void judgeUncalled(Finding& finding)
         || isOneOf(finding,
             {code::unknownFunction, code::duplicateNodeName, code::unknownAttributeRef, code::callSlots,
                 code::badCondition, code::unrankedLoopInput})
-        || finding.tools.startsWith(u"The checker passes")) {
+        || finding.tools.checkerPasses) {
         finding.severity = std::min(finding.severity, Severity::Warning);
         finding.tools = "The checker and ONNX Runtime take the model, since nothing calls this function.";
     } else if (isOneOf(finding,
@@ -70,7 +70,7 @@ void judgeByPlace(const Checker& checker, Finding& finding)
     const bool inFunction = model[place.scope].kind == ScopeKind::Function;
     if (isOneOf(finding, {code::undefinedName, code::notVisible}) && !place.node) {
         finding.tools = inFunction
-            ? "The checker passes it. ONNX Runtime refuses the model, with a message about an empty name."
+            ? passesChecker("ONNX Runtime refuses the model, with a message about an empty name.")
             : "The checker says that it \"is not an output of any node in graph\". ONNX Runtime refuses the model.";
     } else if (isOneOf(finding, {code::duplicateDefinition}) && inFunction && !place.node) {
         finding.tools = "The checker refuses the model. ONNX Runtime takes it, and uses one of the two.";

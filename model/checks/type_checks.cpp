@@ -18,13 +18,13 @@ bool disagree(ElementType left, ElementType right)
     return left != right && left != ElementType::Undefined && right != ElementType::Undefined;
 }
 
-QString text(ElementType element)
+Text text(ElementType element)
 {
     return plainText(elementName(element));
 }
 
 /// Such as "float32" or "sequence<float32>".
-QString kindText(const Type& type)
+Text kindText(const Type& type)
 {
     return plainText(typeText(withoutShape(type)));
 }
@@ -58,7 +58,7 @@ public:
         }
         NodeId last;
         for (const Inference::Fault& fault : m_checker.inference.faults) {
-            if (fault.misfit.kind == Misfit::Kind::TiedTypes && std::exchange(last, fault.node) != fault.node)
+            if (fault.violation.kind == Violation::Kind::TiedTypes && std::exchange(last, fault.node) != fault.node)
                 checkTies(fault);
         }
         for (const Inference::Contradiction& contradiction : m_checker.inference.contradictions)
@@ -83,17 +83,18 @@ private:
         return read ? m_checker.at(*read) : m_checker.at(end.value);
     }
 
-    QString describe(const End& end) const
+    Text describe(const End& end) const
     {
         const auto* read = std::get_if<ReadId>(&end.element);
-        return QStringLiteral("%1 (%2) is %3")
-            .arg(ticked(m_model[end.value].name),
-                read ? readerText(m_model, m_names[*read]) : m_checker.text(end.value), kindText(typeOf(end)));
+        return Text("%1%2 is %3")
+            .arg(Text::name(m_model[end.value].name),
+                Text::aside(read ? readerText(m_model, m_names[*read]) : m_checker.text(end.value)),
+                kindText(typeOf(end)));
     }
 
     /// Reports the first two ends that disagree, and says whether there were any. With `elementsOnly`, some of them
     /// may be sequences of the others.
-    bool requireOneType(const std::vector<End>& ends, const std::function<QString()>& rule, bool elementsOnly = false)
+    bool requireOneType(const std::vector<End>& ends, const std::function<Text()>& rule, bool elementsOnly = false)
     {
         const auto first = std::ranges::find_if(
             ends, [&](const End& end) { return elementOf(typeOf(end)) != ElementType::Undefined; });
@@ -104,23 +105,23 @@ private:
         if (second == ends.end())
             return false;
         m_checker.add(code::typeConflict, placeOf(*second),
-            QStringLiteral("%1, but %2, and %3.").arg(rule(), describe(*first), describe(*second)),
-            QStringLiteral("Cast or convert %1 to %2, or %3 to %4.")
-                .arg(ticked(m_model[second->value].name), kindText(typeOf(*first)), ticked(m_model[first->value].name),
-                    kindText(typeOf(*second))),
+            Text("%1, but %2, and %3.").arg(rule(), describe(*first), describe(*second)),
+            Text("Cast or convert %1 to %2, or %3 to %4.")
+                .arg(Text::name(m_model[second->value].name), kindText(typeOf(*first)),
+                    Text::name(m_model[first->value].name), kindText(typeOf(*second))),
             {placeOf(*first), m_checker.at(first->value), m_checker.at(second->value)});
         return true;
     }
 
-    Finding& reportWrongDeclaration(ValueId id, const QString& truth, const Type& actual)
+    Finding& reportWrongDeclaration(ValueId id, const Text& truth, const Type& actual)
     {
         const Value& value = m_model[id];
         Finding& finding = m_checker.add(code::typeConflict, m_checker.at(id),
-            QStringLiteral("%1 is declared as %2 in %3, but %4 %5.")
-                .arg(
-                    ticked(value.name), kindText(value.declared), m_checker.text(value.scope), truth, kindText(actual)),
-            QStringLiteral("Declare %1 as %2, or convert it to %3.")
-                .arg(ticked(value.name), kindText(actual), kindText(value.declared)));
+            Text("%1 is declared as %2 in %3, but %4 %5.")
+                .arg(Text::name(value.name), kindText(value.declared), m_checker.text(value.scope), truth,
+                    kindText(actual)),
+            Text("Declare %1 as %2, or convert it to %3.")
+                .arg(Text::name(value.name), kindText(actual), kindText(value.declared)));
         finding.repairs = repairs::ofWrongType(m_checker, id, actual);
         return finding;
     }
@@ -152,13 +153,12 @@ private:
                 related.push_back(m_checker.at(read));
             m_checker
                 .add(code::typeConflict, m_checker.at(id, info.name),
-                    QStringLiteral(
-                        "%1 is %2 as %3, but a value_info in %4 says %5. A tool probably converted the outer graph "
-                        "and missed this one.")
-                        .arg(ticked(info.name), text(element(value)), m_checker.text(value), m_checker.text(id),
+                    Text("%1 is %2 as %3, but a value_info in %4 says %5. A tool probably converted the outer graph "
+                         "and missed this one.")
+                        .arg(Text::name(info.name), text(element(value)), m_checker.text(value), m_checker.text(id),
                             text(elementOf(info.type))),
-                    QStringLiteral("Change that value_info to %1, or delete it.").arg(text(element(value))), related)
-                .repairs = {{"Drop the value_info of " + ticked(info.name) + " in " + m_checker.text(id),
+                    Text("Change that value_info to %1, or delete it.").arg(text(element(value))), related)
+                .repairs = {{"Drop the value_info of " + Text::name(info.name) + " in " + m_checker.text(id),
                 edit::Declare{id, info.name}, true}};
         }
     }
@@ -212,11 +212,11 @@ private:
             if (!end.value || place.node == loop || !typesConflict(typeOf(end), wanted))
                 continue;
             Finding& finding = m_checker.add(code::typeConflict, place,
-                QStringLiteral("The %1 of %2 must be %3, but %4.")
+                Text("The %1 of %2 must be %3, but %4.")
                     .arg(counts ? "iteration number" : "condition", m_checker.located(loop), kindText(wanted),
                         describe(end)),
-                QStringLiteral("Make %1 %2, and Cast where the body needs another type.")
-                    .arg(ticked(place.name), kindText(wanted)),
+                Text("Make %1 %2, and Cast where the body needs another type.")
+                    .arg(Text::name(place.name), kindText(wanted)),
                 {m_checker.at(loop)});
             if (!counts)
                 finding.tools = "The checker and ONNX Runtime may take it. ONNX Runtime then reads the first byte as "
@@ -245,14 +245,14 @@ private:
         const Type& right = m_checker.types[second.value].type;
         if (!left.shape || !right.shape || !shapesConflict(left, right))
             return;
-        const QString differs = left.shape->size() == right.shape->size()
-            ? QStringLiteral("other sizes")
-            : QStringLiteral("rank %1 or rank %2").arg(left.shape->size()).arg(right.shape->size());
+        const Text differs = left.shape->size() == right.shape->size()
+            ? Text("other sizes")
+            : Text("rank %1 or rank %2").arg(grouped(left.shape->size()), grouped(right.shape->size()));
         Finding& finding = m_checker.add(code::branchShapeDiffers,
             m_checker.at(id, node.outputs[slot] ? m_model[node.outputs[slot]].name : ""),
-            QStringLiteral("%1 gives %2: %3 from %4, %5 from %6.")
+            Text("%1 gives %2: %3 from %4, %5 from %6.")
                 .arg(m_checker.located(id),
-                    node.outputs.size() > 1 ? differs + " as output " + QString::number(slot) : differs,
+                    node.outputs.size() > 1 ? differs + (" as output " + QString::number(slot)) : differs,
                     plainText(typeText(left)), scopeTitle(m_model, node.bodies[0]), plainText(typeText(right)),
                     scopeTitle(m_model, node.bodies[1])),
             "Nothing, unless a runtime refuses it. Then reshape in one branch, or export without the condition.",
@@ -297,7 +297,7 @@ private:
             || (node && !m_model[node].callee && !linkedOnnxKnows(node)))
             return;
         Finding& finding =
-            reportWrongDeclaration(id, node ? m_checker.text(node) + " makes" : QStringLiteral("a call passes"), made);
+            reportWrongDeclaration(id, node ? m_checker.text(node) + " makes" : Text("a call passes"), made);
         for (std::size_t slot = 0; node && slot < m_model[node].inputs.size(); ++slot) {
             if (const ReadId read = m_names.input(node, slot); element(m_names[read].value) == elementOf(made))
                 finding.related.push_back(m_checker.at(read));
@@ -305,7 +305,7 @@ private:
         if (inFunction) {
             finding.severity = Severity::Warning;
             finding.fix =
-                "Delete the function's value_info for " + ticked(value.name) + ", since its calls differ in type.";
+                "Delete the function's value_info for " + Text::name(value.name) + ", since its calls differ in type.";
             finding.tools =
                 "The checker and ONNX Runtime take it. Tools that inline the function may keep the wrong declaration.";
         }

@@ -10,8 +10,8 @@ namespace {
 
 Repair redirectTo(const Checker& checker, ReadId read, ValueId value, bool safe)
 {
-    return {QStringLiteral("Read %1 in place of %2")
-                .arg(ticked(checker.model[value].name), ticked(nameRead(checker.model, checker.names[read]))),
+    return {Text("Read %1 in place of %2")
+                .arg(Text::name(checker.model[value].name), Text::name(nameRead(checker.model, checker.names[read]))),
         edit::Redirect{read, value}, safe};
 }
 
@@ -19,36 +19,35 @@ void reportUndefined(Checker& checker, ReadId id, const LostNames& lost)
 {
     using Evidence = LostNames::Candidate::Evidence;
     const Read& read = checker.names[id];
-    const QString name = ticked(nameRead(checker.model, read));
+    const Text name = Text::name(nameRead(checker.model, read));
     const auto suggestions = lost.candidatesFor(id);
     if (suggestions.empty()) {
         const bool inBody = static_cast<bool>(checker.model[read.scope].owner);
         checker.add(code::undefinedName, checker.at(id),
             checker.text(id) + ", but nothing in the model defines it."
                 + (inBody ? " A tool may have removed it as unused, without looking inside subgraphs." : ""),
-            QStringLiteral("Restore the input, initializer or node that defines %1, or read another value.").arg(name));
+            Text("Restore the input, initializer or node that defines %1, or read another value.").arg(name));
         return;
     }
 
     const Value& best = checker.model[suggestions.front().value];
-    QString message = QStringLiteral("%1, but only %2 exists, in %3.")
-                          .arg(checker.text(id), ticked(best.name), checker.text(best.scope));
+    Text message =
+        Text("%1, but only %2 exists, in %3.").arg(checker.text(id), Text::name(best.name), checker.text(best.scope));
     const Evidence evidence = suggestions.front().evidence;
     if (evidence == Evidence::Producer)
-        message = QStringLiteral("%1, but nothing defines it. The node that it is named after, %2, now makes %3.")
-                      .arg(checker.text(id), checker.located(best.node), ticked(best.name));
+        message = Text("%1, but nothing defines it. The node that it is named after, %2, now makes %3.")
+                      .arg(checker.text(id), checker.located(best.node), Text::name(best.name));
     else if (evidence == Evidence::Unread)
-        message = QStringLiteral(
-            "%1, but nothing defines it. %2 in %3 has its declared type and shape, and nothing reads that.")
-                      .arg(checker.text(id), ticked(best.name), checker.text(best.scope));
+        message = Text("%1, but nothing defines it. %2 in %3 has its declared type and shape, and nothing reads that.")
+                      .arg(checker.text(id), Text::name(best.name), checker.text(best.scope));
     if (evidence == Evidence::Renamed && best.scope != read.scope)
         message += " A tool probably renamed one graph and missed the other.";
     std::vector<Place> related;
-    QStringList others;
+    Texts others;
     std::vector<Repair> repairs;
     for (const auto& suggestion : suggestions) {
         if (!related.empty())
-            others.append(ticked(checker.model[suggestion.value].name));
+            others.append(Text::name(checker.model[suggestion.value].name));
         related.push_back(checker.at(suggestion.value));
         repairs.push_back(
             redirectTo(checker, id, suggestion.value, suggestions.size() == 1 && evidence <= Evidence::Renamed));
@@ -57,8 +56,7 @@ void reportUndefined(Checker& checker, ReadId id, const LostNames& lost)
         message += " Also similar: " + listed(others) + u'.';
     checker
         .add(code::undefinedName, checker.at(id), message,
-            QStringLiteral("Read %1 instead of %2, or restore the definition of %2.").arg(ticked(best.name), name),
-            related)
+            Text("Read %1 instead of %2, or restore the definition of %2.").arg(Text::name(best.name), name), related)
         .repairs = std::move(repairs);
 }
 
@@ -101,11 +99,11 @@ ValueId definitionInCallee(const Model& model, std::span<const ValueId> definiti
 
 void reportGraphArgument(Checker& checker, ReadId id, ValueId value)
 {
-    const QString message =
-        QStringLiteral("%1, in a graph that is passed to a function. The name exists only inside that function, as %2.")
+    const Text message =
+        Text("%1, in a graph that is passed to a function. The name exists only inside that function, as %2.")
             .arg(checker.text(id), checker.text(value));
-    const QString fix = QStringLiteral("Move the graph into the function, or define %1 inside the graph.")
-                            .arg(ticked(checker.model[value].name));
+    const Text fix = Text("Move the graph into the function, or define %1 inside the graph.")
+                         .arg(Text::name(checker.model[value].name));
     checker.add(code::notVisible, checker.at(id), message + " A graph sees the names of the place where it is written.",
         fix, {checker.at(value)});
     checker.add(code::graphArgumentCapture, checker.at(id),
@@ -117,24 +115,23 @@ void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> defi
     const Model& model = checker.model;
     const ScopeId reader = checker.names[id].scope;
     const ValueId value = nearestDefinition(model, definitions, reader);
-    const ScopeId home = model[value].scope;
-    const QString name = ticked(model[value].name);
-    const int shared = sharedLevels(model, home, reader);
+    const ScopeId defining = model[value].scope;
+    const Text name = Text::name(model[value].name);
+    const int shared = sharedLevels(model, defining, reader);
 
-    QString why = "A graph sees only its own names and those of the graphs around it.";
-    QString fix = QStringLiteral("Define %1 in a graph that lies around both, or compute it here as well.").arg(name);
+    Text why = "A graph sees only its own names and those of the graphs around it.";
+    Text fix = Text("Define %1 in a graph that lies around both, or compute it here as well.").arg(name);
     if (shared == 0 && model[reader].function) {
         why = "A function sees nothing outside itself.";
-        fix = QStringLiteral("Add %1 to the function's inputs, and pass it at every call.").arg(name);
+        fix = Text("Add %1 to the function's inputs, and pass it at every call.").arg(name);
     } else if (shared == 0 || shared == model[reader].depth + 1) {
         why = "Names stay inside the graph or function that defines them.";
-        fix = QStringLiteral("Return %1 from %2, and read the matching output of the node that runs it.")
-                  .arg(name, checker.text(home));
+        fix = Text("Return %1 from %2, and read the matching output of the node that runs it.")
+                  .arg(name, checker.text(defining));
     }
-    const QString others =
-        definitions.size() > 1 ? " (and in " + counted(definitions.size() - 1, "other place") + u')' : QString();
-    QString message =
-        QStringLiteral("%1, but it exists only as %2%3. %4").arg(checker.text(id), checker.text(value), others, why);
+    const Text others =
+        definitions.size() > 1 ? Text::aside("and in " + counted(definitions.size() - 1, "other place")) : Text();
+    Text message = Text("%1, but it exists only as %2%3. %4").arg(checker.text(id), checker.text(value), others, why);
 
     // Branches share their names, so one that was renamed in this branch is still there in the other.
     std::vector<LostNames::Candidate> renamed = lost.candidatesFor(id);
@@ -148,7 +145,7 @@ void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> defi
         repairs.push_back(redirectTo(checker, id, candidate.value, renamed.size() == 1));
     if (renamed.size() == 1) {
         message +=
-            " It may have been renamed to " + ticked(model[renamed.front().value].name) + ", which nothing reads.";
+            " It may have been renamed to " + Text::name(model[renamed.front().value].name) + ", which nothing reads.";
         fix = repairs.front().text + u'.';
     }
     checker.add(code::notVisible, checker.at(id), message, fix, {checker.at(value)}).repairs = std::move(repairs);

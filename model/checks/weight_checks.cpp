@@ -16,18 +16,18 @@ struct MissingFile {
     std::vector<Place> tensors;
 };
 
-QString tensorText(const Checker& checker, const Place& place)
+Text tensorText(const Checker& checker, const Place& place)
 {
-    return (place.name.empty() && place.node ? "a tensor of " + checker.text(place.node) : ticked(place.name)) + " in "
-        + checker.text(place.scope);
+    return (place.name.empty() && place.node ? "a tensor of " + checker.text(place.node) : Text::name(place.name))
+        + " in " + checker.text(place.scope);
 }
 
 void report(Checker& checker, std::string_view location, const MissingFile& file)
 {
-    QString fault = "is not there";
-    QString fix = "Put the file beside the model, under exactly this name.";
+    Text fault = "is not there";
+    Text fix = "Put the file beside the model, under exactly this name.";
     if (file.status.state == ExternalState::TooShort) {
-        fault = QStringLiteral("has only %1 of the %2 needed")
+        fault = Text("has only %1 of the %2 needed")
                     .arg(counted(file.status.fileSize, "byte"), counted(file.status.neededSize, "byte"));
         fix = "Download or export the file again. It may be cut short, a Git LFS pointer, or from another export.";
     } else if (file.status.state == ExternalState::OutsideFolder) {
@@ -36,10 +36,10 @@ void report(Checker& checker, std::string_view location, const MissingFile& file
     }
     const Place& first = file.tensors.front();
     checker.add(code::missingExternalData, first,
-        QStringLiteral("The values of %1%2 are kept in the file %3, which %4.")
+        Text("The values of %1%2 are kept in the file %3, which %4.")
             .arg(tensorText(checker, first),
-                file.tensors.size() > 1 ? " and of " + counted(file.tensors.size() - 1, "other tensor") : QString(),
-                ticked(location), fault),
+                file.tensors.size() > 1 ? " and of " + counted(file.tensors.size() - 1, "other tensor") : Text(),
+                Text::name(location), fault),
         fix, {file.tensors.begin() + 1, file.tensors.end()});
 }
 
@@ -81,18 +81,17 @@ void checkExternalData(Checker& checker)
 }
 
 /// Empty where all of its data is there.
-QString flawOf(const Model& model, TensorId id, const TensorRef& tensor)
+Text flawOf(const Model& model, TensorId id, const TensorRef& tensor)
 {
     if (tensor.data == TensorRef::Data::NoLocation)
-        return QStringLiteral("It is stored externally, but names no file.");
+        return Text("It is stored externally, but names no file.");
     if (!id)
-        return tensor.data == TensorRef::Data::WrongAmount ? QStringLiteral("Its indices disagree with their shape.")
-                                                           : QString();
+        return tensor.data == TensorRef::Data::WrongAmount ? Text("Its indices disagree with their shape.") : Text();
     try {
         if (tensor.data == TensorRef::Data::WrongAmount || tensor.data == TensorRef::Data::Uncounted) [[maybe_unused]]
             const TensorData data(model, id);
-    } catch (const TensorError& error) {
-        return QString::fromUtf8(error.what());
+    } catch (const Error& error) {
+        return error.cause;
     }
     return {};
 }
@@ -106,9 +105,9 @@ void checkTensorData(Checker& checker)
         const Place place = checker.at(holder);
         if (tensor.data == TensorRef::Data::Absent) {
             stripped.push_back(place);
-        } else if (const QString flaw = flawOf(checker.model, id, tensor); !flaw.isEmpty()) {
+        } else if (const Text flaw = flawOf(checker.model, id, tensor); !flaw.isEmpty()) {
             Finding& finding = checker.add(code::badTensorData, place,
-                QStringLiteral("The data of %1 is wrong. %2").arg(tensorText(checker, place), flaw),
+                Text("The data of %1 is wrong. %2").arg(tensorText(checker, place), flaw),
                 "Export or save the model again, from a source that has the right data.");
             // ONNX Runtime drops an initializer that nothing reads before it looks at the data.
             if (const auto* value = std::get_if<ValueId>(&place.element);
@@ -120,9 +119,9 @@ void checkTensorData(Checker& checker)
         return;
     checker
         .add(code::badTensorData, stripped.front(),
-            QStringLiteral("There is no data for %1%2.")
+            Text("There is no data for %1%2.")
                 .arg(tensorText(checker, stripped.front()),
-                    stripped.size() > 1 ? " and " + counted(stripped.size() - 1, "other tensor") : QString()),
+                    stripped.size() > 1 ? " and " + counted(stripped.size() - 1, "other tensor") : Text()),
             "Nothing, if the weights were stripped to share the structure. To run it, use the whole model.",
             {stripped.begin() + 1, stripped.end()})
         .severity = Severity::Warning;
@@ -155,10 +154,11 @@ void checkUnused(Checker& checker)
             const auto bytes = byteSize(checker.model[value.tensor].type);
             checker
                 .add(code::unusedInitializer, checker.at(id),
-                    QStringLiteral("%1 is an initializer of %2 that nothing reads, there or in any subgraph.")
-                        .arg(ticked(value.name), checker.text(value.scope)),
-                    "Delete " + ticked(value.name) + (bytes ? " to save " + counted(*bytes, "byte") : QString()) + u'.')
-                .repairs = {{"Delete " + ticked(value.name), edit::DropInitializer{id}}};
+                    Text("%1 is an initializer of %2 that nothing reads, there or in any subgraph.")
+                        .arg(Text::name(value.name), checker.text(value.scope)),
+                    "Delete " + Text::name(value.name) + (bytes ? " to save " + counted(*bytes, "byte") : Text())
+                        + u'.')
+                .repairs = {{"Delete " + Text::name(value.name), edit::DropInitializer{id}}};
         }
     }
 }

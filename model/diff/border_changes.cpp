@@ -23,7 +23,7 @@ Type withoutInventedNames(Type type)
 /// Main's types are its contract. Any other declaration may come and go. It counts where the two contradict each other,
 /// or one contradicts what is computed, since a runtime plans with it.
 void compareTypes(ChangeLog& log, const Both<Element>& elements, Both<const Type*> types, std::string_view name,
-    const QString& noun, bool isContract)
+    const Text& noun, bool isContract)
 {
     if (*types[Before] == *types[After])
         return;
@@ -45,13 +45,13 @@ void compareTypes(ChangeLog& log, const Both<Element>& elements, Both<const Type
     const auto texts = forBoth([&](Side side) {
         return types[side]->known() ? plainText(typeText(*types[side])) : QStringLiteral("untyped");
     });
-    const auto bare = forBoth([&](Side side) { return texts[side].section(u'[', 0, 0); });
+    const auto bare = forBoth([&](Side side) { return plainText(typeText(withoutShape(*types[side]))); });
     log.add(ChangeKind::TypeChanged, elements,
-        {QStringLiteral("The %1 %2 was %3 and is %4").arg(noun, quotedName(name), texts[Before], texts[After])
+        {Text("The %1 %2 was %3 and is %4").arg(noun, quotedName(name), texts[Before], texts[After])
                 + (isFalse[Before] == isFalse[After] ? ""
                         : isFalse[Before]            ? "; the first contradicts what is computed"
                                                      : ", which contradicts what is computed"),
-            otherElements ? QStringLiteral("%1s went from %2 to %3").arg(noun, bare[Before], bare[After])
+            otherElements ? Text("%1s went from %2 to %3").arg(noun, bare[Before], bare[After])
                           : noun + "s have other shapes",
             {briefName(name)}});
 }
@@ -59,7 +59,7 @@ void compareTypes(ChangeLog& log, const Both<Element>& elements, Both<const Type
 /// Logs the slots that only one side has, and another order of the rest.
 template <class IdType, class NameOf>
 void compareSlots(
-    ChangeLog& log, Both<ScopeId> scopes, const std::vector<Both<IdType>>& aligned, const QString& noun, NameOf nameOf)
+    ChangeLog& log, Both<ScopeId> scopes, const std::vector<Both<IdType>>& aligned, const Text& noun, NameOf nameOf)
 {
     std::vector<IdType> order;
     for (const Both<IdType>& entry : aligned) {
@@ -70,13 +70,13 @@ void compareSlots(
         const Side side = entry[Before] ? Before : After;
         const std::string_view name = nameOf(side, entry[side]);
         log.add(ChangeKind::RoleChanged, side, entry[side],
-            {QStringLiteral("%1 is %2 an %3 of %4")
+            {Text("%1 is %2 an %3 of %4")
                     .arg(quotedName(name), side == Before ? "no longer" : "now", noun, log.nameOf(side, scopes[side])),
                 noun + (side == Before ? "s are gone" : "s are new"), {briefName(name)}});
     }
     if (!std::ranges::is_sorted(order))
         log.add(ChangeKind::RoleChanged, {scopes[Before], scopes[After]},
-            {QStringLiteral("The %1s of %2 are in another order").arg(noun, log.nameOf(After, scopes[After])),
+            {Text("The %1s of %2 are in another order").arg(noun, log.nameOf(After, scopes[After])),
                 "graphs have their " + noun + "s in another order"});
 }
 
@@ -84,7 +84,7 @@ void compareBorder(ChangeLog& log, Both<ScopeId> scopes)
 {
     const Pairing& pairing = log.pairing;
     const bool isMain = scopes[After] == Model::main;
-    const QString prefix = isMain ? "" : "inner ";
+    const Text prefix = isMain ? "" : "inner ";
 
     const std::vector<Both<ValueId>> inputs = alignedInputs(pairing, scopes);
     const auto inputName = [&](Side side, ValueId value) { return pairing.model(side)[value].name; };

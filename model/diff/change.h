@@ -2,6 +2,7 @@
 
 #include "model/checks/finding.h"
 #include "model/diff/sides.h"
+#include "model/support/text.h"
 
 #include <QStringList>
 
@@ -39,8 +40,8 @@ QString distanceText(double distance);
 
 /// How a change is said alone, and together with others.
 struct Wording {
-    QString text;
-    QString gist;      ///< Follows the number of alike changes, as in "reads name nothing".
+    Text text;
+    Text plural;       ///< Follows the number of alike changes, as in "reads name nothing".
     QStringList tally; ///< What such a line counts, such as operators or names.
 };
 

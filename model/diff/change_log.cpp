@@ -56,18 +56,18 @@ bool ChangeLog::areEqual(Both<const Attribute*> attributes) const
         [&](TensorId before, TensorId after) { return !compareTensors({before, after}).differs; });
 }
 
-QString ChangeLog::nameOf(Side side, ValueId value) const
+Text ChangeLog::nameOf(Side side, ValueId value) const
 {
     return quotedName(pairing.model(side)[value].name);
 }
 
-QString ChangeLog::nameOf(Side side, NodeId id) const
+Text ChangeLog::nameOf(Side side, NodeId id) const
 {
     const Node& node = pairing.model(side)[id];
     return operatorOf(side, id) + (node.name.empty() ? numberOf(node) : u' ' + quotedName(node.name));
 }
 
-QString ChangeLog::nameOf(Side side, ScopeId scope) const
+Text ChangeLog::nameOf(Side side, ScopeId scope) const
 {
     return briefScopeLabel(pairing.model(side), scope);
 }
@@ -77,10 +77,10 @@ QString ChangeLog::operatorOf(Side side, NodeId node) const
     return plainText(pairing.model(side)[node].opType);
 }
 
-QString quotedName(std::string_view name)
+Text quotedName(std::string_view name)
 {
     constexpr std::size_t longestWhole = 40;
-    return u'`' + (name.size() <= longestWhole ? plainText(name) : briefName(name)) + u'`';
+    return Text::name(name.size() <= longestWhole ? name : briefName(name).toStdString());
 }
 
 } // namespace scopelens

@@ -26,9 +26,9 @@ public:
     /// Reads tensors as deeply as the comparison does.
     bool areEqual(Both<const Attribute*> attributes) const;
 
-    QString nameOf(Side side, ValueId value) const;
-    QString nameOf(Side side, NodeId node) const; ///< With its operator.
-    QString nameOf(Side side, ScopeId scope) const;
+    Text nameOf(Side side, ValueId value) const;
+    Text nameOf(Side side, NodeId node) const; ///< With its operator.
+    Text nameOf(Side side, ScopeId scope) const;
     QString operatorOf(Side side, NodeId node) const;
 
     const Pairing& pairing;
@@ -38,8 +38,8 @@ public:
     Both<Table<ValueId, bool>> explained; ///< Stored values without partners that a change has told of.
 };
 
-/// A name in backticks, without the start of a long path.
-QString quotedName(std::string_view name);
+/// A name without the start of a long path.
+Text quotedName(std::string_view name);
 
 // Weights go after reads, which explain some of them.
 void findReadChanges(ChangeLog& log);

@@ -28,7 +28,7 @@ struct Comparison {
     std::vector<Change> changes; ///< The gravest first.
     WeightDepth depth = WeightDepth::Whole;
     std::size_t notCompared = 0; ///< Pairs of tensors of which one cannot be read.
-    QString whyNotCompared;      ///< For the first of them.
+    Text whyNotCompared;         ///< For the first of them.
     QStringList sharedFiles;     ///< The files of external data that both models read.
     bool littleInCommon = false;
 

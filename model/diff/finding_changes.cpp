@@ -61,7 +61,7 @@ void findFaultChanges(ChangeLog& log, const Both<std::vector<const Finding*>>& l
             Both<Element> elements;
             elements[side] = finding->place.element;
             elements[opposite(side)] = log.pairing.counterpart(side, finding->place.element);
-            const QString verb = side == Before ? "gone" : "new";
+            const Text verb = side == Before ? "gone" : "new";
             log.add(ChangeKind::ModelChanged, elements,
                 {"A fault is " + verb + ": " + QString::fromStdString(finding->code), "faults are " + verb,
                     {QString::fromStdString(finding->code)}});

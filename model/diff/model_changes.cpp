@@ -18,8 +18,7 @@ void compareOpsets(ChangeLog& log, Both<ScopeId> scopes, Both<const std::vector<
                 versions.append(QString::number(opset.version));
         }
     }
-    const QString subject =
-        scopes[Before] == Model::main ? QStringLiteral("The model") : log.nameOf(After, scopes[After]);
+    const Text subject = scopes[Before] == Model::main ? Text("The model") : log.nameOf(After, scopes[After]);
     for (const auto& [domain, versions] : domains) {
         if (versions[Before] == versions[After])
             continue;
@@ -72,7 +71,7 @@ void compareQuantization(ChangeLog& log, Both<ScopeId> scopes, const NameMap<std
     });
     std::vector<std::array<std::string_view, 3>> differing;
     std::ranges::set_symmetric_difference(annotations[Before], annotations[After], std::back_inserter(differing));
-    QStringList tensors;
+    Texts tensors;
     for (const auto& entry : differing)
         tensors.append(quotedName(entry.front()));
     tensors.removeDuplicates();
@@ -112,7 +111,8 @@ void findModelChanges(ChangeLog& log)
     const Both<Element> mains{Model::main, Model::main};
     if (before.irVersion != after.irVersion)
         log.add(ChangeKind::ModelChanged, mains,
-            {QStringLiteral("The IR version was %1 and is %2").arg(before.irVersion).arg(after.irVersion)});
+            {Text("The IR version was %1 and is %2")
+                    .arg(QString::number(before.irVersion), QString::number(after.irVersion))});
     compareOpsets(log, {Model::main, Model::main}, {&before.opsets, &after.opsets});
     for (const Function& function : before.functions) {
         if (const ScopeId partner = pairing.scopes.of(Before, function.body); partner && partner != Model::main)

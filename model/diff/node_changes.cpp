@@ -39,7 +39,7 @@ private:
 
     void addLone(Side side, NodeId id)
     {
-        const QString verb = side == Before ? "removed" : "added";
+        const Text verb = side == Before ? "removed" : "added";
         const ScopeId scope = node(side, id).scope;
         m_log.add(side == Before ? ChangeKind::NodeRemoved : ChangeKind::NodeAdded, side, id,
             {m_log.nameOf(side, id) + " was " + verb,
@@ -77,10 +77,10 @@ private:
                     "nodes went from " + ops[Before] + " to " + ops[After]});
             return;
         }
-        QStringList phrases;
-        QStringList subjects;
+        Texts phrases;
+        Texts subjects;
         compareAttributes(ids, phrases, subjects);
-        if (const QString outputs = outputsPhrase(ids); !outputs.isEmpty()) {
+        if (const Text outputs = outputsPhrase(ids); !outputs.isEmpty()) {
             phrases.append(outputs);
             subjects.append("outputs");
         }
@@ -96,20 +96,20 @@ private:
             m_log.add(ChangeKind::NodeChanged, elements,
                 {m_log.nameOf(After, ids[After]) + ": " + phrases.join("; "),
                     m_log.operatorOf(After, ids[After]) + " nodes differ in " + subjects.join(", "),
-                    {phrases.join("; ")}});
+                    {phrases.join("; ").plain()}});
     }
 
     /// Such as "0, 2". A blank slot at the end counts only for a call, or where the number of outputs is open.
-    QString usedOutputs(Side side, NodeId id, bool countsBlanks) const
+    Text usedOutputs(Side side, NodeId id, bool countsBlanks) const
     {
         QStringList used;
         for (const ValueId output : node(side, id).outputs | std::views::filter(&ValueId::operator bool))
             used.append(QString::number(m_pairing.model(side)[output].slot));
-        return used.join(", ") + (countsBlanks ? " of " + grouped(node(side, id).outputs.size()) : QString());
+        return used.join(", ") + (countsBlanks ? " of " + grouped(node(side, id).outputs.size()) : Text());
     }
 
     /// Empty where the two give the same outputs.
-    QString outputsPhrase(Both<NodeId> ids) const
+    Text outputsPhrase(Both<NodeId> ids) const
     {
         const auto outputs = forBoth([&](Side side) { return node(side, ids[side]).outputs; });
         const auto isGiven = &ValueId::operator bool;
@@ -121,23 +121,24 @@ private:
             return {};
         if (const auto counts = forBoth([&](Side side) { return std::ranges::count_if(outputs[side], isGiven); });
             counts[Before] != counts[After])
-            return QStringLiteral("outputs %1 → %2").arg(counts[Before]).arg(counts[After]);
+            return Text("outputs %1 → %2").arg(grouped(counts[Before]), grouped(counts[After]));
         const auto schema = findSchema(m_pairing.model(After), ids[After]);
-        const bool isOpen = resized && (node(After, ids[After]).callee || (schema && schema->output(schema->outputs.size())));
+        const bool isOpen =
+            resized && (node(After, ids[After]).callee || (schema && schema->output(schema->outputs.size())));
         const auto used = forBoth([&](Side side) { return usedOutputs(side, ids[side], isOpen); });
-        return used[Before] == used[After] ? QString() : "output slots " + used[Before] + " → " + used[After];
+        return used[Before] == used[After] ? Text() : "output slots " + used[Before] + " → " + used[After];
     }
 
-    QString textOf(Side side, NodeId id, const Attribute* attribute) const
+    Text textOf(Side side, NodeId id, const Attribute* attribute) const
     {
         constexpr std::size_t mostItems = 6;
         if (!attribute)
-            return QStringLiteral("not set");
-        const QString type = elementTypeText(node(side, id), *attribute);
+            return Text("not set");
+        const Text type = elementTypeText(node(side, id), *attribute);
         return type.isEmpty() ? attributeText(m_pairing.model(side), *attribute, mostItems) : type;
     }
 
-    void compareAttributes(Both<NodeId> ids, QStringList& phrases, QStringList& subjects)
+    void compareAttributes(Both<NodeId> ids, Texts& phrases, Texts& subjects)
     {
         for (const Side side : bothSides) {
             for (const Attribute& own : node(side, ids[side]).attributes) {
@@ -153,10 +154,9 @@ private:
                            : own.first<ScopeId>() || m_defaults[side].isDefault(ids[side], own))
                     continue;
                 const auto texts = forBoth([&](Side each) { return textOf(each, ids[each], attributes[each]); });
-                subjects.append(ticked(own.name));
+                subjects.append(Text::name(own.name));
                 phrases.append(plainText(own.name)
-                    + (texts[Before] == texts[After] ? QStringLiteral(" differs")
-                                                     : u' ' + texts[Before] + " → " + texts[After]));
+                    + (texts[Before] == texts[After] ? Text(" differs") : u' ' + texts[Before] + " → " + texts[After]));
             }
         }
     }
@@ -174,17 +174,17 @@ private:
         constexpr qsizetype width = 48;
         const auto operators = forBoth([&](Side side) { return operatorsOf(side, replacement.nodes[side]); });
         const auto described = forBoth([&](Side side) {
-            const QString list = tallyText(operators[side], width);
+            const Text list = tallyText(operators[side], width);
             return operators[side].size() == 1 ? list : counted(operators[side].size(), "node") + " (" + list + u')';
         });
-        const QString result = m_log.nameOf(After, replacement.result[After]);
+        const Text result = m_log.nameOf(After, replacement.result[After]);
         if (operators[After].isEmpty())
             return {result + " is now stored; it was computed by " + described[Before],
                 "computed values are now stored, in place of", operators[Before]};
         if (operators[Before].isEmpty())
             return {result + " was stored, and is now computed by " + described[After],
                 "stored values are now computed, by", operators[After]};
-        const QString sentence = described[Before] + " became " + described[After];
+        const Text sentence = described[Before] + " became " + described[After];
         return {sentence + ", making " + result, "times, " + sentence};
     }
 

@@ -42,11 +42,11 @@ private:
     }
     bool isGiven(Side side, ReadId read) const { return read && !readOf(side, read).omitted; }
 
-    QString readerOf(ReadId id) const
+    Text readerOf(ReadId id) const
     {
         const Read& read = readOf(After, id);
         return read.node ? m_log.nameOf(After, read.node)
-                         : QStringLiteral("Output %1 of %2").arg(read.slot).arg(m_log.nameOf(After, read.scope));
+                         : Text("Output %1 of %2").arg(QString::number(read.slot), m_log.nameOf(After, read.scope));
     }
 
     void compareInputs(Both<NodeId> nodes)
@@ -59,18 +59,16 @@ private:
                     "nodes take their inputs in another order", {op}});
             return;
         }
-        QStringList phrases;
-        QStringList moves;
+        Texts phrases;
+        Texts moves;
         for (const Both<ReadId>& reads : aligned) {
             const auto given = forBoth([&](Side side) { return isGiven(side, reads[side]); });
             if (given[Before] && given[After]) {
                 compare(reads);
                 if (const auto places = forBoth([&](Side side) { return readOf(side, reads[side]).slot; });
                     places[Before] != places[After])
-                    moves.append(QStringLiteral("reads %1 as input %2 in place of %3")
-                            .arg(quotedName(nameRead(After, reads[After])))
-                            .arg(places[After])
-                            .arg(places[Before]));
+                    moves.append(Text("reads %1 as input %2 in place of %3")
+                            .arg(quotedName(nameRead(After, reads[After])), QString::number(places[After]), QString::number(places[Before])));
             } else if (given[Before]) {
                 phrases.append("no longer reads " + quotedName(nameRead(Before, reads[Before])));
             } else if (given[After]) {
@@ -138,8 +136,8 @@ private:
         } else if (m_pairing.values.of(Before, values[Before]) != values[After]) {
             if (holdTheSame(values))
                 compareEqualConstants(reads, values);
-            else if (const char* gist = whyRetargeted(reads, values))
-                addRetargeted(reads, gist);
+            else if (const char* plural = whyRetargeted(reads, values))
+                addRetargeted(reads, plural);
         }
     }
 
@@ -200,8 +198,8 @@ private:
         if (captured[Before] == captured[After] || partners[local] || m_log.explained[local][values[local]])
             return;
         m_log.explained[local][values[local]] = true;
-        const QString scope = m_log.nameOf(After, readOf(After, reads[After]).scope);
-        const QString name = m_log.nameOf(opposite(local), values[opposite(local)]);
+        const Text scope = m_log.nameOf(After, readOf(After, reads[After]).scope);
+        const Text name = m_log.nameOf(opposite(local), values[opposite(local)]);
         const QStringList tally{briefName(valueOf(local, values[local]).name)};
         if (local == After)
             m_log.add(ChangeKind::CaptureRemoved, {reads[Before], reads[After]},
@@ -213,21 +211,21 @@ private:
                     "inner constants are now captured from outside", tally});
     }
 
-    QString meaningOf(Side side, ReadId id, bool withScope) const
+    Text meaningOf(Side side, ReadId id, bool withScope) const
     {
         const Read& read = readOf(side, id);
         if (!read.value)
-            return read.omitted ? QStringLiteral("nothing") : "the undefined " + quotedName(nameRead(side, id));
+            return read.omitted ? Text("nothing") : "the undefined " + quotedName(nameRead(side, id));
         return m_log.nameOf(side, read.value)
-            + (read.captured() || withScope ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : QString());
+            + (read.captured() || withScope ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : Text());
     }
 
-    void addRetargeted(Both<ReadId> reads, const char* gist)
+    void addRetargeted(Both<ReadId> reads, const char* plural)
     {
         const bool sameName = nameRead(Before, reads[Before]) == nameRead(After, reads[After]);
         const auto meanings = forBoth([&](Side side) { return meaningOf(side, reads[side], sameName); });
         m_log.add(ChangeKind::ReadRetargeted, {reads[Before], reads[After]},
-            {readerOf(reads[After]) + " reads " + meanings[After] + " in place of " + meanings[Before], gist,
+            {readerOf(reads[After]) + " reads " + meanings[After] + " in place of " + meanings[Before], plural,
                 {briefName(nameRead(After, reads[After]))}});
     }
 
@@ -249,22 +247,22 @@ private:
         ElementSet places;
         if (partner && keptName && definition != partner) {
             wording.text += "is now called " + m_log.nameOf(After, partner);
-            wording.gist = "reads name nothing: their definitions were renamed without them";
+            wording.plural = "reads name nothing: their definitions were renamed without them";
             places = {partner};
         } else if (definition) {
             const std::size_t others = namesakes.all.size() - 1;
             wording.text += "is only defined in " + m_log.nameOf(After, valueOf(After, definition).scope)
-                + (others > 0 ? " and " + counted(others, "other place") : QString()) + ", out of its sight";
-            wording.gist = "reads name values that only other scopes define";
+                + (others > 0 ? " and " + counted(others, "other place") : Text()) + ", out of its sight";
+            wording.plural = "reads name values that only other scopes define";
             places = {definition};
             // Which of a few was meant is unknown.
             if (definition != partner && others < mostNamesakesShown)
                 places.assign(namesakes.all.begin(), namesakes.all.end());
         } else if (meant && !partner) {
             wording.text += "was removed";
-            wording.gist = "reads name nothing: their definitions were removed";
+            wording.plural = "reads name nothing: their definitions were removed";
         } else {
-            wording.text += "nothing defines" + (meant ? "; it read " + m_log.nameOf(Before, meant) : QString());
+            wording.text += "nothing defines" + (meant ? "; it read " + m_log.nameOf(Before, meant) : Text());
             if (partner)
                 places = {partner};
         }

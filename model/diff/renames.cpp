@@ -7,7 +7,7 @@ namespace {
 
 using NamePair = Both<std::string_view>;
 
-void addRename(ChangeLog& log, const Both<Element>& elements, const QString& subject, NamePair names)
+void addRename(ChangeLog& log, const Both<Element>& elements, const Text& subject, NamePair names)
 {
     const auto [before, after] = names;
     Wording wording{subject + u' ' + quotedName(before) + " is now called " + quotedName(after), "names changed"};
@@ -16,9 +16,9 @@ void addRename(ChangeLog& log, const Both<Element>& elements, const QString& sub
                 + quotedName(after.empty() ? before : after),
             after.empty() ? "names were dropped" : "names were given"};
     else if (after.ends_with(before))
-        wording.gist = "names got the prefix " + quotedName(after.substr(0, after.size() - before.size()));
+        wording.plural = "names got the prefix " + quotedName(after.substr(0, after.size() - before.size()));
     else if (after.starts_with(before))
-        wording.gist = "names got a suffix";
+        wording.plural = "names got a suffix";
     log.add(ChangeKind::Renamed, elements, wording);
 }
 

@@ -35,15 +35,16 @@ Wording wordingOfFunction(const ChangeLog& log, Side side, FunctionId id)
     const bool inlined = isInlined(log.pairing, side, id);
     const char* verb =
         side == Before ? (inlined ? "inlined" : "removed") : (inlined ? "made of nodes that were there" : "added");
-    return {QStringLiteral("The function `%1`, with %2, was %3").arg(name, counted(calls.size(), "call"), verb),
-        QStringLiteral("functions were ") + verb, {name}};
+    return {
+        Text("The function %1, with %2, was %3").arg(Text::name(model[id].name), counted(calls.size(), "call"), verb),
+        Text("functions were ") + verb, {name}};
 }
 
 Wording wordingOfBody(const ChangeLog& log, Side side, ScopeId id)
 {
     const Model& model = log.pairing.model(side);
     const NodeId owner = model[id].owner;
-    const QString subject = scopeTitle(model, id) + (owner ? " of " + log.nameOf(side, owner) : QString()) + ", with "
+    const Text subject = scopeTitle(model, id) + (owner ? " of " + log.nameOf(side, owner) : Text()) + ", with "
         + counted(nodesWithin(model, id), "node") + ", ";
     const QStringList tally{scopeTitle(model, id)};
     const auto isFolded = [&](ScopeId body) { return log.pairing.isFolded(side, body); };

@@ -23,7 +23,7 @@ void word(ChangeLine& line, const std::vector<Change>& changes, qsizetype width)
         distance = std::max(distance, changes[index].distance);
     }
     line.text =
-        grouped(line.changes.size()) + u' ' + first.gist + (distance ? "; " + distanceText(*distance) : QString());
+        grouped(line.changes.size()) + u' ' + first.plural + (distance ? "; " + distanceText(*distance) : QString());
     line.tally = tallyText(tally, width);
 }
 
@@ -70,7 +70,8 @@ std::vector<ChangeLine> gatherChanges(const Comparison& comparison, qsizetype wi
     QHash<std::pair<int, QString>, std::size_t> positions;
     for (std::size_t index = 0; index < comparison.changes.size(); ++index) {
         const Change& change = comparison.changes[index];
-        const std::pair key(static_cast<int>(change.kind), change.gist.isEmpty() ? change.text : change.gist);
+        const std::pair key(
+            static_cast<int>(change.kind), (change.plural.isEmpty() ? change.text : change.plural).plain());
         const std::size_t position = positions.value(key, lines.size());
         if (position == lines.size()) {
             positions.insert(key, position);
@@ -126,9 +127,9 @@ QStringList totalsOf(const Pairing& pairing)
     return totals;
 }
 
-QString caveatText(const Comparison& comparison)
+Text caveatText(const Comparison& comparison)
 {
-    QStringList sentences;
+    Texts sentences;
     if (comparison.notCompared > 0)
         sentences.append(
             "Not compared: " + counted(comparison.notCompared, "weight") + ". " + comparison.whyNotCompared);

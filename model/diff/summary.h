@@ -8,11 +8,11 @@ namespace scopelens {
 /// Changes that say the same of different places.
 struct ChangeLine {
     ChangeKind kind = ChangeKind::Renamed;
-    QString text;  ///< The one change, or their number and gist.
+    Text text;     ///< The one change, or their number and what they share.
     QString tally; ///< Such as "Cast ×52"; may be empty.
     std::vector<std::size_t> changes;
 
-    QString withTally() const { return tally.isEmpty() ? text : text + ": " + tally; }
+    Text withTally() const { return tally.isEmpty() ? text : text + ": " + tally; }
 };
 
 /// The gravest kind first, and within it the most frequent. `width` is for the tally, in characters.
@@ -23,6 +23,6 @@ QString verdictOf(const Comparison& comparison);
 /// The totals that differ, such as "scopes 51 → 31".
 QStringList totalsOf(const Pairing& pairing);
 /// What could not be compared, and what both sides share; empty where there is nothing to say.
-QString caveatText(const Comparison& comparison);
+Text caveatText(const Comparison& comparison);
 
 } // namespace scopelens

@@ -44,7 +44,7 @@ Fingerprints fingerprintsOf(const Model& model, ExternalWeights external, const 
             const TensorBytes bytes = reader.bytesOf(tensor);
             fingerprints.add({digestOf(type, digestOf(bytes.read(0, fingerprintBytes))),
                 bytes.size() <= fingerprintBytes ? Fingerprint::Covers::All : Fingerprint::Covers::Start});
-        } catch (const TensorError&) {
+        } catch (const Error&) {
             fingerprints.add({type});
         }
     }
@@ -112,8 +112,8 @@ TensorDifference TensorComparer::compare(Both<TensorId> tensors)
                         elementValue(elements[After], pieces[After], index)));
         }
         difference.largest = largest;
-    } catch (const TensorError& error) {
-        difference.whyNotCompared = QString::fromUtf8(error.what());
+    } catch (const Error& error) {
+        difference.whyNotCompared = error.cause;
     }
     return difference;
 }

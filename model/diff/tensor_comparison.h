@@ -4,6 +4,7 @@
 #include "model/diff/sides.h"
 #include "model/onnx/tensors/tensor_reader.h"
 #include "model/support/progress.h"
+#include "model/support/text.h"
 
 #include <QString>
 
@@ -30,7 +31,7 @@ void levelFingerprints(Both<const Model*> models, Both<Fingerprints>& fingerprin
 struct TensorDifference {
     bool differs = false;
     std::optional<double> largest; ///< The largest absolute difference, between numbers of one shape.
-    QString whyNotCompared;        ///< Empty where the data of both could be read.
+    Text whyNotCompared;           ///< Empty where the data of both could be read.
 };
 
 /// Streams both tensors, and holds about a megabyte of each. Throws Cancelled.

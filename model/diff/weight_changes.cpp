@@ -25,15 +25,15 @@ void compareContents(ChangeLog& log, Both<ValueId> values, const Both<Element>& 
     const bool isNode = std::ranges::all_of(bothSides, [&](Side side) {
         return pairing.model(side)[values[side]].node && !isWeight(pairing.model(side), values[side]);
     });
-    const QString noun = isNode ? "Constants" : "weights";
+    const Text noun = isNode ? "Constants" : "weights";
     Wording wording{log.nameOf(After, values[After]), noun + " have other values",
         {briefName(pairing.model(After)[values[After]].name)}};
     const auto types = forBoth([&](Side side) { return plainText(typeText(refs[side]->type)); });
     if (types[Before] != types[After]) {
         wording.text += " was " + types[Before] + " and is " + types[After];
-        wording.gist = noun + " have other shapes";
+        wording.plural = noun + " have other shapes";
         if (refs[Before]->type.element != refs[After]->type.element)
-            wording.gist = noun + " went from " + plainText(elementName(refs[Before]->type.element)) + " to "
+            wording.plural = noun + " went from " + plainText(elementName(refs[Before]->type.element)) + " to "
                 + plainText(elementName(refs[After]->type.element));
     } else if (!refs[Before]->preview.empty() && refs[Before]->preview != refs[After]->preview) {
         wording.text += " was " + plainText(refs[Before]->preview) + " and is " + plainText(refs[After]->preview);
@@ -60,10 +60,10 @@ void comparePlaces(ChangeLog& log, Both<ValueId> values, const Both<Element>& el
     ChangeKind kind = ChangeKind::NodeMoved;
     if (depths[After] < depths[Before]) {
         kind = ChangeKind::CaptureAdded;
-        wording.gist = "constants moved outwards, and are captured from there";
+        wording.plural = "constants moved outwards, and are captured from there";
     } else if (depths[After] > depths[Before]) {
         kind = ChangeKind::CaptureRemoved;
-        wording.gist = "captured constants moved inwards";
+        wording.plural = "captured constants moved inwards";
     }
     log.add(kind, elements, wording);
 }
@@ -76,7 +76,7 @@ void compareStored(ChangeLog& log, Both<ValueId> values)
     comparePlaces(log, values, elements);
     if (log.changes.size() > known || elements[Before].index() == elements[After].index())
         return;
-    const QString name = log.nameOf(Before, values[Before]);
+    const Text name = log.nameOf(Before, values[Before]);
     log.add(ChangeKind::NodesReplaced, elements,
         std::holds_alternative<NodeId>(elements[Before])
             ? Wording{"The Constant " + name + " became an initializer", "Constants became initializers"}
@@ -99,8 +99,8 @@ void addLoneStored(ChangeLog& log, Side side, ValueId id)
 {
     const Model& model = log.pairing.model(side);
     const Value& value = model[id];
-    const QString verb = side == Before ? "removed" : "added";
-    const QString text = log.nameOf(side, id) + ", " + plainText(typeText(model[value.tensor].type)) + ", was " + verb;
+    const Text verb = side == Before ? "removed" : "added";
+    const Text text = log.nameOf(side, id) + ", " + plainText(typeText(model[value.tensor].type)) + ", was " + verb;
     if (value.node)
         log.add(side == Before ? ChangeKind::NodeRemoved : ChangeKind::NodeAdded, side, value.node,
             {"The Constant " + text, "Constants were " + verb});

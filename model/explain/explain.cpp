@@ -41,7 +41,7 @@ ScopeId branchApartFrom(const Model& model, ScopeId scope, ScopeId other)
     return owner && owner == model[other].owner && model[owner].is("If") ? scope : ScopeId();
 }
 
-QString ambiguityOf(const Report& report, const Match& match, std::span<const Match> all)
+Text ambiguityOf(const Report& report, const Match& match, std::span<const Match> all)
 {
     const Model& model = report.model();
     const auto nameAt = [&](const Place& place) {
@@ -55,8 +55,9 @@ QString ambiguityOf(const Report& report, const Match& match, std::span<const Ma
         if (!branch)
             continue;
         const NodeId owner = model[branch].owner;
-        return QStringLiteral("The name fits both branches of If `%1`. This one runs where `%2` is %3%4.")
-            .arg(briefNodeLabel(model, owner), conditionOf(*report.resolved, owner, {.briefNames = true}).text(),
+        return Text("The name fits both branches of If %1. This one runs where %2 is %3%4.")
+            .arg(Text::name(briefNodeLabel(model, owner).toStdString()),
+                Text::name(conditionOf(*report.resolved, owner, {.briefNames = true}).text().toStdString()),
                 model[branch].attribute == "then_branch" ? "true" : "false",
                 report.inference.isReachable(branch) ? "" : ", which it never is");
     }

@@ -16,10 +16,10 @@ struct Report;
 struct Match {
     Place place;
     std::optional<std::size_t> finding; ///< Its position among the findings, where one is behind the message.
-    QString description;                ///< The finding's message, or else what is at the place.
+    Text description;                   ///< The finding's message, or else what is at the place.
     QStringList operands;               ///< Of the node, each with its type.
     /// Where the message fits the other branch of an If as well, says so, and when this one runs; else empty.
-    QString ambiguity;
+    Text ambiguity;
 };
 
 /// Takes a message of any tool as it was pasted, in UTF-8. Best match first; empty where the message is about

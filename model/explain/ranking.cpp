@@ -133,7 +133,7 @@ private:
                 return;
             evidence = {};
         }
-        add({finding.place, index, finding.message}, evidence);
+        add({finding.place, index, finding.message.brief()}, evidence);
         if (evidence.ofKind || isThere) {
             m_explained = m_explained || (evidence.ofKind && (evidence.namesTheValue || evidence.namesTheCulprit));
             m_covered.insert(finding.place.node);
@@ -181,7 +181,7 @@ private:
             evidence.namesTheValue = evidence.namesTheCulprit;
             add({placeOf(m_resolved, read), {},
                     QStringLiteral("The message names %1. There, %2.")
-                        .arg(readerText(m_model, m_resolved.names[read]), traceText(m_resolved, read))},
+                        .arg(readerText(m_model, m_resolved.names[read]).plain(), traceText(m_resolved, read))},
                 evidence);
         } else if (isTheOperator || mention->named || (isCulprit(id) && m_value.isEmpty())) {
             add({placeOf(m_resolved, id), {},

@@ -113,9 +113,9 @@ private:
 /// A node is met at every call and in every pass over a loop. Its first fault of each kind will do.
 void dropRepeatedFaults(Inference& inference)
 {
-    std::set<std::tuple<NodeId, Misfit::Kind, int, std::string>> seen;
+    std::set<std::tuple<NodeId, Violation::Kind, int, std::string>> seen;
     std::erase_if(inference.faults, [&](const Inference::Fault& fault) {
-        return !seen.emplace(fault.node, fault.misfit.kind, fault.misfit.slot, fault.misfit.subject).second;
+        return !seen.emplace(fault.node, fault.violation.kind, fault.violation.slot, fault.violation.subject).second;
     });
 }
 
@@ -123,7 +123,9 @@ void dropRepeatedFaults(Inference& inference)
 /// they can afford a second walk.
 void markWhatOnnxMeets(Inference& inference, const inference::Rewalk& walk)
 {
-    const auto isOfShapes = [](const Inference::Fault& fault) { return fault.misfit.kind == Misfit::Kind::Shapes; };
+    const auto isOfShapes = [](const Inference::Fault& fault) {
+        return fault.violation.kind == Violation::Kind::Shapes;
+    };
     if (std::ranges::none_of(inference.faults, isOfShapes) && inference.contradictions.empty())
         return;
     const Inference plain = walk({.onnxOnly = true});

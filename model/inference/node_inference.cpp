@@ -118,7 +118,7 @@ Fact NodeInference::constant(TensorId id) const
                 elements.emplace_back();
         }
         fact.elements = std::move(elements);
-    } catch (const TensorError&) {
+    } catch (const Error&) {
         fact.lacksRule = true;
     }
     return fact;
@@ -213,27 +213,27 @@ NodeResult NodeInference::compute(NodeId id, const Attributes& attributes, std::
     const std::int64_t opset = opsetOf(m_model, id).value_or(newestRuledOpset);
     Operation operation(node, opset, attributes, std::move(operands), m_sizes);
     const NodeAnswer& answer = askOnnx(id, attributes, operation);
-    NodeResult result{.misfits = answer.misfits};
+    NodeResult result{.violations = answer.violations};
 
-    const auto onlyMisfitIs = [&](Misfit::Kind kind) {
-        return answer.misfits.size() == 1 && answer.misfits[0].kind == kind;
+    const auto onlyMisfitIs = [&](Violation::Kind kind) {
+        return answer.violations.size() == 1 && answer.violations[0].kind == kind;
     };
-    if (onlyMisfitIs(Misfit::Kind::Shapes) && runtimeTakes(operation))
-        result.misfits.clear();
-    const bool wellFormed = answer.judged && (answer.misfits.empty() || onlyMisfitIs(Misfit::Kind::Shapes));
-    const bool isNew = (!answer.judged || onlyMisfitIs(Misfit::Kind::UnknownOperator)) && opset <= newestRuledOpset;
+    if (onlyMisfitIs(Violation::Kind::Shapes) && runtimeTakes(operation))
+        result.violations.clear();
+    const bool wellFormed = answer.judged && (answer.violations.empty() || onlyMisfitIs(Violation::Kind::Shapes));
+    const bool isNew = (!answer.judged || onlyMisfitIs(Violation::Kind::UnknownOperator)) && opset <= newestRuledOpset;
     if (const Rule* rule = m_onnxOnly ? nullptr : ruleFor(node); rule && (wellFormed || (isNew && rule->standsAlone))) {
         try {
             tryRule(rule->apply, operation);
         } catch (const Mismatch& mismatch) {
-            result.misfits = {{.kind = Misfit::Kind::Shapes, .detail = mismatch.what()}};
+            result.violations = {{.kind = Violation::Kind::Shapes, .detail = mismatch.what()}};
             result.operands = mismatch.operands;
         }
     }
     // ONNX wants scalars of a Range whose operands it knows, while runtimes also take lists of one.
-    result.doubtful = !m_onnxOnly && node.is("Range") && onlyMisfitIs(Misfit::Kind::Shapes);
-    const bool fits = result.misfits.empty() || result.doubtful;
-    const bool fails = !fits && result.misfits.front().kind == Misfit::Kind::Shapes;
+    result.doubtful = !m_onnxOnly && node.is("Range") && onlyMisfitIs(Violation::Kind::Shapes);
+    const bool fits = result.violations.empty() || result.doubtful;
+    const bool fails = !fits && result.violations.front().kind == Violation::Kind::Shapes;
     for (Fact& output : operation.outputs) {
         if (fails)
             output.shape.reset();

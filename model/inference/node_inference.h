@@ -7,9 +7,9 @@ namespace scopelens::inference {
 
 struct NodeResult {
     std::vector<FactId> outputs;
-    std::vector<Misfit> misfits;
+    std::vector<Violation> violations;
     std::vector<int> operands; ///< Those whose shapes do not fit, where a rule can tell.
-    bool doubtful = false;     ///< A run would succeed, so the misfit counts only if ONNX meets it first.
+    bool doubtful = false;     ///< A run would succeed, so the violation counts only if ONNX meets it first.
 };
 
 /// Infers one node at a time: by ONNX's rule, and then by our own for what that loses.

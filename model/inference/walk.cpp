@@ -284,10 +284,10 @@ void Walk::addFaults(NodeId node, const NodeResult& result, std::span<const Fact
     const auto isDeclared = [this](FactId input) {
         return input && (m_facts[input].shapeSources | m_facts[input].valueSources) & Source::Declaration;
     };
-    for (const Misfit& misfit : result.misfits) {
+    for (const Violation& violation : result.violations) {
         Inference::Fault& fault = m_result.faults.emplace_back(Inference::Fault{.node = node,
             .calls = m_calls,
-            .misfit = misfit,
+            .violation = violation,
             .operands = result.operands,
             .branch = m_path.branch,
             .failsRuns = m_path.reachable && !result.doubtful && std::ranges::none_of(inputs, isDeclared)});

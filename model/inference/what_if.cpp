@@ -21,7 +21,7 @@ std::set<NodeId> nodesWithTypeFaults(const Inference& inference)
 {
     std::set<NodeId> nodes;
     for (const Inference::Fault& fault : inference.faults) {
-        if (fault.misfit.kind == Misfit::Kind::TiedTypes || fault.misfit.kind == Misfit::Kind::InputType)
+        if (fault.violation.kind == Violation::Kind::TiedTypes || fault.violation.kind == Violation::Kind::InputType)
             nodes.insert(fault.node);
     }
     return nodes;

@@ -24,6 +24,17 @@ std::string trainingStep(const Scope& scope)
         + (scope.kind == ScopeKind::TrainingAlgorithm ? ".algorithm" : ".initialization");
 }
 
+QStringList stepsTo(const Model& model, ScopeId scope, ScopeId below)
+{
+    QStringList steps;
+    for (; scope && scope != below; scope = model[scope].parent) {
+        steps.prepend(scopeTitle(model, scope));
+        if (const NodeId owner = model[scope].owner)
+            steps.prepend(nodeLabel(model, owner));
+    }
+    return steps;
+}
+
 } // namespace
 
 std::string scopePath(const Model& model, ScopeId id)
@@ -76,29 +87,26 @@ QString scopeTitle(const Model& model, ScopeId id)
 
 QString scopeLabel(const Model& model, ScopeId scope, ScopeId below)
 {
-    QStringList steps;
-    for (; scope && scope != below; scope = model[scope].parent) {
-        steps.prepend(scopeTitle(model, scope));
-        if (const NodeId owner = model[scope].owner)
-            steps.prepend(nodeLabel(model, owner));
-    }
-    return steps.join(QStringLiteral(" › "));
+    return stepsTo(model, scope, below).join(QStringLiteral(" › "));
 }
 
 QString briefScopeLabel(const Model& model, ScopeId scope)
 {
     constexpr qsizetype longestWhole = 44;
-    QString label = scopeLabel(model, scope);
-    if (label.size() <= longestWhole)
+    if (QString label = scopeLabel(model, scope); label.size() <= longestWhole)
         return label;
-    QStringList steps = label.split(QStringLiteral(" › "));
-    steps.removeOne(QStringLiteral("main"));
+    QStringList steps = stepsTo(model, scope, Model::main);
     for (QString& step : steps) {
         step = step.section(u'/', -1, -1, QString::SectionSkipEmpty);
         if (step.endsWith(u"_branch"))
             step.truncate(step.lastIndexOf(u'_'));
     }
     return steps.join(QStringLiteral(" › "));
+}
+
+Text scopeText(const Model& model, ScopeId scope)
+{
+    return Text::abbreviated(scopeLabel(model, scope), model[scope].parent ? briefScopeLabel(model, scope) : QString());
 }
 
 QString nodeLabel(const Model& model, NodeId id)
@@ -121,24 +129,6 @@ QString briefNodeLabel(const Model& model, NodeId id)
     const QString last = label.section(u'/', -1, -1, QString::SectionSkipEmpty);
     return (last.size() <= longestName && !model[id].name.empty() ? last : plainText(model[id].opType)) + " #"
         + QString::number(model[id].position);
-}
-
-QString briefName(std::string_view name)
-{
-    constexpr qsizetype longestWhole = 32;
-    constexpr qsizetype longestEnd = 22;
-    const QString firstOutput = "_output_0";
-    QString text = plainText(name);
-    const bool chopped = text.endsWith(firstOutput) && text.contains(u'/');
-    if (text.size() <= longestWhole && !chopped)
-        return text;
-    text.chop(chopped ? firstOutput.size() : 0);
-    if (text.size() > longestEnd + 1) {
-        const QString end = text.right(longestEnd + 1);
-        const qsizetype step = end.indexOf(end.contains(u'/') ? u'/' : u'.');
-        text = u'…' + end.mid(step + 2 < end.size() ? step + 1 : 0);
-    }
-    return chopped ? text + u'…' : text;
 }
 
 QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ir/ids.h"
+#include "model/support/plain_text.h"
 
 #include <QString>
 
@@ -23,14 +24,14 @@ QString scopeTitle(const Model& model, ScopeId scope);
 QString scopeLabel(const Model& model, ScopeId scope, ScopeId below = {});
 /// For a narrow list. A long label loses "main", the paths in its owners' names and "_branch", and keeps each step.
 QString briefScopeLabel(const Model& model, ScopeId scope);
+/// Both of those, for a sentence.
+Text scopeText(const Model& model, ScopeId scope);
 /// The node's name, or its operator and position where it has none.
 QString nodeLabel(const Model& model, NodeId node);
 /// For a node without a name, its position, such as " #3"; else empty.
 QString numberOf(const Node& node);
 /// Without the path in its name. Its position then tells it from its siblings, as in "If_3 #57".
 QString briefNodeLabel(const Model& model, NodeId node);
-/// The end of a long path, such as "…decoder/If…" for "If_0_then_branch__Inline_0__/decoder/If_output_0".
-QString briefName(std::string_view name);
 /// "domain::name", and "::overload" where there is one.
 QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload);
 QString functionLabel(const Model& model, FunctionId function);

@@ -27,6 +27,8 @@ using Properties = std::vector<Property>;
 struct OpsetImport {
     std::string domain; ///< Empty for the default domain, also where the file says "ai.onnx".
     std::int64_t version = 0;
+
+    bool operator==(const OpsetImport&) const = default;
 };
 
 enum class ValueKind : std::uint8_t { Input, Initializer, SparseInitializer, NodeOutput };

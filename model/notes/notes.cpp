@@ -16,9 +16,9 @@ constexpr int currentFormat = 1;
 constexpr qint64 largestFile = 64 << 20;
 constexpr std::array kindNames{"scope", "node", "value", "partition", "group"};
 
-[[noreturn]] void fail(const QString& path, const QString& cause)
+[[noreturn]] void fail(const QString& path, const Text& cause)
 {
-    throw NotesError(QStringLiteral("%1 %2.").arg(path, cause).toStdString());
+    throw Error(Error::Code::Unreadable, path + u' ' + cause + u'.');
 }
 
 QJsonObject toJson(const Anchor& anchor)
@@ -101,8 +101,8 @@ void writeNotes(const QString& path, const Notes& notes)
 
     try {
         replaceFile(path, [&](QIODevice& file) { file.write(bytes); });
-    } catch (const WriteError& error) {
-        fail(path, "cannot be written: " + QString::fromUtf8(error.what()));
+    } catch (const Error& error) {
+        fail(path, "cannot be written: " + error.cause);
     }
 }
 

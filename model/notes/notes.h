@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/notes/anchor.h"
+#include "model/support/error.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <vector>
 
 namespace scopelens {
@@ -36,16 +36,11 @@ void exchangeIn(std::vector<Item>& items, const std::vector<Item>& removed, cons
     items.insert(place, added.begin(), added.end());
 }
 
-/// The text names the file and the cause.
-struct NotesError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 /// Where the notes of a model live.
 QString notesPathOf(const QString& modelPath);
-/// Throws NotesError for a file that is missing, unreadable, damaged or of a newer format.
+/// Throws Error for a file that is missing, unreadable, damaged or of a newer format.
 Notes readNotes(const QString& path);
-/// Replaces the file only once the new one is whole. Throws NotesError.
+/// Replaces the file only once the new one is whole. Throws Error.
 void writeNotes(const QString& path, const Notes& notes);
 
 /// Without the entries on other models of the same archive.

@@ -63,12 +63,12 @@ Notes NotesStore::load()
     try {
         notes = readIfThere(m_sparePath);
         m_seen = readIfThere(m_seenPath);
-    } catch (const NotesError& error) {
+    } catch (const Error& error) {
         m_problem = QString::fromUtf8(error.what());
     }
     try {
         return mergedWithFile(notes);
-    } catch (const NotesError& error) {
+    } catch (const Error& error) {
         m_problem = QStringLiteral("%1 It is left as it is, and new notes are kept in %2.")
                         .arg(QString::fromUtf8(error.what()), m_sparePath);
         return notes;
@@ -100,7 +100,7 @@ Notes NotesStore::save(const Notes& notes)
             QFile::remove(m_sparePath);
             QFile::remove(m_seenPath);
         }
-    } catch (const NotesError& error) {
+    } catch (const Error& error) {
         m_problem = QString::fromUtf8(error.what());
         saveSpare(merged);
     }
@@ -121,7 +121,7 @@ void NotesStore::saveSpare(const Notes& notes)
         writeNotes(m_seenPath, m_seen);
         if (!m_problem.isEmpty())
             m_problem += QStringLiteral(" Your notes are kept in %1 instead.").arg(m_sparePath);
-    } catch (const NotesError& error) {
+    } catch (const Error& error) {
         m_unsaved = true;
         m_problem = QStringLiteral("%1 %2 Your notes are not saved; the next change tries again.")
                         .arg(m_problem, QString::fromUtf8(error.what()))

@@ -41,13 +41,13 @@ ByteSource::ByteSource(const QString& path) : m_file(path)
 {
     const QFileInfo info(path);
     if (info.isDir())
-        throw Refusal("This is a folder. Open the model file inside it.");
+        throw unreadable("This is a folder. Open the model file inside it.");
     if (!openForReading(m_file)) {
         if (info.exists() && !info.isReadable())
-            throw Refusal("You have no permission to read this file. Change its permissions or ask its owner.");
+            throw unreadable("You have no permission to read this file. Change its permissions or ask its owner.");
         if (info.isSymLink() && !info.exists())
-            throw Refusal("This is a link to a file that does not exist. Download or restore the file again.");
-        throw Refusal("The file cannot be opened: " + m_file.errorString().toStdString() + ". Check the path.");
+            throw unreadable("This is a link to a file that does not exist. Download or restore the file again.");
+        throw unreadable("The file cannot be opened: " + m_file.errorString().toStdString() + ". Check the path.");
     }
     if (m_file.isSequential()) {
         drainPipe();
@@ -62,7 +62,7 @@ void ByteSource::drainPipe()
     constexpr qint64 blockSize = 1 << 20;
     for (QByteArray block = m_file.read(blockSize); !block.isEmpty(); block = m_file.read(blockSize)) {
         if (!appendWithinLimit(m_bytes, {block.constData(), static_cast<std::size_t>(block.size())}))
-            throw Refusal("More than the limit of 1 GiB came through this pipe. Save the model to a file first.");
+            throw unreadable("More than the limit of 1 GiB came through this pipe. Save the model to a file first.");
     }
     m_file.close();
     m_size = m_bytes.size();
@@ -83,7 +83,7 @@ void ByteSource::readSlices(std::uint64_t offset, std::uint64_t length, char* ta
 void ByteSource::requireRange(std::uint64_t offset, std::uint64_t length) const
 {
     if (offset > m_size || length > m_size - offset)
-        throw Refusal("The file is shorter than its contents say.");
+        throw unreadable("The file is shorter than its contents say.");
 }
 
 void ByteSource::read(std::uint64_t offset, std::uint64_t length, char* target) const
@@ -102,7 +102,7 @@ void ByteSource::read(std::uint64_t offset, std::uint64_t length, char* target) 
     const bool complete = m_file.seek(static_cast<qint64>(offset)) && m_file.read(target, wanted) == wanted;
     requireUnchanged();
     if (!complete)
-        throw Refusal("The file cannot be read: " + m_file.errorString().toStdString() + ".");
+        throw unreadable("The file cannot be read: " + m_file.errorString().toStdString() + ".");
 }
 
 void ByteSource::requireUnchanged() const
@@ -110,7 +110,7 @@ void ByteSource::requireUnchanged() const
     // size() comes first because it refreshes what fileTime() reports.
     if (static_cast<std::uint64_t>(m_file.size()) != m_size
         || m_file.fileTime(QFile::FileModificationTime) != m_modified)
-        throw Refusal("The file has changed on disk since it was opened. Open it again.");
+        throw unreadable("The file has changed on disk since it was opened. Open it again.");
 }
 
 std::uint64_t ByteSource::cloneInto(QFileDevice& target, std::uint64_t offset, std::uint64_t length) const

@@ -12,7 +12,7 @@
 namespace scopelens {
 
 /// Bytes in memory or in a file, for any thread. A file stays open, so deleting or replacing it does no harm,
-/// and is never mapped, so truncating it gives a Refusal and not a signal.
+/// and is never mapped, so truncating it gives a Error and not a signal.
 class ByteSource {
 public:
     /// A stretch of another source.
@@ -25,11 +25,11 @@ public:
     explicit ByteSource(std::string bytes);
     /// The slices one after the other. None is read until it is asked for.
     explicit ByteSource(std::vector<Slice> slices);
-    /// Throws Refusal.
+    /// Throws Error.
     explicit ByteSource(const QString& path);
 
     std::uint64_t size() const { return m_size; }
-    /// Throws Refusal where the range lies outside, or the file has changed since it was opened.
+    /// Throws Error where the range lies outside, or the file has changed since it was opened.
     void read(std::uint64_t offset, std::uint64_t length, char* target) const;
     std::string read(std::uint64_t offset, std::uint64_t length) const;
     /// The first bytes; fewer where there are no more.

@@ -75,7 +75,7 @@ bool isList(AttributeProto::AttributeType type)
 void parseOrRefuse(std::string_view bytes, google::protobuf::MessageLite& message)
 {
     if (!parseMessage(bytes, message))
-        throw Refusal("The model is damaged, or a type in it is nested deeper than the limit of "
+        throw unreadable("The model is damaged, or a type in it is nested deeper than the limit of "
             + std::to_string(limits::messageDepth) + " parts. Download or export it again.");
 }
 

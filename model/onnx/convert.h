@@ -5,7 +5,7 @@
 
 namespace scopelens {
 
-/// Parses the source's slim bytes and fills `model` from them. Throws Refusal and Cancelled.
+/// Parses the source's slim bytes and fills `model` from them. Throws Error and Cancelled.
 void convert(const Skim& skim, Model& model, ModelSource& source, const Progress& progress);
 
 } // namespace scopelens

@@ -30,7 +30,7 @@ template <class Item> Repeated<Item> unknownMessages(const UnknownFieldSet& fiel
     Repeated<Item> items;
     forEachUnknown(fields, number, [&](std::string_view bytes) {
         if (!parseMessage(bytes, *items.Add()))
-            throw Refusal("The model is damaged. Download or export it again.");
+            throw unreadable("The model is damaged. Download or export it again.");
     });
     return items;
 }

@@ -8,7 +8,7 @@
 #include <set>
 
 // Fields that came after ONNX 1.12. Where the linked ONNX lacks one, protobuf keeps it as an unknown field,
-// and it is read from there. These throw Refusal for a damaged one.
+// and it is read from there. These throw Error for a damaged one.
 namespace scopelens {
 
 inline constexpr int nodeOverloadField = 8;

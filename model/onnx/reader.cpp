@@ -65,10 +65,10 @@ Skim skimOrRefuse(const ByteSource& bytes, Root root, const Progress& progress)
     } catch (const WireError& error) {
         const std::uint64_t needed = error.position + (error.overrun ? error.overrun->length() : 1);
         if (needed > bytes.size()) {
-            throw Refusal("The file is truncated: it has " + counted(bytes.size(), "byte").toStdString()
+            throw unreadable("The file is truncated: it has " + counted(bytes.size(), "byte").toStdString()
                 + " of at least " + counted(needed, "byte").toStdString() + ". Download or export it again.");
         }
-        throw Refusal("The file is damaged after " + counted(error.position, "byte").toStdString()
+        throw unreadable("The file is damaged after " + counted(error.position, "byte").toStdString()
             + ". Download or export it again.");
     }
 }
@@ -78,7 +78,7 @@ template <class Open>
 std::shared_ptr<const Model> read(
     const QString& path, const ReadOptions& options, Open open, const Model* original = nullptr)
 {
-    const std::string prefix = plainText(path.toStdString()).toStdString() + ": ";
+
     try {
         options.progress.report(0);
         auto model = std::make_shared<Model>();
@@ -90,7 +90,7 @@ std::shared_ptr<const Model> read(
         convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
         source->spans = std::move(skimmed.spans);
         if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
-            throw Refusal("The model has no graph, so it is probably truncated. Download or export it again.");
+            throw unreadable("The model has no graph, so it is probably truncated. Download or export it again.");
         if (runtimeNodes)
             model->runtimeNodes = runtimeNodesOf(*model, std::move(*runtimeNodes));
         addNotices(*model, root);
@@ -103,11 +103,12 @@ std::shared_ptr<const Model> read(
         model->source = std::move(source);
         options.progress.report(1);
         return model;
-    } catch (const Refusal& refusal) {
-        throw ReadError(prefix + refusal.what());
+    } catch (const Error& refusal) {
+        throw refusal.about(path);
     } catch (const std::bad_alloc&) {
-        throw ReadError(
-            prefix + "There is not enough memory to read this model. Close other programs, or extract a part of it.");
+        throw unreadable(
+            "There is not enough memory to read this model. Close other programs, or extract a part of it.")
+            .about(path);
     }
 }
 

@@ -1,25 +1,19 @@
 #pragma once
 
 #include "model/onnx/limits.h"
-#include "model/support/plain_text.h"
+#include "model/support/error.h"
 
-#include <stdexcept>
 #include <string>
 
 namespace scopelens {
 
-/// Why some bytes cannot be read, in sentences that follow the file's name. The public functions add the name.
-struct Refusal : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 /// Bytes from a file, made short and plain enough for a message.
 std::string excerpt(std::string_view bytes, std::size_t limit = 200);
 
-Refusal tooDeep(int levels);
-Refusal tooManyNodes();
-Refusal notOnnx(std::string_view what, std::string_view remedy);
-Refusal syntaxError(std::string_view form, int line, int column, std::string_view detail);
+Error tooDeep(int levels);
+Error tooManyNodes();
+Error notOnnx(std::string_view what, std::string_view remedy);
+Error syntaxError(std::string_view form, int line, int column, std::string_view detail);
 
 namespace remedies {
 constexpr const char* pytorch = "Load it in PyTorch and export it with torch.onnx.export.";

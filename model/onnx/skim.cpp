@@ -73,7 +73,7 @@ private:
         if (m_memory <= limits::structureBytes)
             return;
         constexpr std::size_t fewNodes = 1000;
-        throw Refusal(
+        throw unreadable(
             std::string("Apart from its weights, this model would take more than the limit of 2 GiB of memory. ")
             + (m_skim.nodes > fewNodes ? "Extract the part that you need, with onnx.utils.extract_model for example."
                                        : "Export a smaller one, such as an ensemble with fewer trees."));

@@ -35,7 +35,7 @@ struct Skim {
 };
 
 /// Copies a binary model without its large payloads, which are never read. It enforces the limits before
-/// protobuf allocates anything. Throws Refusal, WireError and Cancelled.
+/// protobuf allocates anything. Throws Error, WireError and Cancelled.
 Skim skim(const ByteSource& bytes, Root root, const Progress& progress);
 
 } // namespace scopelens

@@ -38,7 +38,7 @@ struct WireError : std::exception {
     std::optional<WireField> overrun; ///< The field that is longer than its message, where that is the fault.
 };
 
-/// Walks protobuf fields, and seeks over those that are not wanted. Throws WireError and Refusal.
+/// Walks protobuf fields, and seeks over those that are not wanted. Throws WireError.
 class WireReader {
 public:
     explicit WireReader(const ByteSource& source);

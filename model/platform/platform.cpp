@@ -6,6 +6,11 @@
 #include <cerrno>
 #include <clocale>
 #include <csignal>
+#include <pthread.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace scopelens::platform {
 
@@ -67,6 +72,30 @@ std::uint64_t cloneBytes(
     return taken > 0 ? static_cast<std::uint64_t>(taken) : 0;
 #else
     return 0;
+#endif
+}
+
+void withLargeStack(std::function<void()> work)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, largeStackBytes);
+    pthread_t thread{};
+    const auto run = [](void* function) -> void* {
+        (*static_cast<std::function<void()>*>(function))();
+        return nullptr;
+    };
+    const int failure = pthread_create(&thread, &attributes, run, &work);
+    pthread_attr_destroy(&attributes);
+    if (failure != 0)
+        throw std::bad_alloc();
+    pthread_join(thread, nullptr);
+}
+
+void releaseFreeMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
 #endif
 }
 

@@ -32,6 +32,14 @@ struct FilePosition {
 /// Lets the file system copy the bytes, or share their blocks where it can. Returns how many it took, which may be 0.
 std::uint64_t cloneBytes(FilePosition from, FilePosition to, std::uint64_t length);
 
+/// Walks recurse once for each level of nesting, and a thread's own stack may be as small as 512 KiB.
+inline constexpr std::size_t largeStackBytes = 32 << 20;
+/// Runs the work, which must not throw, on a thread with such a stack, and waits for it.
+void withLargeStack(std::function<void()> work);
+
+/// Hands freed memory back to the system. The allocator would keep a model's millions of small blocks for itself.
+void releaseFreeMemory();
+
 /// While the result lives, C libraries on this thread see a decimal point and UTF-8, whatever the user's locale.
 [[nodiscard]] std::shared_ptr<void> useNeutralLocale();
 

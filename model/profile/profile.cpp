@@ -52,9 +52,10 @@ void requireSameModel(const Model& model, const Attribution& attribution, const 
     constexpr std::size_t mostShrinking = 8;
     const ProfileEvents& events = profile.events();
     const auto refuse = [&](const QString& why) {
-        return ProfileError(events.path,
+        return Error(Error::Code::Profile,
             "This is not a profile of " + QFileInfo(plainText(model.path)).fileName() + ": " + why
-                + ". Open the model that was run.");
+                + ". Open the model that was run.",
+            events.path);
     };
     const std::size_t fitting = attribution.fitting.size();
     if (2 * fitting < attribution.kernels.size() || fitting == 0)

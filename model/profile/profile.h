@@ -61,7 +61,7 @@ struct Profile {
     bool neverRan(ScopeId scope) const { return scopes[scope].runs == 0U; }
 };
 
-/// Throws ProfileError where it is the profile of another model, and Cancelled.
+/// Throws Error where it is the profile of another model, and Cancelled.
 std::shared_ptr<const Profile> applyProfile(const ResolvedModel& resolved, const Inference& inference,
     const ProfileChoice& choice, const Progress& progress = {});
 

@@ -122,10 +122,6 @@ std::vector<ProfileEvent> withPasses(const ProfileEvents& profile)
 
 } // namespace
 
-ProfileError::ProfileError(const QString& path, const QString& cause)
-    : runtime_error((plainText(path.toStdString()) + ": " + cause).toStdString())
-{}
-
 std::vector<const ProfileEvent*> ProfileEvents::childrenOf(const Event* parent) const
 {
     const Event* end = parent ? parent : events.data() + events.size();
@@ -170,8 +166,9 @@ void nestEvents(ProfileEvents& profile)
             height = std::max(height, loose.back().height + 1);
         }
         if (height > 2 * (limits::scopeDepth + 1))
-            throw ProfileError(profile.path,
-                QStringLiteral("Its events nest deeper than the limit of %1 graphs.").arg(limits::scopeDepth));
+            throw Error(Error::Code::Profile,
+                QStringLiteral("Its events nest deeper than the limit of %1 graphs.").arg(limits::scopeDepth),
+                profile.path);
         loose.push_back({&event, height});
         profile.runs += event.kind == Kind::Run ? 1 : 0;
     }

@@ -2,20 +2,15 @@
 
 #include "model/ir/ids.h"
 #include "model/ir/type.h"
+#include "model/support/error.h"
 #include "model/support/progress.h"
 
 #include <QStringList>
 
 #include <deque>
 #include <memory>
-#include <stdexcept>
 
 namespace scopelens {
-
-/// Plain UTF-8 that names the profile and says why it cannot be used.
-struct ProfileError : std::runtime_error {
-    ProfileError(const QString& path, const QString& cause);
-};
 
 using KernelId = Id<struct KernelTag>;
 using ShapesId = Id<struct ShapesTag>;
@@ -60,7 +55,7 @@ struct ProfileEvents {
     std::vector<Type> outputTypes(ShapesId id) const;
 };
 
-/// Sorts the events and sets `inner`. Throws ProfileError.
+/// Sorts the events and sets `inner`. Throws Error.
 void nestEvents(ProfileEvents& profile);
 
 } // namespace scopelens

@@ -203,9 +203,10 @@ private:
         const bool isRun = m_kernel.name == "model_run";
         if (isNode || isRun || m_kernel.name.ends_with("Executor::Execute")) {
             if (m_profile.events.size() == limits::profileEvents)
-                throw ProfileError(m_profile.path,
+                throw Error(Error::Code::Profile,
                     "It has more than the limit of " + counted(limits::profileEvents, "event")
-                        + ". Profile fewer runs.");
+                        + ". Profile fewer runs.",
+                    m_profile.path);
             m_event.kind = isNode ? Kind::Node : isRun ? Kind::Run : Kind::Graph;
             if (isNode) {
                 m_kernel.name.resize(m_kernel.name.size() - ending.size());
@@ -254,17 +255,19 @@ std::shared_ptr<const ProfileEvents> readEvents(QIODevice& file, const QString& 
             whole = nlohmann::json::sax_parse(stream, &collector, nlohmann::json::input_format_t::json, false);
     }
     if (!collector.foundList())
-        throw ProfileError(path,
+        throw Error(Error::Code::Profile,
             "This is no profile of ONNX Runtime, which is a JSON list of events.  If it is in an archive, unpack it "
-            "first.");
+            "first.",
+            path);
     if (!whole)
         profile->cutOff = (blocks.atEnd() ? "The profile is cut off"
                                           : "The profile is damaged after " + counted(collector.errorPosition, "byte"))
             + QStringLiteral(", and was read as far as it goes.");
     if (profile->kernels.empty())
-        throw ProfileError(path,
+        throw Error(Error::Code::Profile,
             whole ? "The profile has no event of a node. Run the model before the profiling ends."
-                  : "The profile breaks off before the first event of a node.");
+                  : "The profile breaks off before the first event of a node.",
+            path);
     nestEvents(*profile);
     return profile;
 }
@@ -291,7 +294,7 @@ std::shared_ptr<const ProfileEvents> readProfile(const QString& path, const Prog
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
-        throw ProfileError(path, "The profile cannot be opened: " + file.errorString() + u'.');
+        throw Error(Error::Code::Profile, "The profile cannot be opened: " + file.errorString() + u'.', path);
     return readProfile(file, path, progress);
 }
 
@@ -304,8 +307,8 @@ std::shared_ptr<const ProfileEvents> readProfile(QIODevice& file, const QString&
             QBuffer unpacked(&view);
             unpacked.open(QIODevice::ReadOnly);
             return readEvents(unpacked, path, progress);
-        } catch (const Refusal& refusal) {
-            throw ProfileError(path, refusal.what());
+        } catch (const Error& refusal) {
+            throw Error(Error::Code::Profile, refusal.cause, path);
         }
     }
     return readEvents(file, path, progress);

@@ -21,8 +21,13 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
         report->notices.append(plainText(notice));
     report->types = Types(*report->resolved);
     report->assumed = AssumedInputs(report->model(), options.assumptions);
+    const Report* cached = options.previous.get();
+    if (cached && (cached->resolved != report->resolved || cached->assumed.given != options.assumptions))
+        cached = nullptr;
     if (options.infer) {
-        report->inference = infer(*report->resolved, report->types, report->assumed, options.rules, options.progress);
+        report->inference = cached
+            ? cached->inference
+            : infer(*report->resolved, report->types, report->assumed, options.rules, options.progress);
         report->shortSymbols = ShortSymbols(report->inference);
         report->notices += report->inference.notices;
         report->types.refine(*report->resolved, report->inference);
@@ -36,8 +41,9 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
     }
     report->providers = findProviders(*report->resolved, report->types, report->profile.get(), report->roles);
     if (options.check) {
-        report->findings =
-            runChecks(*report->resolved, report->types, report->inference, report->assumed, options.progress);
+        report->findings = cached
+            ? cached->findings
+            : runChecks(*report->resolved, report->types, report->inference, report->assumed, options.progress);
         report->unjudged = unjudgedText(report->model());
     }
     return report;

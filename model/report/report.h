@@ -46,9 +46,12 @@ struct ReportOptions {
     RuleOptions rules;
     Assumptions assumptions;
     ProfileChoice profile;
+    /// An earlier report with inference and checks. They are taken from it if the model and the assumptions are the
+    /// same.
+    std::shared_ptr<const Report> previous;
 };
 
-/// Throws AssumptionError, ProfileError and Cancelled.
+/// Throws Error and Cancelled.
 std::shared_ptr<const Report> makeReport(
     std::shared_ptr<const ResolvedModel> resolved, const ReportOptions& options = {});
 

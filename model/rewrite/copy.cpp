@@ -3,7 +3,6 @@
 #include "model/checks/codes.h"
 #include "model/onnx/rules/onnx_checker.h"
 #include "model/onnx/tensors/external_data.h"
-#include "model/onnx/writer/draft.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
 #include <set>
@@ -45,9 +44,11 @@ Element siteInCopy(const Copy& copy, const Place& place)
     return copy.ids[scope];
 }
 
-CopyError cannotWrite(const Model& model, const fs::path& target, const WriteError& error)
+Error namingTarget(const Model& model, const fs::path& target, const Error& error)
 {
-    return {model, "Cannot write the copy " + plainText(target.string()) + ": " + error.what()};
+    return error.code == Error::Code::Unwritable
+        ? noCopy(model, "Cannot write the copy " + plainText(target.string()) + ": " + error.cause)
+        : error;
 }
 
 /// Returns a remark where the checker cannot vouch for the copy.
@@ -60,27 +61,21 @@ QString requireCheckerToAgree(const Model& original, const Model& copy, const Pr
         return {};
     const QString complaint = plainText(QString::fromStdString(verdict.complaint).simplified().left(300).toStdString());
     if (const CheckerVerdict before = askOnnxChecker(original, {}, progress); before.asked && before.complaint.empty())
-        throw CopyError(original, "No copy was written, since ONNX's checker would refuse it: " + complaint);
+        throw noCopy(original, "No copy was written, since ONNX's checker would refuse it: " + complaint);
     return "ONNX's checker refuses the original, and still the copy: " + complaint;
 }
 
 } // namespace
 
-CopyError::CopyError(const Model& model, const QString& cause)
-    : runtime_error((plainText(model.path) + ": " + cause).toStdString())
-{}
+Error noCopy(const Model& model, const Text& cause)
+{
+    return {Error::Code::NoCopy, cause, QString::fromStdString(model.path)};
+}
 
 void requireCopyable(const Model& model)
 {
     if (model.runtimeNodes)
-        throw CopyError(model, "Scopelens writes no copy of an .ort file. Use the .onnx file that it was made from.");
-}
-
-Copy copyFrom(std::shared_ptr<const Report> original, Draft& draft, const CopyOptions& options)
-{
-    auto [model, ids] = draft.finish(options.progress);
-    const auto resolved = std::make_shared<ResolvedModel>(std::move(model), options.grouping);
-    return {std::move(original), makeReport(resolved, {.progress = options.progress}), std::move(ids)};
+        throw noCopy(model, "Scopelens writes no copy of an .ort file. Use the .onnx file that it was made from.");
 }
 
 std::vector<const Finding*> addedFaults(const Copy& copy)
@@ -105,8 +100,9 @@ std::vector<const Finding*> addedFaults(const Copy& copy)
 void requireNoAddedFault(const Copy& copy)
 {
     if (const auto added = addedFaults(copy); !added.empty())
-        throw CopyError(copy.original->model(),
-            "No copy was written, since it would have a fault that the original lacks: " + added.front()->message);
+        throw noCopy(copy.original->model(),
+            "No copy was written, since it would have a fault that the original lacks: "
+                + added.front()->message.brief());
 }
 
 void checkCopyTarget(const Model& original, const fs::path& target)
@@ -114,8 +110,8 @@ void checkCopyTarget(const Model& original, const fs::path& target)
     requireCopyable(original);
     try {
         checkModelTarget(target, [&](const fs::path& file) { return holdsPartOf(original, file); });
-    } catch (const WriteError& error) {
-        throw cannotWrite(original, target, error);
+    } catch (const Error& error) {
+        throw namingTarget(original, target, error);
     }
 }
 
@@ -129,14 +125,14 @@ QStringList saveCopy(const Copy& copy, const fs::path& target, const SaveOptions
     };
     try {
         ModelFileWriter writer(copy.report->model(), target, options.weights, isProtected, progress);
-        const Progress quiet{progress.stop};
-        const auto written = std::make_shared<ResolvedModel>(writer.readBack(quiet), Grouping::PartitionsOnly);
-        requireNoAddedFault({copy.original, makeReport(written, {.progress = quiet}), copy.ids});
-        const QString doubt = requireCheckerToAgree(original, written->model, quiet);
+        const Progress stopOnly{progress.stop};
+        const auto written = std::make_shared<ResolvedModel>(writer.readBack(stopOnly), Grouping::PartitionsOnly);
+        requireNoAddedFault({copy.original, makeReport(written, {.progress = stopOnly}), copy.ids});
+        const QString doubt = requireCheckerToAgree(original, written->model, stopOnly);
         progress.report(1);
         return writer.commit() + QStringList(doubt.isEmpty() ? 0 : 1, doubt);
-    } catch (const WriteError& error) {
-        throw cannotWrite(original, target, error);
+    } catch (const Error& error) {
+        throw namingTarget(original, target, error);
     }
 }
 

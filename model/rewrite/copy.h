@@ -3,24 +3,18 @@
 #include "model/ir/id_map.h"
 #include "model/onnx/writer/model_file_writer.h"
 #include "model/report/report.h"
+#include "model/support/error.h"
 
 #include <filesystem>
 
 namespace scopelens {
-
-class Draft;
-
-/// Plain UTF-8 that names the model and says why there is no copy.
-struct CopyError : std::runtime_error {
-    CopyError(const Model& model, const QString& cause);
-};
 
 /// An edited model that is not saved yet. Its weights are still in the original's files.
 struct Copy {
     std::shared_ptr<const Report> original;
     std::shared_ptr<const Report> report;
     IdMap ids;
-    QStringList summary; ///< What was done and what was left, a sentence each.
+    Texts summary; ///< What was done and what was left, a sentence each.
 };
 
 struct CopyOptions {
@@ -28,15 +22,15 @@ struct CopyOptions {
     Progress progress;
 };
 
-/// Throws CopyError for an .ort file.
+Error noCopy(const Model& model, const Text& cause);
+
+/// Throws Error for an .ort file.
 void requireCopyable(const Model& model);
-/// Reads the draft as a model, and checks it. Throws ReadError and Cancelled.
-Copy copyFrom(std::shared_ptr<const Report> original, Draft& draft, const CopyOptions& options);
 
 /// The faults of the copy that the original does not have in the same place. Warnings that only better known shapes
 /// bring to light do not count.
 std::vector<const Finding*> addedFaults(const Copy& copy);
-/// Throws CopyError where there are any.
+/// Throws Error where there are any.
 void requireNoAddedFault(const Copy& copy);
 
 struct SaveOptions {
@@ -46,9 +40,9 @@ struct SaveOptions {
 };
 
 /// Writes the copy, reads it back and checks it, and only then puts it in place. Returns remarks on the file.
-/// Throws CopyError, ReadError and Cancelled.
+/// Throws Error and Cancelled.
 QStringList saveCopy(const Copy& copy, const std::filesystem::path& target, const SaveOptions& options = {});
-/// The part of that which needs no copy yet. Throws CopyError.
+/// The part of that which needs no copy yet. Throws Error.
 void checkCopyTarget(const Model& original, const std::filesystem::path& target);
 
 } // namespace scopelens

@@ -1,56 +1,54 @@
 #include "model/rewrite/edits.h"
 
 #include "model/analysis/run_order.h"
+#include "model/rewrite/extractor.h"
 #include "model/rewrite/renaming.h"
+#include "model/rewrite/specializer.h"
 #include "model/rewrite/stale_declarations.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {
 
-/// Each edit returns the name that it has made up, if any.
 class Editor {
 public:
     Editor(const Report& report, Draft& draft)
         : m_report(report), m_model(report.model()), m_names(report.names()), m_draft(draft), m_fresh(m_model)
     {}
 
-    std::string operator()(const edit::SortNodes& edit)
+    void operator()(const edit::SortNodes& edit)
     {
         if (m_orders.empty())
             m_orders = sortedScopes(m_model, m_names);
         m_nodes.try_emplace(edit.scope, m_orders.at(edit.scope));
-        return {};
     }
 
-    std::string operator()(const edit::ReturnThroughIdentity& edit)
+    void operator()(const edit::ReturnThroughIdentity& edit)
     {
         const Read& read = m_names[edit.output];
         const std::string name(nameRead(m_model, read));
         const std::string result = m_fresh.like(name);
         append(read.scope, m_draft.addIdentity(name, result));
         setRead(m_draft, read, result);
-        return {};
     }
 
-    std::string operator()(const edit::RenameValue& edit)
+    void operator()(const edit::RenameValue& edit)
     {
         const auto [renamed, isNew] = m_renamed.try_emplace(edit.value);
         if (isNew) {
             renamed->second = m_fresh.like(m_model[edit.value].name);
             renameEverywhere(m_draft, *m_report.resolved, edit.value, renamed->second);
         }
-        return renamed->second;
+        chosenName = renamed->second;
     }
 
-    std::string operator()(const edit::RenameNode& edit)
+    void operator()(const edit::RenameNode& edit)
     {
-        std::string name = m_fresh.like(m_model[edit.node].name);
-        m_draft.renameNode(edit.node, name);
-        return name;
+        chosenName = m_fresh.like(m_model[edit.node].name);
+        m_draft.renameNode(edit.node, chosenName);
     }
 
-    std::string operator()(const edit::Redirect& edit)
+    void operator()(const edit::Redirect& edit)
     {
         const Read& read = m_names[edit.read];
         const std::string name(m_model[edit.value].name);
@@ -59,51 +57,33 @@ public:
             append(read.scope, m_draft.addIdentity(name, std::string(nameRead(m_model, read))));
         else
             setRead(m_draft, read, name);
-        return {};
     }
 
-    std::string operator()(const edit::Declare& edit)
-    {
-        m_draft.declare(edit.scope, edit.name, edit.type);
-        return {};
-    }
+    void operator()(const edit::Declare& edit) { m_draft.declare(edit.scope, edit.name, edit.type); }
 
-    std::string operator()(const edit::OpenShapes& edit)
-    {
-        openShapesFrom(m_draft, m_report, edit.value, m_opened);
-        return {};
-    }
+    void operator()(const edit::OpenShapes& edit) { openShapesFrom(m_draft, m_report, edit.value, m_opened); }
 
-    std::string operator()(const edit::DropStaleTypes& edit)
-    {
-        dropStaleTypesFrom(m_draft, m_report, edit.value, m_opened);
-        return {};
-    }
+    void operator()(const edit::DropStaleTypes& edit) { dropStaleTypesFrom(m_draft, m_report, edit.value, m_opened); }
 
-    std::string operator()(const edit::SetCastType& edit)
+    void operator()(const edit::SetCastType& edit)
     {
         m_draft.setAttribute(*m_model[edit.node].attribute("to"), static_cast<std::int64_t>(edit.element));
-        return {};
     }
 
-    std::string operator()(const edit::AddImport& edit)
+    void operator()(const edit::AddImport& edit)
     {
         std::vector<OpsetImport> imports = edit.function ? m_model[edit.function].opsets : m_model.opsets;
         m_imports.try_emplace(edit.function, std::move(imports)).first->second.push_back(edit.opset);
-        return {};
     }
 
-    std::string operator()(const edit::DropInput& edit) { return drop(m_inputs, &Scope::inputs, edit.value); }
-    std::string operator()(const edit::DropInitializer& edit)
-    {
-        return drop(m_initializers, &Scope::initializers, edit.value);
-    }
+    void operator()(const edit::DropInput& edit) { drop(m_inputs, &Scope::inputs, edit.value); }
+    void operator()(const edit::DropInitializer& edit) { drop(m_initializers, &Scope::initializers, edit.value); }
 
-    std::string operator()(const edit::ResizeSlots& edit)
-    {
-        m_draft.resizeSlots(edit.node, edit.inputs, edit.outputs);
-        return {};
-    }
+    void operator()(const edit::ResizeSlots& edit) { m_draft.resizeSlots(edit.node, edit.inputs, edit.outputs); }
+
+    void operator()(const edit::Extract& edit) { extractInto(m_draft, m_report, edit); }
+
+    void operator()(const edit::FoldIfs&) { foldIfsInto(m_draft, m_report); }
 
     void storeLists()
     {
@@ -121,6 +101,8 @@ public:
             m_draft.setImports(function, imports);
     }
 
+    std::string chosenName;
+
 private:
     using ValueLists = std::map<ScopeId, std::vector<ValueId>>;
 
@@ -129,11 +111,10 @@ private:
         m_nodes.try_emplace(scope, m_model[scope].nodes).first->second.push_back(node);
     }
 
-    std::string drop(ValueLists& lists, std::vector<ValueId> Scope::* list, ValueId value) const
+    void drop(ValueLists& lists, std::vector<ValueId> Scope::* list, ValueId value) const
     {
         const ScopeId scope = m_model[value].scope;
         std::erase(lists.try_emplace(scope, m_model[scope].*list).first->second, value);
-        return {};
     }
 
     const Report& m_report;
@@ -154,21 +135,21 @@ private:
 
 } // namespace
 
-Copy applyRepairs(
-    const std::shared_ptr<const Report>& report, std::span<const Repair* const> repairs, const CopyOptions& options)
+Copy applyEdits(std::shared_ptr<const Report> report, std::span<const Edit> edits, const CopyOptions& options)
 {
+    requireCopyable(report->model());
     Draft draft(report->model());
     Editor editor(*report, draft);
-    QStringList texts;
-    for (const Repair* repair : repairs) {
+    Texts names;
+    for (const Edit& edit : edits) {
         options.progress.checkpoint();
-        const std::string name = std::visit(editor, repair->edit);
-        texts.append(repair->text + (name.empty() ? QString() : ", to " + ticked(name)));
+        std::visit(editor, edit);
+        names.append(editor.chosenName.empty() ? Text() : Text::name(std::exchange(editor.chosenName, {})));
     }
     editor.storeLists();
-    Copy copy = copyFrom(report, draft, options);
-    copy.summary = texts;
-    return copy;
+    auto [model, ids] = draft.finish(options.progress);
+    const auto resolved = std::make_shared<ResolvedModel>(std::move(model), options.grouping);
+    return {std::move(report), makeReport(resolved, {.progress = options.progress}), std::move(ids), names};
 }
 
 } // namespace scopelens

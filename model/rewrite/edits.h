@@ -4,9 +4,8 @@
 
 namespace scopelens {
 
-/// Makes all the repairs in one copy. They must be of one code, so that none undoes another.
-/// Its summary has their texts, with the names that were chosen. Throws ReadError and Cancelled.
-Copy applyRepairs(
-    const std::shared_ptr<const Report>& report, std::span<const Repair* const> repairs, const CopyOptions& options);
+/// Makes all the edits in one copy, and checks it. Their ids are those of the report's model, so none may undo another.
+/// Its summary has an entry for each: the name that the edit chose, if any. Throws Error and Cancelled.
+Copy applyEdits(std::shared_ptr<const Report> report, std::span<const Edit> edits, const CopyOptions& options = {});
 
 } // namespace scopelens

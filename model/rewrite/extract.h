@@ -6,7 +6,7 @@
 namespace scopelens {
 
 /// The part as a model of its own. Stored values come along, and all else that it reads becomes an input.
-/// Throws CopyError, ReadError and Cancelled.
-Copy extractPart(std::shared_ptr<const Report> original, Part part, const CopyOptions& options = {});
+/// Throws Error and Cancelled.
+Copy extractPart(const std::shared_ptr<const Report>& original, Part part, const CopyOptions& options = {});
 
 } // namespace scopelens

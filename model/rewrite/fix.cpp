@@ -16,6 +16,18 @@ constexpr int mostTrials = 24;
 
 using Repairs = std::vector<const Repair*>;
 
+/// The summary has their texts, with the names that were chosen.
+Copy applyRepairs(const std::shared_ptr<const Report>& report, const Repairs& repairs, const CopyOptions& options)
+{
+    std::vector<Edit> edits;
+    for (const Repair* repair : repairs)
+        edits.push_back(repair->edit);
+    Copy copy = applyEdits(report, edits, options);
+    for (std::size_t index = 0; Text& line : copy.summary)
+        line = repairs[index++]->text + (line.isEmpty() ? Text() : ", to " + line);
+    return copy;
+}
+
 class Fixer {
 public:
     Fixer(std::shared_ptr<const Report> original, const CopyOptions& options) : m_options(options)
@@ -29,20 +41,20 @@ public:
     {
         m_copy.report = edited.report;
         m_copy.ids = m_copy.ids.then(edited.ids);
-        QStringList texts = edited.summary;
+        Texts texts = edited.summary;
         texts.removeDuplicates();
-        for (const QString& text : texts)
+        for (const Text& text : texts)
             m_copy.done.push_back({code, text});
     }
 
     /// Also repairs the faults that a repair has added.
     FixedCopy run(const std::function<bool(const std::string&)>& isWanted) &&
     {
-        std::map<std::string, QStringList> tried;
+        std::map<std::string, Texts> tried;
         std::set<std::string> stuck;
         // A round repairs one code and checks the result, which may bring more to light. Each mends some value, so only
         // repairs that undo each other could use all of them up.
-        const std::size_t mostRounds = allCodes().size() + m_copy.original->model().values.size();
+        const std::size_t mostRounds = code::all.size() + m_copy.original->model().values.size();
         for (std::size_t round = 0; round < mostRounds; ++round) {
             std::set<std::string_view> added;
             for (const Finding* finding : addedFaults(m_copy))
@@ -59,7 +71,7 @@ public:
                 break;
             const auto& [key, repairs] = *byCode.begin();
             // The same repairs once more would only keep the other codes waiting.
-            QStringList texts;
+            Texts texts;
             for (const Repair* each : repairs)
                 texts.append(each->text);
             if (std::exchange(tried[key.second], texts) == texts)
@@ -89,7 +101,7 @@ private:
             Copy edited = applyRepairs(m_copy.report, tried, m_options);
             const auto added = addedFaults(edited);
             if (const auto lasting = std::ranges::find(added, nullptr, &Finding::safeRepair); lasting != added.end()) {
-                m_harm[code] = (*lasting)->message;
+                m_harm[code] = (*lasting)->message.brief();
                 if (part.size() > 1)
                     parts.insert(parts.end(), {part.subspan(part.size() / 2), part.first(part.size() / 2)});
             } else {
@@ -101,15 +113,15 @@ private:
             accept(code, *best);
     }
 
-    QString whyLeft(const Finding& finding, bool wanted) const
+    Text whyLeft(const Finding& finding, bool wanted) const
     {
-        QStringList choices;
+        Texts choices;
         for (const Repair& repair : finding.repairs)
             choices.append(repair.text);
         if (choices.isEmpty())
             return "No edit is known to be right. " + finding.fix;
         if (!finding.safeRepair())
-            return "It needs a choice, which the window offers: " + choices.join("; or: ") + u'.';
+            return "It needs a choice:  " + choices.join("; or: ") + u'.';
         if (const auto harm = m_harm.find(finding.code); harm != m_harm.end())
             return "A repair of this kind would lead to another fault: " + harm->second;
         return wanted ? "Its repair has not taken effect." : "Its repair was not asked for.";
@@ -128,7 +140,7 @@ private:
 
     const CopyOptions& m_options;
     FixedCopy m_copy;
-    std::map<std::string, QString> m_harm; ///< By code, a fault that one of its repairs would add.
+    std::map<std::string, Text> m_harm; ///< By code, a fault that one of its repairs would add.
 };
 
 } // namespace
@@ -144,7 +156,7 @@ FixedCopy fixModel(
 FixedCopy fixFinding(
     std::shared_ptr<const Report> original, const Finding& finding, const Repair& repair, const CopyOptions& options)
 {
-    const Copy edited = applyRepairs(original, std::array{&repair}, options);
+    const Copy edited = applyRepairs(original, {&repair}, options);
     Fixer fixer(std::move(original), options);
     fixer.accept(finding.code, edited);
     FixedCopy copy = std::move(fixer).run([](const std::string&) { return false; });

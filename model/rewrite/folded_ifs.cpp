@@ -33,7 +33,8 @@ FoldedIfs::FoldedIfs(const Report& report)
     for (const NodeId node : m_model.nodes.ids())
         m_branches.add(branchToFold(report, node));
     for (const ScopeId id : m_model.scopes.ids())
-        m_homes.add(m_model[id].owner && m_branches[m_model[id].owner] == id ? m_homes[m_model[id].parent] : id);
+        m_destinations.add(
+            m_model[id].owner && m_branches[m_model[id].owner] == id ? m_destinations[m_model[id].parent] : id);
 
     keepScope(Model::main);
     for (const Training& training : m_model.training) {
@@ -67,7 +68,7 @@ void FoldedIfs::keepScope(ScopeId id)
         return;
     m_scopes[id] = true;
     const Scope& scope = m_model[id];
-    for (std::size_t slot = 0; m_homes[id] == id && slot < scope.outputs.size(); ++slot)
+    for (std::size_t slot = 0; m_destinations[id] == id && slot < scope.outputs.size(); ++slot)
         keepValue(m_names[m_names.output(id, slot)].value);
     for (const ValueId value : scope.initializers) {
         if (scope.quantizationParameters.contains(m_model[value].name))

@@ -12,7 +12,7 @@ public:
     /// The branch that takes the node's place; none for any other node.
     ScopeId branchFor(NodeId node) const { return m_branches[node]; }
     /// The graph that the scope's nodes end up in.
-    ScopeId homeOf(ScopeId scope) const { return m_homes[scope]; }
+    ScopeId destinationOf(ScopeId scope) const { return m_destinations[scope]; }
     /// What the branch returns for an output of a folded If.
     ValueId returnedFor(ValueId output) const;
 
@@ -28,7 +28,7 @@ private:
     const Model& m_model;
     const Names& m_names;
     Table<NodeId, ScopeId> m_branches;
-    Table<ScopeId, ScopeId> m_homes;
+    Table<ScopeId, ScopeId> m_destinations;
     Table<ScopeId, bool> m_scopes;
     Table<NodeId, bool> m_nodes;
     Table<ValueId, bool> m_values;

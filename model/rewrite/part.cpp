@@ -19,7 +19,8 @@ ScopeId scopeOfNames(const Model& model, std::span<const std::string> inputs, st
     for (const auto names : {outputs, inputs}) {
         for (const std::string& name : names) {
             if (std::ranges::find(model.values, name, &Value::name) == model.values.end())
-                throw CopyError(model, "Nothing is called " + ticked(name) + ". `scopelens shapes` lists the values.");
+                throw Error(Error::Code::UnknownName, "Nothing is called " + Text::name(name) + u'.',
+                    QString::fromStdString(model.path));
         }
     }
     QStringList ids;
@@ -32,11 +33,12 @@ ScopeId scopeOfNames(const Model& model, std::span<const std::string> inputs, st
         }
     }
     if (!found)
-        throw CopyError(
+        throw noCopy(
             model, "No one graph sees all of these names. A part cannot begin inside a body and end outside it.");
     // Branches often name their results as the model does its outputs.
     if (ids.size() > 1 && found != Model::main)
-        throw CopyError(model, "These names fit several scopes. Choose one with --scope: " + listed(ids) + u'.');
+        throw Error(
+            Error::Code::SeveralScopes, "These names fit several scopes.", QString::fromStdString(model.path), ids);
     return found;
 }
 
@@ -51,8 +53,8 @@ Part wholeScope(const ResolvedModel& resolved, ScopeId id, std::vector<NodeId> c
     for (std::size_t slot = 0; slot < model[id].outputs.size(); ++slot) {
         const Read& read = resolved.names[resolved.names.output(id, slot)];
         if (read.unresolved())
-            throw CopyError(
-                model, "Nothing defines the output " + ticked(model[id].outputs[slot].name) + ". Repair that first.");
+            throw noCopy(model,
+                "Nothing defines the output " + Text::name(model[id].outputs[slot].name) + ". Repair that first.");
         if (read.value)
             part.outputs.push_back(read.value);
     }
@@ -76,7 +78,7 @@ Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inp
         for (const std::string& name : names) {
             const ValueId value = meaningIn(model, part.scope, name);
             if (!value)
-                throw CopyError(model, ticked(name) + " means nothing in " + scopeLabel(model, part.scope) + u'.');
+                throw noCopy(model, Text::name(name) + " means nothing in " + scopeLabel(model, part.scope) + u'.');
             if (std::ranges::count(values, value) == 0)
                 values.push_back(value);
         }
@@ -95,8 +97,8 @@ Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inp
     }
     for (const ValueId input : part.inputs) {
         if (nodes.contains(model[input].node))
-            throw CopyError(model,
-                ticked(model[input].name)
+            throw noCopy(model,
+                Text::name(model[input].name)
                     + " cannot be an input, since another result of its node is needed. Name that as an input too.");
     }
     part.nodes.assign(nodes.begin(), nodes.end());

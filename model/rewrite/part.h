@@ -1,19 +1,14 @@
 #pragma once
 
 #include "model/analysis/resolved_model.h"
+#include "model/ir/edit.h"
 
 namespace scopelens {
 
 /// Some nodes of one scope, with the values at their border.
-struct Part {
-    ScopeId scope;
-    std::vector<NodeId> calls;   ///< That lead into its function, outermost first; may be empty.
-    std::vector<NodeId> nodes;   ///< In file order.
-    std::vector<ValueId> inputs; ///< Those that stay inputs, even where they are stored or unread.
-    std::vector<ValueId> outputs;
-};
+using Part = edit::Extract;
 
-// These throw CopyError.
+// These throw Error.
 Part wholeScope(const ResolvedModel& resolved, ScopeId scope, std::vector<NodeId> calls = {});
 Part wholeGroup(const ResolvedModel& resolved, GroupId group, std::vector<NodeId> calls = {});
 /// What the outputs need, back to the inputs or the scope's border. Without a scope, it is the one in which all the

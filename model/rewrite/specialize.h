@@ -5,7 +5,7 @@
 namespace scopelens {
 
 /// A copy for the report's assumptions alone, without the Ifs that they decide or anything that is then dead.
-/// Throws CopyError, ReadError and Cancelled.
+/// Throws Error and Cancelled.
 Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& options = {});
 
 } // namespace scopelens

@@ -36,10 +36,10 @@ void replaceFile(const QString& path, const std::function<void(QFileDevice&)>& w
 {
     StrictSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
-        throw WriteError(file.errorString());
+        throw unwritable(file.errorString());
     write(file);
     if (file.failure || !file.commit())
-        throw WriteError(file.failure.value_or(file.errorString()));
+        throw unwritable(file.failure.value_or(file.errorString()));
 }
 
 fs::path nativePath(const QString& path)

@@ -3,19 +3,14 @@
 #include <QFileDevice>
 #include <QString>
 
+#include "model/support/error.h"
 #include <filesystem>
 #include <functional>
-#include <stdexcept>
 
 namespace scopelens {
 
-/// The cause alone, in the system's words. The caller adds the file's name.
-struct WriteError : std::runtime_error {
-    explicit WriteError(const QString& cause) : std::runtime_error(cause.toStdString()) {}
-};
-
 /// Replaces the file only once the new one is whole. `write` need not check its writes, which are not buffered.
-/// Throws WriteError, and whatever `write` throws.
+/// Throws Error, and whatever `write` throws.
 void replaceFile(const QString& path, const std::function<void(QFileDevice&)>& write);
 
 /// Qt turns the bytes of a name that are not UTF-8 into U+FFFD, and then cannot open the file. This finds the

@@ -1,63 +1,49 @@
 #pragma once
 
 #include "model/platform/platform.h"
+#include "model/support/helper_frames.h"
+#include "model/support/progress.h"
 
-#include <cstdint>
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <functional>
 #include <iostream>
-#include <string>
 #include <thread>
 
-// The helper's side of HelperProcess. It is all in this header so that a helper need not load Qt.
 namespace scopelens {
 
-/// Each message is its length, then its bytes.
-using MessageLength = std::uint64_t;
-
-inline std::string encodeLength(MessageLength length)
+/// The helper's side of HelperProcess: answers the requests on standard input. A second thread waits for that to
+/// close, so the helper ends as soon as its parent does, even when the work hangs.
+inline void serveRequests(const std::function<protocol::MessageUnion(protocol::MessageUnion&, const Progress&)>& answer)
 {
-    std::string bytes(sizeof length, '\0');
-    std::memcpy(bytes.data(), &length, sizeof length);
-    return bytes;
-}
-
-inline MessageLength decodeLength(const std::string& bytes)
-{
-    MessageLength length = 0;
-    std::memcpy(&length, bytes.data(), sizeof length);
-    return length;
-}
-
-/// Answers requests from standard input. A second thread waits for that to close, so the helper ends as soon as its
-/// parent does, even when the work hangs.
-[[noreturn]] inline void serveRequests(const std::function<std::string(const std::string&)>& answer)
-{
-    // ONNX's checker prints warnings, which would be taken for a message.
+    // Libraries print, and that must not be taken for a frame.
     std::FILE* answers = platform::takeStandardOutput();
     std::thread([] {
         platform::waitForInputToClose();
         std::_Exit(EXIT_SUCCESS);
     }).detach();
-
-    const auto receive = [](MessageLength length) {
+    const auto read = [](std::size_t length) {
         std::string bytes(length, '\0');
         if (!std::cin.read(bytes.data(), std::ssize(bytes)))
             std::_Exit(EXIT_SUCCESS);
         return bytes;
     };
-    try {
-        for (;;) {
-            const std::string bytes = answer(receive(decodeLength(receive(sizeof(MessageLength)))));
-            const std::string message = encodeLength(bytes.size()) + bytes;
-            std::fwrite(message.data(), 1, message.size(), answers);
-            std::fflush(answers);
+    const auto send = [answers](protocol::MessageUnion message) {
+        const std::string frame = protocol::encode(std::move(message));
+        std::fwrite(frame.data(), 1, frame.size(), answers);
+        std::fflush(answers);
+    };
+    const Progress progress{
+        .onFraction = [&](double fraction) { send(protocol::messageOf(protocol::ProgressT{.fraction = fraction})); }};
+    platform::withLargeStack([&] {
+        try {
+            for (;;) {
+                protocol::MessageUnion request = protocol::receive(read);
+                send(answer(request, progress));
+            }
+        } catch (const std::exception& error) {
+            std::cerr << error.what() << '\n';
+            std::_Exit(EXIT_FAILURE);
         }
-    } catch (...) {
-        std::_Exit(EXIT_FAILURE);
-    }
+    });
 }
 
 } // namespace scopelens

@@ -1,10 +1,9 @@
 #include "model/support/helper_process.h"
 
-#include "model/support/helper_loop.h"
-
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QDir>
+#include <QLoggingCategory>
 #include <QProcess>
 #include <QStandardPaths>
 
@@ -12,8 +11,9 @@ namespace scopelens {
 namespace {
 
 constexpr int cancelPollMilliseconds = 10;
-/// QProcess copies what it is given, so a large request goes in pieces.
-constexpr std::size_t pieceBytes = 1 << 20;
+
+// QT_LOGGING_RULES=scopelens.helper.debug=true shows what the libraries in a helper print.
+Q_LOGGING_CATEGORY(helperLog, "scopelens.helper", QtInfoMsg)
 
 QString locate(const QString& program)
 {
@@ -33,61 +33,52 @@ HelperProcess::~HelperProcess()
     stop();
 }
 
-std::string HelperProcess::ask(std::string_view request, std::chrono::milliseconds limit, const Progress& progress)
+void HelperProcess::start()
 {
+    if (m_program.isEmpty())
+        throw Error(Error::Code::HelperFailed, "is not installed");
+    m_process = std::make_unique<QProcess>();
+    m_process->start(m_program, {});
+    if (!m_process->waitForStarted())
+        throw Error(Error::Code::HelperFailed, "could not start");
+}
+
+protocol::MessageUnion HelperProcess::exchange(protocol::MessageUnion request, protocol::Message expected,
+    std::chrono::milliseconds limit, const Progress& progress)
+{
+    const QDeadlineTimer deadline(limit);
+    const auto read = [&](std::size_t length) {
+        while (std::cmp_less(m_process->bytesAvailable(), length)) {
+            progress.checkpoint();
+            if (m_process->state() != QProcess::Running)
+                throw Error(Error::Code::HelperCrashed, "crashed");
+            if (deadline.hasExpired())
+                throw Error(Error::Code::HelperFailed, "ran out of time");
+            m_process->waitForReadyRead(cancelPollMilliseconds);
+            logOutput();
+        }
+        return m_process->read(static_cast<qint64>(length)).toStdString();
+    };
     try {
         if (!m_process)
             start();
-        return exchange(request, limit, progress);
+        m_process->write(QByteArray::fromStdString(protocol::encode(std::move(request))));
+        protocol::MessageUnion answer = protocol::receive(read);
+        for (; answer.AsProgress(); answer = protocol::receive(read))
+            progress.report(answer.AsProgress()->fraction);
+        if (answer.type != expected || !answer.value)
+            throw wrongAnswer();
+        return answer;
     } catch (...) {
         stop();
         throw;
     }
 }
 
-void HelperProcess::start()
+void HelperProcess::logOutput()
 {
-    if (m_program.isEmpty())
-        throw HelperFailure("is not installed");
-    m_process = std::make_unique<QProcess>();
-    // Libraries complain there in their own words, with names from the model unescaped.
-    m_process->setStandardErrorFile(QProcess::nullDevice());
-    m_process->start(m_program, {});
-    if (!m_process->waitForStarted())
-        throw HelperFailure("could not start");
-}
-
-std::string HelperProcess::exchange(std::string_view request, std::chrono::milliseconds limit, const Progress& progress)
-{
-    const QDeadlineTimer deadline(limit);
-    const auto checkRunning = [&] {
-        progress.checkpoint();
-        if (m_process->state() != QProcess::Running)
-            throw HelperFailure("crashed");
-        if (deadline.hasExpired())
-            throw HelperFailure("ran out of time");
-    };
-    const auto receive = [&](MessageLength length) {
-        while (static_cast<MessageLength>(m_process->bytesAvailable()) < length) {
-            checkRunning();
-            m_process->waitForReadyRead(cancelPollMilliseconds);
-        }
-        std::string bytes(length, '\0');
-        m_process->read(bytes.data(), std::ssize(bytes));
-        return bytes;
-    };
-
-    const std::string header = encodeLength(request.size());
-    m_process->write(header.data(), std::ssize(header));
-    for (std::size_t start = 0; start < request.size(); start += pieceBytes) {
-        while (std::cmp_greater(m_process->bytesToWrite(), pieceBytes)) {
-            checkRunning();
-            m_process->waitForBytesWritten(cancelPollMilliseconds);
-        }
-        const std::string_view piece = request.substr(start, pieceBytes);
-        m_process->write(piece.data(), std::ssize(piece));
-    }
-    return receive(decodeLength(receive(sizeof(MessageLength))));
+    if (const QByteArray output = m_process->readAllStandardError(); !output.isEmpty())
+        qCDebug(helperLog).noquote() << plainText(output.trimmed().toStdString());
 }
 
 void HelperProcess::stop()

@@ -1,23 +1,19 @@
 #pragma once
 
+#include "model/support/error.h"
+#include "model/support/helper_frames.h"
 #include "model/support/progress.h"
 
 #include <QString>
 
 #include <chrono>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 class QProcess;
 
 namespace scopelens {
-
-/// A helper could not start, crashed or ran out of time. The text completes "The helper …".
-struct HelperFailure : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 /// A child program that answers requests one at a time (see helper_loop.h), for library calls that can
 /// crash or hang. Use and destroy it on one thread; it needs no event loop.
@@ -29,12 +25,22 @@ public:
     HelperProcess(const HelperProcess&) = delete;
     HelperProcess& operator=(const HelperProcess&) = delete;
 
-    /// Starts the helper where it is not running. Throws HelperFailure or Cancelled, and has then killed it.
-    std::string ask(std::string_view request, std::chrono::milliseconds limit, const Progress& progress = {});
+    /// Starts the helper where it is not running. Throws Error or Cancelled, and has then killed it.
+    template <class Answer, class Request>
+    Answer ask(Request request, std::chrono::milliseconds limit, const Progress& progress = {})
+    {
+        const protocol::MessageUnion answer = exchange(protocol::messageOf(std::move(request)),
+            protocol::MessageTraits<typename Answer::TableType>::enum_value, limit, progress);
+        return std::move(*static_cast<Answer*>(answer.value));
+    }
+
+    static Error wrongAnswer() { return {Error::Code::HelperFailed, "gave a wrong answer"}; }
 
 private:
     void start();
-    std::string exchange(std::string_view request, std::chrono::milliseconds limit, const Progress& progress);
+    protocol::MessageUnion exchange(protocol::MessageUnion request, protocol::Message expected,
+        std::chrono::milliseconds limit, const Progress& progress);
+    void logOutput();
     void stop();
 
     QString m_program;

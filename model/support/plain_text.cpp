@@ -1,7 +1,6 @@
 #include "model/support/plain_text.h"
 
 #include <QLocale>
-#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -76,24 +75,22 @@ QString sizeText(std::uint64_t bytes)
     return QLocale(QLocale::English).formattedDataSize(static_cast<qint64>(bytes), 1);
 }
 
-QString ticked(std::string_view name)
+QString briefName(std::string_view name)
 {
-    return u'`' + plainText(name) + u'`';
-}
-
-QString withQuotationMarks(QString text)
-{
-    return text.replace(QRegularExpression("`([^`]*)`"), QStringLiteral("“\\1”"));
-}
-
-QString listed(const QStringList& items)
-{
-    constexpr qsizetype most = 5;
-    if (items.size() < 2)
-        return items.value(0);
-    const qsizetype shown = std::min(items.size(), most) - 1;
-    return items.first(shown).join(", ") + " and "
-        + (items.size() > most ? QString::number(items.size() - shown) + " more" : items.last());
+    constexpr qsizetype longestWhole = 32;
+    constexpr qsizetype longestEnd = 22;
+    const QString firstOutput = "_output_0";
+    QString text = plainText(name);
+    const bool chopped = text.endsWith(firstOutput) && text.contains(u'/');
+    if (text.size() <= longestWhole && !chopped)
+        return text;
+    text.chop(chopped ? firstOutput.size() : 0);
+    if (text.size() > longestEnd + 1) {
+        const QString end = text.right(longestEnd + 1);
+        const qsizetype step = end.indexOf(end.contains(u'/') ? u'/' : u'.');
+        text = u'…' + end.mid(step + 2 < end.size() ? step + 1 : 0);
+    }
+    return chopped ? text + u'…' : text;
 }
 
 std::string lowered(std::string_view name)

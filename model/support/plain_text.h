@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+#include "model/support/text.h"
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -21,12 +22,9 @@ QString counted(std::uint64_t count, const char* noun);
 /// Such as "1.2 MiB".
 QString sizeText(std::uint64_t bytes);
 
-/// A name in backticks.
-QString ticked(std::string_view name);
-/// The text with quotation marks in place of the backticks that suit a terminal.
-QString withQuotationMarks(QString text);
-/// Such as "a, b and c", or "a, b, c, d and 7 more".
-QString listed(const QStringList& items);
+/// The end of a long path, such as "…decoder/If…" for "If_0_then_branch__Inline_0__/decoder/If_output_0".
+QString briefName(std::string_view name);
+
 /// Only its ASCII letters, whatever the locale.
 std::string lowered(std::string_view name);
 

@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             const TensorData elements(*model, tensor);
             elements.statistics();
             elements.text(elements.size() - 1);
-        } catch (const TensorError&) {
+        } catch (const Error&) {
             continue;
         }
     }

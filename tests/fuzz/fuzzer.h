@@ -18,7 +18,7 @@ inline std::shared_ptr<const Model> tryToRead(std::string bytes)
 {
     try {
         return readModelBytes(std::move(bytes), "/absent/model.onnx");
-    } catch (const ReadError&) {
+    } catch (const Error&) {
         return nullptr;
     }
 }

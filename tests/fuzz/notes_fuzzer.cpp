@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         return -1;
     try {
         placeNotes(*resolved, readNotes(file.fileName()));
-    } catch (const NotesError&) {
+    } catch (const Error&) {
         return 0;
     }
     return 0;

@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         profileSummary(*report);
         for (const auto list : {slowestNodes, slowestGroups, slowestOperators, unmatchedKernels})
             list(*report);
-    } catch (const ProfileError&) {
+    } catch (const Error&) {
         return 0;
     }
     return 0;

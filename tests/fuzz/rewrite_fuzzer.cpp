@@ -40,9 +40,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const QTemporaryDir folder;
         if (size % 4 == 0)
             saveCopy(copy, folder.filePath("copy.onnx").toStdString());
-    } catch (const CopyError&) {
-        return 0;
-    } catch (const ReadError&) {
+    } catch (const Error&) {
         return 0;
     }
     return 0;

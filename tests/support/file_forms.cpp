@@ -210,7 +210,7 @@ QString refusalOf(std::string bytes, const QString& name)
     try {
         readBytes(std::move(bytes), name);
         return {};
-    } catch (const ReadError& error) {
+    } catch (const Error& error) {
         return QString::fromUtf8(error.what());
     }
 }

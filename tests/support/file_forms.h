@@ -34,7 +34,7 @@ std::string wireField(std::uint32_t number, std::string_view contents);
 std::string wireHeader(std::uint32_t number, std::uint64_t length);
 
 std::shared_ptr<const Model> readBytes(std::string bytes, const QString& name = "model.onnx");
-/// The ReadError's text; empty where the bytes can be read.
+/// The Error's text; empty where the bytes can be read.
 QString refusalOf(std::string bytes, const QString& name = "model.onnx");
 /// The scopes, values, nodes and attributes as lines of text.
 QString describe(const Model& model);

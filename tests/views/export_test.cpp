@@ -187,7 +187,7 @@ private slots:
             QCOMPARE(exportScene(scene, m_folder.filePath(name)), QStringList());
             QVERIFY2(contentsOf(m_folder.filePath(name)).startsWith(start), name);
         }
-        QVERIFY_THROWS_EXCEPTION(ExportError, exportScene(scene, m_folder.filePath("a.txt")));
+        QVERIFY_THROWS_EXCEPTION(Error, exportScene(scene, m_folder.filePath("a.txt")));
     }
 
     void aFailedExportLeavesTheOldFileWhole()
@@ -196,7 +196,7 @@ private slots:
         exportScene(sceneOf(resolve(shadowedWeight("w"))), path);
         const QByteArray old = contentsOf(path);
         const Scene tooTall = sceneOf(resolve(manyCapturesModel(1500)));
-        QVERIFY_THROWS_EXCEPTION(ExportError, exportScene(tooTall, path));
+        QVERIFY_THROWS_EXCEPTION(Error, exportScene(tooTall, path));
         QVERIFY(contentsOf(path) == old);
         QVERIFY(exportScene(tooTall, m_folder.filePath("tall.svg"), {.howToDrawLess = "Less."})
                 .join(u' ')
@@ -207,7 +207,7 @@ private slots:
     {
         const QString path = m_folder.filePath("model.svg");
         writeModel(shadowedWeight("w"), path);
-        QVERIFY_THROWS_EXCEPTION(ExportError, exportScene(sceneOf(resolve(path)), m_folder.filePath("./model.svg")));
+        QVERIFY_THROWS_EXCEPTION(Error, exportScene(sceneOf(resolve(path)), m_folder.filePath("./model.svg")));
         QCOMPARE(contentsOf(path).toStdString(), serialize(shadowedWeight("w")));
     }
 

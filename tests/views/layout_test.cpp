@@ -1,4 +1,4 @@
-#include "model/support/helper_loop.h"
+#include "model/support/helper_frames.h"
 #include "tests/support/suite.h"
 #include "views/layout/cutting.h"
 #include "views/layout/engine.h"
@@ -66,11 +66,11 @@ private slots:
 
     void repeatedLayersGiveFewDistinctPieces()
     {
-        std::set<std::string> distinct;
+        std::set<Piece> distinct;
         const std::vector<Slab> slabs = cut(LayeredGraph(diamonds(2000, 3)));
         for (const Slab& slab : slabs) {
             for (const Part& part : slab.parts)
-                distinct.insert(encode(part.piece));
+                distinct.insert(part.piece);
         }
         QVERIFY(slabs.size() > 20);
         QVERIFY(distinct.size() <= 4);
@@ -124,10 +124,14 @@ private slots:
             for (Index step = 1; vertex >= side && step <= 20; ++step)
                 piece.segments.push_back({(vertex / side - 1) * side + (vertex * step + step * step) % side, vertex});
         }
-        const std::string request = encode(piece);
+        protocol::LayoutRequestT request;
+        for (const Vertex& vertex : piece.vertices)
+            request.vertices.emplace_back(vertex.rank, vertex.width);
+        for (const Segment& segment : piece.segments)
+            request.segments.emplace_back(segment.from, segment.to, 0, 0, 1);
         QProcess helper;
         helper.start(QCoreApplication::applicationDirPath() + "/scopelens-layout", {});
-        helper.write(QByteArray::fromStdString(encodeLength(request.size()) + request));
+        helper.write(QByteArray::fromStdString(protocol::encode(protocol::messageOf(request))));
         while (helper.bytesToWrite() > 0)
             QVERIFY(helper.waitForBytesWritten());
         helper.closeWriteChannel();

@@ -97,7 +97,7 @@ Trace traceOf(const ResolvedModel& resolved, const NameTrace& name)
 Trace traceOf(const ResolvedModel& resolved, const Finding& finding)
 {
     const ElementSet places = elementsOf(finding);
-    Trace trace{places, withQuotationMarks(finding.message)};
+    Trace trace{places, finding.message.brief().quoted()};
     const auto isRead = [](const Element& element) { return std::holds_alternative<ReadId>(element); };
     if (places.size() > fewPlaces || std::ranges::any_of(places, isRead))
         return trace;

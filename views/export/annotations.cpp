@@ -73,7 +73,7 @@ private:
     bool isTraced(const Finding& finding) const
     {
         return !m_scene.traces.empty()
-            && std::ranges::count(m_scene.traces, withQuotationMarks(finding.message), &Trace::caption) > 0;
+            && std::ranges::count(m_scene.traces, finding.message.brief().quoted(), &Trace::caption) > 0;
     }
 
     void addFindings()
@@ -90,11 +90,11 @@ private:
                 continue;
             ++added;
             if (traced)
-                m_numbers.try_emplace(withQuotationMarks(finding.message), entry.first + 1);
+                m_numbers.try_emplace(finding.message.brief().quoted(), entry.first + 1);
             add({.kind = Annotation::Kind::Finding,
                     .index = entry.first,
                     .heading = QString::fromStdString(severityLabel(finding.severity) + (" [" + finding.code + ']')),
-                    .text = plainParagraphs(withQuotationMarks(finding.message + "\nRepair: " + finding.fix)),
+                    .text = plainParagraphs((finding.message.brief() + "\nRepair: " + finding.fix).quoted()),
                     .askedFor = traced,
                     .severity = finding.severity,
                     .badge = QString::number(entry.first + 1)},

@@ -23,9 +23,9 @@ constexpr double leastReadableScale = 0.5;
 
 enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot };
 
-ExportError refusal(const QString& path, const QString& cause)
+Error refusal(const QString& path, const Text& cause)
 {
-    return ExportError(("Cannot write " + plainText(path.toStdString()) + ": " + cause).toStdString());
+    return unwritable("Cannot write " + plainText(path.toStdString()) + ": " + cause);
 }
 
 ExportFormat formatOf(const QString& path)
@@ -63,13 +63,13 @@ QStringList writeAs(ExportFormat format, const ExportSheet& sheet, QIODevice& fi
     if (format == ExportFormat::Png) {
         const double scale = pngScale(sheet.size());
         if (scale < leastReadableScale)
-            throw WriteError(sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
+            throw unwritable(sized + ", too large for a PNG that can be read. Export it as SVG." + advice);
         const QImage image = renderImage(sheet, scale);
         progress.checkpoint();
         // Through memory, or else libpng would print its own complaint about a full disk.
         QBuffer encoded;
         if (!image.save(&encoded, "PNG"))
-            throw WriteError("There is not enough memory for the image.");
+            throw unwritable("There is not enough memory for the image.");
         file.write(encoded.data());
         return scaledDown(scale);
     }
@@ -100,8 +100,8 @@ template <class Scenes> QStringList writeSheet(const Scenes& scenes, const QStri
             remarks = sheet.pages().front().omissions() + writeAs(formatOf(path), sheet, file, options);
             options.progress.checkpoint();
         });
-    } catch (const WriteError& error) {
-        throw refusal(path, error.what());
+    } catch (const Error& error) {
+        throw refusal(path, error.cause);
     }
     return remarks;
 }

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "model/diff/sides.h"
+#include "model/support/error.h"
 #include "model/support/progress.h"
 
 #include <QByteArray>
 #include <QImage>
 #include <QStringList>
-
-#include <stdexcept>
 
 namespace scopelens {
 
@@ -24,17 +23,12 @@ struct ExportOptions {
     Progress progress;
 };
 
-/// The text names the file and the cause.
-struct ExportError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 // Any thread may call these.
 
-/// Throws ExportError where the ending names no format, or the file is a part of the model.
+/// Throws Error where the ending names no format, or the file is a part of the model.
 void checkExportPath(const Model& model, const QString& path);
 /// Replaces the file only once the new one is whole. Returns advice for the user, such as that the picture is too
-/// large to read. Throws ExportError or Cancelled.
+/// large to read. Throws Error or Cancelled.
 QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options = {});
 // The same for two scenes with their changes, side by side under a summary.
 void checkComparisonPath(Both<const Model*> models, const QString& path);

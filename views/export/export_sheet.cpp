@@ -28,13 +28,13 @@ std::vector<ExportSheet::Line> summaryOf(const Comparison& comparison)
     std::size_t leftOut = 0;
     for (std::size_t index = 0; index < changes.size(); ++index) {
         if (index < mostSummaryLines)
-            lines.push_back({withQuotationMarks(changes[index].withTally()), changes[index].kind});
+            lines.push_back({changes[index].withTally().quoted(), changes[index].kind});
         else
             leftOut += changes[index].changes.size();
     }
     if (leftOut > 0)
         lines.push_back({"… and " + counted(leftOut, "more change") + u'.'});
-    lines.push_back({withQuotationMarks(caveatText(comparison))});
+    lines.push_back({caveatText(comparison).quoted()});
     std::erase_if(lines, [](const ExportSheet::Line& line) { return line.text.isEmpty(); });
     return lines;
 }

@@ -59,10 +59,15 @@ std::optional<Piece> standInFor(const Piece& piece)
 Centres askHelper(HelperProcess& helper, const Piece& piece, const Progress& progress)
 {
     const std::optional<Piece> standIn = standInFor(piece);
-    auto centres = fromBytes<double>(helper.ask(encode(standIn ? *standIn : piece), timeLimit, progress));
+    protocol::LayoutRequestT request;
+    for (const Vertex& vertex : (standIn ? *standIn : piece).vertices)
+        request.vertices.emplace_back(vertex.rank, vertex.width);
+    for (const Segment& segment : (standIn ? *standIn : piece).segments)
+        request.segments.emplace_back(segment.from, segment.to, segment.fromOffset, segment.toOffset, segment.weight);
+    Centres centres = helper.ask<protocol::LayoutAnswerT>(std::move(request), timeLimit, progress).centres;
     if (centres.size() != piece.vertices.size()
         || !std::ranges::all_of(centres, [](double x) { return std::isfinite(x); }))
-        throw HelperFailure("gave a wrong answer");
+        throw HelperProcess::wrongAnswer();
     return standIn ? placeInOrder(piece, std::move(centres)) : centres;
 }
 
@@ -82,7 +87,7 @@ std::vector<Drawing> Engine::arrange(std::span<const Graph> graphs, const Progre
             progress.checkpoint();
             for (Part& part : slab.parts) {
                 if (suitsDot(part.piece)) {
-                    auto& entry = *m_placed.try_emplace(encode(part.piece)).first;
+                    auto& entry = *m_placed.try_emplace(part.piece).first;
                     if (part.vertices.size() <= budget && paidFor.insert(&entry.second).second)
                         budget -= part.vertices.size();
                     if (paidFor.contains(&entry.second)) {
@@ -98,7 +103,7 @@ std::vector<Drawing> Engine::arrange(std::span<const Graph> graphs, const Progre
     }
 
     // The largest first, so that the cores finish together.
-    std::ranges::sort(toPlace, std::greater(), [](const auto* entry) { return entry->first.size(); });
+    std::ranges::sort(toPlace, std::greater(), [](const auto* entry) { return entry->first.segments.size(); });
     placeWithHelpers(toPlace, progress);
     for (const auto& [part, centres] : waiting)
         part->centres = *centres;
@@ -119,10 +124,10 @@ void Engine::placeWithHelpers(std::span<Placements::value_type* const> pieces, c
         HelperProcess helper(m_helper);
         for (std::size_t index = next++; index < pieces.size(); index = next++) {
             ownProgress.report(static_cast<double>(index) / static_cast<double>(pieces.size()));
-            const Piece piece = decodePiece(pieces[index]->first);
+            const Piece& piece = pieces[index]->first;
             try {
                 pieces[index]->second = askHelper(helper, piece, ownProgress);
-            } catch (const HelperFailure& failure) {
+            } catch (const Error& failure) {
                 pieces[index]->second = placePlainly(piece);
                 const std::scoped_lock lock(failuresMutex);
                 m_failures.insert(failure.what());

@@ -5,8 +5,8 @@
 
 #include <QString>
 
+#include <map>
 #include <set>
-#include <unordered_map>
 
 namespace scopelens::layout {
 
@@ -23,12 +23,12 @@ public:
     const std::set<std::string>& failures() const { return m_failures; }
 
 private:
-    using Placements = std::unordered_map<std::string, Centres>;
+    using Placements = std::map<Piece, Centres>;
 
     void placeWithHelpers(std::span<Placements::value_type* const> pieces, const Progress& progress);
 
     QString m_helper;
-    Placements m_placed; ///< By the piece's bytes; empty where it is still to do.
+    Placements m_placed; ///< Empty where a piece is still to do.
     std::set<std::string> m_failures;
 };
 

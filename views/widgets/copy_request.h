@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/edit.h"
 #include "views/diagram/view_state.h"
 
 #include <QString>
@@ -12,8 +13,7 @@ namespace copying {
 struct RepairAll {};
 struct RepairOne {
     std::string code;
-    Element place;
-    QString repair; ///< Its text.
+    Edit edit;
 };
 struct Extract {
     ClusterKey cluster;

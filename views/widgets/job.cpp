@@ -1,4 +1,5 @@
 #include "views/widgets/job.h"
+#include "model/platform/platform.h"
 
 #include <QFutureWatcher>
 #include <QPromise>
@@ -9,17 +10,6 @@ namespace {
 
 /// Jobs mostly wait for helpers, and a search must not queue behind a layout.
 constexpr int leastThreads = 12;
-
-QString messageOf(const std::exception_ptr& error)
-{
-    try {
-        std::rethrow_exception(error);
-    } catch (const std::bad_alloc&) {
-        return QStringLiteral("There is not enough memory.");
-    } catch (const std::exception& exception) {
-        return QString::fromUtf8(exception.what());
-    }
-}
 
 } // namespace
 
@@ -46,7 +36,7 @@ void Job::run(std::function<Delivery(const Progress&)> work)
     struct Outcome {
         QPromise<void> promise;
         Delivery deliver;
-        std::exception_ptr error;
+        std::optional<Error> error;
     };
     const auto outcome = std::make_shared<Outcome>();
     const std::uint64_t number = ++m_number;
@@ -66,7 +56,7 @@ void Job::run(std::function<Delivery(const Progress&)> work)
         if (deliver)
             deliver();
         else if (outcome->error)
-            emit failed(messageOf(outcome->error), outcome->error);
+            emit failed(outcome->error->text().quoted(), *outcome->error);
         emit runningChanged();
     });
     outcome->promise.start();
@@ -74,6 +64,7 @@ void Job::run(std::function<Delivery(const Progress&)> work)
     watcher->setFuture(outcome->promise.future());
 
     QThreadPool* pool = QThreadPool::globalInstance();
+    pool->setStackSize(platform::largeStackBytes);
     pool->setMaxThreadCount(std::max(pool->maxThreadCount(), leastThreads));
     pool->start([outcome, work = std::move(work), stop = m_stop.get_token()] {
         const auto report = [&](double fraction) { outcome->promise.setProgressValue(qRound(fraction * 100)); };
@@ -81,8 +72,12 @@ void Job::run(std::function<Delivery(const Progress&)> work)
             outcome->deliver = work({stop, report});
         } catch (const Cancelled&) {
             outcome->deliver = {};
-        } catch (const std::exception&) {
-            outcome->error = std::current_exception();
+        } catch (const Error& error) {
+            outcome->error = error;
+        } catch (const std::bad_alloc&) {
+            outcome->error.emplace(Error::Code::Unexpected, "There is not enough memory.");
+        } catch (const std::exception& error) {
+            outcome->error.emplace(Error::Code::Unexpected, error.what());
         }
         outcome->promise.finish();
     });

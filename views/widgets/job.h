@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/support/error.h"
 #include "model/support/progress.h"
 
 #include <QObject>
@@ -32,7 +33,7 @@ signals:
     void runningChanged();
     void progressed(int percent);
     /// The work threw something other than Cancelled.
-    void failed(const QString& message, const std::exception_ptr& error);
+    void failed(const QString& message, const scopelens::Error& error);
 
 private:
     using Delivery = std::function<void()>;

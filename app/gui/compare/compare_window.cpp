@@ -51,7 +51,7 @@ CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& prefer
     connect(&m_comparing, &Job::progressed, m_activity, &ActivityBar::setProgress);
     connect(&m_comparing, &Job::failed, this, &CompareWindow::fail);
     connect(&m_exporting, &Job::failed, this,
-        [this](const QString& text) { m_messages->say({text, Severity::Error, "export"}); });
+        [this](const QString& text) { m_messages->say({text, Severity::Error, {}, "export"}); });
     connect(m_activity, &ActivityBar::cancelRequested, this, [this] {
         m_comparing.cancel();
         if (!comparison())
@@ -170,20 +170,18 @@ void CompareWindow::start()
     follow();
 }
 
-void CompareWindow::fail(const QString& text, const std::exception_ptr& error)
+void CompareWindow::fail(const QString& text, const Error& error)
 {
-    try {
-        std::rethrow_exception(error);
-    } catch (const SeveralModelsError& several) {
+    if (error.code == Error::Code::SeveralModels) {
         ComparedModel& model = m_models[m_models[After].report ? Before : After];
-        const QInputDialog* dialog = askForMember(this, model.path, several.members);
+        const QInputDialog* dialog = askForMember(this, model.path, error.choices);
         connect(dialog, &QDialog::rejected, this, &QWidget::close);
         connect(dialog, &QInputDialog::textValueSelected, this, [this, &model](const QString& member) {
             model.member = member;
             start();
         });
-    } catch (const std::exception&) {
-        m_messages->say({text, Severity::Error, "comparison"});
+    } else {
+        m_messages->say({text, Severity::Error, {}, "comparison"});
     }
 }
 
@@ -235,7 +233,7 @@ void CompareWindow::showDeeper(PreparedComparison prepared)
 void CompareWindow::showChange(const Change& change, const QString& position)
 {
     m_link->release();
-    m_caption->setText(position + ": " + withQuotationMarks(change.text));
+    m_caption->setText(position + ": " + change.text.quoted());
     for (const Side side : bothSides) {
         const ElementSet elements = m_prepared.overlays[side]->elementsOf(change);
         if (change.kind == ChangeKind::ModelChanged && elements.front() == Element(Model::main)) {
@@ -252,7 +250,7 @@ void CompareWindow::showFinding(Side side, const Finding& finding)
 {
     m_link->setLeader(side);
     picture(side)->highlight(traceOf(picture(side)->resolved(), finding), {finding.place.element});
-    m_caption->setText(withQuotationMarks(finding.message));
+    m_caption->setText(finding.message.brief().quoted());
 }
 
 void CompareWindow::sayChangesAt(Side side, const ElementInstance& instance)
@@ -270,7 +268,7 @@ void CompareWindow::sayChangesAt(Side side, const ElementInstance& instance)
     QStringList texts;
     for (const Change& change : comparison()->changes) {
         if (texts.size() < mostSaid && std::ranges::any_of(change.elements[side], concerns))
-            texts.append(withQuotationMarks(change.text));
+            texts.append(change.text.quoted());
     }
     if (std::holds_alternative<GroupId>(instance.element) || std::holds_alternative<ScopeId>(instance.element)) {
         const DeltaCounts counts = m_prepared.overlays[side]->countsIn(instance.element);

@@ -42,7 +42,7 @@ private:
     void addActions();
     QWidget* makeHeader();
     void start();
-    void fail(const QString& text, const std::exception_ptr& error);
+    void fail(const QString& text, const Error& error);
     void showStructure(PreparedComparison prepared);
     void deepen();
     void showDeeper(PreparedComparison prepared);

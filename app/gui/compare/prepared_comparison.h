@@ -29,7 +29,7 @@ struct PreparedComparison {
     Both<PreparedPicture> pictures;
 };
 
-/// Reads what is not open yet, and compares the structure. Throws ReadError and Cancelled.
+/// Reads what is not open yet, and compares the structure. Throws Error and Cancelled.
 PreparedComparison compareStructure(
     const Both<ComparedModel>& models, const DrawingOptions& options, bool guessRoles, const Progress& progress);
 /// The next stage: first with the checks of both models, and then with all weights. The pictures are made anew only

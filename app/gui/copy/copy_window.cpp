@@ -41,7 +41,7 @@ CopyWindow::CopyWindow(const ComparedModel& original, const PreparedCopy& prepar
     connect(&m_saving, &Job::runningChanged, this, &CopyWindow::followSaving);
     connect(&m_saving, &Job::progressed, m_savingBar, &ActivityBar::setProgress);
     connect(&m_saving, &Job::failed, this,
-        [this](const QString& text) { messages().say({withQuotationMarks(text), Severity::Error, "copy"}); });
+        [this](const QString& text) { messages().say({text, Severity::Error, {}, "copy"}); });
     connect(m_savingBar, &ActivityBar::cancelRequested, &m_saving, &Job::cancel);
 }
 
@@ -55,7 +55,7 @@ QWidget* CopyWindow::makeBanner()
     constexpr qsizetype mostLines = 4;
     auto* list = new RowList("What was done");
     list->setPage({sectionOf({}, std::vector(m_copy.summary.begin(), m_copy.summary.end()),
-        [](const QString& line) { return Row{{paragraph(withQuotationMarks(line))}}; })});
+        [](const Text& line) { return Row{{paragraph(line.quoted())}}; })});
     list->setFixedHeight(
         static_cast<int>(std::min(m_copy.summary.size(), mostLines)) * (fontMetrics().lineSpacing() + 8) + 8);
     m_save->setObjectName("primary");
@@ -88,7 +88,7 @@ void CopyWindow::save(const QString& path)
             m_path = path;
             m_open->show();
             messages().say({(QStringList{"Saved " + path} + remarks).join(u'\n'),
-                remarks.isEmpty() ? std::nullopt : std::optional(Severity::Note), "copy"});
+                remarks.isEmpty() ? std::nullopt : std::optional(Severity::Note), {}, "copy"});
             if (m_closing)
                 QMetaObject::invokeMethod(m_closing, &QWidget::close, Qt::QueuedConnection);
         });

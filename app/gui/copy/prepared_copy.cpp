@@ -21,7 +21,7 @@ PreparedCopy presented(FixedCopy fixed)
     for (const FixedCopy::Done& done : fixed.done)
         fixed.summary.append(done.text + u'.');
     for (const FixedCopy::Left& left : fixed.left)
-        fixed.summary.append("Left: " + left.finding->message + u' ' + left.why);
+        fixed.summary.append("Left: " + left.finding->message.brief() + u' ' + left.why);
     return {{fixed.original, fixed.report, fixed.ids, fixed.summary}, "repaired copy", "fixed", {Model::main}};
 }
 
@@ -40,7 +40,7 @@ struct CopyMaker {
     {
         FixedCopy fixed = fixModel(report({}), {}, options);
         if (fixed.done.empty())
-            throw CopyError(resolved->model, fixed.summary.join(u' '));
+            throw noCopy(resolved->model, fixed.summary.join(u' '));
         return presented(std::move(fixed));
     }
 
@@ -48,11 +48,11 @@ struct CopyMaker {
     {
         const auto original = report({});
         for (const Finding& finding : original->findings) {
-            const auto repair = std::ranges::find(finding.repairs, wanted.repair, &Repair::text);
-            if (finding.code == wanted.code && finding.place.element == wanted.place && repair != finding.repairs.end())
+            const auto repair = std::ranges::find(finding.repairs, wanted.edit, &Repair::edit);
+            if (finding.code == wanted.code && repair != finding.repairs.end())
                 return presented(fixFinding(original, finding, *repair, options));
         }
-        throw CopyError(resolved->model, "This repair holds only under the assumptions. Clear them to see the others.");
+        throw noCopy(resolved->model, "This repair holds only under the assumptions. Clear them to see the others.");
     }
 
     PreparedCopy operator()(const copying::Extract& wanted) const

@@ -13,7 +13,7 @@ struct PreparedCopy {
     ClusterKey source; ///< What it was made of.
 };
 
-/// The ids in the request are those of `resolved`. Throws CopyError, ReadError and Cancelled.
+/// The ids in the request are those of `resolved`. Throws Error and Cancelled.
 PreparedCopy prepareCopy(const CopyRequest& request, const std::shared_ptr<const ResolvedModel>& resolved,
     const Assumptions& assumptions, const Progress& progress);
 

@@ -7,13 +7,13 @@
 namespace scopelens {
 
 Document::Document(const QString& path, std::shared_ptr<const Report> report, const PreferenceStore& preferences)
-    : m_path(path), m_preferences(preferences), m_report(std::move(report)), m_notes(path, m_report->resolved)
+    : m_path(path), m_preferences(preferences), m_report(std::move(report)), m_notes(path, m_report->resolved, m_undo)
 {
     connect(&m_notes, &NotesController::changed, this, &Document::changed);
     connect(&m_notes, &NotesController::message, this, &Document::message);
     connect(&m_checking, &Job::failed, this, &Document::failCheck);
     connect(&m_readingProfile, &Job::failed, this,
-        [this](const QString& text) { emit message({text, Severity::Error, m_path + "\nprofile"}); });
+        [this](const QString& text) { emit message({text, Severity::Error, m_path, "profile"}); });
     connect(&preferences, &PreferenceStore::changed, this, [this] {
         if (m_preferences.current().guessRoles != m_checkGuesses)
             check();
@@ -21,9 +21,21 @@ Document::Document(const QString& path, std::shared_ptr<const Report> report, co
     check();
 }
 
+void Document::prepareForReload()
+{
+    m_fingerprinting.start(
+        [resolved = m_report->resolved](const Progress& progress) {
+            return std::make_shared<const Fingerprints>(
+                fingerprintsOf(resolved->model, ExternalWeights::Leave, progress));
+        },
+        [this](std::shared_ptr<const Fingerprints> fingerprints) { m_fingerprints = std::move(fingerprints); });
+}
+
 void Document::replaceModel(std::shared_ptr<const Report> report)
 {
+    m_earlier = m_fingerprints ? std::optional(Version{m_report, std::exchange(m_fingerprints, {})}) : std::nullopt;
     m_report = std::move(report);
+    prepareForReload();
     m_checked = false;
     m_notes.setModel(m_report->resolved);
     if (!fit(m_assumptions))
@@ -42,7 +54,7 @@ void Document::assume(const Assumptions& assumptions)
 
 void Document::openProfile(const QString& path, bool skipFirstRun)
 {
-    emit message({.topic = m_path + "\nprofile"});
+    emit message({.file = m_path, .topic = "profile"});
     m_readingProfile.start([file = QFileInfo(path).absoluteFilePath()](
                                const Progress& progress) { return freedInBackground(readProfile(file, progress)); },
         [this, skipFirstRun](
@@ -55,15 +67,13 @@ void Document::setProfile(const ProfileChoice& profile)
     check();
 }
 
-void Document::failCheck(const QString& text, const std::exception_ptr& error)
+void Document::failCheck(const QString& text, const Error& error)
 {
-    try {
-        std::rethrow_exception(error);
-    } catch (const ProfileError&) {
-        emit message({text, Severity::Error, m_path + "\nprofile"});
+    if (error.code == Error::Code::Profile) {
+        emit message({text, Severity::Error, m_path, "profile"});
         const Profile* shown = m_report->profile.get();
         setProfile(shown && shown->choice != m_profile ? shown->choice : ProfileChoice());
-    } catch (const std::exception&) {
+    } else {
         emit message({m_path + " could not be checked. " + text, Severity::Warning, m_path});
     }
 }
@@ -73,9 +83,9 @@ bool Document::fit(const Assumptions& assumptions)
     try {
         [[maybe_unused]] const AssumedInputs held(m_report->model(), assumptions);
         return true;
-    } catch (const AssumptionError& error) {
+    } catch (const Error& error) {
         emit message(
-            {QString::fromUtf8(error.what()) + " Nothing is assumed.", Severity::Warning, m_path + "\nassumptions"});
+            {QString::fromUtf8(error.what()) + " Nothing is assumed.", Severity::Warning, m_path, "assumptions"});
         return false;
     }
 }
@@ -85,8 +95,10 @@ void Document::check()
     m_checkGuesses = m_preferences.current().guessRoles;
     m_checking.start(
         [resolved = m_report->resolved,
-            options = ReportOptions{.guessRoles = m_checkGuesses, .assumptions = m_assumptions, .profile = m_profile}](
-            const Progress& progress) {
+            options = ReportOptions{.guessRoles = m_checkGuesses,
+                .assumptions = m_assumptions,
+                .profile = m_profile,
+                .previous = m_checked ? m_report : nullptr}](const Progress& progress) {
             ReportOptions running = options;
             running.progress = progress;
             return freedInBackground(makeReport(resolved, running));
@@ -112,7 +124,7 @@ void Document::sayNotices(const QStringList& notices, const QString& kind)
     if (std::exchange(m_saidNotices[kind], notices) == notices)
         return;
     const QString heading = notices.isEmpty() ? QString() : QFileInfo(m_path).fileName() + ": ";
-    emit message({heading + notices.join(u'\n'), Severity::Note, m_path + u'\n' + kind});
+    emit message({heading + notices.join(u'\n'), Severity::Note, m_path, kind});
 }
 
 } // namespace scopelens

@@ -2,6 +2,7 @@
 
 #include "app/gui/document/notes_controller.h"
 #include "app/gui/preferences.h"
+#include "model/diff/tensor_comparison.h"
 #include "model/report/report.h"
 
 #include <QHash>
@@ -30,7 +31,17 @@ public:
     void setProfile(const ProfileChoice& profile);
     Job& readingProfile() { return m_readingProfile; }
     NotesController& notes() { return m_notes; }
+    QUndoStack& undoStack() { return m_undo; }
     Job& checking() { return m_checking; }
+
+    /// A model whose file has since been written over, so that of its weights only the fingerprints are left.
+    struct Version {
+        std::shared_ptr<const Report> report;
+        std::shared_ptr<const Fingerprints> fingerprints;
+    };
+    /// The version that was open before the latest reload, if prepareForReload() had finished by then.
+    const std::optional<Version>& earlier() const { return m_earlier; }
+    void prepareForReload();
 
     /// Takes a later export. It emits nothing, so that the caller can first move all that holds ids.
     void replaceModel(std::shared_ptr<const Report> report);
@@ -49,7 +60,7 @@ signals:
 private:
     bool fit(const Assumptions& assumptions);
     void check();
-    void failCheck(const QString& text, const std::exception_ptr& error);
+    void failCheck(const QString& text, const Error& error);
 
     QString m_path;
     const PreferenceStore& m_preferences;
@@ -61,7 +72,11 @@ private:
     bool m_everChecked = false;
     bool m_checkGuesses = false; ///< What the latest check was started with.
     QHash<QString, QStringList> m_saidNotices;
+    std::shared_ptr<const Fingerprints> m_fingerprints;
+    std::optional<Version> m_earlier;
+    QUndoStack m_undo;
     NotesController m_notes;
+    Job m_fingerprinting;
     Job m_checking;
     Job m_readingProfile;
 };

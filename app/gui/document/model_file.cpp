@@ -2,14 +2,11 @@
 
 #include "model/onnx/reader.h"
 #include "model/onnx/schemas.h"
+#include "model/platform/platform.h"
 
 #include <QFileInfo>
 
 #include <future>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace scopelens {
 namespace {
@@ -18,10 +15,7 @@ std::shared_ptr<const ResolvedModel> resolve(std::shared_ptr<const Model> model)
 {
     const auto release = [](const ResolvedModel* resolved) {
         delete resolved;
-#ifdef __GLIBC__
-        // A model is millions of small blocks, which the allocator would otherwise keep for itself.
-        malloc_trim(0);
-#endif
+        platform::releaseFreeMemory();
     };
     return freedInBackground(std::shared_ptr<const ResolvedModel>(new ResolvedModel(std::move(model)), release));
 }
@@ -44,16 +38,11 @@ ModelFile::ModelFile(const QString& path, const PreferenceStore& preferences)
     follow();
     connect(&preferences, &PreferenceStore::changed, this, follow);
     connect(&m_watcher, &FileWatcher::changed, this, &ModelFile::readAgain);
-    connect(&m_reading, &Job::failed, this, [this](const QString& message, const std::exception_ptr& error) {
-        try {
-            std::rethrow_exception(error);
-        } catch (const SeveralModelsError& several) {
-            emit memberNeeded(several.members);
-        } catch (const ReadError&) {
-            emit failed(message);
-        } catch (const std::exception&) {
-            emit failed(m_path + " cannot be read. " + message);
-        }
+    connect(&m_reading, &Job::failed, this, [this](const QString&, const Error& error) {
+        if (error.code == Error::Code::SeveralModels)
+            emit memberNeeded(error.choices);
+        else
+            emit failed(error.about(m_path).text().quoted());
     });
 }
 

@@ -7,7 +7,7 @@
 
 namespace scopelens {
 
-/// A report without inference and checks, so that the picture does not wait for them. Throws ReadError and Cancelled.
+/// A report without inference and checks, so that the picture does not wait for them. Throws Error and Cancelled.
 std::shared_ptr<const Report> readQuickReport(
     const QString& path, const QString& member, bool guessRoles, const Progress& progress);
 

@@ -83,8 +83,10 @@ private:
     bool m_loaded = false;
 };
 
-NotesController::NotesController(const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved)
-    : m_topic(notesPathOf(modelPath)), m_saveQueue(std::make_shared<SaveQueue>(modelPath)), m_watcher(m_topic)
+NotesController::NotesController(
+    const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved, QUndoStack& undo)
+    : m_modelPath(modelPath), m_saveQueue(std::make_shared<SaveQueue>(modelPath)), m_undo(undo),
+      m_watcher(notesPathOf(modelPath))
 {
     connect(&m_watcher, &FileWatcher::changed, this, &NotesController::readAgain);
     setModel(resolved);
@@ -162,7 +164,7 @@ void NotesController::catchUp()
             m_path = state.path;
             m_expectedPins = state.notes.pins;
             m_placed = placed;
-            emit message({state.problem, state.unsaved ? Severity::Error : Severity::Warning, m_topic});
+            emit message({state.problem, state.unsaved ? Severity::Error : Severity::Warning, m_modelPath, "notes"});
             emit changed();
         });
 }

@@ -14,7 +14,7 @@ class NotesController : public QObject {
     Q_OBJECT
 
 public:
-    NotesController(const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved);
+    NotesController(const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved, QUndoStack& undo);
 
     /// Finds the notes' places in a later export of the model.
     void setModel(const std::shared_ptr<const ResolvedModel>& resolved);
@@ -27,7 +27,6 @@ public:
     bool unsaved() const;
     /// The file that holds them.
     const QString& path() const { return m_path; }
-    QUndoStack& undoStack() { return m_undo; }
 
     void add(const Element& element, const QString& text);
     void reword(const Note& note, const QString& text);
@@ -46,14 +45,14 @@ private:
     void readAgain();
     void catchUp();
 
-    QString m_topic;
+    QString m_modelPath;
     QString m_path;
     std::shared_ptr<SaveQueue> m_saveQueue;
     std::shared_ptr<const ResolvedModel> m_resolved;
     std::vector<Anchor> m_expectedPins; ///< Once every change has been made.
     Notes m_shown;
     PlacedNotes m_placed;
-    QUndoStack m_undo;
+    QUndoStack& m_undo;
     FileWatcher m_watcher;
     Job m_job;
 };

@@ -3,6 +3,7 @@
 #include "model/onnx/byte_source.h"
 #include "model/onnx/refusal.h"
 #include "model/platform/platform.h"
+#include "model/support/error.h"
 
 #include <QDir>
 #include <QScopeGuard>
@@ -20,14 +21,10 @@ namespace {
 
 constexpr std::uint64_t blockBytes = 64 << 10;
 
-Refusal tooLarge()
+Error tooLarge()
 {
-    return Refusal("Unpacked, this is larger than the limit of 1 GiB. Unpack it yourself and open the result.");
+    return unreadable("Unpacked, this is larger than the limit of 1 GiB. Unpack it yourself and open the result.");
 }
-
-struct UnreadableMember : Refusal {
-    using Refusal::Refusal;
-};
 
 /// One pass over an archive's members.
 class Cursor {
@@ -52,7 +49,7 @@ public:
         do {
             m_progress.checkpoint();
             if (++m_members > limits::archiveMembers)
-                throw Refusal("The archive has more than the limit of "
+                throw unreadable("The archive has more than the limit of "
                     + counted(limits::archiveMembers, "file").toStdString()
                     + ". Unpack the model yourself and open that.");
             const int status = archive_read_next_header(m_handle.get(), &m_entry);
@@ -75,7 +72,8 @@ public:
     {
         m_progress.checkpoint();
         if (archive_entry_is_encrypted(m_entry))
-            throw UnreadableMember("The archive is encrypted. Unpack it with its password and open the result.");
+            throw Error(Error::Code::UnreadableMember,
+                "The archive is encrypted. Unpack it with its password and open the result.");
         std::string block(length, '\0');
         const la_ssize_t count = archive_read_data(m_handle.get(), block.data(), length);
         if (count < 0)
@@ -124,9 +122,10 @@ private:
         const char* detail = archive_error_string(m_handle.get());
         if (const QByteArray cause = QByteArray(detail).toLower();
             cause.contains("unsupported") && cause.contains("compression"))
-            throw UnreadableMember("The archive uses a method that Scopelens cannot unpack (" + excerpt(detail)
-                + "). Unpack it yourself and open the result.");
-        throw Refusal("The archive is truncated or damaged" + (detail ? " (" + excerpt(detail) + ")" : "")
+            throw Error(Error::Code::UnreadableMember,
+                "The archive uses a method that Scopelens cannot unpack (" + plainText(detail)
+                    + "). Unpack it yourself and open the result.");
+        throw unreadable("The archive is truncated or damaged" + (detail ? " (" + excerpt(detail) + ")" : "")
             + ". Download or pack it again.");
     }
 
@@ -166,7 +165,7 @@ void inflateAll(const ByteSource& bytes, bool verify, const Progress& progress,
         stream.avail_out = static_cast<uInt>(output.size());
         const int status = inflate(&stream, Z_NO_FLUSH);
         if (status != Z_OK && status != Z_STREAM_END)
-            throw Refusal("The gzip file is truncated or damaged. Download or pack it again.");
+            throw unreadable("The gzip file is truncated or damaged. Download or pack it again.");
         const std::uint64_t used = position - stream.avail_in;
         take({output.data(), output.size() - stream.avail_out}, used);
         if (status == Z_STREAM_END) {
@@ -225,7 +224,7 @@ std::string gunzipHead(std::string head)
     try {
         inflateAll(
             ByteSource(std::move(head)), false, {}, [&](std::string_view block, std::uint64_t) { unpacked += block; });
-    } catch (const Refusal&) {
+    } catch (const Error&) {
         return unpacked; // A head is cut off by nature.
     }
     return unpacked;
@@ -257,7 +256,9 @@ Archive::Archive(std::shared_ptr<const ByteSource> bytes, const Judge& judge, co
             std::string head;
             try {
                 head = cursor.read(headBytes);
-            } catch (const UnreadableMember&) {
+            } catch (const Error& error) {
+                if (error.code != Error::Code::UnreadableMember)
+                    throw;
                 m_unreadable = std::current_exception(); // It matters only if this member does.
             }
             m_members[name] = {cursor.size(), cursor.entry(), judge(name, std::move(head))};

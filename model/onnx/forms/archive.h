@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-// All of these throw Refusal and Cancelled, and unpack to memory only.
+// All of these throw Error and Cancelled, and unpack to memory only.
 namespace scopelens {
 
 class ByteSource;

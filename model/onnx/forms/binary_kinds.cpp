@@ -164,7 +164,7 @@ bool mayBeModelHead(const ByteSource& bytes)
     return !findSignature(bytes.head(16)) && startsWithIrVersion(Outline(bytes, 0, bytes.size()));
 }
 
-Refusal binaryRefusal(const ByteSource& bytes, const QString& name)
+Error binaryRefusal(const ByteSource& bytes, const QString& name)
 {
     if (const Signature* signature = findSignature(bytes.head(16)))
         return notOnnx(signature->what, signature->remedy);
@@ -190,9 +190,10 @@ Refusal binaryRefusal(const ByteSource& bytes, const QString& name)
             "probably a file of external data, which holds a model's weights", "Open the .onnx file beside it.");
     }
     if (startsWithIrVersion(top) && (top.hasName(2) || bytes.size() < 8))
-        return Refusal("The file begins like an ONNX model but has no graph, so it is probably truncated. Download or "
-                       "export it again.");
-    return Refusal(
+        return unreadable(
+            "The file begins like an ONNX model but has no graph, so it is probably truncated. Download or "
+            "export it again.");
+    return unreadable(
         "This is not an ONNX model in any form that Scopelens reads. If it is a file of external data, which "
         "holds a model's weights, open the .onnx file beside it.");
 }

@@ -14,6 +14,6 @@ std::optional<Root> binaryRoot(const ByteSource& bytes);
 /// All that can be told of a model whose graph is too long for protobuf.
 bool mayBeModelHead(const ByteSource& bytes);
 /// What bytes that are neither that nor text seem to be, and what to do with them.
-Refusal binaryRefusal(const ByteSource& bytes, const QString& name);
+Error binaryRefusal(const ByteSource& bytes, const QString& name);
 
 } // namespace scopelens

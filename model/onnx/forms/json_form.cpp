@@ -83,7 +83,7 @@ private:
 
     [[noreturn]] void fail(const std::string& detail) const
     {
-        throw Refusal("The JSON has a wrong value at " + excerpt(m_path) + ": " + excerpt(detail)
+        throw unreadable("The JSON has a wrong value at " + excerpt(m_path) + ": " + excerpt(detail)
             + ". Correct it, or export the model again.");
     }
 

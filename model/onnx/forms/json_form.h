@@ -11,7 +11,7 @@ class Message;
 
 namespace scopelens {
 
-/// Takes either style of keys. Returns the unknown fields that it skipped. Throws Refusal and Cancelled.
+/// Takes either style of keys. Returns the unknown fields that it skipped. Throws Error and Cancelled.
 std::set<std::string> parseJson(const std::string& text, google::protobuf::Message& message, const Progress& progress);
 
 } // namespace scopelens

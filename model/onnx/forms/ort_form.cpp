@@ -64,7 +64,7 @@ private:
         constexpr std::uint64_t overhead = 64;
         m_spent += bytes + overhead;
         if (m_spent > limits::unpackedBytes)
-            throw Refusal("Unpacked, the model is larger than the limit of 1 GiB for an .ort file.");
+            throw unreadable("Unpacked, the model is larger than the limit of 1 GiB for an .ort file.");
     }
 
     std::string copied(const flatbuffers::String* text)
@@ -235,9 +235,9 @@ private:
     std::unordered_set<std::string_view> m_domains{"", "ai.onnx"};
 };
 
-Refusal damagedOrt()
+Error damagedOrt()
 {
-    return Refusal("The .ort file is damaged or truncated. Download or convert it again.");
+    return unreadable("The .ort file is damaged or truncated. Download or convert it again.");
 }
 
 /// Before the rest is verified, which a newer version need not pass.
@@ -249,7 +249,7 @@ void requireKnownVersion(const ort::File& file, flatbuffers::Verifier verifier)
         throw damagedOrt();
     const std::string_view version = viewOf(file.version());
     if (QByteArray(version.data(), std::ssize(version)).toDouble() >= newestOrtVersion + 1)
-        throw Refusal("The .ort file has the format version " + excerpt(version) + ", and Scopelens reads up to "
+        throw unreadable("The .ort file has the format version " + excerpt(version) + ", and Scopelens reads up to "
             + std::to_string(newestOrtVersion) + ". Open the .onnx file that it was made from.");
 }
 
@@ -272,7 +272,7 @@ bool isOrt(std::string_view head)
 OrtForm translateOrt(const ByteSource& file, const Progress& progress)
 {
     if (file.size() > limits::unpackedBytes)
-        throw Refusal("The file is larger than the limit of 1 GiB for an .ort file. Open the .onnx file instead.");
+        throw unreadable("The file is larger than the limit of 1 GiB for an .ort file. Open the .onnx file instead.");
     const std::string bytes = file.head(file.size());
     const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
     // No table is smaller than its offset, so more of them than that are one table many times over.

@@ -13,7 +13,7 @@ struct OrtForm {
 };
 
 bool isOrt(std::string_view head);
-/// Throws Refusal and Cancelled.
+/// Throws Error and Cancelled.
 OrtForm translateOrt(const ByteSource& file, const Progress& progress);
 /// The same nodes by their ids in the model that was read from OrtForm::bytes.
 Table<NodeId, RuntimeNode> runtimeNodesOf(const Model& model, std::vector<RuntimeNode> depthFirst);

@@ -30,7 +30,7 @@ public:
     void AddWarning(int, int, const std::string& message) override { m_warnings.emplace(message); }
 #endif
 
-    const std::optional<Refusal>& error() const { return m_error; }
+    const std::optional<Error>& error() const { return m_error; }
 
     std::set<std::string> skippedFields() const
     {
@@ -52,7 +52,7 @@ private:
             m_error = syntaxError("protobuf text", line + 1, column + 1, message);
     }
 
-    std::optional<Refusal> m_error;
+    std::optional<Error> m_error;
     std::set<std::string> m_warnings;
 };
 
@@ -87,11 +87,11 @@ std::set<std::string> parseProtobufText(const std::string& text, Message& messag
     const bool parsed = parser.Parse(&stream, &message);
     progress.checkpoint();
     if (!parsed)
-        throw Refusal(problems.error().value_or(Refusal("The protobuf text cannot be parsed.")));
+        throw Error(problems.error().value_or(unreadable("The protobuf text cannot be parsed.")));
     return problems.skippedFields();
 }
 
-template <class Proto> std::optional<Refusal> parseOnnxSyntax(const std::string& text, Proto& proto)
+template <class Proto> std::optional<Error> parseOnnxSyntax(const std::string& text, Proto& proto)
 {
     onnx::OnnxParser parser(text.c_str());
     std::string detail = "Expected the end of the text.";
@@ -124,7 +124,7 @@ BinaryForm fromOnnxSyntax(const std::string& text)
     if (const auto error = parseOnnxSyntax(text, model)) {
         if (!functionError)
             return {Root::Function, function.SerializeAsString()};
-        throw Refusal(function.has_domain() && !function.name().empty() ? *functionError : *error);
+        throw Error(function.has_domain() && !function.name().empty() ? *functionError : *error);
     }
     if (!model.has_ir_version() && model.opset_import().empty() && model.functions().empty())
         return {Root::Graph, model.graph().SerializeAsString()};
@@ -141,11 +141,11 @@ std::optional<Root> rootOf(const TextOutline& outline)
     return keys.contains("domain") || keys.contains("opsetimport") ? Root::Function : Root::Graph;
 }
 
-Refusal foreignText(const TextOutline& outline)
+Error foreignText(const TextOutline& outline)
 {
     const auto& keys = outline.keys;
     if (outline.form == TextForm::Blank)
-        return Refusal("The file is empty apart from blank space and comments. Download or export the model again.");
+        return unreadable("The file is empty apart from blank space and comments. Download or export the model again.");
     if (outline.form == TextForm::LfsPointer)
         return notOnnx("a Git LFS pointer", "Fetch the real file with `git lfs pull`.");
     if (outline.form == TextForm::WebPage)
@@ -157,7 +157,8 @@ Refusal foreignText(const TextOutline& outline)
         return notOnnx(keys.contains("op") ? "a Caffe2 network" : "a Caffe network", remedies::caffe);
     if (keys.contains("metagraphs") || keys.contains("graphdef") || keys.contains("modeltopology"))
         return notOnnx("a TensorFlow model", remedies::tensorflow);
-    return Refusal("This text is not an ONNX model as protobuf text, JSON or ONNX's own syntax. Open the .onnx file.");
+    return unreadable(
+        "This text is not an ONNX model as protobuf text, JSON or ONNX's own syntax. Open the .onnx file.");
 }
 
 void enforceLimits(const TextOutline& outline)
@@ -170,7 +171,7 @@ void enforceLimits(const TextOutline& outline)
     if (outline.nodes > limits::nodes)
         throw tooManyNodes();
     if (outline.brackets > limits::textBrackets)
-        throw Refusal("The text has more than the limit of "
+        throw unreadable("The text has more than the limit of "
             + counted(limits::textBrackets, "opening bracket").toStdString() + ". Save the model in binary form.");
 }
 
@@ -206,7 +207,7 @@ BinaryForm textToBinary(std::string bytes, std::vector<std::string>& notices, co
     if (outline.form == TextForm::OnnxSyntax) {
         enforceLimits(outline);
         if (text.find('\0') != std::string::npos)
-            throw Refusal("The text holds a null byte, so it is damaged. Download or export it again.");
+            throw unreadable("The text holds a null byte, so it is damaged. Download or export it again.");
         return fromOnnxSyntax(text);
     }
     const auto root = rootOf(outline);

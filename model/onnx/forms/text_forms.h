@@ -14,7 +14,7 @@ struct BinaryForm {
 
 /// Whether a text, of which this is only the start, is meant as ONNX.
 bool startsLikeModelText(std::string head);
-/// Turns protobuf text, JSON or ONNX's own syntax into the binary form. Throws Refusal and Cancelled.
+/// Turns protobuf text, JSON or ONNX's own syntax into the binary form. Throws Error and Cancelled.
 BinaryForm textToBinary(std::string bytes, std::vector<std::string>& notices, const Progress& progress);
 
 } // namespace scopelens

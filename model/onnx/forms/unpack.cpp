@@ -66,7 +66,7 @@ QStringList membersThatHoldModels(const Archive& archive, bool mayBeNone, const 
             const Archive inner(bytes, contentOf, progress);
             return std::ranges::all_of(
                 inner.members(), [](const auto& member) { return member.second.content == Archive::Content::Other; });
-        } catch (const Refusal&) {
+        } catch (const Error&) {
             refused.append(name);
             return true;
         }
@@ -76,7 +76,7 @@ QStringList membersThatHoldModels(const Archive& archive, bool mayBeNone, const 
     return packed.isEmpty() && !mayBeNone ? refused : packed;
 }
 
-Refusal noModelIn(const Archive& archive)
+Error noModelIn(const Archive& archive)
 {
     const auto holds = [&](const char* ending) {
         return std::ranges::any_of(
@@ -86,7 +86,7 @@ Refusal noModelIn(const Archive& archive)
         return notOnnx("a PyTorch checkpoint or program", remedies::pytorch);
     if (holds("saved_model.pb") || holds(".weights.h5"))
         return notOnnx("a TensorFlow or Keras model", remedies::tensorflow);
-    return Refusal("The archive holds no ONNX model among its "
+    return unreadable("The archive holds no ONNX model among its "
         + counted(archive.members().size(), "file").toStdString() + ". Check that it is the right download.");
 }
 
@@ -105,10 +105,12 @@ QString chooseMember(
     QStringList models;
     for (const QString& choice : choices)
         models.append(taken + choice);
-    std::string text = plainText(path.toStdString()).toStdString() + ": The archive holds "
-        + (rest.isEmpty() ? counted(static_cast<std::uint64_t>(models.size()), noun).toStdString()
-                          : "no model called `" + excerpt(wanted.toStdString()) + '`');
-    throw SeveralModelsError(text + ". Choose one of: " + excerpt(models.join(", ").toStdString(), 2000), models);
+    throw Error(Error::Code::SeveralModels,
+        "The archive holds "
+            + (rest.isEmpty() ? counted(models.size(), noun)
+                              : "no model called " + Text::name(excerpt(wanted.toStdString())))
+            + ". Choose one of: " + QString::fromStdString(excerpt(models.join(", ").toStdString(), 2000)),
+        path, models);
 }
 
 /// Returns the member's name.
@@ -162,12 +164,12 @@ Root toBinary(ModelSource& source, const QString& name, std::vector<std::string>
 {
     const ByteSource& bytes = *source.bytes;
     if (bytes.size() == 0)
-        throw Refusal("The file is empty. Download or export the model again.");
+        throw unreadable("The file is empty. Download or export the model again.");
     const bool text = isText(bytes.head(sniffedBytes));
     if (bytes.size() > limits::binaryBytes && !text) {
         if (const ByteSource head(bytes.head(Archive::headBytes)); !binaryRoot(head) && !mayBeModelHead(head))
             throw binaryRefusal(head, name);
-        throw Refusal("The file is larger than protobuf's limit of 2 GiB. Save the model with external data.");
+        throw unreadable("The file is larger than protobuf's limit of 2 GiB. Save the model with external data.");
     }
     // Binary can begin with a long run of readable bytes, but sooner or later holds one that text cannot.
     if (!text || !startsLikeModelText(bytes.head(Archive::headBytes))) {
@@ -177,7 +179,7 @@ Root toBinary(ModelSource& source, const QString& name, std::vector<std::string>
     if (!text)
         throw binaryRefusal(bytes, name);
     if (bytes.size() > limits::textBytes)
-        throw Refusal("The text is larger than the limit of 512 MiB. Save the model in binary form.");
+        throw unreadable("The text is larger than the limit of 512 MiB. Save the model in binary form.");
     BinaryForm binary = textToBinary(bytes.head(bytes.size()), notices, progress);
     source.bytes = std::make_shared<ByteSource>(std::move(binary.bytes));
     return binary.root;
@@ -194,7 +196,7 @@ Unpacked unpack(ModelSource& source, const QString& path, const ReadOptions& opt
             if (!isPacked(head))
                 break;
             if (layer == wrappers)
-                throw Refusal("This is packed too many times over: the limit is " + std::to_string(wrappers)
+                throw unreadable("This is packed too many times over: the limit is " + std::to_string(wrappers)
                     + " layers. Unpack it yourself and open the result.");
             if (isGzip(head))
                 source.bytes = std::make_shared<ByteSource>(gunzip(*source.bytes, options.progress));
@@ -215,8 +217,10 @@ Unpacked unpack(ModelSource& source, const QString& path, const ReadOptions& opt
         if (!member.isEmpty())
             notices.push_back("This is `" + excerpt(member.toStdString()) + "` from the archive.");
         return {root, std::move(runtimeNodes)};
-    } catch (const Refusal& refusal) {
-        throw Refusal((member.isEmpty() ? "" : excerpt(member.toStdString()) + ": ") + refusal.what());
+    } catch (const Error& refusal) {
+        if (member.isEmpty() || refusal.code == Error::Code::SeveralModels)
+            throw;
+        throw Error(refusal.code, QString::fromStdString(excerpt(member.toStdString())) + ": " + refusal.cause);
     }
 }
 

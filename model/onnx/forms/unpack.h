@@ -16,7 +16,7 @@ struct Unpacked {
 };
 
 /// Unpacks and translates `source.bytes`, by their content, until they are binary ONNX.
-/// Throws Refusal, SeveralModelsError and Cancelled.
+/// Throws Error and Cancelled.
 Unpacked unpack(
     ModelSource& source, const QString& path, const ReadOptions& options, std::vector<std::string>& notices);
 

@@ -4,6 +4,7 @@
 #include "model/onnx/source.h"
 #include "model/onnx/writer/splice.h"
 #include "model/support/files.h"
+#include "model/support/helper_process.h"
 
 #include <QTemporaryDir>
 #include <onnx/checker.h>
@@ -50,7 +51,10 @@ CheckerVerdict askOnnxChecker(const Model& model, const RuleOptions& options, co
         replaceFile(folder.filePath(standInName), [](QIODevice&) {});
         replaceFile(path, [&](QIODevice& file) { file.write(QByteArray::fromStdString(bytes->head(bytes->size()))); });
         const std::string complaint =
-            HelperProcess(options.helper).ask('\0' + path.toStdString(), limitsPerModel * options.limit, progress);
+            HelperProcess(options.helper)
+                .ask<protocol::CheckAnswerT>(
+                    protocol::CheckRequestT{.path = path.toStdString()}, limitsPerModel * options.limit, progress)
+                .complaint;
         // The folder is gone by the time that anyone reads this.
         return {true, QString::fromStdString(complaint).remove(folder.path() + u'/').toStdString()};
     } catch (const std::runtime_error&) {
@@ -58,12 +62,10 @@ CheckerVerdict askOnnxChecker(const Model& model, const RuleOptions& options, co
     }
 }
 
-std::optional<std::string> answerCheckerRequest(const std::string& request)
+std::string runOnnxChecker(const std::string& path)
 {
-    if (!request.starts_with('\0'))
-        return std::nullopt;
     try {
-        onnx::checker::check_model(request.substr(1));
+        onnx::checker::check_model(path);
         return std::string();
     } catch (const std::runtime_error& error) {
         return error.what();

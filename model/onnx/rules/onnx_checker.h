@@ -15,7 +15,7 @@ struct CheckerVerdict {
 /// Throws only Cancelled.
 CheckerVerdict askOnnxChecker(const Model& model, const RuleOptions& options = {}, const Progress& progress = {});
 
-/// The helper's side. The request is a zero byte, which begins no message, and a path. Absent for any other request.
-std::optional<std::string> answerCheckerRequest(const std::string& request);
+/// The helper's side. Returns the complaint.
+std::string runOnnxChecker(const std::string& path);
 
 } // namespace scopelens

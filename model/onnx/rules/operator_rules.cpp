@@ -2,6 +2,7 @@
 
 #include "model/onnx/proto_types.h"
 #include "model/onnx/wire.h"
+#include "model/support/helper_process.h"
 #include "model/support/overloaded.h"
 
 #include <algorithm>
@@ -119,28 +120,27 @@ void addElements(const NodeQuestion::Operand& operand, std::size_t slot, onnx::G
     *graph.add_initializer() = std::move(tensor);
 }
 
-NodeAnswer decodeAnswer(const std::string& bytes)
+NodeAnswer decodeAnswer(const protocol::RuleAnswerT& sent)
 {
-    onnx::NodeProto proto;
-    if (!parseMessage(bytes, proto) || proto.attribute_size() == 0)
-        throw HelperFailure("gave an answer that does not fit the model");
-    const AttributeProto& result = proto.attribute(0);
-    NodeAnswer answer{.judged = result.i() != 0, .consulted = {result.ints().begin(), result.ints().end()}};
-    for (const onnx::TypeProto& type : result.type_protos())
-        answer.outputs.push_back(toType(type));
-    for (int index = 1; index < proto.attribute_size(); ++index) {
-        const AttributeProto& misfit = proto.attribute(index);
-        answer.misfits.push_back(
-            {static_cast<Misfit::Kind>(misfit.ints(0)), static_cast<int>(misfit.ints(1)), misfit.name(), misfit.s()});
+    NodeAnswer answer{.judged = sent.judged, .consulted = sent.consulted};
+    for (const std::string& bytes : sent.outputs) {
+        onnx::TypeProto type;
+        answer.outputs.push_back(parseMessage(bytes, type) ? toType(type) : Type());
     }
+    for (const auto& each : sent.violations)
+        answer.violations.push_back(
+            {static_cast<Violation::Kind>(each->kind), each->slot, each->subject, each->detail});
     return answer;
 }
 
 } // namespace
 
 OperatorRules::OperatorRules(const Model& model, const RuleOptions& options, const Progress& progress)
-    : m_model(model), m_limit(options.limit), m_progress(progress), m_helper(options.helper)
+    : m_model(model), m_limit(options.limit), m_progress(progress),
+      m_helper(std::make_unique<HelperProcess>(options.helper))
 {}
+
+OperatorRules::~OperatorRules() = default;
 
 const NodeAnswer& OperatorRules::ask(const NodeQuestion& question)
 {
@@ -158,11 +158,12 @@ const NodeAnswer& OperatorRules::ask(std::string request)
     if (!isNew || m_failures >= mostHelperFailures)
         return entry->second;
     try {
-        entry->second = decodeAnswer(m_helper.ask(entry->first, m_limit, m_progress));
-    } catch (const HelperFailure& failure) {
+        entry->second = decodeAnswer(
+            m_helper->ask<protocol::RuleAnswerT>(protocol::RuleRequestT{.model = entry->first}, m_limit, m_progress));
+    } catch (const Error& failure) {
         m_failure = failure.what();
         // A rule may crash on one node and serve the others. Any other failure would only recur.
-        m_failures = m_failure == "crashed" ? m_failures + 1 : mostHelperFailures;
+        m_failures = failure.code == Error::Code::HelperCrashed ? m_failures + 1 : mostHelperFailures;
     }
     return entry->second;
 }

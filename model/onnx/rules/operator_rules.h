@@ -1,12 +1,17 @@
 #pragma once
 
 #include "model/ir/model.h"
-#include "model/support/helper_process.h"
+#include "model/support/progress.h"
 
+#include <QString>
+#include <chrono>
+#include <memory>
 #include <unordered_map>
 
 // What the ONNX library makes of one node. Its rules can crash or hang on a broken one, so they run in a helper.
 namespace scopelens {
+
+class HelperProcess;
 
 struct RuleOptions {
     QString helper = QStringLiteral("scopelens-infer");
@@ -30,13 +35,14 @@ struct NodeQuestion {
 };
 
 /// A way in which a node does not fit its operator.
-struct Misfit {
+struct Violation {
     enum class Kind : std::uint8_t {
         UnknownOperator, ///< `detail` is the first opset that has it, if there is one.
         Deprecated,      ///< `detail` is the opset that withdrew it.
         InputCount,      ///< `detail` is what is allowed, such as "2 to 3".
         OutputCount,
         BlankInput,
+        BlankOneOfMany, ///< Of a variadic input.
         BlankOutput,
         UnknownAttribute,
         RepeatedAttribute,
@@ -59,7 +65,7 @@ struct NodeAnswer {
     /// False where ONNX does not know the domain, or the node uses something newer than it knows.
     bool judged = false;
     std::vector<Type> outputs; ///< Empty where nothing is known.
-    std::vector<Misfit> misfits;
+    std::vector<Violation> violations;
     std::vector<int> consulted; ///< The inputs whose elements the rule asked for.
 };
 
@@ -67,6 +73,7 @@ struct NodeAnswer {
 class OperatorRules {
 public:
     OperatorRules(const Model& model, const RuleOptions& options, const Progress& progress);
+    ~OperatorRules();
 
     /// The answer lasts as long as this. A helper that fails gives an empty one. Throws only Cancelled.
     const NodeAnswer& ask(const NodeQuestion& question);
@@ -79,7 +86,7 @@ private:
     const Model& m_model;
     std::chrono::milliseconds m_limit;
     const Progress& m_progress;
-    HelperProcess m_helper;
+    std::unique_ptr<HelperProcess> m_helper;
     std::unordered_map<std::string, NodeAnswer> m_answers;
     std::string m_failure;
     int m_failures = 0;

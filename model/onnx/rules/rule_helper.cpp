@@ -105,13 +105,13 @@ void runRule(const OpSchema& schema, RuleContext& context)
         context.outputs[slot] = types[function->output(slot)];
 }
 
-Misfit unknownOperator(const onnx::NodeProto& node, int opset, int newest)
+Violation unknownOperator(const onnx::NodeProto& node, int opset, int newest)
 {
     for (int later = opset + 1; later <= newest; ++later) {
         if (onnx::OpSchemaRegistry::Schema(node.op_type(), later, node.domain()))
-            return {.kind = Misfit::Kind::UnknownOperator, .detail = std::to_string(later)};
+            return {.kind = Violation::Kind::UnknownOperator, .detail = std::to_string(later)};
     }
-    return {.kind = Misfit::Kind::UnknownOperator};
+    return {.kind = Violation::Kind::UnknownOperator};
 }
 
 bool hasBody(const onnx::NodeProto& node)
@@ -132,8 +132,8 @@ bool needsItsBodies(const onnx::NodeProto& node)
 NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
 {
     const onnx::NodeProto& node = graph.node(0);
-    NodeAnswer answer{.judged = true, .misfits = formMisfits(node, schema)};
-    if (!answer.misfits.empty())
+    NodeAnswer answer{.judged = true, .violations = formViolations(node, schema)};
+    if (!answer.violations.empty())
         return answer;
     TypeArguments arguments(schema);
     std::vector<TypeProto> inputs;
@@ -141,10 +141,10 @@ NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
     for (int slot = 0; slot < node.input_size(); ++slot) {
         inputs.push_back(graph.input(slot).type());
         allTyped = allTyped && (node.input(slot).empty() || hasElementType(inputs.back()));
-        if (auto misfit = arguments.addInput(slot, inputs.back()))
-            answer.misfits.push_back(std::move(*misfit));
+        if (auto violation = arguments.addInput(slot, inputs.back()))
+            answer.violations.push_back(std::move(*violation));
     }
-    if (!answer.misfits.empty() || needsItsBodies(node))
+    if (!answer.violations.empty() || needsItsBodies(node))
         return answer;
 
     RuleContext context(node, std::move(inputs));
@@ -156,7 +156,7 @@ NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
         std::ranges::fill(context.outputs, TypeProto());
         // A rule may have missed the graph that it was not shown.
         if (allTyped && (node.op_type() == "Scan" || !hasBody(node)))
-            answer.misfits.push_back({.kind = Misfit::Kind::Shapes, .detail = error.what()});
+            answer.violations.push_back({.kind = Violation::Kind::Shapes, .detail = error.what()});
     } catch (const std::exception&) {
         std::ranges::fill(context.outputs, TypeProto());
     }
@@ -164,8 +164,9 @@ NodeAnswer judge(const onnx::GraphProto& graph, const OpSchema& schema)
     for (std::size_t slot = 0; slot < context.outputs.size(); ++slot) {
         const TypeProto& made = context.outputs[slot];
         answer.outputs.push_back(toType(hasElementType(made) ? made : arguments.outputType(slot)));
-        if (auto misfit = arguments.checkOutput(slot, made); misfit && !node.output(static_cast<int>(slot)).empty())
-            answer.misfits.push_back(std::move(*misfit));
+        if (auto violation = arguments.checkOutput(slot, made);
+            violation && !node.output(static_cast<int>(slot)).empty())
+            answer.violations.push_back(std::move(*violation));
     }
     return answer;
 }
@@ -182,37 +183,32 @@ NodeAnswer answerTo(const onnx::ModelProto& request)
     const int opset = static_cast<int>(std::clamp<std::int64_t>(imported, 0, newest));
     const OpSchema* schema = onnx::OpSchemaRegistry::Schema(node.op_type(), opset, node.domain());
     const NodeAnswer answer = schema ? judge(request.graph(), *schema)
-                                     : NodeAnswer{.judged = true, .misfits = {unknownOperator(node, opset, newest)}};
+                                     : NodeAnswer{.judged = true, .violations = {unknownOperator(node, opset, newest)}};
     // In an opset that ONNX does not know, what does not fit may just be new.
-    const auto isStillWrong = [&](const Misfit& misfit) {
-        return misfit.kind == Misfit::Kind::TiedTypes && node.domain().empty() && imported <= lastOpsetWithKnownTies;
+    const auto isStillWrong = [&](const Violation& violation) {
+        return violation.kind == Violation::Kind::TiedTypes && node.domain().empty()
+            && imported <= lastOpsetWithKnownTies;
     };
-    return imported <= newest || std::ranges::all_of(answer.misfits, isStillWrong) ? answer : NodeAnswer();
+    return imported <= newest || std::ranges::all_of(answer.violations, isStillWrong) ? answer : NodeAnswer();
 }
 
 } // namespace
 
-std::string answerRuleRequest(const std::string& request)
+protocol::RuleAnswerT answerRuleRequest(const protocol::RuleRequestT& request)
 {
     onnx::ModelProto question;
-    if (!parseMessage(request, question) || question.graph().node_size() != 1)
+    if (!parseMessage(request.model, question) || question.graph().node_size() != 1)
         throw std::invalid_argument("The request is not one node");
-    const NodeAnswer answer = answerTo(question);
-
-    onnx::NodeProto proto;
-    onnx::AttributeProto& result = *proto.add_attribute();
-    result.set_i(answer.judged ? 1 : 0);
-    result.mutable_ints()->Add(answer.consulted.begin(), answer.consulted.end());
-    for (const Type& type : answer.outputs)
-        *result.add_type_protos() = toProto(type);
-    for (const Misfit& misfit : answer.misfits) {
-        onnx::AttributeProto& entry = *proto.add_attribute();
-        entry.set_name(misfit.subject);
-        entry.set_s(misfit.detail);
-        entry.add_ints(static_cast<int>(misfit.kind));
-        entry.add_ints(misfit.slot);
-    }
-    return proto.SerializeAsString();
+    const NodeAnswer found = answerTo(question);
+    protocol::RuleAnswerT answer;
+    answer.judged = found.judged;
+    answer.consulted = found.consulted;
+    for (const Type& type : found.outputs)
+        answer.outputs.push_back(toProto(type).SerializeAsString());
+    for (const auto& [kind, slot, subject, detail] : found.violations)
+        answer.violations.push_back(std::make_unique<protocol::ViolationT>(
+            protocol::ViolationT{{}, static_cast<std::uint8_t>(kind), slot, subject, detail}));
+    return answer;
 }
 
 } // namespace scopelens

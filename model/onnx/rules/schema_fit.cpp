@@ -45,18 +45,18 @@ const FormalParameter& formalAt(const std::vector<FormalParameter>& parameters, 
     return parameters[std::min(slot, parameters.size() - 1)];
 }
 
-std::optional<Misfit> disallowed(
-    Misfit::Kind kind, const FormalParameter& parameter, std::size_t slot, const std::string& type)
+std::optional<Violation> disallowed(
+    Violation::Kind kind, const FormalParameter& parameter, std::size_t slot, const std::string& type)
 {
     std::set<std::string> allowed;
     for (const std::string* candidate : parameter.GetTypes())
         allowed.insert(*candidate);
     if (type.empty() || allowed.contains(type))
         return std::nullopt;
-    Misfit misfit{kind, static_cast<int>(slot), parameter.GetName()};
+    Violation violation{kind, static_cast<int>(slot), parameter.GetName()};
     for (const std::string& name : allowed)
-        misfit.detail += (misfit.detail.empty() ? "" : " ") + name;
-    return misfit;
+        violation.detail += (violation.detail.empty() ? "" : " ") + name;
+    return violation;
 }
 
 struct Slots {
@@ -66,11 +66,11 @@ struct Slots {
     int most;
 };
 
-void checkSlots(const Slots& side, Misfit::Kind count, Misfit::Kind blank, std::vector<Misfit>& misfits)
+void checkSlots(const Slots& side, Violation::Kind count, Violation::Kind blank, std::vector<Violation>& violations)
 {
     if (side.names.size() < side.least || side.names.size() > side.most) {
         const std::string least = std::to_string(side.least);
-        misfits.push_back({.kind = count,
+        violations.push_back({.kind = count,
             .detail = side.least == side.most ? least
                 : side.most == INT_MAX        ? "at least " + least
                                               : least + " to " + std::to_string(side.most)});
@@ -78,10 +78,10 @@ void checkSlots(const Slots& side, Misfit::Kind count, Misfit::Kind blank, std::
     }
     for (int slot = 0; slot < side.names.size(); ++slot) {
         const FormalParameter& parameter = formalAt(side.parameters, slot);
-        const bool isOneOfMany = blank == Misfit::Kind::BlankInput && parameter.GetOption() == onnx::OpSchema::Variadic
-            && parameter.GetIsHomogeneous();
+        const bool isOneOfMany = blank == Violation::Kind::BlankInput
+            && parameter.GetOption() == onnx::OpSchema::Variadic && parameter.GetIsHomogeneous();
         if (side.names[slot].empty() && (isOneOfMany || parameter.GetOption() == onnx::OpSchema::Single))
-            misfits.push_back({blank, slot, parameter.GetName(), isOneOfMany ? "variadic" : ""});
+            violations.push_back({isOneOfMany ? Violation::Kind::BlankOneOfMany : blank, slot, parameter.GetName()});
     }
 }
 
@@ -102,17 +102,17 @@ bool takesAttribute(const onnx::OpSchema& schema, const onnx::AttributeProto& at
     return true;
 }
 
-void checkAttributes(const onnx::NodeProto& node, const onnx::OpSchema& schema, std::vector<Misfit>& misfits)
+void checkAttributes(const onnx::NodeProto& node, const onnx::OpSchema& schema, std::vector<Violation>& violations)
 {
     std::set<std::string_view> seen;
     for (const onnx::AttributeProto& attribute : node.attribute()) {
         const auto declared = schema.attributes().find(attribute.name());
         if (!seen.insert(attribute.name()).second)
-            misfits.push_back({.kind = Misfit::Kind::RepeatedAttribute, .subject = attribute.name()});
+            violations.push_back({.kind = Violation::Kind::RepeatedAttribute, .subject = attribute.name()});
         else if (declared == schema.attributes().end() && !takesAttribute(schema, attribute))
-            misfits.push_back({.kind = Misfit::Kind::UnknownAttribute, .subject = attribute.name()});
+            violations.push_back({.kind = Violation::Kind::UnknownAttribute, .subject = attribute.name()});
         else if (declared != schema.attributes().end() && declared->second.type != attribute.type())
-            misfits.push_back({.kind = Misfit::Kind::MistypedAttribute,
+            violations.push_back({.kind = Violation::Kind::MistypedAttribute,
                 .subject = attribute.name(),
                 .detail = lowered(onnx::AttributeProto::AttributeType_Name(declared->second.type))});
     }
@@ -122,44 +122,44 @@ void checkAttributes(const onnx::NodeProto& node, const onnx::OpSchema& schema, 
             missing.insert(name);
     }
     for (const std::string& name : missing)
-        misfits.push_back({.kind = Misfit::Kind::MissingAttribute, .subject = name});
+        violations.push_back({.kind = Violation::Kind::MissingAttribute, .subject = name});
 }
 
 } // namespace
 
-std::vector<Misfit> formMisfits(const onnx::NodeProto& node, const onnx::OpSchema& schema)
+std::vector<Violation> formViolations(const onnx::NodeProto& node, const onnx::OpSchema& schema)
 {
-    using Kind = Misfit::Kind;
+    using Kind = Violation::Kind;
     if (schema.deprecated())
         return {{.kind = Kind::Deprecated, .detail = std::to_string(schema.since_version())}};
-    std::vector<Misfit> misfits;
+    std::vector<Violation> violations;
     checkSlots({node.input(), schema.inputs(), schema.min_input(), schema.max_input()}, Kind::InputCount,
-        Kind::BlankInput, misfits);
+        Kind::BlankInput, violations);
     checkSlots({node.output(), schema.outputs(), schema.min_output(), schema.max_output()}, Kind::OutputCount,
-        Kind::BlankOutput, misfits);
-    checkAttributes(node, schema, misfits);
+        Kind::BlankOutput, violations);
+    checkAttributes(node, schema, violations);
     try {
-        if (misfits.empty())
+        if (violations.empty())
             schema.Verify(node);
     } catch (const std::exception& error) {
-        misfits.push_back({.kind = Kind::Refused, .detail = error.what()});
+        violations.push_back({.kind = Kind::Refused, .detail = error.what()});
     }
-    return misfits;
+    return violations;
 }
 
-std::optional<Misfit> TypeArguments::addInput(std::size_t slot, const onnx::TypeProto& type)
+std::optional<Violation> TypeArguments::addInput(std::size_t slot, const onnx::TypeProto& type)
 {
     const FormalParameter& parameter = formalAt(m_schema.inputs(), slot);
     const std::string name = schemaName(type);
     if (!name.empty() && parameter.GetIsHomogeneous() && parameter.GetTypes().size() > 1
         && m_bound.try_emplace(parameter.GetTypeStr(), name).first->second != name)
-        return Misfit{Misfit::Kind::TiedTypes, static_cast<int>(slot), parameter.GetName()};
-    return disallowed(Misfit::Kind::InputType, parameter, slot, name);
+        return Violation{Violation::Kind::TiedTypes, static_cast<int>(slot), parameter.GetName()};
+    return disallowed(Violation::Kind::InputType, parameter, slot, name);
 }
 
-std::optional<Misfit> TypeArguments::checkOutput(std::size_t slot, const onnx::TypeProto& type) const
+std::optional<Violation> TypeArguments::checkOutput(std::size_t slot, const onnx::TypeProto& type) const
 {
-    return disallowed(Misfit::Kind::OutputType, formalAt(m_schema.outputs(), slot), slot, schemaName(type));
+    return disallowed(Violation::Kind::OutputType, formalAt(m_schema.outputs(), slot), slot, schemaName(type));
 }
 
 onnx::TypeProto TypeArguments::outputType(std::size_t slot) const

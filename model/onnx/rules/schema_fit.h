@@ -10,7 +10,7 @@
 namespace scopelens {
 
 /// Of its slots and attributes.
-std::vector<Misfit> formMisfits(const onnx::NodeProto& node, const onnx::OpSchema& schema);
+std::vector<Violation> formViolations(const onnx::NodeProto& node, const onnx::OpSchema& schema);
 
 /// The types that a node gives to the type parameters of its schema, such as T.
 class TypeArguments {
@@ -18,8 +18,8 @@ public:
     /// The node has the right number of slots.
     explicit TypeArguments(const onnx::OpSchema& schema) : m_schema(schema) {}
 
-    std::optional<Misfit> addInput(std::size_t slot, const onnx::TypeProto& type);
-    std::optional<Misfit> checkOutput(std::size_t slot, const onnx::TypeProto& type) const;
+    std::optional<Violation> addInput(std::size_t slot, const onnx::TypeProto& type);
+    std::optional<Violation> checkOutput(std::size_t slot, const onnx::TypeProto& type) const;
     /// Without a shape; empty where the schema leaves it open.
     onnx::TypeProto outputType(std::size_t slot) const;
 

@@ -112,9 +112,10 @@ void requireUnchanged(const Model& model, const std::string& location)
     const auto earlier = source.externalFiles.find(location);
     const bool wasThere = earlier != source.externalFiles.end();
     if (file.status.state == ExternalState::Present ? !wasThere || earlier->second != stampOf(file) : wasThere)
-        throw Refusal("The weights in `" + excerpt(location)
-            + "` have changed on disk since the model was opened, and may belong to another one. Open the model "
-              "again.");
+        throw Error(Error::Code::Unreadable,
+            "The weights in " + Text::name(excerpt(location))
+                + " have changed on disk since the model was opened, and may belong to another one. Open the model "
+                  "again.");
 }
 
 std::set<fs::path> externalPaths(const Model& model)
@@ -139,15 +140,17 @@ ExternalStatus externalStatus(const Model& model, const TensorRef& tensor)
 std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorRef& tensor)
 {
     const auto [status, path] = locate(model, tensor);
-    const std::string file = "The data is in `" + excerpt(tensor.external->location) + "`, which ";
+    const Text file = "The data is in " + Text::name(excerpt(tensor.external->location)) + ", which ";
     switch (status.state) {
     case ExternalState::Absent:
-        throw Refusal(file + "is missing. Put it beside the model.");
+        throw Error(Error::Code::Unreadable, file + "is missing. Put it beside the model.");
     case ExternalState::OutsideFolder:
-        throw Refusal(file + "lies outside the model's folder and is therefore not read. Move it beside the model.");
+        throw Error(Error::Code::Unreadable,
+            file + "lies outside the model's folder and is therefore not read. Move it beside the model.");
     case ExternalState::TooShort:
-        throw Refusal(file + "has " + counted(status.fileSize, "byte").toStdString() + " where "
-            + counted(status.neededSize, "byte").toStdString() + " are needed. Download or export it again.");
+        throw Error(Error::Code::Unreadable,
+            file + "has " + counted(status.fileSize, "byte") + " where " + counted(status.neededSize, "byte")
+                + " are needed. Download or export it again.");
     case ExternalState::Present:
         break;
     }

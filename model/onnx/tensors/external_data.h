@@ -36,12 +36,12 @@ std::set<std::string> externalLocations(const Model& model);
 std::set<std::filesystem::path> externalPaths(const Model& model);
 /// Notes which version of each file belongs to the model that is being read.
 void stampExternalFiles(const Model& model, ModelSource& source);
-/// Throws Refusal where the file has been written, added or removed since then.
+/// Throws Error where the file has been written, added or removed since then.
 void requireUnchanged(const Model& model, const std::string& location);
 
-/// The file that holds the tensor, or a copy of it from the model's archive. Throws Refusal.
+/// The file that holds the tensor, or a copy of it from the model's archive. Throws Error.
 std::shared_ptr<const ByteSource> openExternal(const Model& model, const TensorRef& tensor);
-/// The tensor's bytes. Throws Refusal; other layers use TensorData.
+/// The tensor's bytes. Throws Error; other layers use TensorData.
 std::string readExternal(const Model& model, const TensorRef& tensor);
 
 /// Whether the file is the model's own or holds its external data, and so must never be written.

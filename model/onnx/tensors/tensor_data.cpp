@@ -28,7 +28,7 @@ template <class Message> Message readMessage(const Model& model, const TensorRef
     if (!parseMessage(tensor.synthesized ? source.synthesized.substr(tensor.offset, tensor.length)
                                          : source.bytes->read(tensor.offset, tensor.length),
             message))
-        throw Refusal("The tensor's data is damaged.");
+        throw unreadable("The tensor's data is damaged.");
     return message;
 }
 
@@ -36,7 +36,7 @@ std::uint64_t countOf(const Type& type)
 {
     const auto count = elementCount(type);
     if (!count)
-        throw Refusal("The shape " + excerpt(typeText(type)) + " is impossible.");
+        throw unreadable("The shape " + excerpt(typeText(type)) + " is impossible.");
     return *count;
 }
 
@@ -45,8 +45,8 @@ void requireAmount(const Type& type, std::uint64_t held, std::uint64_t needed, c
     if (held == needed)
         return;
     if (held == 0)
-        throw Refusal("The model holds no data for this tensor. Its weights seem to have been stripped.");
-    throw Refusal("The declared " + excerpt(typeText(type)) + " needs " + counted(needed, unit).toStdString()
+        throw unreadable("The model holds no data for this tensor. Its weights seem to have been stripped.");
+    throw unreadable("The declared " + excerpt(typeText(type)) + " needs " + counted(needed, unit).toStdString()
         + ", but the data has " + counted(held, unit).toStdString() + ".");
 }
 
@@ -60,14 +60,14 @@ Elements readElements(const Model& model, onnx::TensorProto& proto)
         return elements;
     }
     if (elementBits(tensor.type.element) == 0)
-        throw Refusal("The element type, number " + std::to_string(proto.data_type()) + ", is not known.");
+        throw unreadable("The element type, number " + std::to_string(proto.data_type()) + ", is not known.");
 
     const std::uint64_t needed = byteSize(tensor.type).value_or(UINT64_MAX);
     elements.numbers = proto.raw_data().empty() ? packedNumbers(proto) : std::move(*proto.mutable_raw_data());
     if (tensor.external && elements.numbers.empty()) {
         requireAmount(tensor.type, tensor.external->length.value_or(needed), needed, "byte");
         if (needed > limits::tensorBytes)
-            throw Refusal("The tensor is larger than the limit of 8 GiB.");
+            throw unreadable("The tensor is larger than the limit of 8 GiB.");
         elements.numbers = readExternal(model, tensor);
     }
     requireAmount(tensor.type, elements.numbers.size(), needed, "byte");
@@ -86,7 +86,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> readPositions(
     const bool flat = proto.indices().dims_size() < 2;
     const std::uint64_t rank = flat ? 1 : static_cast<std::uint64_t>(proto.dims_size());
     if (element == ElementType::String || indices.count != values * rank)
-        throw Refusal("The sparse tensor's indices do not match its values.");
+        throw unreadable("The sparse tensor's indices do not match its values.");
 
     stored.reserve(values);
     for (std::uint64_t slot = 0; slot < values; ++slot) {
@@ -95,14 +95,14 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> readPositions(
             const auto size = flat ? denseSize : static_cast<std::uint64_t>(proto.dims(static_cast<int>(axis)));
             const double index = elementValue(element, indices.numbers, slot * rank + axis);
             if (std::isnan(index) || index < 0 || index >= static_cast<double>(size))
-                throw Refusal("An index of the sparse tensor lies outside its shape.");
+                throw unreadable("An index of the sparse tensor lies outside its shape.");
             position = position * size + static_cast<std::uint64_t>(index);
         }
         stored.emplace_back(position, slot);
     }
     std::ranges::sort(stored);
     if (std::ranges::adjacent_find(stored, {}, [](const auto& entry) { return entry.first; }) != stored.end())
-        throw Refusal("The sparse tensor gives two values for one element.");
+        throw unreadable("The sparse tensor gives two values for one element.");
     return stored;
 }
 
@@ -127,14 +127,13 @@ TensorData::TensorData(const Model& model, TensorId tensor, const Progress& prog
             elements = readElements(model, proto);
         }
         if (found != m_type)
-            throw Refusal("The tensor in the file is not the one that was opened. Open the model again.");
+            throw unreadable("The tensor in the file is not the one that was opened. Open the model again.");
         m_numbers = std::move(elements.numbers);
         m_strings = std::move(elements.strings);
         progress.report(1);
-    } catch (const Refusal& refusal) {
-        throw TensorError(refusal.what());
+
     } catch (const std::bad_alloc&) {
-        throw TensorError("There is not enough memory for this tensor.");
+        throw unreadable("There is not enough memory for this tensor.");
     }
 }
 

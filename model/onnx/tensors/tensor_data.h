@@ -2,13 +2,13 @@
 
 #include "model/ir/ids.h"
 #include "model/ir/type.h"
+#include "model/support/error.h"
 #include "model/support/progress.h"
 
 #include <QString>
 
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -18,15 +18,10 @@ namespace scopelens {
 
 struct Model;
 
-/// Plain sentences on why a tensor cannot be read or saved.
-struct TensorError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 /// A tensor's elements in row-major order. A sparse tensor appears dense. Any thread may use one.
 class TensorData {
 public:
-    /// Slow for a large tensor. Throws TensorError and Cancelled.
+    /// Slow for a large tensor. Throws Error and Cancelled.
     TensorData(const Model& model, TensorId tensor, const Progress& progress = {});
 
     bool operator==(const TensorData&) const = default;
@@ -58,7 +53,7 @@ public:
     /// Slow for a large tensor. Throws Cancelled.
     Statistics statistics(int bins = 48, const Progress& progress = {}) const;
 
-    /// Widens what NumPy lacks to float32, int8 or uint8. Throws TensorError and Cancelled, and then leaves
+    /// Widens what NumPy lacks to float32, int8 or uint8. Throws Error and Cancelled, and then leaves
     /// an existing file as it was.
     void saveNpy(const QString& path, const Progress& progress = {}) const;
 

@@ -76,8 +76,8 @@ void TensorData::saveNpy(const QString& path, const Progress& progress) const
 {
     try {
         replaceFile(path, [&](QIODevice& file) { writeNpy(file, progress); });
-    } catch (const WriteError& error) {
-        throw TensorError(plainText(path.toStdString()).toStdString() + " cannot be saved: " + error.what() + ".");
+    } catch (const Error& error) {
+        throw unwritable(plainText(path.toStdString()) + " cannot be saved: " + error.cause + u'.');
     }
 }
 
@@ -87,14 +87,14 @@ void TensorData::writeNpy(QIODevice& file, const Progress& progress) const
     for (const std::string& item : m_strings)
         numpy.bytes = std::max<std::uint64_t>(numpy.bytes, 4 * QString::fromStdString(item).toUcs4().size());
     if (m_type.shape->size() > 64)
-        throw WriteError("NumPy allows 64 dimensions at most");
+        throw unwritable("NumPy allows 64 dimensions at most");
     if (m_size > 4 * limits::tensorBytes / numpy.bytes)
-        throw WriteError("it would be larger than the limit of 32 GiB");
+        throw unwritable("it would be larger than the limit of 32 GiB");
 
     std::string block = header(m_type, numpy);
     const auto flush = [&] {
         if (file.write(block.data(), std::ssize(block)) != std::ssize(block))
-            throw WriteError(file.errorString());
+            throw unwritable(file.errorString());
         block.clear();
     };
     const bool sameLayout = 8 * numpy.bytes == static_cast<std::uint64_t>(elementBits(m_type.element));

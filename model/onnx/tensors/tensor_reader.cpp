@@ -38,13 +38,8 @@ std::optional<std::uint64_t> offsetOfNumbers(const ByteSource& source, const Ten
 
 std::string TensorBytes::read(std::uint64_t offset, std::uint64_t length) const
 {
-    if (!m_source)
-        return m_held.substr(offset, length);
-    try {
-        return m_source->read(m_offset + offset, std::min(length, m_size - offset));
-    } catch (const Refusal& refusal) {
-        throw TensorError(refusal.what());
-    }
+    return m_source ? m_source->read(m_offset + offset, std::min(length, m_size - offset))
+                    : m_held.substr(offset, length);
 }
 
 TensorBytes TensorReader::bytesOf(TensorId tensor)
@@ -64,10 +59,9 @@ TensorBytes TensorReader::bytesOf(TensorId tensor)
             if (const auto offset = offsetOfNumbers(*m_model.source->bytes, ref, size))
                 return {m_model.source->bytes, *offset, size};
         }
-    } catch (const Refusal& refusal) {
-        throw TensorError(refusal.what());
+
     } catch (const WireError&) {
-        throw TensorError("The tensor's data is damaged.");
+        throw unreadable("The tensor's data is damaged.");
     }
     return TensorBytes(TensorData(m_model, tensor).bytes());
 }

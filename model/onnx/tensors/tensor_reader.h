@@ -21,7 +21,7 @@ public:
     {}
 
     std::uint64_t size() const { return m_size; }
-    /// Fewer at the end. Throws TensorError.
+    /// Fewer at the end. Throws Error.
     std::string read(std::uint64_t offset, std::uint64_t length) const;
 
 private:
@@ -36,7 +36,7 @@ class TensorReader {
 public:
     explicit TensorReader(const Model& model) : m_model(model) {}
 
-    /// Throws TensorError.
+    /// Throws Error.
     TensorBytes bytesOf(TensorId tensor);
 
 private:

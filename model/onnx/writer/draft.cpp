@@ -277,8 +277,8 @@ Draft::Result Draft::finish(const Progress& progress)
     try {
         const auto copy = readInPlaceOf(m_model, splice(protos->serialize(), *m_model.source), progress);
         return {copy, findIds(*protos, m_model, *copy)};
-    } catch (const Refusal& refusal) {
-        throw ReadError(excerpt(m_model.path, SIZE_MAX) + ": " + refusal.what());
+    } catch (const Error& refusal) {
+        throw refusal.about(QString::fromStdString(m_model.path));
     }
 }
 

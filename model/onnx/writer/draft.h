@@ -62,7 +62,7 @@ public:
         std::shared_ptr<const Model> model; ///< Its weights are still those in the original's files.
         IdMap ids;
     };
-    /// Uses the draft up. Throws ReadError and Cancelled.
+    /// Uses the draft up. Throws Error and Cancelled.
     Result finish(const Progress& progress = {});
 
 private:

@@ -22,7 +22,7 @@ DraftProtos::DraftProtos(const Model& original)
       definitions(original.values.size()), m_original(original)
 {
     if (!parseMessage(original.source->slim, *model))
-        throw Refusal("The model is damaged. Download or export it again.");
+        throw unreadable("The model is damaged. Download or export it again.");
     indexGraph(Model::main, *model->mutable_graph());
     for (int index = 0; const Training& training : original.training) {
         onnx::TrainingInfoProto& proto = *model->mutable_training_info(index++);

@@ -45,7 +45,7 @@ struct Streamer {
             const std::uint64_t cloned = source.cloneInto(file, offset, wanted);
             const std::string rest = source.read(offset + cloned, wanted - cloned);
             if (file.write(rest.data(), std::ssize(rest)) < 0)
-                throw WriteError(file.errorString());
+                throw unwritable(file.errorString());
             offset += wanted;
             done += wanted;
             progress.report(static_cast<double>(done) / static_cast<double>(total));
@@ -82,7 +82,7 @@ ModelFileWriter::ModelFileWriter(const Model& model, const fs::path& target, Wei
 {
     checkModelTarget(target, isProtected);
     if (!m_staging.isValid())
-        throw WriteError(m_staging.errorString());
+        throw unwritable(m_staging.errorString());
     try {
         for (const std::string& location : externalLocations(model))
             requireUnchanged(model, location);
@@ -90,8 +90,10 @@ ModelFileWriter::ModelFileWriter(const Model& model, const fs::path& target, Wei
             stageWithSharedWeights(progress);
         else
             stageWithOwnWeights(isProtected, progress);
-    } catch (const Refusal& refusal) {
-        throw ReadError(excerpt(model.path, SIZE_MAX) + ": No copy was written. " + refusal.what());
+    } catch (const Error& refusal) {
+        if (refusal.code != Error::Code::Unreadable)
+            throw;
+        throw Error(refusal.code, "No copy was written. " + refusal.cause, QString::fromStdString(model.path));
     }
     if (std::error_code ignored; fs::is_symlink(m_target, ignored))
         m_remarks.append("It takes the place of a link, so that a runtime finds the weights beside it. The file that "
@@ -139,7 +141,7 @@ void ModelFileWriter::stageWithSharedWeights(const Progress& progress)
     if (const std::set<std::string> shared = externalLocations(m_model); !shared.empty()) {
         std::error_code ignored;
         if (source.archive || !fs::equivalent(nativePath(source.folder), m_target.parent_path(), ignored))
-            throw WriteError("A runtime looks for weights beside the model, so only a copy in the original's folder "
+            throw unwritable("A runtime looks for weights beside the model, so only a copy in the original's folder "
                              "can share them.");
         m_remarks.append("It shares the original's weights in " + firstOfFiles(*shared.begin(), shared.size())
             + ", and changes when they do.");
@@ -165,12 +167,12 @@ QStringList ModelFileWriter::commit()
         fs::permissions(file, withheld, fs::perm_options::remove, error); // Some file systems have no modes.
     // QFile never renames over a file, even one that has appeared only now.
     if (QFile staged(staging / m_dataName); !m_dataName.empty() && !staged.rename(data))
-        throw WriteError(plainText(m_dataName) + ": " + staged.errorString());
+        throw unwritable(plainText(m_dataName) + ": " + staged.errorString());
     fs::rename(staging / stagedName, m_target, error);
     if (error) {
         if (!m_dataName.empty())
             QFile::remove(data);
-        throw WriteError(QString::fromStdString(error.message()));
+        throw unwritable(QString::fromStdString(error.message()));
     }
     return m_remarks;
 }

@@ -14,7 +14,7 @@ namespace scopelens {
 enum class WeightSharing : std::uint8_t { Own, Share };
 
 /// Writes a model into a hidden folder beside its target, where it can be checked. Only commit() touches the target,
-/// and no other file that exists is ever changed. All of it throws WriteError, ReadError and Cancelled.
+/// and no other file that exists is ever changed. All of it throws Error and Cancelled.
 class ModelFileWriter {
 public:
     ModelFileWriter(const Model& model, const std::filesystem::path& target, WeightSharing sharing,

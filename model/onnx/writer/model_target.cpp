@@ -18,7 +18,7 @@ bool isModelFile(const QString& path)
 {
     try {
         return !readModel(path)->source->archive;
-    } catch (const ReadError&) {
+    } catch (const Error&) {
         return false;
     }
 }
@@ -28,9 +28,9 @@ void checkReplaceable(const fs::path& target)
     const QFileInfo file(target);
     // The mode counts for root too, who could write anything.
     if (!file.isWritable() || !file.permission(QFile::WriteOwner))
-        throw WriteError("It is read-only. Choose another name for the copy, or make the file writable.");
+        throw unwritable("It is read-only. Choose another name for the copy, or make the file writable.");
     if (file.size() > 0 && !isModelFile(file.absoluteFilePath()))
-        throw WriteError("It exists and is no model, so it may hold the weights of one. Choose another name for the "
+        throw unwritable("It exists and is no model, so it may hold the weights of one. Choose another name for the "
                          "copy, or delete the file first.");
 }
 
@@ -42,17 +42,17 @@ void checkModelTarget(const fs::path& target, const PathFilter& isProtected)
         ".onnxjson", ".gz", ".tgz", ".zip", ".tar", ".ort"};
     std::error_code ignored;
     if (target == "-" || platform::namesStream(target))
-        throw WriteError(
+        throw unwritable(
             "A copy cannot go to standard output or a pipe, since it is read back and checked. Name a file.");
     if (isProtected(target))
-        throw WriteError("It is a model that was read, or holds its weights. Choose another name for the copy.");
+        throw unwritable("It is a model that was read, or holds its weights. Choose another name for the copy.");
     const bool exists = fs::exists(target, ignored);
     if (target.filename().empty() || (exists && !fs::is_regular_file(target, ignored)))
-        throw WriteError("It is a folder or a device. Name a file.");
+        throw unwritable("It is a folder or a device. Name a file.");
     if (otherForms.contains(QString::fromStdString(target.extension().string()), Qt::CaseInsensitive))
-        throw WriteError("A copy is binary ONNX, which tools would not expect under this name. Let it end in .onnx.");
+        throw unwritable("A copy is binary ONNX, which tools would not expect under this name. Let it end in .onnx.");
     if (!fs::is_directory(placeOfTarget(target, false).parent_path(), ignored))
-        throw WriteError("Its folder does not exist.");
+        throw unwritable("Its folder does not exist.");
     if (exists)
         checkReplaceable(target);
 }
@@ -64,7 +64,7 @@ fs::path placeOfTarget(const fs::path& target, bool hasWeightsBeside)
         const fs::path linked = fs::weakly_canonical(named);
         return hasWeightsBeside && linked.parent_path() != named.parent_path() ? named : linked;
     } catch (const fs::filesystem_error& error) {
-        throw WriteError(QString::fromStdString(error.code().message()));
+        throw unwritable(QString::fromStdString(error.code().message()));
     }
 }
 

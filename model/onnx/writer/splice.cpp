@@ -19,7 +19,7 @@ public:
     {
         copyFields(MessageKind::Model, slim);
         if (size() > limits::binaryBytes)
-            throw Refusal("The copy would pass protobuf's limit of 2 GiB. Save the model with external data first.");
+            throw unreadable("The copy would pass protobuf's limit of 2 GiB. Save the model with external data first.");
 
         std::string structure;
         std::vector<ByteSource::Slice> slices{{}};

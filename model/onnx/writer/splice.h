@@ -16,7 +16,7 @@ struct ModelSource;
 using TensorFilter = std::function<bool(onnx::TensorProto& tensor, bool lacksPayload)>;
 
 /// The reverse of skim(): binary ONNX from `slim` and the payloads of `source`, which are not read yet.
-/// Throws Refusal.
+/// Throws Error.
 std::shared_ptr<const ByteSource> splice(
     std::string_view slim, const ModelSource& source, const TensorFilter& filter = {});
 

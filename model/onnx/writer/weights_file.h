@@ -31,7 +31,7 @@ public:
     /// `freeName` makes the name of a file that does not exist from an ending such as "data".
     WeightsFile(const Model& model, std::function<std::string(const std::string&)> freeName);
 
-    /// Throws Refusal.
+    /// Throws Error.
     void take(onnx::TensorProto& tensor);
 
     const std::string& name() const { return m_name; }

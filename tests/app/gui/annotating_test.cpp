@@ -139,7 +139,7 @@ private slots:
         user.open(model);
         for (int note = 0; note < 20; ++note)
             user.document().notes().add(user.node("draw"), QString::number(note));
-        user.document().notes().undoStack().undo();
+        user.document().undoStack().undo();
         user.restart();
         const Notes saved = readNotes(notesPathOf(model));
         QCOMPARE(saved.notes.size(), 19U);

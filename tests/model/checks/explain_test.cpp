@@ -130,8 +130,8 @@ private slots:
             .graph = {.inputs = {{"cached", "bool[]"}, {"x"}}, .nodes = {ifNode("cached", {"y"}, branch, branch)}}});
         const auto matches = explain(*makeReport(resolved), "/layer/Neg");
         QCOMPARE(matches.size(), 2U);
-        QVERIFY(
-            matches[0].ambiguity.endsWith("`cached` is true.") && matches[1].ambiguity.endsWith("`cached` is false."));
+        QVERIFY(matches[0].ambiguity.plain().endsWith("`cached` is true.")
+            && matches[1].ambiguity.plain().endsWith("`cached` is false."));
         const auto assumed = makeReport(resolved, {.assumptions = {{Assumption::Kind::Value, "cached", "false"}}});
         QCOMPARE(bestMatch(*assumed, "/layer/Neg"), "main/0.else_branch 0 - -");
     }

@@ -1,5 +1,5 @@
-#include "model/checks/brevity.h"
 #include "model/checks/codes.h"
+#include "model/checks/finding.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 #include "tests/support/file_forms.h"
@@ -67,7 +67,7 @@ private slots:
         expected.sort();
         QCOMPARE(found, expected);
         for (const Finding& finding : report->findings)
-            QVERIFY(!finding.message.isEmpty() && !finding.fix.isEmpty() && !finding.tools.isEmpty());
+            QVERIFY(!finding.message.isEmpty() && !finding.fix.isEmpty() && !finding.tools.text().isEmpty());
     }
 
     void findsNoErrorInASoundModel()
@@ -155,7 +155,7 @@ private slots:
         const auto report = makeReport(resolveText("g (float[2] x, int64[2] hidden_size) => (float[2] y, int64[2] z) { "
                                                    "y = Add (x, hidden) z = Neg (hidden_size) }"));
         QCOMPARE(listOf(*report), QStringList{"error:undefined-name:hidden"});
-        QVERIFY(!report->findings[0].fix.contains("hidden_size"));
+        QVERIFY(!report->findings[0].fix.plain().contains("hidden_size"));
     }
 
     void gathersAlikeFindingsAndKeepsTheLongForm()
@@ -171,7 +171,8 @@ private slots:
         const auto gathered = gatherAlike(findings);
         QCOMPARE(gathered.size(), 2U);
         QCOMPARE(gathered[1].size(), 4U);
-        QVERIFY(gathered[1][0]->fullMessage.contains(path.c_str()) && !gathered[1][0]->message.contains(path.c_str()));
+        QVERIFY(gathered[1][0]->message.plain().contains(path.c_str())
+            && !gathered[1][0]->message.brief().plain().contains(path.c_str()));
     }
 
     void namesTheRenamedValue()
@@ -179,7 +180,7 @@ private slots:
         const auto report = makeReport(resolveCase("bad_capture_renamed"));
         QCOMPARE(report->findings.size(), 4U);
         const Finding& finding = report->findings[2];
-        QCOMPARE(finding.message,
+        QCOMPARE(finding.message.brief().plain(),
             "`w` is read by Sum `sum_t` in main › pick › then_branch, but only `p_w` exists, in main. A tool probably "
             "renamed one graph and missed the other.");
         QVERIFY(elementsOf(finding).back() == Element(valueAt(*report->resolved, "main", "p_w")));
@@ -304,16 +305,18 @@ private slots:
 
         const auto report = makeReport(resolve(folder.filePath("model.onnx")));
         QCOMPARE(report->findings.size(), 3U);
-        QVERIFY(report->findings[0].message.endsWith("`../outside.bin`, which lies outside the model's folder."));
-        QVERIFY(report->findings[1].message.endsWith(
+        QVERIFY(report->findings[0].message.brief().plain().endsWith(
+            "`../outside.bin`, which lies outside the model's folder."));
+        QVERIFY(report->findings[1].message.brief().plain().endsWith(
             "1 other tensor are kept in the file `gone.bin`, which is not there."));
-        QVERIFY(report->findings[2].message.endsWith("`short.bin`, which has only 3 bytes of the 8 bytes needed."));
+        QVERIFY(report->findings[2].message.brief().plain().endsWith(
+            "`short.bin`, which has only 3 bytes of the 8 bytes needed."));
     }
 
     void documentsEveryCode()
     {
         const std::string page = readFile(sourcePath("docs/findings.md"));
-        for (const Code* code : allCodes())
+        for (const Code* code : code::all)
             QVERIFY2(page.find("### " + std::string(code->name) + "\n") != std::string::npos, code->name.data());
     }
 };

@@ -130,7 +130,7 @@ private slots:
         QFETCH(QString, words);
         const auto comparison = compared(resolveText(before.toStdString()), resolveText(after.toStdString()));
         QCOMPARE(kindsOf(*comparison), kinds);
-        const QString first = comparison->changes.empty() ? QString() : comparison->changes.front().text;
+        const QString first = comparison->changes.empty() ? QString() : comparison->changes.front().text.plain();
         QVERIFY2(first.contains(words), qUtf8Printable(first));
     }
 
@@ -216,7 +216,7 @@ private slots:
         writeModel(withWeight({.name = "w", .externalFile = "w.bin"}), folder.filePath("m.onnx"));
         const auto absent = compared(inlined, resolve(folder.filePath("m.onnx")));
         QVERIFY(absent->changes.empty());
-        QVERIFY2(caveatText(*absent).contains("w.bin"), qUtf8Printable(caveatText(*absent)));
+        QVERIFY2(caveatText(*absent).plain().contains("w.bin"), qUtf8Printable(caveatText(*absent).plain()));
         QCOMPARE(verdictOf(*absent), "No difference in structure.");
 
         writeFile(folder.filePath("w.bin"), floatBytes(0) + floatBytes(3));

@@ -121,7 +121,7 @@ private slots:
             const auto model = resolve(seed % 2 == 0 ? distinctModel(seed) : randomModel(seed));
             const auto comparison = compareModels(pairModels({model, scrambled(*model, seed)}));
             QVERIFY2(comparison->changes.front().kind == ChangeKind::Renamed,
-                qUtf8Printable(QString::number(seed) + ": " + comparison->changes.front().text));
+                qUtf8Printable(QString::number(seed) + ": " + comparison->changes.front().text.plain()));
             QCOMPARE(comparison->pairing->nodes.all().size(), model->model.nodes.size());
         }
     }
@@ -159,7 +159,7 @@ private slots:
                 continue;
             failures.append(QStringLiteral("Seed %1, edit %2 of %3:").arg(seed).arg(seed % 6).arg(edited.name.c_str()));
             for (const Change& change : changes | std::views::take(4))
-                failures.back() += u' ' + change.text + u';';
+                failures.back() += u' ' + change.text.plain() + u';';
         }
         for (const QString& failure : failures)
             qWarning().noquote() << failure;

@@ -161,7 +161,7 @@ private slots:
                 {{Assumption::Kind::Dimension, "n", "2"},
                     Assumption::parse(static_cast<Assumption::Kind>(kind), QTest::currentDataTag())})
                        .text();
-        } catch (const AssumptionError& error) {
+        } catch (const Error& error) {
             said = error.what();
         }
         QVERIFY2(said.contains(cause) && said.contains("model.onnxtxt"), qPrintable(said));

@@ -119,7 +119,7 @@ private slots:
         QTest::addColumn<int>("milliseconds");
         QTest::newRow("crashed") << "kill -KILL $$" << 30'000;
         QTest::newRow("ran out of time") << "exec sleep 60" << 50;
-        QTest::newRow("does not fit") << R"(printf '\0\0\0\0\0\0\0\0'; exec sleep 60)" << 30'000;
+        QTest::newRow("gave a wrong answer") << R"(printf '\0\0\0\0\0\0\0\0'; exec sleep 60)" << 30'000;
     }
 
     void aFailedHelperCostsOnlyTheInferredTypes()

@@ -166,7 +166,7 @@ private slots:
                 QVERIFY2(shapeFailures(report->findings).empty(),
                     where(shapeFailures(report->findings).empty()
                             ? ""
-                            : shapeFailures(report->findings)[0]->message.toStdString()));
+                            : shapeFailures(report->findings)[0]->message.brief().plain().toStdString()));
                 for (const auto& [name, shape] : program.shapes) {
                     const Agreement agreement =
                         agreementOf(report->inference.at(valueAt(*resolved, "main", name)).type, shape, program.sizes);

@@ -46,7 +46,7 @@ private slots:
         QCOMPARE(operatorIn(three, "one.zip"), "Sub");
         QCOMPARE(operatorIn(three, "two.zip/mul.onnx"), "Mul");
         QCOMPARE(readModelBytes(three, "packed", {"two.zip/mul.onnx"})->member, "two.zip/mul.onnx");
-        QVERIFY_THROWS_EXCEPTION(SeveralModelsError, operatorIn(three, "two.zip"));
+        QVERIFY_THROWS_EXCEPTION(Error, operatorIn(three, "two.zip"));
     }
 
     void anInnerArchiveBesideAModelCanBeReached()

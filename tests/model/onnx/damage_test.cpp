@@ -38,7 +38,7 @@ bool hasSoundTensors(const Model& model)
         try {
             const TensorData data(model, tensor);
             return data.size() == elementCount(model[tensor].type) && data.statistics().zeros <= data.size();
-        } catch (const TensorError& error) {
+        } catch (const Error& error) {
             return *error.what() != '\0';
         }
     });
@@ -68,7 +68,7 @@ private slots:
                         for (const Finding& finding : report->findings)
                             QVERIFY2(!finding.message.isEmpty(), qPrintable(path));
                         ++opened;
-                    } catch (const ReadError& error) {
+                    } catch (const Error& error) {
                         QVERIFY2(QString(error.what()).startsWith("model.onnx: "), error.what());
                         ++refused;
                     }

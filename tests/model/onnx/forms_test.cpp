@@ -167,8 +167,8 @@ private slots:
             QStringList listed;
             try {
                 readModelBytes(archive, "models.zip", {.member = choice});
-            } catch (const SeveralModelsError& error) {
-                listed = error.members;
+            } catch (const Error& error) {
+                listed = error.choices;
             }
             QCOMPARE(listed, (QStringList{"empty", "sub/größer.onnx"}));
         }

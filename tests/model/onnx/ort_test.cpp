@@ -51,8 +51,8 @@ private slots:
                 compareModels(pairModels({resolve(examplePath("decoding_loop.txtpb")), report->resolved}));
             QCOMPARE(comparison->notCompared, 0U);
             QCOMPARE(comparison->changes.size(), 2U);
-            QVERIFY(comparison->changes.front().text.contains("became FusedGemm"));
-            QVERIFY_THROWS_EXCEPTION(CopyError, specializeModel(report));
+            QVERIFY(comparison->changes.front().text.plain().contains("became FusedGemm"));
+            QVERIFY_THROWS_EXCEPTION(Error, specializeModel(report));
         }
     }
 
@@ -103,7 +103,7 @@ private slots:
             const auto source = makeReport(resolve(corpusPath(row[1])));
             for (const Finding& finding : report->findings)
                 QVERIFY2(std::ranges::count(source->findings, finding.code, &Finding::code) > 0,
-                    qPrintable(finding.message));
+                    qPrintable(finding.message.brief().plain()));
         }
         for (const QFileInfo& file : QDir(corpusPath("public/onnxruntime")).entryInfoList({"*.ort"}))
             QVERIFY(makeReport(resolve(file.filePath()))->findings.empty());

@@ -49,7 +49,7 @@ QString refusalOfFile(const QString& path)
     try {
         readModel(path);
         return {};
-    } catch (const ReadError& error) {
+    } catch (const Error& error) {
         return QString::fromUtf8(error.what());
     }
 }
@@ -75,7 +75,7 @@ private slots:
         try {
             readModel(path);
             QFAIL("It was read.");
-        } catch (const ReadError& error) {
+        } catch (const Error& error) {
             expect(error.what(), "limit of 2 GiB. Save the model with external data");
         }
     }

@@ -35,7 +35,7 @@ QString elementsOf(const Model& model, TensorId tensor = first)
         for (std::uint64_t index = 0; index < data.size(); ++index)
             texts += data.text(index);
         return texts.join(u' ');
-    } catch (const TensorError& error) {
+    } catch (const Error& error) {
         return QString::fromUtf8(error.what());
     }
 }
@@ -146,7 +146,7 @@ private slots:
         QCOMPARE(saved("data_type: 16 int32_data: 0x3f80", "'<f4', 'fortran_order': False, 'shape': (), }"),
             "\0\0\x80\x3f"s);
         QCOMPARE(saved("data_type: 8 dims: 2 string_data: ['ab', '']", "'<U2'"), "a\0\0\0b\0\0\0\0\0\0\0\0\0\0\0"s);
-        QVERIFY_THROWS_EXCEPTION(TensorError, dataOf("data_type: 1 dims: 0").saveNpy(folder.filePath("absent/t.npy")));
+        QVERIFY_THROWS_EXCEPTION(Error, dataOf("data_type: 1 dims: 0").saveNpy(folder.filePath("absent/t.npy")));
     }
 
     void survivesChangesToTheFile()

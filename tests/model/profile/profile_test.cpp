@@ -216,7 +216,7 @@ private slots:
         const auto model = twinBranches("Less (i, one)");
         for (const std::string& text : {readFile(examplePath("decoding_loop.profile.json")), std::string("[]"),
                  std::string("{}"), std::string("[{\"cat\""), std::string()})
-            QVERIFY_THROWS_EXCEPTION(ProfileError, profiled(model, text));
+            QVERIFY_THROWS_EXCEPTION(Error, profiled(model, text));
         QVERIFY(isProfile(examplePath("decoding_loop.profile.json")));
         QVERIFY(!isProfile(examplePath("decoding_loop.txtpb")));
     }

@@ -19,7 +19,7 @@ QStringList faultsOfCopy(const Copy& copy)
     QStringList faults;
     for (const Finding& finding : copy.report->findings) {
         if (finding.severity > Severity::Note)
-            faults.append(finding.message);
+            faults.append(finding.message.brief().plain());
     }
     return faults;
 }
@@ -30,7 +30,7 @@ QStringList changesBetween(std::shared_ptr<const ResolvedModel> before, const Co
     const auto comparison = compareModels(pairModels({std::move(before), copy.report->resolved}));
     for (const Change& change : comparison->changes) {
         if (change.kind != ChangeKind::Renamed)
-            texts.append(change.text);
+            texts.append(change.text.plain());
     }
     return texts;
 }
@@ -188,8 +188,8 @@ private slots:
         };
         QCOMPARE(borderOfCopy(between({"b"}, {"next"})), "b:float32[n] h:float32[n] >next");
         QCOMPARE(borderOfCopy(between({}, {"a"})), "s:float32[n] =w >a");
-        QVERIFY_THROWS_EXCEPTION(CopyError, between({"a"}, {"y"}));
-        QVERIFY_THROWS_EXCEPTION(CopyError, between({}, {"nothing"}));
+        QVERIFY_THROWS_EXCEPTION(Error, between({"a"}, {"y"}));
+        QVERIFY_THROWS_EXCEPTION(Error, between({}, {"nothing"}));
     }
 
     void everyScopeOfARandomModelStandsAlone()
@@ -230,7 +230,7 @@ private slots:
         const Copy copy =
             specializeModel(makeReport(resolved, {.assumptions = {{Assumption::Kind::Value, "c", "true"}}}));
         QCOMPARE(borderOfCopy(copy), "x:float32[n] =two >y");
-        QVERIFY2(copy.summary.back().endsWith("remains; it depends on shapes."), qPrintable(copy.summary.back()));
+        QVERIFY2(copy.summary.back().plain().endsWith("remains; it depends on shapes."), qPrintable(copy.summary.back().plain()));
     }
 };
 

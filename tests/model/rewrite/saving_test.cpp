@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(filesUnder(here), QStringList({"in.onnx", "in.onnx.data", "out.onnx"}));
         QCOMPARE(weightIn(here.filePath("out.onnx")), "12345678");
         QVERIFY_THROWS_EXCEPTION(
-            CopyError, saveCopy(copy, there.filePath("out.onnx").toStdString(), {WeightSharing::Share}));
+            Error, saveCopy(copy, there.filePath("out.onnx").toStdString(), {WeightSharing::Share}));
     }
 
     void theWeightsOfARenamedModelStay()
@@ -126,8 +126,8 @@ private slots:
         const Copy copy = repairedFile(exportModel(folder.filePath("in.onnx"), "12345678"));
         exportModel(folder.filePath("in.onnx"), "87654321");
         for (const WeightSharing sharing : {WeightSharing::Own, WeightSharing::Share})
-            QVERIFY_THROWS_EXCEPTION(ReadError, saveCopy(copy, folder.filePath("out.onnx").toStdString(), {sharing}));
-        QVERIFY_THROWS_EXCEPTION(TensorError, TensorData(copy.original->model(), TensorId(0)));
+            QVERIFY_THROWS_EXCEPTION(Error, saveCopy(copy, folder.filePath("out.onnx").toStdString(), {sharing}));
+        QVERIFY_THROWS_EXCEPTION(Error, TensorData(copy.original->model(), TensorId(0)));
         QCOMPARE(filesUnder(folder), QStringList({"in.onnx", "in.onnx.data"}));
     }
 
@@ -138,7 +138,7 @@ private slots:
         QFile::remove(exportModel(here.filePath("model.onnx"), "12345678") + ".data");
         exportModel(there.filePath("model.onnx"), "stranger");
         saveCopy(repairedFile(here.filePath("model.onnx")), there.filePath("out.onnx").toStdString());
-        QVERIFY_THROWS_EXCEPTION(TensorError, weightIn(there.filePath("out.onnx")));
+        QVERIFY_THROWS_EXCEPTION(Error, weightIn(there.filePath("out.onnx")));
     }
 
     void aTargetThatIsALinkFindsItsWeights()
@@ -190,8 +190,8 @@ private slots:
         for (const char* name :
             {"in.onnx", "w.bin", "soft.onnx", "weights.onnx", "hard.onnx", "again/in.onnx", "other.onnx", "again",
                 "none/out.onnx", "out.json", "closed.onnx", "closed.onnx.data", "/dev/stdout", "/dev/fd/1"})
-            QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, root / name, options));
-        QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, "-"));
+            QVERIFY_THROWS_EXCEPTION(Error, saveCopy(copy, root / name, options));
+        QVERIFY_THROWS_EXCEPTION(Error, saveCopy(copy, "-"));
         QCOMPARE(readFile(folder.filePath("w.bin")), "12345678");
     }
 
@@ -215,7 +215,7 @@ private slots:
             const rlimit small{100'000, before.rlim_max};
             std::ignore = std::signal(SIGXFSZ, SIG_IGN);
             setrlimit(RLIMIT_FSIZE, &small);
-            QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(copy, target));
+            QVERIFY_THROWS_EXCEPTION(Error, saveCopy(copy, target));
         }
         QCOMPARE(filesUnder(folder), QStringList({"in.onnx", "out.onnx"}));
         QCOMPARE(readFile(folder.filePath("out.onnx")), earlier);
@@ -227,7 +227,7 @@ private slots:
         writeModel(unsortedWith({"w"}), folder.filePath("in.onnx"));
         const Copy repaired = repairedFile(folder.filePath("in.onnx"));
         const Copy backwards{repaired.report, repaired.original, IdMap::identity(repaired.report->model())};
-        QVERIFY_THROWS_EXCEPTION(CopyError, saveCopy(backwards, folder.filePath("out.onnx").toStdString()));
+        QVERIFY_THROWS_EXCEPTION(Error, saveCopy(backwards, folder.filePath("out.onnx").toStdString()));
         QCOMPARE(filesUnder(folder), QStringList{"in.onnx"});
     }
 };

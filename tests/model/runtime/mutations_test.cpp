@@ -72,7 +72,7 @@ private slots:
             std::shared_ptr<const ResolvedModel> after;
             try {
                 after = resolve(path);
-            } catch (const ReadError&) {
+            } catch (const Error&) {
                 continue;
             }
             const auto pairing = pairModels({original->resolved, after});

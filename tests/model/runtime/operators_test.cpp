@@ -175,7 +175,8 @@ private slots:
             const auto report = makeReport(modelOf(trials, opset));
             std::set<NodeId> failing;
             for (const Inference::Fault& fault : report->inference.faults)
-                failing.insert(fault.misfit.kind == Misfit::Kind::Shapes && fault.failsRuns ? fault.node : NodeId());
+                failing.insert(
+                    fault.violation.kind == Violation::Kind::Shapes && fault.failsRuns ? fault.node : NodeId());
             for (const Trial& trial : trials) {
                 for (qsizetype index = 0; index < trial.outputs.size(); ++index) {
                     const ValueId value = valueAt(*report->resolved, "main", trial.outputs[index].toStdString());

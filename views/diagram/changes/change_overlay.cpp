@@ -93,7 +93,7 @@ void ChangeOverlay::count(const Change& change, const Element& element, Delta de
         if (std::exchange(holder.latest, &change) == &change)
             return;
         ++holder.counts[delta];
-        holder.changes += digestOf(qHash(change.gist));
+        holder.changes += digestOf(qHash(change.plural.plain()));
         const Scope& scope = model[cluster->scope];
         if (cluster->group || scope.kind != ScopeKind::Function || m_scopes[cluster->scope] != Delta::None)
             continue;

@@ -178,7 +178,7 @@ QString CanvasPicture::markTextAt(QPointF point, double zoom) const
     if (const Mark* mark = markAt(point, zoom)) {
         for (const std::size_t entry : mark->entries | std::views::take(mostMarkTexts))
             texts.append(
-                mark->severity ? withQuotationMarks(scene.report->findings[entry].message) : scene.notes[entry].text);
+                mark->severity ? scene.report->findings[entry].message.brief().quoted() : scene.notes[entry].text);
     }
     return texts.join("\n\n");
 }

@@ -150,26 +150,25 @@ Row PageMaker::readerRow(ReadId id) const
 Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
 {
     Row row{{{{{severityLabel(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
-        paragraph(withQuotationMarks(finding.message))}};
+        paragraph(finding.message.brief().quoted())}};
     row.action = [make = *this, &finding] {
         emit make.requests().highlight(traceOf(make.resolved(), finding), {finding.place.element});
     };
     if (withRepair)
-        row.lines.push_back(paragraph("Repair: " + withQuotationMarks(finding.fix)));
+        row.lines.push_back(paragraph("Repair: " + finding.fix.quoted()));
     // In a long list, a harmless remark does not call for action.
     if (m_requests->offersCopies() && (withRepair || finding.severity > Severity::Note)) {
         for (const Repair& repair : finding.repairs) {
             const QString lead = repair.safe ? "In a copy: " : &repair == finding.repairs.data() ? "Choose: " : "Or: ";
-            row.lines.push_back({.cells = {copyLink(lead + withQuotationMarks(repair.text) + u'…',
-                                     copying::RepairOne{finding.code, finding.place.element, repair.text})},
-                .flow = Line::Flow::Wrapped});
+            row.lines.push_back(
+                {.cells = {copyLink(lead + repair.text.quoted() + u'…', copying::RepairOne{finding.code, repair.edit})},
+                    .flow = Line::Flow::Wrapped});
         }
     }
     if (withRepair) {
-        if (!finding.tools.isEmpty())
-            row.lines.push_back(paragraph(withQuotationMarks(finding.tools), Cell::Look::Muted));
-        if (finding.fullMessage != finding.message)
-            row.lines.push_back(paragraph("In full: " + withQuotationMarks(finding.fullMessage), Cell::Look::Muted));
+        row.lines.push_back(paragraph(finding.tools.text(), Cell::Look::Muted));
+        if (finding.message.brief() != finding.message)
+            row.lines.push_back(paragraph("In full: " + finding.message.quoted(), Cell::Look::Muted));
         constexpr std::size_t mostPlaces = 12;
         for (const Place& place : finding.related | std::views::take(mostPlaces))
             row.lines.push_back({{muted("See"), link(place.element)}, {muted(briefScopeLabel(model(), place.scope))}});

@@ -193,7 +193,7 @@ void TensorView::save()
         m_saving.start(
             [model = m_model, tensor = m_tensor, path](const Progress& progress) {
                 if (holdsPartOf(*model, nativePath(path)))
-                    throw TensorError(path.toStdString() + " is a part of the model. Choose another name.");
+                    throw unwritable(path + " is a part of the model. Choose another name.");
                 tensor->saveNpy(path, progress);
                 return "Saved " + path;
             },

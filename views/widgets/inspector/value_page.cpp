@@ -35,7 +35,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     for (const ReadId weight : weightsBehind(make.resolved(), id))
         rows.push_back({{{{muted("Made of")}, {make.link(weight)}}}});
     if (const ValueId hidden = make.names().hiddenBy(id))
-        rows.push_back(factRow("Hides", make.link(hidden, definitionText(model, hidden))));
+        rows.push_back(factRow("Hides", make.link(hidden, definitionText(model, hidden).plain())));
     if (value.tensor) {
         const TensorRef& tensor = model[value.tensor];
         const auto bytes = byteSize(tensor.type);

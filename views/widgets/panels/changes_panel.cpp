@@ -1,6 +1,6 @@
 #include "views/widgets/panels/changes_panel.h"
 
-#include "model/checks/brevity.h"
+#include "model/checks/finding.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/panels/controls.h"
@@ -116,8 +116,7 @@ void ChangesPanel::refresh(bool keepPlace)
                                    changes = std::vector(m_shown.begin() + static_cast<std::ptrdiff_t>(first),
                                        m_shown.end())](std::size_t index) {
             const Change& change = comparison->changes[changes[index]];
-            return Row{{{{muted(scopeOfChange(*comparison, change))}}, paragraph(withQuotationMarks(change.text))},
-                action(index)};
+            return Row{{{{muted(scopeOfChange(*comparison, change))}}, paragraph(change.text.quoted())}, action(index)};
         };
         Row head = changeRow(0);
         head.lines.front() = {{kindCell(line.kind)}, count == 1 ? head.lines.front().cells : std::vector<Cell>()};
@@ -127,7 +126,7 @@ void ChangesPanel::refresh(bool keepPlace)
             const QString amount = count == line.changes.size() ? "each" : grouped(count) + " that match";
             head.lines.front().trailing = {
                 {(listed ? "hide " : "list ") + amount, Cell::Look::Plain, [this, number] { toggleListed(number); }}};
-            head.lines.back() = paragraph(withQuotationMarks(line.text));
+            head.lines.back() = paragraph(line.text.quoted());
             if (!line.tally.isEmpty())
                 head.lines.push_back(paragraph(line.tally, Cell::Look::Muted));
         }
@@ -149,7 +148,7 @@ void ChangesPanel::refresh(bool keepPlace)
             const Cell kind = side == After ? Cell{"new " + severity, finding->severity}
                                             : Cell{severity + " gone", Cell::Look::Strong};
             return Row{{{{kind}, {muted(alike.size() > 1 ? "and " + grouped(alike.size() - 1) + " alike" : QString())}},
-                           paragraph(withQuotationMarks(finding->message))},
+                           paragraph(finding->message.brief().quoted())},
                 [this, side, finding, owner] { emit findingChosen(side, *finding); }};
         };
         page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads),

@@ -1,6 +1,6 @@
 #include "views/widgets/panels/findings_panel.h"
 
-#include "model/checks/brevity.h"
+#include "model/checks/finding.h"
 #include "model/explain/explain.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
@@ -38,15 +38,15 @@ Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> fin
     }
     std::vector<const Finding*> run;
     const auto endRun = [&] { page.emplace_back(sectionOf({}, std::exchange(run, {}), fullRow)).counted = false; };
-    QHash<std::size_t, int> headings;
+
     for (const std::vector<const Finding*>& alike : gatherAlike(findings)) {
         run.push_back(alike.front());
         if (alike.size() == 1)
             continue;
         endRun();
-        // The list remembers what is open by its heading, so spaces tell equal ones apart.
-        const QString heading = "and " + grouped(alike.size() - 1) + " alike" + QString(headings[alike.size()]++, u' ');
+        const QString heading = "and " + grouped(alike.size() - 1) + " alike";
         Section& rest = page.emplace_back(sectionOf(heading, std::vector(alike.begin() + 1, alike.end()), briefRow));
+        rest.key = alike.front()->message.wording();
         rest.folded = true;
         rest.counted = false;
     }
@@ -131,7 +131,7 @@ void FindingsPanel::listFindings()
     std::vector<const Finding*> shown;
     for (const Finding& finding : m_report->findings) {
         if (m_severities[static_cast<std::size_t>(finding.severity)]->isChecked()
-            && (finding.fullMessage.contains(filter, Qt::CaseInsensitive)
+            && (finding.message.plain().contains(filter, Qt::CaseInsensitive)
                 || QLatin1String(finding.code.c_str()).contains(filter, Qt::CaseInsensitive)))
             shown.push_back(&finding);
     }
@@ -153,12 +153,11 @@ void FindingsPanel::listMatches(std::vector<Match> matches)
     }
     m_list->setPage(
         {sectionOf("Matches", std::move(matches), [make = PageMaker(m_report, m_requests)](const Match& match) {
-            Row row{{{{make.link(match.place.element)}, {muted("no finding")}},
-                paragraph(withQuotationMarks(match.description))}};
+            Row row{{{{make.link(match.place.element)}, {muted("no finding")}}, paragraph(match.description.quoted())}};
             if (match.finding)
                 row = make.findingRow(make.report().findings[*match.finding], false);
             if (!match.ambiguity.isEmpty())
-                row.lines.push_back(paragraph(withQuotationMarks(match.ambiguity), Cell::Look::Strong));
+                row.lines.push_back(paragraph(match.ambiguity.quoted(), Cell::Look::Strong));
             for (const QString& operand : match.operands)
                 row.lines.push_back(paragraph(operand, Cell::Look::Muted));
             return row;

@@ -96,8 +96,8 @@ void FlowPanel::takeTyped()
         m_assumptions = AssumedInputs(m_report->model(), m_form->typed()).given;
         m_complaint->hide();
         emit assumed(m_assumptions);
-    } catch (const AssumptionError& error) {
-        m_complaint->setText(error.brief + " This has no effect yet.");
+    } catch (const Error& error) {
+        m_complaint->setText(error.choices.front() + ": " + error.cause.quoted() + " This has no effect yet.");
         m_complaint->show();
     }
 }

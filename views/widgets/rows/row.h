@@ -52,6 +52,7 @@ struct Section {
     std::function<Row(std::size_t)> row;
     bool folded = false; ///< Until the user opens it.
     bool counted = true; ///< The heading shows the size.
+    QString key;         ///< Tells it from sections of the same title, for remembering whether it is open.
 };
 
 using Sections = std::vector<Section>;

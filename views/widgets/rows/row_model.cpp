@@ -24,9 +24,9 @@ void RowModel::toggle(const Position& position)
     beginResetModel();
     const Section& section = m_page[position.section];
     if (position.kind == Position::Kind::Rest)
-        m_unabridged.insert(section.title);
+        m_unabridged.insert(section.title + section.key);
     else
-        m_folded.insert(section.title, !folded(section));
+        m_folded.insert(section.title + section.key, !folded(section));
     count();
     endResetModel();
 }
@@ -34,7 +34,7 @@ void RowModel::toggle(const Position& position)
 bool RowModel::abridged(const Section& section) const
 {
     return section.size > longestWhole && section.counted && &section != &m_page.back()
-        && !m_unabridged.contains(section.title);
+        && !m_unabridged.contains(section.title + section.key);
 }
 
 void RowModel::count()

@@ -35,7 +35,7 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    bool folded(const Section& section) const { return m_folded.value(section.title, section.folded); }
+    bool folded(const Section& section) const { return m_folded.value(section.title + section.key, section.folded); }
     bool abridged(const Section& section) const;
     void count();
 
