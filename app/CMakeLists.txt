@@ -9,7 +9,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS 
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0> SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 scopelens_layer(scopelens_gui gui)
-target_link_libraries(scopelens_gui PUBLIC scopelens_widgets scopelens_cli)
+target_link_libraries(scopelens_gui PUBLIC scopelens_widgets)
 target_precompile_headers(scopelens_gui REUSE_FROM widget_headers)
 scopelens_optimize_lightly(scopelens_gui)
 target_compile_definitions(scopelens_gui PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #include "app/cli/command_line.h"
 #include "app/cli/console.h"
-#include "app/gui/run_window.h"
+#include "app/gui/window/run_window.h"
 
 #include <QGuiApplication>
 
@@ -38,5 +38,5 @@ int main(int argc, char** argv)
         return finished->status;
     if (const auto* subcommand = std::get_if<Subcommand>(&invocation))
         return runWithoutDisplay(*subcommand, argv);
-    return scopelens::runWindow(argc, argv, std::get<WindowOptions>(invocation));
+    return scopelens::runWindow(argc, argv, std::get<scopelens::WindowOptions>(invocation));
 }

@@ -298,10 +298,15 @@ void declare(CLI::App& app, ProfileCommand& command)
 void declare(CLI::App& app, ExportCommand& command)
 {
     addModel(app, command.model);
-    asPath(addText(app, "-o,--output", "FILE", command.output, "The picture to write: .svg, .png, .pdf or .dot"))
+    asPath(addText(app, "-o,--output", "FILE", command.output,
+               "The picture to write: .svg, .png, .pdf or .dot; or .json for its view"))
         ->required();
     addAssumptions(app, command.model.assumptions);
     addProfile(app, command.model.profile, command.model.skipFirstRun);
+    CLI::Option* view = asPath(addText(app, "--view", "FILE", command.view,
+        "Draw a view that -o FILE.json or the window saved; - reads standard input"));
+    const std::size_t firstOfPicture = app.get_options().size();
+
     const auto expand = [&command](const std::string& word) {
         command.expandDepth = word == "all" ? INT_MAX : wholeNumber("--expand", word, 0);
     };
@@ -334,6 +339,19 @@ void declare(CLI::App& app, ExportCommand& command)
     asPath(app.get_option("--notes"));
     app.get_option("--collapsed")->excludes("--overview");
     app.get_option("--focus")->excludes("--around")->excludes("--keep");
+
+    constexpr std::array usual{"--overview", "--scope", "--trace", "--around", "--finding", "--expand", "--notes",
+        "--title", "--theme", "--direction"};
+    const std::vector<CLI::Option*> options = app.get_options();
+    for (CLI::Option* option : std::span(options).subspan(firstOfPicture)) {
+        option->group(std::ranges::count(usual, option->get_name()) > 0 ? "What to draw" : "Finer control");
+        if (option->get_name() != "--no-guess")
+            option->check(
+                [view, option](const std::string&) {
+                    return *view ? "--view says what to draw, so it excludes " + option->get_name() : "";
+                },
+                "");
+    }
 }
 
 template <class Command> bool draws(const Command& command)

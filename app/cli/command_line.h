@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/assumptions.h"
+#include "app/window_options.h"
 
 #include <QStringList>
 
@@ -19,17 +19,6 @@ struct Subcommand {
     /// Needs an application object. Reports its own failures, and returns the exit status.
     std::function<int()> run;
     bool needsFonts = false; ///< The application must be an offscreen QGuiApplication.
-};
-
-struct WindowOptions {
-    QStringList models;
-    QString member;
-    std::string trace;
-    std::string scope;
-    std::string compareWith;
-    Assumptions assumptions;
-    std::string profile;
-    bool skipFirstRun = false;
 };
 
 using Invocation = std::variant<Finished, Subcommand, WindowOptions>;

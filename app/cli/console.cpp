@@ -6,6 +6,7 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 
+#include <QFile>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -32,6 +33,14 @@ void prepareConsole()
 void print(const QString& text)
 {
     write(text.toUtf8());
+}
+
+QByteArray readInput(const std::string& path)
+{
+    QFile file(QString::fromStdString(path));
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+        throw Error(Error::Code::Unreadable, file.errorString() + u'.', file.fileName());
+    return file.readAll();
 }
 
 void printJson(QJsonObject object)

@@ -19,6 +19,8 @@ void prepareConsole();
 
 /// Says nothing where the reader of a pipe has gone. Throws Error for any other failure.
 void print(const QString& text);
+/// All of a file, or for "-" of standard input. Throws Error.
+QByteArray readInput(const std::string& path);
 /// Adds the field "format".
 void printJson(QJsonObject object);
 /// One line, after the program's name.

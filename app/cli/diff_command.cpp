@@ -17,7 +17,7 @@ namespace {
 void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison)
 {
     const auto& reports = comparison->reports;
-    const auto overlays = forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(comparison, side); });
+    const auto overlays = forBoth([&](Side side) { return std::make_shared<const ChangeMap>(comparison, side); });
     const auto builders = forBoth(
         [&](Side side) { return std::make_shared<DiagramBuilder>(reports[side]->resolved, overlays[side]->splits()); });
     const Both<ViewState> views = firstLook(builders, overviewOptions, overlays);

@@ -6,9 +6,6 @@
 #include "model/explain/explain.h"
 #include "model/support/plain_text.h"
 
-#include <iostream>
-#include <iterator>
-
 namespace scopelens::cli {
 namespace {
 
@@ -47,8 +44,7 @@ void printText(const Report& report, const std::vector<Match>& matches)
 int run(const ExplainCommand& command)
 {
     const auto report = reportOn(openResolved(command.model), {.assumptions = command.model.assumptions});
-    const std::string message =
-        command.message == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : command.message;
+    const std::string message = command.message == "-" ? readInput("-").toStdString() : command.message;
     const std::vector<Match> matches = explain(*report, message);
     if (command.json)
         printJson(asJson(*report, matches));

@@ -8,6 +8,7 @@
 #include "model/support/background.h"
 #include "views/diagram/diagram.h"
 #include "views/export/export.h"
+#include "views/export/view_file.h"
 
 namespace scopelens::cli {
 namespace {
@@ -20,8 +21,9 @@ Grouping groupingFor(const ExportCommand& command)
     };
     const bool mayNameGroup = !command.scope.empty() || !command.focus.empty() || !command.notes.empty()
         || std::ranges::any_of(exportLists, takesIds);
-    return command.overview || command.groups || command.foldShapes || mayNameGroup ? Grouping::All
-                                                                                    : Grouping::PartitionsOnly;
+    return !command.view.empty() || command.overview || command.groups || command.foldShapes || mayNameGroup
+        ? Grouping::All
+        : Grouping::PartitionsOnly;
 }
 
 } // namespace
@@ -40,16 +42,17 @@ int run(const ExportCommand& command)
         .assumptions = command.model.assumptions,
         .profile = openProfile(command.model)};
     const auto report = inBackground([&] { return reportOn(resolved, wanted); }).share();
-    const SceneRequest request = requestOf(command, builder, [&] { return std::span(report.get()->findings); });
-    const auto diagram = builder.build(request.view, request.options);
-    const Scene scene = makeScene(request, diagram, report.get());
-
-    const ExportOptions options{.title = QString::fromStdString(command.title),
-        .legend = !command.noLegend,
-        .findings = !command.noFindings,
-        .crop = command.crop,
-        .howToDrawLess = "To draw less, use --overview, --around NAME, --scope ID or --expand DEPTH."};
-    const auto write = [&](const QString& path) { return exportScene(scene, path, options); };
+    View view = !command.view.empty()
+        ? readView(readInput(command.view), QString::fromStdString(command.view), *report.get())
+        : View{requestOf(command, builder, [&]() -> const Report& { return *report.get(); }),
+              {.title = QString::fromStdString(command.title),
+                  .legend = !command.noLegend,
+                  .findings = !command.noFindings,
+                  .crop = command.crop}};
+    view.options.howToDrawLess = "To draw less, use --overview, --around NAME, --scope ID or --expand DEPTH.";
+    const auto diagram = builder.build(view.request.view, view.request.options);
+    const Scene scene = makeScene(view.request, diagram, report.get());
+    const auto write = [&](const QString& path) { return exportScene(scene, path, view.options); };
     for (const QString& remark : scene.diagram->notices + writePicture(command.output, write))
         complain(remark);
     return exitSuccess;

@@ -13,6 +13,7 @@ struct ExportCommand {
 
     ModelArgument model;
     std::string output;
+    std::string view; ///< A file in place of all that follows, or "-" for standard input.
     std::optional<int> expandDepth;
     std::string scope;
     Words opened; ///< Ids of clusters, or module paths.

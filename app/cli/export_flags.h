@@ -2,7 +2,7 @@
 
 #include "app/cli/export_command.h"
 
-// The plain options of `export`, for reading a command line and for writing one.
+// The plain options of `export`.
 namespace scopelens::cli {
 
 template <class Value> struct ExportFlag {

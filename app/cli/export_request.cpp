@@ -1,10 +1,10 @@
 #include "app/cli/export_request.h"
 
-#include "model/analysis/trace.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/address/element_path.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/element_path.h"
 #include "views/diagram/framing.h"
-#include "views/diagram/instances.h"
 #include "views/diagram/overview.h"
 
 namespace scopelens::cli {
@@ -14,10 +14,8 @@ constexpr std::string_view findingPrefix = "finding:";
 
 class RequestReader {
 public:
-    RequestReader(
-        const ExportCommand& command, DiagramBuilder& builder, const FindingSource& findings, const Progress& progress)
-        : m_command(command), m_builder(builder), m_resolved(*builder.resolved()), m_findings(findings),
-          m_progress(progress)
+    RequestReader(const ExportCommand& command, DiagramBuilder& builder, const ReportSource& report)
+        : m_command(command), m_builder(builder), m_resolved(*builder.resolved()), m_report(report)
     {}
 
     SceneRequest run()
@@ -50,10 +48,10 @@ private:
         throw unknownScope(m_resolved.model, id);
     }
 
-    ElementInstance elementAt(std::string_view id) const
+    Address elementAt(std::string_view id) const
     {
-        if (auto instance = findElement(m_resolved, id))
-            return *instance;
+        if (auto address = findElement(m_resolved, id))
+            return *address;
         throw lacking("has nothing with the id " + plainText(id));
     }
 
@@ -62,10 +60,10 @@ private:
     {
         Trace all;
         for (const std::string& id : ids) {
-            const ElementInstance instance = elementAt(id);
-            all.elements.push_back(instance.element);
-            if (instance.calls.size() > all.calls.size())
-                all.calls = instance.calls;
+            const Address address = elementAt(id);
+            all.elements.push_back(address.element);
+            if (address.calls.size() > all.calls.size())
+                all.calls = address.calls;
         }
         return all;
     }
@@ -78,12 +76,12 @@ private:
 
     Trace findingTrace(std::size_t number) const
     {
-        const std::span<const Finding> findings = m_findings();
+        const std::span<const Finding> findings = m_report().findings;
         if (number == 0)
             throw Error(Error::Code::Usage, "A finding is named by its number, from 1 on.");
         if (number > findings.size())
             throw lacking("has only " + counted(findings.size(), "finding"));
-        return traceOf(m_resolved, findings[number - 1]);
+        return traceOf(m_report(), findings[number - 1]);
     }
 
     void readOptions()
@@ -112,7 +110,7 @@ private:
         if (!m_command.scope.empty())
             m_view.root = clustersAt(m_command.scope).front();
         if (m_command.overview)
-            m_view = overview(m_builder, m_request.options, m_view.root, m_progress);
+            m_view = overview(m_builder, m_request.options, m_view.root);
         if (m_command.collapsed) {
             m_view = withAllOpen(m_view, false);
             m_view.listsFunctions = false;
@@ -151,7 +149,7 @@ private:
             all.subject = {};
         }
         const std::optional<ClusterKey> root = m_view.root;
-        m_view = m_command.overview ? framing(m_builder, m_request.options, m_view, all, usualRoom, m_progress)
+        m_view = m_command.overview ? framing(m_builder, m_request.options, m_view, all, usualRoom)
                                     : revealing(m_resolved, m_view, all.elements);
         m_view.root = root;
     }
@@ -176,9 +174,9 @@ private:
             if (what.starts_with(prefix))
                 return reachTrace(m_resolved, elementAt(what.substr(prefix.size())), prefix == "upstream:");
         }
-        const ElementInstance instance = elementAt(what);
-        const Trace trace = traceOf(m_resolved, instance);
-        return trace.elements.empty() ? Trace{{instance.element}, nameOf(m_resolved, instance.element), instance.calls}
+        const Address address = elementAt(what);
+        const Trace trace = traceOf(m_resolved, address);
+        return trace.elements.empty() ? Trace{{address.element}, nameOf(m_resolved, address.element), address.calls}
                                       : trace;
     }
 
@@ -243,8 +241,8 @@ private:
     const ExportCommand& m_command;
     DiagramBuilder& m_builder;
     const ResolvedModel& m_resolved;
-    const FindingSource& m_findings;
-    const Progress& m_progress;
+    const ReportSource& m_report;
+
     SceneRequest m_request;
     ViewState& m_view = m_request.view;
 };
@@ -258,10 +256,9 @@ bool namesFinding(const ExportCommand& command)
     });
 }
 
-SceneRequest requestOf(
-    const ExportCommand& command, DiagramBuilder& builder, const FindingSource& findings, const Progress& progress)
+SceneRequest requestOf(const ExportCommand& command, DiagramBuilder& builder, const ReportSource& report)
 {
-    return RequestReader(command, builder, findings, progress).run();
+    return RequestReader(command, builder, report).run();
 }
 
 } // namespace scopelens::cli

@@ -1,9 +1,9 @@
 #include "app/cli/extract_command.h"
 
+#include "model/analysis/address/cluster_tree.h"
 #include "model/ir/labels.h"
 #include "model/rewrite/extract.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 
 namespace scopelens::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/cli/assumption_output.h"
 #include "app/cli/json.h"
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"
 #include "model/support/plain_text.h"

@@ -2,7 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 

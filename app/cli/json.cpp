@@ -1,6 +1,6 @@
 #include "app/cli/json.h"
 
-#include "model/analysis/names.h"
+#include "model/analysis/names/names.h"
 #include "model/ir/labels.h"
 #include "model/ir/model.h"
 #include "model/support/plain_text.h"
@@ -48,6 +48,10 @@ QJsonObject ModelJson::operator()(const Finding& finding) const
     for (const Place& place : finding.related)
         related.append((*this)(place));
     QJsonObject object = (*this)(finding.place);
+    QJsonArray calls;
+    for (const NodeId call : finding.place.calls)
+        calls.append(QJsonObject{{"scope", (*this)(m_model[call].scope)}, {"node", (*this)(call)}});
+    object.insert("calls", calls);
     object.insert("code", jsonText(finding.code));
     object.insert("severity", severityName(finding.severity));
     object.insert("message", finding.message.brief().plain());

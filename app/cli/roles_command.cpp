@@ -3,7 +3,7 @@
 #include "app/cli/assumption_output.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "model/analysis/role_table.h"
+#include "model/analysis/roles/role_table.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Owners, calls and training bindings that do not fit their graphs.
-#include "model/analysis/bindings.h"
-#include "model/analysis/training.h"
+#include "model/analysis/names/bindings.h"
+#include "model/analysis/names/training.h"
 #include "model/checks/checker.h"
 #include "model/ir/labels.h"
 
@@ -153,7 +153,7 @@ void checkBindings(Checker& checker)
         for (const ScopeId body : node.bodies) {
             if (node.callee)
                 checkGraphArgument(checker, id, body);
-            else if (isGenerator(node))
+            else if (node.has(Trait::Generator))
                 checkGeneratorCaptures(checker, id, body);
         }
     }

@@ -12,6 +12,14 @@ Finding& Checker::add(const Code& code, Place place, Text message, Text fix, std
         std::move(message), std::move(fix), code.tools});
 }
 
+Place Checker::at(const Inference::Fault& fault, std::string_view name) const
+{
+    Place place = at(fault.node, name);
+    if (!fault.atEveryCall)
+        place.calls = fault.calls;
+    return place;
+}
+
 Text Checker::text(ScopeId scope) const
 {
     return scopeText(model, scope);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/analysis/assumptions.h"
-#include "model/analysis/inference.h"
-#include "model/analysis/trace.h"
-#include "model/analysis/types.h"
+#include "model/analysis/tracing/trace.h"
+#include "model/analysis/types/assumptions.h"
+#include "model/analysis/types/inference.h"
+#include "model/analysis/types/types.h"
 #include "model/checks/codes.h"
 #include "model/checks/places.h"
 #include "model/support/plain_text.h"
@@ -24,10 +24,13 @@ struct Checker {
     const Names& names = resolved.names;
     std::vector<Finding> findings;
 
-    template <class... Arguments> Place at(Arguments&&... arguments) const
+    template <class Tag, class... Name> Place at(Id<Tag> id, const Name&... name) const
     {
-        return placeOf(resolved, std::forward<Arguments>(arguments)...);
+        return placeOf(resolved, id, name...);
     }
+    /// With the calls at which it fails, unless it fails at all of them.
+    Place at(const Inference::Fault& fault, std::string_view name = {}) const;
+
     /// The reference holds until the next finding is added.
     Finding& add(const Code& code, Place place, Text message, Text fix, std::vector<Place> related = {});
 
@@ -56,9 +59,9 @@ void checkControlFlow(Checker& checker);
 void checkTypes(Checker& checker);
 void checkShapes(Checker& checker);
 void checkFunctions(Checker& checker);
-/// Comes last, because it keeps quiet about the initializers that other findings explain.
+/// Comes last, because it leaves out the initializers that other findings explain.
 void checkWeights(Checker& checker);
-/// For an .ort file: holds its lists of captures against the real ones, and takes back what is its custom.
+/// For an .ort file: holds its lists of captures against the real ones.
 void checkOrtFile(Checker& checker);
 /// After all of them: corrects what each finding says of the tools, where its place changes that.
 void adjustToolVerdicts(Checker& checker);

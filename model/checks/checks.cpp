@@ -1,6 +1,5 @@
 #include "model/checks/checks.h"
 
-#include "model/analysis/glow.h"
 #include "model/checks/checker.h"
 #include "model/checks/finding.h"
 #include "model/onnx/schemas.h"
@@ -36,7 +35,7 @@ std::vector<Finding> runChecks(const ResolvedModel& resolved, const Types& types
 
 QString unjudgedText(const Model& model)
 {
-    if (glow::wrote(model))
+    if (model.isGlow())
         return QStringLiteral("The operators are not judged, since Glow has its own.");
     std::map<std::pair<std::string_view, std::optional<std::int64_t>>, std::size_t> counts;
     for (const NodeId id : model.nodes.ids()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/types.h"
+#include "model/analysis/types/types.h"
 #include "model/checks/finding.h"
 #include "model/support/progress.h"
 

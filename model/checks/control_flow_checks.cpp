@@ -1,5 +1,5 @@
 // Conditions, counters and state that do not keep their operator's contract.
-#include "model/analysis/bindings.h"
+#include "model/analysis/names/bindings.h"
 #include "model/checks/repairs.h"
 
 #include <algorithm>

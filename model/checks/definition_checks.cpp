@@ -1,6 +1,6 @@
 // Names that are defined twice, or in a way that the spec forbids.
-#include "model/analysis/bindings.h"
-#include "model/analysis/glow.h"
+#include "model/analysis/names/bindings.h"
+#include "model/analysis/names/glow.h"
 #include "model/checks/repairs.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/support/name_map.h"
@@ -71,7 +71,7 @@ void reportShadowing(Checker& checker, ValueId inner, ValueId outer)
         finding.tools = passesChecker("Which value ONNX Runtime takes depends on its optimiser and on what "
                                       "other branches read; onnx's reference evaluator takes the outer one.");
     } else {
-        const bool customary = owner && isGenerator(checker.model[owner]);
+        const bool customary = owner && checker.model[owner].has(Trait::Generator);
         finding.severity = customary ? Severity::Note : Severity::Warning;
         finding.message += customary ? " ONNX Runtime's own exporter names its inputs like this."
                                      : " Reads of the name in there mean the input.";
@@ -97,8 +97,8 @@ void checkHiding(Checker& checker, ValueId id)
             && !(value.tensor && hidden.tensor);
         if (!isDefault)
             reportDuplicate(checker, id, hiddenId);
-    } else if (checker.model[value.scope].kind != ScopeKind::TrainingInitialization) {
-        // The initialization runs on its own, so it may reuse main's names.
+    } else if (checker.model[value.scope].kind != ScopeKind::TrainingInitialization && !checker.model.isOrt()) {
+        // The initialization runs on its own, and ONNX Runtime repeats the names that it makes up.
         reportShadowing(checker, id, hiddenId);
     }
 }
@@ -165,7 +165,8 @@ void checkDefinitions(Checker& checker)
         const Scope& scope = checker.model[id];
         if ((scope.owner || scope.kind == ScopeKind::FunctionDefault) && !glow::foldsConstants(checker.model, id))
             checkBodyBorder(checker, id);
-        checkNodeNames(checker, scope);
+        if (!checker.model.isOrt())
+            checkNodeNames(checker, scope);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/element.h"
+#include "model/analysis/names/element.h"
 #include "model/support/plain_text.h"
 
 #include "model/ir/edit.h"
@@ -24,6 +24,9 @@ struct Place {
     ScopeId scope;
     NodeId node;
     std::string name;
+    CallPath calls; ///< Empty where it holds at every call.
+
+    Address address() const { return {element, calls}; }
 };
 
 /// One way to mend a finding.

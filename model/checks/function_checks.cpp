@@ -1,5 +1,5 @@
 // Calls, attribute references and opset imports.
-#include "model/analysis/calls.h"
+#include "model/analysis/names/calls.h"
 #include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"

@@ -1,6 +1,6 @@
 #include "model/checks/name_index.h"
 
-#include "model/analysis/names.h"
+#include "model/analysis/names/names.h"
 #include "model/ir/model.h"
 #include "model/support/plain_text.h"
 

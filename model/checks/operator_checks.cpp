@@ -1,5 +1,4 @@
 // Nodes that do not fit the schemas of their operators.
-#include "model/analysis/glow.h"
 #include "model/checks/checker.h"
 #include "model/onnx/schemas.h"
 
@@ -10,15 +9,6 @@ namespace scopelens {
 namespace {
 
 using Fault = Inference::Fault;
-
-/// ONNX Runtime has these in the default domain, also in opsets for which ONNX does not.
-bool isRuntimesOwn(const Node& node)
-{
-    constexpr auto names = std::to_array<std::string_view>({"SimplifiedLayerNormalization", "LayerNormalization",
-        "MemcpyFromHost", "MemcpyToHost", "MeanVarianceNormalization", "ThresholdedRelu", "Affine", "Crop",
-        "DynamicSlice", "ImageScaler", "ParametricSoftplus", "Scale", "ScaledTanh", "GivenTensorFill", "GRUUnit"});
-    return node.domain.empty() && (std::ranges::count(names, node.opType) > 0 || node.opType.ends_with("_TRT"));
-}
 
 /// From ONNX's "tensor(float) tensor(int64)".
 QString typeList(const std::string& names)
@@ -105,7 +95,7 @@ private:
 
     Finding& add(const Code& code, std::string_view name, const Text& what, const Text& fix)
     {
-        return m_checker.add(code, m_checker.at(m_id, name), m_checker.located(m_id) + u' ' + what + u'.', fix);
+        return m_checker.add(code, m_checker.at(m_fault, name), m_checker.located(m_id) + u' ' + what + u'.', fix);
     }
 
     void reportOperator()
@@ -114,6 +104,8 @@ private:
         if (m_violation.kind == Violation::Kind::Deprecated) {
             add(code::unknownOperator, m_node.opType, "uses an operator that opset " + m_detail + " withdrew",
                 "Use the operator that replaced it, or an earlier opset.");
+        } else if (m_checker.model.isOrt() && m_node.has(Trait::RuntimesOwn)) {
+            return; // No other runtime reads such a file.
         } else if (!m_detail.isEmpty()) {
             soften(add(code::unknownOperator, m_node.opType,
                 Text("needs opset %1 or later, but the import is of opset %2").arg(m_detail, m_opset),
@@ -126,7 +118,7 @@ private:
 
     void soften(Finding& finding) const
     {
-        if (isRuntimesOwn(m_node)) {
+        if (m_node.has(Trait::RuntimesOwn)) {
             finding.severity = Severity::Warning;
             finding.tools = "The checker refuses it or warns. ONNX Runtime has an operator of this name, which other "
                             "runtimes may lack.";
@@ -246,7 +238,7 @@ void checkAttributeForms(Checker& checker, NodeId id)
 void checkOperators(Checker& checker)
 {
     // Glow writes operators of its own into the default domain, and gives ONNX's other attributes.
-    if (glow::wrote(checker.model))
+    if (checker.model.isGlow())
         return;
     for (const NodeId node : checker.model.nodes.ids())
         checkAttributeForms(checker, node);

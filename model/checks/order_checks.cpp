@@ -1,5 +1,5 @@
 // Faults in the order of nodes.
-#include "model/analysis/components.h"
+#include "model/analysis/names/components.h"
 #include "model/checks/repairs.h"
 
 #include <algorithm>
@@ -123,9 +123,11 @@ void checkLateReads(Checker& checker, const Dependencies& dependencies)
         const Value& value = checker.model[read.value];
         const NodeId holder = holderIn(checker.model, value.scope, read);
         const std::uint32_t component = dependencies.components[holder.index()];
-        if (component != dependencies.components[value.node.index()])
+        const bool isCycle = component == dependencies.components[value.node.index()];
+        // ONNX Runtime writes the nodes of an .ort file in any order.
+        if (!isCycle && !checker.model.isOrt())
             reportEarlyRead(checker, id, holder, !reusing.contains(value.scope));
-        else if (reportedCycles.insert(component).second)
+        else if (isCycle && reportedCycles.insert(component).second)
             reportCycle(checker, dependencies, id, holder);
     }
 }
@@ -240,7 +242,7 @@ void checkReuses(Checker& checker, const Dependencies& dependencies, const Reuse
 
 void checkOrder(Checker& checker)
 {
-    const ReusesByOwner reuses = ReuseFinder(checker.resolved).run();
+    const ReusesByOwner reuses = checker.model.isOrt() ? ReusesByOwner() : ReuseFinder(checker.resolved).run();
     if (reuses.empty() && std::ranges::none_of(checker.names.reads(), &Read::late))
         return;
     const Dependencies dependencies(checker.resolved);

@@ -32,27 +32,17 @@ void compareWithStored(Checker& checker, NodeId owner, const std::vector<std::st
     }
 }
 
-/// ONNX Runtime writes its nodes in any order, repeats the names that it makes up, and has operators of its own.
-bool isCustomary(const Finding& finding)
-{
-    constexpr std::array ofNames{
-        code::useBeforeDefinition, code::orderDependentName, code::shadowing, code::duplicateNodeName};
-    constexpr std::array ofOperators{code::unknownOperator, code::badAttribute, code::badOperands};
-    return std::ranges::count(ofNames, finding.code, &Code::name) > 0
-        || (std::ranges::count(ofOperators, finding.code, &Code::name) > 0 && finding.severity < Severity::Error);
-}
-
 } // namespace
 
 void checkOrtFile(Checker& checker)
 {
-    if (!checker.model.runtimeNodes)
+    if (!checker.model.isOrt())
         return;
-    std::erase_if(checker.findings, isCustomary);
+
     for (Finding& finding : checker.findings)
         finding.repairs.clear(); // No copy is written of it.
     for (const NodeId node : checker.model.nodes.ids())
-        compareWithStored(checker, node, (*checker.model.runtimeNodes)[node].implicitInputs);
+        compareWithStored(checker, node, checker.model.runtimeNodes[node].implicitInputs);
 }
 
 } // namespace scopelens

@@ -1,6 +1,6 @@
 #include "model/checks/repairs.h"
 
-#include "model/analysis/bindings.h"
+#include "model/analysis/names/bindings.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 

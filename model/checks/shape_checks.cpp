@@ -1,5 +1,4 @@
 // Shapes that cannot fit, and declarations that contradict what is computed.
-#include "model/analysis/glow.h"
 #include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 
@@ -53,7 +52,7 @@ void reportMismatch(Checker& checker, const Inference::Fault& fault)
         related.push_back(checker.at(call));
     }
     const bool assumed = !checker.assumed.empty();
-    Finding& finding = checker.add(code::shapeMismatch, checker.at(fault.node),
+    Finding& finding = checker.add(code::shapeMismatch, checker.at(fault),
         Text("%1%2 cannot %3: %4.%5")
             .arg(checker.located(fault.node), where, operands.isEmpty() ? "run" : "take " + listed(operands),
                 reasonOf(fault.violation), fault.branch ? " This matters only in runs that take that branch." : ""),
@@ -124,7 +123,7 @@ void checkDeclarations(Checker& checker)
 void checkShapes(Checker& checker)
 {
     // Glow gives ONNX's operators other layouts.
-    if (glow::wrote(checker.model))
+    if (checker.model.isGlow())
         return;
     for (const Inference::Fault& fault : checker.inference.faults) {
         if (fault.violation.kind == Violation::Kind::Shapes)

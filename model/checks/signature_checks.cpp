@@ -1,5 +1,4 @@
 // The inputs and outputs that graphs and functions list, and the slots of calls.
-#include "model/analysis/glow.h"
 #include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 
@@ -112,7 +111,7 @@ void checkSignatures(Checker& checker)
 {
     for (const ScopeId scope : checker.model.scopes.ids())
         checkListedNames(checker, scope);
-    if (!glow::wrote(checker.model))
+    if (!checker.model.isGlow())
         checkInputTypes(checker);
     checkFunctionIds(checker);
     for (const Function& function : checker.model.functions) {

@@ -1,6 +1,6 @@
 // What the checker and ONNX Runtime do with a fault depends on where it is. A code's own sentence is for the main
 // graph.
-#include "model/analysis/calls.h"
+#include "model/analysis/names/calls.h"
 #include "model/checks/checker.h"
 
 #include <algorithm>

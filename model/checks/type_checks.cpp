@@ -1,5 +1,5 @@
 // Types that disagree.
-#include "model/analysis/bindings.h"
+#include "model/analysis/names/bindings.h"
 #include "model/checks/repairs.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
@@ -283,8 +283,11 @@ private:
                 tied[parameter->type].emplace_back(end(m_names.input(id, slot))).type =
                     &m_checker.inference.entries[fault.inputs[slot]].type;
         }
-        for (const auto& [parameter, ends] : tied)
-            requireOneType(ends, [&] { return plainText(m_model[id].opType) + " needs operands of one element type"; });
+        for (const auto& [parameter, ends] : tied) {
+            if (requireOneType(
+                    ends, [&] { return plainText(m_model[id].opType) + " needs operands of one element type"; }))
+                m_checker.findings.back().place.calls = m_checker.at(fault).calls;
+        }
     }
 
     /// Owners and their bodies' inputs are compared slot by slot instead.

@@ -1,5 +1,5 @@
 // Names that mean nothing to their reader.
-#include "model/analysis/glow.h"
+#include "model/analysis/names/glow.h"
 #include "model/checks/checker.h"
 #include "model/checks/lost_names.h"
 

@@ -1,6 +1,5 @@
 // Weights that are missing or that nothing needs.
-#include "model/analysis/glow.h"
-#include "model/analysis/training.h"
+#include "model/analysis/names/training.h"
 #include "model/checks/checker.h"
 #include "model/onnx/tensors/external_data.h"
 #include "model/onnx/tensors/tensor_data.h"
@@ -137,6 +136,10 @@ std::unordered_set<ValueId> accountedFor(const Checker& checker)
                 values.insert(*value);
         }
     }
+    for (const ValueId value : checker.model.values.ids()) {
+        if (const ValueId hidden = checker.names.hiddenBy(value))
+            values.insert({value, hidden});
+    }
     for (const TrainingBinding& binding : trainingBindings(checker.resolved))
         values.insert(binding.initializer);
     return values;
@@ -168,7 +171,7 @@ void checkUnused(Checker& checker)
 void checkWeights(Checker& checker)
 {
     // Glow also refers to values from attributes, and keeps the results of folded subgraphs as initializers.
-    if (!glow::wrote(checker.model)) {
+    if (!checker.model.isGlow()) {
         checkUnused(checker);
         checkTensorData(checker);
     }

@@ -19,8 +19,8 @@ public:
     /// For what only one side has.
     Change& add(ChangeKind kind, Side side, const Element& element, Wording wording);
 
-    ScopeId homeOf(Side side, ValueId value) const { return pairing.homes[side][pairing.model(side)[value].scope]; }
-    ScopeId homeOf(Side side, NodeId node) const { return pairing.homes[side][pairing.model(side)[node].scope]; }
+    ScopeId regionOf(Side side, ValueId value) const { return pairing.regions[side][pairing.model(side)[value].scope]; }
+    ScopeId regionOf(Side side, NodeId node) const { return pairing.regions[side][pairing.model(side)[node].scope]; }
     /// Whether a node makes it, other than a Constant.
     bool isComputed(Side side, ValueId value) const;
     /// Reads tensors as deeply as the comparison does.

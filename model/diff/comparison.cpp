@@ -1,6 +1,6 @@
 #include "model/diff/comparison.h"
 
-#include "model/analysis/weights.h"
+#include "model/analysis/names/weights.h"
 #include "model/diff/change_log.h"
 #include "model/diff/finding_changes.h"
 #include "model/diff/node_matcher.h"

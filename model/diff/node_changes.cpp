@@ -25,7 +25,7 @@ public:
         }
         for (const Side side : bothSides) {
             for (const NodeId id : m_pairing.model(side).nodes.ids()) {
-                if (!m_pairing.nodes.of(side, id) && m_log.homeOf(side, id) && !m_pairing.replacementOf(side, id)
+                if (!m_pairing.nodes.of(side, id) && m_log.regionOf(side, id) && !m_pairing.replacementOf(side, id)
                     && node(side, id).bodies.empty() && !isStoredByNode(m_pairing.model(side), node(side, id)))
                     addLone(side, id);
             }
@@ -60,7 +60,7 @@ private:
     void compare(Both<NodeId> ids)
     {
         const Both<Element> elements{ids[Before], ids[After]};
-        if (m_log.homeOf(Before, ids[Before]) != m_log.homeOf(After, ids[After]))
+        if (m_log.regionOf(Before, ids[Before]) != m_log.regionOf(After, ids[After]))
             m_log.add(ChangeKind::NodeMoved, elements,
                 {m_log.nameOf(After, ids[After]) + " moved from "
                         + m_log.nameOf(Before, node(Before, ids[Before]).scope) + " to "

@@ -19,10 +19,10 @@ public:
     Digest aboveAndBelow(Side side, NodeId node) const;
     Digest labelAndBelow(Side side, NodeId node) const;
     Digest labelAndReaders(Side side, NodeId node) const; ///< The same, for a node that is read.
-    /// The same, where the node of one side is novel. Without its source, a node looks like that source from above.
-    template <Side Novel> Digest readersOfNovel(Side side, NodeId node) const
+    /// The same, where the node of one side has no twin. Without its source, a node looks like that source from above.
+    template <Side Twinless> Digest readersOfTwinless(Side side, NodeId node) const
     {
-        return side != Novel || m_matching.signature(side, node).isNovel ? labelAndReaders(side, node) : 0;
+        return side != Twinless || m_matching.signature(side, node).hasNoTwin ? labelAndReaders(side, node) : 0;
     }
     /// For one operator twice in a row, of which the other side has kept only the second.
     template <Side Longer> Digest aboveWithoutRepeat(Side side, NodeId node) const

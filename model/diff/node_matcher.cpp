@@ -11,12 +11,12 @@ namespace {
 
 /// Where a rule looks for two nodes with one key.
 enum class Among : std::uint8_t {
-    Home,           ///< All free nodes of a home.
-    HomeAndReaders, ///< Those, and again the readers of each value once it is paired.
-    SlotReaders,    ///< The nodes that read a paired value in one slot.
-    Sources,        ///< The two nodes that partners read in one slot.
-    NearSources,    ///< Those, or one of them and a node shortly before the other.
-    Branches,       ///< The branches of free Ifs against the other model's home, to fold the one that has most keys.
+    Region,           ///< All free nodes of a region.
+    RegionAndReaders, ///< Those, and again the readers of each value once it is paired.
+    SlotReaders,      ///< The nodes that read a paired value in one slot.
+    Sources,          ///< The two nodes that partners read in one slot.
+    NearSources,      ///< Those, or one of them and a node shortly before the other.
+    Branches, ///< The branches of free Ifs against the other model's region, to fold the one that has most keys.
 };
 
 /// What it does where several nodes share the key.
@@ -29,37 +29,37 @@ struct Rule {
 };
 
 /// The surest first. A rule runs only while no rule above it has anything left to look at, so one guess is followed by
-/// all that is sure after it. Each looks at each home, value and source once, which keeps the whole linear.
+/// all that is sure after it. Each looks at each region, value and source once, which keeps the whole linear.
 constexpr auto matchingRules = std::to_array<Rule>({
-    {Among::Home, &NodeKeys::nameAndAbove},
-    {Among::Home, &NodeKeys::nameAndBelow},
-    {Among::Home, &NodeKeys::aboveAndBelow},
-    {Among::Home, &NodeKeys::aboveWithoutRepeat<Before>},
-    {Among::Home, &NodeKeys::aboveWithoutRepeat<After>},
-    {Among::Home, &NodeKeys::readersOfNovel<Before>},
-    {Among::Home, &NodeKeys::readersOfNovel<After>},
+    {Among::Region, &NodeKeys::nameAndAbove},
+    {Among::Region, &NodeKeys::nameAndBelow},
+    {Among::Region, &NodeKeys::aboveAndBelow},
+    {Among::Region, &NodeKeys::aboveWithoutRepeat<Before>},
+    {Among::Region, &NodeKeys::aboveWithoutRepeat<After>},
+    {Among::Region, &NodeKeys::readersOfTwinless<Before>},
+    {Among::Region, &NodeKeys::readersOfTwinless<After>},
     {Among::Sources, &NodeKeys::above},
-    {Among::Home, &NodeKeys::above},
-    {Among::HomeAndReaders, &NodeKeys::labelAndInputs},
-    {Among::Home, &NodeKeys::labelAndReaders},
-    {Among::Home, &NodeKeys::trustedNodeName},
-    {Among::Home, &NodeKeys::trustedOutputName},
+    {Among::Region, &NodeKeys::above},
+    {Among::RegionAndReaders, &NodeKeys::labelAndInputs},
+    {Among::Region, &NodeKeys::labelAndReaders},
+    {Among::Region, &NodeKeys::trustedNodeName},
+    {Among::Region, &NodeKeys::trustedOutputName},
     {Among::Branches, &NodeKeys::trustedNodeName},
     {Among::Branches, &NodeKeys::above},
-    {Among::HomeAndReaders, &NodeKeys::labelInputsAndBelow, Ties::Break},
-    {Among::HomeAndReaders, &NodeKeys::inputsAndBelow},
-    {Among::Home, &NodeKeys::labelAndWeights},
+    {Among::RegionAndReaders, &NodeKeys::labelInputsAndBelow, Ties::Break},
+    {Among::RegionAndReaders, &NodeKeys::inputsAndBelow},
+    {Among::Region, &NodeKeys::labelAndWeights},
     {Among::Sources, &NodeKeys::label},
     {Among::Sources, &NodeKeys::operands},
-    {Among::Home, &NodeKeys::bodies},
+    {Among::Region, &NodeKeys::bodies},
     {Among::SlotReaders, &NodeKeys::label},
-    {Among::Home, &NodeKeys::labelAndBelow},
-    {Among::HomeAndReaders, &NodeKeys::labelAndInputs, Ties::Break},
+    {Among::Region, &NodeKeys::labelAndBelow},
+    {Among::RegionAndReaders, &NodeKeys::labelAndInputs, Ties::Break},
     {Among::NearSources, &NodeKeys::op},
     {Among::SlotReaders, &NodeKeys::op},
-    {Among::Home, &NodeKeys::outputName},
+    {Among::Region, &NodeKeys::outputName},
     {Among::Branches, &NodeKeys::label},
-    {Among::Home, &NodeKeys::label, Ties::BreakIfEven},
+    {Among::Region, &NodeKeys::label, Ties::BreakIfEven},
 });
 
 class NodeMatcher {
@@ -87,7 +87,7 @@ private:
 
     /// How far a rule has come.
     struct Cursor {
-        std::size_t home = 0;
+        std::size_t region = 0;
         std::size_t value = 0;
         std::size_t source = 0;
         std::deque<Bucket> ties; ///< Each with its next nodes last.
@@ -97,10 +97,10 @@ private:
     {
         for (std::size_t rule = 0; rule < matchingRules.size();) {
             m_progress.checkpoint();
-            const std::size_t known = m_matching.pairsMade() + m_matching.homes().size();
+            const std::size_t known = m_matching.pairsMade() + m_matching.regions().size();
             if (!step(matchingRules[rule], m_cursors[rule]))
                 ++rule;
-            else if (known != m_matching.pairsMade() + m_matching.homes().size())
+            else if (known != m_matching.pairsMade() + m_matching.regions().size())
                 rule = 0;
         }
     }
@@ -111,11 +111,11 @@ private:
         const auto isAmong = [&](auto... kinds) { return ((rule.among == kinds) || ...); };
         if (!cursor.ties.empty())
             breakTie(rule, cursor.ties);
-        else if (isAmong(Among::Home, Among::HomeAndReaders) && cursor.home < m_matching.homes().size())
-            searchHome(rule, cursor, m_matching.homes()[cursor.home++]);
-        else if (isAmong(Among::Branches) && cursor.home < m_matching.homes().size())
-            foldBranches(rule, m_matching.homes()[cursor.home++]);
-        else if (isAmong(Among::HomeAndReaders, Among::SlotReaders) && cursor.value < m_matching.values().size())
+        else if (isAmong(Among::Region, Among::RegionAndReaders) && cursor.region < m_matching.regions().size())
+            searchRegion(rule, cursor, m_matching.regions()[cursor.region++]);
+        else if (isAmong(Among::Branches) && cursor.region < m_matching.regions().size())
+            foldBranches(rule, m_matching.regions()[cursor.region++]);
+        else if (isAmong(Among::RegionAndReaders, Among::SlotReaders) && cursor.value < m_matching.values().size())
             searchReaders(rule, cursor, m_matching.values()[cursor.value++]);
         else if (isAmong(Among::Sources, Among::NearSources) && cursor.source < m_matching.sources().size())
             searchSources(rule, m_matching.sources()[cursor.source++]);
@@ -124,21 +124,21 @@ private:
         return true;
     }
 
-    Digest keyAtHome(const Rule& rule, Side side, NodeId node, int slot = 0)
+    Digest keyInRegion(const Rule& rule, Side side, NodeId node, int slot = 0)
     {
-        const ScopeId home = m_matching.homeOf(side, node);
-        const Digest key = home ? (m_keys.*rule.key)(side, node) : 0;
-        return key == 0 ? 0 : digestOf(key, home.index(), slot);
+        const ScopeId region = m_matching.regionOf(side, node);
+        const Digest key = region ? (m_keys.*rule.key)(side, node) : 0;
+        return key == 0 ? 0 : digestOf(key, region.index(), slot);
     }
 
-    void searchHome(const Rule& rule, Cursor& cursor, ScopeId home)
+    void searchRegion(const Rule& rule, Cursor& cursor, ScopeId region)
     {
-        if (m_matching.freeNodes(Before, home).empty() || m_matching.freeNodes(After, home).empty())
+        if (m_matching.freeNodes(Before, region).empty() || m_matching.freeNodes(After, region).empty())
             return;
         Buckets<NodeId> buckets;
         for (const Side side : bothSides) {
-            for (const NodeId node : m_matching.freeNodes(side, home))
-                buckets.add(keyAtHome(rule, side, node), side, node);
+            for (const NodeId node : m_matching.freeNodes(side, region))
+                buckets.add(keyInRegion(rule, side, node), side, node);
         }
         settle(rule, cursor, buckets);
     }
@@ -153,7 +153,7 @@ private:
             for (const ReadId id : reads) {
                 const Read& read = m_pairing.names(side)[id];
                 const int slot = rule.among == Among::SlotReaders ? read.slot : 0;
-                buckets.add(keyAtHome(rule, side, read.node, slot), side, read.node);
+                buckets.add(keyInRegion(rule, side, read.node, slot), side, read.node);
             }
         }
         settle(rule, cursor, buckets);
@@ -205,7 +205,7 @@ private:
         const auto tryPair = [&](Both<ValueId> made) {
             const auto keys = forBoth([&](Side side) -> Digest {
                 const Value* value = made[side] ? &m_pairing.model(side)[made[side]] : nullptr;
-                return value && m_matching.isFree(side, value->node) ? keyAtHome(rule, side, value->node, value->slot)
+                return value && m_matching.isFree(side, value->node) ? keyInRegion(rule, side, value->node, value->slot)
                                                                      : 0;
             });
             if (keys[Before] != 0 && keys[Before] == keys[After])
@@ -227,12 +227,12 @@ private:
         }
     }
 
-    void foldBranches(const Rule& rule, ScopeId home)
+    void foldBranches(const Rule& rule, ScopeId region)
     {
         Both<std::vector<NodeId>> ifs;
         Both<std::size_t> scopes{};
         for (const Side side : bothSides) {
-            for (const NodeId node : m_matching.freeNodes(side, home)) {
+            for (const NodeId node : m_matching.freeNodes(side, region)) {
                 if (!m_matching.node(side, node).is("If"))
                     continue;
                 ifs[side].push_back(node);
@@ -245,7 +245,7 @@ private:
         const Side side = scopes[Before] > scopes[After] ? Before : After;
         std::unordered_set<Digest> wanted;
         std::unordered_set<Digest> wantedExactly;
-        for (const NodeId node : m_matching.freeNodes(opposite(side), home)) {
+        for (const NodeId node : m_matching.freeNodes(opposite(side), region)) {
             wanted.insert((m_keys.*rule.key)(opposite(side), node));
             wantedExactly.insert(m_keys.above(opposite(side), node));
         }
@@ -273,7 +273,7 @@ private:
             folded = folded || best;
         }
         if (folded)
-            m_matching.revisit(home);
+            m_matching.revisit(region);
     }
 
     void pairUncalledFunctions()
@@ -299,7 +299,7 @@ private:
             const Model& model = m_pairing.model(side);
             for (const NodeId node : model.nodes.ids()) {
                 const ScopeId root =
-                    m_matching.isFree(side, node) ? rootHome(m_pairing, side, model[node].scope) : ScopeId();
+                    m_matching.isFree(side, node) ? rootRegion(m_pairing, side, model[node].scope) : ScopeId();
                 if (const Digest own = root ? (m_keys.*key)(side, node) : 0)
                     buckets.add(digestOf(own, root.index()), side, node);
             }

@@ -31,7 +31,7 @@ NodeMatching::NodeMatching(Pairing& pairing, const Both<Signatures>& signatures)
     });
 }
 
-/// Outer scopes come first, so each has its home by the time that its nodes are looked at.
+/// Outer scopes come first, so each has its region by the time that its nodes are looked at.
 void NodeMatching::pairKnown(const IdMap& ids)
 {
     const Model& model = m_pairing.model(Before);
@@ -40,19 +40,19 @@ void NodeMatching::pairKnown(const IdMap& ids)
     };
     for (const ScopeId scope : model.scopes.ids()) {
         const NodeId owner = model[scope].owner;
-        if (isFree(Before, owner) && homeOf(Before, owner) && !ids[owner] && !m_pairing.homes[Before][scope]
+        if (isFree(Before, owner) && regionOf(Before, owner) && !ids[owner] && !m_pairing.regions[Before][scope]
             && model[owner].is("If") && std::ranges::any_of(scopesWithin(model, scope), keepsNodes))
             fold(Before, scope);
         for (const NodeId node :
-            m_pairing.homes[Before][scope] ? std::span(model[scope].nodes) : std::span<const NodeId>())
+            m_pairing.regions[Before][scope] ? std::span(model[scope].nodes) : std::span<const NodeId>())
             pair({node, ids[node]});
     }
 }
 
-const std::vector<NodeId>& NodeMatching::freeNodes(Side side, ScopeId home)
+const std::vector<NodeId>& NodeMatching::freeNodes(Side side, ScopeId region)
 {
-    std::erase_if(m_members[home][side], [&](NodeId member) { return !isFree(side, member); });
-    return m_members[home][side];
+    std::erase_if(m_members[region][side], [&](NodeId member) { return !isFree(side, member); });
+    return m_members[region][side];
 }
 
 std::vector<ReadId> NodeMatching::freeReads(Side side, ValueId value) const
@@ -144,7 +144,7 @@ void NodeMatching::pairScopes(Both<ScopeId> scopes)
     m_pairing.scopes.pair(scopes);
     for (const Side side : bothSides)
         settle(side, scopes[side], scopes[Before]);
-    m_homes.push_back(scopes[Before]);
+    m_regions.push_back(scopes[Before]);
     for (const Both<ValueId>& inputs : alignedInputs(m_pairing, scopes))
         pairValues(inputs);
     noteSources(alignedOutputs(m_pairing, scopes));
@@ -162,7 +162,7 @@ void NodeMatching::fold(Side side, ScopeId branch)
     const Names& names = m_pairing.names(side);
     const NodeId owner = model[branch].owner;
     m_free[side][owner] = false;
-    settle(side, branch, homeOf(side, owner));
+    settle(side, branch, regionOf(side, owner));
     for (std::size_t slot = 0; slot < std::min(model[owner].outputs.size(), model[branch].outputs.size()); ++slot) {
         const ValueId outer = model[owner].outputs[slot];
         const ValueId inner = names[names.output(branch, slot)].value;
@@ -179,10 +179,10 @@ void NodeMatching::fold(Side side, ScopeId branch)
     }
 }
 
-void NodeMatching::settle(Side side, ScopeId scope, ScopeId home)
+void NodeMatching::settle(Side side, ScopeId scope, ScopeId region)
 {
-    m_pairing.homes[side][scope] = home;
-    std::ranges::copy(m_pairing.model(side)[scope].nodes, std::back_inserter(m_members[home][side]));
+    m_pairing.regions[side][scope] = region;
+    std::ranges::copy(m_pairing.model(side)[scope].nodes, std::back_inserter(m_members[region][side]));
 }
 
 void NodeMatching::pairValues(Both<ValueId> values)

@@ -17,9 +17,9 @@ public:
     const Pairing& pairing() const { return m_pairing; }
     const Node& node(Side side, NodeId node) const { return m_pairing.model(side)[node]; }
     const Signature& signature(Side side, NodeId node) const { return m_signatures[side].nodes[node]; }
-    ScopeId homeOf(Side side, NodeId id) const { return m_pairing.homes[side][node(side, id).scope]; }
+    ScopeId regionOf(Side side, NodeId id) const { return m_pairing.regions[side][node(side, id).scope]; }
     bool isFree(Side side, NodeId node) const { return node && m_free[side][node]; }
-    const std::vector<NodeId>& freeNodes(Side side, ScopeId home);
+    const std::vector<NodeId>& freeNodes(Side side, ScopeId region);
     /// The reads of a value by free nodes, also through folded Ifs.
     std::vector<ReadId> freeReads(Side side, ValueId value) const;
 
@@ -28,18 +28,18 @@ public:
     void pairScopes(Both<ScopeId> scopes);
     /// Pairs what an edit is known to have kept, so that nothing of it is guessed.
     void pairKnown(const IdMap& ids);
-    /// Gives up the branch's If, and moves the branch's nodes into the If's home.
+    /// Gives up the branch's If, and moves the branch's nodes into the If's region.
     void fold(Side side, ScopeId branch);
 
     // These only grow.
-    const std::vector<ScopeId>& homes() const { return m_homes; } ///< Again after each fold.
+    const std::vector<ScopeId>& regions() const { return m_regions; } ///< Again after each fold.
     const std::vector<Both<ValueId>>& values() const { return m_values; }
     /// Values of free nodes that partners read in the same slot.
     const std::vector<Both<ValueId>>& sources() const { return m_sources; }
     std::size_t pairsMade() const { return m_pairsMade; }
 
-    /// Notes that a home has gained nodes.
-    void revisit(ScopeId home) { m_homes.push_back(home); }
+    /// Notes that a region has gained nodes.
+    void revisit(ScopeId region) { m_regions.push_back(region); }
 
 private:
     void pairValues(Both<ValueId> values);
@@ -47,15 +47,15 @@ private:
     void pairBodies(Both<NodeId> owners);
     void pairByRole(const Both<std::vector<ScopeId>>& scopes);
     void noteSources(const std::vector<Both<ReadId>>& reads);
-    void settle(Side side, ScopeId scope, ScopeId home);
+    void settle(Side side, ScopeId scope, ScopeId region);
     bool holdsTwinOf(Side side, Both<NodeId> owners) const;
 
     Pairing& m_pairing;
     const Both<Signatures>& m_signatures;
     Both<Table<NodeId, bool>> m_free;
-    Table<ScopeId, Both<std::vector<NodeId>>> m_members;          ///< By home.
+    Table<ScopeId, Both<std::vector<NodeId>>> m_members;          ///< By region.
     Both<std::unordered_multimap<ValueId, ValueId>> m_returnedAs; ///< The reverse of Pairing::foldedOutputs.
-    std::vector<ScopeId> m_homes;
+    std::vector<ScopeId> m_regions;
     std::vector<Both<ValueId>> m_values;
     std::vector<Both<ValueId>> m_sources;
     std::size_t m_pairsMade = 0;

@@ -83,7 +83,7 @@ Pairing::Pairing(Both<std::shared_ptr<const ResolvedModel>> models)
     : resolved(std::move(models)), scopes(model(Before).scopes.size(), model(After).scopes.size()),
       nodes(model(Before).nodes.size(), model(After).nodes.size()),
       values(model(Before).values.size(), model(After).values.size()),
-      homes(forBoth([&](Side side) { return Table<ScopeId, ScopeId>(model(side).scopes.size()); })),
+      regions(forBoth([&](Side side) { return Table<ScopeId, ScopeId>(model(side).scopes.size()); })),
       foldedOutputs(forBoth([&](Side side) { return Table<ValueId, ValueId>(model(side).values.size()); }))
 {
     setReplacements({});
@@ -171,10 +171,10 @@ Element Pairing::counterpart(Side side, const Element& element) const
     return {};
 }
 
-ScopeId rootHome(const Pairing& pairing, Side side, ScopeId scope)
+ScopeId rootRegion(const Pairing& pairing, Side side, ScopeId scope)
 {
     const Model& model = pairing.model(side);
-    return pairing.homes[side][model[scope].function ? model[model[scope].function].body : pairing.roots[side]];
+    return pairing.regions[side][model[scope].function ? model[model[scope].function].body : pairing.roots[side]];
 }
 
 std::size_t inputCount(const Node& node)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/diff/sides.h"
 #include "model/diff/tensor_comparison.h"
 
-#include "model/analysis/element.h"
+#include "model/analysis/names/element.h"
 #include <span>
 
 namespace scopelens {
@@ -56,7 +56,7 @@ struct Pairing {
     const Model& model(Side side) const { return resolved[side]->model; }
     const Names& names(Side side) const { return resolved[side]->names; }
     /// Whether it is the branch of an If that the other model has replaced by the branch's nodes.
-    bool isFolded(Side side, ScopeId scope) const { return homes[side][scope] && !scopes.of(side, scope); }
+    bool isFolded(Side side, ScopeId scope) const { return regions[side][scope] && !scopes.of(side, scope); }
     /// What a read means, looking through folded Ifs. None for no read.
     ValueId valueRead(Side side, ReadId read) const;
     /// Of the value's tensor; 0 where it is computed or passed in.
@@ -74,9 +74,9 @@ struct Pairing {
     Partners<ScopeId> scopes;
     Partners<NodeId> nodes;
     Partners<ValueId> values;
-    /// Nodes are compared within a home: a scope of the model before, its partner, and the branches folded into either.
-    /// None for a scope that only one model has.
-    Both<Table<ScopeId, ScopeId>> homes;
+    /// Nodes are compared within a region: a scope of the model before, its partner, and the branches folded into
+    /// either. None for a scope that only one model has.
+    Both<Table<ScopeId, ScopeId>> regions;
     Both<Table<ValueId, ValueId>> foldedOutputs; ///< For an output of a folded If, what its branch returns.
     std::vector<Replacement> replacements;
     bool beforeIsOverwritten = false;
@@ -91,8 +91,8 @@ inline bool isStoredByNode(const Model& model, const Node& node)
     return node.outputs.size() == 1 && node.outputs[0] && model[node.outputs[0]].tensor;
 }
 
-/// The home of main, or of the function that the scope lies in.
-ScopeId rootHome(const Pairing& pairing, Side side, ScopeId scope);
+/// The region of main, or of the function that the scope lies in.
+ScopeId rootRegion(const Pairing& pairing, Side side, ScopeId scope);
 /// Without omitted ones at the end.
 std::size_t inputCount(const Node& node);
 

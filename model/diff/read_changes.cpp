@@ -68,7 +68,8 @@ private:
                 if (const auto places = forBoth([&](Side side) { return readOf(side, reads[side]).slot; });
                     places[Before] != places[After])
                     moves.append(Text("reads %1 as input %2 in place of %3")
-                            .arg(quotedName(nameRead(After, reads[After])), QString::number(places[After]), QString::number(places[Before])));
+                            .arg(quotedName(nameRead(After, reads[After])), QString::number(places[After]),
+                                QString::number(places[Before])));
             } else if (given[Before]) {
                 phrases.append("no longer reads " + quotedName(nameRead(Before, reads[Before])));
             } else if (given[After]) {
@@ -157,7 +158,8 @@ private:
 
     bool isCaptured(Side side, ReadId read) const
     {
-        return m_log.homeOf(side, m_pairing.valueRead(side, read)) != m_pairing.homes[side][readOf(side, read).scope];
+        return m_log.regionOf(side, m_pairing.valueRead(side, read))
+            != m_pairing.regions[side][readOf(side, read).scope];
     }
 
     /// Whether nodes without partners make the result from the source. In doubt, they do.

@@ -68,7 +68,7 @@ private:
         const Both<Element> elements{scopes[Before], scopes[After]};
         if (m_pairing.model(After)[scopes[After]].kind != ScopeKind::Function) {
             // An .ort file has no place for the names of graphs.
-            const bool keepsNames = !m_pairing.model(Before).runtimeNodes && !m_pairing.model(After).runtimeNodes;
+            const bool keepsNames = !m_pairing.model(Before).isOrt() && !m_pairing.model(After).isOrt();
             if (const NamePair names = namesOf(scopes); keepsNames && names[Before] != names[After])
                 addRename(m_log, elements, "The graph", names);
             return;

@@ -35,12 +35,15 @@ public:
 private:
     static constexpr std::size_t none = SIZE_MAX;
 
-    ScopeId homeOf(Side side, NodeId node) const { return m_pairing.homes[side][m_pairing.model(side)[node].scope]; }
+    ScopeId regionOf(Side side, NodeId node) const
+    {
+        return m_pairing.regions[side][m_pairing.model(side)[node].scope];
+    }
 
     bool isLoose(Side side, NodeId id) const
     {
         const Model& model = m_pairing.model(side);
-        return id && !m_pairing.nodes.of(side, id) && homeOf(side, id) && model[id].bodies.empty()
+        return id && !m_pairing.nodes.of(side, id) && regionOf(side, id) && model[id].bodies.empty()
             && !isStoredByNode(model, model[id]);
     }
 
@@ -78,7 +81,7 @@ private:
         for (const ValueId output : m_pairing.model(side)[node].outputs) {
             for (const ReadId read : output ? names.readsOf(output) : std::span<const ReadId>()) {
                 const NodeId reader = names[read].node;
-                if (!reader || m_regions[side][reader] == none || homeOf(side, reader) != homeOf(side, node))
+                if (!reader || m_regions[side][reader] == none || regionOf(side, reader) != regionOf(side, node))
                     return none;
                 const std::size_t served = rootOf(m_regions[side][reader]);
                 if (region != none && served != region)

@@ -68,9 +68,9 @@ void findScopeChanges(ChangeLog& log)
         const Model& model = pairing.model(side);
         for (const ScopeId id : model.scopes.ids()) {
             const Scope& scope = model[id];
-            if (pairing.scopes.of(side, id) || (scope.parent && !pairing.homes[side][scope.parent]))
+            if (pairing.scopes.of(side, id) || (scope.parent && !pairing.regions[side][scope.parent]))
                 continue;
-            if (side == Before && id < pairing.roots[Before] && pairing.homes[side][id] == pairing.roots[Before])
+            if (side == Before && id < pairing.roots[Before] && pairing.regions[side][id] == pairing.roots[Before])
                 continue;
             Change& change = log.add(side == Before ? ChangeKind::ScopeRemoved : ChangeKind::ScopeAdded, side, id,
                 scope.kind == ScopeKind::Function ? wordingOfFunction(log, side, scope.function)

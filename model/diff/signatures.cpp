@@ -1,6 +1,6 @@
 #include "model/diff/signatures.h"
 
-#include "model/analysis/weights.h"
+#include "model/analysis/names/weights.h"
 #include "model/diff/attribute_digests.h"
 #include "model/diff/buckets.h"
 
@@ -187,14 +187,14 @@ Both<Signatures> signaturesOf(const Pairing& pairing, const Progress& progress)
     Buckets<NodeId> buckets;
     for (const Side side : bothSides) {
         for (const NodeId node : signatures[side].nodes.ids()) {
-            signatures[side].nodes[node].isNovel = true;
+            signatures[side].nodes[node].hasNoTwin = true;
             buckets.add(signatures[side].nodes[node].above, side, node);
         }
     }
     buckets.forEachShared([&](const Buckets<NodeId>::Bucket& shared) {
         for (const Side side : bothSides) {
             for (const NodeId node : shared[side])
-                signatures[side].nodes[node].isNovel = false;
+                signatures[side].nodes[node].hasNoTwin = false;
         }
     });
     return signatures;

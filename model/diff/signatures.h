@@ -15,7 +15,7 @@ struct Signature {
     Digest weights = 0;      ///< The weights that it reads; 0 for none.
     Digest bodies = 0;       ///< The contents of its bodies; 0 for none.
     std::uint32_t level = 0; ///< The longest chain of nodes that leads to it.
-    bool isNovel = false;    ///< No node of the other model has its `above`.
+    bool hasNoTwin = false;  ///< No node of the other model has its `above`.
 };
 
 struct Signatures {

@@ -17,7 +17,7 @@ public:
                 // The outputs of an owner without a partner go with its bodies.
                 const bool ofOwner = producer && !model[producer].bodies.empty();
                 if (!pairing.values.of(side, value) && !pairing.nodes.of(side, producer) && !ofOwner
-                    && homeOf(side, value))
+                    && regionOf(side, value))
                     m_free[side].push_back(value);
             }
         }
@@ -44,21 +44,24 @@ public:
         const auto storedName = [&](Side side, ValueId value) { return stored(side, value) * name(side, value); };
 
         pairReadAlike(name);
-        pairUnique(nameAndContent, Within::Home);
+        pairUnique(nameAndContent, Within::Region);
         pairUnique(nameAndContent, Within::Root);
         pairReadAlike(content);
-        pairEqualContents(Within::Home);
+        pairEqualContents(Within::Region);
         pairEqualContents(Within::Root);
         pairReadAlike(stored);
-        pairUnique(storedName, Within::Home);
+        pairUnique(storedName, Within::Region);
         pairReadAlike([](Side, ValueId) { return Digest{1}; });
-        pairUnique(name, Within::Home);
+        pairUnique(name, Within::Region);
     }
 
 private:
-    enum class Within : std::uint8_t { Home, Root };
+    enum class Within : std::uint8_t { Region, Root };
 
-    ScopeId homeOf(Side side, ValueId value) const { return m_pairing.homes[side][m_pairing.model(side)[value].scope]; }
+    ScopeId regionOf(Side side, ValueId value) const
+    {
+        return m_pairing.regions[side][m_pairing.model(side)[value].scope];
+    }
 
     void pair(Both<ValueId> values)
     {
@@ -89,9 +92,9 @@ private:
                 const Digest own = m_pairing.values.of(side, value) ? 0 : key(side, value);
                 if (own == 0)
                     continue;
-                const ScopeId place = within == Within::Home
-                    ? homeOf(side, value)
-                    : rootHome(m_pairing, side, m_pairing.model(side)[value].scope);
+                const ScopeId place = within == Within::Region
+                    ? regionOf(side, value)
+                    : rootRegion(m_pairing, side, m_pairing.model(side)[value].scope);
                 buckets.add(digestOf(own, place.index()), side, value);
             }
         }

@@ -1,4 +1,4 @@
-#include "model/analysis/weights.h"
+#include "model/analysis/names/weights.h"
 #include "model/diff/change_log.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
@@ -49,10 +49,10 @@ void compareContents(ChangeLog& log, Both<ValueId> values, const Both<Element>& 
 
 void comparePlaces(ChangeLog& log, Both<ValueId> values, const Both<Element>& elements)
 {
-    const auto homes = forBoth([&](Side side) { return log.homeOf(side, values[side]); });
-    if (homes[Before] == homes[After])
+    const auto regions = forBoth([&](Side side) { return log.regionOf(side, values[side]); });
+    if (regions[Before] == regions[After])
         return;
-    const auto depths = forBoth([&](Side side) { return log.pairing.model(Before)[homes[side]].depth; });
+    const auto depths = forBoth([&](Side side) { return log.pairing.model(Before)[regions[side]].depth; });
     const auto scopes =
         forBoth([&](Side side) { return log.nameOf(side, log.pairing.model(side)[values[side]].scope); });
     Wording wording{log.nameOf(After, values[After]) + " moved from " + scopes[Before] + " to " + scopes[After],
@@ -117,7 +117,7 @@ void findWeightChanges(ChangeLog& log)
     for (const Side side : bothSides) {
         const Model& model = pairing.model(side);
         for (const ValueId value : model.values.ids()) {
-            if (!model[value].tensor || !log.homeOf(side, value))
+            if (!model[value].tensor || !log.regionOf(side, value))
                 continue;
             const ValueId partner = pairing.values.of(side, value);
             if (!partner && !log.explained[side][value] && mattersAlone(pairing, side, value))

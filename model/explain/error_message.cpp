@@ -1,6 +1,6 @@
 #include "model/explain/error_message.h"
 
-#include "model/analysis/runtime_names.h"
+#include "model/analysis/tracing/runtime_names.h"
 
 #include <QRegularExpression>
 #include <QStringDecoder>

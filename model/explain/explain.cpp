@@ -1,6 +1,6 @@
 #include "model/explain/explain.h"
 
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/explain/ranking.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"

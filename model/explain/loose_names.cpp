@@ -1,6 +1,6 @@
 #include "model/explain/loose_names.h"
 
-#include "model/analysis/runtime_names.h"
+#include "model/analysis/tracing/runtime_names.h"
 #include "model/explain/error_message.h"
 
 #include <QRegularExpression>

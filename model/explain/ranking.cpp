@@ -1,7 +1,7 @@
 #include "model/explain/ranking.h"
 
-#include "model/analysis/runtime_names.h"
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/runtime_names.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/checks/places.h"
 #include "model/explain/loose_names.h"
 #include "model/ir/labels.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/runtime_names.h"
+#include "model/analysis/tracing/runtime_names.h"
 #include "model/explain/error_message.h"
 #include "model/explain/explain.h"
 #include "model/report/report.h"

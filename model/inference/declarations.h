@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/assumptions.h"
-#include "model/analysis/types.h"
+#include "model/analysis/types/assumptions.h"
+#include "model/analysis/types/types.h"
 #include "model/inference/sizes.h"
 #include "model/ir/model.h"
 

@@ -1,6 +1,6 @@
 #include "model/inference/fact.h"
 
-#include "model/analysis/types.h"
+#include "model/analysis/types/types.h"
 
 #include <bit>
 

@@ -111,12 +111,24 @@ private:
 };
 
 /// A node is met at every call and in every pass over a loop. Its first fault of each kind will do.
-void dropRepeatedFaults(Inference& inference)
+void dropRepeatedFaults(const Model& model, Inference& inference)
 {
-    std::set<std::tuple<NodeId, Violation::Kind, int, std::string>> seen;
+    std::map<std::tuple<NodeId, Violation::Kind, int, std::string>, std::set<NodeId>> callsOf;
+    const auto key = [](const Inference::Fault& fault) {
+        return std::tuple(fault.node, fault.violation.kind, fault.violation.slot, fault.violation.subject);
+    };
     std::erase_if(inference.faults, [&](const Inference::Fault& fault) {
-        return !seen.emplace(fault.node, fault.violation.kind, fault.violation.slot, fault.violation.subject).second;
+        const auto [calls, isNew] = callsOf.try_emplace(key(fault));
+        calls->second.insert(fault.calls.begin(), fault.calls.end());
+        return !isNew;
     });
+    for (Inference::Fault& fault : inference.faults) {
+        const std::set<NodeId>& failing = callsOf[key(fault)];
+        fault.atEveryCall = std::ranges::all_of(fault.calls, [&](NodeId call) {
+            return std::ranges::all_of(
+                model[model[call].callee].calls, [&](NodeId other) { return failing.contains(other); });
+        });
+    }
 }
 
 /// Only what ONNX's own inference meets makes the checker and the runtimes refuse a model. Such faults are rare, so
@@ -177,7 +189,7 @@ Inference infer(const ResolvedModel& resolved, const Types& declared, const Assu
     inference::findRetypings(inference, resolved, again);
     CallJoiner(resolved.model, inference).run(!walk.skippedCall());
     markWhatOnnxMeets(inference, again);
-    dropRepeatedFaults(inference);
+    dropRepeatedFaults(resolved.model, inference);
 
     if (!rules.failure().empty()) {
         inference.notices.append(QStringLiteral("The helper for type inference %1, so some operators are not checked, "

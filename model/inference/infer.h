@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/assumptions.h"
-#include "model/analysis/inference.h"
+#include "model/analysis/types/assumptions.h"
+#include "model/analysis/types/inference.h"
 
 namespace scopelens {
 

@@ -14,7 +14,7 @@ namespace {
 /// The scales and regions of a Resize fit; more floats than that are weights.
 constexpr std::size_t mostReals = 10;
 /// Our rules were written against the opsets up to here.
-constexpr std::int64_t newestRuledOpset = 27;
+constexpr std::int64_t newestOpsetWithRules = 27;
 
 const Rule* ruleFor(const Node& node)
 {
@@ -27,13 +27,6 @@ const Rule* ruleFor(const Node& node)
     if (!node.domain.empty())
         return nullptr;
     return in(layoutRules()) ? in(layoutRules()) : in(layerRules());
-}
-
-bool hasShapeFromData(const Node& node)
-{
-    constexpr auto names = std::to_array<std::string_view>({"NonZero", "Compress", "Unique", "NonMaxSuppression",
-        "StringNormalizer", "StringSplit", "ImageDecoder", "SequenceAt", "ConcatFromSequence"});
-    return std::ranges::count(names, node.opType) > 0;
 }
 
 /// ONNX's rule refuses these, and ONNX Runtime runs them.
@@ -210,18 +203,19 @@ NodeResult NodeInference::compute(NodeId id, const Attributes& attributes, std::
     std::vector<const Fact*> operands;
     for (const FactId input : inputs)
         operands.push_back(input ? &m_facts[input] : nullptr);
-    const std::int64_t opset = opsetOf(m_model, id).value_or(newestRuledOpset);
+    const std::int64_t opset = opsetOf(m_model, id).value_or(newestOpsetWithRules);
     Operation operation(node, opset, attributes, std::move(operands), m_sizes);
     const NodeAnswer& answer = askOnnx(id, attributes, operation);
     NodeResult result{.violations = answer.violations};
 
-    const auto onlyMisfitIs = [&](Violation::Kind kind) {
+    const auto onlyViolationIs = [&](Violation::Kind kind) {
         return answer.violations.size() == 1 && answer.violations[0].kind == kind;
     };
-    if (onlyMisfitIs(Violation::Kind::Shapes) && runtimeTakes(operation))
+    if (onlyViolationIs(Violation::Kind::Shapes) && runtimeTakes(operation))
         result.violations.clear();
-    const bool wellFormed = answer.judged && (answer.violations.empty() || onlyMisfitIs(Violation::Kind::Shapes));
-    const bool isNew = (!answer.judged || onlyMisfitIs(Violation::Kind::UnknownOperator)) && opset <= newestRuledOpset;
+    const bool wellFormed = answer.judged && (answer.violations.empty() || onlyViolationIs(Violation::Kind::Shapes));
+    const bool isNew =
+        (!answer.judged || onlyViolationIs(Violation::Kind::UnknownOperator)) && opset <= newestOpsetWithRules;
     if (const Rule* rule = m_onnxOnly ? nullptr : ruleFor(node); rule && (wellFormed || (isNew && rule->standsAlone))) {
         try {
             tryRule(rule->apply, operation);
@@ -231,7 +225,7 @@ NodeResult NodeInference::compute(NodeId id, const Attributes& attributes, std::
         }
     }
     // ONNX wants scalars of a Range whose operands it knows, while runtimes also take lists of one.
-    result.doubtful = !m_onnxOnly && node.is("Range") && onlyMisfitIs(Violation::Kind::Shapes);
+    result.doubtful = !m_onnxOnly && node.is("Range") && onlyViolationIs(Violation::Kind::Shapes);
     const bool fits = result.violations.empty() || result.doubtful;
     const bool fails = !fits && result.violations.front().kind == Violation::Kind::Shapes;
     for (Fact& output : operation.outputs) {
@@ -277,12 +271,12 @@ void NodeInference::addElements(Operation& operation) const
 }
 
 /// `consulted` are the sources of the values that gave the shapes.
-void NodeInference::addSources(Operation& operation, Sources consulted, bool ruled) const
+void NodeInference::addSources(Operation& operation, Sources consulted, bool hasRule) const
 {
     const Node& node = operation.node();
-    Sources values = node.isRandom() || (!ruled && operation.inputCount() == 0) ? Source::Data : Sources();
+    Sources values = node.has(Trait::Random) || (!hasRule && operation.inputCount() == 0) ? Source::Data : Sources();
     Sources shapes = consulted;
-    bool lacksRule = !ruled;
+    bool lacksRule = !hasRule;
     for (int slot = 0; slot < operation.inputCount(); ++slot) {
         if (!operation.has(slot))
             continue;
@@ -292,9 +286,9 @@ void NodeInference::addSources(Operation& operation, Sources consulted, bool rul
         shapes |= input.shapeSources;
         lacksRule = lacksRule || input.lacksRule;
     }
-    if (node.is("Shape") || node.is("Size"))
+    if (node.has(Trait::ReadsOnlyShape))
         values = Source::Shapes;
-    if (!ruled || hasShapeFromData(node))
+    if (!hasRule || node.has(Trait::ShapeFromData))
         shapes |= values;
     values |= shapes;
     // Whatever went into it, a formula in the inputs' sizes needs only those.

@@ -27,7 +27,7 @@ private:
     NodeResult compute(NodeId node, const Attributes& attributes, std::span<const FactId> inputs);
     const NodeAnswer& askOnnx(NodeId node, const Attributes& attributes, Operation& operation);
     void addElements(Operation& operation) const;
-    void addSources(Operation& operation, Sources consulted, bool ruled) const;
+    void addSources(Operation& operation, Sources consulted, bool hasRule) const;
 
     const Model& m_model;
     OperatorRules& m_rules;

@@ -1,7 +1,7 @@
 #include "model/inference/walk.h"
 
-#include "model/analysis/calls.h"
-#include "model/analysis/run_order.h"
+#include "model/analysis/names/calls.h"
+#include "model/analysis/names/run_order.h"
 #include "model/onnx/limits.h"
 #include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
@@ -24,8 +24,8 @@ ScopeId graphIn(const Attributes& attributes, std::string_view name)
 Sources provisoOf(const Model& model, ValueId value)
 {
     const NodeId owner = model[model[value].scope].owner;
-    return model[value].kind == ValueKind::Input && owner && isGenerator(model[owner]) ? Source::OrdinarySizes
-                                                                                       : Source::Declaration;
+    return model[value].kind == ValueKind::Input && owner && model[owner].has(Trait::Generator) ? Source::OrdinarySizes
+                                                                                                : Source::Declaration;
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/analysis/bindings.h"
-#include "model/analysis/inference.h"
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
+#include "model/analysis/names/bindings.h"
+#include "model/analysis/types/inference.h"
 #include "model/inference/declarations.h"
 #include "model/inference/node_inference.h"
 

@@ -1,6 +1,6 @@
 #include "model/inference/what_if.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 
 namespace scopelens::inference {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ir/ids.h"
+#include "model/ir/operators.h"
 #include "model/ir/tensor_ref.h"
 #include "model/ir/type.h"
 
@@ -76,6 +77,7 @@ struct Node {
     std::string_view opType;
     std::string_view domain; ///< Empty for the default domain.
     std::string_view overload;
+    OperatorInfo info;
     ScopeId scope;
     int position = 0;                         ///< In its scope, in file order.
     std::span<const std::string_view> inputs; ///< An empty name is an omitted slot.
@@ -87,10 +89,7 @@ struct Node {
     Properties metadata;
 
     bool is(std::string_view standardOp) const { return domain.empty() && opType == standardOp; }
-    bool isRandom() const
-    {
-        return opType.starts_with("Random") || is("Multinomial") || is("Bernoulli") || is("Dropout");
-    }
+    bool has(Trait trait) const { return info.has(trait); }
     const Attribute* attribute(std::string_view attributeName) const
     {
         for (const Attribute& candidate : attributes) {
@@ -155,6 +154,14 @@ struct RuntimeNode {
     std::vector<std::string> implicitInputs;
 };
 
+/// Whose conventions a file follows, where they differ from ONNX's.
+enum class Dialect : std::uint8_t {
+    Onnx,
+    Ort,
+    Glow,
+    GlowWithSaves, ///< A Save is an Identity node of its own, and not folded into the node before it.
+};
+
 /// The bytes that a model was read from. Only model/onnx can look inside.
 struct ModelSource;
 
@@ -165,6 +172,7 @@ struct Model {
 
     std::string path;
     std::string member; ///< Its name in an archive of several models; else empty.
+    Dialect dialect = Dialect::Onnx;
     std::int64_t irVersion = 0;
     std::string producer;
     std::string producerVersion;
@@ -180,10 +188,13 @@ struct Model {
     Table<TensorId, TensorRef> tensors;
     Table<FunctionId, Function> functions;
     std::vector<Training> training;
-    std::optional<Table<NodeId, RuntimeNode>> runtimeNodes; ///< Only of an .ort file.
+    Table<NodeId, RuntimeNode> runtimeNodes; ///< Only of an .ort file.
 
     std::vector<std::string> notices; ///< What the user should know about how the file was read.
     std::shared_ptr<const ModelSource> source;
+
+    bool isOrt() const { return dialect == Dialect::Ort; }
+    bool isGlow() const { return dialect == Dialect::Glow || dialect == Dialect::GlowWithSaves; }
 
     const Scope& operator[](ScopeId id) const { return scopes[id]; }
     const Node& operator[](NodeId id) const { return nodes[id]; }

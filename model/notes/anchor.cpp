@@ -1,6 +1,6 @@
 #include "model/notes/anchor.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/ir/labels.h"
 #include "model/support/overloaded.h"
 #include "model/support/plain_text.h"

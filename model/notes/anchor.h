@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/element.h"
+#include "model/analysis/names/element.h"
 
 #include <QMultiHash>
 #include <QString>

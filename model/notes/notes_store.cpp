@@ -107,11 +107,6 @@ Notes NotesStore::save(const Notes& notes)
     return merged;
 }
 
-QString NotesStore::pathInUse() const
-{
-    return QFileInfo::exists(m_sparePath) ? m_sparePath : m_path;
-}
-
 void NotesStore::saveSpare(const Notes& notes)
 {
     try {

@@ -20,8 +20,6 @@ public:
     const QString& problem() const { return m_problem; }
     /// Whether the last save reached neither file.
     bool unsaved() const { return m_unsaved; }
-    /// The file that holds the notes now.
-    QString pathInUse() const;
 
 private:
     Notes mergedWithFile(Notes notes);

@@ -243,6 +243,7 @@ private:
             .opType = text.opType,
             .domain = toDomain(text.domain),
             .overload = text.overload,
+            .info = operatorInfo(toDomain(text.domain), text.opType),
             .scope = scope,
             .position = static_cast<int>(m_model[scope].nodes.size()),
             .inputs = keptItems(text.inputs),

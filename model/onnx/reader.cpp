@@ -93,6 +93,10 @@ std::shared_ptr<const Model> read(
             throw unreadable("The model has no graph, so it is probably truncated. Download or export it again.");
         if (runtimeNodes)
             model->runtimeNodes = runtimeNodesOf(*model, std::move(*runtimeNodes));
+        model->dialect = runtimeNodes                  ? Dialect::Ort
+            : model->producer == "ONNXModelWriter"     ? Dialect::Glow
+            : model->producer == "GlowONNXModelWriter" ? Dialect::GlowWithSaves
+                                                       : Dialect::Onnx;
         addNotices(*model, root);
         if (original)
             source->externalFiles = original->source->externalFiles;

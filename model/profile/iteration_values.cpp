@@ -31,7 +31,7 @@ struct CounterEvaluator {
     {
         const Node& node = resolved.model[id];
         const Number left = node.inputs.empty() ? Number() : (*this)(resolved.names.input(id, 0));
-        if (!left || node.is("Identity") || node.is("Squeeze") || node.is("Unsqueeze") || node.is("Reshape"))
+        if (!left || node.has(Trait::KeepsElements))
             return left;
         const ElementType result =
             node.outputs[0] ? inference.at(node.outputs[0]).type.element : ElementType::Undefined;

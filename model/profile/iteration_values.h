@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/analysis/inference.h"
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
+#include "model/analysis/types/inference.h"
 
 namespace scopelens {
 

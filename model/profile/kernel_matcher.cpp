@@ -1,6 +1,6 @@
 #include "model/profile/kernel_matcher.h"
 
-#include "model/analysis/bindings.h"
+#include "model/analysis/names/bindings.h"
 
 namespace scopelens {
 namespace {
@@ -22,7 +22,7 @@ KernelMatcher::KernelMatcher(const Model& model, const ProfileEvents& profile)
         for (const NodeId node : model[scope].nodes) {
             if (model[node].is("Constant"))
                 continue;
-            m_indices[node] = model.runtimeNodes ? (*model.runtimeNodes)[node].index : next++;
+            m_indices[node] = model.isOrt() ? model.runtimeNodes[node].index : next++;
             m_indexed[scope].emplace(m_indices[node], node);
             if (model[scope].function && model[node].name.empty())
                 m_unnamedInFunctions[model[node].opType].push_back(node);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/runtime_names.h"
+#include "model/analysis/tracing/runtime_names.h"
 #include "model/ir/model.h"
 #include "model/profile/profile_events.h"
 

@@ -1,5 +1,6 @@
 #include "model/profile/profile_events.h"
 
+#include "model/ir/operators.h"
 #include "model/onnx/limits.h"
 #include "model/support/plain_text.h"
 
@@ -89,8 +90,6 @@ void addPasses(std::vector<ProfileEvent>& events, std::span<const std::size_t> n
 /// People filter a profile down to its nodes. The times still tell which of them ran inside which.
 std::vector<ProfileEvent> withPasses(const ProfileEvents& profile)
 {
-    constexpr auto owners = std::to_array<std::string_view>(
-        {"If", "Loop", "Scan", "SequenceMap", "BeamSearch", "WhisperBeamSearch", "GreedySearch", "Sampling"});
     std::vector<ProfileEvent> events;
     std::vector<std::size_t> loose;
     const auto endThread = [&] {
@@ -102,10 +101,12 @@ std::vector<ProfileEvent> withPasses(const ProfileEvents& profile)
     for (const ProfileEvent& event : profile.events) {
         if (!events.empty() && events.back().thread != event.thread)
             endThread();
+        // A profile does not give domains.
         const std::string& op = profile.kernels[event.kernel].op;
+        const bool isOwner =
+            operatorInfo({}, op).has(Trait::HasBodies) || operatorInfo(microsoftDomain, op).has(Trait::HasBodies);
         std::size_t first = loose.size();
-        for (std::size_t end = events.size();
-            first > 0 && events[end - 1].start >= event.start && std::ranges::count(owners, op) > 0;)
+        for (std::size_t end = events.size(); first > 0 && events[end - 1].start >= event.start && isOwner;)
             end = loose[--first];
         const std::size_t begin = first < loose.size() ? loose[first] : events.size();
         if (first < loose.size())

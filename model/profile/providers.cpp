@@ -1,6 +1,6 @@
 #include "model/profile/providers.h"
 
-#include "model/analysis/bindings.h"
+#include "model/analysis/names/bindings.h"
 #include "model/onnx/limits.h"
 #include "model/support/plain_text.h"
 
@@ -27,7 +27,7 @@ Providers placeNodes(const Model& model, const Profile* profile)
     const auto nameOf = [&](NodeId node) -> std::string_view {
         if (const KernelId kernel = profile ? profile->nodes[node].kernel : KernelId())
             return profile->events().kernels[kernel].provider;
-        return model.runtimeNodes ? (*model.runtimeNodes)[node].provider : std::string_view();
+        return model.isOrt() ? model.runtimeNodes[node].provider : std::string_view();
     };
     std::set<std::pair<bool, std::string_view>> names;
     for (const NodeId node : model.nodes.ids()) {
@@ -127,7 +127,7 @@ private:
                 computed.push_back(input);
         }
         // A node without an event that continues a chain was fused into it, or left out.
-        const bool continues = !provider && computed.size() == 1 && !node.is("Shape") && !node.is("Size");
+        const bool continues = !provider && computed.size() == 1 && !node.has(Trait::ReadsOnlyShape);
         for (const ValueId output : node.outputs) {
             make(output, provider);
             link(continues ? computed.front() : ValueId(), output);
@@ -355,7 +355,7 @@ QString Providers::briefName(ProviderId provider) const
 
 Providers findProviders(const ResolvedModel& resolved, const Types& types, const Profile* profile, Roles& roles)
 {
-    if (!profile && !resolved.model.runtimeNodes)
+    if (!profile && !resolved.model.isOrt())
         return {};
     Providers providers = placeNodes(resolved.model, profile);
     if (!providers.names.empty())

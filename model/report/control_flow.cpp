@@ -1,7 +1,7 @@
 #include "model/report/control_flow.h"
 
-#include "model/analysis/conditions.h"
-#include "model/analysis/origins.h"
+#include "model/analysis/tracing/conditions.h"
+#include "model/analysis/tracing/origins.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 

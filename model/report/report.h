@@ -1,11 +1,11 @@
 #pragma once
 
-#include "model/analysis/assumptions.h"
-#include "model/analysis/inference.h"
-#include "model/analysis/resolved_model.h"
-#include "model/analysis/roles.h"
-#include "model/analysis/short_symbols.h"
-#include "model/analysis/types.h"
+#include "model/analysis/address/resolved_model.h"
+#include "model/analysis/roles/roles.h"
+#include "model/analysis/types/assumptions.h"
+#include "model/analysis/types/inference.h"
+#include "model/analysis/types/short_symbols.h"
+#include "model/analysis/types/types.h"
 #include "model/checks/finding.h"
 #include "model/profile/providers.h"
 #include "model/support/progress.h"

@@ -74,7 +74,7 @@ Error noCopy(const Model& model, const Text& cause)
 
 void requireCopyable(const Model& model)
 {
-    if (model.runtimeNodes)
+    if (model.isOrt())
         throw noCopy(model, "Scopelens writes no copy of an .ort file. Use the .onnx file that it was made from.");
 }
 

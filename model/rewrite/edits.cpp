@@ -1,6 +1,6 @@
 #include "model/rewrite/edits.h"
 
-#include "model/analysis/run_order.h"
+#include "model/analysis/names/run_order.h"
 #include "model/rewrite/extractor.h"
 #include "model/rewrite/renaming.h"
 #include "model/rewrite/specializer.h"

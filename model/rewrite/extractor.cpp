@@ -1,6 +1,6 @@
 #include "model/rewrite/extractor.h"
 
-#include "model/analysis/calls.h"
+#include "model/analysis/names/calls.h"
 #include "model/ir/labels.h"
 #include "model/rewrite/border_types.h"
 #include "model/rewrite/copy.h"

@@ -1,7 +1,7 @@
 #include "model/rewrite/folded_ifs.h"
 
-#include "model/analysis/calls.h"
-#include "model/analysis/training.h"
+#include "model/analysis/names/calls.h"
+#include "model/analysis/names/training.h"
 
 namespace scopelens {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/rewrite/specialize.h"
 
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"
 #include "model/rewrite/edits.h"

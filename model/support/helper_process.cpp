@@ -19,8 +19,8 @@ QString locate(const QString& program)
 {
     if (QDir::isAbsolutePath(program))
         return program;
-    const QDir home(QCoreApplication::applicationDirPath());
-    return QStandardPaths::findExecutable(program, {home.path(), home.filePath(SCOPELENS_HELPER_DIR)});
+    const QDir folder(QCoreApplication::applicationDirPath());
+    return QStandardPaths::findExecutable(program, {folder.path(), folder.filePath(SCOPELENS_HELPER_DIR)});
 }
 
 } // namespace

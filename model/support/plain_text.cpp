@@ -2,6 +2,7 @@
 
 #include <QLocale>
 
+#include <QRegularExpression>
 #include <algorithm>
 
 namespace scopelens {
@@ -91,6 +92,16 @@ QString briefName(std::string_view name)
         text = u'…' + end.mid(step + 2 < end.size() ? step + 1 : 0);
     }
     return chopped ? text + u'…' : text;
+}
+
+QString shellLine(QStringList words)
+{
+    static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./:,+=-]+\z)");
+    for (QString& word : words) {
+        if (!harmless.match(word).hasMatch())
+            word = u'\'' + word.replace(u'\'', R"('\'')") + u'\'';
+    }
+    return words.join(u' ');
 }
 
 std::string lowered(std::string_view name)

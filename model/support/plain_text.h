@@ -25,6 +25,9 @@ QString sizeText(std::uint64_t bytes);
 /// The end of a long path, such as "…decoder/If…" for "If_0_then_branch__Inline_0__/decoder/If_output_0".
 QString briefName(std::string_view name);
 
+/// For a POSIX shell.
+QString shellLine(QStringList words);
+
 /// Only its ASCII letters, whatever the locale.
 std::string lowered(std::string_view name);
 

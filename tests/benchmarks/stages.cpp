@@ -1,8 +1,8 @@
 #include "tests/benchmarks/measurements.h"
 
-#include "model/analysis/reach.h"
-#include "model/analysis/search.h"
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/reach.h"
+#include "model/analysis/tracing/search.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/onnx/reader.h"
 #include "model/report/report.h"
 #include "views/diagram/diagram.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/onnx/reader.h"
 
 #include <cstdint>

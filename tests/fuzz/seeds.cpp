@@ -1,5 +1,5 @@
 // Writes the first inputs of a fuzz target, from the project's own fixtures: fuzz_seeds TARGET FOLDER
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/notes/notes.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/support/file_forms.h"

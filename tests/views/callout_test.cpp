@@ -1,13 +1,13 @@
-#include "model/analysis/trace.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/address/element_path.h"
+#include "model/analysis/tracing/trace.h"
 #include "tests/support/large_models.h"
 #include "tests/support/lookup.h"
 #include "tests/support/paths.h"
 #include "tests/support/random_model.h"
 #include "tests/support/suite.h"
 #include "tests/views/scenes.h"
-#include "views/diagram/element_path.h"
 #include "views/diagram/framing.h"
-#include "views/diagram/instances.h"
 #include "views/diagram/overview.h"
 #include "views/diagram/wire_path.h"
 #include "views/export/export_page.h"
@@ -50,6 +50,21 @@ class CalloutTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aFaultOfOneCallIsMarkedThere()
+    {
+        const auto resolved =
+            resolveText("g (float[2,3] a, float[3,4] b, float[5,4] c) => (float[2,4] y, float[2,4] z) { y = local.f(a, "
+                        "b) z = local.f(a, c) } "
+                        "<domain: \"local\", opset_import: [\"\": 17]> f (p, q) => (r) { r = MatMul(p, q) }");
+        Scene scene = sceneOf(resolved);
+        scene.report = makeReport(resolved);
+        const std::vector<NodeId>& calls = resolved->model[Model::main].nodes;
+        QCOMPARE(scene.report->findings.at(0).place.calls, CallPath{calls[1]});
+        const std::vector<Mark> marks = SceneRenderer(scene).marks();
+        QCOMPARE(marks.size(), 1U);
+        QCOMPARE(marks[0].target, scene.diagram->locate({calls[1]})->rect);
+    }
+
     void calloutsCoverNothing()
     {
         for (unsigned seed = 0; seed < 8; ++seed) {
@@ -87,7 +102,7 @@ private slots:
         const auto resolved = resolve(sourcePath("resources/examples/decoding_loop.txtpb"));
         Scene scene = sceneOf(resolved, {.root = findCluster(*resolved, "main/0.body/5.else_branch")});
         scene.notes = {{valueNamed(resolved->model, "context"), "outside"}};
-        scene.traces = {traceOf(*resolved, ElementInstance{valueNamed(resolved->model, "eos_penalty")})};
+        scene.traces = {traceOf(*resolved, Address{valueNamed(resolved->model, "eos_penalty")})};
         const QStringList omissions{
             "Outside this picture: 1 note on context.", "Outside this picture: 1 trace of eos_penalty."};
         QCOMPARE(ExportPage(scene, {}).omissions(), omissions);
@@ -108,7 +123,7 @@ private slots:
     {
         const auto resolved = resolve(sourcePath("resources/examples/broken_branches.txtpb"));
         const Scene plain = sceneOf(resolved);
-        const SceneRequest request{.traces = {traceOf(*resolved, plain.report->findings.at(0))},
+        const SceneRequest request{.traces = {traceOf(*plain.report, plain.report->findings.at(0))},
             .notes = {.pins = {ValueId(0), ValueId(1), ValueId(2)}}};
         const Scene scene = makeScene(request, plain.diagram, plain.report);
         const QByteArray svg = sceneAsSvg(scene);
@@ -126,7 +141,7 @@ private slots:
         const auto resolved = resolve(withRandomModules(randomModel(5, {.nodes = 200}), 5));
         const auto check = [&](const auto& ids) {
             for (const Element element : ids)
-                QVERIFY2(findElement(*resolved, elementPath(*resolved, {element})) == ElementInstance{element},
+                QVERIFY2(findElement(*resolved, elementPath(*resolved, {element})) == Address{element},
                     elementPath(*resolved, {element}).c_str());
         };
         check(resolved->model.scopes.ids());
@@ -161,7 +176,7 @@ private slots:
             if (reads.size() > 2
                 || std::ranges::none_of(reads, [&](ReadId read) { return resolved->names[read].captured(); }))
                 continue;
-            scene.traces = {traceOf(*resolved, ElementInstance{value})};
+            scene.traces = {traceOf(*resolved, Address{value})};
             scene.diagram = builder.build(
                 framing(builder, overviewOptions, first, scene.traces.front(), usualRoom), overviewOptions);
             const QSizeF size = ExportPage(scene, {}).size();

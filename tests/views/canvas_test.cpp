@@ -1,4 +1,4 @@
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/trace.h"
 #include "tests/support/large_models.h"
 #include "tests/support/suite.h"
 #include "tests/views/scenes.h"
@@ -23,8 +23,8 @@ namespace {
 struct Stage {
     explicit Stage(const ModelSpec& model) : resolved(resolve(model)), builder(resolved), scene(sceneOf(resolved))
     {
-        QObject::connect(&canvas, &Canvas::picked, [this](const ElementInstance& instance) {
-            scene.selection = instance;
+        QObject::connect(&canvas, &Canvas::picked, [this](const Address& address) {
+            scene.selection = address;
             canvas.setScene(scene);
         });
         QObject::connect(&canvas, &Canvas::toggleRequested, [this](const ClusterKey& cluster) {
@@ -75,7 +75,7 @@ private slots:
         for (const ReadId read : stage.resolved->names.readsOf(weight)) {
             stage.canvas.reveal({}, {read});
             stage.click(*stage.canvas.rectOf({read}));
-            QVERIFY(stage.scene.selection == ElementInstance{read});
+            QVERIFY(stage.scene.selection == Address{read});
         }
     }
 
@@ -127,13 +127,13 @@ private slots:
         stage.canvas.setCamera({branch.corner, 0.2});
         QTest::mouseClick(
             stage.canvas.viewport(), Qt::LeftButton, {}, stage.canvas.viewport()->rect().center() + QPoint(60, -4));
-        QVERIFY(stage.scene.selection == ElementInstance{branch.key.scope});
+        QVERIFY(stage.scene.selection == Address{branch.key.scope});
     }
 
     void theWheelZoomsToTheCursor()
     {
         Stage stage(manyCapturesModel(3));
-        const ElementInstance weight{valueNamed(stage.resolved->model, "w1")};
+        const Address weight{valueNamed(stage.resolved->model, "w1")};
         const QRectF before = *stage.canvas.rectOf(weight);
         QWheelEvent wheel(before.center(), before.center(), {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(stage.canvas.viewport(), &wheel);
@@ -146,14 +146,14 @@ private slots:
     void draggingPansAndPicksNothing()
     {
         Stage stage(manyCapturesModel(3));
-        const ElementInstance weight{valueNamed(stage.resolved->model, "w1")};
+        const Address weight{valueNamed(stage.resolved->model, "w1")};
         const QPointF before = stage.canvas.rectOf(weight)->center();
         const QPoint step(60, 40);
         QTest::mousePress(stage.canvas.viewport(), Qt::LeftButton, {}, before.toPoint());
         QTest::mouseMove(stage.canvas.viewport(), before.toPoint() + step);
         QTest::mouseRelease(stage.canvas.viewport(), Qt::LeftButton, {}, before.toPoint() + step);
         QVERIFY(near(stage.canvas.rectOf(weight)->center(), before + step));
-        QVERIFY(stage.scene.selection == ElementInstance());
+        QVERIFY(stage.scene.selection == Address());
     }
 
     void aToggledClusterStaysUnderTheCursor()
@@ -172,11 +172,11 @@ private slots:
     void theArrowKeysWalkThroughTheGraph()
     {
         Stage stage(manyCapturesModel(3));
-        const ElementInstance start{valueNamed(stage.resolved->model, "flag")};
+        const Address start{valueNamed(stage.resolved->model, "flag")};
         stage.click(*stage.canvas.rectOf(start));
         for (int step = 0; step < 30; ++step)
             QTest::keyClick(&stage.canvas, Qt::Key_Down);
-        QVERIFY(stage.scene.selection == ElementInstance{stage.resolved->names.output(Model::main, 0)});
+        QVERIFY(stage.scene.selection == Address{stage.resolved->names.output(Model::main, 0)});
     }
 
     void theMinimapMovesTheCanvas()
@@ -234,7 +234,7 @@ private slots:
         };
         for (const Theme theme : {Theme{false}, Theme{true}}) {
             for (const Swatch& swatch : {theme.role(Role::Input), theme.role(Role::Output), theme.role(Role::Inout),
-                     theme.constant(), theme.group(), theme.category(OperatorCategory::Layer),
+                     theme.constant(), theme.group(), theme.category(OperatorCategory::Linear),
                      theme.category(OperatorCategory::Other), theme.severity(Severity::Error)}) {
                 const Swatch dimmed = theme.dimmed(swatch);
                 const double ratio = luminance(dimmed.text) / luminance(dimmed.fill);
@@ -246,7 +246,7 @@ private slots:
     void theSelectionIsNeverDimmed()
     {
         Stage stage(manyCapturesModel(3));
-        const ElementInstance flag{valueNamed(stage.resolved->model, "flag")};
+        const Address flag{valueNamed(stage.resolved->model, "flag")};
         const auto look = [&] {
             stage.canvas.setScene(stage.scene);
             return stage.canvas.viewport()
@@ -283,7 +283,7 @@ private slots:
         const QPointF halfView = QRectF(stage.canvas.viewport()->rect()).center();
         stage.canvas.setCamera({branch.corner + QPointF(10, 500) + halfView, 1});
         stage.click({10, 8, 4, 4});
-        QVERIFY(stage.scene.selection == ElementInstance{branch.key.scope});
+        QVERIFY(stage.scene.selection == Address{branch.key.scope});
     }
 };
 

@@ -1,4 +1,4 @@
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/ir/labels.h"
 #include "tests/support/large_models.h"
 #include "tests/support/paths.h"

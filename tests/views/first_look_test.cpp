@@ -45,7 +45,7 @@ struct OpenScopes {
 OpenScopes openScopesOf(const Both<std::shared_ptr<const ResolvedModel>>& models)
 {
     const auto comparison = compareModels(pairModels(models));
-    const auto changes = forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(comparison, side); });
+    const auto changes = forBoth([&](Side side) { return std::make_shared<const ChangeMap>(comparison, side); });
     const auto builders =
         forBoth([&](Side side) { return std::make_shared<DiagramBuilder>(models[side], changes[side]->splits()); });
     const auto openIn = [&](Side side, const ViewState& view) {

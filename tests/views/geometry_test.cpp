@@ -1,10 +1,10 @@
-#include "model/analysis/trace.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/tracing/trace.h"
 #include "tests/support/large_models.h"
 #include "tests/support/paths.h"
 #include "tests/support/random_model.h"
 #include "tests/support/suite.h"
 #include "tests/views/scenes.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram_builder.h"
 
 #include <QDirIterator>

@@ -1,7 +1,7 @@
 #include "tests/views/scenes.h"
 
+#include "model/analysis/address/cluster_tree.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/measures.h"
 #include "views/diagram/paint/scene_renderer.h"
@@ -20,7 +20,7 @@ QRectF shrunk(const QRectF& rect)
 
 bool liesOn(const Item& item, const Item& ground)
 {
-    const bool carries = isBackdrop(ground) || (ground.kind == Kind::Node && item.kind >= Kind::Folded);
+    const bool carries = ground.isBackdrop() || (ground.kind == Kind::Node && item.kind >= Kind::Folded);
     return carries && ground.rect.contains(shrunk(item.rect));
 }
 
@@ -132,7 +132,7 @@ private:
                 const Item& item = layout.items[index];
                 const bool mayCross = item.kind == Kind::Port || item.kind == Kind::InRow
                     || (item.kind == Kind::Condition && breaksFor(wire, item))
-                    || ((isBackdrop(item) || item.kind == Kind::Node) && isOwnEnd(item));
+                    || ((item.isBackdrop() || item.kind == Kind::Node) && isOwnEnd(item));
                 const bool isLabel = item.isType() || item.kind == Kind::OperandRole;
                 if (!mayCross
                     && (isLabel ? !traced && crosses(wire, shrunk(item.rect)) : stretch.intersects(shrunk(item.rect))))
@@ -193,7 +193,8 @@ private:
     void checkPorts(const Cluster& cluster, const Cluster& parent)
     {
         for (const Port& port : cluster.layout->entries) {
-            if (!port.captured || port.quiet || (cluster.layout->kind == ClusterKind::Group && !cluster.layout->open))
+            if (!port.captured || port.lineless
+                || (cluster.layout->kind == ClusterKind::Group && !cluster.layout->open))
                 continue;
             const QPointF point = cluster.corner + m_diagram.axes(QPointF(port.across, 0));
             for (const ValueId value : {port.values.front(), port.values.back()}) {

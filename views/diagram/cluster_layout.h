@@ -1,13 +1,14 @@
 #pragma once
 
-#include "model/analysis/groups.h"
-#include "views/diagram/cluster_tree.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/grouping/groups.h"
 #include "views/diagram/rect_index.h"
 
 #include <QPolygonF>
 #include <QRectF>
 #include <QString>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -68,9 +69,27 @@ struct Item {
     QString text;
     QString detail;
 
-    bool isRow() const { return kind >= Kind::Folded && kind <= Kind::Attributes; }
-    bool isType() const { return kind == Kind::ResultType || kind == Kind::ResultTypeBefore; }
-    bool isButton() const { return kind >= Kind::PreviousLayer; }
+    bool isOneOf(std::initializer_list<Kind> kinds) const { return std::ranges::find(kinds, kind) != kinds.end(); }
+    /// Wires are drawn over it.
+    bool isBackdrop() const { return isOneOf({Kind::Frame, Kind::Grid}); }
+    bool isRow() const
+    {
+        return isOneOf({Kind::Folded, Kind::Tag, Kind::More, Kind::Arithmetic, Kind::InRow, Kind::Attributes});
+    }
+    bool isType() const { return isOneOf({Kind::ResultType, Kind::ResultTypeBefore}); }
+    bool isTitle() const { return isOneOf({Kind::FrameTitle, Kind::Condition}); }
+    bool isButton() const
+    {
+        return isOneOf(
+            {Kind::PreviousLayer, Kind::ChooseLayer, Kind::NextLayer, Kind::SpreadLayers, Kind::GatherLayers});
+    }
+    /// It belongs to another item or to a line, and stands for nothing of its own.
+    bool isDecoration() const
+    {
+        return isType() || isTitle() || isButton()
+            || isOneOf({Kind::Attributes, Kind::OperandRole, Kind::CallToggle, Kind::Port});
+    }
+    bool isBox() const { return !isBackdrop() && !isRow() && !isDecoration(); }
     bool hidesCells() const { return kind == Kind::Rest || kind == Kind::List; }
 };
 
@@ -102,8 +121,8 @@ struct Port {
     bool captured = false;
     std::vector<ValueId> values; ///< That are captured, or shared between groups.
     std::vector<int> bodySlots;  ///< Or else the inputs or outputs that are bound here.
-    int channel = 0;    ///< Tells the bundles of one border apart, and is the same for their like on other borders.
-    bool quiet = false; ///< Its values are shown where they are read, and have lines inside only when traced.
+    int channel = 0;       ///< Tells the bundles of one border apart, and is the same for their like on other borders.
+    bool lineless = false; ///< Its values are shown where they are read, and have lines inside only when traced.
 };
 
 struct ClusterLayout;

@@ -1,7 +1,7 @@
 #include "views/diagram/diagram.h"
 
-#include "model/analysis/resolved_model.h"
-#include "views/diagram/cluster_tree.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/address/resolved_model.h"
 #include "views/diagram/wire_path.h"
 
 #include <algorithm>
@@ -42,12 +42,12 @@ Element elementOf(const ResolvedModel& resolved, const Wire& wire)
 }
 
 /// Folded arithmetic is drawn where its reader is, which may be in another group.
-std::optional<Location> locateInRow(const Diagram& diagram, const ElementInstance& instance, ReadId row)
+std::optional<Location> locateInRow(const Diagram& diagram, const Address& address, ReadId row)
 {
-    std::optional<Location> location = diagram.locate({row, instance.calls});
+    std::optional<Location> location = diagram.locate({row, address.calls});
     if (location && location->item) {
         if (const auto own =
-                anchorOf(*diagram.clusters[location->cluster].layout, nodeOf(*diagram.resolved, instance.element)))
+                anchorOf(*diagram.clusters[location->cluster].layout, nodeOf(*diagram.resolved, address.element)))
             location->item = own;
     }
     return location;
@@ -87,50 +87,50 @@ const Wire* wireAt(const ClusterLayout& layout, QPointF point, double slack, Axe
 
 } // namespace
 
-std::optional<Location> Diagram::locate(const ElementInstance& instance) const
+std::optional<Location> Diagram::locate(const Address& address) const
 {
     const bool grouped = options.groups && !partial;
     const auto isDissolved = [&](const ClusterKey& key) {
         return !grouped && kindOf(*resolved, key) == ClusterKind::Group;
     };
     bool exact = true;
-    for (auto key = clusterOf(*resolved, instance); key; key = parentOf(*resolved, *key)) {
+    for (auto key = clusterOf(*resolved, address); key; key = parentOf(*resolved, *key)) {
         const auto found = clusterByKey.find(*key);
         if (found == clusterByKey.end()) {
             // A group that is not drawn is where its first box is.
-            if (isDissolved(*key) && key->element() == instance.element)
-                return locate({firstBoxOf(*resolved, key->group), instance.calls});
+            if (isDissolved(*key) && key->element() == address.element)
+                return locate({firstBoxOf(*resolved, key->group), address.calls});
             exact = exact && isDissolved(*key);
             continue;
         }
         const Cluster& cluster = clusters[found->second];
         const ClusterLayout& layout = *cluster.layout;
-        std::optional<ItemIndex> item = anchorOf(layout, instance.element);
-        if (const NodeId node = nodeOf(*resolved, instance.element); node && !item)
+        std::optional<ItemIndex> item = anchorOf(layout, address.element);
+        if (const NodeId node = nodeOf(*resolved, address.element); node && !item)
             item = anchorOf(layout, node);
         if (item && exact)
             return Location{found->second, item, layout.items[*item].rect.translated(cluster.corner)};
         if (const ReadId row = exact && layout.open && options.foldShapes
-                ? resolved->arithmetic.rowOf(nodeOf(*resolved, instance.element))
+                ? resolved->arithmetic.rowOf(nodeOf(*resolved, address.element))
                 : ReadId())
-            return locateInRow(*this, instance, row);
-        if (const ReadId read = exact && layout.open ? readThatShows(*resolved, instance.element) : ReadId())
-            return locate({read, instance.calls});
+            return locateInRow(*this, address, row);
+        if (const ReadId read = exact && layout.open ? readThatShows(*resolved, address.element) : ReadId())
+            return locate({read, address.calls});
         const QRectF rect = layout.open ? layout.titleRect.translated(cluster.corner) : cluster.rect();
-        return Location{found->second, std::nullopt, rect, instance.element == layout.element()};
+        return Location{found->second, std::nullopt, rect, address.element == layout.element()};
     }
     return std::nullopt;
 }
 
-std::vector<ElementInstance> Diagram::instancesOf(const Element& element) const
+std::vector<Address> Diagram::addressesOf(const Element& element) const
 {
-    std::vector<ElementInstance> instances{{element}};
-    if (const auto home = clusterOf(*resolved, {element})) {
-        const auto [first, end] = openedCalls.equal_range(resolved->model[home->scope].function);
+    std::vector<Address> addresses{{element}};
+    if (const auto holder = clusterOf(*resolved, {element})) {
+        const auto [first, end] = openedCalls.equal_range(resolved->model[holder->scope].function);
         for (const auto& [function, calls] : std::ranges::subrange(first, end))
-            instances.push_back({element, calls});
+            addresses.push_back({element, calls});
     }
-    return instances;
+    return addresses;
 }
 
 Hit Diagram::hit(QPointF point, double slack) const
@@ -148,18 +148,18 @@ Hit Diagram::hit(QPointF point, double slack) const
             continue;
         const bool onBackdrop = !item || item->kind == Item::Kind::Frame;
         const Wire* wire = onBackdrop ? wireAt(layout, local, slack, axes) : nullptr;
-        hit = {.instance = {{}, cluster.key.calls}, .cluster = id};
+        hit = {.address = {{}, cluster.key.calls}, .cluster = id};
         if (wire) {
             hit.wire = wire;
-            hit.instance.element = elementOf(*resolved, *wire);
+            hit.address.element = elementOf(*resolved, *wire);
         } else if (item && !(item->kind == Item::Kind::Frame && std::holds_alternative<GroupId>(item->element))) {
             hit.item = item;
-            hit.instance.element = item->element;
+            hit.address.element = item->element;
             if (const auto* node = std::get_if<NodeId>(&item->element))
                 hit.toggle = clusterOfCall(*resolved, *node, cluster.key.calls);
             hit.onToggle = item->kind == Item::Kind::CallToggle;
         } else if (!layout.open || layout.titleRect.contains(local)) {
-            hit.instance.element = layout.element();
+            hit.address.element = layout.element();
             if (id != ClusterId(0)) {
                 hit.toggle = cluster.key;
                 hit.onToggle = layout.toggleRect().contains(local);

@@ -34,7 +34,7 @@ struct Location {
 
 /// What a point of the diagram is on.
 struct Hit {
-    ElementInstance instance;
+    Address address;
     std::optional<ClusterKey> toggle; ///< The cluster that a double click opens or closes.
     bool onToggle = false;            ///< On its button, where one click does.
     ClusterId cluster;
@@ -56,9 +56,9 @@ struct Diagram {
     QStringList notices;
 
     /// Absent where neither the element nor a cluster around it is drawn.
-    std::optional<Location> locate(const ElementInstance& instance) const;
+    std::optional<Location> locate(const Address& address) const;
     /// The element in its own scope, and in each call at which its function is open.
-    std::vector<ElementInstance> instancesOf(const Element& element) const;
+    std::vector<Address> addressesOf(const Element& element) const;
     /// `slack` is how far beside a line or a port still counts.
     Hit hit(QPointF point, double slack) const;
 };

@@ -1,6 +1,6 @@
 #include "views/diagram/diagram_builder.h"
 
-#include "views/diagram/cluster_tree.h"
+#include "model/analysis/address/cluster_tree.h"
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/closed_group.h"
 #include "views/diagram/compose/cluster_layout_builder.h"

@@ -1,6 +1,6 @@
 #include "views/diagram/framing.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "views/diagram/paint/highlight.h"
 
 namespace scopelens {

@@ -1,6 +1,6 @@
 #include "views/diagram/overview.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "views/diagram/diagram.h"
 
 #include <algorithm>

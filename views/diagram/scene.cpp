@@ -1,7 +1,7 @@
 #include "views/diagram/scene.h"
 
+#include "model/analysis/address/address.h"
 #include "model/report/report.h"
-#include "views/diagram/instances.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ std::vector<Trace> allTraces(const ResolvedModel& resolved, const SceneRequest& 
     std::vector<Trace> traces = request.traces;
     const std::vector<ValueId>& pins = request.notes.pins;
     for (std::size_t index = 1; index < traces.size(); ++index)
-        traces[index].colour = pins.size() + index - 1;
+        traces[index].colour = traces[index].colour.value_or(pins.size() + index - 1);
     for (std::size_t index = 0; index < pins.size(); ++index) {
         if (!pins[index])
             continue;

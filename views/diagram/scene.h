@@ -2,6 +2,7 @@
 
 #include "model/notes/notes.h"
 #include "views/diagram/drawing_options.h"
+#include "views/diagram/traces.h"
 #include "views/diagram/view_state.h"
 
 #include <QString>
@@ -11,43 +12,34 @@
 
 namespace scopelens {
 
-class ChangeOverlay;
+class ChangeMap;
 struct Diagram;
 struct Report;
-
-/// A path that is highlighted, with what it says in words.
-struct Trace {
-    ElementSet elements;
-    QString caption;
-    CallPath calls;                    ///< Empty for every place where its elements are drawn.
-    Element subject;                   ///< What it was asked for, where that is one element.
-    std::optional<std::size_t> colour; ///< Of the theme's trace colours. Without one, captures keep theirs.
-};
 
 /// A diagram with all that is laid over it: what the screen and every export draw.
 struct Scene {
     std::shared_ptr<const Diagram> diagram; ///< Null before the first layout.
     std::shared_ptr<const Report> report;   ///< Of the same model.
-    ElementInstance selection;              ///< Outlined.
+    Address selection;                      ///< Outlined.
     std::vector<Trace> traces;              ///< The current one and those pinned.
     std::vector<PlacedNotes::Entry> notes;
     bool dark = false;
-    bool allCaptureLines = true;                  ///< Otherwise only those of the traces.
-    bool dims = true;                             ///< Whatever no trace falls on.
-    std::shared_ptr<const ChangeOverlay> changes; ///< Null where the model is not compared with another.
+    bool allCaptureLines = true;              ///< Otherwise only those of the traces.
+    bool dims = true;                         ///< Whatever no trace falls on.
+    std::shared_ptr<const ChangeMap> changes; ///< Null where the model is not compared with another.
 };
 
 /// All that a picture is asked to show, by the window, the export dialog or the command line.
 struct SceneRequest {
     ViewState view;
     DrawingOptions options;
-    ElementInstance selection;
+    Address selection;
     std::vector<Trace> traces;
     PlacedNotes notes; ///< With the pins.
     bool dark = false;
     bool allCaptureLines = true;
     bool dims = true;
-    std::shared_ptr<const ChangeOverlay> changes;
+    std::shared_ptr<const ChangeMap> changes;
 };
 
 /// What an excerpt must hold to show all the request's traces, pins and notes.

@@ -21,29 +21,6 @@ Swatch pick(bool dark, const Colours& onLight, const Colours& onDark)
 
 } // namespace
 
-OperatorCategory categoryOf(std::string_view opType)
-{
-    const auto contains = [&](std::initializer_list<std::string_view> parts) {
-        return std::ranges::any_of(
-            parts, [&](std::string_view part) { return opType.find(part) != std::string_view::npos; });
-    };
-    const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
-        return std::ranges::find(names, opType) != names.end();
-    };
-    if (isOneOf({"Shape", "Size", "Reshape", "Squeeze", "Unsqueeze", "Transpose", "Flatten", "Concat", "Split", "Slice",
-            "Gather", "Expand", "Tile", "Pad", "Cast", "CastLike", "Identity", "Constant", "ConstantOfShape", "Range"}))
-        return OperatorCategory::Shape;
-    if (isOneOf({"If", "Loop", "Scan", "SequenceMap"}))
-        return OperatorCategory::Control;
-    if (contains({"Conv", "MatMul", "Gemm", "LSTM", "GRU", "RNN", "Attention", "Einsum"}))
-        return OperatorCategory::Layer;
-    if (contains({"elu", "Elu", "Sigmoid", "Soft", "Tanh", "Swish", "Mish", "Erf", "Clip"}))
-        return OperatorCategory::Activation;
-    if (contains({"Norm", "Pool", "Reduce", "LRN"}))
-        return OperatorCategory::Normalization;
-    return OperatorCategory::Other;
-}
-
 QColor Theme::background() const
 {
     return pick(dark, 0xffffff, 0x14171c);
@@ -156,18 +133,25 @@ Swatch Theme::provider(std::size_t index) const
 Swatch Theme::category(OperatorCategory category) const
 {
     switch (category) {
-    case OperatorCategory::Layer:
+    case OperatorCategory::Convolution:
+    case OperatorCategory::Linear:
+    case OperatorCategory::Attention:
+    case OperatorCategory::Recurrent:
         return pick(dark, {0x4a5872, 0x39455a, 0xffffff}, {0x55658a, 0x7d8db3, 0xffffff});
     case OperatorCategory::Activation:
         return pick(dark, {0xefe4de, 0xa8938a, 0x1c2430}, {0x463a37, 0x86736c, 0xe6eaf0});
     case OperatorCategory::Normalization:
+    case OperatorCategory::Pooling:
         return pick(dark, {0xe4e7d8, 0x949b7e, 0x1c2430}, {0x3a3f32, 0x757d63, 0xe6eaf0});
-    case OperatorCategory::Shape:
+    case OperatorCategory::Layout:
+    case OperatorCategory::Indexing:
         return pick(dark, {0xffffff, 0xa9b2bf, 0x3f4a59}, {0x20252d, 0x596372, 0xbcc5d1});
     case OperatorCategory::Control:
-    case OperatorCategory::Call:
+
         return pick(dark, {0xe5e4f4, 0x7773a8, 0x1c2430}, {0x37365a, 0x8e8ac4, 0xe6eaf0});
     case OperatorCategory::Other:
+    case OperatorCategory::Arithmetic:
+    case OperatorCategory::Quantization:
         break;
     }
     return pick(dark, {0xe2e7ee, 0x8793a4, 0x1c2430}, {0x343c49, 0x6d7a8d, 0xe6eaf0});

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/analysis/roles.h"
+#include "model/analysis/roles/roles.h"
 #include "model/checks/finding.h"
+#include "model/ir/operators.h"
 
 #include <QColor>
 
@@ -9,10 +10,6 @@
 #include <string_view>
 
 namespace scopelens {
-
-enum class OperatorCategory : std::uint8_t { Other, Layer, Activation, Normalization, Shape, Control, Call };
-
-OperatorCategory categoryOf(std::string_view opType);
 
 /// How a part of one model stands to another model.
 enum class Delta : std::uint8_t { None, Added, Removed, Changed };

@@ -1,6 +1,6 @@
 #include "views/diagram/view_state.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 
 #include <algorithm>
 #include <set>

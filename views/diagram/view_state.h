@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/cluster_tree.h"
+#include "model/analysis/address/cluster_tree.h"
 
 #include <climits>
 #include <map>
@@ -13,7 +13,7 @@ inline constexpr std::size_t mostRevealed = 400;
 
 /// An element with what lies a few nodes before and after it.
 struct Focus {
-    ElementInstance centre;
+    Address centre;
     int upstream = 1;
     int downstream = 1;
 

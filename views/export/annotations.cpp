@@ -1,8 +1,8 @@
 #include "views/export/annotations.h"
 
+#include "model/analysis/address/address.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 #include "views/diagram/scene.h"
 
 namespace scopelens {
@@ -23,8 +23,8 @@ QString letters(std::size_t index)
 
 class Annotator {
 public:
-    Annotator(const Scene& scene, const QRectF& region)
-        : m_scene(scene), m_findings(scene.report->findings), m_region(region)
+    Annotator(const SceneRenderer& renderer, const QRectF& region)
+        : m_scene(renderer.scene()), m_marks(renderer.marks()), m_findings(m_scene.report->findings), m_region(region)
     {}
 
     Annotations run(bool withFindings)
@@ -41,11 +41,12 @@ public:
 
 private:
     /// The marks in the region that each entry is part of.
-    std::map<std::size_t, std::vector<const Mark*>> byEntry(const std::vector<Mark>& marks) const
+    std::map<std::size_t, std::vector<const Mark*>> byEntry(bool ofFindings) const
     {
         std::map<std::size_t, std::vector<const Mark*>> entries;
-        for (const Mark& mark : marks) {
-            if (!m_region.marginsAdded(QMarginsF() + 1).contains(mark.centre))
+        for (const Mark& mark : m_marks) {
+            if (mark.severity.has_value() != ofFindings
+                || !m_region.marginsAdded(QMarginsF() + 1).contains(mark.centre))
                 continue;
             for (const std::size_t entry : mark.entries)
                 entries[entry].push_back(&mark);
@@ -53,44 +54,39 @@ private:
         return entries;
     }
 
-    void add(Annotation annotation, const std::vector<const Mark*>& marks, const Element& place)
+    void add(Annotation annotation, const std::vector<const Mark*>& marks, const Address& place)
     {
         for (const Mark* mark : marks) {
             if (mark->leader == annotation.index)
                 annotation.marks.emplace_back(*mark, annotation.badge + (mark->entries.size() > 1 ? "+" : ""));
         }
-        const auto location = m_scene.diagram->locate({place});
+        const auto own = std::ranges::find(marks, place, &Mark::address);
+        const auto location = m_scene.diagram->locate(place);
         const auto distance = [&](const Mark* mark) {
             return location ? (mark->target.center() - location->rect.center()).manhattanLength() : 0;
         };
         if (!marks.empty())
-            annotation.anchor = std::ranges::min(marks, {}, distance)->centre;
+            annotation.anchor =
+                (!place.calls.empty() && own != marks.end() ? *own : std::ranges::min(marks, {}, distance))->centre;
         m_result.all.push_back(std::move(annotation));
     }
 
     void addRemark(const QString& text) { m_result.all.push_back({.kind = Annotation::Kind::Remark, .text = text}); }
 
-    bool isTraced(const Finding& finding) const
-    {
-        return !m_scene.traces.empty()
-            && std::ranges::count(m_scene.traces, finding.message.brief().quoted(), &Trace::caption) > 0;
-    }
-
     void addFindings()
     {
-        const std::vector<Mark> marks = findingMarks(m_scene);
-        const auto marked = byEntry(marks);
+        const auto marked = byEntry(true);
         const auto isHint = [&](const auto& entry) { return m_findings[entry.first].severity == Severity::Note; };
         const bool withHints = std::cmp_less_equal(std::ranges::count_if(marked, isHint), mostHints);
         std::size_t added = 0;
         for (const auto& entry : marked) {
             const Finding& finding = m_findings[entry.first];
-            const bool traced = isTraced(finding);
+            const bool traced = std::ranges::count(m_scene.traces, entry.first, &Trace::finding) > 0;
             if (!traced && (added >= mostFindings || (isHint(entry) && !withHints)))
                 continue;
             ++added;
             if (traced)
-                m_numbers.try_emplace(finding.message.brief().quoted(), entry.first + 1);
+                m_explained.insert(entry.first);
             add({.kind = Annotation::Kind::Finding,
                     .index = entry.first,
                     .heading = QString::fromStdString(severityLabel(finding.severity) + (" [" + finding.code + ']')),
@@ -98,7 +94,7 @@ private:
                     .askedFor = traced,
                     .severity = finding.severity,
                     .badge = QString::number(entry.first + 1)},
-                entry.second, finding.place.element);
+                entry.second, finding.place.address());
         }
         if (added < marked.size())
             addRemark("Not shown: " + counted(marked.size() - added, added >= mostFindings ? "more finding" : "hint")
@@ -107,8 +103,7 @@ private:
 
     void addNotes()
     {
-        const std::vector<Mark> marks = noteMarks(m_scene);
-        auto marked = byEntry(marks);
+        auto marked = byEntry(false);
         std::size_t added = 0;
         QStringList outside;
         for (std::size_t index = 0; index < m_scene.notes.size(); ++index) {
@@ -128,7 +123,7 @@ private:
                                                : QString())
                         + plainParagraphs(text),
                     .badge = letters(added++)},
-                marked[index], element);
+                marked[index], {element});
         }
         omit("note", " on ", outside);
     }
@@ -136,12 +131,12 @@ private:
     bool isDrawn(const Trace& trace) const
     {
         const Diagram& diagram = *m_scene.diagram;
-        const auto isInRegion = [&](const ElementInstance& instance) {
-            const auto location = diagram.locate(instance);
+        const auto isInRegion = [&](const Address& address) {
+            const auto location = diagram.locate(address);
             return location && (location->exact || !diagram.partial) && location->rect.intersects(m_region);
         };
         return std::ranges::any_of(trace.elements, [&](const Element& element) {
-            return isInRegion({element, trace.calls}) || std::ranges::any_of(diagram.instancesOf(element), isInRegion);
+            return isInRegion({element, trace.calls}) || std::ranges::any_of(diagram.addressesOf(element), isInRegion);
         });
     }
 
@@ -150,13 +145,14 @@ private:
         QStringList outside;
         for (std::size_t index = 0; index < m_scene.traces.size(); ++index) {
             const Trace& trace = m_scene.traces[index];
-            const auto number = m_numbers.find(trace.caption);
+
             if (!trace.elements.empty() && !isDrawn(trace))
                 outside.append(nameOf(*m_scene.report->resolved, trace.elements.front()));
             else
                 m_result.all.push_back({.index = index,
-                    .text = number == m_numbers.end() ? plainParagraphs(trace.caption)
-                                                      : "The places of finding " + QString::number(number->second)});
+                    .text = trace.finding && m_explained.contains(*trace.finding)
+                        ? "The places of finding " + QString::number(*trace.finding + 1)
+                        : plainParagraphs(trace.caption)});
         }
         omit("trace", " of ", outside);
     }
@@ -169,9 +165,10 @@ private:
     }
 
     const Scene& m_scene;
+    std::vector<Mark> m_marks;
     const std::vector<Finding>& m_findings;
     QRectF m_region;
-    std::map<QString, std::size_t> m_numbers; ///< Of the traced findings, by their captions.
+    std::set<std::size_t> m_explained; ///< The traced findings that have an annotation.
     Annotations m_result;
 };
 
@@ -185,10 +182,10 @@ QString plainParagraphs(const QString& text)
     return lines.join(u'\n');
 }
 
-Annotations annotationsOf(const Scene& scene, const QRectF& region, bool withFindings)
+Annotations annotationsOf(const SceneRenderer& renderer, const QRectF& region, bool withFindings)
 {
-    Annotations annotations = Annotator(scene, region).run(withFindings);
-    if (const AssumedInputs& assumed = scene.report->assumed; !assumed.empty())
+    Annotations annotations = Annotator(renderer, region).run(withFindings);
+    if (const AssumedInputs& assumed = renderer.scene().report->assumed; !assumed.empty())
         annotations.all.push_back({.kind = Annotation::Kind::Assumptions, .text = "Assuming " + assumed.text() + u'.'});
     return annotations;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/diagram/paint/marks.h"
+#include "views/diagram/paint/scene_renderer.h"
 
 namespace scopelens {
 
@@ -25,7 +26,7 @@ struct Annotations {
 };
 
 /// What there is to say about a region of the scene's diagram.
-Annotations annotationsOf(const Scene& scene, const QRectF& region, bool withFindings);
+Annotations annotationsOf(const SceneRenderer& renderer, const QRectF& region, bool withFindings);
 
 /// Keeps the line breaks, and shows the rest as plainText() does.
 QString plainParagraphs(const QString& text);

@@ -1,6 +1,6 @@
 #include "views/export/writers.h"
 
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
@@ -46,8 +46,11 @@ public:
     void write(const Progress& progress)
     {
         QStringList caption{m_page.title()};
-        for (const ExportPage::Block& block : m_page.blocks())
+        for (const ExportPage::Block& block : m_page.blocks()) {
+            if (!block.annotation.badge.isEmpty() && !block.lines.isEmpty())
+                caption += u'(' + block.annotation.badge + u')';
             caption += block.lines;
+        }
         m_out << "digraph model {\ngraph [rankdir=" << (m_diagram.axes.swapped ? "LR" : "TB")
               << ", bgcolor=" << quoted(m_theme.background())
               << ", fontname=\"sans-serif\", fontcolor=" << quoted(m_theme.text())
@@ -66,6 +69,7 @@ public:
             m_out << "}\n";
         for (const ClusterId id : m_diagram.clusters.ids())
             writeEdges(id);
+        writeMarks();
         m_out << "}\n";
     }
 
@@ -91,35 +95,62 @@ private:
         return layout.items[list].kind == Kind::List ? list : index;
     }
 
-    Swatch swatchOf(const ClusterLayout& layout, const Item& item) const
+    Swatch swatchOf(const ClusterLayout& layout, const Item& item, Tone tone) const
     {
+        tone.dimmed = false;
         if (const Placeholder* placeholder = placeholderOf(m_report, layout, item))
             return m_theme.role(placeholder->role);
-        if (const auto* node = std::get_if<NodeId>(&item.element))
-            return m_theme.category(categoryOf(m_report.model()[*node].opType));
+        if (std::holds_alternative<NodeId>(item.element))
+            return m_page.renderer().swatchOfNode(item, tone);
         return item.kind == Kind::Unresolved ? m_theme.severity(Severity::Error) : m_theme.constant();
     }
 
-    void writeBox(const QString& name, const QString& label, const QString& tooltip, const Swatch& swatch)
+    void write(const Attributes& attributes)
     {
+        for (const auto& [name, value] : attributes)
+            m_out << ", " << quoted(QString::fromStdString(name)) << '=' << quoted(value);
+    }
+
+    void writeBox(const QString& name, const QString& label, const QString& tooltip, Swatch swatch, const Tone& tone,
+        const Attributes& attributes = {})
+    {
+        swatch = tone.dimmed ? m_theme.dimmed(swatch) : swatch;
         m_out << name << " [label=" << quoted(label) << ", tooltip=" << quoted(tooltip)
-              << ", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line)
-              << ", fontcolor=" << quoted(swatch.text) << "]\n";
+              << ", fillcolor=" << quoted(swatch.fill)
+              << ", color=" << quoted(tone.highlighted ? tone.accentOr(m_theme.selection()) : swatch.line)
+              << ", fontcolor=" << quoted(swatch.text) << (tone.highlighted ? ", penwidth=2.6" : "");
+        write(attributes);
+        m_out << "]\n";
+    }
+
+    /// After the boxes, since naming a node in DOT makes it.
+    void writeMarks()
+    {
+        for (const ExportPage::Block& block : m_page.blocks()) {
+            for (const auto& [mark, text] : block.annotation.marks) {
+                if (const auto box = boxOf(mark.address))
+                    m_out << *box << " [xlabel=" << quoted(u'(' + text + u')') << "]\n";
+            }
+        }
     }
 
     void writeCluster(ClusterId id)
     {
         const Cluster& cluster = m_diagram.clusters[id];
         const ClusterLayout& layout = *cluster.layout;
-        const Swatch swatch = m_theme.cluster(cluster.shade);
+        const SceneRenderer& renderer = m_page.renderer();
+        const Tone tone = renderer.toneOf(cluster);
+        const Swatch swatch = tone.swatch.value_or(m_theme.cluster(cluster.shade));
+        const QString said = renderer.summaryOf(cluster, HUGE_VAL);
         m_out << "subgraph cluster_" << id.index()
               << " {\ngraph [id=" << quoted(plainText(clusterPath(*m_diagram.resolved, cluster.key)))
-              << ", label=" << quoted(tooltipOf(m_report, layout))
-              << ", style=\"filled,rounded\", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line)
-              << "]\n";
+              << ", label=" << quoted(tooltipOf(m_report, layout) + (said.isEmpty() ? said : u'\n' + said))
+              << ", style=\"filled,rounded\", fillcolor=" << quoted(swatch.fill) << ", color=" << quoted(swatch.line);
+        write(renderer.attributesOf(cluster));
+        m_out << "]\n";
         if (!layout.open)
             writeBox(nameOf(id, 0), layout.summary, layout.title,
-                layout.kind == ClusterKind::Group ? m_theme.group() : swatch);
+                layout.kind == ClusterKind::Group && !tone.swatch ? m_theme.group() : swatch, tone);
         for (ItemIndex index = 0; index < layout.items.size(); ++index) {
             const Item& item = layout.items[index];
             if (!isBox(item) || boxAt(layout, index) != index)
@@ -134,14 +165,15 @@ private:
                 lines << conditionOf(*m_report.resolved, *owner, {.briefNames = true}).text()
                       << briefNodeLabel(m_report.model(), *owner);
             lines.removeAll(QString());
+            const Tone own = renderer.toneOf(cluster, index);
             writeBox(nameOf(id, index), lines.join(u'\n'), tooltipOf(m_report, layout, item, cluster.key.calls),
-                swatchOf(layout, item));
+                swatchOf(layout, item, own), own, renderer.attributesOf(cluster, index));
         }
     }
 
-    std::optional<QString> boxOf(const ElementInstance& instance) const
+    std::optional<QString> boxOf(const Address& address) const
     {
-        const auto location = m_diagram.locate(instance);
+        const auto location = m_diagram.locate(address);
         if (!location)
             return std::nullopt;
         const ClusterLayout& layout = *m_diagram.clusters[location->cluster].layout;

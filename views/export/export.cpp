@@ -5,6 +5,7 @@
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
 #include "views/export/export_sheet.h"
+#include "views/export/view_file.h"
 #include "views/export/writers.h"
 
 #include <QBuffer>
@@ -21,7 +22,7 @@ constexpr double mostPixels = 120e6;
 constexpr double sharpPixels = 16e6;
 constexpr double leastReadableScale = 0.5;
 
-enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot };
+enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot, View };
 
 Error refusal(const QString& path, const Text& cause)
 {
@@ -30,9 +31,9 @@ Error refusal(const QString& path, const Text& cause)
 
 ExportFormat formatOf(const QString& path)
 {
-    const qsizetype index = QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(path).suffix().toLower());
+    const qsizetype index = QStringList{"svg", "png", "pdf", "dot", "json"}.indexOf(QFileInfo(path).suffix().toLower());
     if (index < 0)
-        throw refusal(path, "The name must end in .svg, .png, .pdf or .dot.");
+        throw refusal(path, "The name must end in .svg, .png, .pdf or .dot, or in .json for a view.");
     return static_cast<ExportFormat>(index);
 }
 
@@ -77,6 +78,10 @@ QStringList writeAs(ExportFormat format, const ExportSheet& sheet, QIODevice& fi
         const double scale = std::min(1.0, longestPdfSide / longerOf(sheet.size()));
         writePdf(sheet, file, scale);
         return scaledDown(scale);
+    }
+    if (format == ExportFormat::View) {
+        file.write(viewOf(sheet.pages().front().renderer().scene(), options).toJson());
+        return {};
     }
     if (format == ExportFormat::Dot) {
         const ExportPage& page = sheet.pages().front();
@@ -127,7 +132,7 @@ void checkComparisonPath(Both<const Model*> models, const QString& path)
 {
     for (const Model* model : models)
         checkExportPath(*model, path);
-    if (formatOf(path) == ExportFormat::Dot)
+    if (formatOf(path) == ExportFormat::Dot || formatOf(path) == ExportFormat::View)
         throw refusal(path, "A comparison is drawn as .svg, .png or .pdf.");
 }
 

@@ -63,7 +63,7 @@ ExportPage::ExportPage(const Scene& scene, const ExportOptions& options)
     const QRectF region = m_crop.value_or(whole);
     m_scale = textScaleFor(region.size());
     m_legendScale = std::max(1.0, m_scale * plainPage.width() / overviewPage.width());
-    Annotations annotations = annotationsOf(scene, region, options.findings);
+    Annotations annotations = annotationsOf(m_renderer, region, options.findings);
     m_omissions = annotations.omissions;
     for (Annotation& annotation : annotations.all)
         m_blocks.push_back({std::move(annotation)});
@@ -166,7 +166,7 @@ double ExportPage::setHeading(double width, const QRectF& region, bool withLegen
     y = list(AnnotationKind::Trace, y, width);
     if (withLegend) {
         m_legendCorner = {margin, y};
-        Legend::Entries entries = m_legend ? m_legend->entries() : legendEntries(m_renderer.scene(), region);
+        Legend::Entries entries = m_legend ? m_legend->entries() : legendEntries(m_renderer, region);
         y += m_legend.emplace(std::move(entries), m_renderer.metrics(), width / m_legendScale).size().height()
                 * m_legendScale
             + gap / 2;

@@ -2,7 +2,7 @@
 
 #include "model/diff/summary.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/changes/change_overlay.h"
+#include "views/diagram/changes/change_map.h"
 #include "views/export/magnified_surface.h"
 
 #include <QFileInfo>

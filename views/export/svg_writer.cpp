@@ -3,7 +3,6 @@
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/changes/change_marks.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/export/export_sheet.h"
 #include "views/export/svg_surface.h"
@@ -111,21 +110,14 @@ private:
             if (cluster.parent)
                 m_svg.attribute("data-parent", scopeIdOf(cluster.parent));
         }
-        if (!m_report.inference.isReachable(cluster.key.scope, cluster.key.calls))
-            m_svg.attribute("data-reachable", QStringLiteral("false"));
-        if (const auto runs = m_report.profile ? m_report.profile->scopes[layout.scope].runs : std::nullopt) {
-            m_svg.attribute("data-runs", QString::number(*runs));
-            m_svg.attribute("data-total-us", QString::number(timeOfCluster(m_report, layout)));
-        }
-        if (const ChangeOverlay* changes = m_renderer.scene().changes.get())
-            writeCounts(*changes, layout);
+        write(m_renderer.attributesOf(cluster));
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
         m_svg.enterGroup(tooltipOf(m_report, layout));
         m_renderer.drawCluster(m_svg, cluster);
 
         for (ItemIndex item = 0; item < layout.items.size(); ++item) {
-            if (isBackdrop(layout.items[item]))
-                writeItem(layout, item);
+            if (layout.items[item].isBackdrop())
+                writeItem(cluster, item);
         }
         const Highlight::Parts* highlighted = m_renderer.highlight().on(layout);
         for (const bool highlightedNow : {false, true}) {
@@ -137,30 +129,19 @@ private:
         for (ItemIndex item = 0; item < layout.items.size(); ++item) {
             const bool isCapture = layout.items[item].kind == Kind::InRow && layout.items[item].captured;
             const bool shows = !layout.items[item].hidden || isCapture || (highlighted && highlighted->items[item]);
-            if (shows && !isBackdrop(layout.items[item]) && layout.items[item].kind != Kind::FrameTitle
-                && layout.items[item].kind != Kind::Condition)
-                writeItem(layout, item);
+            if (shows && !layout.items[item].isBackdrop() && !layout.items[item].isTitle())
+                writeItem(cluster, item);
         }
-        m_renderer.drawBadges(m_svg, layout);
+        m_renderer.drawBadges(m_svg, cluster);
         for (const ClusterId group : m_groupsIn[id])
             writeCluster(group);
         m_svg.closeGroup();
     }
 
-    void writeDelta(Delta delta)
+    void write(const Attributes& attributes)
     {
-        if (delta != Delta::None)
-            m_svg.attribute("data-change", QString::fromLatin1(deltaName(delta)));
-    }
-
-    void writeCounts(const ChangeOverlay& changes, const ClusterLayout& layout)
-    {
-        writeDelta(changes.deltaOf(layout.element()));
-        const DeltaCounts counts = countsOfCluster(changes, layout);
-        for (const Delta delta : allDeltas) {
-            if (counts[delta] > 0)
-                m_svg.attribute(std::string("data-") + deltaName(delta), static_cast<int>(counts[delta]));
-        }
+        for (const auto& [name, value] : attributes)
+            m_svg.attribute(name, value);
     }
 
     const Read* capturedRead(const Element& element) const
@@ -172,13 +153,13 @@ private:
     void openCapture(const Read& read)
     {
         const ClusterKey& key = m_diagram.clusters[m_cluster].key;
-        const ClusterKey home{m_model[read.value].scope, key.calls};
-        const auto drawn = m_diagram.clusterByKey.find(home);
+        const ClusterKey defining{m_model[read.value].scope, key.calls};
+        const auto drawn = m_diagram.clusterByKey.find(defining);
         m_svg.openGroup("capture");
         m_svg.attribute("data-name", plainText(m_model[read.value].name));
         m_svg.attribute("data-from",
             drawn != m_diagram.clusterByKey.end() ? m_ids[drawn->second]
-                                                  : plainText(clusterPath(*m_diagram.resolved, home)));
+                                                  : plainText(clusterPath(*m_diagram.resolved, defining)));
         m_svg.attribute("data-scope", scopeIdOf(m_cluster));
         if (read.node)
             m_svg.attribute("data-node", m_model[read.node].position);
@@ -198,7 +179,7 @@ private:
         if (grouped)
             m_svg.enterGroup(tooltipOf(m_report, wire, calls()));
         if (m_renderer.showsWire(wire, highlighted))
-            m_renderer.drawWire(m_svg, *m_diagram.clusters[m_cluster].layout, wire, highlighted);
+            m_renderer.drawWire(m_svg, m_diagram.clusters[m_cluster], wire, highlighted);
         if (grouped)
             m_svg.closeGroup();
     }
@@ -208,12 +189,6 @@ private:
         m_svg.openGroup(cssClass);
         m_svg.attribute("data-node", m_model[node].position);
         m_svg.attribute("data-op", plainText(m_model[node].opType));
-        if (const ProviderId provider = m_report.providers.of(node))
-            m_svg.attribute("data-provider", plainText(m_report.providers.names[provider]));
-        if (m_report.profile && m_report.profile->nodes[node].runs > 0) {
-            m_svg.attribute("data-runs", QString::number(m_report.profile->nodes[node].runs));
-            m_svg.attribute("data-self-us", QString::number(m_report.profile->nodes[node].self));
-        }
     }
 
     /// A name that is captured stands for its placeholder once, however many tags it has.
@@ -228,39 +203,33 @@ private:
         return true;
     }
 
-    void writeItem(const ClusterLayout& layout, ItemIndex index)
+    void writeItem(const Cluster& cluster, ItemIndex index)
     {
+        const ClusterLayout& layout = *cluster.layout;
         const Item& item = layout.items[index];
         if ((item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element)) || isCroppedAway(item.rect)
-            || (item.isType() && m_renderer.typeLabel(layout, item).isEmpty()))
+            || (item.isType() && m_renderer.typeLabel(cluster, item).isEmpty()))
             return;
         const auto* node = std::get_if<NodeId>(&item.element);
         const bool isFolded = item.kind == Kind::Folded || item.kind == Kind::More;
-        const NodeId constant = item.kind == Kind::Constant || isFolded ? m_model[item.value].node : NodeId();
+        const NodeId shown = nodeShownBy(m_model, layout, item);
         const Read* tagged = item.kind == Kind::Tag || item.kind == Kind::InRow ? capturedRead(item.element) : nullptr;
 
         const bool isPlaceholder = openPlaceholder(layout, item);
-        const bool nested = isPlaceholder && (tagged || constant);
+        const bool nested = isPlaceholder && (tagged || shown);
         if (nested)
             m_svg.enterGroup();
         if (tagged)
             openCapture(*tagged);
-        else if (constant)
-            openNode(isFolded ? "folded" : "node", constant);
-        else if (node
-            && (item.kind == Kind::Node || item.kind == Kind::Frame
-                || (item.kind == Kind::Port && layout.open && m_model[*node].bodies.empty() && !m_model[*node].callee)))
-            openNode("node", *node);
+        else if (shown)
+            openNode(isFolded ? "folded" : "node", shown);
         else if (!isPlaceholder)
             m_svg.openGroup(classOf(item));
-        writeDelta(m_renderer.deltaOf(layout, index));
+        write(m_renderer.attributesOf(cluster, index));
         m_svg.enterGroup(tooltipOf(m_report, layout, item, calls()));
-        m_renderer.drawItem(m_svg, layout, index);
-        const auto isOfTitle = [&](ItemIndex part) {
-            return part == index + 1 || (part < layout.items.size() && layout.items[part].kind == Kind::Condition);
-        };
-        for (ItemIndex part = index + 1; node && item.kind == Kind::Frame && isOfTitle(part); ++part)
-            m_renderer.drawItem(m_svg, layout, part);
+        m_renderer.drawItem(m_svg, cluster, index);
+        for (ItemIndex part = index + 1; node && part < layout.items.size() && layout.items[part].isTitle(); ++part)
+            m_renderer.drawItem(m_svg, cluster, part);
         m_svg.closeGroup();
         if (nested)
             m_svg.closeGroup();
@@ -317,7 +286,7 @@ private:
             if (const Highlight::Parts* highlighted = highlight.on(*cluster.layout)) {
                 m_svg.setOrigin(m_page.diagramCorner() + cluster.corner);
                 for (const Wire& line : highlighted->drawnLines)
-                    m_renderer.drawWire(m_svg, *cluster.layout, line, true);
+                    m_renderer.drawWire(m_svg, cluster, line, true);
             }
         }
         leaveClip();
@@ -350,7 +319,7 @@ void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progr
         svg.closeGroup();
     }
     for (const ExportPage& page : sheet.pages()) {
-        const ChangeOverlay* changes = page.renderer().scene().changes.get();
+        const ChangeMap* changes = page.renderer().scene().changes.get();
         if (changes) {
             svg.openGroup(changes->side() == Before ? "before" : "after");
             svg.enterGroup();

@@ -11,7 +11,7 @@ namespace scopelens::layout {
 namespace {
 
 /// How far a slab may lie from the middle. Without a limit, layers that lean would form a staircase.
-constexpr double mostDrift = 160;
+constexpr double mostOffset = 160;
 /// What rounding may take from the room between two vertices.
 constexpr double rounding = 3;
 
@@ -53,7 +53,7 @@ void joinSlab(const LayeredGraph& graph, const Slab& slab, Centres& placed)
     const auto [leftmost, rightmost] = std::ranges::minmax(largest->part->centres);
     const double centred = -(leftmost + rightmost) / 2;
     const double anchor =
-        std::round(std::clamp(largest->shift.value_or(centred), centred - mostDrift, centred + mostDrift));
+        std::round(std::clamp(largest->shift.value_or(centred), centred - mostOffset, centred + mostOffset));
 
     const auto ranks = static_cast<std::size_t>(slab.endRank - slab.firstRank);
     const auto stack = [&](const auto& entries, double side) {

@@ -1,7 +1,7 @@
 #include "views/widgets/breadcrumb.h"
 
-#include "model/analysis/resolved_model.h"
-#include "views/diagram/instances.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/address/resolved_model.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
 
@@ -28,7 +28,7 @@ void Breadcrumb::setPlace(const ResolvedModel& resolved, const ClusterKey& clust
 {
     std::vector<Crumb> crumbs;
     for (std::optional step = cluster; step; step = parentOf(resolved, *step))
-        crumbs.push_back({clusterTitle(resolved, *step), step->instance()});
+        crumbs.push_back({clusterTitle(resolved, *step), step->address()});
     std::ranges::reverse(crumbs);
     if (std::exchange(m_crumbs, crumbs) != crumbs)
         arrange();
@@ -80,7 +80,7 @@ void Breadcrumb::arrange()
     QMenu* skipped = nullptr;
     for (std::size_t index = 0; index < m_crumbs.size(); ++index) {
         const Crumb& crumb = m_crumbs[index];
-        const auto visit = [this, instance = crumb.instance] { emit m_requests.select(instance); };
+        const auto visit = [this, address = crumb.address] { emit m_requests.select(address); };
         if (index == 0 || index >= firstOfTail) {
             QToolButton* button = addButton(shortened(crumb));
             button->setToolTip(plainToolTip(crumb.title));

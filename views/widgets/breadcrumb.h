@@ -23,7 +23,7 @@ protected:
 private:
     struct Crumb {
         QString title;
-        ElementInstance instance;
+        Address address;
 
         bool operator==(const Crumb&) const = default;
     };

@@ -20,11 +20,11 @@ public:
     bool offersCopies() const { return isSignalConnected(QMetaMethod::fromSignal(&Requests::makeCopy)); }
 
 signals:
-    void select(const scopelens::ElementInstance& instance);
+    void select(const scopelens::Address& address);
     /// Select a read, and where its whole path is too long to show, go to its reader and not to its definition.
-    void selectReader(const scopelens::ElementInstance& read);
+    void selectReader(const scopelens::Address& read);
     /// Highlight the trace and select `focus`.
-    void highlight(const scopelens::Trace& trace, const scopelens::ElementInstance& focus);
+    void highlight(const scopelens::Trace& trace, const scopelens::Address& focus);
     void toggle(const scopelens::ClusterKey& cluster);
     void viewAlone(const scopelens::ClusterKey& cluster);
     void viewTensor(scopelens::TensorId tensor, const QString& name);

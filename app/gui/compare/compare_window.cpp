@@ -1,14 +1,14 @@
 #include "app/gui/compare/compare_window.h"
 
-#include "app/gui/activity_bar.h"
+#include "app/gui/common/activity_bar.h"
+#include "app/gui/common/member_dialog.h"
+#include "app/gui/common/tool_bar.h"
 #include "app/gui/compare/compare_pane.h"
 #include "app/gui/compare/picture_link.h"
-#include "app/gui/export_dialog.h"
-#include "app/gui/member_dialog.h"
-#include "app/gui/tool_bar.h"
+#include "app/gui/view/export_dialog.h"
+#include "model/analysis/address/address.h"
 #include "model/onnx/reader.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 #include "views/widgets/file_dialogs.h"
 #include "views/widgets/panels/changes_panel.h"
 #include "views/widgets/widget_style.h"
@@ -241,49 +241,48 @@ void CompareWindow::showChange(const Change& change, const QString& position)
             continue;
         }
         // Where this side lacks the thing, the place is shown and nothing is selected.
-        picture(side)->highlight(
-            {elements}, change.places[side] ? ElementInstance{elements.front()} : ElementInstance());
+        picture(side)->highlight({elements}, change.places[side] ? Address{elements.front()} : Address());
     }
 }
 
 void CompareWindow::showFinding(Side side, const Finding& finding)
 {
     m_link->setLeader(side);
-    picture(side)->highlight(traceOf(picture(side)->resolved(), finding), {finding.place.element});
+    picture(side)->highlight(traceOf(*comparison()->reports[side], finding), finding.place.address());
     m_caption->setText(finding.message.brief().quoted());
 }
 
-void CompareWindow::sayChangesAt(Side side, const ElementInstance& instance)
+void CompareWindow::sayChangesAt(Side side, const Address& address)
 {
     constexpr qsizetype mostSaid = 3;
     const ResolvedModel& resolved = picture(side)->resolved();
-    const ValueId value = valueOf(resolved, instance.element);
+    const ValueId value = valueOf(resolved, address.element);
     const auto concerns = [&](const Element& element) {
-        return element == instance.element
+        return element == address.element
             || (value
                 && (element == Element(value)
                     || (resolved.model[value].tensor && element == Element(resolved.model[value].node))))
-            || (std::holds_alternative<ReadId>(element) && Element(nodeOf(resolved, element)) == instance.element);
+            || (std::holds_alternative<ReadId>(element) && Element(nodeOf(resolved, element)) == address.element);
     };
     QStringList texts;
     for (const Change& change : comparison()->changes) {
         if (texts.size() < mostSaid && std::ranges::any_of(change.elements[side], concerns))
             texts.append(change.text.quoted());
     }
-    if (std::holds_alternative<GroupId>(instance.element) || std::holds_alternative<ScopeId>(instance.element)) {
-        const DeltaCounts counts = m_prepared.overlays[side]->countsIn(instance.element);
+    if (std::holds_alternative<GroupId>(address.element) || std::holds_alternative<ScopeId>(address.element)) {
+        const DeltaCounts counts = m_prepared.overlays[side]->countsIn(address.element);
         for (const Delta delta : allDeltas) {
             if (counts[delta] > 0)
                 texts.append(grouped(counts[delta]) + u' ' + deltaName(delta) + " inside");
         }
     }
-    if (const Delta delta = m_prepared.overlays[side]->deltaOf(instance.element);
+    if (const Delta delta = m_prepared.overlays[side]->deltaOf(address.element);
         texts.isEmpty() && delta != Delta::None)
         texts.append(delta == Delta::Changed ? QStringLiteral("Something in it has changed.")
                                              : QStringLiteral("It was %1 with its scope.").arg(deltaName(delta)));
-    m_caption->setText(instance.element == Element() ? compareHint
-            : texts.isEmpty()                        ? "No change here."
-                                                     : texts.join("  ·  "));
+    m_caption->setText(address.element == Element() ? compareHint
+            : texts.isEmpty()                       ? "No change here."
+                                                    : texts.join("  ·  "));
 }
 
 void CompareWindow::exportPicture()
@@ -316,7 +315,7 @@ void CompareWindow::follow()
         return;
     }
     QStringList parts = QStringList{verdictOf(*comparison())}
-        + QStringList{m_prepared.totals.join("  ·  "), withQuotationMarks(caveatText(*comparison()))};
+        + QStringList{m_prepared.totals.join("  ·  "), caveatText(*comparison()).quoted()};
     if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
         parts.append("Of the weights, only the first bytes were compared.");
     parts.removeAll({});

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/gui/common/preferences.h"
 #include "app/gui/compare/prepared_comparison.h"
-#include "app/gui/preferences.h"
 #include "views/widgets/job.h"
 
 #include <QMainWindow>
@@ -49,7 +49,7 @@ private:
     void removePanes();
     void showChange(const Change& change, const QString& position);
     void showFinding(Side side, const Finding& finding);
-    void sayChangesAt(Side side, const ElementInstance& instance);
+    void sayChangesAt(Side side, const Address& address);
 
     void exportPicture();
     void follow();

@@ -1,6 +1,6 @@
 #include "app/gui/compare/picture_link.h"
 
-#include "views/diagram/instances.h"
+#include "model/analysis/address/address.h"
 
 #include <QEvent>
 #include <QScopedValueRollback>
@@ -43,17 +43,17 @@ void PictureLink::release()
 void PictureLink::setLeader(Side side)
 {
     if (std::exchange(m_leader, side) != side)
-        m_followed = m_pictures[side]->journey().here;
+        m_followed = m_pictures[side]->navigation().here;
 }
 
 void PictureLink::followState(Side side)
 {
-    const NavigationState& now = m_pictures[side]->journey().here;
+    const NavigationState& now = m_pictures[side]->navigation().here;
     if (m_leader == side && (now.view != m_followed.view || now.selection != m_followed.selection)) {
         const NavigationState before = std::exchange(m_followed, now);
         PictureController& follower = *m_pictures[opposite(side)];
         const Mirror mirror(*m_pairing, side);
-        const ElementInstance selection = mirror(now.selection);
+        const Address selection = mirror(now.selection);
         follower.follow({mirror.follow(follower.view(), before.view, now.view), selection,
             traceOf(follower.resolved(), selection)});
         if (now.selection != before.selection)

@@ -22,7 +22,7 @@ public:
 
 signals:
     /// In the picture that leads.
-    void selected(scopelens::Side side, const scopelens::ElementInstance& instance);
+    void selected(scopelens::Side side, const scopelens::Address& address);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

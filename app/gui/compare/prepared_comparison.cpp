@@ -17,7 +17,7 @@ void describe(PreparedComparison& prepared, std::shared_ptr<const Comparison> co
     prepared.comparison = freedInBackground(std::move(comparison));
     prepared.lines = gatherChanges(*prepared.comparison, listedTallyWidth);
     prepared.overlays =
-        forBoth([&](Side side) { return std::make_shared<const ChangeOverlay>(prepared.comparison, side); });
+        forBoth([&](Side side) { return std::make_shared<const ChangeMap>(prepared.comparison, side); });
 }
 
 void drawBoth(PreparedComparison& prepared, const DrawingOptions& options, const Progress& progress)

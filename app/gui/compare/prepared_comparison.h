@@ -3,7 +3,7 @@
 #include "app/gui/picture/prepared_picture.h"
 #include "model/diff/summary.h"
 #include "model/report/report.h"
-#include "views/diagram/changes/change_overlay.h"
+#include "views/diagram/changes/change_map.h"
 
 namespace scopelens {
 
@@ -25,7 +25,7 @@ struct PreparedComparison {
     std::shared_ptr<const Comparison> comparison;
     std::vector<ChangeLine> lines;
     QStringList totals;
-    Both<std::shared_ptr<const ChangeOverlay>> overlays;
+    Both<std::shared_ptr<const ChangeMap>> overlays;
     Both<PreparedPicture> pictures;
 };
 

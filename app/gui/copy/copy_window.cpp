@@ -1,7 +1,7 @@
 #include "app/gui/copy/copy_window.h"
 
-#include "app/gui/activity_bar.h"
-#include "app/gui/messages.h"
+#include "app/gui/common/activity_bar.h"
+#include "app/gui/common/messages.h"
 #include "views/widgets/file_dialogs.h"
 #include "views/widgets/rows/row_list.h"
 

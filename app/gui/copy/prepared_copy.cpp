@@ -1,10 +1,10 @@
 #include "app/gui/copy/prepared_copy.h"
 
+#include "model/analysis/address/cluster_tree.h"
 #include "model/rewrite/extract.h"
 #include "model/rewrite/fix.h"
 #include "model/rewrite/specialize.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/widgets/file_dialogs.h"
 
 namespace scopelens {

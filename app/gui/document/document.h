@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/gui/common/preferences.h"
 #include "app/gui/document/notes_controller.h"
-#include "app/gui/preferences.h"
 #include "model/diff/tensor_comparison.h"
 #include "model/report/report.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/gui/common/preferences.h"
 #include "app/gui/document/file_watcher.h"
-#include "app/gui/preferences.h"
 #include "model/report/report.h"
 #include "views/widgets/job.h"
 

@@ -1,6 +1,6 @@
 #include "app/gui/document/notes_controller.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/notes/notes_store.h"
 
 #include <QStandardPaths>
@@ -32,7 +32,6 @@ public:
         Notes notes;
         QString problem;
         bool unsaved = false;
-        QString path;
     };
 
     explicit SaveQueue(const QString& modelPath)
@@ -59,7 +58,7 @@ public:
         const std::scoped_lock lock(m_working);
         for (const auto& task : takeWaiting())
             task();
-        return {m_notes, m_store.problem(), m_store.unsaved(), m_store.pathInUse()};
+        return {m_notes, m_store.problem(), m_store.unsaved()};
     }
 
 private:
@@ -161,7 +160,7 @@ void NotesController::catchUp()
         [this](const std::pair<SaveQueue::State, PlacedNotes>& result) {
             const auto& [state, placed] = result;
             m_shown = state.notes;
-            m_path = state.path;
+
             m_expectedPins = state.notes.pins;
             m_placed = placed;
             emit message({state.problem, state.unsaved ? Severity::Error : Severity::Warning, m_modelPath, "notes"});

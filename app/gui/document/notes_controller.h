@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/gui/common/messages.h"
 #include "app/gui/document/file_watcher.h"
-#include "app/gui/messages.h"
 #include "model/notes/notes.h"
 #include "views/widgets/job.h"
 
@@ -25,8 +25,6 @@ public:
     bool pinned(ValueId value) const;
     /// Waits for a save that is under way.
     bool unsaved() const;
-    /// The file that holds them.
-    const QString& path() const { return m_path; }
 
     void add(const Element& element, const QString& text);
     void reword(const Note& note, const QString& text);
@@ -46,7 +44,7 @@ private:
     void catchUp();
 
     QString m_modelPath;
-    QString m_path;
+
     std::shared_ptr<SaveQueue> m_saveQueue;
     std::shared_ptr<const ResolvedModel> m_resolved;
     std::vector<Anchor> m_expectedPins; ///< Once every change has been made.

@@ -1,8 +1,8 @@
 #include "app/gui/picture/navigation_state.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/notes/anchor.h"
-#include "views/diagram/instances.h"
 
 namespace scopelens {
 namespace {
@@ -14,26 +14,25 @@ public:
     Carrier(const ResolvedModel& from, const ResolvedModel& to) : m_from(from), m_to(to), m_finder(to) {}
 
     /// Empty where it is gone.
-    ElementInstance carry(const ElementInstance& old)
+    Address carry(const Address& old)
     {
-        ElementInstance instance{carry(old.element)};
+        Address address{carry(old.element)};
         FunctionId function;
         for (const NodeId oldCall : old.calls) {
             const Element element = carry(oldCall);
             const auto* call = std::get_if<NodeId>(&element);
             if (!call || !m_to.model[*call].callee)
                 return {};
-            instance.calls.push_back(*call);
+            address.calls.push_back(*call);
             function = m_to.model[*call].callee;
         }
-        return !function || function == m_to.model[scopeOf(m_to, instance.element)].function ? instance
-                                                                                             : ElementInstance();
+        return !function || function == m_to.model[scopeOf(m_to, address.element)].function ? address : Address();
     }
 
     std::optional<ClusterKey> carry(const ClusterKey& old)
     {
-        const ElementInstance instance = carry(old.instance());
-        return instance.element == Element() ? std::nullopt : std::optional(clusterAt(m_to, instance));
+        const Address address = carry(old.address());
+        return address.element == Element() ? std::nullopt : std::optional(clusterAt(m_to, address));
     }
 
     NavigationState carry(const NavigationState& old)

@@ -7,7 +7,7 @@ namespace scopelens {
 /// Where the user is in one model: what Back returns to.
 struct NavigationState {
     ViewState view;
-    ElementInstance selection;
+    Address selection;
     Trace trace;
     Canvas::Camera camera;
     std::optional<DrawingOptions> cameraOptions; ///< The geometry that the camera is about; absent for another model's.

@@ -1,10 +1,10 @@
 #include "app/gui/picture/picture_controller.h"
 
-#include "model/analysis/trace.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/tracing/trace.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/framing.h"
-#include "views/diagram/instances.h"
 #include "views/diagram/overview.h"
 #include "views/widgets/inspector/tensor_view.h"
 #include "views/widgets/requests.h"
@@ -28,12 +28,10 @@ PictureController::PictureController(
         });
     }
     connect(&document, &Document::changed, this, &PictureController::publish);
-    connect(&preferences, &PreferenceStore::changed, this, [this] { show(m_journey.here, {}); });
-    connect(&canvas, &Canvas::picked, this,
-        [this](const ElementInstance& target) { select(target, RevealPolicy::IfItLeads); });
+    connect(&preferences, &PreferenceStore::changed, this, [this] { show(m_navigation.here, {}); });
+    connect(&canvas, &Canvas::picked, this, [this](const Address& target) { select(target, RevealPolicy::IfItLeads); });
     connect(&canvas, &Canvas::toggleRequested, this, &PictureController::toggle);
-    connect(&canvas, &Canvas::stepped, this,
-        [this](const ElementInstance& target) { moveTo({view(), target, trace()}, {}); });
+    connect(&canvas, &Canvas::stepped, this, [this](const Address& target) { moveTo({view(), target, trace()}, {}); });
     connect(&canvas, &Canvas::selectionToggleRequested, this, &PictureController::toggleSelected);
     connect(&canvas, &Canvas::restRequested, this, &PictureController::openList);
     connect(&canvas, &Canvas::layerRequested, this, &PictureController::showLayer);
@@ -42,17 +40,17 @@ PictureController::PictureController(
 
 void PictureController::adopt(PreparedPicture picture)
 {
-    m_journey = std::move(picture.journey);
+    m_navigation = std::move(picture.navigation);
     m_builder = std::move(picture.builder);
     m_diagram = std::move(picture.diagram);
-    show(m_journey.here, refocus());
+    show(m_navigation.here, refocus());
 }
 
 void PictureController::serve(const Requests& requests)
 {
-    connect(&requests, &Requests::select, this, [this](const ElementInstance& target) { select(target); });
-    connect(&requests, &Requests::selectReader, this,
-        [this](const ElementInstance& read) { select(read, RevealPolicy::Reader); });
+    connect(&requests, &Requests::select, this, [this](const Address& target) { select(target); });
+    connect(
+        &requests, &Requests::selectReader, this, [this](const Address& read) { select(read, RevealPolicy::Reader); });
     connect(&requests, &Requests::highlight, this, &PictureController::highlight);
     connect(&requests, &Requests::toggle, this, &PictureController::toggleAndShow);
     connect(&requests, &Requests::viewAlone, this, [this](const ClusterKey& cluster) { viewAlone(cluster); });
@@ -67,8 +65,7 @@ void PictureController::viewTensor(TensorId tensor, const QString& name)
     values->show();
 }
 
-void PictureController::setChanges(
-    std::shared_ptr<const ChangeOverlay> changes, std::shared_ptr<DiagramBuilder> builder)
+void PictureController::setChanges(std::shared_ptr<const ChangeMap> changes, std::shared_ptr<DiagramBuilder> builder)
 {
     m_changes = std::move(changes);
     if (builder) {
@@ -82,7 +79,7 @@ void PictureController::cancel()
 {
     m_layout.cancel();
     m_reaching.cancel();
-    m_journey.here.view = m_diagram->view;
+    m_navigation.here.view = m_diagram->view;
     ++m_revision;
     Preferences preferences = this->preferences();
     if (std::exchange(preferences.drawing, m_diagram->options) != m_diagram->options)
@@ -91,7 +88,7 @@ void PictureController::cancel()
         publish();
 }
 
-void PictureController::select(const ElementInstance& target, RevealPolicy policy)
+void PictureController::select(const Address& target, RevealPolicy policy)
 {
     Trace traced = traceOf(resolved(), target);
     if (policy == RevealPolicy::Reader)
@@ -103,7 +100,7 @@ void PictureController::select(const ElementInstance& target, RevealPolicy polic
         moveTo({view(), target, std::move(traced)}, {});
 }
 
-bool PictureController::leadsElsewhere(const ElementInstance& target, const Trace& trace) const
+bool PictureController::leadsElsewhere(const Address& target, const Trace& trace) const
 {
     const Model& model = resolved().model;
     const auto isCaptured = [&](const Element& element) {
@@ -127,10 +124,10 @@ bool PictureController::leadsElsewhere(const ElementInstance& target, const Trac
     return nodes > 0 && nodes <= mostOpenedByClick;
 }
 
-void PictureController::highlight(const Trace& trace, const ElementInstance& focus)
+void PictureController::highlight(const Trace& trace, const Address& focus)
 {
     // A traced read is followed to its definition, which is what must come into view.
-    ElementInstance goal = focus;
+    Address goal = focus;
     if (const auto* read = std::get_if<ReadId>(&focus.element);
         read && resolved().names[*read].value && trace.elements.size() == 1)
         goal.element = resolved().names[*read].value;
@@ -139,7 +136,7 @@ void PictureController::highlight(const Trace& trace, const ElementInstance& foc
     reveal(trace, focus, goal);
 }
 
-void PictureController::reveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal)
+void PictureController::reveal(const Trace& trace, const Address& selection, const Address& goal)
 {
     ElementSet shown = trace.elements.size() <= mostRevealed ? trace.elements : ElementSet();
     if (goal.element != Element())
@@ -166,8 +163,8 @@ void PictureController::reveal(const Trace& trace, const ElementInstance& select
         },
         [this, isAgain, move](const std::shared_ptr<const Diagram>& diagram) {
             if (isAgain && diagram->view != view())
-                m_journey.history.leave(here());
-            m_journey.here.view = diagram->view;
+                m_navigation.history.leave(here());
+            m_navigation.here.view = diagram->view;
             ++m_revision;
             present(
                 diagram->view == m_diagram->view && diagram->options == m_diagram->options ? m_diagram : diagram, move);
@@ -176,7 +173,7 @@ void PictureController::reveal(const Trace& trace, const ElementInstance& select
 
 void PictureController::highlightReach(bool upstream)
 {
-    m_reaching.start([resolved = m_journey.resolved, from = selection(), upstream](
+    m_reaching.start([resolved = m_navigation.resolved, from = selection(), upstream](
                          const Progress&) { return reachTrace(*resolved, from, upstream); },
         [this](Trace reach) { moveTo({view(), selection(), std::move(reach)}, {}); });
 }
@@ -264,10 +261,10 @@ void PictureController::goTo(const QString& name, const QString& scopeId)
         return;
     }
     const Element first = found.definitions.empty() ? Element(found.unresolved.front()) : found.definitions.front();
-    const ElementInstance instance = instanceNear(resolved(), first, cluster ? cluster->calls : CallPath());
+    const Address address = addressNear(resolved(), first, cluster ? cluster->calls : CallPath());
     Trace highlighted = traceOf(resolved(), found);
-    highlighted.calls = instance.calls;
-    highlight(highlighted, instance);
+    highlighted.calls = address.calls;
+    highlight(highlighted, address);
 }
 
 void PictureController::toggle(const ClusterKey& cluster)
@@ -281,7 +278,7 @@ void PictureController::toggleAndShow(const ClusterKey& cluster)
     if (const auto outer = parentOf(resolved(), cluster))
         toggled = revealing(resolved(), toggled, {outer->element()}, outer->calls);
     changeView(toggling(resolved(), toggled, cluster),
-        [this, cluster] { m_canvas.reveal({cluster.element()}, cluster.instance()); });
+        [this, cluster] { m_canvas.reveal({cluster.element()}, cluster.address()); });
 }
 
 void PictureController::toggleSelected()
@@ -298,7 +295,7 @@ void PictureController::toggleSelected()
     const ClusterKey& first = clusters.front();
     changeView(
         std::move(toggled),
-        wasOpen ? refocus() : [this, first] { m_canvas.reveal({first.element()}, first.instance()); });
+        wasOpen ? refocus() : [this, first] { m_canvas.reveal({first.element()}, first.address()); });
 }
 
 void PictureController::setAllOpen(bool open)
@@ -329,7 +326,7 @@ void PictureController::setShortLists(bool shorten)
     changeView(std::move(changed), refocus());
 }
 
-void PictureController::openList(const ElementInstance& cell)
+void PictureController::openList(const Address& cell)
 {
     ViewState changed = view();
     changed.openLists.insert(cell.element);
@@ -350,34 +347,34 @@ void PictureController::refold()
 
 void PictureController::viewAlone(const std::optional<ClusterKey>& cluster)
 {
-    NavigationState there = m_journey.here;
+    NavigationState there = m_navigation.here;
     const bool holdsSelection =
         cluster && selection().element != Element() && clusterAt(resolved(), selection()) == cluster;
     if (cluster)
-        there = {view(), holdsSelection ? selection() : cluster->instance()};
+        there = {view(), holdsSelection ? selection() : cluster->address()};
     else if (view().root)
         there.view = revealing(resolved(), view(), {view().root->element()}, view().root->calls);
     there.view.root = cluster;
     there.view.excerpt = {};
-    const bool fromStart = cluster && there.selection == cluster->instance();
+    const bool fromStart = cluster && there.selection == cluster->address();
     moveTo(std::move(there), fromStart ? CameraMove() : refocus());
 }
 
 void PictureController::back()
 {
-    if (m_journey.history.canGoBack())
-        restore(m_journey.history.back(here()));
+    if (m_navigation.history.canGoBack())
+        restore(m_navigation.history.back(here()));
 }
 
 void PictureController::forward()
 {
-    if (m_journey.history.canGoForward())
-        restore(m_journey.history.forward(here()));
+    if (m_navigation.history.canGoForward())
+        restore(m_navigation.history.forward(here()));
 }
 
 NavigationState PictureController::here() const
 {
-    NavigationState state = m_journey.here;
+    NavigationState state = m_navigation.here;
     state.camera = m_canvas.camera();
     state.cameraOptions = m_diagram->options;
     return state;
@@ -397,7 +394,7 @@ void PictureController::changeView(ViewState view, CameraMove move)
 void PictureController::moveTo(NavigationState there, CameraMove move)
 {
     if (there.view != view() || there.selection != selection() || there.trace.elements != trace().elements)
-        m_journey.history.leave(here());
+        m_navigation.history.leave(here());
     show(std::move(there), std::move(move));
 }
 
@@ -409,7 +406,7 @@ PictureController::CameraMove PictureController::refocus()
 void PictureController::show(NavigationState there, CameraMove move)
 {
     m_reaching.cancel();
-    m_journey.here = std::move(there);
+    m_navigation.here = std::move(there);
     ++m_revision;
     const DrawingOptions& options = preferences().drawing;
     if (view() == m_diagram->view && options == m_diagram->options) {

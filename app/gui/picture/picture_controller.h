@@ -26,12 +26,12 @@ public:
     const ResolvedModel& resolved() const { return m_document.resolved(); }
     Canvas& canvas() const { return m_canvas; }
     const Preferences& preferences() const { return m_preferences.current(); }
-    const ViewState& view() const { return m_journey.here.view; }
-    const ElementInstance& selection() const { return m_journey.here.selection; }
-    const Trace& trace() const { return m_journey.here.trace; }
-    const History& history() const { return m_journey.history; }
-    const Journey& journey() const { return m_journey; }
-    /// Counts the changes to the journey, so that what was prepared from an earlier one can be told.
+    const ViewState& view() const { return m_navigation.here.view; }
+    const Address& selection() const { return m_navigation.here.selection; }
+    const Trace& trace() const { return m_navigation.here.trace; }
+    const History& history() const { return m_navigation.history; }
+    const Navigation& navigation() const { return m_navigation; }
+    /// Counts the changes to the navigation, so that what was prepared from an earlier one can be told.
     std::uint64_t revision() const { return m_revision; }
     /// What the canvas shows now.
     SceneRequest request() const;
@@ -45,12 +45,12 @@ public:
     /// Carries out what panels ask of the picture.
     void serve(const Requests& requests);
     /// Lays a comparison over the picture. With a builder, which splits other stacks, it is laid out anew.
-    void setChanges(std::shared_ptr<const ChangeOverlay> changes, std::shared_ptr<DiagramBuilder> builder = {});
+    void setChanges(std::shared_ptr<const ChangeMap> changes, std::shared_ptr<DiagramBuilder> builder = {});
     /// Goes where another picture has led, and leaves the camera to the caller.
     void follow(NavigationState there) { moveTo(std::move(there), {}); }
 
-    void select(const ElementInstance& target, RevealPolicy policy = RevealPolicy::Definition);
-    void highlight(const Trace& trace, const ElementInstance& focus);
+    void select(const Address& target, RevealPolicy policy = RevealPolicy::Definition);
+    void highlight(const Trace& trace, const Address& focus);
     void highlightReach(bool upstream);
     /// The reads of the traced value, by scope, and which of them is traced.
     struct ReadPosition {
@@ -93,13 +93,13 @@ signals:
 private:
     using CameraMove = std::function<void()>;
 
-    bool leadsElsewhere(const ElementInstance& target, const Trace& trace) const;
-    void reveal(const Trace& trace, const ElementInstance& selection, const ElementInstance& goal);
+    bool leadsElsewhere(const Address& target, const Trace& trace) const;
+    void reveal(const Trace& trace, const Address& selection, const Address& goal);
     void showLayer(const ClusterKey& stack, std::optional<std::size_t> layer);
     void showFocus(const Focus& focus);
     /// The view without its excerpt, in which these clusters are still open or closed as they are drawn.
     ViewState outsideExcerpt(const std::vector<ClusterKey>& clusters) const;
-    void openList(const ElementInstance& cell);
+    void openList(const Address& cell);
     void changeView(ViewState view, CameraMove move);
     NavigationState here() const;
     void moveTo(NavigationState there, CameraMove move);
@@ -113,11 +113,11 @@ private:
     Document& m_document;
     Canvas& m_canvas;
     PreferenceStore& m_preferences;
-    Journey m_journey;
+    Navigation m_navigation;
     std::uint64_t m_revision = 0;
     std::shared_ptr<DiagramBuilder> m_builder;
-    std::shared_ptr<const Diagram> m_diagram; ///< Never null. The journey and the preferences may be ahead of it.
-    std::shared_ptr<const ChangeOverlay> m_changes;
+    std::shared_ptr<const Diagram> m_diagram; ///< Never null. The navigation and the preferences may be ahead of it.
+    std::shared_ptr<const ChangeMap> m_changes;
     Job m_layout;
     Job m_reaching;
 };

@@ -8,17 +8,17 @@
 namespace scopelens {
 
 PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const DrawingOptions& options,
-    const std::optional<Journey>& before, const Progress& progress)
+    const std::optional<Navigation>& before, const Progress& progress)
 {
-    Journey journey = before.value_or(Journey());
-    journey.resolved = builder->resolved();
+    Navigation navigation = before.value_or(Navigation());
+    navigation.resolved = builder->resolved();
     if (before) {
-        journey.history.carryOver(journey.here, *before->resolved, *journey.resolved);
+        navigation.history.carryOver(navigation.here, *before->resolved, *navigation.resolved);
     } else {
-        journey.here.view = overview(*builder, options, {}, progress);
+        navigation.here.view = overview(*builder, options, {}, progress);
     }
-    auto diagram = freedInBackground(builder->build(journey.here.view, options, progress));
-    return {std::move(journey), std::move(builder), std::move(diagram)};
+    auto diagram = freedInBackground(builder->build(navigation.here.view, options, progress));
+    return {std::move(navigation), std::move(builder), std::move(diagram)};
 }
 
 } // namespace scopelens

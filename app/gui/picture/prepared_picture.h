@@ -8,7 +8,7 @@ namespace scopelens {
 class DiagramBuilder;
 
 /// Where the user is and has been in one model.
-struct Journey {
+struct Navigation {
     std::shared_ptr<const ResolvedModel> resolved;
     NavigationState here;
     History history;
@@ -16,13 +16,13 @@ struct Journey {
 
 /// All that a picture controller starts from, made off the GUI thread.
 struct PreparedPicture {
-    Journey journey;
+    Navigation navigation;
     std::shared_ptr<DiagramBuilder> builder;
     std::shared_ptr<const Diagram> diagram;
 };
 
 /// The first picture of the builder's model, or with `before` the one that goes on from an earlier export.
 PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const DrawingOptions& options,
-    const std::optional<Journey>& before, const Progress& progress);
+    const std::optional<Navigation>& before, const Progress& progress);
 
 } // namespace scopelens

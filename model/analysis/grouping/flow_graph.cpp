@@ -1,8 +1,8 @@
 #include "model/analysis/grouping/flow_graph.h"
 
-#include "model/analysis/arithmetic.h"
 #include "model/analysis/grouping/likeness.h"
-#include "model/analysis/names.h"
+#include "model/analysis/names/arithmetic.h"
+#include "model/analysis/names/names.h"
 #include "model/ir/model.h"
 
 #include <algorithm>

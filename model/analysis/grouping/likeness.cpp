@@ -1,6 +1,6 @@
 #include "model/analysis/grouping/likeness.h"
 
-#include "model/analysis/names.h"
+#include "model/analysis/names/names.h"
 #include "model/ir/model.h"
 #include "model/support/overloaded.h"
 

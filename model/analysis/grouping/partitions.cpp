@@ -1,7 +1,5 @@
 #include "model/analysis/grouping/partitions.h"
 
-#include "model/analysis/glow.h"
-
 #include <algorithm>
 #include <charconv>
 #include <map>
@@ -31,7 +29,7 @@ std::map<std::size_t, std::string_view> listedNames(const Model& model)
 
 std::vector<Group> findPartitions(const Model& model)
 {
-    if (!glow::wrote(model))
+    if (!model.isGlow())
         return {};
 
     std::vector<Group> partitions;

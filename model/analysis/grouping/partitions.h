@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/groups.h"
+#include "model/analysis/grouping/groups.h"
 
 namespace scopelens {
 

@@ -1,9 +1,9 @@
 #include "model/analysis/grouping/scope_grouping.h"
 
-#include "model/analysis/arithmetic.h"
 #include "model/analysis/grouping/modules.h"
 #include "model/analysis/grouping/stacks.h"
 #include "model/analysis/grouping/stretches.h"
+#include "model/analysis/names/arithmetic.h"
 #include "model/ir/model.h"
 
 #include <algorithm>
@@ -48,17 +48,13 @@ template <class Condition> void dissolve(Units& units, const Condition& conditio
 /// How much an operator tells of what a stretch is for.
 int importanceOf(const Node& node)
 {
-    const auto contains = [&](std::initializer_list<std::string_view> parts) {
-        return std::ranges::any_of(
-            parts, [&](std::string_view part) { return node.opType.find(part) != std::string::npos; });
-    };
     if (!node.bodies.empty() || node.callee)
         return 4;
-    if (contains({"Conv", "MatMul", "Gemm", "LSTM", "GRU", "RNN", "Attention", "Einsum", "Softmax"}))
+    if (node.info.isLayer() || node.is("Softmax"))
         return 3;
-    if (contains({"Cast", "Identity", "queeze", "Reshape", "Transpose", "Expand"}))
+    if (node.info.category == OperatorCategory::Layout)
         return 0;
-    return contains({"Add", "Sub", "Mul", "Div"}) ? 1 : 2;
+    return node.info.category == OperatorCategory::Arithmetic ? 1 : 2;
 }
 
 class ScopeGrouper {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/grouping/flow_graph.h"
-#include "model/analysis/groups.h"
+#include "model/analysis/grouping/groups.h"
 
 #include <optional>
 

@@ -104,8 +104,8 @@ template <class Item> void DraftProtos::settleAnnotations(Repeated<Item>* (onnx:
     for (const ScopeId scope : graphs.ids()) {
         for (Item* item : pointersTo(*(graphs[scope].proto->*list)())) {
             const auto moved = movedAnnotations.find(item);
-            if (const ScopeId home = moved == movedAnnotations.end() ? scope : moved->second)
-                lists[home].push_back(item);
+            if (const ScopeId holder = moved == movedAnnotations.end() ? scope : moved->second)
+                lists[holder].push_back(item);
         }
     }
     for (const ScopeId scope : graphs.ids())

@@ -89,6 +89,49 @@ private slots:
         QVERIFY(run("inspect " + examplePath("decoding_loop.profile.json")).complaints.contains("This is a profile"));
     }
 
+    void dotShowsTheProfile()
+    {
+        const QTemporaryDir folder;
+        const QString dot = folder.filePath("p.dot");
+        QCOMPARE(run("export " + examplePath("decoding_loop.txtpb") + " --profile "
+                     + examplePath("decoding_loop.profile.json") + " -o " + dot)
+                     .status,
+            0);
+        const QByteArray text = QByteArray::fromStdString(readFile(dot));
+        QVERIFY(text.contains("never ran") && text.contains("\"data-self-us\"="));
+    }
+
+    void aReleasedViewIsDrawnAndSavedAgain()
+    {
+        const QTemporaryDir folder;
+        const QString model = examplePath("decoding_loop.txtpb");
+        const QString released = sourcePath("tests/released/format_1.view.json");
+        const QString svg = exported(model + " --view " + released);
+        QVERIFY2(svg.contains("Looks the token up") && svg.contains("The penalty") && svg.contains("class=\"trace\""),
+            qPrintable(svg.left(300)));
+        QVERIFY(svg.contains("closed-scope\" data-scope=\"main/0.body/5.else_branch"));
+        QCOMPARE(run("export " + model + " --view - -o " + folder.filePath("v.json"),
+                     "\xef\xbb\xbf" + QByteArray::fromStdString(readFile(released)))
+                     .status,
+            0);
+        QCOMPARE(exported(model + " --view " + folder.filePath("v.json")), svg);
+        QVERIFY(exported("ok_loop_basic.txtpb --view " + released)
+                .contains("format_1.view.json: ok_loop_basic.txtpb has nothing"));
+        QVERIFY(exported(model + " --overview --view " + released).contains("excludes --overview"));
+        QVERIFY(run("export " + model + " --view - -o " + folder.filePath("a.svg"), "{\"format\": 2}")
+                .complaints.contains("newer"));
+    }
+
+    void deepModelsNeedNoLargeStack()
+    {
+        const QTemporaryDir folder;
+        const QString model = folder.filePath("deep.onnx");
+        writeModel(deepModel(250), model);
+        for (const QString& command :
+            {"check " + model, "diff " + model + u' ' + model, "export " + model + " -o " + model + ".svg"})
+            QCOMPARE(runShell("ulimit -s 512; \"$SCOPELENS\" " + command).status, 0);
+    }
+
     void weightsThatWereNotReadAreNotEqual()
     {
         const QTemporaryDir folder;

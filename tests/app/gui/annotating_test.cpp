@@ -1,9 +1,9 @@
+#include "model/analysis/address/address.h"
 #include "tests/app/gui/driver.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
-#include "views/diagram/instances.h"
 #include "views/export/export.h"
 
 #include <QApplication>
@@ -27,9 +27,9 @@ QString copyOfExample(const Driver& user)
     return user.path("m.txtpb");
 }
 
-void writeNote(Driver& user, const ElementInstance& instance, const QString& text)
+void writeNote(Driver& user, const Address& address, const QString& text)
 {
-    user.click(instance);
+    user.click(address);
     user.press("Ctrl+N");
     user.type(text);
     user.press("Return");
@@ -213,7 +213,7 @@ private slots:
             user.path("m.onnx"));
         user.open(user.path("m.onnx"));
         writeNote(user, {user.node("add")}, "inside");
-        user.select(user.cluster("main/0.call").instance());
+        user.select(user.cluster("main/0.call").address());
         user.press("Ctrl+L");
         const QByteArray svg = sceneAsSvg(user.canvas().scene());
         QVERIFY(svg.contains("data-code=\"undefined-name\"") && svg.contains("class=\"note\""));

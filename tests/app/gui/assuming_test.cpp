@@ -14,8 +14,9 @@ namespace {
 bool canRun(Driver& user, std::string_view id)
 {
     const Diagram& diagram = *user.canvas().scene().diagram;
-    return SceneRenderer(user.canvas().scene())
-        .canRun(*diagram.clusters[diagram.clusterByKey.at(user.cluster(id))].layout);
+    return !SceneRenderer(user.canvas().scene())
+                .toneOf(diagram.clusters[diagram.clusterByKey.at(user.cluster(id))])
+                .dimmed;
 }
 
 QStringList typeLabels(Driver& user)
@@ -24,7 +25,7 @@ QStringList typeLabels(Driver& user)
     QStringList labels;
     for (const Cluster& cluster : renderer.diagram().clusters) {
         for (const Item& item : cluster.layout->items)
-            labels.append(item.isType() ? renderer.typeLabel(*cluster.layout, item) : QString());
+            labels.append(item.isType() ? renderer.typeLabel(cluster, item) : QString());
     }
     labels.removeAll(QString());
     return labels;

@@ -3,8 +3,8 @@
 #include "tests/support/large_models.h"
 #include "tests/support/random_model.h"
 #include "tests/support/suite.h"
-#include "views/diagram/changes/change_marks.h"
 #include "views/diagram/diagram.h"
+#include "views/diagram/overlays/change_overlay.h"
 
 #include <QListView>
 #include <QTest>
@@ -91,7 +91,7 @@ private slots:
     {
         Driver user;
         const CompareWindow& window = *compare(user, decoderModel(5, false), decoderModel(2, false));
-        const ChangeOverlay& changes = *window.picture(Before)->canvas().scene().changes;
+        const ChangeMap& changes = *window.picture(Before)->canvas().scene().changes;
         const Groups& groups = changes.resolved().groups;
         std::set<Delta> met;
         for (const GroupId group : groups.ids()) {
@@ -111,7 +111,7 @@ private slots:
         user.enterComparison(Before);
         user.click({user.node("inner")});
         VERIFY_CONTAINS(user.label("Current change"), "became Mul");
-        const ElementInstance partner{pairing.nodes.of(Before, user.node("inner"))};
+        const Address partner{pairing.nodes.of(Before, user.node("inner"))};
         QCOMPARE(window.picture(After)->selection(), partner);
 
         const double zoom = user.canvas().camera().zoom;

@@ -1,5 +1,5 @@
-#include "app/gui/document_view.h"
-#include "app/gui/start_page.h"
+#include "app/gui/view/document_view.h"
+#include "app/gui/window/start_page.h"
 #include "tests/app/gui/driver.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/paths.h"
@@ -46,6 +46,17 @@ class DocumentsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void closingAModelKeepsTheMessagesOfOthers()
+    {
+        Driver user;
+        writeFile(user.path("m.onnx"), readFile(decodingLoop));
+        writeFile(user.path("m.onnx.gz"), "no model");
+        user.open(user.path("m.onnx"));
+        user.open(user.path("m.onnx.gz"));
+        user.press("Ctrl+W");
+        VERIFY_CONTAINS(user.messages(), "m.onnx.gz");
+    }
+
     void theStartPageOpensEveryExample()
     {
         Driver user;
@@ -96,7 +107,7 @@ private slots:
         user.open(user.path("empty.onnx"));
         VERIFY_CONTAINS(user.messages(), "empty.onnx");
         QCOMPARE(user.window().tabs().count(), 1);
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("draw")});
+        QCOMPARE(user.picture().selection(), Address{user.node("draw")});
         user.clickButton("Dismiss");
         QCOMPARE(user.messages(), "");
     }
@@ -130,7 +141,7 @@ private slots:
         writeFile(path, next.substr(0, next.size() / 2));
         QVERIFY(failed.wait(30000));
         VERIFY_CONTAINS(user.messages(), "stays open");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("a")});
+        QCOMPARE(user.picture().selection(), Address{user.node("a")});
 
         QSignalSpy read(&user.tab().file(), &ModelFile::loaded);
         QFile::remove(path);
@@ -138,16 +149,16 @@ private slots:
         QVERIFY(read.wait(30000));
         Driver::settle();
         QCOMPARE(user.model()[user.node("a")].position, 1);
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("a")});
+        QCOMPARE(user.picture().selection(), Address{user.node("a")});
         QVERIFY(!isOpen(user.document().resolved(), user.picture().view(), user.cluster("main/2.else_branch")));
         QCOMPARE(user.canvas().camera().zoom, camera.zoom);
         QVERIFY(user.inView({user.node("a")}));
         QVERIFY(!user.messages().contains("stays open"));
 
         user.press("Alt+Left");
-        QCOMPARE(user.picture().selection(), ElementInstance());
+        QCOMPARE(user.picture().selection(), Address());
         user.press("Alt+Right");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("a")});
+        QCOMPARE(user.picture().selection(), Address{user.node("a")});
     }
 
     void theFullReportKeepsThePicture()

@@ -189,9 +189,9 @@ QString Driver::messages() const
     return texts.join(u'\n');
 }
 
-bool Driver::inView(const ElementInstance& instance) const
+bool Driver::inView(const Address& address) const
 {
-    const auto rect = canvas().rectOf(instance);
+    const auto rect = canvas().rectOf(address);
     return rect && canvas().viewport()->rect().contains(rect->center().toPoint());
 }
 
@@ -203,9 +203,9 @@ QPoint Driver::panTo(const std::function<std::optional<QRectF>()>& rect)
     return rect()->center().toPoint();
 }
 
-void Driver::click(const ElementInstance& instance, Qt::MouseButton button)
+void Driver::click(const Address& address, Qt::MouseButton button)
 {
-    const QPoint point = panTo([&] { return canvas().rectOf(instance); });
+    const QPoint point = panTo([&] { return canvas().rectOf(address); });
     QWidget* viewport = canvas().viewport();
     canvas().setFocus();
     QTest::mouseClick(viewport, button, {}, point);
@@ -216,9 +216,9 @@ void Driver::click(const ElementInstance& instance, Qt::MouseButton button)
     settle();
 }
 
-void Driver::select(const ElementInstance& instance)
+void Driver::select(const Address& address)
 {
-    picture().select(instance);
+    picture().select(address);
     settle();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/compare/compare_window.h"
-#include "app/gui/main_window.h"
-#include "app/gui/model_tab.h"
+#include "app/gui/window/main_window.h"
+#include "app/gui/window/model_tab.h"
 
 #include <QPointer>
 #include <QTemporaryDir>
@@ -63,12 +63,12 @@ public:
     /// Of an item view: a line for each row, with tabs between the columns.
     QString rows(const QString& name) const;
     QString messages() const;
-    bool inView(const ElementInstance& instance) const;
+    bool inView(const Address& address) const;
 
     /// As a link in a panel does.
-    void select(const ElementInstance& instance);
-    /// Pans to the instance first, as a user would.
-    void click(const ElementInstance& instance, Qt::MouseButton button = Qt::LeftButton);
+    void select(const Address& address);
+    /// Pans to the address first, as a user would.
+    void click(const Address& address, Qt::MouseButton button = Qt::LeftButton);
     void clickToggle(const ClusterKey& cluster);
     /// The first row of a list that holds `text`, after the one that holds `after`.
     void clickRow(const QString& list, const QString& text, const QString& after = {});

@@ -82,13 +82,13 @@ private slots:
     {
         Driver user;
         decoder(user, 30);
-        user.select(module(user, "layers.5").instance());
+        user.select(module(user, "layers.5").address());
         const auto firstPartOf = [&](const char* layer) {
             return childrenOf(user.document().resolved(), module(user, layer)).at(0);
         };
         user.clickToggle(firstPartOf("layers.5"));
         const ClusterKey stack = stackOf(user, "layers.5");
-        user.select(stack.instance());
+        user.select(stack.address());
         clickInView(user, rectOfItem(user, stack, Item::Kind::NextLayer));
         QVERIFY(isDrawnOpen(user, firstPartOf("layers.6")) && !isDrawnOpen(user, module(user, "layers.5")));
         user.press("Alt+Left");
@@ -118,14 +118,14 @@ private slots:
     {
         Driver user;
         const QString path = decoder(user, 30);
-        user.select(module(user, "layers.9").instance());
+        user.select(module(user, "layers.9").address());
         user.press("Ctrl+N");
         user.type("slow");
         user.press("Return");
         writeModel(reordered(decoderModel(40, false), 1), path);
         user.press("Ctrl+R");
         const ClusterKey layer = module(user, "layers.9");
-        QVERIFY(isDrawnOpen(user, layer) && user.inView(layer.instance()));
+        QVERIFY(isDrawnOpen(user, layer) && user.inView(layer.address()));
         QCOMPARE(user.canvas().scene().notes.at(0).element, layer.element());
     }
 

@@ -1,4 +1,4 @@
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/trace.h"
 #include "tests/app/gui/driver.h"
 #include "tests/support/large_models.h"
 #include "tests/support/paths.h"
@@ -99,7 +99,7 @@ private slots:
         }
         user.press("F4");
         user.press("Shift+F4");
-        QCOMPARE(user.picture().selection(), ElementInstance{reads.back()});
+        QCOMPARE(user.picture().selection(), Address{reads.back()});
     }
 
     void theFocusGrowsAStepAtATimeAcrossBorders()
@@ -127,7 +127,7 @@ private slots:
         const ElementSet traced = user.picture().trace().elements;
         for (int step = 0; step < 8 && user.picture().selection().element != Element(user.value("eos_penalty")); ++step)
             user.press("Up");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.value("eos_penalty")});
+        QCOMPARE(user.picture().selection(), Address{user.value("eos_penalty")});
         QCOMPARE(user.picture().trace().elements, traced);
     }
 

@@ -1,3 +1,4 @@
+#include "model/analysis/address/address.h"
 #include "tests/app/gui/driver.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/large_models.h"
@@ -5,7 +6,6 @@
 #include "tests/support/random_model.h"
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
-#include "views/diagram/instances.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -91,9 +91,14 @@ public:
     /// Whether each tab's canvas, controller and document speak of one model.
     bool isConsistent(bool settled) const
     {
-        const QList<DocumentView*> views = m_driver.window().findChildren<DocumentView*>();
-        return std::ranges::all_of(views, [settled](DocumentView* view) {
-            const PictureController& picture = view->picture();
+        std::vector<const PictureController*> pictures;
+        for (DocumentView* view : m_driver.window().findChildren<DocumentView*>())
+            pictures.push_back(&view->picture());
+        for (const CompareWindow* comparison : m_driver.window().findChildren<CompareWindow*>())
+            pictures.insert(pictures.end(), {comparison->picture(Before), comparison->picture(After)});
+        std::erase(pictures, nullptr);
+        return std::ranges::all_of(pictures, [settled](const PictureController* each) {
+            const PictureController& picture = *each;
             const Scene& scene = picture.canvas().scene();
             return scene.report == picture.document().report() && scene.diagram->resolved == scene.report->resolved
                 && scene.selection == picture.selection()
@@ -104,6 +109,13 @@ public:
     }
 
 private:
+    /// A comparison or a copy takes the gestures for as long as it is open.
+    QMainWindow& front() const
+    {
+        auto* comparison = m_driver.window().findChild<CompareWindow*>();
+        return comparison && comparison->isVisible() ? *static_cast<QMainWindow*>(comparison) : m_driver.window();
+    }
+
     std::size_t below(std::size_t limit) { return m_random() % limit; }
     template <class Items> auto oneOf(const Items& items) -> typename Items::value_type
     {
@@ -128,9 +140,9 @@ private:
 
     template <class Widget> Widget* anyVisible()
     {
-        QList<Widget*> widgets = m_driver.window().findChildren<Widget*>();
+        QList<Widget*> widgets = front().template findChildren<Widget*>();
         widgets.removeIf([this](const Widget* widget) {
-            return !widget->isVisible() || widget->window() != &m_driver.window() || widget->size().isEmpty();
+            return !widget->isVisible() || widget->window() != &front() || widget->size().isEmpty();
         });
         return widgets.empty() ? nullptr : oneOf(widgets);
     }
@@ -154,7 +166,7 @@ private:
 
     void clickAnywhere()
     {
-        QWidget& centre = *m_driver.window().centralWidget();
+        QWidget& centre = *front().centralWidget();
         const QPoint point = anyPointOf(centre);
         if (QWidget* widget = centre.childAt(point))
             click(*widget, widget->mapFrom(&centre, point));
@@ -189,8 +201,8 @@ private:
 
     QWidget* focused() const
     {
-        QWidget* widget = m_driver.window().focusWidget();
-        return widget ? widget : &m_driver.window();
+        QWidget* widget = front().focusWidget();
+        return widget ? widget : &front();
     }
 
     void pressKey()
@@ -201,7 +213,7 @@ private:
             "F3", "Ctrl+Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Alt+0", "Alt+1", "Alt+2",
             "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W", "Alt+9", "Alt+Shift+S",
             "Alt+Shift+A", "Ctrl+Home", "Ctrl+Shift+K", "F4", "Shift+F4", "Ctrl+Shift+F", "Ctrl+Up", "Ctrl+Down",
-            "Alt+6", "Alt+7", "Ctrl+7"};
+            "Alt+6", "Alt+7", "Ctrl+7", "F8", "Shift+F8", "Ctrl+Shift+X"};
         QTest::keySequence(focused(), QKeySequence(oneOf(keys)));
     }
 
@@ -238,6 +250,8 @@ private:
     {
         if (auto* copy = m_driver.window().findChild<CompareWindow*>(); copy && copy->isVisible())
             copy->close();
+        else if (below(3) == 0)
+            m_driver.window().open(pathOf(below(files)), {.compareWith = pathOf(below(files))});
         else if (m_driver.window().currentView())
             m_driver.tab().makeCopy(oneOf(std::array<CopyRequest, 2>{
                 copying::Specialize{}, copying::Extract{{ScopeId(below(m_driver.model().scopes.size()))}}}));
@@ -266,7 +280,7 @@ private:
         QList<QDialog*> dialogs = m_driver.window().findChildren<QDialog*>();
         dialogs.removeIf([](const QDialog* dialog) { return !dialog->isVisible(); });
         if (!menu && dialogs.empty()) {
-            m_driver.window().activateWindow();
+            front().activateWindow();
             return false;
         }
         if (below(3) == 0) {

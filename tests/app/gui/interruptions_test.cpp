@@ -84,8 +84,8 @@ private slots:
     {
         Driver user;
         user.window().open(brokenBranches);
-        connect(
-            &user.tab(), &ModelTab::opened, this, [&] { emit user.picture().layingOut().failed("No memory.", {}); });
+        connect(&user.tab(), &ModelTab::opened, this,
+            [&] { emit user.picture().layingOut().failed("No memory.", {Error::Code::Unexpected, {}}); });
         Driver::settle();
         VERIFY_CONTAINS(user.messages(), "could not be changed");
         QVERIFY(user.document().checked());

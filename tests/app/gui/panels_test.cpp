@@ -95,7 +95,7 @@ private slots:
         QCOMPARE(user.label("Search summary"), "2 hits");
         VERIFY_CONTAINS(user.rows("Search results"), "main › decode › body › choose › then_branch");
         user.press("Return");
-        const ElementInstance first = user.picture().selection();
+        const Address first = user.picture().selection();
         QVERIFY(user.inView(first));
         user.press("F3");
         QVERIFY(user.picture().selection() != first);
@@ -134,9 +134,9 @@ private slots:
         user.click({user.node("best")});
         QCOMPARE(outline.currentIndex().data().toString(), "choose › else_branch");
         user.clickButton("decode › body");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.cluster("main/0.body").scope});
+        QCOMPARE(user.picture().selection(), Address{user.cluster("main/0.body").scope});
         user.clickIndex("Outline", outline.model()->index(0, 0, outline.currentIndex()));
-        QCOMPARE(user.picture().selection(), ElementInstance{user.cluster("main/0.body/5.then_branch").scope});
+        QCOMPARE(user.picture().selection(), Address{user.cluster("main/0.body/5.then_branch").scope});
         user.press("Alt+Up");
         QCOMPARE(outline.currentIndex().data().toString(), "decode › body");
     }
@@ -147,7 +147,7 @@ private slots:
         user.click({user.node("draw")});
         user.press("Ctrl+L");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 3U);
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("draw")});
+        QCOMPARE(user.picture().selection(), Address{user.node("draw")});
         QVERIFY(user.inView({user.node("draw")}));
         user.clickButton("Show whole model");
         QCOMPARE(user.canvas().scene().diagram->clusters.size(), 6U);
@@ -185,7 +185,7 @@ private slots:
         user.clickButton("Copy as text");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "past_1\tinout?\npast_0\tinout?");
         user.clickIndex("Roles", user.find<QTableView>("Roles").model()->index(0, 1));
-        QCOMPARE(user.picture().selection(), ElementInstance{user.value("past_1")});
+        QCOMPARE(user.picture().selection(), Address{user.value("past_1")});
 
         const auto diagram = user.canvas().scene().diagram;
         user.clickMenu({"View", "Guess Roles from Names"});
@@ -220,7 +220,7 @@ private slots:
         paste("onnx.checker.ValidationError: Nodes in a graph must be topologically sorted, however input 'bias' of "
               "node:\n"
               "name: offset OpType: Add\n is not output of any previous nodes.");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.input("offset", 1)});
+        QCOMPARE(user.picture().selection(), Address{user.input("offset", 1)});
         VERIFY_CONTAINS(user.label("Trace"), "head.bias");
         paste("CUDA out of memory");
         VERIFY_CONTAINS(user.rows("Findings"), "matches nothing");

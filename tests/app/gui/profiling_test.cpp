@@ -4,6 +4,7 @@
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/paint/legend.h"
+#include "views/diagram/paint/scene_renderer.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -23,7 +24,7 @@ class ProfilingTest : public QObject {
     {
         const Scene& scene = user.canvas().scene();
         QStringList texts;
-        for (const Legend::Entry& entry : legendEntries(scene, {QPointF(), scene.diagram->size}))
+        for (const Legend::Entry& entry : legendEntries(SceneRenderer(scene), {QPointF(), scene.diagram->size}))
             texts.append(entry.text);
         return texts.join("; ");
     }

@@ -84,7 +84,7 @@ private slots:
         user.click({user.node("b")});
         writeFile(user.path("m.onnx"), chainAfter(300));
         user.press("Ctrl+R");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("b")});
+        QCOMPARE(user.picture().selection(), Address{user.node("b")});
         QVERIFY(user.inView({user.node("b")}));
     }
 
@@ -103,7 +103,7 @@ private slots:
         });
         user.press("Ctrl+R");
         QVERIFY(clicked && user.model().nodes.size() == 4);
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("b")});
+        QCOMPARE(user.picture().selection(), Address{user.node("b")});
     }
 };
 

@@ -1,4 +1,4 @@
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/trace.h"
 #include "tests/app/gui/driver.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/large_models.h"
@@ -87,7 +87,7 @@ private slots:
         Driver::settle();
         VERIFY_CONTAINS(user.label("Trace"), "3 levels up");
         QTest::mouseClick(user.canvas().viewport(), Qt::BackButton);
-        QCOMPARE(user.picture().selection(), ElementInstance());
+        QCOMPARE(user.picture().selection(), Address());
     }
 
     void aDefinitionListsAndHighlightsAllItsReads()
@@ -160,7 +160,7 @@ private slots:
         writeModel(decoderModel(8, true), user.path("m.onnx"));
         user.open(user.path("m.onnx"));
         const ValueId weight = user.model()[Model::main].initializers.front();
-        const ElementInstance read{user.document().resolved().names.readsOf(weight).front()};
+        const Address read{user.document().resolved().names.readsOf(weight).front()};
         user.press("Ctrl+[");
         user.click({weight}); // This opens its list.
         user.click({weight});
@@ -189,7 +189,7 @@ private slots:
         user.press("Ctrl+F");
         user.type("penalise");
         user.press("Return");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.node("penalise")});
+        QCOMPARE(user.picture().selection(), Address{user.node("penalise")});
         user.press("Ctrl+U"); // From within the search box.
         VERIFY_CONTAINS(user.label("Trace"), "Everything upstream");
         auto& details = user.find<RowList>("Details");
@@ -255,7 +255,7 @@ private slots:
         user.click({user.value("weight"), {user.node("layer1")}});
         QVERIFY(!user.rows("Details").contains("layer0.weight"));
         user.clickLink("Details", "layer1.weight", "Comes from");
-        QCOMPARE(user.picture().selection(), ElementInstance{user.input("layer1", 2)});
+        QCOMPARE(user.picture().selection(), Address{user.input("layer1", 2)});
     }
 
     void aShortListShowsWhatIsTracedAndOpensOnAClick()
@@ -263,8 +263,8 @@ private slots:
         Driver user;
         writeModel(manyCapturesModel(40), user.path("m.onnx"));
         user.open(user.path("m.onnx"));
-        const ElementInstance fifth{user.value("w4")};
-        const ElementInstance last{user.value("w39")};
+        const Address fifth{user.value("w4")};
+        const Address last{user.value("w39")};
         const auto shareACell = [&] { return user.canvas().rectOf(fifth) == user.canvas().rectOf(last); };
         QVERIFY(shareACell());
 
@@ -307,7 +307,7 @@ private slots:
         user.clickRow("Details", "", "Comes from");
         const ReadId argument = user.document().resolved().names.input(calls.back(), 0);
         calls.pop_back();
-        QCOMPARE(user.picture().selection(), (ElementInstance{argument, calls}));
+        QCOMPARE(user.picture().selection(), (Address{argument, calls}));
     }
 };
 

@@ -1,5 +1,5 @@
-#include "model/analysis/bindings.h"
-#include "model/analysis/calls.h"
+#include "model/analysis/names/bindings.h"
+#include "model/analysis/names/calls.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/suite.h"

@@ -1,4 +1,4 @@
-#include "model/analysis/role_table.h"
+#include "model/analysis/roles/role_table.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/paths.h"

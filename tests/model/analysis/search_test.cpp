@@ -1,4 +1,4 @@
-#include "model/analysis/search.h"
+#include "model/analysis/tracing/search.h"
 #include "model/report/report.h"
 #include "tests/support/model_builder.h"
 #include "tests/support/paths.h"

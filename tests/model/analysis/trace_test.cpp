@@ -1,5 +1,5 @@
-#include "model/analysis/reach.h"
-#include "model/analysis/trace.h"
+#include "model/analysis/tracing/reach.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/support/plain_text.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"

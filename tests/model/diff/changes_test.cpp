@@ -240,7 +240,7 @@ private slots:
         }
         const std::vector<ChangeLine> lines = gatherChanges(*compared(before, scrambled(*resolve(model), 1)), 50);
         QCOMPARE(lines.size(), 2);
-        QCOMPARE(lines[0].text, QString::number(edits) + " nodes went from Softmax to Hardmax");
+        QCOMPARE(lines[0].text.plain(), QString::number(edits) + " nodes went from Softmax to Hardmax");
     }
 
     void alikeNodesPairUp()

@@ -1,4 +1,4 @@
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/report/control_flow.h"
 #include "tests/support/lookup.h"
 #include "tests/support/model_builder.h"

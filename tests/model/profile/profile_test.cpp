@@ -1,4 +1,4 @@
-#include "model/analysis/role_table.h"
+#include "model/analysis/roles/role_table.h"
 #include "model/ir/labels.h"
 #include "model/profile/profile_reader.h"
 #include "model/report/profile_lists.h"

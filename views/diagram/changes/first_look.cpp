@@ -12,7 +12,7 @@ constexpr std::size_t fewChanges = 4;
 /// Two pictures that agree are worth smaller text.
 constexpr QSizeF roomToAgree = overviewSize * 1.3;
 
-ElementSet placesWorthFraming(const ChangeOverlay& overlay)
+ElementSet placesWorthFraming(const ChangeMap& overlay)
 {
     std::vector<const Change*> changes;
     for (const Change& change : overlay.comparison().changes) {
@@ -68,7 +68,7 @@ Both<ViewState> agreeingOverviews(const Both<std::shared_ptr<DiagramBuilder>>& b
     return views;
 }
 
-ViewState showingChanges(DiagramBuilder& builder, const DrawingOptions& options, const ChangeOverlay& changes,
+ViewState showingChanges(DiagramBuilder& builder, const DrawingOptions& options, const ChangeMap& changes,
     ViewState view, const Progress& progress)
 {
     if (const ElementSet places = placesWorthFraming(changes); !places.empty())
@@ -90,7 +90,7 @@ ViewState showingChanges(DiagramBuilder& builder, const DrawingOptions& options,
 } // namespace
 
 Both<ViewState> firstLook(const Both<std::shared_ptr<DiagramBuilder>>& builders, const DrawingOptions& options,
-    const Both<std::shared_ptr<const ChangeOverlay>>& changes, const Progress& progress)
+    const Both<std::shared_ptr<const ChangeMap>>& changes, const Progress& progress)
 {
     const Both<ViewState> views = agreeingOverviews(builders, options, changes[Before]->comparison(), {progress.stop});
     return forBoth(

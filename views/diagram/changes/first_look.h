@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/changes/change_overlay.h"
+#include "views/diagram/changes/change_map.h"
 #include "views/diagram/diagram_builder.h"
 
 namespace scopelens {
@@ -9,6 +9,6 @@ namespace scopelens {
 /// overviews, with the stacks open whose layers have changed in different ways. As far as there is room, both show
 /// the same scopes.
 Both<ViewState> firstLook(const Both<std::shared_ptr<DiagramBuilder>>& builders, const DrawingOptions& options,
-    const Both<std::shared_ptr<const ChangeOverlay>>& changes, const Progress& progress = {});
+    const Both<std::shared_ptr<const ChangeMap>>& changes, const Progress& progress = {});
 
 } // namespace scopelens

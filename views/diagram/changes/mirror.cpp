@@ -1,6 +1,6 @@
 #include "views/diagram/changes/mirror.h"
 
-#include "views/diagram/instances.h"
+#include "model/analysis/address/address.h"
 
 namespace scopelens {
 namespace {
@@ -47,18 +47,18 @@ CallPath Mirror::callsLike(const CallPath& calls) const
     return partners;
 }
 
-ElementInstance Mirror::operator()(const ElementInstance& instance) const
+Address Mirror::operator()(const Address& address) const
 {
-    Element element = m_pairing.counterpart(m_from, instance.element);
-    if (const auto* group = std::get_if<GroupId>(&instance.element)) {
+    Element element = m_pairing.counterpart(m_from, address.element);
+    if (const auto* group = std::get_if<GroupId>(&address.element)) {
         const GroupId partner = groupLike(*group);
         element =
             partner ? Element(partner) : m_pairing.counterpart(m_from, here().groups.firstNodeOf(here().model, *group));
     }
     // What was in a function that has been inlined is where its call went.
-    if (element == Element() && !instance.calls.empty())
-        return (*this)(ElementInstance{instance.calls.front()});
-    return element == Element() ? ElementInstance() : instanceNear(there(), element, callsLike(instance.calls));
+    if (element == Element() && !address.calls.empty())
+        return (*this)(Address{address.calls.front()});
+    return element == Element() ? Address() : addressNear(there(), element, callsLike(address.calls));
 }
 
 std::optional<ClusterKey> Mirror::operator()(const ClusterKey& cluster) const
@@ -75,7 +75,7 @@ ElementSet Mirror::elementsLike(const ElementSet& elements) const
 {
     ElementSet partners;
     for (const Element& element : elements)
-        partners.push_back((*this)(ElementInstance{element}).element);
+        partners.push_back((*this)(Address{element}).element);
     std::erase(partners, Element());
     return partners;
 }
@@ -130,15 +130,15 @@ Alignment::Alignment(const Pairing& pairing, Both<const Diagram*> diagrams)
         items += cluster.layout->items.size() + 1;
     const std::size_t stride = items / mostLandmarks + 1;
     const Mirror mirror(pairing, Before);
-    const auto add = [&](const QRectF& rect, const ElementInstance& instance) {
-        if (const auto location = diagrams[After]->locate(mirror(instance));
+    const auto add = [&](const QRectF& rect, const Address& address) {
+        if (const auto location = diagrams[After]->locate(mirror(address));
             location && (location->item || !diagrams[After]->clusters[location->cluster].layout->open))
             m_landmarks.push_back({rect.center(), location->rect.center()});
     };
     std::size_t seen = 0;
     for (const Cluster& cluster : before.clusters) {
         if (!cluster.layout->open && seen++ % stride == 0)
-            add(cluster.rect(), cluster.key.instance());
+            add(cluster.rect(), cluster.key.address());
         for (const Item& item : cluster.layout->items) {
             const auto* node = std::get_if<NodeId>(&item.element);
             if (item.kind == Item::Kind::Node && seen++ % stride == 0 && node

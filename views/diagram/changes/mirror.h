@@ -11,7 +11,7 @@ public:
     Mirror(const Pairing& pairing, Side from) : m_pairing(pairing), m_from(from) {}
 
     /// The same thing, or else the nearest; the empty element where there is none.
-    ElementInstance operator()(const ElementInstance& instance) const;
+    Address operator()(const Address& address) const;
     /// Absent where the other side has no such cluster.
     std::optional<ClusterKey> operator()(const ClusterKey& cluster) const;
     /// Does to the other side's view what was done between two views of this side.

@@ -1,10 +1,10 @@
 #include "views/diagram/compose/border.h"
 
-#include "model/analysis/bindings.h"
-#include "model/analysis/glow.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/names/bindings.h"
+#include "model/analysis/names/glow.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/diagram/compose/capture_ports.h"
 #include "views/diagram/compose/frame.h"
 #include "views/diagram/compose/title_room.h"
@@ -168,7 +168,7 @@ ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster)
             const Element element =
                 value && port.captured ? context.names.firstReadWithin(cluster.scope, value) : layout.element();
             layout.items.push_back(portItem(context, {port.across, along}, element, value, port.captured));
-            layout.items.back().hidden = port.quiet;
+            layout.items.back().hidden = port.lineless;
         }
     };
     placePorts(layout.entries, 0);

@@ -44,7 +44,7 @@ std::vector<Port> capturePorts(const Context& context, std::span<const ValueId> 
             continue;
         }
         const int channel = hasBundle(own) && context.sortsBundles ? own : mixedChannel;
-        const Port empty{.bundle = true, .captured = true, .channel = channel, .quiet = channel == constantChannel};
+        const Port empty{.bundle = true, .captured = true, .channel = channel, .lineless = channel == constantChannel};
         bundles.try_emplace(channel, empty).first->second.values.push_back(value);
     }
     for (auto& [channel, bundle] : bundles)

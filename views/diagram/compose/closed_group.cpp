@@ -1,6 +1,6 @@
 #include "views/diagram/compose/closed_group.h"
 
-#include "model/analysis/group_facts.h"
+#include "model/analysis/grouping/group_facts.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/title_room.h"

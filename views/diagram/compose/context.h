@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
 #include "views/diagram/cluster_layout.h"
 #include "views/diagram/compose/excerpt.h"
 #include "views/diagram/compose/folding.h"

@@ -1,8 +1,8 @@
 #include "views/diagram/compose/excerpt.h"
 
-#include "model/analysis/reach.h"
-#include "model/analysis/resolved_model.h"
-#include "views/diagram/cluster_tree.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/address/resolved_model.h"
+#include "model/analysis/tracing/reach.h"
 
 namespace scopelens::compose {
 namespace {

@@ -1,7 +1,7 @@
 #include "views/diagram/compose/families.h"
 
-#include "model/analysis/calls.h"
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/resolved_model.h"
+#include "model/analysis/names/calls.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>

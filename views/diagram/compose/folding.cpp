@@ -1,7 +1,7 @@
 #include "views/diagram/compose/folding.h"
 
-#include "model/analysis/resolved_model.h"
-#include "views/diagram/instances.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/address/resolved_model.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "views/diagram/compose/frame.h"
 
-#include "model/analysis/bindings.h"
-#include "views/diagram/cluster_tree.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/names/bindings.h"
 #include "views/diagram/compose/frame_title.h"
 #include "views/diagram/compose/title_room.h"
 #include "views/layout/lanes.h"
@@ -34,8 +34,8 @@ struct Junction {
     std::vector<Branch> branches;
     bool bundle = false;
     bool captured = false;
-    bool quiet = false;
-    std::vector<Cargo> cargo; ///< For an exit, only the values.
+    bool lineless = false;
+    std::vector<Payload> payload; ///< For an exit, only the values.
 
     double across() const { return branches.front().across; }
 };
@@ -174,12 +174,14 @@ private:
     {
         Junction& junction = m_entries[{true, port.bundle ? bundleKey - port.channel : port.values.front().index()}];
         junction.captured = true;
-        junction.quiet = port.quiet;
+        junction.lineless = port.lineless;
         junction.bundle = port.bundle;
         for (const ValueId value : port.values)
-            junction.cargo.push_back({value, {}});
-        Wire wire{
-            .kind = Wire::Kind::Capture, .bundle = port.bundle, .target = layoutOf(body).scope, .hidden = port.quiet};
+            junction.payload.push_back({value, {}});
+        Wire wire{.kind = Wire::Kind::Capture,
+            .bundle = port.bundle,
+            .target = layoutOf(body).scope,
+            .hidden = port.lineless};
         if (port.bundle)
             wire.bundled = port.values;
         else
@@ -204,7 +206,7 @@ private:
                         .value = m_context.model[layoutOf(body).scope].inputs[bodySlot],
                         .target = read}});
             }
-            junction->cargo.push_back({m_context.names[read].value, read});
+            junction->payload.push_back({m_context.names[read].value, read});
             m_inputWired[slot] = true;
         }
     }
@@ -225,7 +227,7 @@ private:
                         .value = m_node.outputs[slot],
                         .target = m_context.names.output(layoutOf(body).scope, bodySlot)}});
             }
-            junction->cargo.push_back({m_node.outputs[slot], {}});
+            junction->payload.push_back({m_node.outputs[slot], {}});
             m_outputWired[slot] = true;
         }
     }
@@ -317,11 +319,11 @@ private:
 
     void addPort(Junction& junction, QPointF centre, bool entering)
     {
-        const auto key = [](const Cargo& cargo) { return std::pair(cargo.read, cargo.value); };
-        std::ranges::sort(junction.cargo, {}, key);
-        junction.cargo.erase(std::ranges::unique(junction.cargo, {}, key).begin(), junction.cargo.end());
+        const auto key = [](const Payload& payload) { return std::pair(payload.read, payload.value); };
+        std::ranges::sort(junction.payload, {}, key);
+        junction.payload.erase(std::ranges::unique(junction.payload, {}, key).begin(), junction.payload.end());
 
-        const Cargo first = junction.cargo.front();
+        const Payload first = junction.payload.front();
         Element element = first.read ? Element(first.read) : Element(first.value);
         if (junction.bundle)
             element = m_owner;
@@ -329,16 +331,16 @@ private:
             element = m_context.names.firstReadWithin(layoutOf(junction.branches.front().body).scope, first.value);
         m_frame.items.push_back(
             portItem(m_context, centre, element, junction.bundle ? ValueId() : first.value, junction.captured));
-        m_frame.items.back().hidden = junction.quiet;
+        m_frame.items.back().hidden = junction.lineless;
         if (entering) {
             m_frame.entries.push_back({.across = centre.x(),
                 .bundle = junction.bundle,
-                .cargo = std::move(junction.cargo),
+                .payload = std::move(junction.payload),
                 .captured = junction.captured,
-                .quiet = junction.quiet});
+                .lineless = junction.lineless});
         } else {
             FrameExit& exit = m_frame.exits.emplace_back(FrameExit{centre.x()});
-            std::ranges::transform(junction.cargo, std::back_inserter(exit.values), &Cargo::value);
+            std::ranges::transform(junction.payload, std::back_inserter(exit.values), &Payload::value);
         }
     }
 
@@ -397,7 +399,8 @@ private:
         for (const std::size_t slot : looseInputs()) {
             across += loosePitch;
             const ReadId read = m_context.names.input(m_owner, slot);
-            m_frame.entries.push_back({.across = across, .last = true, .cargo = {{m_context.names[read].value, read}}});
+            m_frame.entries.push_back(
+                {.across = across, .last = true, .payload = {{m_context.names[read].value, read}}});
             if (m_inputUnmatched[slot])
                 addUnmatchedPort({across, 0}, read);
         }
@@ -469,9 +472,9 @@ Frame frameAlone(NestedLayout body)
             .bundle = port.bundle,
             .last = !placeOf(port),
             .captured = port.captured,
-            .quiet = port.quiet});
+            .lineless = port.lineless});
         for (const ValueId value : port.values)
-            entry.cargo.push_back({value, {}});
+            entry.payload.push_back({value, {}});
     }
     for (const Port& port : layout.exits)
         frame.exits.push_back({placeOf(port), port.values});

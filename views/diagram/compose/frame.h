@@ -5,7 +5,7 @@
 namespace scopelens::compose {
 
 /// A value that enters a frame: as one of the owner's inputs, or captured and then without a read.
-struct Cargo {
+struct Payload {
     ValueId value;
     ReadId read;
 };
@@ -14,9 +14,9 @@ struct FrameEntry {
     std::optional<double> across; ///< Absent where a line may end anywhere.
     bool bundle = false;
     bool last = false; ///< The line goes no further.
-    std::vector<Cargo> cargo;
+    std::vector<Payload> payload;
     bool captured = false;
-    bool quiet = false;
+    bool lineless = false;
 };
 
 struct FrameExit {

@@ -1,6 +1,6 @@
 #include "views/diagram/compose/frame_title.h"
 
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/title_room.h"

@@ -1,6 +1,6 @@
 #include "views/diagram/compose/operand_names.h"
 
-#include "model/analysis/names.h"
+#include "model/analysis/names/names.h"
 #include "model/ir/model.h"
 
 namespace scopelens::compose {

@@ -1,7 +1,7 @@
 #include "views/diagram/compose/planner.h"
 
+#include "model/analysis/address/cluster_tree.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 
 #include <algorithm>
 
@@ -132,15 +132,15 @@ void Planner::addFrame(std::size_t index)
     const BlockIndex block = m_plan.add({.kind = Kind::Frame, .element = frame.element});
     m_plan.blocks[block].frame = index;
     for (const FrameEntry& entry : frame.entries) {
-        for (const Cargo& cargo : entry.cargo) {
-            m_uses.push_back({.value = cargo.value,
-                .read = cargo.read,
+        for (const Payload& payload : entry.payload) {
+            m_uses.push_back({.value = payload.value,
+                .read = payload.read,
                 .to = {block, entry.across},
-                .target = cargo.read ? Element(cargo.read) : frame.element,
-                .bundled = entry.bundle || (!entry.across && isConstant(m_model, cargo.value)),
-                .arrow = entry.last || entry.quiet,
-                .captured = cargo.read ? m_context.names[cargo.read].captured() : entry.captured,
-                .quiet = entry.quiet});
+                .target = payload.read ? Element(payload.read) : frame.element,
+                .bundled = entry.bundle || (!entry.across && isConstant(m_model, payload.value)),
+                .arrow = entry.last || entry.lineless,
+                .captured = payload.read ? m_context.names[payload.read].captured() : entry.captured,
+                .lineless = entry.lineless});
         }
     }
     for (const FrameExit& exit : frame.exits) {
@@ -216,7 +216,7 @@ bool Planner::joinsBundle(const Use& use, const Flow& flow) const
 {
     const Kind source = m_plan.blocks[flow.from.box].label.kind;
     const bool fromMany = source == Kind::Grid || source == Kind::Bundle || source == Kind::Frame || flow.from.port
-        || m_plan.blocks[use.to.box].label.kind == Kind::Grid || m_usage.at(use.value).quiet
+        || m_plan.blocks[use.to.box].label.kind == Kind::Grid || m_usage.at(use.value).lineless
         || (source == Kind::Port && !m_plan.blocks[flow.from.box].label.value);
     return isGroup(use.to.box) || (use.bundled && fromMany && !(use.read && use.captured));
 }
@@ -234,7 +234,7 @@ void Planner::connect(const Use& use)
             .target = use.target}};
     // A hub keeps the line to its first reader, so that the flow of its layer can be followed.
     const bool tagged = use.value && m_usage[use.value].tagged
-        && (isCaptured(use.value) || m_usage[use.value].quiet || std::exchange(m_usage[use.value].hasLine, true));
+        && (isCaptured(use.value) || m_usage[use.value].lineless || std::exchange(m_usage[use.value].hasLine, true));
     if (use.inRow && (tagged || !m_linesToRows.emplace(use.to.box, use.value).second)) {
         std::vector<Label>& rows = m_plan.blocks[use.to.box].parts;
         m_plan.hidden.push_back({flow.from, use.to.box, rows.size(), use.value, use.target});
@@ -242,7 +242,7 @@ void Planner::connect(const Use& use)
             {.kind = Kind::InRow, .element = use.read, .value = use.value, .captured = use.captured, .hidden = true});
         return;
     }
-    if (use.value && m_usage[use.value].quiet && (use.quiet || (isGroup(use.to.box) && !use.to.port))) {
+    if (use.value && m_usage[use.value].lineless && (use.lineless || (isGroup(use.to.box) && !use.to.port))) {
         m_plan.hidden.push_back({flow.from, use.to.box, std::nullopt, use.value, use.target, use.to.port});
         return;
     }
@@ -372,7 +372,7 @@ void Planner::labelBundles()
         const Label& source = m_plan.blocks[flow.from.box].label;
         const bool toOwner = m_plan.blocks[flow.to.box].label.kind == Kind::Frame && !isGroup(flow.to.box);
         // What came in by the bundle and goes on in one needs no line through the whole cluster.
-        const bool needsNoLine = m_usage[wire.bundled.front()].quiet || (source.kind == Kind::Bundle && toOwner);
+        const bool needsNoLine = m_usage[wire.bundled.front()].lineless || (source.kind == Kind::Bundle && toOwner);
         if (wire.bundled.size() == 1 && m_context.sortsBundles && !needsNoLine) {
             wire.value = std::exchange(wire.bundled, {}).front();
             wire.bundle = false;

@@ -1,8 +1,8 @@
 #include "views/diagram/compose/planner.h"
 
+#include "model/analysis/address/cluster_tree.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/diagram/compose/capture_ports.h"
 
 #include <algorithm>
@@ -33,7 +33,7 @@ BlockIndex Planner::addPort(bool entering, Port port, Element element, ValueId v
                        .element = element,
                        .value = value,
                        .captured = port.captured,
-                       .hidden = port.quiet || kindOf(m_context.resolved, m_cluster) == ClusterKind::Group},
+                       .hidden = port.lineless || kindOf(m_context.resolved, m_cluster) == ClusterKind::Group},
             entering ? Gravity::TopBorder : Gravity::BottomBorder);
     (entering ? m_plan.entries : m_plan.exits).emplace_back(block, std::move(port));
     return block;
@@ -234,8 +234,8 @@ void Planner::addCaptures()
     std::vector<ValueId> captures = m_used;
     std::erase_if(captures, [this](ValueId value) { return !isCaptured(value); });
     for (Port& port : capturePorts(m_context, captures, m_large ? 0 : mostCaptureLines)) {
-        if (port.quiet)
-            addQuietPort(std::move(port));
+        if (port.lineless)
+            addLinelessPort(std::move(port));
         else if (port.bundle)
             addCaptureBundle(std::move(port));
         else
@@ -243,24 +243,25 @@ void Planner::addCaptures()
     }
 }
 
-void Planner::addQuietPort(Port port)
+void Planner::addLinelessPort(Port port)
 {
-    port.quiet = true;
+    port.lineless = true;
     const BlockIndex border = addPort(true, port, m_own, {});
     for (const ValueId value : port.values) {
         Usage& usage = m_usage[value];
         usage.source = End{border};
-        usage.tagged = usage.quiet = true;
+        usage.tagged = usage.lineless = true;
     }
 }
 
 void Planner::addCaptureBundle(Port bundle)
 {
-    const ScopeId home = m_model[bundle.values.front()].scope;
+    const ScopeId holder = m_model[bundle.values.front()].scope;
     const bool oneHome =
-        std::ranges::all_of(bundle.values, [&](ValueId value) { return m_model[value].scope == home; });
+        std::ranges::all_of(bundle.values, [&](ValueId value) { return m_model[value].scope == holder; });
     const QString text = bundleTitle(m_context, bundle, "capture") + " from "
-        + (oneHome ? m_context.metrics.elided(scopeTitle(m_model, home), Face::Name, widestScopeName) : "outer scopes");
+        + (oneHome ? m_context.metrics.elided(scopeTitle(m_model, holder), Face::Name, widestScopeName)
+                   : "outer scopes");
     const BlockIndex label =
         m_plan.add({.kind = Kind::Bundle, .element = m_own, .captured = true, .text = text}, Gravity::Early);
     for (const ValueId value : bundle.values) {

@@ -83,17 +83,18 @@ void Planner::addGroupEntries()
     for (const ValueId value : m_used) {
         if (withLine.contains(value) && !groups.contains(m_cluster.group, groups.of(value))) {
             // A weight is named where it is read, and needs no line through every group on the way there.
-            const bool isQuiet = isConstant(m_model, value) && (isCaptured(value) || !m_usage[value].neededLoose);
-            (isQuiet ? constants : imports).push_back(value);
+            const bool isLineless = isConstant(m_model, value) && (isCaptured(value) || !m_usage[value].neededLoose);
+            (isLineless ? constants : imports).push_back(value);
         }
     }
     const auto leadsToCapture = [this](ValueId value) { return m_usage[value].leadsToCapture; };
     if (!constants.empty())
-        addQuietPort({.bundle = true, .captured = std::ranges::any_of(constants, leadsToCapture), .values = constants});
+        addLinelessPort(
+            {.bundle = true, .captured = std::ranges::any_of(constants, leadsToCapture), .values = constants});
 
     for (Port& port : capturePorts(m_context, imports, m_large ? mostLooseLines : mostGroupLines)) {
         port.captured = std::ranges::any_of(port.values, leadsToCapture);
-        port.quiet = false;
+        port.lineless = false;
         if (port.bundle) {
             addGroupEntryBundle(std::move(port));
             continue;

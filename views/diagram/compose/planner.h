@@ -17,7 +17,7 @@ struct Use {
     bool bundled = false;
     bool arrow = true;
     bool captured = false; ///< It leads to a captured read.
-    bool quiet = false;    ///< It ends at a quiet port.
+    bool lineless = false; ///< It ends at a lineless port.
     bool inRow = false;    ///< The reader is folded into the last row before.
 };
 
@@ -27,7 +27,7 @@ struct Usage {
     bool neededLoose = false; ///< Something other than a bundle needs a line from it.
     bool tagged = false;
     bool hasLine = false;
-    bool quiet = false; ///< It comes from a quiet port.
+    bool lineless = false; ///< It comes from a lineless port.
     bool leadsToCapture = false;
     std::optional<layout::End> source;
 };
@@ -76,7 +76,7 @@ private:
     void addCaptureLine(ValueId value);
     void addCaptureBundle(Port port);
     /// Gives each value the port as its source, from which it has a line only when it is traced.
-    void addQuietPort(Port port);
+    void addLinelessPort(Port port);
     BlockIndex gridOf(FamilyId family, layout::Gravity gravity);
 
     // In plan_group.cpp: lines pass through a group's border without pills.

@@ -1,6 +1,6 @@
 #include "views/diagram/compose/shapes.h"
 
-#include "model/analysis/glow.h"
+#include "model/analysis/names/glow.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/attribute_rows.h"
@@ -95,7 +95,7 @@ QString detailOf(const Context& context, ValueId id)
 {
     const Model& model = context.model;
     const Value& value = model[id];
-    if (!value.declared.known() && value.node && !value.tensor && glow::wrote(model))
+    if (!value.declared.known() && value.node && !value.tensor && model.isGlow())
         return shortType(glow::bufferType(model, context.names, id));
     if (!value.tensor)
         return shortType(value.declared);

@@ -1,7 +1,7 @@
 #include "views/diagram/paint/scene_renderer.h"
 
 #include "model/ir/labels.h"
-#include "views/diagram/changes/change_marks.h"
+#include "model/report/report.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/diagram/paint/shape_text.h"
 #include "views/diagram/paint/strokes.h"
@@ -17,28 +17,20 @@ constexpr double nodeRadius = 5;
 
 } // namespace
 
-Swatch SceneRenderer::swatchOfNode(const Item& item, Tone tone) const
+Swatch SceneRenderer::swatchOfNode(const Item& item, const Tone& tone) const
 {
-    const NodeId id = std::get<NodeId>(item.element);
-    const Node& node = m_scene.report->model()[id];
-    return toned(runMarks().swatchOf(id).value_or(
-                     m_theme.category(node.callee ? OperatorCategory::Call : categoryOf(node.opType))),
-        tone);
+    const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
+    return toned(
+        tone.swatch.value_or(m_theme.category(node.callee ? OperatorCategory::Control : node.info.category)), tone);
 }
 
-void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, ItemIndex index) const
+void SceneRenderer::drawItem(Surface& surface, const Cluster& cluster, ItemIndex index) const
 {
+    const ClusterLayout& layout = *cluster.layout;
     const Item& item = layout.items[index];
-    const Highlight::Parts* parts = m_highlight.on(layout);
-    const bool highlighted = parts && parts->items[index];
-    if (item.hidden && (!highlighted || (item.kind == Kind::Port && layout.kind == ClusterKind::Group)))
+    const Tone tone = toneOf(cluster, index);
+    if (item.hidden && (!tone.highlighted || (item.kind == Kind::Port && layout.kind == ClusterKind::Group)))
         return;
-    // An owner's title says where a trace is, as a cluster's does.
-    const bool isTitle = item.kind == Kind::FrameTitle || item.kind == Kind::Condition;
-    const Tone tone{highlighted,
-        !highlighted && ((dimsTheRest() && !isTitle) || !canRun(layout)) && !item.isButton()
-            && !isSelected(layout, &item),
-        deltaOf(layout, index)};
     const QColor muted = textColour(m_theme.mutedText(), tone);
     const Swatch plain = toned({m_theme.background(), m_theme.mutedText(), m_theme.text()}, tone);
     switch (item.kind) {
@@ -62,11 +54,11 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         drawToggle(surface, item.rect.center(), false, plain);
         break;
     case Kind::ResultType:
-        surface.text(leftMiddle(item.rect, 0), typeLabel(layout, item), Face::Detail, muted);
+        surface.text(leftMiddle(item.rect, 0), typeLabel(cluster, item), Face::Detail, muted);
         break;
     case Kind::ResultTypeBefore:
         surface.text(
-            leftMiddle(item.rect, item.rect.width()), typeLabel(layout, item), Face::Detail, muted, Align::End);
+            leftMiddle(item.rect, item.rect.width()), typeLabel(cluster, item), Face::Detail, muted, Align::End);
         break;
     case Kind::OperandRole:
         surface.text(leftMiddle(item.rect, 0), item.text, Face::Detail, plain.text);
@@ -80,12 +72,11 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         drawRow(surface, layout, item, tone);
         break;
     case Kind::Arithmetic:
-        drawArithmeticRow(surface, layout, item, tone);
+        drawArithmeticRow(surface, cluster, item, tone);
         break;
     case Kind::InRow:
         surface.box(item.rect, rowRadius,
-            {.line = colourOf(item.value, item.captured ? m_theme.capture() : m_theme.selection()),
-                .width = highlightWidth});
+            {.line = tone.accentOr(item.captured ? m_theme.capture() : m_theme.selection()), .width = highlightWidth});
         break;
     case Kind::Attributes:
         surface.text(item.rect.center(), item.text, Face::Detail, swatchOfNode(item, tone).text, Align::Middle);
@@ -124,11 +115,11 @@ void SceneRenderer::drawItem(Surface& surface, const ClusterLayout& layout, Item
         break;
     }
     }
-    if (tone.delta != Delta::None)
-        drawItemChange(surface, item, tone.delta, m_theme);
+    for (const auto& overlay : m_overlays)
+        overlay->drawOverItem(surface, cluster, index, tone);
 }
 
-void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone) const
+void SceneRenderer::drawCondition(Surface& surface, const Item& item, const Tone& tone) const
 {
     const bool isName = !std::holds_alternative<NodeId>(item.element);
     const QColor colour = textColour(item.captured ? m_theme.capture()
@@ -141,10 +132,10 @@ void SceneRenderer::drawCondition(Surface& surface, const Item& item, Tone tone)
         surface.box({item.rect.left(), item.rect.center().y() + 6.5, item.rect.width(), 0.7}, 0, {colour});
 }
 
-void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) const
+void SceneRenderer::drawNode(Surface& surface, const Item& item, const Tone& tone) const
 {
     const Node& node = m_scene.report->model()[std::get<NodeId>(item.element)];
-    const Swatch swatch = tone.delta != Delta::None ? m_theme.delta(tone.delta) : swatchOfNode(item, tone);
+    const Swatch swatch = swatchOfNode(item, tone);
     surface.box(item.rect, nodeRadius,
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1});
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
@@ -155,11 +146,9 @@ void SceneRenderer::drawNode(Surface& surface, const Item& item, Tone tone) cons
         surface.text(header + QPointF((m_metrics.width(item.text, Face::Operator) + numberWidth) / 2, 0.7),
             number.trimmed(), Face::Detail, swatch.text, Align::End);
     surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);
-    if (!tone.dimmed)
-        runMarks().drawOnNode(surface, std::get<NodeId>(item.element), item.rect);
 }
 
-void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const
+void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, const Tone& tone) const
 {
     const Placeholder* placeholder = placeholderOf(*m_scene.report, layout, item);
     const bool hasRole =
@@ -184,7 +173,7 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
         ink.width = captureWidth;
     }
     if (tone.highlighted) {
-        ink.line = colourOf(item.value, ink.line);
+        ink.line = tone.accentOr(ink.line);
         ink.width = highlightWidth;
     }
     surface.box(item.rect, item.kind == Kind::Constant ? rowRadius : pillHeight / 2, ink);
@@ -219,7 +208,7 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
     }
 }
 
-void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const
+void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, const Tone& tone) const
 {
     if (item.text.isEmpty() && item.detail.isEmpty())
         return;
@@ -235,7 +224,7 @@ void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const
     Ink ink{swatch.fill, item.kind == Kind::Tag ? swatch.line : QColor(), 1,
         placeholder && placeholder->basis == Basis::Name};
     if (tone.highlighted)
-        ink = {swatch.fill, colourOf(item.value, item.captured ? swatch.line : m_theme.selection()), highlightWidth};
+        ink = {swatch.fill, tone.accentOr(item.captured ? swatch.line : m_theme.selection()), highlightWidth};
     surface.box(item.rect, item.kind == Kind::Tag ? item.rect.height() / 2 : rowRadius, ink);
     if (item.text.isEmpty()) {
         surface.text(item.rect.center(), item.detail, Face::Detail, swatch.text, Align::Middle);
@@ -250,7 +239,8 @@ void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const
     surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
 }
 
-void SceneRenderer::drawArithmeticRow(Surface& surface, const ClusterLayout& layout, const Item& item, Tone tone) const
+void SceneRenderer::drawArithmeticRow(
+    Surface& surface, const Cluster& cluster, const Item& item, const Tone& tone) const
 {
     const Swatch swatch = toned(
         {m_theme.background(), item.captured ? m_theme.capture() : m_theme.group().line, m_theme.mutedText()}, tone);
@@ -258,7 +248,7 @@ void SceneRenderer::drawArithmeticRow(Surface& surface, const ClusterLayout& lay
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? highlightWidth : 1,
             !tone.highlighted});
     surface.text(leftMiddle(item.rect, rowPadding), QStringLiteral("+"), Face::Detail, swatch.text);
-    const SmallValue& value = m_scene.report->inference.at(item.value, callsOf(layout)).value;
+    const SmallValue& value = m_scene.report->inference.at(item.value, cluster.key.calls).value;
     const QString formula = !value.known()
         ? QString()
         : fittedFormula(*m_scene.report, item.text, value, m_metrics, item.rect.width() - glyphWidth - rowPadding - 2);
@@ -272,11 +262,11 @@ void SceneRenderer::drawArithmeticRow(Surface& surface, const ClusterLayout& lay
         leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, swatch.text, Align::End);
 }
 
-void SceneRenderer::drawPort(Surface& surface, const Item& item, Tone tone) const
+void SceneRenderer::drawPort(Surface& surface, const Item& item, const Tone& tone) const
 {
     Ink ink{m_theme.background(), tone.highlighted ? m_theme.selection() : m_theme.edge()};
     if (item.captured)
-        ink = {colourOf(tone.highlighted ? item.value : ValueId(), m_theme.capture())};
+        ink = {tone.accentOr(m_theme.capture())};
     else if (item.unmatched)
         ink = {m_theme.severity(Severity::Error).fill, m_theme.severity(Severity::Error).line, 2};
     if (tone.dimmed)

@@ -1,8 +1,8 @@
 #include "views/diagram/paint/highlight.h"
 
-#include "model/analysis/resolved_model.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/address/resolved_model.h"
 #include "model/support/overloaded.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/diagram/paint/trace_routes.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "views/diagram/paint/item_text.h"
 
-#include "model/analysis/conditions.h"
+#include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"
 #include "model/report/report.h"
@@ -47,6 +47,19 @@ std::optional<std::string_view> nameOf(const Report& report, const Item& item)
     return read && *read ? std::optional(nameRead(report.model(), report.names()[*read])) : std::nullopt;
 }
 
+NodeId nodeShownBy(const Model& model, const ClusterLayout& layout, const Item& item)
+{
+    if (item.kind == Kind::Constant || item.kind == Kind::Folded || item.kind == Kind::More)
+        return model[item.value].node;
+    const auto* node = std::get_if<NodeId>(&item.element);
+    // An Identity on a border is drawn as its port.
+    const bool isPort =
+        node && item.kind == Kind::Port && layout.open && model[*node].bodies.empty() && !model[*node].callee;
+    return node && (item.kind == Kind::Node || item.kind == Kind::Frame || item.kind == Kind::FrameTitle || isPort)
+        ? *node
+        : NodeId();
+}
+
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item)
 {
     const bool mayBe = item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Constant
@@ -70,10 +83,11 @@ QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item&
         return QStringLiteral("A click shows them all");
     if (item.kind == Kind::Arithmetic)
         return valueLine(report, item.value, calls) + "\nA click shows the nodes that compute it";
-    if (item.isButton()) {
-        constexpr std::array meanings{"The layer before", "Choose a layer", "The next layer",
-            "Every layer as a box of its own", "Only one layer"};
-        return meanings.at(static_cast<std::size_t>(item.kind) - static_cast<std::size_t>(Kind::PreviousLayer));
+    for (const auto& [button, meaning] : {std::pair(Kind::PreviousLayer, "The layer before"),
+             {Kind::ChooseLayer, "Choose a layer"}, {Kind::NextLayer, "The next layer"},
+             {Kind::SpreadLayers, "Every layer as a box of its own"}, {Kind::GatherLayers, "Only one layer"}}) {
+        if (item.kind == button)
+            return meaning;
     }
     if (const auto* read = std::get_if<ReadId>(&item.element);
         read && (item.kind == Kind::Condition || item.kind == Kind::OperandRole) && report.names()[*read].value)
@@ -91,10 +105,11 @@ QString tooltipOf(const Report& report, const ClusterLayout& layout, const Item&
     QString text =
         item.value ? valueLine(report, item.value, calls) : plainText(*name) + "\nNot defined where it is read";
     if (item.captured && item.value) {
-        const ScopeId home = model[item.value].scope;
-        text += "\nCaptured from " + scopeTitle(model, home);
+        const ScopeId defining = model[item.value].scope;
+        text += "\nCaptured from " + scopeTitle(model, defining);
         if (item.kind != Kind::Port)
-            text += ", " + counted(static_cast<std::uint64_t>(model[layout.scope].depth - model[home].depth), "level")
+            text += ", "
+                + counted(static_cast<std::uint64_t>(model[layout.scope].depth - model[defining].depth), "level")
                 + " up";
     }
     if (const Placeholder* placeholder = item.kind == Kind::Port ? nullptr : placeholderOf(report, layout, item))

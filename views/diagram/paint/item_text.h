@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/model.h"
 #include "views/diagram/cluster_layout.h"
 
 #include <string>
@@ -11,6 +12,8 @@ struct Report;
 
 /// The full name that an item stands for; absent where it stands for none.
 std::optional<std::string_view> nameOf(const Report& report, const Item& item);
+/// The node that an item is the box, frame or row of; else none.
+NodeId nodeShownBy(const Model& model, const ClusterLayout& layout, const Item& item);
 /// Null where the item is no placeholder of its layout's function.
 const Placeholder* placeholderOf(const Report& report, const ClusterLayout& layout, const Item& item);
 

@@ -1,10 +1,9 @@
 #include "views/diagram/paint/legend.h"
 
-#include "model/report/profile_lists.h"
+#include "model/analysis/address/address.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/changes/change_overlay.h"
-#include "views/diagram/instances.h"
+#include "views/diagram/changes/change_map.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/diagram/paint/scene_renderer.h"
 
@@ -19,8 +18,6 @@ constexpr double entryGap = 14;
 constexpr double sampleGap = 5;
 constexpr double entryHeight = 18;
 constexpr QSizeF sampleSize(24, 14);
-constexpr qsizetype longestKey = 32;
-constexpr std::size_t mostKeys = 8;
 
 enum class Symbol : std::uint8_t {
     Input,
@@ -36,7 +33,6 @@ enum class Symbol : std::uint8_t {
     Tag,
     Arithmetic,
     Group,
-    NeverRuns,
     Unresolved,
 };
 
@@ -77,8 +73,6 @@ Legend::Entry entryOf(Symbol symbol, const Theme& theme)
         return {Sample::Box, {theme.background(), theme.group().line, 1, true}, "+", "folded helper nodes"};
     case Symbol::Group:
         return {Sample::Box, filled(theme.group()), "+", "group of nodes"};
-    case Symbol::NeverRuns:
-        return {Sample::Box, {theme.role(Role::Unused).fill, theme.cluster(0).line, 1, true}, {}, "never runs"};
     case Symbol::Unresolved:
         break;
     }
@@ -105,33 +99,11 @@ void addSymbols(const Report& report, const ClusterLayout& layout, const Item& i
         symbols.insert(Symbol::Captured);
 }
 
-Legend::Entries runKey(const Report& report, const Theme& theme)
-{
-    Legend::Entries entries;
-    if (report.profile) {
-        entries.push_back({.sample = Sample::None, .text = "Share of " + durationText(report.profile->total()) + u':'});
-        for (std::size_t level = 1; level < heatShares.size(); ++level)
-            entries.push_back({Sample::Box, {theme.heat(level).fill, theme.heat(level).line}, {},
-                QStringLiteral("from %1%").arg(100 * heatShares.at(level))});
-        entries.push_back({Sample::Box, {theme.background(), theme.heat(1).line}, "n×", "times it ran"});
-    }
-    const Providers& providers = report.providers;
-    for (const ProviderId provider : providers.names.ids() | std::views::take(mostKeys)) {
-        const Swatch swatch = theme.provider(provider.index());
-        const QString name = providers.briefName(provider).left(longestKey);
-        entries.insert(providers.areSeveral() ? entries.end() : entries.begin(),
-            providers.areSeveral() ? Legend::Entry{Sample::Box, {swatch.line}, {}, "on " + name}
-                                   : Legend::Entry{.sample = Sample::None, .text = "All on " + name + u'.'});
-    }
-    if (!providers.crossings.empty())
-        entries.push_back({Sample::Badge, {theme.text(), theme.background()}, "⇄", "reads from another provider"});
-    return entries;
-}
-
 } // namespace
 
-Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
+Legend::Entries legendEntries(const SceneRenderer& renderer, const QRectF& region)
 {
+    const Scene& scene = renderer.scene();
     std::set<Symbol> symbols;
     for (const Cluster& cluster : scene.diagram->clusters) {
         if (!cluster.rect().intersects(region))
@@ -141,8 +113,7 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
         const bool isWhole = region.contains(cluster.rect());
         if (layout.kind == ClusterKind::Group && !layout.open)
             symbols.insert(Symbol::Group);
-        if (!scene.report->mayHaveRun(cluster.key.scope, cluster.key.calls))
-            symbols.insert(Symbol::NeverRuns);
+
         for (ItemIndex index = 0; index < layout.items.size(); ++index) {
             const Item& item = layout.items[index];
             // A list looks like its first cell, which lies hidden under it.
@@ -161,21 +132,15 @@ Legend::Entries legendEntries(const Scene& scene, const QRectF& region)
                 symbols.insert(Symbol::Bundle);
         }
     }
-    Legend::Entries entries = runKey(*scene.report, {scene.dark});
-    for (const Delta delta : allDeltas) {
-        const Swatch swatch = Theme{scene.dark}.delta(delta);
-        if (scene.changes && scene.changes->has(delta))
-            entries.push_back({Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
-    }
-    for (const Symbol symbol : symbols) {
+    Legend::Entries entries;
+    for (const auto& overlay : renderer.overlays())
+        std::ranges::move(overlay->legend(region), std::back_inserter(entries));
+    for (const Symbol symbol : symbols)
         entries.push_back(entryOf(symbol, {scene.dark}));
-        if (symbol == Symbol::NeverRuns && scene.report->profile)
-            entries.back().text = "never ran";
-    }
     if (scene.diagram->options.showTypes) {
-        for (const auto& [name, brief] : scene.report->shortSymbols.all() | std::views::take(mostKeys))
+        for (const auto& [name, brief] : scene.report->shortSymbols.all() | std::views::take(Legend::mostKeys))
             entries.push_back(
-                {.sample = Sample::None, .text = plainText(brief) + ": " + plainText(name).left(longestKey)});
+                {.sample = Sample::None, .text = plainText(brief) + ": " + plainText(name).left(Legend::longestKey)});
     }
     return entries;
 }
@@ -185,10 +150,10 @@ Legend::Entries traceKey(const Scene& scene)
     std::map<std::size_t, QString> names;
     for (const Trace& trace : scene.traces) {
         if (const QString name = nameOf(*scene.report->resolved, trace.subject); trace.colour)
-            names[*trace.colour] = name.size() > longestKey ? u'…' + name.right(longestKey) : name;
+            names[*trace.colour] = name.size() > Legend::longestKey ? u'…' + name.right(Legend::longestKey) : name;
     }
     Legend::Entries entries;
-    for (const auto& [colour, name] : names | std::views::take(mostKeys))
+    for (const auto& [colour, name] : names | std::views::take(Legend::mostKeys))
         entries.push_back({Sample::Line, {.line = Theme{scene.dark}.trace(colour), .width = 2.6}, {}, name});
     return entries;
 }

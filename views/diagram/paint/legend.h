@@ -8,6 +8,8 @@
 
 namespace scopelens {
 
+class SceneRenderer;
+struct Scene;
 struct Theme;
 
 /// What the colours and lines of one picture mean, in rows that fit a given width.
@@ -22,6 +24,9 @@ public:
         QString text;
     };
     using Entries = std::vector<Entry>;
+    /// For entries that are named by the model.
+    static constexpr std::size_t mostKeys = 8;
+    static constexpr qsizetype longestKey = 32;
 
     Legend(Entries entries, const TextMetrics& metrics, double room);
 
@@ -38,7 +43,7 @@ private:
 };
 
 /// For what is drawn in a region of the scene's diagram, and for nothing else.
-Legend::Entries legendEntries(const Scene& scene, const QRectF& region);
+Legend::Entries legendEntries(const SceneRenderer& renderer, const QRectF& region);
 /// The names of the traces that have colours of their own.
 Legend::Entries traceKey(const Scene& scene);
 /// One for each severity among the marks of findings.

@@ -5,8 +5,6 @@
 
 namespace scopelens {
 
-struct Scene;
-
 inline constexpr double markSize = 15;
 
 /// A badge on the corner of an item, or of the closed cluster that hides it.
@@ -16,14 +14,28 @@ struct Mark {
     std::optional<Severity> severity; ///< The worst of its findings; absent for notes.
     std::size_t leader = 0;           ///< The first of its worst entries.
     std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.
-    ElementInstance instance;         ///< What the leader is about, at this place.
+    Address address;                  ///< What the leader is about, at this place.
 };
 
 /// What a badge shows in the window; an export numbers its badges.
 QString markGlyph(std::optional<Severity> severity);
 
-/// At each finding's place and, unless it is harmless, its related places, wherever they are in the diagram.
-std::vector<Mark> findingMarks(const Scene& scene);
-std::vector<Mark> noteMarks(const Scene& scene);
+/// Puts marks wherever an element is in a diagram, and gathers those that fall on one place.
+class MarkList {
+public:
+    explicit MarkList(const Diagram& diagram) : m_diagram(diagram) {}
+
+    /// Without calls, at every call of the element's function.
+    void add(const Address& where, std::size_t entry, std::optional<Severity> severity);
+    std::vector<Mark> take() { return std::move(m_marks); }
+
+private:
+    void addAt(const Address& place, const Address& address, std::size_t entry, std::optional<Severity> severity);
+    QRectF rectOf(const Location& location) const;
+
+    const Diagram& m_diagram;
+    std::vector<Mark> m_marks;
+    std::map<std::pair<ClusterId, std::optional<ItemIndex>>, std::size_t> m_byPlace;
+};
 
 } // namespace scopelens

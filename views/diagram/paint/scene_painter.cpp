@@ -20,7 +20,7 @@ constexpr double overhang = 8;
 
 bool isDetail(const Item& item, double scale)
 {
-    return item.kind >= Item::Kind::Folded && (!item.captured || scale < leastCaptureScale);
+    return !item.isBox() && (!item.captured || scale < leastCaptureScale);
 }
 
 /// What is in view, with ever larger groups taken as crowds until few enough are left.
@@ -34,7 +34,7 @@ RectIndex::Found findFew(const RectIndex& index, const QRectF& visible, double g
 
 /// Many lines that cross the view side by side are a band, and thin ones look the same. Of those that only pass,
 /// a sample will do.
-void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
+void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, const Cluster& cluster,
     const std::vector<const Wire*>& wires, const QRectF& visible, bool highlighted)
 {
     const std::size_t stride = wires.size() / mostPassingCrossings + 1;
@@ -46,12 +46,12 @@ void paintCrossings(PainterSurface& surface, const SceneRenderer& renderer, cons
         const Wire& wire = *wires[position];
         const bool ends = visible.contains(wire.points.front()) || visible.contains(wire.points.back());
         if (position % stride == 0 || (ends && ++ending <= mostPassingCrossings))
-            renderer.drawWire(surface, layout, wire, highlighted);
+            renderer.drawWire(surface, cluster, wire, highlighted);
     }
 }
 
 /// Thousands of lines in one view are a solid band, and a sample of them drawn roughly looks the same.
-void paintWires(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
+void paintWires(PainterSurface& surface, const SceneRenderer& renderer, const Cluster& cluster,
     const std::vector<std::uint32_t>& indices, const QRectF& visible, bool highlighted)
 {
     const Axes axes = renderer.diagram().axes;
@@ -60,27 +60,28 @@ void paintWires(PainterSurface& surface, const SceneRenderer& renderer, const Cl
     std::vector<const Wire*> crossings;
     surface.setFinish(stride > 1 ? Finish::Angular : Finish::Smooth);
     for (std::size_t position = 0; position < indices.size(); ++position) {
-        const Wire& wire = layout.wires[indices[position]];
+        const Wire& wire = cluster.layout->wires[indices[position]];
         if (!renderer.showsWire(wire, highlighted))
             continue;
         const QSizeF size = axes(wire.points.boundingRect().size());
         if (size.width() >= room.width())
             crossings.push_back(&wire);
         else if (size.height() < room.height() || position % stride == 0)
-            renderer.drawWire(surface, layout, wire, highlighted);
+            renderer.drawWire(surface, cluster, wire, highlighted);
     }
-    paintCrossings(surface, renderer, layout, crossings, visible, highlighted);
+    paintCrossings(surface, renderer, cluster, crossings, visible, highlighted);
     surface.setFinish(Finish::Smooth);
 }
 
-void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const ClusterLayout& layout,
-    const QRectF& visible, double scale, Detail detail)
+void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const Cluster& cluster, const QRectF& visible,
+    double scale, Detail detail)
 {
+    const ClusterLayout& layout = *cluster.layout;
     const bool simplifies = detail == Detail::WhatCanBeSeen && !surface.showsText();
     const RectIndex::Found items = findFew(layout.itemIndex, visible, simplifies ? itemGrain / scale : 0);
     for (const ItemIndex item : items.indices) {
-        if (isBackdrop(layout.items[item]))
-            renderer.drawItem(surface, layout, item);
+        if (layout.items[item].isBackdrop())
+            renderer.drawItem(surface, cluster, item);
     }
     for (const QRectF& crowd : items.crowds)
         surface.box(
@@ -89,12 +90,12 @@ void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const C
     const Highlight::Parts* highlighted = renderer.highlight().on(layout);
     const auto paint = [&](const std::vector<std::uint32_t>& wires, bool areHighlighted) {
         if (detail == Detail::WhatCanBeSeen) {
-            paintWires(surface, renderer, layout, wires, visible, areHighlighted);
+            paintWires(surface, renderer, cluster, wires, visible, areHighlighted);
             return;
         }
         for (const auto wire : wires) {
             if (renderer.showsWire(layout.wires[wire], areHighlighted))
-                renderer.drawWire(surface, layout, layout.wires[wire], areHighlighted);
+                renderer.drawWire(surface, cluster, layout.wires[wire], areHighlighted);
         }
     };
     std::vector<std::uint32_t> wires = findFew(layout.wireIndex, visible, simplifies ? wireGrain / scale : 0).indices;
@@ -111,14 +112,14 @@ void paintLayout(PainterSurface& surface, const SceneRenderer& renderer, const C
     }
 
     for (const ItemIndex item : items.indices) {
-        if (!isBackdrop(layout.items[item]) && (surface.showsText() || !isDetail(layout.items[item], scale)))
-            renderer.drawItem(surface, layout, item);
+        if (!layout.items[item].isBackdrop() && (surface.showsText() || !isDetail(layout.items[item], scale)))
+            renderer.drawItem(surface, cluster, item);
     }
     if (!highlighted)
         return;
     for (const Wire& line : highlighted->drawnLines) {
         if (line.bounds().intersects(visible))
-            renderer.drawWire(surface, layout, line, true);
+            renderer.drawWire(surface, cluster, line, true);
     }
 }
 
@@ -135,8 +136,8 @@ void paintDiagram(
             continue;
         surface.setOrigin(origin + cluster.corner);
         renderer.drawCluster(surface, cluster);
-        paintLayout(surface, renderer, *cluster.layout, reach.translated(-cluster.corner), scale, detail);
-        renderer.drawBadges(surface, *cluster.layout);
+        paintLayout(surface, renderer, cluster, reach.translated(-cluster.corner), scale, detail);
+        renderer.drawBadges(surface, cluster);
     }
     surface.setOrigin(origin);
 }

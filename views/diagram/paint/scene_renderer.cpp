@@ -1,8 +1,7 @@
 #include "views/diagram/paint/scene_renderer.h"
 
+#include "model/analysis/address/address.h"
 #include "model/report/report.h"
-#include "views/diagram/changes/change_marks.h"
-#include "views/diagram/instances.h"
 #include "views/diagram/paint/shape_text.h"
 #include "views/diagram/paint/strokes.h"
 
@@ -32,11 +31,6 @@ QPolygonF ownPartOf(const Wire& wire, Axes axes)
 
 } // namespace
 
-bool isBackdrop(const Item& item)
-{
-    return item.kind == Kind::Frame || item.kind == Kind::Grid;
-}
-
 void drawArrowhead(Surface& surface, QPointF tip, QPointF direction, const Ink& ink)
 {
     const double length = 4.5 + ink.width;
@@ -49,34 +43,76 @@ SceneRenderer::SceneRenderer(Scene scene) : m_scene(std::move(scene)), m_theme{m
 {
     if (!m_scene.traces.empty())
         m_highlight = Highlight(diagram(), m_scene.traces);
-    for (const Trace& trace : m_scene.traces) {
-        for (const Element& element : trace.colour ? std::span(trace.elements) : std::span<const Element>()) {
-            if (const ValueId value = valueOf(*diagram().resolved, element);
-                value && !std::holds_alternative<NodeId>(element))
-                m_traceColours.try_emplace(value, m_theme.trace(*trace.colour));
-        }
-    }
     if (const auto location = diagram().locate(m_scene.selection); location && location->exact)
         m_selected = location;
-    for (const Cluster& cluster : diagram().clusters) {
-        if (!cluster.key.calls.empty())
-            m_calls.emplace(cluster.layout.get(), &cluster.key.calls);
-        if (!m_scene.report->mayHaveRun(cluster.key.scope, cluster.key.calls))
-            m_unreachable.insert(cluster.layout.get());
-    }
+    m_overlays = overlaysOf(m_scene, m_metrics, m_highlight);
 }
 
-std::span<const NodeId> SceneRenderer::callsOf(const ClusterLayout& layout) const
+Tone SceneRenderer::toneOf(const Cluster& cluster) const
 {
-    const auto found = m_calls.find(&layout);
-    return found == m_calls.end() ? std::span<const NodeId>() : *found->second;
+    Tone tone;
+    for (const auto& overlay : m_overlays)
+        overlay->toneCluster(cluster, tone);
+    tone.dimmed = tone.dimmed && !isSelected(*cluster.layout, nullptr);
+    return tone;
 }
 
-QString SceneRenderer::typeLabel(const ClusterLayout& layout, const Item& item) const
+Tone SceneRenderer::toneOf(const Cluster& cluster, ItemIndex index) const
+{
+    Tone tone;
+    for (const auto& overlay : m_overlays)
+        overlay->toneItem(cluster, index, tone);
+    const Item& item = cluster.layout->items[index];
+    tone.dimmed = tone.dimmed && !item.isButton() && !isSelected(*cluster.layout, &item);
+    return tone;
+}
+
+Tone SceneRenderer::toneOf(const Cluster& cluster, const Wire& wire, bool highlighted) const
+{
+    Tone tone{highlighted};
+    for (const auto& overlay : m_overlays)
+        overlay->toneWire(cluster, wire, tone);
+    return tone;
+}
+
+QString SceneRenderer::summaryOf(const Cluster& cluster, double room) const
+{
+    for (const auto& overlay : m_overlays) {
+        if (QString summary = overlay->summaryOf(cluster, room); !summary.isEmpty())
+            return summary;
+    }
+    return {};
+}
+
+Attributes SceneRenderer::attributesOf(const Cluster& cluster) const
+{
+    Attributes attributes;
+    for (const auto& overlay : m_overlays)
+        overlay->describeCluster(cluster, attributes);
+    return attributes;
+}
+
+Attributes SceneRenderer::attributesOf(const Cluster& cluster, ItemIndex index) const
+{
+    Attributes attributes;
+    for (const auto& overlay : m_overlays)
+        overlay->describeItem(cluster, index, attributes);
+    return attributes;
+}
+
+std::vector<Mark> SceneRenderer::marks() const
+{
+    std::vector<Mark> marks;
+    for (const auto& overlay : m_overlays)
+        std::ranges::move(overlay->marks(), std::back_inserter(marks));
+    return marks;
+}
+
+QString SceneRenderer::typeLabel(const Cluster& cluster, const Item& item) const
 {
     const Report& report = *m_scene.report;
     const Value& value = report.model()[item.value];
-    const Type& type = report.types.at(item.value, callsOf(layout)).type;
+    const Type& type = report.types.at(item.value, cluster.key.calls).type;
     const bool inPill = !value.node && (type == value.declared || !type.shape);
     return inPill || (!type.shape && type.element == ElementType::Float32)
         ? QString()
@@ -91,30 +127,19 @@ bool SceneRenderer::isSelected(const ClusterLayout& layout, const Item* item) co
     return m_selected->item && item ? layout.items[*m_selected->item].rect.contains(item->rect) : !layout.open;
 }
 
-QColor SceneRenderer::colourOf(ValueId value, const QColor& otherwise) const
-{
-    const auto found = m_traceColours.find(value);
-    return found == m_traceColours.end() ? otherwise : found->second;
-}
-
 QColor SceneRenderer::faded(const QColor& colour) const
 {
     return m_theme.dimmed({.line = colour}).line;
 }
 
-QColor SceneRenderer::textColour(const QColor& colour, Tone tone) const
+QColor SceneRenderer::textColour(const QColor& colour, const Tone& tone) const
 {
     return tone.dimmed ? m_theme.dimmed({}).text : colour;
 }
 
-Swatch SceneRenderer::toned(const Swatch& swatch, Tone tone) const
+Swatch SceneRenderer::toned(const Swatch& swatch, const Tone& tone) const
 {
     return tone.dimmed ? m_theme.dimmed(swatch) : swatch;
-}
-
-Delta SceneRenderer::deltaOf(const ClusterLayout& layout, ItemIndex index) const
-{
-    return m_scene.changes ? deltaOfItem(*m_scene.changes, layout, index) : Delta::None;
 }
 
 bool SceneRenderer::showsWire(const Wire& wire, bool highlighted) const
@@ -122,7 +147,7 @@ bool SceneRenderer::showsWire(const Wire& wire, bool highlighted) const
     return highlighted || (!wire.hidden && (m_scene.allCaptureLines || wire.kind != Wire::Kind::Capture));
 }
 
-void SceneRenderer::drawWire(Surface& surface, const ClusterLayout& layout, const Wire& wire, bool highlighted) const
+void SceneRenderer::drawWire(Surface& surface, const Cluster& cluster, const Wire& wire, bool highlighted) const
 {
     Ink ink{.line = highlighted ? m_theme.selection() : m_theme.edge()};
     if (wire.kind == Wire::Kind::Capture)
@@ -134,13 +159,9 @@ void SceneRenderer::drawWire(Surface& surface, const ClusterLayout& layout, cons
             wire.bundled.size() > fewValues || wire.bundled.empty() || highlighted ? bundleWidth : thinBundleWidth;
     else if (highlighted)
         ink.width = highlightWidth;
-    if (!highlighted && (dimsTheRest() || !canRun(layout)))
-        ink.line = faded(ink.line);
-    if (highlighted && !m_traceColours.empty()) {
-        const auto traced =
-            std::ranges::find_if(wire.bundled, [this](ValueId value) { return m_traceColours.contains(value); });
-        ink.line = colourOf(traced == wire.bundled.end() ? wire.value : *traced, ink.line);
-    }
+    const Tone tone = toneOf(cluster, wire, highlighted);
+    ink.line = tone.dimmed ? faded(ink.line) : tone.accentOr(ink.line);
+
     QPolygonF points = highlighted ? wire.points : ownPartOf(wire, diagram().axes);
     if (wire.passesTitle) {
         surface.wire(QPolygonF({points.front(), points.front() + QPointF(0, titleGapStart)}), diagram().axes, ink);

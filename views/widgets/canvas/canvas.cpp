@@ -1,7 +1,7 @@
 #include "views/widgets/canvas/canvas.h"
 
+#include "model/analysis/address/cluster_tree.h"
 #include "model/report/report.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/diagram/framing.h"
 #include "views/diagram/measures.h"
 #include "views/diagram/overview.h"
@@ -61,9 +61,9 @@ std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
     return toggle == items.end() ? std::nullopt : std::optional(cluster.corner + toggle->rect.center());
 }
 
-std::optional<QPointF> pointOf(const Diagram& diagram, const ElementInstance& instance)
+std::optional<QPointF> pointOf(const Diagram& diagram, const Address& address)
 {
-    const auto location = diagram.locate(instance);
+    const auto location = diagram.locate(address);
     return location && location->exact ? std::optional(location->rect.center()) : std::nullopt;
 }
 
@@ -108,7 +108,7 @@ void Canvas::setScene(Scene scene)
     m_scene = std::move(scene);
     m_picture = m_scene.diagram && m_scene.report ? std::make_shared<CanvasPicture>(m_scene) : nullptr;
     if (m_picture)
-        m_legend->setScene(m_scene, m_picture->marks());
+        m_legend->setScene(m_picture->renderer(), m_picture->marks());
     if (!m_picture || m_scene.diagram != before)
         m_transition.reset();
     arrangeAids();
@@ -147,9 +147,9 @@ void Canvas::keepPlace(const Diagram& before)
         return;
     }
     if (sameGround && !m_atStart) {
-        const ElementInstance middle = before.hit(m_camera.centre, 0).instance;
-        for (const ElementInstance& instance : {m_scene.selection, middle}) {
-            if (hold(pointOf(before, instance), pointOf(after, instance)))
+        const Address middle = before.hit(m_camera.centre, 0).address;
+        for (const Address& address : {m_scene.selection, middle}) {
+            if (hold(pointOf(before, address), pointOf(after, address)))
                 return;
         }
     }
@@ -301,7 +301,7 @@ void Canvas::fit()
     setCamera({QRectF(QPointF(), m_scene.diagram->size).center(), zoom});
 }
 
-void Canvas::reveal(const ElementSet& elements, const ElementInstance& focus)
+void Canvas::reveal(const ElementSet& elements, const Address& focus)
 {
     if (!m_picture)
         return;
@@ -366,7 +366,7 @@ QPointF Canvas::withinPicture(QPointF centre, double zoom) const
     return {along(centre.x(), half.width(), size.width()), along(centre.y(), half.height(), size.height())};
 }
 
-void Canvas::showAround(const ElementInstance& centre)
+void Canvas::showAround(const Address& centre)
 {
     if (m_picture && zoomToFit(m_scene.diagram->size) >= smallestRevealZoom)
         fit();
@@ -412,9 +412,9 @@ void Canvas::glide(const std::function<void()>& change)
     m_transition->start();
 }
 
-std::optional<QRectF> Canvas::rectOf(const ElementInstance& instance) const
+std::optional<QRectF> Canvas::rectOf(const Address& address) const
 {
-    const auto location = m_picture ? m_scene.diagram->locate(instance) : std::nullopt;
+    const auto location = m_picture ? m_scene.diagram->locate(address) : std::nullopt;
     if (!location || !location->exact)
         return std::nullopt;
     QRectF rect = location->rect;

@@ -52,9 +52,9 @@ public:
     /// The picture starts at the zoom that one of this size beside it needs, if it can be read so.
     void setSizeBeside(QSizeF size) { m_sizeBeside = size; }
     /// Brings all of the element set into view where that stays readable, and otherwise `focus`.
-    void reveal(const ElementSet& elements, const ElementInstance& focus);
+    void reveal(const ElementSet& elements, const Address& focus);
     /// The whole picture where that can be read, and otherwise `centre`.
-    void showAround(const ElementInstance& centre);
+    void showAround(const Address& centre);
     /// The largest part of a diagram that can be read at once.
     QSizeF legibleRoom() const;
     /// Makes the change of scene or camera, and shows it as a short movement.
@@ -63,22 +63,22 @@ public:
     void setAidsWanted(bool legend, bool minimap);
 
     /// Where to click a thing, in the viewport's coordinates; absent where it is not drawn.
-    std::optional<QRectF> rectOf(const ElementInstance& instance) const;
+    std::optional<QRectF> rectOf(const Address& address) const;
     std::optional<QRectF> toggleRectOf(const ClusterKey& cluster) const;
 
 signals:
     /// By a click, or by the arrow keys. A captured name gives one of its reads, a bundle its scope,
     /// and the background an empty element.
-    void picked(const scopelens::ElementInstance& instance);
+    void picked(const scopelens::Address& address);
     /// An arrow key has led on along what is highlighted.
-    void stepped(const scopelens::ElementInstance& instance);
+    void stepped(const scopelens::Address& address);
     void toggleRequested(const scopelens::ClusterKey& cluster);
     void selectionToggleRequested();
     /// One layer of an open stack in place of the others, counted from 0; without one, all of them side by side.
     void layerRequested(const scopelens::ClusterKey& stack, std::optional<std::size_t> layer);
     /// A click on what a short list leaves out, with the first of that.
-    void restRequested(const scopelens::ElementInstance& first);
-    void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);
+    void restRequested(const scopelens::Address& first);
+    void menuRequested(const scopelens::Address& address, const QPoint& globalPosition);
     void cameraMoved();
     void sceneChanged();
 

@@ -1,8 +1,8 @@
 #include "views/widgets/canvas/canvas.h"
 
+#include "model/analysis/address/address.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/widget_style.h"
@@ -22,7 +22,7 @@ constexpr std::size_t layersPerMenu = 128;
 
 bool isStop(const Item& item)
 {
-    return !isBackdrop(item) && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle && !item.isType()
+    return !item.isBackdrop() && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle && !item.isType()
         && item.kind != Item::Kind::OperandRole && item.kind != Item::Kind::Condition && item.kind != Item::Kind::More
         && item.kind != Item::Kind::Folded && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle
         && !item.hidesCells() && item.kind != Item::Kind::Arithmetic && item.kind != Item::Kind::Attributes
@@ -31,21 +31,21 @@ bool isStop(const Item& item)
 
 /// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.
 /// With `among`, only what that highlights counts.
-std::optional<ElementInstance> neighbourOf(const Diagram& diagram, const ElementInstance& current, QPointF from,
-    QPointF direction, const Highlight* among = nullptr)
+std::optional<Address> neighbourOf(
+    const Diagram& diagram, const Address& current, QPointF from, QPointF direction, const Highlight* among = nullptr)
 {
-    std::optional<ElementInstance> best;
+    std::optional<Address> best;
     double least = HUGE_VAL;
-    const auto consider = [&](const ElementInstance& instance, QPointF point) {
+    const auto consider = [&](const Address& address, QPointF point) {
         const QPointF step = point - from;
         const double ahead = QPointF::dotProduct(step, direction);
         const double cost = ahead + 2.5 * (step - direction * ahead).manhattanLength();
-        if ((ahead <= 1 && !direction.isNull()) || cost >= least || instance == current)
+        if ((ahead <= 1 && !direction.isNull()) || cost >= least || address == current)
             return;
-        // The next step starts where the instance is located, so that must be here.
-        if (const auto location = diagram.locate(instance); location && location->rect.contains(point)) {
+        // The next step starts where the address is located, so that must be here.
+        if (const auto location = diagram.locate(address); location && location->rect.contains(point)) {
             least = cost;
-            best = instance;
+            best = address;
         }
     };
     const double farthest = diagram.size.width() + diagram.size.height();
@@ -151,10 +151,10 @@ void Canvas::showTooltip(const QHelpEvent& event)
     if (const Hit hit = hitAt(event.pos()); text.isEmpty() && hit.cluster) {
         const ClusterLayout& layout = *m_scene.diagram->clusters[hit.cluster].layout;
         if (hit.wire)
-            text = tooltipOf(*m_scene.report, *hit.wire, hit.instance.calls);
+            text = tooltipOf(*m_scene.report, *hit.wire, hit.address.calls);
         else if (hit.item)
-            text = tooltipOf(*m_scene.report, layout, *hit.item, hit.instance.calls);
-        else if (hit.instance.element == layout.element())
+            text = tooltipOf(*m_scene.report, layout, *hit.item, hit.address.calls);
+        else if (hit.address.element == layout.element())
             text = tooltipOf(*m_scene.report, layout);
     }
     QToolTip::showText(event.globalPos(), text.isEmpty() ? QString() : plainToolTip(text), viewport());
@@ -185,7 +185,7 @@ void Canvas::mousePressEvent(QMouseEvent* event)
 void Canvas::mouseMoveEvent(QMouseEvent* event)
 {
     if (!m_lastDragPosition) {
-        const bool clickable = !std::holds_alternative<std::monostate>(hitAt(event->position()).instance.element);
+        const bool clickable = !std::holds_alternative<std::monostate>(hitAt(event->position()).address.element);
         viewport()->setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
         return;
     }
@@ -215,9 +215,9 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
     else if (hit.item && hit.item->isButton())
         pressLayerButton(hit);
     else if (hit.item && hit.item->hidesCells())
-        emit restRequested(hit.instance);
+        emit restRequested(hit.address);
     else
-        emit picked(hit.instance);
+        emit picked(hit.address);
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
@@ -239,11 +239,11 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
 void Canvas::contextMenuEvent(QContextMenuEvent* event)
 {
     if (event->reason() == QContextMenuEvent::Mouse) {
-        emit menuRequested(hitAt(event->pos()).instance, event->globalPos());
+        emit menuRequested(hitAt(event->pos()).address, event->globalPos());
         return;
     }
     const QRectF rect = rectOf(m_scene.selection).value_or(viewport()->rect());
-    emit menuRequested(ElementInstance(m_scene.selection), viewport()->mapToGlobal(rect.center().toPoint()));
+    emit menuRequested(Address(m_scene.selection), viewport()->mapToGlobal(rect.center().toPoint()));
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event)
@@ -261,7 +261,7 @@ void Canvas::keyPressEvent(QKeyEvent* event)
     } else if (event->key() == Qt::Key_Home) {
         showStart();
     } else if (toggles) {
-        const ElementInstance selection = m_scene.selection;
+        const Address selection = m_scene.selection;
         if (!clustersOf(*m_scene.report->resolved, selection).empty())
             emit selectionToggleRequested();
         else

@@ -55,10 +55,8 @@ QSizeF labelSize(const TextMetrics& metrics, const QString& name)
 
 } // namespace
 
-CanvasPicture::CanvasPicture(const Scene& scene) : m_renderer(scene), m_marks(findingMarks(scene))
-{
-    std::ranges::move(noteMarks(scene), std::back_inserter(m_marks));
-}
+CanvasPicture::CanvasPicture(const Scene& scene) : m_renderer(scene), m_marks(m_renderer.marks())
+{}
 
 void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom) const
 {
@@ -187,17 +185,17 @@ Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const
 {
     const Scene& scene = m_renderer.scene();
     if (const Mark* mark = markAt(point, zoom))
-        return {.instance = mark->instance};
+        return {.address = mark->address};
     Hit hit = scene.diagram->hit(point, std::min(mostSlack, slackPixels / zoom));
     if (const Item* cell = m_renderer.highlight().cellOver(hit.item)) {
         hit.item = cell;
-        hit.instance.element = cell->element;
+        hit.address.element = cell->element;
     }
     for (const ClusterName& name : hit.onToggle ? std::vector<ClusterName>() : clusterNames(visible, zoom)) {
         if (!name.rect.contains((point - visible.topLeft()) * zoom))
             continue;
         const Cluster& cluster = scene.diagram->clusters[name.cluster];
-        hit = {.instance = {cluster.layout->element(), cluster.key.calls}, .cluster = name.cluster};
+        hit = {.address = {cluster.layout->element(), cluster.key.calls}, .cluster = name.cluster};
         if (name.cluster != ClusterId(0))
             hit.toggle = cluster.key;
     }

@@ -18,15 +18,16 @@ LegendStrip::LegendStrip(QWidget* parent) : QWidget(parent)
     setAccessibleName(tr("Legend"));
 }
 
-void LegendStrip::setScene(const Scene& scene, std::span<const Mark> marks)
+void LegendStrip::setScene(const SceneRenderer& renderer, std::span<const Mark> marks)
 {
+    const Scene& scene = renderer.scene();
     // Finding the symbols looks at the whole diagram, which a mere selection need not repeat.
     const auto basis = [](const Scene& of) {
         return std::tuple(
             of.diagram.get(), of.report.get(), of.changes.get(), of.dark, of.allCaptureLines || !of.traces.empty());
     };
     if (basis(scene) != basis(m_scene))
-        m_symbols = legendEntries(scene, {QPointF(), scene.diagram->size});
+        m_symbols = legendEntries(renderer, {QPointF(), scene.diagram->size});
     m_scene = scene;
     m_key = traceKey(scene);
     m_badges = findingKey(marks, {scene.dark});

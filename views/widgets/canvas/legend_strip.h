@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/diagram/paint/legend.h"
+#include "views/diagram/paint/scene_renderer.h"
 
 #include <QWidget>
 
@@ -13,7 +14,7 @@ class LegendStrip : public QWidget {
 public:
     explicit LegendStrip(QWidget* parent = nullptr);
 
-    void setScene(const Scene& scene, std::span<const Mark> marks);
+    void setScene(const SceneRenderer& renderer, std::span<const Mark> marks);
     /// 0 where there is nothing to explain.
     int heightForWidth(int width) const override;
 

@@ -65,7 +65,7 @@ void Minimap::drawImage()
         const auto shown = [&](const Item& item) { return transform.mapRect(item.rect.translated(cluster.corner)); };
         if (const Highlight::Parts* parts = renderer.highlight().on(layout)) {
             for (std::size_t item = 0; item < layout.items.size() && highlighted.size() < mostItemsPerCluster; ++item) {
-                if (parts->items[item] && !isBackdrop(layout.items[item]))
+                if (parts->items[item] && !layout.items[item].isBackdrop())
                     highlighted.emplace_back(
                         atLeast(shown(layout.items[item]), 3), colourOf(layout.items[item].captured));
             }
@@ -87,7 +87,7 @@ void Minimap::drawImage()
         painter.setBrush(cluster.shade % 2 == 0 && layout.open ? theme.background() : theme.owner().fill);
         painter.drawRect(rect);
         for (std::size_t item = 0; item < layout.items.size(); item += layout.items.size() / mostItemsPerCluster + 1) {
-            if (!isBackdrop(layout.items[item]) && layout.items[item].kind < Item::Kind::Folded)
+            if (layout.items[item].isBox())
                 painter.fillRect(atLeast(shown(layout.items[item]), 1), theme.cluster(0).line);
         }
     }

@@ -1,6 +1,6 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/bindings.h"
+#include "model/analysis/names/bindings.h"
 #include "model/ir/labels.h"
 
 namespace scopelens {

@@ -1,7 +1,7 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/glow.h"
-#include "model/analysis/group_facts.h"
+#include "model/analysis/grouping/group_facts.h"
+#include "model/analysis/names/glow.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {

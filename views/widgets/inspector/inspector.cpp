@@ -22,14 +22,13 @@ struct PageOf {
 Inspector::Inspector(Requests& requests, QWidget* parent) : RowList("Details", parent), m_requests(requests)
 {}
 
-void Inspector::inspect(
-    const std::shared_ptr<const Report>& report, const ElementInstance& instance, const QStringList& notes)
+void Inspector::inspect(const std::shared_ptr<const Report>& report, const Address& address, const QStringList& notes)
 {
-    if (report == m_report && instance == m_instance && notes == m_notes)
+    if (report == m_report && address == m_instance && notes == m_notes)
         return;
-    const bool samePlace = report && m_report && report->resolved == m_report->resolved && instance == m_instance;
+    const bool samePlace = report && m_report && report->resolved == m_report->resolved && address == m_instance;
     Sections page = report
-        ? std::visit(PageOf{PageMaker(report, m_requests, instance.calls), m_fileName}, instance.element)
+        ? std::visit(PageOf{PageMaker(report, m_requests, address.calls), m_fileName}, address.element)
         : Sections();
     if (!page.empty())
         page.insert(page.begin() + 1,
@@ -38,7 +37,7 @@ void Inspector::inspect(
     setPage(std::move(page), samePlace);
     m_notes = notes;
     m_report = report;
-    m_instance = instance;
+    m_instance = address;
 }
 
 } // namespace scopelens

@@ -14,9 +14,8 @@ class Inspector : public RowList {
 public:
     explicit Inspector(Requests& requests, QWidget* parent = nullptr);
 
-    /// `report` may be null. `notes` are the user's on the instance.
-    void inspect(
-        const std::shared_ptr<const Report>& report, const ElementInstance& instance, const QStringList& notes = {});
+    /// `report` may be null. `notes` are the user's on the address.
+    void inspect(const std::shared_ptr<const Report>& report, const Address& address, const QStringList& notes = {});
     /// In place of the name of the file that the model was read from, which a copy shares with its original.
     void setFileName(const QString& name) { m_fileName = name; }
     QSize sizeHint() const override { return {340, 400}; }
@@ -24,7 +23,7 @@ public:
 private:
     Requests& m_requests;
     std::shared_ptr<const Report> m_report;
-    ElementInstance m_instance;
+    Address m_instance;
     QStringList m_notes;
     QString m_fileName;
 };

@@ -1,13 +1,13 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/calls.h"
-#include "model/analysis/conditions.h"
-#include "model/analysis/origins.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/names/calls.h"
+#include "model/analysis/tracing/conditions.h"
+#include "model/analysis/tracing/origins.h"
 #include "model/ir/attribute_text.h"
 #include "model/ir/labels.h"
 #include "model/onnx/schemas.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 
 namespace scopelens {

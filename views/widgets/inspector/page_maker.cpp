@@ -1,11 +1,11 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/role_table.h"
-#include "model/analysis/trace.h"
-#include "model/analysis/weights.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/names/weights.h"
+#include "model/analysis/roles/role_table.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 
 #include <unordered_set>
@@ -38,8 +38,8 @@ PageMaker PageMaker::inside(NodeId call) const
 
 Action PageMaker::selecting(const Element& element) const
 {
-    return [requests = m_requests, instance = instanceNear(resolved(), element, m_calls)] {
-        emit requests->select(instance);
+    return [requests = m_requests, address = addressNear(resolved(), element, m_calls)] {
+        emit requests->select(address);
     };
 }
 
@@ -75,7 +75,7 @@ Cell PageMaker::viewAloneLink(const ClusterKey& cluster) const
 
 Cell PageMaker::copyLink(const QString& text, CopyRequest request) const
 {
-    if (!m_requests->offersCopies() || model().runtimeNodes)
+    if (!m_requests->offersCopies() || model().isOrt())
         return {};
     return {text, Cell::Look::Plain,
         [requests = m_requests, request = std::move(request)] { emit requests->makeCopy(request); }};
@@ -139,8 +139,8 @@ Row PageMaker::readerRow(ReadId id) const
     const QString slot = QString::number(read.slot);
     const Cell reader{read.node ? nodeText(model(), read.node) : "output " + slot,
         read.captured() ? Cell::Look::Capture : Cell::Look::Plain,
-        [requests = m_requests, instance = instanceNear(resolved(), id, m_calls)] {
-            emit requests->selectReader(instance);
+        [requests = m_requests, address = addressNear(resolved(), id, m_calls)] {
+            emit requests->selectReader(address);
         }};
     return {{
         {{reader}, {muted(read.node ? "input " + slot : QString())}},
@@ -152,7 +152,7 @@ Row PageMaker::findingRow(const Finding& finding, bool withRepair) const
     Row row{{{{{severityLabel(finding.severity), finding.severity}, {plainText(finding.code), Cell::Look::Strong}}},
         paragraph(finding.message.brief().quoted())}};
     row.action = [make = *this, &finding] {
-        emit make.requests().highlight(traceOf(make.resolved(), finding), {finding.place.element});
+        emit make.requests().highlight(traceOf(make.report(), finding), finding.place.address());
     };
     if (withRepair)
         row.lines.push_back(paragraph("Repair: " + finding.fix.quoted()));

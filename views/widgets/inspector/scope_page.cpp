@@ -1,9 +1,9 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/training.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/names/training.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 
 namespace scopelens {
 namespace {
@@ -24,7 +24,7 @@ QString kindText(ScopeKind kind)
 Section calls(const PageMaker& make, const Function& function)
 {
     return sectionOf("Calls", function.calls, [make](NodeId call) {
-        const ElementInstance place = instanceNear(make.resolved(), call, make.calls());
+        const Address place = addressNear(make.resolved(), call, make.calls());
         const ClusterKey opened = *clusterOfCall(make.resolved(), call, place.calls);
         const PageMaker there = make.at(opened.calls);
         return Row{{{{make.link(call)}, {there.link(opened.scope, "Open here")}},

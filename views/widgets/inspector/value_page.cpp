@@ -1,11 +1,11 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/role_table.h"
-#include "model/analysis/trace.h"
-#include "model/analysis/weights.h"
+#include "model/analysis/address/address.h"
+#include "model/analysis/names/weights.h"
+#include "model/analysis/roles/role_table.h"
+#include "model/analysis/tracing/trace.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/instances.h"
 
 #include <set>
 
@@ -87,7 +87,7 @@ Section roles(const PageMaker& make, ValueId id)
 
     return sectionOf("Roles", std::move(functions), [make, &value](const FunctionRoles* function) {
         const Placeholder& placeholder = *function->find(value.name);
-        const ElementInstance place = ClusterKey{function->scope, {}, function->group}.instance();
+        const Address place = ClusterKey{function->scope, {}, function->group}.address();
         Row row{{{{make.link(place.element)}, {PageMaker::roleChip(placeholder)}},
             paragraph(placeholder.reason, Cell::Look::Muted)}};
         if (const Placeholder* pair = function->find(placeholder.pair); pair && pair->value && pair != &placeholder)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/assumptions.h"
+#include "model/analysis/types/assumptions.h"
 
 #include <QScrollArea>
 #include <QTimer>

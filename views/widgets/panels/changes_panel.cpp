@@ -105,7 +105,7 @@ void ChangesPanel::refresh(bool keepPlace)
             continue;
         const std::size_t first = m_shown.size();
         std::ranges::copy_if(line.changes, std::back_inserter(m_shown), [&](std::size_t change) {
-            return m_comparison->changes[change].text.contains(filter, Qt::CaseInsensitive);
+            return m_comparison->changes[change].text.plain().contains(filter, Qt::CaseInsensitive);
         });
         const std::size_t count = m_shown.size() - first;
         if (count == 0)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/roles.h"
+#include "model/analysis/roles/roles.h"
 
 #include <QList>
 

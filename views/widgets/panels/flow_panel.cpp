@@ -114,7 +114,7 @@ void FlowPanel::refresh(bool keepPlace)
             const auto row = [make](NodeId owner) { return ownerRow(make, owner); };
             std::vector<Row> top{
                 {{paragraph(m_checked ? list.summary : "The model has not been checked yet.", Cell::Look::Muted)}}};
-            if (list.decidesAnIf && !m_report->model().runtimeNodes)
+            if (list.decidesAnIf && !m_report->model().isOrt())
                 top.push_back({{{{make.copyLink("Remove the decided Ifs in a copy…", copying::Specialize{})}}}});
             if (const auto failures = shapeFailures(m_report->findings); !failures.empty())
                 top.push_back(make.findingRow(*failures.front(), false));

@@ -1,6 +1,6 @@
 #include "views/widgets/panels/notes_panel.h"
 
-#include "views/diagram/instances.h"
+#include "model/analysis/address/address.h"
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/rows/row_list.h"

@@ -1,7 +1,7 @@
 #include "views/widgets/panels/outline.h"
 
+#include "model/analysis/address/address.h"
 #include "model/report/report.h"
-#include "views/diagram/instances.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
 
@@ -79,7 +79,7 @@ public:
         case Qt::DisplayRole:
             return index.column() == Title ? clusterTitle(resolved, entry.cluster) : countText(entry, index.column());
         case Qt::ToolTipRole:
-            return plainToolTip(nameOf(resolved, entry.cluster.instance().element));
+            return plainToolTip(nameOf(resolved, entry.cluster.address().element));
         case Qt::TextAlignmentRole:
             return alignmentOf(index.column());
         case Qt::ForegroundRole:
@@ -181,13 +181,12 @@ Outline::Outline(Requests& requests, QWidget* parent) : QTreeView(parent), m_req
     header()->resizeSection(Findings, 4 * digit);
 
     connect(this, &QTreeView::clicked, this,
-        [this](const QModelIndex& index) { emit m_requests.select(m_tree->clusterAt(index).instance()); });
+        [this](const QModelIndex& index) { emit m_requests.select(m_tree->clusterAt(index).address()); });
     connect(this, &QTreeView::doubleClicked, this,
         [this](const QModelIndex& index) { emit m_requests.viewAlone(m_tree->clusterAt(index)); });
 }
 
-void Outline::follow(
-    const std::shared_ptr<const Report>& report, const ViewState& view, const ElementInstance& selection)
+void Outline::follow(const std::shared_ptr<const Report>& report, const ViewState& view, const Address& selection)
 {
     constexpr std::size_t mostUnfolded = 30;
     if (m_tree->show(report, view) && report) {
@@ -206,7 +205,7 @@ void Outline::follow(
 void Outline::keyPressEvent(QKeyEvent* event)
 {
     if (currentIndex().isValid() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
-        emit m_requests.select(m_tree->clusterAt(currentIndex()).instance());
+        emit m_requests.select(m_tree->clusterAt(currentIndex()).address());
     else if (currentIndex().isValid() && event->key() == Qt::Key_Space)
         emit m_requests.toggle(m_tree->clusterAt(currentIndex()));
     else
@@ -216,7 +215,7 @@ void Outline::keyPressEvent(QKeyEvent* event)
 void Outline::contextMenuEvent(QContextMenuEvent* event)
 {
     if (currentIndex().isValid())
-        emit menuRequested(m_tree->clusterAt(currentIndex()).instance(), event->globalPos());
+        emit menuRequested(m_tree->clusterAt(currentIndex()).address(), event->globalPos());
 }
 
 } // namespace scopelens

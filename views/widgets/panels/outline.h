@@ -16,10 +16,10 @@ public:
     explicit Outline(Requests& requests, QWidget* parent = nullptr);
 
     /// `report` may be null.
-    void follow(const std::shared_ptr<const Report>& report, const ViewState& view, const ElementInstance& selection);
+    void follow(const std::shared_ptr<const Report>& report, const ViewState& view, const Address& selection);
 
 signals:
-    void menuRequested(const scopelens::ElementInstance& instance, const QPoint& globalPosition);
+    void menuRequested(const scopelens::Address& address, const QPoint& globalPosition);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

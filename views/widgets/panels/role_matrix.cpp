@@ -1,10 +1,10 @@
 #include "views/widgets/panels/role_matrix.h"
 
-#include "model/analysis/resolved_model.h"
-#include "model/analysis/role_table.h"
+#include "model/analysis/address/cluster_tree.h"
+#include "model/analysis/address/resolved_model.h"
+#include "model/analysis/roles/role_table.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/cluster_tree.h"
 #include "views/widgets/widget_style.h"
 
 #include <unordered_set>

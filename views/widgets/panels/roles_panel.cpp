@@ -1,6 +1,6 @@
 #include "views/widgets/panels/roles_panel.h"
 
-#include "views/diagram/instances.h"
+#include "model/analysis/address/address.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
@@ -138,7 +138,7 @@ void RolesPanel::visit(const QModelIndex& index)
     if (function && placeholder)
         emit m_requests.select({placeOf(*m_report->resolved, *function, *placeholder)});
     else if (function)
-        emit m_requests.select(ClusterKey{function->scope, {}, function->group}.instance());
+        emit m_requests.select(ClusterKey{function->scope, {}, function->group}.address());
     else if (placeholder->value)
         emit m_requests.select({placeholder->value});
 }

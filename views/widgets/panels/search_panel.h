@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/search.h"
+#include "model/analysis/tracing/search.h"
 #include "views/widgets/job.h"
 
 #include <QWidget>

@@ -1,0 +1,45 @@
+#include "app/gui/view/assumption_bar.h"
+
+#include "model/ir/labels.h"
+#include "model/report/report.h"
+#include "views/widgets/widget_style.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+namespace scopelens {
+
+AssumptionBar::AssumptionBar(QWidget* parent) : QFrame(parent), m_label(plainLabel())
+{
+    setObjectName("assumptionBar");
+    m_label->setAccessibleName("Assumptions");
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 2, 6, 2);
+    row->addWidget(m_label, 1);
+    for (const auto& [text, request] :
+        {std::pair("Edit", &AssumptionBar::editRequested), {"Clear", &AssumptionBar::clearRequested}}) {
+        auto* button = new QToolButton;
+        button->setText(text);
+        button->setAccessibleName(QString(text) + " assumptions");
+        connect(button, &QToolButton::clicked, this, request);
+        row->addWidget(button);
+    }
+    hide();
+}
+
+void AssumptionBar::follow(const Report& report)
+{
+    constexpr qsizetype longest = 300;
+    setVisible(!report.assumed.empty());
+    if (report.assumed.empty())
+        return;
+    const QString all = report.assumed.text();
+    QString text = "Assuming " + (all.size() > longest ? all.left(longest) + u'…' : all + u'.');
+    if (const auto failures = shapeFailures(report.findings);
+        !failures.empty() && failures.front()->severity == Severity::Error)
+        text += " Then " + briefNodeLabel(report.model(), failures.front()->place.node) + " fails.";
+    m_label->setText(text);
+}
+
+} // namespace scopelens

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/gui/picture/picture_controller.h"
+#include "app/gui/view/document_panels.h"
+#include "views/widgets/requests.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace scopelens {
+
+class AssumptionBar;
+class Breadcrumb;
+class TraceBar;
+
+/// A document's canvas with its breadcrumb and trace bar, and the panels that belong to it.
+class DocumentView : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `status` goes beside the breadcrumb.
+    DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
+        const QList<QAction*>& traceActions, QWidget* status);
+
+    PictureController& picture() { return m_picture; }
+    DocumentPanels& panels() { return m_panels; }
+
+signals:
+    void panelRequested(scopelens::Panel panel);
+    void copyRequested(const scopelens::CopyRequest& request);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QWidget* makeHeader(QWidget* status);
+    void follow();
+    void placeTraceBar();
+
+    Canvas* m_canvas;
+    Requests m_requests;
+    PictureController m_picture;
+    DocumentPanels m_panels;
+    std::shared_ptr<const ResolvedModel> m_hinted;
+    QString m_hint;
+
+    TraceBar* m_traceBar;
+    AssumptionBar* m_assumptionBar;
+    Breadcrumb* m_breadcrumb = nullptr;
+    QPushButton* m_showAll = nullptr;
+    QList<QPushButton*> m_growButtons;
+};
+
+} // namespace scopelens

@@ -1,0 +1,461 @@
+#include "app/gui/window/commands.h"
+
+#include "app/gui/common/app_style.h"
+#include "app/gui/common/tool_bar.h"
+#include "app/gui/window/help.h"
+#include "app/gui/window/main_window.h"
+#include "app/gui/window/model_tab.h"
+#include "app/gui/window/start_page.h"
+#include "model/analysis/address/address.h"
+#include "model/support/plain_text.h"
+#include "views/widgets/panels/findings_panel.h"
+#include "views/widgets/panels/search_panel.h"
+#include "views/widgets/widget_style.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QTabWidget>
+
+namespace scopelens {
+namespace {
+
+constexpr double zoomStep = 1.25;
+
+/// The platform's keys, and `also` where the platform does not have it.
+QList<QKeySequence> keys(QKeySequence::StandardKey standard, const char* also = nullptr)
+{
+    QList<QKeySequence> all = QKeySequence::keyBindings(standard);
+    if (also) {
+        all.removeAll(QKeySequence(also));
+        all.prepend(QKeySequence(also));
+    }
+    return all;
+}
+
+QList<QKeySequence> keys(const char* text)
+{
+    return {QKeySequence(text)};
+}
+
+void copy(const QString& text)
+{
+    QApplication::clipboard()->setText(text);
+}
+
+bool hasSelection(PictureController& picture)
+{
+    return picture.selection().element != Element();
+}
+
+ValueId selectedValue(PictureController& picture)
+{
+    return valueOf(picture.resolved(), picture.selection().element);
+}
+
+bool hasValue(PictureController& picture)
+{
+    return static_cast<bool>(selectedValue(picture));
+}
+
+ClusterKey selectedCluster(PictureController& picture)
+{
+    const auto clusters = clustersOf(picture.resolved(), picture.selection());
+    return clusters.empty() ? clusterAt(picture.resolved(), picture.selection()) : clusters.front();
+}
+
+/// The cluster around the selection.
+std::optional<Address> enclosing(PictureController& picture)
+{
+    const ClusterKey cluster = clusterAt(picture.resolved(), picture.selection());
+    if (cluster.address() != picture.selection())
+        return cluster.address();
+    const auto parent = parentOf(picture.resolved(), cluster);
+    return parent ? std::optional(parent->address()) : std::nullopt;
+}
+
+} // namespace
+
+Commands::Commands(MainWindow& window) : QObject(&window), m_window(window), m_toolBar(new ToolBar(&window))
+{
+    window.addToolBar(m_toolBar);
+    addFileMenu();
+    addEditMenu();
+    addGoMenu();
+    addViewMenu();
+    addPanelsMenu();
+    addHelpMenu();
+    m_toolBar->addSeparator();
+    m_toolBar->add(m_export, "export", "Export");
+}
+
+QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void()>& run)
+{
+    QAction* action = menu->addAction(text, this, run);
+    action->setShortcuts(keys);
+    return action;
+}
+
+QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys,
+    const std::function<void(PictureController&)>& run, const Condition& condition)
+{
+    QAction* action = add(menu, text, keys, [this, run] { run(*currentPicture()); });
+    m_conditions.emplace_back(action, condition);
+    return action;
+}
+
+PictureController* Commands::currentPicture() const
+{
+    return m_window.currentView() ? &m_window.currentView()->picture() : nullptr;
+}
+
+void Commands::addFileMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&File");
+    m_toolBar->add(add(menu, "&Open…", keys(QKeySequence::Open), [this] { m_window.browse(); }), "open", "Open");
+    QMenu* recent = menu->addMenu("Open &Recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        const QStringList files = recentFiles();
+        for (const QString& path : files)
+            recent->addAction(withoutMnemonics(path), this, [this, path] { m_window.open(path); });
+        recent->addSeparator();
+        add(recent, "&Clear List", {}, [this] {
+            clearRecentFiles();
+            emit recentFilesCleared();
+        })->setEnabled(!files.isEmpty());
+    });
+    QMenu* examples = menu->addMenu("Open E&xample");
+    for (const Example& example : bundledExamples())
+        add(examples, example.title, {}, [this, example] { m_window.openExample(example); });
+    add(menu, "Open &Profile…", {}, [this](PictureController&) { m_window.browseForProfile(); });
+    add(menu, "Re&load", keys(QKeySequence::Refresh, "Ctrl+R"),
+        [this](PictureController&) { m_window.currentTab()->file().readAgain(); });
+    menu->addSeparator();
+    add(menu, "Compare &With…", keys("Ctrl+Shift+D"), [this](PictureController&) { m_window.browseToCompare(); });
+    add(
+        menu, "Compare With the Version &Before Reloading", {},
+        [this](PictureController&) { m_window.compareWithEarlier(); },
+        [](PictureController& picture) { return picture.document().earlier().has_value(); });
+    addCopyMenu(menu->addMenu("Make a Cop&y"));
+    menu->addSeparator();
+    add(menu, "Export &SVG…", keys("Ctrl+Shift+E"), [this](PictureController&) { m_window.exportSvg(); });
+    m_export = add(menu, "&Export…", keys("Ctrl+E"), [this](PictureController&) { m_window.exportWithOptions(); });
+    menu->addSeparator();
+    m_closeTab = add(menu, "&Close", keys(QKeySequence::Close, "Ctrl+W"),
+        [this] { m_window.closeTab(m_window.tabs().currentIndex()); });
+    add(menu, "&Quit", keys(QKeySequence::Quit, "Ctrl+Q"), [this] {
+        m_window.close();
+    })->setMenuRole(QAction::QuitRole);
+}
+
+void Commands::addCopyMenu(QMenu* menu)
+{
+    const auto make = [this](const CopyRequest& request) { m_window.currentTab()->makeCopy(request); };
+    add(
+        menu, "&Repair What Is Safe…", {}, [make](PictureController&) { make(copying::RepairAll{}); },
+        [](PictureController& picture) {
+            return std::ranges::any_of(picture.document().report()->findings, &Finding::safeRepair);
+        });
+    m_extract = add(
+        menu, "&Extract as a Model…", {},
+        [make](PictureController& picture) { make(copying::Extract{selectedCluster(picture)}); },
+        [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
+    add(menu, "Remove the Decided &Ifs…", {}, [make](PictureController&) { make(copying::Specialize{}); });
+}
+
+void Commands::addEditMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Edit");
+    menu->addAction(m_undo.createUndoAction(this, "&Undo"));
+    menu->actions().last()->setShortcuts(QKeySequence::Undo);
+    menu->addAction(m_undo.createRedoAction(this, "&Redo"));
+    menu->actions().last()->setShortcuts(keys(QKeySequence::Redo, "Ctrl+Shift+Z"));
+    menu->addSeparator();
+
+    const qsizetype firstInContext = menu->actions().size();
+    add(
+        menu, "&Copy Name", keys(QKeySequence::Copy),
+        [](PictureController& picture) { copy(nameOf(picture.resolved(), picture.selection().element)); },
+        hasSelection);
+    add(menu, "Copy &Scope Id", keys("Ctrl+Alt+C"), [](PictureController& picture) {
+        copy(plainText(clusterPath(picture.resolved(), clusterAt(picture.resolved(), picture.selection()))));
+    });
+    m_copyTrace =
+        m_toolBar->withIcon(add(
+                                menu, "Copy &Trace", keys("Ctrl+Shift+C"),
+                                [](PictureController& picture) { copy(picture.trace().caption); },
+                                [](PictureController& picture) { return !picture.trace().caption.isEmpty(); }),
+            "copy");
+    menu->addSeparator();
+    m_pin = m_toolBar->withIcon(
+        add(
+            menu, "&Pin Trace", keys("Ctrl+P"),
+            [](PictureController& picture) { picture.document().notes().togglePin(selectedValue(picture)); }, hasValue),
+        "pin");
+    m_pin->setCheckable(true);
+    add(menu, "Add &Note…", keys("Ctrl+N"),
+        [this](PictureController&) { m_window.docks().bringUp(Panel::Notes, true); });
+    menu->addSeparator();
+    m_contextActions = menu->actions().mid(firstInContext);
+
+    add(menu, "&Find…", keys(QKeySequence::Find), [this](PictureController&) {
+        m_window.docks().bringUp(Panel::Search, true);
+        qobject_cast<QLineEdit*>(m_window.currentView()->panels().search().focusProxy())->selectAll();
+    });
+    add(menu, "Find Ne&xt", keys(QKeySequence::FindNext),
+        [this](PictureController&) { m_window.currentView()->panels().search().step(1); });
+    add(menu, "Find Pre&vious", keys(QKeySequence::FindPrevious),
+        [this](PictureController&) { m_window.currentView()->panels().search().step(-1); });
+    add(menu, "&Explain an Error Message…", keys("Ctrl+Shift+V"), [this](PictureController&) {
+        m_window.docks().bringUp(Panel::Findings, false);
+        m_window.currentView()->panels().findings().askForError();
+    });
+}
+
+void Commands::addGoMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Go");
+    m_toolBar->addSeparator();
+    m_toolBar->add(add(menu, "&Back", keys(QKeySequence::Back, "Alt+Left"), &PictureController::back,
+                       [](PictureController& picture) { return picture.history().canGoBack(); }),
+        "back");
+    m_toolBar->add(add(menu, "&Forward", keys(QKeySequence::Forward, "Alt+Right"), &PictureController::forward,
+                       [](PictureController& picture) { return picture.history().canGoForward(); }),
+        "forward");
+    add(
+        menu, "Enclosing &Scope", keys("Alt+Up"),
+        [](PictureController& picture) { picture.select(*enclosing(picture)); },
+        [](PictureController& picture) { return enclosing(picture).has_value(); });
+    menu->addSeparator();
+
+    const auto hasReads = [](PictureController& picture) { return !picture.readPosition().reads.empty(); };
+    m_nextRead = m_toolBar->withIcon(
+        add(
+            menu, "Ne&xt Read", keys("F4"), [](PictureController& picture) { picture.stepRead(1); }, hasReads),
+        "next-read");
+    m_previousRead = m_toolBar->withIcon(add(
+                                             menu, "Prev&ious Read", keys("Shift+F4"),
+                                             [](PictureController& picture) { picture.stepRead(-1); }, hasReads),
+        "previous-read");
+    menu->addSeparator();
+
+    const qsizetype firstInContext = menu->actions().size();
+    add(
+        menu, "&Definition and All Reads", keys("Ctrl+D"),
+        [](PictureController& picture) { picture.select({selectedValue(picture), picture.selection().calls}); },
+        hasValue);
+    add(
+        menu, "Highlight &Upstream", keys("Ctrl+U"), [](PictureController& picture) { picture.highlightReach(true); },
+        hasValue);
+    add(
+        menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"),
+        [](PictureController& picture) { picture.highlightReach(false); }, hasValue);
+    const auto canFocus = [](PictureController& picture) {
+        const Element& element = picture.selection().element;
+        return std::holds_alternative<NodeId>(element) || std::holds_alternative<ReadId>(element)
+            || std::holds_alternative<ValueId>(element);
+    };
+    const auto canGrow = [canFocus](
+                             PictureController& picture) { return picture.view().excerpt.focus || canFocus(picture); };
+    add(menu, "F&ocus on Selection", keys("Ctrl+Shift+F"), &PictureController::focus, canFocus);
+    add(
+        menu, "Focus One Step Upstream", keys("Ctrl+Up"), [](PictureController& picture) { picture.growFocus(true); },
+        canGrow);
+    add(
+        menu, "Focus One Step Downstream", keys("Ctrl+Down"),
+        [](PictureController& picture) { picture.growFocus(false); }, canGrow);
+    const auto tensorOf = [](PictureController& picture) {
+        return hasValue(picture) ? picture.resolved().model[selectedValue(picture)].tensor : TensorId();
+    };
+    add(
+        menu, "View &Values…", keys("Ctrl+T"),
+        [tensorOf](PictureController& picture) {
+            picture.viewTensor(tensorOf(picture), nameOf(picture.resolved(), selectedValue(picture)));
+        },
+        [tensorOf](PictureController& picture) { return static_cast<bool>(tensorOf(picture)); });
+    menu->addSeparator();
+    m_contextActions += menu->actions().mid(firstInContext);
+
+    m_clear = m_toolBar->withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
+                                      [this] {
+                                          PictureController* picture = currentPicture();
+                                          if (picture && !picture->layingOut().running()) {
+                                              picture->clear();
+                                              picture->canvas().setFocus();
+                                          } else if (ModelTab* tab = m_window.currentTab()) {
+                                              tab->cancel();
+                                          }
+                                      }),
+        "clear");
+    add(menu, "To the &Picture", keys("F6"), [](PictureController& picture) { picture.canvas().setFocus(); });
+    for (const int direction : {1, -1}) {
+        add(menu, direction > 0 ? "&Next Model" : "P&revious Model", keys(direction > 0 ? "Ctrl+PgDown" : "Ctrl+PgUp"),
+            [this, direction] {
+                QTabWidget& tabs = m_window.tabs();
+                tabs.setCurrentIndex((tabs.currentIndex() + direction + tabs.count()) % std::max(tabs.count(), 1));
+            });
+    }
+}
+
+void Commands::addViewMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&View");
+    m_toolBar->addSeparator();
+    m_toolBar->add(add(menu, "Zoom &Out", keys(QKeySequence::ZoomOut),
+                       [](PictureController& picture) { picture.canvas().zoomBy(1 / zoomStep); }),
+        "zoom-out");
+    m_toolBar->add(add(menu, "Zoom &In", keys(QKeySequence::ZoomIn, "Ctrl+="),
+                       [](PictureController& picture) { picture.canvas().zoomBy(zoomStep); }),
+        "zoom-in");
+    m_toolBar->add(
+        add(menu, "&Fit", keys("Ctrl+0"), [](PictureController& picture) { picture.canvas().fit(); }), "fit");
+    add(menu, "Actual Si&ze", keys("Ctrl+9"),
+        [](PictureController& picture) { picture.canvas().zoomBy(1 / picture.canvas().camera().zoom); });
+    menu->addSeparator();
+    m_toolBar->addSeparator();
+    m_toolBar->add(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
+    m_toolBar->add(
+        add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
+        "close-all");
+    m_toolBar->add(add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
+        "open-all");
+
+    const qsizetype firstInContext = menu->actions().size();
+    add(menu, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected,
+        [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
+    add(
+        menu, "View Alone", keys("Ctrl+L"),
+        [](PictureController& picture) { picture.viewAlone(selectedCluster(picture)); }, hasSelection);
+    add(
+        menu, "Show &Whole Model", keys("Ctrl+Shift+L"), [](PictureController& picture) { picture.viewAlone({}); },
+        [](PictureController& picture) { return picture.view().root || !picture.view().excerpt.empty(); });
+    add(menu, "Fold Arithmetic Again", keys("Ctrl+Shift+K"), &PictureController::refold, &PictureController::canRefold);
+    menu->addSeparator();
+    m_contextActions += menu->actions().mid(firstInContext);
+    m_contextActions += {m_extract, m_export};
+    m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"), [](PictureController& picture) {
+        picture.setShortLists(!picture.view().shortLists || !picture.view().openLists.empty());
+    });
+    m_shortLists->setCheckable(true);
+    addSwitches(menu);
+}
+
+void Commands::addSwitches(QMenu* menu)
+{
+    PreferenceStore& store = m_window.preferences();
+    const auto addChoice = [&](QMenu* into, const char* text, const Keys& shortcut, auto isOn, auto choose) {
+        QAction* action = add(into, text, shortcut, [&store, choose] {
+            Preferences preferences = store.current();
+            choose(preferences);
+            store.set(preferences);
+        });
+        action->setCheckable(true);
+        m_checks.emplace_back(action, [&store, isOn] { return isOn(store.current()); });
+        return action;
+    };
+    const auto addSwitch = [&]<class Holder>(const char* text, const Keys& shortcut, bool Holder::* member) {
+        const auto switchIn = [member](auto& preferences) -> auto& {
+            if constexpr (std::is_same_v<Holder, DrawingOptions>)
+                return preferences.drawing.*member;
+            else
+                return preferences.*member;
+        };
+        addChoice(menu, text, shortcut, switchIn, [switchIn](Preferences& all) { switchIn(all) = !switchIn(all); });
+    };
+    addSwitch("All Ca&pture Lines", keys("Alt+1"), &Preferences::allCaptureLines);
+    addSwitch("Shapes and &Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
+    addSwitch("&Node Names", keys("Alt+3"), &DrawingOptions::showNames);
+    addSwitch("Fol&d Constants", keys("Alt+4"), &DrawingOptions::foldConstants);
+    addSwitch("Fold Shape Arithmetic", keys("Alt+Shift+S"), &DrawingOptions::foldShapes);
+    addSwitch("Attri&butes", keys("Alt+Shift+A"), &DrawingOptions::showAttributes);
+    addChoice(
+        menu, "Flat Pict&ure", keys("Alt+9"), [](const Preferences& all) { return !all.drawing.groups; },
+        [](Preferences& all) { all.drawing.groups = all.drawing.foldShapes = !all.drawing.groups; });
+    addSwitch("Left to &Right", keys("Alt+5"), &DrawingOptions::leftToRight);
+    addSwitch("&Legend", keys("Alt+6"), &Preferences::legend);
+    addSwitch("&Minimap", keys("Alt+7"), &Preferences::minimap);
+    menu->addSeparator();
+    addSwitch("&Guess Roles from Names", keys("Alt+8"), &Preferences::guessRoles);
+    addSwitch("R&eload When the File Changes", {}, &Preferences::reloadOnChange);
+    QMenu* themes = menu->addMenu("T&heme");
+    auto* group = new QActionGroup(themes);
+    for (const auto& theme : {std::pair("Follow the &System", Appearance::System), {"&Light", Appearance::Light},
+             {"&Dark", Appearance::Dark}}) {
+        group->addAction(addChoice(
+            themes, theme.first, {}, [theme](const Preferences& all) { return all.appearance == theme.second; },
+            [theme](Preferences& all) { all.appearance = theme.second; }));
+    }
+}
+
+void Commands::addPanelsMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Panels");
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    m_toolBar->addWidget(spacer);
+    for (int index = 0; index < static_cast<int>(panelCount); ++index) {
+        QAction* action = m_window.docks().action(static_cast<Panel>(index));
+        action->setShortcut(QKeySequence("Ctrl+" + QString::number(index + 1)));
+        menu->addAction(action);
+        m_toolBar->add(action, action->text().toLower().replace(u' ', u'-'), action->text());
+    }
+    menu->addSeparator();
+    add(menu, "Reset &Arrangement", {}, [this](PictureController&) { m_window.docks().resetArrangement(); });
+}
+
+void Commands::addHelpMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Help");
+    add(menu, "&Keyboard Shortcuts", keys(QKeySequence::HelpContents, "F1"), [this] { showShortcuts(m_window); });
+    add(menu, "&About Scopelens", {}, [this] { showAbout(m_window); })->setMenuRole(QAction::AboutRole);
+}
+
+void Commands::follow()
+{
+    PictureController* picture = currentPicture();
+    for (const auto& [action, condition] : m_conditions)
+        action->setEnabled(picture && (!condition || condition(*picture)));
+    for (const auto& [action, isOn] : m_checks)
+        action->setChecked(isOn());
+    // The lowest severity is harmless, and would make a sound model look faulty.
+    const auto isFault = [](const Finding& finding) { return finding.severity != Severity::Note; };
+    const auto faults = picture ? std::ranges::count_if(picture->document().report()->findings, isFault) : 0;
+    m_window.docks()
+        .action(Panel::Findings)
+        ->setIconText(faults == 0 ? "Findings" : "Findings " + QString::number(faults));
+    const Report* report = picture ? picture->document().report().get() : nullptr;
+    QAction* profile = m_window.docks().action(Panel::Profile);
+    const bool applies = report && (report->profile || report->providers.areSeveral());
+    if (!applies && profile->isChecked() && picture && picture->document().checked())
+        profile->trigger(); // An empty panel would only take room.
+    if (applies != profile->isVisible()) {
+        profile->setVisible(applies);
+        m_toolBar->fit(m_window.width());
+    }
+    m_closeTab->setEnabled(m_window.currentTab() != nullptr);
+    m_shortLists->setChecked(picture && picture->view().shortLists && picture->view().openLists.empty());
+    m_pin->setChecked(picture && picture->document().notes().pinned(selectedValue(*picture)));
+    m_undo.setActiveStack(picture ? &picture->document().undoStack() : nullptr);
+}
+
+void Commands::showMenu(const Address& address, const QPoint& globalPosition)
+{
+    PictureController* picture = currentPicture();
+    if (!picture)
+        return;
+    // A click beside everything keeps the trace, which the user may want to copy or export.
+    if (address.element != Element() && address != picture->selection())
+        picture->select(address, RevealPolicy::Never);
+    auto* menu = new QMenu(&m_window);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (QAction* action : m_contextActions) {
+        if (action->isEnabled() || action->isSeparator())
+            menu->addAction(action);
+    }
+    menu->popup(globalPosition);
+}
+
+} // namespace scopelens

@@ -1,0 +1,24 @@
+#include "views/diagram/overlays/change_overlay.h"
+#include "views/diagram/overlays/mark_overlays.h"
+#include "views/diagram/overlays/profile_overlay.h"
+#include "views/diagram/overlays/trace_overlay.h"
+#include "views/diagram/overlays/unreachable_overlay.h"
+
+namespace scopelens {
+
+Overlays overlaysOf(const Scene& scene, const TextMetrics& metrics, const Highlight& highlight)
+{
+    Overlays overlays;
+    if (scene.report->profile || !scene.report->providers.names.empty())
+        overlays.push_back(std::make_unique<ProfileOverlay>(scene, metrics));
+    overlays.push_back(std::make_unique<UnreachableOverlay>(scene, metrics));
+    if (scene.changes)
+        overlays.push_back(std::make_unique<ChangeOverlay>(scene, metrics));
+    if (!scene.traces.empty())
+        overlays.push_back(std::make_unique<TraceOverlay>(scene, metrics, highlight));
+    overlays.push_back(std::make_unique<FindingOverlay>(scene, metrics));
+    overlays.push_back(std::make_unique<NoteOverlay>(scene, metrics));
+    return overlays;
+}
+
+} // namespace scopelens
