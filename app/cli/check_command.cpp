@@ -1,4 +1,4 @@
-#include "app/cli/check_command.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/assumption_output.h"
 #include "app/cli/console.h"

@@ -1,4 +1,4 @@
-#include "app/cli/diff_command.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/diff_text.h"
 #include "app/cli/output_file.h"

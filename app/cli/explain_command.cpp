@@ -1,4 +1,4 @@
-#include "app/cli/explain_command.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/console.h"
 #include "app/cli/finding_text.h"

@@ -1,4 +1,4 @@
-#include "app/cli/extract_command.h"
+#include "app/cli/commands.h"
 
 #include "model/analysis/address/cluster_tree.h"
 #include "model/ir/labels.h"

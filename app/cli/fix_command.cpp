@@ -1,4 +1,4 @@
-#include "app/cli/fix_command.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/json.h"
 #include "model/rewrite/fix.h"

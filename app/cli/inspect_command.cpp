@@ -1,4 +1,4 @@
-#include "app/cli/inspect_command.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"

@@ -1,4 +1,4 @@
-#include "app/cli/shapes_command.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/assumption_output.h"
 #include "app/cli/json.h"

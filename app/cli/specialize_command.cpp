@@ -1,4 +1,4 @@
-#include "app/cli/specialize_command.h"
+#include "app/cli/commands.h"
 
 #include "model/rewrite/specialize.h"
 

@@ -1,7 +1,6 @@
 #include "model/checks/checks.h"
 
 #include "model/checks/checker.h"
-#include "model/checks/finding.h"
 #include "model/onnx/schemas.h"
 
 #include <algorithm>

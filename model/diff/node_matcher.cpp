@@ -1,3 +1,8 @@
+// Graph matching by anchoring and propagation, as binary differs do it. A key is a hash of what a node is or where it
+// stands. A region is a scope of each model whose free nodes, those without a partner yet, may pair with each other.
+// 1. Pair the nodes whose key is unique on both sides of a region: the anchors.
+// 2. Each pair pairs its values, opens regions for its bodies, and so gives its neighbours new keys.
+// 3. Where no sure key is left, take one guess by a weaker one, and go back to step 1.
 #include "model/diff/node_matcher.h"
 
 #include "model/diff/buckets.h"

@@ -1,6 +1,5 @@
 #include "model/explain/ranking.h"
 
-#include "model/analysis/tracing/runtime_names.h"
 #include "model/analysis/tracing/trace.h"
 #include "model/checks/places.h"
 #include "model/explain/loose_names.h"

@@ -1,7 +1,6 @@
 #include "model/ir/labels.h"
 
 #include "model/ir/model.h"
-#include "model/support/plain_text.h"
 
 #include <QStringList>
 

@@ -1,7 +1,5 @@
 #include "model/onnx/schemas.h"
 
-#include "model/ir/model.h"
-
 #include <QStringList>
 
 #include <onnx/common/version.h>

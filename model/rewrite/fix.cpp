@@ -121,7 +121,7 @@ private:
         if (choices.isEmpty())
             return "No edit is known to be right. " + finding.fix;
         if (!finding.safeRepair())
-            return "It needs a choice:  " + choices.join("; or: ") + u'.';
+            return "It needs a choice: " + choices.join("; or: ") + u'.';
         if (const auto harm = m_harm.find(finding.code); harm != m_harm.end())
             return "A repair of this kind would lead to another fault: " + harm->second;
         return wanted ? "Its repair has not taken effect." : "Its repair was not asked for.";

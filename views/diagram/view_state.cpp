@@ -3,7 +3,6 @@
 #include "model/analysis/address/resolved_model.h"
 
 #include <algorithm>
-#include <set>
 
 namespace scopelens {
 namespace {

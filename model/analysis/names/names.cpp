@@ -1,6 +1,5 @@
 #include "model/analysis/names/names.h"
 
-#include "model/ir/model.h"
 #include "model/support/name_map.h"
 
 #include <climits>

@@ -8,8 +8,6 @@
 
 #include <QDir>
 
-#include <set>
-
 namespace scopelens {
 namespace {
 
