@@ -21,5 +21,6 @@ dependencies:
   - nlohmann_json=3.*
   # Only the tests use it, to run the copies that Scopelens writes.
   - onnxruntime-cpp=1.24.*=*cpu*
-  # Despite its name, this is DejaVu Sans, which pictures are measured in.
+  - font-inter
+  # Despite its name, this is DejaVu Sans, for the symbols that Inter lacks.
   - font-ttf-dejavu-sans-mono

@@ -40,6 +40,10 @@ std::vector<const Finding*> loneFindings(const Pairing& pairing, Side side, Both
         if (finding.severity == Severity::Note || (side == After && read && pairing.names(side)[*read].unresolved())
             || (!place.name.empty() && names.contains({finding.code, place.name})))
             continue;
+        // An optimizer's fused operators are its purpose, and the list of changes has them.
+        if (finding.code == code::unknownOperator.name && place.node
+            && reports[side]->model()[place.node].has(Trait::RuntimesOwn))
+            continue;
         if (!places.contains({finding.code, place.node ? ScopeId() : pairing.scopes.of(side, place.scope),
                 pairing.nodes.of(side, place.node)}))
             found.push_back(&finding);

@@ -121,13 +121,12 @@ QString numberOf(const Node& node)
 
 QString briefNodeLabel(const Model& model, NodeId id)
 {
-    constexpr qsizetype longestName = 14;
+    constexpr qsizetype longestName = 20;
     QString label = nodeLabel(model, id);
-    if (!label.contains(u'/') && label.size() <= longestName)
+    if (label.size() <= longestName || model[id].name.empty())
         return label;
-    const QString last = label.section(u'/', -1, -1, QString::SectionSkipEmpty);
-    return (last.size() <= longestName && !model[id].name.empty() ? last : plainText(model[id].opType)) + " #"
-        + QString::number(model[id].position);
+    const QString end = label.right(longestName);
+    return u'…' + end.mid(std::max<qsizetype>(end.indexOf(u'/'), 0));
 }
 
 QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload)

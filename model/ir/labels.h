@@ -30,7 +30,7 @@ Text scopeText(const Model& model, ScopeId scope);
 QString nodeLabel(const Model& model, NodeId node);
 /// For a node without a name, its position, such as " #3"; else empty.
 QString numberOf(const Node& node);
-/// Without the path in its name. Its position then tells it from its siblings, as in "If_3 #57".
+/// The same label, or its end where it is long, as in "…/decoder/If_3".
 QString briefNodeLabel(const Model& model, NodeId node);
 /// "domain::name", and "::overload" where there is one.
 QString functionLabel(std::string_view domain, std::string_view name, std::string_view overload);

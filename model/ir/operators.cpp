@@ -108,6 +108,13 @@ constexpr auto updates = std::to_array<StateUpdate>({
 
 } // namespace
 
+const char* categoryName(OperatorCategory category)
+{
+    constexpr std::array names{"", "convolution", "matrix product", "attention", "recurrent", "activation",
+        "normalization", "pooling", "quantization", "", "indexing", "", "call"};
+    return names.at(static_cast<std::size_t>(category));
+}
+
 bool OperatorInfo::isLayer() const
 {
     using enum OperatorCategory;

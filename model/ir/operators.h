@@ -24,6 +24,9 @@ enum class OperatorCategory : std::uint8_t {
     Control,
 };
 
+/// Empty for those that do no work of note.
+const char* categoryName(OperatorCategory category);
+
 enum class Trait : std::uint16_t {
     KeepsElements = 1 << 0, ///< Its result has the elements of its first input, in their order.
     KeepsType = 1 << 1,     ///< Its result has the element type of its first input.

@@ -62,6 +62,7 @@ struct Item {
     bool captured = false;  ///< It stands for, or lets in, names from an outer scope.
     bool unmatched = false; ///< A slot that the other side of its binding lacks.
     bool hidden = false;    ///< Drawn only when it is highlighted, as a cell that its list leaves out is.
+    bool showsType = false; ///< Its detail is a declared type, which gives way to the inferred one.
     int rank = 0;
     QRectF rect;
     Element element; ///< What a click on it picks.
@@ -153,9 +154,10 @@ struct ClusterLayout {
     std::size_t repeat = 1; ///< The layers of a stack, or those from `group` on that this one box stands for.
     QSizeF size;
     QString title;
-    QString summary;      ///< Beside the title, or below it when closed.
-    QString scopesInside; ///< These two are the last line of a closed group.
-    QString captures;
+    QString summary;  ///< Beside the title, or below it when closed.
+    QString captures; ///< The end of a closed group's summary.
+    QString work;     ///< These two are further lines of a closed scope.
+    QString carried;
     QRectF titleRect;
 
     std::vector<Item> items; ///< Each after what it lies on.

@@ -122,6 +122,16 @@ std::optional<Location> Diagram::locate(const Address& address) const
     return std::nullopt;
 }
 
+QRectF Diagram::boxAt(const Location& location) const
+{
+    const Cluster& cluster = clusters[location.cluster];
+    if (!location.item)
+        return cluster.rect();
+    // A frame's title follows the frame itself.
+    const auto& items = cluster.layout->items;
+    return items[*location.item - (items[*location.item].kind == Item::Kind::FrameTitle ? 1 : 0)].rect.translated(cluster.corner);
+}
+
 std::vector<Address> Diagram::addressesOf(const Element& element) const
 {
     std::vector<Address> addresses{{element}};

@@ -57,6 +57,8 @@ struct Diagram {
 
     /// Absent where neither the element nor a cluster around it is drawn.
     std::optional<Location> locate(const Address& address) const;
+    /// All of what is drawn there, and not only its title.
+    QRectF boxAt(const Location& location) const;
     /// The element in its own scope, and in each call at which its function is open.
     std::vector<Address> addressesOf(const Element& element) const;
     /// `slack` is how far beside a line or a port still counts.

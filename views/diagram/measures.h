@@ -3,14 +3,14 @@
 // The inner measures of items, on which sizing and drawing must agree.
 namespace scopelens::measures {
 
-inline constexpr double nodeHeader = 26;
+inline constexpr double nodeHeader = 24;
 inline constexpr double nodeNameLine = 12;
 inline constexpr double rowHeight = 16;
 inline constexpr double rowInset = 3;
 inline constexpr double rowPadding = 5;
-inline constexpr double pillHeight = 22;
+inline constexpr double pillHeight = 20;
 inline constexpr double pillDetailLine = 12;
-inline constexpr double pillPadding = 10;
+inline constexpr double pillPadding = 9;
 inline constexpr double glyphWidth = 13;
 inline constexpr double detailGap = 8;
 inline constexpr double gridHeader = 24;

@@ -1,6 +1,7 @@
 #include "views/diagram/overview.h"
 
 #include "model/analysis/address/resolved_model.h"
+#include "model/analysis/names/bindings.h"
 #include "views/diagram/diagram.h"
 
 #include <algorithm>
@@ -9,10 +10,10 @@ namespace scopelens {
 namespace {
 
 constexpr std::size_t smallModel = 150;
-constexpr QSizeF twoScreens(3200, 2000);
-constexpr double twoScreensArea = 2 * 1600 * 1000;
-/// Only control flow is worth the smaller text of a larger picture.
-constexpr QSizeF comfortableSize(1400, 940);
+/// Only the heart of a model is worth the smaller text of a picture that takes all of the room.
+constexpr double comfortableShare = 0.9;
+/// Smaller control flow opens only after the large groups.
+constexpr double leadingShare = 0.1;
 /// Beyond these, trying is a waste of time.
 constexpr std::size_t mostNodesWhole = 400;
 constexpr std::size_t mostBoxesOpened = 32;
@@ -29,10 +30,67 @@ bool fitsIn(QSizeF size, QSizeF room)
 struct Candidate {
     std::vector<ClusterKey> clusters;
     bool controlFlow = false;
-    int depth = 0; ///< Of the scope that its owners are in.
-    std::size_t nodes = 0;
+    int depth = 0;    ///< Of the scope that its owners are in.
+    double share = 0; ///< Of the model's work.
 
-    auto urgency() const { return std::tuple(controlFlow, controlFlow ? -depth : 0, nodes); }
+    bool leads() const { return controlFlow && share >= leadingShare; }
+    auto urgency() const
+    {
+        return std::tuple(leads(), leads() ? -depth : 0, controlFlow || share >= leadingShare, share);
+    }
+};
+
+/// How much of a model lies in a cluster: the mean of its shares of the nodes and of the layers' weights, both with
+/// what lies in bodies and behind calls. Tables of embeddings do not count.
+class WorkShares {
+public:
+    explicit WorkShares(const ResolvedModel& resolved)
+        : m_resolved(resolved), m_scopes(resolved.model.scopes.size()), m_whole(of(Model::main))
+    {}
+
+    double operator()(const ClusterKey& cluster)
+    {
+        const Amount own = cluster.group ? of(m_resolved.groups.nodesWithin(cluster.group)) : of(cluster.scope);
+        const double nodes = own.nodes / std::max(m_whole.nodes, 1.0);
+        return m_whole.weights > 0 ? (nodes + own.weights / m_whole.weights) / 2 : nodes;
+    }
+
+private:
+    struct Amount {
+        double nodes = 0;
+        double weights = 0;
+    };
+
+    Amount of(ScopeId scope)
+    {
+        if (!m_scopes[scope]) {
+            m_scopes[scope].emplace(); // A recursive function counts once.
+            m_scopes[scope] = of(m_resolved.model[scope].nodes);
+        }
+        return *m_scopes[scope];
+    }
+
+    Amount of(const std::vector<NodeId>& nodes)
+    {
+        const Model& model = m_resolved.model;
+        Amount sum{static_cast<double>(nodes.size())};
+        for (const NodeId node : nodes) {
+            for (const ScopeId inner : boundScopes(model, node)) {
+                const Amount amount = of(inner);
+                sum = {sum.nodes + amount.nodes, sum.weights + amount.weights};
+            }
+            for (std::size_t slot = 0; model[node].info.isLayer() && slot < model[node].inputs.size(); ++slot) {
+                if (const ValueId value = m_resolved.names[m_resolved.names.input(node, slot)].value;
+                    value && model[value].tensor)
+                    sum.weights += static_cast<double>(elementCount(model[model[value].tensor].type).value_or(0));
+            }
+        }
+        return sum;
+    }
+
+    const ResolvedModel& m_resolved;
+    Table<ScopeId, std::optional<Amount>> m_scopes;
+    Amount m_whole;
 };
 
 class OverviewSearch {
@@ -49,8 +107,7 @@ public:
         const std::size_t nodes = root ? nodesIn(*root) : model.nodes.size();
         if (nodes <= mostNodesWhole) {
             const QSizeF size = build(whole)->size;
-            const bool isSmall =
-                nodes <= smallModel && fitsIn(size, twoScreens) && size.width() * size.height() <= twoScreensArea;
+            const bool isSmall = nodes <= smallModel && fitsIn(size, {m_screen.width(), 2 * m_screen.height()});
             if (isSmall || fitsIn(size, m_screen))
                 return whole;
         }
@@ -63,7 +120,7 @@ public:
         if (!model.functions.empty()) {
             ViewState listed = m_best->view;
             listed.listsFunctions = true;
-            keepIfItFits(listed, comfortableSize);
+            keepIfItFits(listed, m_screen * comfortableShare);
         }
         return m_best->view;
     }
@@ -74,7 +131,7 @@ private:
     bool keepIfItFits(const ViewState& view, QSizeF room)
     {
         auto diagram = build(view);
-        const bool fits = fitsIn(diagram->size, room.expandedTo(m_best->size.boundedTo(m_screen)));
+        const bool fits = fitsIn(diagram->size, room.expandedTo(m_best->size));
         if (fits)
             m_best = std::move(diagram);
         return fits;
@@ -99,12 +156,12 @@ private:
     }
 
     /// Also counts the boxes that are drawn.
-    std::vector<Candidate> candidates(std::size_t& boxes) const
+    std::vector<Candidate> candidates(std::size_t& boxes)
     {
         std::vector<Candidate> found;
         const auto add = [&](const ClusterKey& key, bool controlFlow, int depth) {
             if (!m_refused.contains(key) && !isTooCrowded(key))
-                found.push_back({{key}, controlFlow, depth, nodesIn(key)});
+                found.push_back({{key}, controlFlow, depth, m_shares(key)});
         };
         for (const Cluster& cluster : m_best->clusters) {
             const ClusterKey& key = cluster.key;
@@ -126,7 +183,7 @@ private:
             if (found.size() > before && before > 0 && !m_triedTogether.contains(key) && ownerOf(m_resolved, key)
                 && ownerOf(m_resolved, found[before - 1].clusters.front()) == ownerOf(m_resolved, key)) {
                 found[before - 1].clusters.push_back(key);
-                found[before - 1].nodes += found.back().nodes;
+                found[before - 1].share += found.back().share;
                 found.pop_back();
             }
         }
@@ -140,12 +197,21 @@ private:
         if (found.empty())
             return false;
         const Candidate& next = *std::ranges::max_element(found, {}, &Candidate::urgency);
+        // Where the heart has no room, a lesser part that opened would be taken for it.
+        if (next.share < m_largestRefused / 2 && m_largestRefused > m_largestOpened
+            && (boxes >= fewestBoxes || m_refusedLead))
+            return false;
         ViewState view = m_best->view;
         for (const ClusterKey& cluster : next.clusters)
             view = toggling(m_resolved, std::move(view), cluster);
-        if (!keepIfItFits(
-                view, next.controlFlow || boxes < fewestBoxes ? m_screen : comfortableSize.boundedTo(m_screen)))
+        const bool isHeart = next.leads() || boxes < fewestBoxes || next.share > 0.5;
+        if (!keepIfItFits(view, m_screen * (isHeart ? 1 : comfortableShare))) {
             (next.clusters.size() > 1 ? m_triedTogether : m_refused).insert(next.clusters.begin(), next.clusters.end());
+            m_largestRefused = std::max(m_largestRefused, next.clusters.size() > 1 ? 0 : next.share);
+            m_refusedLead = m_refusedLead || next.leads();
+        } else {
+            m_largestOpened = std::max(m_largestOpened, next.share);
+        }
         return true;
     }
 
@@ -154,6 +220,10 @@ private:
     const DrawingOptions& m_options;
     Progress m_progress;
     QSizeF m_screen;
+    WorkShares m_shares{m_resolved};
+    double m_largestRefused = 0;
+    double m_largestOpened = 0;
+    bool m_refusedLead = false;
     std::shared_ptr<const Diagram> m_best;
     std::set<ClusterKey> m_refused;
     std::set<ClusterKey> m_triedTogether;

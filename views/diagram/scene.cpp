@@ -57,7 +57,8 @@ Scene makeScene(
         .dark = request.dark,
         .allCaptureLines = request.allCaptureLines,
         .dims = request.dims,
-        .changes = request.changes};
+        .changes = request.changes,
+        .hints = request.hints};
 }
 
 } // namespace scopelens

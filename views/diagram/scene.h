@@ -27,6 +27,7 @@ struct Scene {
     bool allCaptureLines = true;              ///< Otherwise only those of the traces.
     bool dims = true;                         ///< Whatever no trace falls on.
     std::shared_ptr<const ChangeMap> changes; ///< Null where the model is not compared with another.
+    bool hints = true;                        ///< Otherwise a harmless finding is marked only while it is traced.
 };
 
 /// All that a picture is asked to show, by the window, the export dialog or the command line.
@@ -40,6 +41,7 @@ struct SceneRequest {
     bool allCaptureLines = true;
     bool dims = true;
     std::shared_ptr<const ChangeMap> changes;
+    bool hints = true;
 };
 
 /// What an excerpt must hold to show all the request's traces, pins and notes.

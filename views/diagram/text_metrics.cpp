@@ -7,6 +7,8 @@ namespace {
 
 constexpr int referenceSize = 100;
 constexpr char16_t ellipsis = u'…';
+/// The program's own marks, whose advances take the places of the control characters in the table.
+constexpr std::u16string_view ownMarks = u"…↑→×·“”–▼■◆○◇▦";
 
 QFontMetricsF referenceMetrics(bool bold)
 {
@@ -25,7 +27,7 @@ qsizetype boundary(const QString& text, qsizetype position)
 
 int pixelSizeOf(Face face)
 {
-    constexpr std::array<int, faceCount> sizes{10, 11, 12, 12, 17};
+    constexpr std::array<int, faceCount> sizes{11, 12, 12, 12, 17};
     return sizes.at(static_cast<std::size_t>(face));
 }
 
@@ -36,10 +38,10 @@ bool isBold(Face face)
 
 QFont fontOf(Face face)
 {
-    QFont font(QStringLiteral("DejaVu Sans"));
-    font.setStyleHint(QFont::SansSerif);
+    QFont font(typeface);
+    font.setStyleHint(QFont::SansSerif, QFont::PreferNoShaping);
     font.setPixelSize(pixelSizeOf(face));
-    font.setBold(isBold(face));
+    font.setWeight(isBold(face) ? QFont::DemiBold : QFont::Normal);
     font.setKerning(false);
     font.setHintingPreference(QFont::PreferNoHinting);
     return font;
@@ -52,6 +54,8 @@ TextMetrics::TextMetrics()
         auto& advances = m_advances.at(bold ? 1 : 0);
         for (char16_t code = u' '; code <= u'~'; ++code)
             advances.at(code) = metrics.horizontalAdvance(QChar(code)) / referenceSize;
+        for (std::size_t mark = 0; mark < ownMarks.size(); ++mark)
+            advances.at(mark) = metrics.horizontalAdvance(QChar(ownMarks[mark])) / referenceSize;
     }
 }
 
@@ -62,8 +66,8 @@ double TextMetrics::width(const QString& text, Face face) const
     for (const QChar character : text) {
         if (character.unicode() < tabled)
             total += advances[character.unicode()];
-        else if (character == ellipsis || character == u'↑')
-            total += 1; // The program's own marks, which are frequent and at most this wide.
+        else if (const std::size_t mark = ownMarks.find(character.unicode()); mark < ownMarks.size())
+            total += advances[mark];
         else
             return referenceMetrics(isBold(face)).horizontalAdvance(text) / referenceSize * pixelSizeOf(face);
     }

@@ -11,9 +11,14 @@ namespace scopelens {
 enum class Face : std::uint8_t { Detail, Name, Operator, Title, Heading };
 inline constexpr std::size_t faceCount = 5;
 
+inline constexpr auto typeface = "Inter";
+/// At this zoom the smallest face is 9 px.
+inline constexpr double legibleZoom = 9.0 / 11;
+
 int pixelSizeOf(Face face);
 bool isBold(Face face);
-/// Unhinted and unkerned, so that text is as wide at every zoom, and in an SVG viewer, as it was measured.
+/// Unhinted and unkerned, so that text is as wide at every zoom, and in an SVG viewer, as it was measured. Without
+/// ligatures, which would turn the "->" in a name into an arrow.
 QFont fontOf(Face face);
 
 /// Measures from a table of Qt's advances; shaping each of a large model's names would take longer than its layout.

@@ -46,6 +46,11 @@ QColor Theme::capture() const
     return pick(dark, 0xb8189c, 0xf26fd8);
 }
 
+QColor Theme::quietCapture() const
+{
+    return pick(dark, 0xd58cc8, 0xa35f98);
+}
+
 QColor Theme::selection() const
 {
     return pick(dark, 0x10151d, 0xffffff);
@@ -130,31 +135,43 @@ Swatch Theme::provider(std::size_t index) const
                 : Swatch{QColor::fromHsv(hue, 50, 250), QColor::fromHsv(hue, 225, 170), text()};
 }
 
+// None is the captures' magenta, or pale like a role. Neighbours in hue differ in lightness, for colour-blind readers.
 Swatch Theme::category(OperatorCategory category) const
 {
+    using enum OperatorCategory;
+    const auto strong = [this](QRgb onLight, QRgb onDark) {
+        const QColor fill = pick(dark, onLight, onDark);
+        return Swatch{fill, dark ? fill.lighter(130) : fill.darker(120),
+            QColor::fromRgb(qGray(fill.rgb()) > 140 ? 0x14171c : 0xffffff)};
+    };
     switch (category) {
-    case OperatorCategory::Convolution:
-    case OperatorCategory::Linear:
-    case OperatorCategory::Attention:
-    case OperatorCategory::Recurrent:
-        return pick(dark, {0x4a5872, 0x39455a, 0xffffff}, {0x55658a, 0x7d8db3, 0xffffff});
-    case OperatorCategory::Activation:
-        return pick(dark, {0xefe4de, 0xa8938a, 0x1c2430}, {0x463a37, 0x86736c, 0xe6eaf0});
-    case OperatorCategory::Normalization:
-    case OperatorCategory::Pooling:
-        return pick(dark, {0xe4e7d8, 0x949b7e, 0x1c2430}, {0x3a3f32, 0x757d63, 0xe6eaf0});
-    case OperatorCategory::Layout:
-    case OperatorCategory::Indexing:
+    case Convolution:
+        return strong(0x27408b, 0x3450a8);
+    case Linear:
+        return strong(0x2f74c0, 0x2f74c0);
+    case Attention:
+        return strong(0xa99bf0, 0xa99bf0);
+    case Recurrent:
+        return strong(0x14554f, 0x17635c);
+    case Activation:
+        return strong(0xc2452d, 0xc2452d);
+    case Normalization:
+        return strong(0x9cc65a, 0x9cc65a);
+    case Pooling:
+        return strong(0x5cc2c9, 0x5cc2c9);
+    case Quantization:
+        return strong(0x6b4414, 0x7a4f18);
+    case Control:
+        return strong(0x4b5261, 0x5a6274);
+    case Indexing:
+        return pick(dark, {0xefe3b0, 0xb5a560, 0x1c2430}, {0x4a4429, 0x8d8250, 0xe6eaf0});
+    case Layout:
         return pick(dark, {0xffffff, 0xa9b2bf, 0x3f4a59}, {0x20252d, 0x596372, 0xbcc5d1});
-    case OperatorCategory::Control:
-
-        return pick(dark, {0xe5e4f4, 0x7773a8, 0x1c2430}, {0x37365a, 0x8e8ac4, 0xe6eaf0});
-    case OperatorCategory::Other:
-    case OperatorCategory::Arithmetic:
-    case OperatorCategory::Quantization:
+    case Other:
+    case Arithmetic:
         break;
     }
-    return pick(dark, {0xe2e7ee, 0x8793a4, 0x1c2430}, {0x343c49, 0x6d7a8d, 0xe6eaf0});
+    return pick(dark, {0xdde3eb, 0x8793a4, 0x1c2430}, {0x343c49, 0x6d7a8d, 0xe6eaf0});
 }
 
 Swatch Theme::constant() const
@@ -169,12 +186,12 @@ Swatch Theme::note() const
 
 Swatch Theme::owner() const
 {
-    return pick(dark, {0xe6eaf1, 0x6f7c91, 0x1c2430}, {0x2a303b, 0x76849a, 0xe6eaf0});
+    return pick(dark, {0xe9edf3, 0x6f7c91, 0x1c2430}, {0x2a303b, 0x76849a, 0xe6eaf0});
 }
 
 Swatch Theme::group() const
 {
-    return pick(dark, {0xeef2f8, 0x93a0b5, 0x1c2430}, {0x262d39, 0x66738a, 0xe6eaf0});
+    return pick(dark, {0xf3f6fa, 0x93a0b5, 0x1c2430}, {0x262d39, 0x66738a, 0xe6eaf0});
 }
 
 Swatch Theme::cluster(int depth) const

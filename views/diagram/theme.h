@@ -29,6 +29,8 @@ struct Theme {
     QColor mutedText() const;
     QColor edge() const;
     QColor capture() const; ///< Used for nothing else.
+    /// Of the lines of captures that are neither traced nor pointed at.
+    QColor quietCapture() const;
     QColor selection() const;
     /// Tells several traces apart.
     QColor trace(std::size_t index) const;

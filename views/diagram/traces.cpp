@@ -13,12 +13,19 @@ namespace {
 constexpr std::size_t mostCaptionLines = 6;
 constexpr std::size_t fewPlaces = 4;
 
+QString captionOf(const ResolvedModel& resolved, ReadId read)
+{
+    const NodeId reader = resolved.names[read].node;
+    const bool namesReader = reader && !resolved.names[read].omitted;
+    return traceText(resolved, read) + (namesReader ? "; read by " + nodeText(resolved.model, reader) : QString());
+}
+
 /// A value with one captured read is told from that read, which names the way there.
 QString captionOf(const ResolvedModel& resolved, ValueId value)
 {
     const auto reads = resolved.names.readsOf(value);
     const bool oneWay = reads.size() == 1 && resolved.names[reads.front()].captured();
-    return oneWay ? traceText(resolved, reads.front()) : traceText(resolved, value);
+    return oneWay ? captionOf(resolved, reads.front()) : traceText(resolved, value);
 }
 
 } // namespace
@@ -26,7 +33,7 @@ QString captionOf(const ResolvedModel& resolved, ValueId value)
 Trace traceOf(const ResolvedModel& resolved, const Address& address)
 {
     if (const auto* read = std::get_if<ReadId>(&address.element))
-        return {{*read}, traceText(resolved, *read), address.calls, *read, {}, Trace::Kind::Selection};
+        return {{*read}, captionOf(resolved, *read), address.calls, *read, {}, Trace::Kind::Selection};
     if (const auto* value = std::get_if<ValueId>(&address.element))
         return {elementsOf(resolved, *value), captionOf(resolved, *value), address.calls, *value, {},
             Trace::Kind::Selection};

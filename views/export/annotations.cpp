@@ -21,6 +21,19 @@ QString letters(std::size_t index)
         + QChar(static_cast<char16_t>(u'A' + index % alphabet));
 }
 
+/// Such as "Made by pytorch 2.9.1 · opset 17 · IR version 8".
+QString originOf(const Model& model)
+{
+    QStringList parts;
+    if (!model.producer.empty())
+        parts += "Made by " + plainText(model.producer + ' ' + model.producerVersion).trimmed();
+    for (const OpsetImport& opset : model.opsets | std::views::take(mostNamed))
+        parts += plainText(opset.domain.empty() ? "opset" : opset.domain) + u' ' + QString::number(opset.version);
+    if (model.irVersion > 0)
+        parts += "IR version " + QString::number(model.irVersion);
+    return parts.join(" · ");
+}
+
 class Annotator {
 public:
     Annotator(const SceneRenderer& renderer, const QRectF& region)
@@ -187,6 +200,10 @@ Annotations annotationsOf(const SceneRenderer& renderer, const QRectF& region, b
     Annotations annotations = Annotator(renderer, region).run(withFindings);
     if (const AssumedInputs& assumed = renderer.scene().report->assumed; !assumed.empty())
         annotations.all.push_back({.kind = Annotation::Kind::Assumptions, .text = "Assuming " + assumed.text() + u'.'});
+    // An excerpt is for a bug report, whose reader will ask this first.
+    if (const QString origin = originOf(renderer.scene().report->model());
+        renderer.diagram().partial && !origin.isEmpty())
+        annotations.all.push_back({.kind = Annotation::Kind::Origin, .text = origin});
     return annotations;
 }
 

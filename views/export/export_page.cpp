@@ -122,6 +122,12 @@ QRectF ExportPage::placeCallouts(const QRectF& region, QSizeF largest, const Pro
     std::size_t unasked = 0;
     for (Block* block : anchored | std::views::take(mostCallouts)) {
         progress.checkpoint();
+        // Several callouts would fan out of one mark, as on a closed group. The rest are listed.
+        const bool isTaken = std::ranges::any_of(anchored, [&](const Block* other) {
+            return other->isCallout && other->annotation.anchor == block->annotation.anchor;
+        });
+        if (isTaken && !block->annotation.askedFor)
+            continue;
         if (!block->annotation.askedFor && ++unasked > mostFindingCallouts)
             break;
         std::vector<QStringList> texts;
@@ -162,6 +168,7 @@ double ExportPage::setHeading(double width, const QRectF& region, bool withLegen
         m_titleLines = m_renderer.metrics().wrapped(m_title, Face::Heading, width / m_scale);
         y += (titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2) * m_scale;
     }
+    y = list(AnnotationKind::Origin, y, width);
     y = list(AnnotationKind::Assumptions, y, width);
     y = list(AnnotationKind::Trace, y, width);
     if (withLegend) {
@@ -176,7 +183,7 @@ double ExportPage::setHeading(double width, const QRectF& region, bool withLegen
 
 double ExportPage::list(AnnotationKind kind, double top, double width)
 {
-    const double scale = kind == AnnotationKind::Remark ? m_legendScale : m_scale;
+    const double scale = kind == AnnotationKind::Remark || kind == AnnotationKind::Origin ? m_legendScale : m_scale;
     for (Block& block : m_blocks) {
         if (block.annotation.kind != kind || block.isCallout || (!block.annotation.askedFor && !m_listsAllFindings))
             continue;
@@ -225,7 +232,7 @@ void ExportPage::drawBlock(Surface& surface, const Block& block) const
     if (block.lines.isEmpty())
         return;
 
-    const bool isRemark = annotation.kind == AnnotationKind::Remark;
+    const bool isRemark = annotation.kind == AnnotationKind::Remark || annotation.kind == AnnotationKind::Origin;
     MagnifiedSurface large(surface, block.rect.topLeft(), isRemark ? m_legendScale : m_scale);
     if (block.isCallout) {
         large.box({QPointF(), block.rect.size() / m_scale}, calloutPadding, {swatch.fill, swatch.line});

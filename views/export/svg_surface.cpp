@@ -48,7 +48,9 @@ SvgSurface::SvgSurface(QIODevice& device, QSizeF size, const QString& title) : m
     numberAttribute("width", size.width());
     numberAttribute("height", size.height());
     attribute("viewBox", QRectF(QPointF(), size));
-    attribute("font-family", u'\'' + QFontInfo(fontOf(Face::Name)).family() + "', Verdana, sans-serif");
+    // The others are narrower than the first, so no text leaves its box where that is missing.
+    attribute("font-family", typeface + QStringLiteral(", 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"));
+    attribute("style", QStringLiteral("font-kerning:none;font-variant-ligatures:none"));
     attribute("text-rendering", QStringLiteral("geometricPrecision"));
     enterGroup(title);
     m_buffer += '\n';
@@ -63,7 +65,7 @@ void SvgSurface::finish()
         if (isText) {
             constexpr std::array anchors{"start", "middle", "end"};
             m_buffer += ";font-size:" + std::to_string(second) + "px;text-anchor:" + anchors.at(third);
-            m_buffer += dashedOrBold ? ";font-weight:bold" : "";
+            m_buffer += dashedOrBold ? ";font-weight:600" : "";
         } else if (second != 0) {
             m_buffer += ";stroke:" + cssOf(second) + ";stroke-width:";
             number(third / 10.0);

@@ -13,13 +13,13 @@ namespace {
 
 constexpr double cornerClearance = 12;
 constexpr double endPitch = 12;
-constexpr double leastChannel = 22;
+constexpr double leastChannel = 20;
 constexpr double leastBorderChannel = 9;
 constexpr double mostSwingChannel = 110;
 /// Beyond this, an S is so flat that neighbouring lines merge; they take lanes instead.
 constexpr double longestSwing = 280;
 constexpr int mostLanes = 40;
-constexpr double laneClearance = 16;
+constexpr double laneClearance = 15;
 
 struct SegmentPath {
     double fromX = 0;
@@ -164,7 +164,8 @@ private:
                 runOfSegment.emplace_back(segment, found->second);
             }
         }
-        const double swingHeight = std::round(widest < 1 ? least : std::max(leastChannel, 16 + 2 * std::sqrt(widest)));
+        const double swingHeight =
+            std::round(widest < 1 ? least : std::max(leastChannel, 13 + 1.4 * std::sqrt(widest)));
         if (runs.empty())
             return swingHeight;
         const Lanes lanes = assignLanes(runs);

@@ -30,8 +30,19 @@ void Breadcrumb::setPlace(const ResolvedModel& resolved, const ClusterKey& clust
     for (std::optional step = cluster; step; step = parentOf(resolved, *step))
         crumbs.push_back({clusterTitle(resolved, *step), step->address()});
     std::ranges::reverse(crumbs);
-    if (std::exchange(m_crumbs, crumbs) != crumbs)
+    if (std::exchange(m_crumbs, crumbs) != crumbs) {
+        updateGeometry();
         arrange();
+    }
+}
+
+QSize Breadcrumb::sizeHint() const
+{
+    int width = m_crumbs.size() > 1 ? fontMetrics().horizontalAdvance("…") + padding : 0;
+    for (const Crumb& crumb : m_crumbs)
+        width +=
+            std::min(fontMetrics().horizontalAdvance(crumb.title.right(500)), widestCrumb) + padding + separatorWidth;
+    return {width, height()};
 }
 
 void Breadcrumb::resizeEvent(QResizeEvent*)

@@ -17,6 +17,8 @@ public:
 
     void setPlace(const ResolvedModel& resolved, const ClusterKey& cluster);
 
+    QSize sizeHint() const override;
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 

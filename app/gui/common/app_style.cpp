@@ -1,5 +1,6 @@
 #include "app/gui/common/app_style.h"
 
+#include "views/diagram/text_metrics.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
@@ -16,7 +17,7 @@ constexpr auto styleSheet = R"(
 QMainWindow::separator { background: palette(midlight); width: 1px; height: 1px }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QMenuBar { background: palette(window); border: none }
-QToolBar { background: palette(window); border: none; border-bottom: 1px solid palette(midlight); padding: 3px 6px; spacing: 2px }
+QToolBar { background: palette(window); border: none; border-bottom: 1px solid palette(midlight); padding: 1px 6px; spacing: 2px }
 QToolBar::separator { background: palette(midlight); width: 1px; margin: 5px 6px }
 QToolButton { border: 1px solid transparent; border-radius: 5px; background: transparent }
 QToolBar QToolButton, #traceBar QToolButton { padding: 3px 4px }
@@ -57,12 +58,12 @@ QProgressBar::chunk { background: palette(highlight); border-radius: 3px }
 QToolTip { background: palette(base); color: palette(text); border: 1px solid palette(mid); padding: 4px }
 QLabel[heading="true"] { font-weight: bold }
 QLabel[muted="true"] { color: @muted }
-#documentHeader { background: palette(base) }
+#documentHeader { background: palette(base); border-bottom: 1px solid palette(midlight) }
 #traceBar { background: palette(base); border-bottom: 1px solid palette(midlight) }
 #traceBar QLabel { color: @muted }
 #traceBar[highlighted="true"] { background: @highlightFill; border-left: 4px solid palette(highlight) }
 #traceBar[highlighted="true"] QLabel { color: palette(text) }
-#assumptionBar { background: @warningFill; border-left: 4px solid @warningLine }
+#assumptionBar { background: @warningFill; border: 1px solid @warningLine; border-radius: 5px }
 #complaint { color: @errorLine }
 #preview { background: palette(midlight); border-radius: 6px }
 )";
@@ -153,8 +154,13 @@ void applyAppStyle(bool dark)
                                .replace("@highlightFill", blend(base, accentOf(theme), 0.09F).name());
     if (qApp->styleSheet() == layout)
         return;
-    if (qApp->styleSheet().isEmpty())
+    if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle("Fusion");
+        QFont font = QApplication::font();
+        font.setFamily(typeface);
+        font.setStyleStrategy(QFont::PreferNoShaping);
+        QApplication::setFont(font);
+    }
     QApplication::setPalette(palette);
     qApp->setStyleSheet(layout);
 }

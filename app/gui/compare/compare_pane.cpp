@@ -38,8 +38,10 @@ ComparePane::ComparePane(
     setSizes({4000, 1000});
     setFocusProxy(m_canvas);
 
-    connect(&m_picture, &PictureController::changed, this,
-        [this] { m_inspector->inspect(m_document.report(), m_picture.selection()); });
+    connect(&m_picture, &PictureController::changed, this, [this] {
+        m_inspector->setVisible(m_picture.selection() != Address());
+        m_inspector->inspect(m_document.report(), m_picture.selection());
+    });
     m_picture.serve(m_requests);
     m_picture.setChanges(prepared.overlays[side]);
 }

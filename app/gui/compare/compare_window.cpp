@@ -9,6 +9,8 @@
 #include "model/analysis/address/address.h"
 #include "model/onnx/reader.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/canvas/canvas_picture.h"
+#include "views/widgets/canvas/legend_strip.h"
 #include "views/widgets/file_dialogs.h"
 #include "views/widgets/panels/changes_panel.h"
 #include "views/widgets/widget_style.h"
@@ -28,7 +30,7 @@ const QString compareHint = QStringLiteral(
 CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& preferences, QWidget* parent)
     : QMainWindow(parent), m_models(std::move(models)), m_preferences(preferences), m_toolBar(new ToolBar(this)),
       m_summary(plainLabel()), m_caption(plainLabel()), m_activity(new ActivityBar), m_changes(new ChangesPanel),
-      m_splitter(new QSplitter)
+      m_splitter(new QSplitter), m_legend(new LegendStrip)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     addToolBar(m_toolBar);
@@ -39,6 +41,7 @@ CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& prefer
     layout->setSpacing(0);
     layout->addWidget(makeHeader());
     layout->addWidget(m_splitter, 1);
+    layout->addWidget(m_legend);
     m_splitter->addWidget(m_changes);
     setCentralWidget(centre);
     m_messages = new Messages(centre);
@@ -74,7 +77,7 @@ QWidget* CompareWindow::makeHeader()
     m_summary->setAccessibleName("Summary");
     m_summary->setProperty("heading", true);
     m_caption->setAccessibleName("Current change");
-    // Room for two lines, so that the pictures stay where they are.
+    // Of a fixed height, so that the pictures stay where they are.
     m_caption->setFixedHeight(2 * fontMetrics().lineSpacing());
     m_caption->setAlignment(Qt::AlignTop);
     m_caption->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -105,30 +108,22 @@ void CompareWindow::addActions()
             m_toolBar->add(action, icon, label);
         return action;
     };
-    const auto onBoth = [this](auto act) {
-        return [this, act] {
-            m_link->release();
-            for (const Side side : bothSides)
-                act(*picture(side));
-        };
-    };
     constexpr double step = 1.25;
     m_stepActions = {add("Previous Change", "Shift+F8", "previous-read", "Previous", [this] { m_changes->step(-1); }),
         add("Next Change", "F8", "next-read", "Next", [this] { m_changes->step(1); })};
     m_toolBar->addSeparator();
     m_pictureActions = {add("Zoom Out", "Ctrl+-", "zoom-out", "", [this] { m_link->lead().canvas().zoomBy(1 / step); }),
         add("Zoom In", "Ctrl+=; Ctrl++", "zoom-in", "", [this] { m_link->lead().canvas().zoomBy(step); }),
-        add("Fit", "Ctrl+0", "fit", "", onBoth([](PictureController& each) { each.canvas().fit(); })),
-        add("Overview", "Ctrl+Home", "overview", "", onBoth([](PictureController& each) { each.showOverview(); })),
-        add("Close All", "Ctrl+[", "close-all", "", onBoth([](PictureController& each) { each.setAllOpen(false); })),
-        add("Open All", "Ctrl+]", "open-all", "", onBoth([](PictureController& each) { each.setAllOpen(true); })),
+        add("Fit", "Ctrl+0", "fit", "", [this] { m_link->lead().canvas().fit(); }),
+        add("Overview", "Ctrl+Home", "overview", "", [this] { m_link->lead().showOverview(); }),
+        add("Close All", "Ctrl+[", "close-all", "", [this] { m_link->lead().setAllOpen(false); }),
+        add("Open All", "Ctrl+]", "open-all", "", [this] { m_link->lead().setAllOpen(true); }),
         add("Back", "Alt+Left", nullptr, "", [this] { m_link->lead().back(); }),
         add("Forward", "Alt+Right", nullptr, "", [this] { m_link->lead().forward(); }),
-        add("Clear Selection", "Esc", nullptr, "",
-            [this, clear = onBoth([](PictureController& each) { each.clear(); })] {
-                clear();
-                m_caption->setText(compareHint);
-            })};
+        add("Clear Selection", "Esc", nullptr, "", [this] {
+            m_link->lead().clear();
+            m_caption->setText(compareHint);
+        })};
     m_toolBar->addSeparator();
     if (!m_models[Before].earlier && !m_models[After].source)
         m_pictureActions += add("Swap Before and After", "Ctrl+Shift+X", "swap", "Swap", [this] {
@@ -200,6 +195,12 @@ void CompareWindow::showStructure(PreparedComparison prepared)
     m_splitter->setSizes({list, (width() - list) / 2, (width() - list) / 2});
     m_link = std::make_unique<PictureLink>(comparison()->pairing,
         Both<PictureController*>{picture(Before), picture(After)}, Both<QWidget*>{m_panes[Before], m_panes[After]});
+    const auto explain = [this] {
+        m_legend->setScene(picture(After)->canvas().picture()->renderer());
+        m_legend->setVisible(m_preferences.current().legend);
+    };
+    connect(picture(After), &PictureController::changed, this, explain);
+    explain();
     connect(m_link.get(), &PictureLink::selected, this, &CompareWindow::sayChangesAt);
     m_caption->setText(compareHint);
     m_changes->setChanges(m_prepared.comparison, m_prepared.lines);
@@ -232,17 +233,11 @@ void CompareWindow::showDeeper(PreparedComparison prepared)
 
 void CompareWindow::showChange(const Change& change, const QString& position)
 {
-    m_link->release();
     m_caption->setText(position + ": " + change.text.quoted());
-    for (const Side side : bothSides) {
-        const ElementSet elements = m_prepared.overlays[side]->elementsOf(change);
-        if (change.kind == ChangeKind::ModelChanged && elements.front() == Element(Model::main)) {
-            picture(side)->clear(); // Details then has the opsets.
-            continue;
-        }
-        // Where this side lacks the thing, the place is shown and nothing is selected.
-        picture(side)->highlight({elements}, change.places[side] ? Address{elements.front()} : Address());
-    }
+    const auto elements = forBoth([&](Side side) { return m_prepared.overlays[side]->elementsOf(change); });
+    // Where a side lacks the thing, the place is shown and nothing is selected.
+    m_link->highlight(change.places[After] ? After : Before, elements,
+        forBoth([&](Side side) { return change.places[side] ? Address{elements[side].front()} : Address(); }));
 }
 
 void CompareWindow::showFinding(Side side, const Finding& finding)
@@ -314,8 +309,10 @@ void CompareWindow::follow()
                 : "Nothing was compared.");
         return;
     }
-    QStringList parts = QStringList{verdictOf(*comparison())}
-        + QStringList{m_prepared.totals.join("  ·  "), caveatText(*comparison()).quoted()};
+    constexpr qsizetype shownTotals = 2;
+    m_summary->setToolTip(plainToolTip(m_prepared.totals.join(u'\n')));
+    QStringList parts{verdictOf(*comparison()), m_prepared.totals.mid(0, shownTotals).join("  ·  "),
+        caveatText(*comparison()).quoted()};
     if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
         parts.append("Of the weights, only the first bytes were compared.");
     parts.removeAll({});

@@ -14,6 +14,7 @@ namespace scopelens {
 class ActivityBar;
 class ChangesPanel;
 class ComparePane;
+class LegendStrip;
 class Messages;
 class PictureController;
 class PictureLink;
@@ -66,6 +67,7 @@ private:
     ActivityBar* m_activity;
     ChangesPanel* m_changes;
     QSplitter* m_splitter;
+    LegendStrip* m_legend;
     Messages* m_messages;
     Both<ComparePane*> m_panes{};
     std::unique_ptr<PictureLink> m_link;

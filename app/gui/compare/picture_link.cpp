@@ -35,28 +35,45 @@ PictureController& PictureLink::lead()
     return *m_pictures[side];
 }
 
-void PictureLink::release()
+void PictureLink::highlight(Side leader, const Both<ElementSet>& elements, const Both<Address>& selections)
 {
-    m_leader.reset();
+    setLeader(leader);
+    m_counterpart.emplace(
+        selections[leader], NavigationState{{}, selections[opposite(leader)], {elements[opposite(leader)]}});
+    m_pictures[leader]->highlight({elements[leader]}, selections[leader]);
 }
 
 void PictureLink::setLeader(Side side)
 {
-    if (std::exchange(m_leader, side) != side)
+    if (std::exchange(m_leader, side) != side) {
         m_followed = m_pictures[side]->navigation().here;
+        m_counterpart.reset();
+    }
 }
 
 void PictureLink::followState(Side side)
 {
     const NavigationState& now = m_pictures[side]->navigation().here;
+    m_pictures[opposite(side)]->canvas().setSizeBeside(m_pictures[side]->canvas().scene().diagram->size);
     if (m_leader == side && (now.view != m_followed.view || now.selection != m_followed.selection)) {
         const NavigationState before = std::exchange(m_followed, now);
         PictureController& follower = *m_pictures[opposite(side)];
         const Mirror mirror(*m_pairing, side);
         const Address selection = mirror(now.selection);
-        follower.follow({mirror.follow(follower.view(), before.view, now.view), selection,
-            traceOf(follower.resolved(), selection)});
-        if (now.selection != before.selection)
+        NavigationState there{
+            mirror.follow(follower.view(), before.view, now.view), selection, traceOf(follower.resolved(), selection)};
+        if (m_counterpart && m_counterpart->first != now.selection)
+            m_counterpart.reset();
+        if (m_counterpart) {
+            there.selection = m_counterpart->second.selection;
+            there.trace = m_counterpart->second.trace;
+            if (!there.view.excerpt.empty())
+                there.view.excerpt.around = there.trace.elements;
+            else if (there.trace.elements.size() <= mostRevealed)
+                there.view = revealing(follower.resolved(), there.view, there.trace.elements);
+        }
+        follower.follow(std::move(there));
+        if (now.selection != before.selection && !m_counterpart)
             emit selected(side, now.selection);
     }
     alignCamera();
@@ -64,21 +81,22 @@ void PictureLink::followState(Side side)
 
 void PictureLink::alignCamera()
 {
-    if (!m_leader || m_aligning)
+    if (m_aligning)
         return;
+    const Side leader = m_leader.value_or(After);
     const QScopedValueRollback aligning(m_aligning, true);
     if (const auto diagrams = forBoth([&](Side side) { return m_pictures[side]->canvas().scene().diagram; });
         std::exchange(m_aligned, diagrams) != diagrams)
         m_alignment = Alignment(*m_pairing, {diagrams[Before].get(), diagrams[After].get()});
-    const Canvas::Camera camera = m_pictures[*m_leader]->canvas().camera();
-    Canvas& canvas = m_pictures[opposite(*m_leader)]->canvas();
-    canvas.setCamera({m_alignment(*m_leader, camera.centre), camera.zoom});
+    const Canvas::Camera camera = m_pictures[leader]->canvas().camera();
+    Canvas& canvas = m_pictures[opposite(leader)]->canvas();
+    canvas.setCamera({m_alignment(leader, camera.centre), camera.zoom});
 
     // Whatever else is near, a selection that is in view has its counterpart in view.
     const auto places = forBoth([&](Side side) { return m_aligned[side]->locate(m_pictures[side]->selection()); });
-    const std::optional<Location>& own = places[*m_leader];
-    const std::optional<Location>& other = places[opposite(*m_leader)];
-    if (own && other && m_pictures[*m_leader]->canvas().visibleRect().contains(own->rect.center())
+    const std::optional<Location>& own = places[leader];
+    const std::optional<Location>& other = places[opposite(leader)];
+    if (own && other && m_pictures[leader]->canvas().visibleRect().contains(own->rect.center())
         && !canvas.visibleRect().contains(other->rect.center()))
         canvas.setCamera({camera.centre + other->rect.center() - own->rect.center(), camera.zoom});
 }

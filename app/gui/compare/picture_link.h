@@ -17,8 +17,8 @@ public:
     /// For a command that acts on one picture: the one that leads, or else the one after.
     PictureController& lead();
     void setLeader(Side side);
-    /// Until the next input, each picture goes its own way.
-    void release();
+    /// Highlights each side's own elements, and selects each side's own address. `leader` chooses what is open.
+    void highlight(Side leader, const Both<ElementSet>& elements, const Both<Address>& selections);
 
 signals:
     /// In the picture that leads.
@@ -36,6 +36,7 @@ private:
     Both<QWidget*> m_panes;
     std::optional<Side> m_leader;
     NavigationState m_followed; ///< The leader's, as far as the other has followed it.
+    std::optional<std::pair<Address, NavigationState>> m_counterpart; ///< Of one selection of the leader.
     Both<std::shared_ptr<const Diagram>> m_aligned;
     Alignment m_alignment;
     bool m_aligning = false;

@@ -31,7 +31,7 @@ void drawBoth(PreparedComparison& prepared, const DrawingOptions& options, const
             {progress.stop}, paneSize);
     };
     const Both<ViewState> views = prepared.source == ClusterKey{Model::main}
-        ? firstLook(builders, options, prepared.overlays, {progress.stop})
+        ? firstLook(builders, options, prepared.overlays, {progress.stop}, paneSize)
         : forBoth(overviewOfPart);
     for (const Side side : bothSides)
         prepared.pictures[side] = {{prepared.reports[side]->resolved, {views[side]}}, builders[side],

@@ -75,6 +75,12 @@ void PictureController::setChanges(std::shared_ptr<const ChangeMap> changes, std
     publish();
 }
 
+void PictureController::showHints(bool show)
+{
+    if (std::exchange(m_showsHints, show) != show)
+        publish();
+}
+
 void PictureController::cancel()
 {
     m_layout.cancel();
@@ -305,8 +311,9 @@ void PictureController::setAllOpen(bool open)
 
 void PictureController::showOverview()
 {
-    m_layout.start([builder = m_builder, options = preferences().drawing](
-                       const Progress& progress) { return overview(*builder, options, {}, progress); },
+    m_layout.start([builder = m_builder, options = preferences().drawing,
+                       room = Canvas::firstViewRoom(m_canvas.viewport()->size())](
+                       const Progress& progress) { return overview(*builder, options, {}, progress, room); },
         [this](ViewState first) { moveTo({std::move(first)}, [this] { m_canvas.showStart(); }); });
 }
 
@@ -451,12 +458,13 @@ SceneRequest PictureController::request() const
         .dark = m_preferences.dark(),
         .allCaptureLines = preferences().allCaptureLines,
         .dims = !m_changes && !showsHeat,
-        .changes = m_changes};
+        .changes = m_changes,
+        .hints = m_showsHints};
 }
 
 void PictureController::publish()
 {
-    m_canvas.setAidsWanted(preferences().legend, preferences().minimap);
+    m_canvas.setAidsWanted(preferences().legend && !m_changes, preferences().minimap && !m_changes);
     m_canvas.setScene(makeScene(request(), m_diagram, m_document.report()));
     m_document.sayNotices(m_diagram->notices, "layout");
     emit changed();

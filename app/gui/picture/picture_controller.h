@@ -46,6 +46,8 @@ public:
     void serve(const Requests& requests);
     /// Lays a comparison over the picture. With a builder, which splits other stacks, it is laid out anew.
     void setChanges(std::shared_ptr<const ChangeMap> changes, std::shared_ptr<DiagramBuilder> builder = {});
+    /// Whether harmless findings have marks.
+    void showHints(bool show);
     /// Goes where another picture has led, and leaves the camera to the caller.
     void follow(NavigationState there) { moveTo(std::move(there), {}); }
 
@@ -118,6 +120,7 @@ private:
     std::shared_ptr<DiagramBuilder> m_builder;
     std::shared_ptr<const Diagram> m_diagram; ///< Never null. The navigation and the preferences may be ahead of it.
     std::shared_ptr<const ChangeMap> m_changes;
+    bool m_showsHints = false;
     Job m_layout;
     Job m_reaching;
 };

@@ -8,14 +8,14 @@
 namespace scopelens {
 
 PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const DrawingOptions& options,
-    const std::optional<Navigation>& before, const Progress& progress)
+    const std::optional<Navigation>& before, QSizeF room, const Progress& progress)
 {
     Navigation navigation = before.value_or(Navigation());
     navigation.resolved = builder->resolved();
     if (before) {
         navigation.history.carryOver(navigation.here, *before->resolved, *navigation.resolved);
     } else {
-        navigation.here.view = overview(*builder, options, {}, progress);
+        navigation.here.view = overview(*builder, options, {}, progress, room);
     }
     auto diagram = freedInBackground(builder->build(navigation.here.view, options, progress));
     return {std::move(navigation), std::move(builder), std::move(diagram)};

@@ -23,6 +23,6 @@ struct PreparedPicture {
 
 /// The first picture of the builder's model, or with `before` the one that goes on from an earlier export.
 PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const DrawingOptions& options,
-    const std::optional<Navigation>& before, const Progress& progress);
+    const std::optional<Navigation>& before, QSizeF room, const Progress& progress);
 
 } // namespace scopelens

@@ -15,7 +15,10 @@ AssumptionBar::AssumptionBar(QWidget* parent) : QFrame(parent), m_label(plainLab
     setObjectName("assumptionBar");
     m_label->setAccessibleName("Assumptions");
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 2, 6, 2);
+    row->setContentsMargins(8, 0, 2, 0);
+    row->setSpacing(2);
+    m_label->setWordWrap(false);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     row->addWidget(m_label, 1);
     for (const auto& [text, request] :
         {std::pair("Edit", &AssumptionBar::editRequested), {"Clear", &AssumptionBar::clearRequested}}) {
@@ -30,7 +33,7 @@ AssumptionBar::AssumptionBar(QWidget* parent) : QFrame(parent), m_label(plainLab
 
 void AssumptionBar::follow(const Report& report)
 {
-    constexpr qsizetype longest = 300;
+    constexpr qsizetype longest = 44;
     setVisible(!report.assumed.empty());
     if (report.assumed.empty())
         return;
@@ -40,6 +43,7 @@ void AssumptionBar::follow(const Report& report)
         !failures.empty() && failures.front()->severity == Severity::Error)
         text += " Then " + briefNodeLabel(report.model(), failures.front()->place.node) + " fails.";
     m_label->setText(text);
+    m_label->setToolTip(plainToolTip(all));
 }
 
 } // namespace scopelens

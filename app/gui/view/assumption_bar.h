@@ -8,7 +8,7 @@ namespace scopelens {
 
 struct Report;
 
-/// Stands above the picture for as long as assumptions are in force.
+/// Stands in the strip above the picture for as long as assumptions are in force.
 class AssumptionBar : public QFrame {
     Q_OBJECT
 

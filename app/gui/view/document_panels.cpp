@@ -13,6 +13,17 @@
 
 namespace scopelens {
 
+namespace {
+
+/// A note on a read stays with its reader, where it was made.
+Element notedElement(const ResolvedModel& resolved, const Element& selected)
+{
+    const auto* read = std::get_if<ReadId>(&selected);
+    return read && resolved.names[*read].node ? resolved.names[*read].node : selected;
+}
+
+} // namespace
+
 DocumentPanels::DocumentPanels(PictureController& picture, Requests& requests)
     : m_picture(picture), m_search(std::make_unique<SearchPanel>(requests)),
       m_outline(std::make_unique<Outline>(requests)), m_findings(std::make_unique<FindingsPanel>(requests)),
@@ -44,6 +55,8 @@ void DocumentPanels::setOpen(Panel panel, bool open)
 {
     if (std::exchange(m_open.at(static_cast<std::size_t>(panel)), open) != open)
         refresh();
+    if (panel == Panel::Findings)
+        m_picture.showHints(open);
 }
 
 void DocumentPanels::refresh()
@@ -54,10 +67,11 @@ void DocumentPanels::refresh()
     const auto reportFor = [&](Panel panel) { return m_open.at(static_cast<std::size_t>(panel)) ? report : nullptr; };
 
     const auto* read = std::get_if<ReadId>(&selection.element);
-    const Element noted = read && report->names()[*read].value ? report->names()[*read].value : selection.element;
+    const Element noted = notedElement(document.resolved(), selection.element);
+    const Element definition = read && report->names()[*read].value ? report->names()[*read].value : noted;
     QStringList notes;
     for (const PlacedNotes::Entry& note : document.notes().placed().notes) {
-        if (note.element == noted && noted != Element())
+        if ((note.element == noted || note.element == definition) && noted != Element())
             notes.append(note.text);
     }
     m_details->inspect(reportFor(Panel::Details), selection, notes);
@@ -69,7 +83,7 @@ void DocumentPanels::refresh()
     // Find Next works without its panel, and a note that is half written keeps its place.
     m_search->setReport(report, scopeOf(document.resolved(), selection.element));
     m_notes->setNotes(report, document.notes().notes(), document.notes().placed());
-    m_notes->setSelection(selection.element);
+    m_notes->setSelection(noted);
 }
 
 } // namespace scopelens

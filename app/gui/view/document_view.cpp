@@ -50,12 +50,11 @@ DocumentView::DocumentView(Document& document, PreferenceStore& preferences, Pre
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(makeHeader(status));
-    layout->addWidget(m_assumptionBar);
-    layout->addSpacing(m_traceBar->restingHeight());
+
     layout->addWidget(m_canvas, 1);
     setFocusProxy(m_canvas);
 
-    m_canvas->installEventFilter(this);
+    m_traceRoom->installEventFilter(this);
     for (QScrollBar* bar : {m_canvas->horizontalScrollBar(), m_canvas->verticalScrollBar()}) {
         bar->setEnabled(false);
         connect(bar, &QScrollBar::rangeChanged, bar, [bar](int least, int most) { bar->setEnabled(least < most); });
@@ -76,10 +75,13 @@ QWidget* DocumentView::makeHeader(QWidget* status)
 
     auto* header = new QFrame;
     header->setObjectName("documentHeader");
-    header->setFixedHeight(m_breadcrumb->height() + 8);
+    header->setFixedHeight(m_traceBar->restingHeight());
+    m_traceRoom = new QWidget;
     auto* row = new QHBoxLayout(header);
     row->setContentsMargins(6, 0, 6, 0);
-    row->addWidget(m_breadcrumb, 1);
+    row->addWidget(m_breadcrumb);
+    row->addWidget(m_traceRoom, 1);
+    row->addWidget(m_assumptionBar);
     row->addWidget(status);
     for (const bool upstream : {true, false}) {
         auto* grow = new QPushButton(upstream ? "More upstream" : "More downstream");
@@ -126,7 +128,8 @@ void DocumentView::follow()
 
 void DocumentView::placeTraceBar()
 {
-    m_traceBar->fitTo({0, m_canvas->y() - m_traceBar->restingHeight(), m_canvas->width(), 0});
+    m_breadcrumb->setMaximumWidth(width() * 2 / 5);
+    m_traceBar->fitTo({m_traceRoom->x(), 0, m_traceRoom->width(), 0});
 }
 
 bool DocumentView::eventFilter(QObject* watched, QEvent* event)

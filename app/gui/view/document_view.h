@@ -14,7 +14,7 @@ class AssumptionBar;
 class Breadcrumb;
 class TraceBar;
 
-/// A document's canvas with its breadcrumb and trace bar, and the panels that belong to it.
+/// A document's canvas with the one strip above it, and the panels that belong to it.
 class DocumentView : public QWidget {
     Q_OBJECT
 
@@ -48,6 +48,7 @@ private:
     TraceBar* m_traceBar;
     AssumptionBar* m_assumptionBar;
     Breadcrumb* m_breadcrumb = nullptr;
+    QWidget* m_traceRoom = nullptr; ///< Keeps the trace bar's place in the strip.
     QPushButton* m_showAll = nullptr;
     QList<QPushButton*> m_growButtons;
 };

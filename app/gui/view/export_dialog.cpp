@@ -193,6 +193,7 @@ SceneRequest ExportDialog::request() const
     SceneRequest request = m_shown;
     request.view = extent.view;
     request.selection = {};
+    request.hints = true;
     request.dark = m_theme->currentIndex() == 1;
     if (!m_trace->isChecked())
         request.traces.clear();

@@ -49,7 +49,7 @@ TraceBar::TraceBar(const QList<QAction*>& actions, QWidget* parent)
 
 int TraceBar::restingHeight() const
 {
-    return 2 * fontMetrics().lineSpacing() + 2 * padding + 2;
+    return fontMetrics().lineSpacing() + 2 * padding + 4;
 }
 
 void TraceBar::setReads(std::size_t count, std::optional<std::size_t> index)
@@ -63,7 +63,7 @@ void TraceBar::setText(const QString& text, bool isTrace)
 {
     m_text = text;
     m_buttons->setVisible(isTrace);
-    m_label->setToolTip(isTrace ? plainToolTip(text) : QString());
+    m_label->setToolTip(plainToolTip(text));
     if (property("highlighted") != isTrace) {
         setProperty("highlighted", isTrace);
         for (QWidget* widget : std::initializer_list<QWidget*>{this, m_label}) {
@@ -77,7 +77,8 @@ void TraceBar::setText(const QString& text, bool isTrace)
 void TraceBar::fitTo(const QRect& room)
 {
     const int textWidth = std::max(room.width() - 30 - (m_buttons->isHidden() ? 0 : m_buttons->sizeHint().width()), 50);
-    const int tallest = mostLines * m_label->fontMetrics().lineSpacing() + padding;
+    const int tallest =
+        (property("highlighted").toBool() ? mostLines : 1) * m_label->fontMetrics().lineSpacing() + padding;
     // Lines break between words, so only trying tells how much fits.
     qsizetype kept = std::min<qsizetype>(m_text.size(), 1000);
     for (;; kept -= kept / 8 + 1) {

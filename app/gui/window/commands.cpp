@@ -85,10 +85,11 @@ Commands::Commands(MainWindow& window) : QObject(&window), m_window(window), m_t
     addEditMenu();
     addGoMenu();
     addViewMenu();
+    m_toolBar->addSeparator();
+    m_toolBar->add(m_compare, "compare", "Compare");
+    m_toolBar->add(m_export, "export", "Export");
     addPanelsMenu();
     addHelpMenu();
-    m_toolBar->addSeparator();
-    m_toolBar->add(m_export, "export", "Export");
 }
 
 QAction* Commands::add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void()>& run)
@@ -133,8 +134,10 @@ void Commands::addFileMenu()
     add(menu, "Open &Profile…", {}, [this](PictureController&) { m_window.browseForProfile(); });
     add(menu, "Re&load", keys(QKeySequence::Refresh, "Ctrl+R"),
         [this](PictureController&) { m_window.currentTab()->file().readAgain(); });
+    addSwitch(menu, "Reload When the File C&hanges", {}, &Preferences::reloadOnChange);
     menu->addSeparator();
-    add(menu, "Compare &With…", keys("Ctrl+Shift+D"), [this](PictureController&) { m_window.browseToCompare(); });
+    m_compare =
+        add(menu, "Compare &With…", keys("Ctrl+Shift+D"), [this](PictureController&) { m_window.browseToCompare(); });
     add(
         menu, "Compare With the Version &Before Reloading", {},
         [this](PictureController&) { m_window.compareWithEarlier(); },
@@ -304,82 +307,82 @@ void Commands::addViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&View");
     m_toolBar->addSeparator();
-    m_toolBar->add(add(menu, "Zoom &Out", keys(QKeySequence::ZoomOut),
-                       [](PictureController& picture) { picture.canvas().zoomBy(1 / zoomStep); }),
-        "zoom-out");
-    m_toolBar->add(add(menu, "Zoom &In", keys(QKeySequence::ZoomIn, "Ctrl+="),
-                       [](PictureController& picture) { picture.canvas().zoomBy(zoomStep); }),
-        "zoom-in");
+    add(menu, "Zoom &In", keys(QKeySequence::ZoomIn, "Ctrl+="),
+        [](PictureController& picture) { picture.canvas().zoomBy(zoomStep); });
+    add(menu, "Zoom &Out", keys(QKeySequence::ZoomOut),
+        [](PictureController& picture) { picture.canvas().zoomBy(1 / zoomStep); });
     m_toolBar->add(
         add(menu, "&Fit", keys("Ctrl+0"), [](PictureController& picture) { picture.canvas().fit(); }), "fit");
-    add(menu, "Actual Si&ze", keys("Ctrl+9"),
-        [](PictureController& picture) { picture.canvas().zoomBy(1 / picture.canvas().camera().zoom); });
     menu->addSeparator();
-    m_toolBar->addSeparator();
-    m_toolBar->add(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
-    m_toolBar->add(
-        add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); }),
-        "close-all");
-    m_toolBar->add(add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); }),
-        "open-all");
 
-    const qsizetype firstInContext = menu->actions().size();
-    add(menu, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected,
+    m_toolBar->add(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
+    add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); });
+    add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); });
+    QMenu* selection = menu->addMenu("S&election");
+    add(selection, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected,
         [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
     add(
-        menu, "View Alone", keys("Ctrl+L"),
+        selection, "View &Alone", keys("Ctrl+L"),
         [](PictureController& picture) { picture.viewAlone(selectedCluster(picture)); }, hasSelection);
     add(
-        menu, "Show &Whole Model", keys("Ctrl+Shift+L"), [](PictureController& picture) { picture.viewAlone({}); },
+        selection, "Show &Whole Model", keys("Ctrl+Shift+L"), [](PictureController& picture) { picture.viewAlone({}); },
         [](PictureController& picture) { return picture.view().root || !picture.view().excerpt.empty(); });
-    add(menu, "Fold Arithmetic Again", keys("Ctrl+Shift+K"), &PictureController::refold, &PictureController::canRefold);
-    menu->addSeparator();
-    m_contextActions += menu->actions().mid(firstInContext);
-    m_contextActions += {m_extract, m_export};
-    m_shortLists = add(menu, "Shorten Long L&ists", keys("Alt+0"), [](PictureController& picture) {
-        picture.setShortLists(!picture.view().shortLists || !picture.view().openLists.empty());
-    });
-    m_shortLists->setCheckable(true);
+    add(selection, "&Fold Arithmetic Again", keys("Ctrl+Shift+K"), &PictureController::refold,
+        &PictureController::canRefold);
+    m_contextActions += selection->actions();
+    m_contextActions += {menu->addSeparator(), m_extract, m_export};
     addSwitches(menu);
+}
+
+template <class IsOn, class Choose>
+QAction* Commands::addChoice(QMenu* menu, const char* text, const Keys& keys, IsOn isOn, Choose choose)
+{
+    PreferenceStore& store = m_window.preferences();
+    QAction* action = add(menu, text, keys, [&store, choose] {
+        Preferences preferences = store.current();
+        choose(preferences);
+        store.set(preferences);
+    });
+    action->setCheckable(true);
+    m_checks.emplace_back(action, [&store, isOn] { return isOn(store.current()); });
+    return action;
+}
+
+template <class Holder> void Commands::addSwitch(QMenu* menu, const char* text, const Keys& keys, bool Holder::* member)
+{
+    const auto switchIn = [member](auto& preferences) -> auto& {
+        if constexpr (std::is_same_v<Holder, DrawingOptions>)
+            return preferences.drawing.*member;
+        else
+            return preferences.*member;
+    };
+    addChoice(menu, text, keys, switchIn, [switchIn](Preferences& all) { switchIn(all) = !switchIn(all); });
 }
 
 void Commands::addSwitches(QMenu* menu)
 {
-    PreferenceStore& store = m_window.preferences();
-    const auto addChoice = [&](QMenu* into, const char* text, const Keys& shortcut, auto isOn, auto choose) {
-        QAction* action = add(into, text, shortcut, [&store, choose] {
-            Preferences preferences = store.current();
-            choose(preferences);
-            store.set(preferences);
-        });
-        action->setCheckable(true);
-        m_checks.emplace_back(action, [&store, isOn] { return isOn(store.current()); });
-        return action;
-    };
-    const auto addSwitch = [&]<class Holder>(const char* text, const Keys& shortcut, bool Holder::* member) {
-        const auto switchIn = [member](auto& preferences) -> auto& {
-            if constexpr (std::is_same_v<Holder, DrawingOptions>)
-                return preferences.drawing.*member;
-            else
-                return preferences.*member;
-        };
-        addChoice(menu, text, shortcut, switchIn, [switchIn](Preferences& all) { switchIn(all) = !switchIn(all); });
-    };
-    addSwitch("All Ca&pture Lines", keys("Alt+1"), &Preferences::allCaptureLines);
-    addSwitch("Shapes and &Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
-    addSwitch("&Node Names", keys("Alt+3"), &DrawingOptions::showNames);
-    addSwitch("Fol&d Constants", keys("Alt+4"), &DrawingOptions::foldConstants);
-    addSwitch("Fold Shape Arithmetic", keys("Alt+Shift+S"), &DrawingOptions::foldShapes);
-    addSwitch("Attri&butes", keys("Alt+Shift+A"), &DrawingOptions::showAttributes);
+    QMenu* show = menu->addMenu("&Show");
+    addSwitch(show, "All Ca&pture Lines", keys("Alt+1"), &Preferences::allCaptureLines);
+    addSwitch(show, "Shapes and &Types on Edges", keys("Alt+2"), &DrawingOptions::showTypes);
+    addSwitch(show, "&Node Names", keys("Alt+3"), &DrawingOptions::showNames);
+    addSwitch(show, "Attri&butes", keys("Alt+Shift+A"), &DrawingOptions::showAttributes);
+    addSwitch(show, "&Guess Roles from Names", keys("Alt+8"), &Preferences::guessRoles);
+    show->addSeparator();
+    addSwitch(show, "&Legend", keys("Alt+6"), &Preferences::legend);
+    addSwitch(show, "&Minimap", keys("Alt+7"), &Preferences::minimap);
+
+    QMenu* fold = menu->addMenu("Fol&d");
+    addSwitch(fold, "Fold &Constants", keys("Alt+4"), &DrawingOptions::foldConstants);
+    addSwitch(fold, "Fold &Shape Arithmetic", keys("Alt+Shift+S"), &DrawingOptions::foldShapes);
+    m_shortLists = add(fold, "Shorten Long L&ists", keys("Alt+0"), [](PictureController& picture) {
+        picture.setShortLists(!picture.view().shortLists || !picture.view().openLists.empty());
+    });
+    m_shortLists->setCheckable(true);
     addChoice(
-        menu, "Flat Pict&ure", keys("Alt+9"), [](const Preferences& all) { return !all.drawing.groups; },
+        fold, "Flat Pict&ure", keys("Alt+9"), [](const Preferences& all) { return !all.drawing.groups; },
         [](Preferences& all) { all.drawing.groups = all.drawing.foldShapes = !all.drawing.groups; });
-    addSwitch("Left to &Right", keys("Alt+5"), &DrawingOptions::leftToRight);
-    addSwitch("&Legend", keys("Alt+6"), &Preferences::legend);
-    addSwitch("&Minimap", keys("Alt+7"), &Preferences::minimap);
-    menu->addSeparator();
-    addSwitch("&Guess Roles from Names", keys("Alt+8"), &Preferences::guessRoles);
-    addSwitch("R&eload When the File Changes", {}, &Preferences::reloadOnChange);
+
+    addSwitch(menu, "Left to &Right", keys("Alt+5"), &DrawingOptions::leftToRight);
     QMenu* themes = menu->addMenu("T&heme");
     auto* group = new QActionGroup(themes);
     for (const auto& theme : {std::pair("Follow the &System", Appearance::System), {"&Light", Appearance::Light},
@@ -400,7 +403,8 @@ void Commands::addPanelsMenu()
         QAction* action = m_window.docks().action(static_cast<Panel>(index));
         action->setShortcut(QKeySequence("Ctrl+" + QString::number(index + 1)));
         menu->addAction(action);
-        m_toolBar->add(action, action->text().toLower().replace(u' ', u'-'), action->text());
+        if (index != static_cast<int>(Panel::Notes) && index != static_cast<int>(Panel::Outline))
+            m_toolBar->add(action, action->text().toLower().replace(u' ', u'-'), action->text());
     }
     menu->addSeparator();
     add(menu, "Reset &Arrangement", {}, [this](PictureController&) { m_window.docks().resetArrangement(); });

@@ -38,6 +38,9 @@ private:
     /// Enabled while the current document has a picture and meets the condition.
     QAction* add(QMenu* menu, const QString& text, const Keys& keys, const std::function<void(PictureController&)>& run,
         const Condition& condition = {});
+    template <class IsOn, class Choose>
+    QAction* addChoice(QMenu* menu, const char* text, const Keys& keys, IsOn isOn, Choose choose);
+    template <class Holder> void addSwitch(QMenu* menu, const char* text, const Keys& keys, bool Holder::* member);
     /// Null without a document.
     PictureController* currentPicture() const;
 
@@ -56,6 +59,7 @@ private:
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     std::vector<std::pair<QAction*, std::function<bool()>>> m_checks;
     QList<QAction*> m_contextActions;
+    QAction* m_compare = nullptr;
     QAction* m_export = nullptr;
     QAction* m_extract = nullptr;
     QAction* m_closeTab = nullptr;

@@ -34,7 +34,10 @@ void showShortcuts(QMainWindow& window)
                 keyRow("Open or close a scope of the outline", "Space")})};
     for (const QAction* menu : window.menuBar()->actions()) {
         std::vector<Row> rows;
-        for (const QAction* action : menu->menu()->actions()) {
+        QList<QAction*> actions = menu->menu()->actions();
+        for (const QMenu* inner : menu->menu()->findChildren<QMenu*>())
+            actions += inner->actions();
+        for (const QAction* action : actions) {
             if (!action->shortcut().isEmpty())
                 rows.push_back(keyRow(
                     action->text().remove(u'&').remove(u'…'), action->shortcut().toString(QKeySequence::NativeText)));

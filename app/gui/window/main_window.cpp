@@ -78,8 +78,12 @@ MainWindow::MainWindow()
     m_pages->addWidget(m_start);
     m_pages->addWidget(m_tabs);
     setCentralWidget(m_pages);
-    if (!restoreGeometry(userSettings().value(geometryKey).toByteArray()))
-        resizeWithinScreen(*this, {1440, 900});
+    if (!restoreGeometry(userSettings().value(geometryKey).toByteArray())) {
+        constexpr QSize wanted(1440, 900);
+        resizeWithinScreen(*this, wanted);
+        if (height() < wanted.height() && width() < wanted.width())
+            setWindowState(Qt::WindowMaximized);
+    }
 
     connect(m_start, &StartPage::browseRequested, this, &MainWindow::browse);
     connect(m_start, &StartPage::openRequested, this, [this](const QString& path) { open(path); });

@@ -85,8 +85,12 @@ void ModelTab::prepare(const std::shared_ptr<const Report>& report, const std::s
 {
     const auto before = m_view ? std::optional(m_view->picture().navigation()) : std::nullopt;
     const std::uint64_t revision = m_view ? m_view->picture().revision() : 0;
-    m_preparing.start([builder, options = m_preferences.current().drawing, before](
-                          const Progress& progress) { return preparePicture(builder, options, before, progress); },
+    // The canvas does not exist yet. This is what Details, the strip and the legend will take of the window.
+    constexpr QSize aroundCanvas(352, 63);
+    const QSizeF room = Canvas::firstViewRoom(QSize(window()->width(), height()) - aroundCanvas);
+    m_preparing.start(
+        [builder, options = m_preferences.current().drawing, before, room](
+            const Progress& progress) { return preparePicture(builder, options, before, room, progress); },
         [this, report, revision](PreparedPicture picture) {
             if (!m_view)
                 open(report, std::move(picture));

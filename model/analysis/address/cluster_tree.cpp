@@ -111,7 +111,7 @@ std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId nod
     for (const ScopeId body : model[node].bodies)
         clusters.push_back({body, calls});
     std::ranges::stable_partition(
-        clusters, [&](const ClusterKey& body) { return model[body.scope].attribute != "else_branch"; });
+        clusters, [&](const ClusterKey& body) { return model[body.scope].attribute != "else_branch" && model[body.scope].attribute != "decoder"; });
     if (model[node].callee)
         clusters.push_back(*clusterOfCall(resolved, node, calls));
     return clusters;

@@ -4,6 +4,7 @@
 #include "model/analysis/names/arithmetic.h"
 #include "model/analysis/names/names.h"
 #include "model/ir/model.h"
+#include "model/analysis/grouping/motifs.h"
 
 #include <algorithm>
 #include <numeric>
@@ -12,10 +13,10 @@ namespace scopelens::grouping {
 namespace {
 
 constexpr Vertex noVertex = UINT32_MAX;
-constexpr int nodeHeight = 54;
+constexpr int nodeHeight = 48;
 constexpr int heightPerRow = 16;
 constexpr int mostRows = 6;
-constexpr int ownerHeight = 190;
+constexpr int ownerHeight = 140;
 
 /// Calls `leave` for each vertex that `start` reaches and that is not yet `seen`, producers first.
 template <class Links, class Leave>
@@ -39,7 +40,7 @@ void walk(const Links& producers, Vertex start, std::vector<bool>& seen, Leave l
 
 } // namespace
 
-FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& arithmetic, ScopeId scope)
+FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope)
 {
     std::vector<Facts> facts;
     std::vector<Vertex> byPosition;
@@ -74,6 +75,8 @@ FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& a
         for (const ScopeId body : node.bodies)
             own.inner += static_cast<std::uint32_t>(nodesWithin(model, body));
         own.opens = !node.bodies.empty() || node.callee;
+        own.isLayer = node.info.isLayer();
+        own.isSum = node.is("Add");
         own.height = own.folded   ? 0
             : node.bodies.empty() ? nodeHeight + heightPerRow * std::min(rows, mostRows)
                                   : ownerHeight;
@@ -92,6 +95,8 @@ FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& a
     m_readers.starts.assign(order.size() + 2, 0);
     for (const Vertex old : order) {
         m_facts.push_back(facts[old]);
+        if (const NodeId start = motifs.startOf(facts[old].node); start && byPosition[model[start].position] != noVertex)
+ m_facts.back().motifStart = numbers[byPosition[model[start].position]];
         for (const Link& link : producers[old]) {
             if (numbers[link.vertex] < numbers[old]) {
                 m_producers.links.push_back({numbers[link.vertex], link.joint});

@@ -23,11 +23,13 @@ Groups::Groups(const Model& model) : m_ofNode(model.nodes.size()), m_outermost(m
 Groups::Groups(const Model& model, const Names& names, const Arithmetic& arithmetic) : Groups(model)
 {
     m_ofValue = Table<ValueId, GroupId>(model.values.size());
+    const grouping::Motifs motifs(model, names);
     for (const ScopeId scope : model.scopes.ids()) {
+        m_work.add(scope == Model::main ? std::string() : motifs.describe(model[scope].nodes).text());
         if (!m_outermost[scope].empty())
             continue;
         const std::size_t first = m_groups.size();
-        for (Group& group : groupScope(model, names, arithmetic, scope)) {
+        for (Group& group : groupScope(model, names, arithmetic, motifs, scope)) {
             if (group.parent)
                 group.parent = GroupId(first + group.parent.index());
             add(std::move(group));

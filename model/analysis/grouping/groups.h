@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ir/ids.h"
+#include "model/ir/operators.h"
 
 #include <string>
 #include <vector>
@@ -24,12 +25,14 @@ struct Group {
     GroupKind kind = GroupKind::Module;
     ScopeId scope;
     GroupId parent;
-    std::string name;              ///< Such as "self_attn", "layers.1–79" or "Conv, Relu …".
-    std::vector<NodeId> nodes;     ///< Those that are in none of its children, in file order.
-    std::vector<GroupId> children; ///< Each after those that feed it.
-    std::size_t size = 0;          ///< Its nodes, with those of its children.
-    bool hasOwner = false;         ///< Among those.
-    GroupId last;                  ///< The groups inside it follow it directly, up to this one.
+    std::string name; ///< Such as "self_attn", "layers.1–79" or "Conv 3×3, 16 → 32".
+    std::string work; ///< What its nodes do, such as "attention + MLP", where that is known and not its name.
+    OperatorCategory category = OperatorCategory::Other; ///< Of its main work.
+    std::vector<NodeId> nodes;                           ///< Those that are in none of its children, in file order.
+    std::vector<GroupId> children;                       ///< Each after those that feed it.
+    std::size_t size = 0;                                ///< Its nodes, with those of its children.
+    bool hasOwner = false;                               ///< Among those.
+    GroupId last;                                        ///< The groups inside it follow it directly, up to this one.
 };
 
 /// The values that cross a group's border, in the order of the nodes that read and make them.
@@ -55,6 +58,8 @@ public:
     GroupId of(NodeId node) const { return node ? m_ofNode[node] : GroupId(); }
     /// Around its node; for an initializer, around all that read it.
     GroupId of(ValueId value) const { return m_ofValue.empty() ? GroupId() : m_ofValue[value]; }
+    /// As Group::work, for a body or a function.
+    std::string_view workOf(ScopeId scope) const { return m_work.empty() ? std::string_view() : m_work[scope]; }
     std::size_t partitions() const { return m_partitions; }
     const std::vector<GroupId>& outermostIn(ScopeId scope) const { return m_outermost[scope]; }
     bool contains(GroupId outer, GroupId inner) const { return inner >= outer && inner <= m_groups[outer].last; }
@@ -77,6 +82,7 @@ private:
     Table<NodeId, GroupId> m_ofNode;
     Table<ValueId, GroupId> m_ofValue;
     Table<ScopeId, std::vector<GroupId>> m_outermost;
+    Table<ScopeId, std::string> m_work;
     std::size_t m_partitions = 0;
 };
 

@@ -51,10 +51,29 @@ ModulePaths::ModulePaths(const Model& model, const FlowGraph& graph) : m_ofVerte
         m_ofVertex[vertex] = module;
         ++withPath;
     }
-    if (2 * withPath < graph.size())
+    if (2 * withPath < graph.size()) {
         std::ranges::fill(m_ofVertex, root);
-    else
-        inferMissing(graph);
+        return;
+    }
+    inferMissing(graph);
+    for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
+        if (const Node& node = model[graph[vertex].node];
+            (node.is("Cast") || node.is("Identity")) && !graph[vertex].folded)
+            hoistFromEntry(graph, vertex);
+    }
+}
+
+/// An exporter shares the Cast with which a norm begins. A residual that reads it would seem to come out of the norm.
+void ModulePaths::hoistFromEntry(const FlowGraph& graph, Vertex vertex)
+{
+    ModuleId& module = m_ofVertex[vertex];
+    const auto isInside = [&](const FlowGraph::Link& link) {
+        return common(module, m_ofVertex[link.vertex]) == module;
+    };
+    const auto isKept = [&](const FlowGraph::Link& link) { return graph[link.vertex].folded || isInside(link); };
+    while (
+        std::ranges::none_of(graph.producers(vertex), isInside) && !std::ranges::all_of(graph.readers(vertex), isKept))
+        module = m_modules[module].parent;
 }
 
 ModuleId ModulePaths::childCalled(ModuleId parent, std::string_view name)

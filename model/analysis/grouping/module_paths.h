@@ -34,6 +34,7 @@ private:
     ModuleId fromSlashes(std::string_view path);
     ModuleId common(ModuleId first, ModuleId second) const;
     void inferMissing(const FlowGraph& graph);
+    void hoistFromEntry(const FlowGraph& graph, Vertex vertex);
 
     Table<ModuleId, Module> m_modules;
     std::map<std::pair<ModuleId, std::string_view>, ModuleId> m_children;

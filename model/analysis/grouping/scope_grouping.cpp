@@ -1,6 +1,7 @@
 #include "model/analysis/grouping/scope_grouping.h"
 
 #include "model/analysis/grouping/modules.h"
+#include "model/analysis/grouping/motifs.h"
 #include "model/analysis/grouping/stacks.h"
 #include "model/analysis/grouping/stretches.h"
 #include "model/analysis/names/arithmetic.h"
@@ -17,17 +18,18 @@ namespace {
 constexpr std::size_t smallScope = 40;
 /// Main of a model with more nodes than this must fit a screen, however small it is itself.
 constexpr std::size_t smallModel = 80;
-constexpr Room mainRoom{9, 760};
+constexpr Room mainRoom{8, 600};
 /// Bodies stand side by side, within their owner.
-constexpr Room bodyRoom{7, 600};
+constexpr Room bodyRoom{4, 260};
 /// An owner that holds most of what is there needs the room itself.
-constexpr Room besideOwner{5, 440};
-constexpr Room wayToOwner{6, 520};
+constexpr Room besideOwner{4, 350};
+constexpr Room wayToOwner{5, 440};
 constexpr Room moduleRoom{64, INT_MAX};
 constexpr Room stretchRoom{20, INT_MAX};
 /// A module that leaves only this many boxes of its scope outside is the scope.
 constexpr std::uint32_t mostBesideWrapper = 3;
 constexpr std::size_t mostNamedOperators = 3;
+constexpr std::size_t longestTitle = 36;
 
 /// Replaces the groups that meet the condition by their parts.
 template <class Condition> void dissolve(Units& units, const Condition& condition)
@@ -59,9 +61,10 @@ int importanceOf(const Node& node)
 
 class ScopeGrouper {
 public:
-    ScopeGrouper(const Model& model, const Names& names, const Arithmetic& arithmetic, ScopeId scope)
-        : m_model(model), m_scope(scope), m_graph(model, names, arithmetic, scope), m_sequence(m_graph),
-          m_room(model[scope].owner ? bodyRoom : mainRoom)
+    ScopeGrouper(
+        const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope)
+        : m_model(model), m_scope(scope), m_graph(model, names, arithmetic, motifs, scope), m_sequence(m_graph),
+          m_motifs(motifs), m_room(model[scope].owner ? bodyRoom : mainRoom)
     {}
 
     std::vector<Group> run(bool onlyCalls)
@@ -82,6 +85,7 @@ public:
         }
         for (const Unit& unit : units)
             add(unit, {});
+        numberNamesakes();
         return std::move(m_groups);
     }
 
@@ -124,8 +128,32 @@ private:
         refine(group.parts, group.inner > 0 ? wayToOwner : isMost ? m_room : plain, isNamed);
     }
 
-    /// Its modules, or else its most telling operators in their order, as in "Conv, Relu, MaxPool …".
-    std::string describe(const Unit& group) const
+    std::vector<NodeId> boxesOf(const Unit& group) const
+    {
+        std::vector<NodeId> nodes;
+        for (std::uint32_t position = group.begin; position < group.end; ++position) {
+            if (const FlowGraph::Facts& facts = m_graph[m_sequence.at(position)]; !facts.folded)
+                nodes.push_back(facts.node);
+        }
+        return nodes;
+    }
+
+    /// Siblings that nothing else tells apart say which of them they are.
+    void numberNamesakes()
+    {
+        std::map<std::tuple<GroupId, GroupKind, std::string>, std::vector<Group*>> namesakes;
+        for (Group& group : m_groups) {
+            if (group.kind != GroupKind::Module)
+                namesakes[{group.parent, group.kind, group.name}].push_back(&group);
+        }
+        for (const auto& [key, groups] : namesakes) {
+            for (std::size_t index = 0; index < groups.size() && groups.size() > 1; ++index)
+                groups[index]->name += " (" + std::to_string(index + 1) + " of " + std::to_string(groups.size()) + ')';
+        }
+    }
+
+    /// Its modules; else what it does; else its most telling operators in their order, as in "Sub, Exp, Div …".
+    std::string describe(const Unit& group, const Work& work, std::span<const NodeId> nodes) const
     {
         std::vector<std::string_view> modules;
         std::uint32_t inModules = 0;
@@ -139,6 +167,12 @@ private:
             return std::string(modules.front())
                 + (modules.size() == 1 ? " …" : (modules.size() == 2 ? ", " : " … ") + std::string(modules.back()));
 
+        if (!work.main.empty()) {
+            const std::string_view module = m_motifs.sharedWeightPrefix(nodes);
+            if (module.find('.') != std::string_view::npos)
+                return std::string(module);
+            return work.text().size() > longestTitle ? work.main : work.text();
+        }
         std::vector<const Node*> operators;
         for (std::uint32_t position = group.begin; position < group.end && operators.size() < smallScope; ++position) {
             const FlowGraph::Facts& facts = m_graph[m_sequence.at(position)];
@@ -165,11 +199,21 @@ private:
             return;
         }
         const bool isStack = unit.kind == GroupKind::Stack;
+        const Unit& sample = isStack ? unit.parts.front() : unit;
+        const std::vector<NodeId> nodes = boxesOf(sample);
+        const Work work = m_motifs.describe(nodes);
         std::string name = unit.name;
         if (name.empty())
-            name = layer > 0 ? "repeat " + std::to_string(layer) : describe(isStack ? unit.parts.front() : unit);
+            name = layer > 0 ? "repeat " + std::to_string(layer) : describe(sample, work, nodes);
         const GroupId id(m_groups.size());
-        m_groups.push_back({.kind = *unit.kind, .scope = m_scope, .parent = parent, .name = std::move(name)});
+        m_groups.push_back({.kind = *unit.kind,
+            .scope = m_scope,
+            .parent = parent,
+            .name = isStack && name == work.main && name.find("→") != std::string::npos ? '(' + name + ')' : name,
+            .work = name == work.text() ? ""
+                : name == work.main     ? "with " + work.more
+                                        : work.text(),
+            .category = work.category});
         for (std::size_t part = 0; part < unit.parts.size(); ++part)
             add(unit.parts[part], id, isStack ? part + 1 : 0);
     }
@@ -178,6 +222,7 @@ private:
     ScopeId m_scope;
     FlowGraph m_graph;
     Sequence m_sequence;
+    const Motifs& m_motifs;
     Room m_room;
     std::uint32_t m_boxes = 0;
     std::vector<Group> m_groups;
@@ -186,7 +231,8 @@ private:
 } // namespace
 } // namespace grouping
 
-std::vector<Group> groupScope(const Model& model, const Names& names, const Arithmetic& arithmetic, ScopeId scope)
+std::vector<Group> groupScope(
+    const Model& model, const Names& names, const Arithmetic& arithmetic, const grouping::Motifs& motifs, ScopeId scope)
 {
     using namespace grouping;
     std::size_t nodes = 0;
@@ -199,7 +245,7 @@ std::vector<Group> groupScope(const Model& model, const Names& names, const Arit
     const bool isSmall = nodes <= smallScope && !mustFit;
     if (isSmall && calls < 2)
         return {};
-    return ScopeGrouper(model, names, arithmetic, scope).run(isSmall);
+    return ScopeGrouper(model, names, arithmetic, motifs, scope).run(isSmall);
 }
 
 } // namespace scopelens

@@ -14,9 +14,10 @@ constexpr std::size_t longestStretch = 20;
 constexpr std::size_t stretchShare = 6;
 /// Where not all groups can stay, those below this share do not, which keeps the tree shallow.
 constexpr std::size_t keptShare = 12;
-constexpr int stretchHeight = 80;
+constexpr std::size_t trivialShare = 30;
+constexpr int stretchHeight = 66;
 /// Each further line into a stretch needs room to swing, up to a few.
-constexpr int swingHeight = 10;
+constexpr int swingHeight = 6;
 constexpr int mostSwings = 4;
 
 /// Consecutive units that are shown as they are, or as one stretch.
@@ -29,7 +30,7 @@ struct Segment {
 class Cutter {
 public:
     Cutter(const Sequence& sequence, const Units& units, Room room)
-        : m_units(units), m_room(room), m_widths(sequence.widthsBefore(units))
+        : m_sequence(sequence), m_units(units), m_room(room), m_widths(sequence.widthsBefore(units))
     {
         for (const Unit& unit : units) {
             m_shownBefore.push_back(m_shownBefore.back() + (unit.boxes > 0 ? 1 : 0));
@@ -81,6 +82,17 @@ private:
         return segments;
     }
 
+    /// Whether it adds what came before all the units, so that a stretch would hide where that line goes.
+    bool closesSkip(const Unit& unit) const
+    {
+        const Vertex vertex = m_sequence.at(unit.begin);
+        return !unit.kind && m_sequence.graph()[vertex].isSum
+            && std::ranges::any_of(m_sequence.graph().producers(vertex), [&](const FlowGraph::Link& link) {
+                   return m_sequence.positionOf(link.vertex) < m_units.front().begin
+                       && !m_sequence.graph()[link.vertex].folded;
+               });
+    }
+
     std::set<std::size_t> chooseKept(bool keepsOwner) const
     {
         std::vector<std::size_t> candidates;
@@ -91,12 +103,18 @@ private:
         const auto weight = [this](std::size_t index) { return weightOf({index, index + 1}); };
         std::ranges::stable_sort(candidates, std::greater(), weight);
         const auto owner = std::ranges::find_if(candidates, [this](std::size_t index) { return !m_units[index].kind; });
-        const bool hasOwner = keepsOwner && owner != candidates.end();
+        // An If of a few nodes, as exporters make of "and", would take the room of what matters.
+        const bool hasOwner =
+            keepsOwner && owner != candidates.end() && weight(*owner) * trivialShare >= m_weightBefore.back();
+        if (owner != candidates.end() && !hasOwner && keepsOwner)
+            std::erase_if(candidates, [this](std::size_t index) { return !m_units[index].kind; });
         if (hasOwner)
             std::rotate(candidates.begin(), owner, owner + 1);
 
         const bool areFew = candidates.size() < m_room.boxes - 1;
         std::set<std::size_t> kept;
+        if (closesSkip(m_units.back()))
+            kept.insert(m_units.size() - 1);
         for (const std::size_t index : candidates) {
             const bool isSmall =
                 weight(index) * keptShare < m_weightBefore.back() || (hasOwner && !m_units[index].kind);
@@ -136,10 +154,12 @@ private:
         if (total == 0 || (!isAll && total <= std::max(longestStretch, m_weightBefore.back() / stretchShare)))
             return false;
 
-        // The narrowest place in the middle half, or else the place nearest to the middle.
+        // The narrowest place that is not at an end, so that no skip connection is cut; best before a layer.
         const auto cost = [&](std::size_t index) {
             const std::size_t smaller = std::min(weightOf({heaviest->first, index}), weightOf({index, heaviest->end}));
-            return std::pair(4 * smaller < total ? INT_MAX : m_widths[index], total - smaller);
+            const bool startsBlock =
+                m_units[index].kind || m_sequence.graph()[m_sequence.at(m_units[index].begin)].isLayer;
+            return std::tuple(8 * smaller < total ? INT_MAX : m_widths[index], !startsBlock, total - smaller);
         };
         const std::size_t cut = std::ranges::min(std::views::iota(heaviest->first + 1, heaviest->end), {}, cost);
         const Segment rest{cut, std::exchange(heaviest->end, cut)};
@@ -150,6 +170,7 @@ private:
         return true;
     }
 
+    const Sequence& m_sequence;
     const Units& m_units;
     Room m_room;
     std::vector<int> m_widths;

@@ -12,7 +12,7 @@ struct Room {
 
 bool fits(std::span<const Unit> units, Room room);
 /// Gathers units into stretches until they fit. Large groups and owners stay, with `keepsOwner` also the largest owner
-/// however small it is. What lies between them is cut at its waists.
+/// unless it is trivial. What lies between them is cut at its waists.
 void gatherStretches(const Sequence& sequence, Units& units, Room room, bool keepsOwner);
 
 } // namespace scopelens::grouping

@@ -8,7 +8,7 @@
 namespace scopelens::grouping {
 namespace {
 
-constexpr int groupHeight = 80;
+constexpr int groupHeight = 66;
 
 } // namespace
 
@@ -67,6 +67,11 @@ std::vector<int> Sequence::widthsBefore(std::span<const Unit> units) const
         }
         ++live[position + 1 - begin];
         --live[last + 1 - begin];
+        constexpr int motifWidth = 3;
+        if (const auto start = m_graph[at(position)].motifStart; start && positionOf(*start) >= begin && positionOf(*start) < position) {
+            live[positionOf(*start) + 1 - begin] += motifWidth;
+            live[position + 1 - begin] -= motifWidth;
+        }
     }
     std::partial_sum(live.begin(), live.end(), live.begin());
     std::vector<int> widths;

@@ -9,8 +9,6 @@ namespace scopelens {
 namespace {
 
 constexpr std::size_t fewChanges = 4;
-/// Two pictures that agree are worth smaller text.
-constexpr QSizeF roomToAgree = overviewSize * 1.3;
 
 ElementSet placesWorthFraming(const ChangeMap& overlay)
 {
@@ -27,45 +25,6 @@ ElementSet placesWorthFraming(const ChangeMap& overlay)
         std::ranges::copy(elements | std::views::take(fewChanges), std::back_inserter(places));
     }
     return places;
-}
-
-bool showTheSameScopes(const Pairing& pairing, const Both<std::shared_ptr<const Diagram>>& diagrams)
-{
-    return std::ranges::all_of(bothSides, [&](Side side) {
-        const Mirror mirror(pairing, side);
-        const Diagram& other = *diagrams[opposite(side)];
-        return std::ranges::all_of(diagrams[side]->clusters, [&](const Cluster& cluster) {
-            const auto partner = cluster.layout->open && !cluster.key.group ? mirror(cluster.key) : std::nullopt;
-            return !partner
-                || (other.clusterByKey.contains(*partner)
-                    && other.clusters[other.clusterByKey.at(*partner)].layout->open);
-        });
-    });
-}
-
-/// Each overview opens what fits, so a small change of size can make the two look unrelated. One then follows the
-/// other.
-Both<ViewState> agreeingOverviews(const Both<std::shared_ptr<DiagramBuilder>>& builders, const DrawingOptions& options,
-    const Comparison& comparison, const Progress& progress)
-{
-    Both<ViewState> views = forBoth([&](Side side) { return overview(*builders[side], options, {}, progress); });
-    const auto build = [&](Side side, const ViewState& view) { return builders[side]->build(view, options, progress); };
-    // A model that is shown whole has nothing to give up.
-    if (comparison.littleInCommon || views[Before].groupsOpen || views[After].groupsOpen
-        || showTheSameScopes(*comparison.pairing, forBoth([&](Side side) { return build(side, views[side]); })))
-        return views;
-
-    for (const Side leader : bothSides) {
-        const Side follower = opposite(leader);
-        const ViewState followed =
-            Mirror(*comparison.pairing, leader)
-                .follow(withAllOpen(views[follower], false), withAllOpen(views[leader], false), views[leader]);
-        if (const QSizeF size = build(follower, followed)->size; size == size.boundedTo(roomToAgree)) {
-            views[follower] = followed;
-            break;
-        }
-    }
-    return views;
 }
 
 ViewState showingChanges(DiagramBuilder& builder, const DrawingOptions& options, const ChangeMap& changes,
@@ -90,11 +49,28 @@ ViewState showingChanges(DiagramBuilder& builder, const DrawingOptions& options,
 } // namespace
 
 Both<ViewState> firstLook(const Both<std::shared_ptr<DiagramBuilder>>& builders, const DrawingOptions& options,
-    const Both<std::shared_ptr<const ChangeMap>>& changes, const Progress& progress)
+    const Both<std::shared_ptr<const ChangeMap>>& changes, const Progress& progress, QSizeF room)
 {
-    const Both<ViewState> views = agreeingOverviews(builders, options, changes[Before]->comparison(), {progress.stop});
-    return forBoth(
-        [&](Side side) { return showingChanges(*builders[side], options, *changes[side], views[side], progress); });
+    Both<ViewState> views = forBoth([&](Side side) {
+        return showingChanges(*builders[side], options, *changes[side],
+            overview(*builders[side], options, {}, {progress.stop}, room), progress);
+    });
+    const Comparison& comparison = changes[Before]->comparison();
+    if (comparison.littleInCommon || (views[Before].groupsOpen && views[After].groupsOpen)
+        || !views[Before].excerpt.empty() || !views[After].excerpt.empty())
+        return views;
+    // Each side opens what the other has open, so that a small change of size cannot make them look unrelated.
+    const Both<ViewState> own = views;
+    for (const Side leader : bothSides) {
+        const Mirror mirror(*comparison.pairing, leader);
+        for (const auto diagram = builders[leader]->build(own[leader], options, {progress.stop});
+            const Cluster& cluster : diagram->clusters) {
+            if (const auto partner = cluster.layout->open ? mirror(cluster.key) : std::nullopt)
+                views[opposite(leader)] = revealing(changes[opposite(leader)]->resolved(), views[opposite(leader)],
+                    {partner->element()}, partner->calls);
+        }
+    }
+    return views;
 }
 
 } // namespace scopelens

@@ -8,6 +8,7 @@
 #include "views/diagram/compose/capture_ports.h"
 #include "views/diagram/compose/frame.h"
 #include "views/diagram/compose/title_room.h"
+#include "views/diagram/measures.h"
 
 #include <algorithm>
 
@@ -15,7 +16,10 @@ namespace scopelens::compose {
 namespace {
 
 constexpr double portPitch = 16;
-constexpr double closedHeight = 50;
+constexpr double closedHeight = 46;
+/// More ports than this of one kind would be all that one sees of a closed scope.
+constexpr std::size_t mostClosedPorts = 3;
+constexpr qsizetype mostCarriedNames = 4;
 
 Border partitionBorder(const Context& context, const GroupBorder& partition)
 {
@@ -33,9 +37,39 @@ Border partitionBorder(const Context& context, const GroupBorder& partition)
     return border;
 }
 
-std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots)
+/// An excerpt has no groups, so it names the innermost one around what it shows of these nodes.
+QString whereabouts(const Context& context, const std::vector<NodeId>& nodes)
 {
-    const bool bundled = std::cmp_greater(std::ranges::count(borderSlots, true, &BorderSlot::wired), mostLooseLines);
+    const Groups& groups = context.resolved.groups;
+    std::optional<GroupId> around;
+    for (const NodeId node : nodes) {
+        if (!context.excerpt.has(node) || !groups.of(node) || !context.model[node].bodies.empty())
+            continue;
+        around = around.value_or(groups.of(node));
+        while (*around && !groups.contains(*around, groups.of(node)))
+            around = groups[*around].parent;
+    }
+    const bool isWorthIt = around && *around && groups[*around].kind != GroupKind::Partition;
+    return isWorthIt ? ", in " + plainText(groups.modulePath(*around)) : QString();
+}
+
+/// Such as "carries h, c"; empty for a cluster without state.
+QString carriedText(const Context& context, const ClusterKey& cluster)
+{
+    const NodeId owner = cluster.group ? NodeId() : context.model[cluster.scope].owner;
+    QStringList names;
+    for (const Binding& binding : owner ? bindingsOf(context.resolved, owner, cluster.scope) : std::vector<Binding>()) {
+        if (binding.carried() && binding.kind != Binding::Kind::Condition)
+            names.append(context.shortNames.of(context.model[cluster.scope].inputs[binding.bodyInput]));
+    }
+    if (names.size() > mostCarriedNames)
+        names = names.first(mostCarriedNames - 1) << grouped(names.size() - mostCarriedNames + 1) + " more";
+    return names.isEmpty() ? QString() : "carries " + names.join(", ");
+}
+
+std::vector<Port> closedPorts(const std::vector<BorderSlot>& borderSlots, std::size_t mostPorts)
+{
+    const bool bundled = std::cmp_greater(std::ranges::count(borderSlots, true, &BorderSlot::wired), mostPorts);
     std::vector<Port> ports;
     for (const BorderSlot& slot : borderSlots) {
         if (!slot.wired)
@@ -113,11 +147,15 @@ ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, boo
         layout.summary = counted(group ? group->size : nodesWithin(model, cluster.scope), "node");
         if (const std::size_t captures = context.names.captures(cluster.scope).size(); captures > 0)
             layout.summary += ", " + counted(captures, "capture");
+        if (!group)
+            layout.work = context.metrics.elided(
+                plainText(context.resolved.groups.workOf(cluster.scope)), Face::Detail, widestTitle);
     } else if (!context.excerpt.whole()) {
         const std::vector<NodeId> nodes = membersOf(context.resolved, cluster, false);
         const auto shown = std::ranges::count_if(nodes, [&](NodeId node) { return context.excerpt.has(node); });
         if (shown < std::ssize(nodes))
-            layout.summary = QString::number(shown) + " of " + counted(nodes.size(), "node");
+            layout.summary = QString::number(shown) + " of " + counted(nodes.size(), "node")
+                + context.metrics.elided(whereabouts(context, nodes), Face::Detail, widestTitle);
     }
     if (const std::string device = layout.kind == ClusterKind::Partition ? glow::deviceOf(model, group->name) : "";
         !device.empty())
@@ -129,7 +167,8 @@ ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, boo
 double titleWidthOf(const Context& context, const ClusterLayout& layout)
 {
     const double title = context.metrics.width(layout.title, Face::Name);
-    const double summary = context.metrics.width(layout.summary, Face::Detail);
+    const double summary = std::max({context.metrics.width(layout.summary, Face::Detail),
+        context.metrics.width(layout.work, Face::Detail), context.metrics.width(layout.carried, Face::Detail)});
     const double text = layout.open && summary > 0 ? title + summary + portSize : std::max(title, summary);
     return std::ceil(titleHeight + text + 4);
 }
@@ -138,12 +177,14 @@ ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster)
 {
     ClusterLayout layout = blankLayout(context, cluster, false);
     const Border border = borderOf(context, cluster);
-    layout.entries = closedPorts(border.inputs);
-    layout.exits = closedPorts(border.outputs);
+    const std::size_t mostPorts = context.sortsBundles ? mostClosedPorts : mostLooseLines;
+    layout.entries = closedPorts(border.inputs, mostPorts);
+    layout.exits = closedPorts(border.outputs, mostPorts);
+    layout.carried = context.metrics.elided(carriedText(context, cluster), Face::Detail, widestTitle);
     if (context.excerpt.whole()) {
         const std::vector<ValueId>& captures = context.names.captures(cluster.scope);
         if (context.sortsBundles) {
-            std::ranges::move(capturePorts(context, captures, mostLooseLines), std::back_inserter(layout.entries));
+            std::ranges::move(capturePorts(context, captures, mostPorts), std::back_inserter(layout.entries));
         } else if (captures.size() > mostLooseLines) {
             layout.entries.push_back({.bundle = true, .captured = true, .values = captures});
         } else {
@@ -154,10 +195,11 @@ ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster)
 
     const double titleWidth = titleWidthOf(context, layout);
     const double portsWidth = portPitch * static_cast<double>(std::max(layout.entries.size(), layout.exits.size()) + 1);
-    const QSizeF text = context.axes(QSizeF(titleWidth + 2 * portSize, closedHeight));
+    const QSizeF text = context.axes(QSizeF(titleWidth + 2 * portSize,
+        closedHeight + measures::summaryLine * (!layout.work.isEmpty() + !layout.carried.isEmpty())));
     const QSizeF size(std::max(text.width(), portsWidth), text.height());
     layout.size = context.axes(size);
-    layout.titleRect = {portSize, portSize, titleWidth, titleHeight};
+    layout.titleRect = {portSize / 2, portSize / 2 + 1, titleWidth, titleHeight};
 
     const auto placePorts = [&](std::vector<Port>& ports, double along) {
         for (std::size_t index = 0; index < ports.size(); ++index) {

@@ -55,7 +55,7 @@ std::array<Port, 2> importsOf(const Context& context, const GroupRange& range)
                             add(names[inner].value, names[inner].captured());
                     }
                 }
-            } else if (read.value
+            } else if (read.value && !context.folding.startsAsConstant(id, static_cast<int>(slot))
                 && (read.captured() || !node.bodies.empty() || !context.folding.foldsLocally(read.value))) {
                 add(read.value, read.captured());
             }
@@ -118,21 +118,21 @@ ClusterLayout closedGroupLayout(const Context& context, const ClusterKey& cluste
     layout.exits.push_back({.values = drawnExports(context, cluster.group, last)});
 
     const GroupFacts facts = factsOf(context.resolved, cluster.group, last);
-    layout.summary = counted(facts.nodes, "node");
+    // What it does says more than how many nodes do it.
+    const std::string& work = groups[cluster.group].work;
+    QStringList parts{work.empty() ? counted(facts.nodes, "node")
+                                   : context.metrics.elided(plainText(work), Face::Detail, widestTitle)};
     if (facts.parameters > 0)
-        layout.summary += ", " + rounded(facts.parameters) + (facts.parameters == 1 ? " parameter" : " parameters");
-    if (facts.scopes > 0)
-        layout.scopesInside = counted(facts.scopes, "scope") + (facts.captures.empty() ? "" : ", ");
+        parts += rounded(facts.parameters) + (facts.parameters == 1 ? " parameter" : " parameters");
     if (!facts.captures.empty())
-        layout.captures = counted(facts.captures.size(), "capture");
-
-    const QString lastLine = layout.scopesInside + layout.captures;
-    const double text = std::max({context.metrics.width(layout.title, Face::Title),
-        context.metrics.width(layout.summary, Face::Detail), context.metrics.width(lastLine, Face::Detail)});
+        layout.captures = "· " + counted(facts.captures.size(), "capture");
+    layout.summary = parts.join(" · ");
+    const double text = 3
+        + std::max(context.metrics.width(layout.title, Face::Title),
+            context.metrics.width((layout.summary + u' ' + layout.captures).trimmed(), Face::Detail));
     const double depth = layout.repeat > 1 ? stackDepth : 0;
     layout.titleRect = {boxInset, boxInset, std::ceil(titleHeight + text + boxInset), titleHeight};
-    layout.size = {layout.titleRect.right() + boxInset + depth,
-        titleHeight + summaryLine * (lastLine.isEmpty() ? 1 : 2) + 2 * boxInset + depth};
+    layout.size = {layout.titleRect.right() + boxInset + depth, titleHeight + summaryLine + 1.5 * boxInset + depth};
     return layout;
 }
 

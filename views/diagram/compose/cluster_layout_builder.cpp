@@ -14,10 +14,10 @@ namespace {
 
 using Kind = Item::Kind;
 
-constexpr double scopePadding = 16;
+constexpr double scopePadding = 12;
 constexpr double groupPadding = 10;
 constexpr double buttonGap = 3;
-constexpr double belowTitle = 10;
+constexpr double belowTitle = 4;
 
 QPointF toPoint(layout::Point point)
 {
@@ -140,7 +140,7 @@ ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
         makeTitleRoom(titleWidthOf(*m_context, m_layout) + buttons, lines, drawing.width, padding, axes);
     const QPointF origin = room.content + QPointF(0, m_plan.entries.empty() ? belowTitle : 0);
     const double length =
-        std::max(room.least.height(), origin.y() + drawing.height + (m_plan.exits.empty() ? padding : belowTitle));
+        std::max(room.least.height(), origin.y() + drawing.height + (m_plan.exits.empty() ? padding : 2));
     m_layout.titleRect = room.title.adjusted(0, 0, -buttons, 0);
     m_layout.size = axes(QSizeF(room.least.width(), length));
     for (const layout::Band& band : drawing.bands)

@@ -9,8 +9,8 @@ namespace {
 
 using Kind = Item::Kind;
 
-constexpr double labelHeight = 11;
-constexpr double labelDistance = 2;
+constexpr double labelHeight = 12;
+constexpr double labelDistance = 1;
 constexpr double labelClearance = 4;
 constexpr double widestLabel = 190;
 constexpr double narrowestLabel = 26;
@@ -100,7 +100,12 @@ private:
     void labelResult(QPointF start, ValueId value)
     {
         const Item* box = value ? boxLeftAt(start) : nullptr;
-        if (!box || !m_labelled.emplace(box, value).second)
+        // Inside an open group, the line has its label already.
+        const auto isOpenGroup = [&](const NestedLayout& nested) {
+            return nested.layout->open && nested.layout->element() == box->element;
+        };
+        if (!box || (std::holds_alternative<GroupId>(box->element) && std::ranges::any_of(m_layout.nested, isOpenGroup))
+            || !m_labelled.emplace(box, value).second)
             return;
         // From left to right, lines leave no room between the boxes, but there is some under each.
         const bool under = m_context.axes.swapped && box->kind != Kind::Frame;
@@ -117,7 +122,7 @@ private:
         for (const ItemIndex index : m_layout.itemIndex.find(QRectF(start, start).adjusted(-2, -2, 2, 2)).indices) {
             const Item& item = m_layout.items[index];
             if (!item.hidden && m_context.axes(start).y() > m_context.axes(item.rect).center().y()
-                && (item.kind == Kind::Node || item.kind == Kind::Frame || item.kind == Kind::Input))
+                && (item.kind == Kind::Node || item.kind == Kind::Frame))
                 return &item;
         }
         return nullptr;

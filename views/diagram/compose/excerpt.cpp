@@ -57,8 +57,10 @@ void Excerpt::addChosen(const Element& element)
 
 void Excerpt::addWithNeighbours(NodeId id)
 {
-    if (id)
+    if (id) {
         add(id);
+        m_ends.insert(id);
+    }
     if (!id || !m_neighbours)
         return;
     const Names& names = m_resolved.names;

@@ -14,6 +14,8 @@ public:
 
     bool whole() const { return m_whole; }
     bool has(const Element& element) const { return m_whole || m_elements.contains(element); }
+    /// Whether it makes or reads what was chosen, and is no mere neighbour.
+    bool isAbout(NodeId node) const { return m_ends.contains(node); }
     bool opens(const ClusterKey& cluster) const { return m_open.contains(cluster); }
 
 private:
@@ -28,6 +30,7 @@ private:
     bool m_neighbours;
     CallPath m_calls;
     std::set<Element> m_elements;
+    std::set<NodeId> m_ends;
     std::set<ClusterKey> m_open;
 };
 

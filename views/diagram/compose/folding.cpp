@@ -74,6 +74,16 @@ bool Folding::passesWeight(NodeId call, int slot) const
         && foldsLocally(read.value);
 }
 
+bool Folding::startsAsConstant(NodeId loop, int slot) const
+{
+    const Node& node = m_resolved.model[loop];
+    if (!m_arithmetic || !node.is("Loop") || node.bodies.size() != 1 || slot < 0
+        || slot >= std::ssize(m_resolved.model[node.bodies.front()].inputs))
+        return false;
+    const Read& read = m_resolved.names[m_resolved.names.input(loop, slot)];
+    return read.value && !read.captured() && foldsCapture(read.value) && foldsLocally(read.value);
+}
+
 std::vector<NodeId> Folding::nodesInRow(ReadId row) const
 {
     std::vector<NodeId> nodes;

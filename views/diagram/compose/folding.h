@@ -22,6 +22,8 @@ public:
     bool foldsCapture(ValueId value) const;
     /// Whether a call hands this slot a weight, which the function's nodes show as a row, so that it needs no line.
     bool passesWeight(NodeId call, int slot) const;
+    /// Whether a Loop gets a small constant in this slot, which its title or its body then tells without a line.
+    bool startsAsConstant(NodeId loop, int slot) const;
     /// The hidden nodes that a row stands for. Those that several rows share belong to one of them.
     std::vector<NodeId> nodesInRow(ReadId row) const;
     /// For a read by a hidden node: captures are always seen, and no value is left looking unused.

@@ -14,8 +14,8 @@ namespace {
 
 using layout::laneGap;
 
-constexpr double framePadding = 12;
-constexpr double bodyGap = 16;
+constexpr double framePadding = 10;
+constexpr double bodyGap = 18;
 constexpr double loosePitch = 14;
 /// For the words beside that line.
 constexpr double tripCountRoom = 44;
@@ -94,9 +94,10 @@ public:
         const layout::Lanes exitLanes = lanesOf(m_exits);
         const double carryRoom = mostCarried > 0 ? laneGap * static_cast<double>(mostCarried) + laneGap : 0;
         m_shift = room.content.x();
-        m_bodyTop = room.content.y() + laneGap * (entryLanes.count + 1) + carryRoom;
-        const double length = std::max(
-            room.least.height(), m_bodyTop + contentLength + carryRoom + laneGap * exitLanes.count + framePadding + 4);
+        m_bodyTop = room.content.y() + laneGap * (entryLanes.count + (entryLanes.count > 0 || mostCarried == 0 ? 1 : 0.5)) + carryRoom;
+        const double length = std::max(room.least.height(),
+            m_bodyTop + contentLength + carryRoom + laneGap * exitLanes.count + framePadding
+                + (mostCarried > 0 ? -4 : 2));
         m_frame.size = m_context.axes(QSizeF(room.least.width(), length));
         m_frame.items.front().rect.setSize(m_frame.size);
 
@@ -105,7 +106,9 @@ public:
         drawJunctions(m_entries, entryLanes, 0, room.content.y() + 3);
         drawJunctions(m_exits, exitLanes, length, length - laneClearance);
         drawCarriedPairs();
-        addLooseEntries(room);
+        if (m_node.has(Trait::Generator))
+ drawHandOver();
+ addLooseEntries(room);
         addLooseExits(room.least.width(), length);
         return std::move(m_frame);
     }
@@ -194,7 +197,7 @@ private:
         Junction* junction = nullptr;
         for (const int bodySlot : port.bodySlots) {
             const int slot = byInput[bodySlot].nodeInput;
-            if (slot < 0 || m_node.inputs[slot].empty())
+            if (slot < 0 || m_node.inputs[slot].empty() || m_context.folding.startsAsConstant(m_owner, slot))
                 continue;
             const ReadId read = m_context.names.input(m_owner, slot);
             if (!junction) {
@@ -218,6 +221,10 @@ private:
             const int slot = byOutput[bodySlot].nodeOutput;
             if (slot < 0 || !m_node.outputs[slot])
                 continue;
+            // State that nothing reads afterwards would leave on a line to nowhere.
+            if (byOutput[bodySlot].carried() && m_context.options.foldShapes
+                && m_context.names.readsOf(m_node.outputs[slot]).empty())
+                continue;
             if (!junction) {
                 junction = &m_exits[{false, m_exitsBundled ? bundleKey : slot}];
                 junction->bundle = m_exitsBundled;
@@ -232,9 +239,10 @@ private:
         }
     }
 
-    bool passesWeight(std::size_t slot) const
+    bool needsNoLine(std::size_t slot) const
     {
-        return m_context.folding.passesWeight(m_owner, static_cast<int>(slot));
+        return m_context.folding.passesWeight(m_owner, static_cast<int>(slot))
+            || m_context.folding.startsAsConstant(m_owner, static_cast<int>(slot));
     }
 
     /// The inputs that enter no body, such as a condition. Their lines end above the title.
@@ -244,7 +252,7 @@ private:
         for (std::size_t slot = 0; slot < m_node.inputs.size(); ++slot) {
             const bool wanted = m_context.excerpt.whole() || slot == 0 || m_inputUnmatched[slot]
                 || m_context.excerpt.has(m_context.names.input(m_owner, slot));
-            if (!m_inputWired[slot] && !m_node.inputs[slot].empty() && wanted && !passesWeight(slot))
+            if (!m_inputWired[slot] && !m_node.inputs[slot].empty() && wanted && !needsNoLine(slot))
                 loose.push_back(slot);
         }
         return loose;
@@ -341,6 +349,17 @@ private:
         } else {
             FrameExit& exit = m_frame.exits.emplace_back(FrameExit{centre.x()});
             std::ranges::transform(junction.payload, std::back_inserter(exit.values), &Payload::value);
+        }
+    }
+
+    /// A search runs its other graphs once, and starts its decoder with what they give. No name in the file says so.
+    void drawHandOver()
+    {
+        for (std::size_t body = 1; body < m_frame.nested.size(); ++body) {
+            const double y = m_bodyTop + titleHeight;
+            const double from = m_shift + m_bodyLefts[body - 1] + sizeOf(body - 1).width();
+            m_frame.wires.push_back({.kind = Wire::Kind::Binding, .arrow = true, .bundle = true, .target = m_owner,
+                .points = m_context.axes(QPolygonF({QPointF(from, y), QPointF(m_shift + m_bodyLefts[body], y)}))});
         }
     }
 

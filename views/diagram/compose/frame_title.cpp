@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t longestTitle = 32;
 
 /// In characters, from the least that is worth widening a frame for.
-constexpr std::array<qsizetype, 3> conditionLengths{40, 64, 100};
+constexpr std::array<qsizetype, 2> conditionLengths{64, 100};
 
 QString nameInTitle(const Context& context, NodeId owner)
 {
@@ -22,8 +22,7 @@ QString nameInTitle(const Context& context, NodeId owner)
     if (!hasCondition(context.resolved, owner) || context.options.showNames)
         return context.shortNames.of(node.name, node.scope);
     // The condition says more than an exporter's path, so the name is as short as in the breadcrumb.
-    const QString brief = briefNodeLabel(context.model, owner);
-    return brief.startsWith(plainText(node.opType) + " #") ? brief.section(u' ', 1) : brief;
+    return briefNodeLabel(context.model, owner);
 }
 
 /// Words that follow each other are one piece.

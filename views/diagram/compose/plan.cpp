@@ -14,6 +14,7 @@ using Kind = Item::Kind;
 
 /// Above this many nodes, or three times as many lines, a cluster draws hubs and captures as tags.
 constexpr std::size_t largeCluster = 300;
+constexpr std::size_t longestOwner = 20;
 
 } // namespace
 
@@ -49,6 +50,7 @@ Plan Planner::plan()
     for (const Use& use : m_uses)
         connect(use);
     linkFoldedRows();
+    linkBundlesToReaders();
     addUnreadConstants(nodes);
     labelBundles();
     rankPlan(m_plan, m_large);
@@ -246,6 +248,15 @@ void Planner::connect(const Use& use)
         m_plan.hidden.push_back({flow.from, use.to.box, std::nullopt, use.value, use.target, use.to.port});
         return;
     }
+    // A line to a lineless port would end at the border, so the constants say where they are read.
+    if (Label& source = m_plan.blocks[flow.from.box].label; use.lineless && use.value && isConstant(m_model, use.value)
+        && (source.kind == Kind::Grid || source.kind == Kind::Constant || source.kind == Kind::Bundle)) {
+        const auto* owner = std::get_if<NodeId>(&m_plan.blocks[use.to.box].label.element);
+        if (source.kind == Kind::Grid)
+            source.detail = "read inside the " + (owner ? shortened(m_model[*owner].opType, longestOwner) : "group");
+        m_plan.hidden.push_back({flow.from, use.to.box, std::nullopt, use.value, use.target, use.to.port});
+        return;
+    }
     if (use.value && joinsBundle(use, flow)) {
         addToBundle(std::move(flow));
         return;
@@ -301,6 +312,31 @@ void Planner::linkFoldedRows()
             if (const auto source = rows[row].kind == Kind::Folded ? m_usage[rows[row].value].source : std::nullopt)
                 m_plan.hidden.push_back({*source, block, row, rows[row].value, rows[row].element});
         }
+    }
+}
+
+/// A bundle whose values are all named in rows would lead nowhere. It gets a line to each of a few readers, and
+/// otherwise says where to look.
+void Planner::linkBundlesToReaders()
+{
+    std::map<BlockIndex, std::map<BlockIndex, std::vector<ValueId>>> readers;
+    for (const HiddenFlow& flow : m_plan.hidden) {
+        if (m_plan.blocks[flow.from.box].label.kind == Kind::Bundle && isNode(flow.to))
+            readers[flow.from.box][flow.to].push_back(flow.value);
+    }
+    for (const auto& [bundle, byNode] : readers) {
+        Label& label = m_plan.blocks[bundle].label;
+        if (m_large || byNode.size() > mostLooseLines / 2) {
+            label.detail += label.detail.isEmpty() ? "named where read" : ", named where read";
+            continue;
+        }
+        for (const auto& [node, values] : byNode)
+            m_plan.flows.push_back({{bundle}, {node},
+                {.kind = label.captured ? Wire::Kind::Capture : Wire::Kind::Data,
+                    .arrow = true,
+                    .bundle = values.size() > 1,
+                    .bundled = values,
+                    .target = m_plan.blocks[node].label.element}});
     }
 }
 
@@ -372,7 +408,8 @@ void Planner::labelBundles()
         const Label& source = m_plan.blocks[flow.from.box].label;
         const bool toOwner = m_plan.blocks[flow.to.box].label.kind == Kind::Frame && !isGroup(flow.to.box);
         // What came in by the bundle and goes on in one needs no line through the whole cluster.
-        const bool needsNoLine = m_usage[wire.bundled.front()].lineless || (source.kind == Kind::Bundle && toOwner);
+        const bool needsNoLine =
+            m_usage[wire.bundled.front()].lineless || (source.kind == Kind::Bundle && toOwner && m_large);
         if (wire.bundled.size() == 1 && m_context.sortsBundles && !needsNoLine) {
             wire.value = std::exchange(wire.bundled, {}).front();
             wire.bundle = false;

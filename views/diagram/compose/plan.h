@@ -14,8 +14,9 @@ struct Label {
     ValueId value;
     bool captured = false;
     bool unmatched = false;
-    QString text; ///< Only of a bundle or a grid.
+    QString text; ///< In place of the value's name.
     bool hidden = false;
+    QString detail; ///< Of a bundle or a grid.
 };
 
 /// One box for the layout.

@@ -208,6 +208,11 @@ void Planner::addInputs()
     for (const BorderSlot& slot : m_border.inputs) {
         Usage& usage = m_usage[slot.value];
         const bool hasPort = slot.wired && !bundled;
+        const NodeId owner = m_model[m_cluster.scope].owner;
+        const bool isIdleCounter = slot.slot == 0 && owner && m_model[owner].is("Loop") && !slot.wired
+            && !slot.unmatched && m_context.names.readsOf(slot.value).empty();
+        if (isIdleCounter && m_context.options.foldShapes && m_context.excerpt.whole())
+            continue;
         const bool mayJoinFamily = m_context.sortsBundles && !hasPort && !slot.unmatched && slot.slot >= 0
             && (!m_large || m_context.folding.foldsLocally(slot.value));
         // The others are folded or put in a grid when their uses are connected.
@@ -259,11 +264,14 @@ void Planner::addCaptureBundle(Port bundle)
     const ScopeId holder = m_model[bundle.values.front()].scope;
     const bool oneHome =
         std::ranges::all_of(bundle.values, [&](ValueId value) { return m_model[value].scope == holder; });
-    const QString text = bundleTitle(m_context, bundle, "capture") + " from "
-        + (oneHome ? m_context.metrics.elided(scopeTitle(m_model, holder), Face::Name, widestScopeName)
-                   : "outer scopes");
-    const BlockIndex label =
-        m_plan.add({.kind = Kind::Bundle, .element = m_own, .captured = true, .text = text}, Gravity::Early);
+    const QString home =
+        oneHome ? m_context.metrics.elided(scopeTitle(m_model, holder), Face::Name, widestScopeName) : "outer scopes";
+    const BlockIndex label = m_plan.add({.kind = Kind::Bundle,
+                                            .element = m_own,
+                                            .captured = true,
+                                            .text = bundleTitle(m_context, bundle, "capture"),
+                                            .detail = "from " + home},
+        Gravity::Early);
     for (const ValueId value : bundle.values) {
         m_usage[value].source = End{label};
         m_usage[value].tagged = true;

@@ -1,5 +1,6 @@
 #include "views/diagram/compose/planner.h"
 
+#include "model/analysis/tracing/origins.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/capture_ports.h"
 #include "views/diagram/compose/closed_group.h"
@@ -12,6 +13,34 @@ using layout::Gravity;
 using Kind = Item::Kind;
 
 constexpr std::size_t mostGroupLines = 12;
+constexpr std::size_t longestSource = 24;
+
+/// Where a computed value comes from, which says more than an exporter's name for it: the module or call that makes
+/// it, or else the input behind it. Empty where its name is all there is.
+QString meaningOf(const Context& context, ValueId value, GroupId reader)
+{
+    constexpr int mostHandOvers = 4;
+    const Model& model = context.model;
+    const Groups& groups = context.resolved.groups;
+    std::string_view source;
+    NodeId node = model[value].node;
+    for (int step = 0; node && step < mostHandOvers; ++step) {
+        if (model[node].callee)
+            source = model[node].opType;
+        for (GroupId group = groups.of(node); group && !groups.contains(group, reader); group = groups[group].parent) {
+            const GroupId outer = groups[group].parent;
+            if (groups[group].kind == GroupKind::Module || (outer && groups[outer].kind == GroupKind::Stack))
+                source = groups[group].name;
+        }
+        const ValueId handed = model[node].has(Trait::KeepsElements) && !model[node].inputs.empty()
+            ? context.names[context.names.input(node, 0)].value : ValueId();
+        node = handed ? model[handed].node : NodeId();
+    }
+    if (!source.empty())
+        return "from " + shortened(source, longestSource);
+    const std::vector<ValueId> inputs = model[value].node ? nearestOrigins(context.resolved, value, {}).inputs : std::vector<ValueId>();
+    return inputs.empty() ? QString() : "from " + context.shortNames.of(inputs.front());
+}
 
 } // namespace
 
@@ -87,6 +116,9 @@ void Planner::addGroupEntries()
             (isLineless ? constants : imports).push_back(value);
         }
     }
+    // The lines into a layer come from far away, and look alike.
+    const GroupId outer = groups[m_cluster.group].parent;
+    const bool isLayer = outer && groups[outer].kind == GroupKind::Stack;
     const auto leadsToCapture = [this](ValueId value) { return m_usage[value].leadsToCapture; };
     if (!constants.empty())
         addLinelessPort(
@@ -103,15 +135,17 @@ void Planner::addGroupEntries()
         const Wire::Kind kind = port.captured ? Wire::Kind::Capture : Wire::Kind::Data;
         Usage& usage = m_usage[value];
         usage.source = End{addPort(true, std::move(port), value, value)};
-        if (m_context.view.root == m_cluster) {
+        if (m_context.view.root == m_cluster || (isLayer && imports.size() > 1)) {
             const bool captured = isCaptured(value);
             const Element element =
                 captured ? Element(m_context.names.firstReadWithin(m_cluster.scope, value)) : Element(value);
-            const BlockIndex pill = m_plan.add({.kind = captured ? Kind::Captured : Kind::Alias,
-                                                   .element = element,
-                                                   .value = value,
-                                                   .captured = captured},
-                Gravity::Early);
+            const BlockIndex pill =
+                m_plan.add({.kind = captured ? Kind::Captured : Kind::Alias,
+                               .element = element,
+                               .value = value,
+                               .captured = captured,
+                               .text = captured ? QString() : meaningOf(m_context, value, m_cluster.group)},
+                    Gravity::Early);
             m_plan.flows.push_back(
                 {*std::exchange(usage.source, End{pill}), {pill}, {.kind = kind, .value = value, .target = m_own}});
         }

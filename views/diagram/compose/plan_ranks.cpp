@@ -1,3 +1,4 @@
+#include "model/support/plain_text.h"
 #include "views/diagram/compose/plan.h"
 
 #include <algorithm>
@@ -61,7 +62,7 @@ std::optional<BlockIndex> hideFlow(Plan& plan, Flow& flow)
     label.kind = label.captured ? Item::Kind::Captured : Item::Kind::Alias;
     if (wire.bundle) {
         label.kind = Item::Kind::Bundle;
-        label.text = QString::number(wire.bundled.size()) + " from above";
+        label.text = counted(wire.bundled.size(), "value") + " defined further up";
     }
     const BlockIndex alias = plan.add(std::move(label));
     for (const ValueId value : wire.bundle ? wire.bundled : std::vector{wire.value})
@@ -77,7 +78,12 @@ void rankPlan(Plan& plan, bool large)
     links.reserve(plan.flows.size() + plan.hidden.size());
     std::ranges::transform(plan.blocks, std::back_inserter(gravities), &Block::gravity);
     // Between two owners there is a rank for what feeds the second, which would otherwise push it sideways.
-    const auto isFrame = [&](BlockIndex block) { return plan.blocks[block].label.kind == Item::Kind::Frame; };
+    const auto isFrame = [&](BlockIndex block) {
+        const Block& own = plan.blocks[block];
+        return own.label.kind == Item::Kind::Frame
+            && (std::holds_alternative<NodeId>(own.label.element)
+                || plan.frames[own.frame].nested.front().layout->open);
+    };
     for (const Flow& flow : plan.flows)
         links.push_back({flow.from.box, flow.to.box, isFrame(flow.from.box) && isFrame(flow.to.box) ? 2 : 1});
     // A definition ranks above its readers whether or not the line is drawn.

@@ -59,6 +59,7 @@ private:
     void nameAlias(BlockIndex alias, const Use& use);
     void addToBundle(Flow flow);
     void linkFoldedRows();
+    void linkBundlesToReaders();
     void addUnreadConstants(const std::vector<NodeId>& nodes);
     void labelBundles();
 

@@ -34,13 +34,13 @@ constexpr double attributeLift = 4;
 constexpr double gridPadding = 8;
 constexpr std::size_t longestWholeGrid = 24;
 constexpr std::size_t shortGridRows = 5;
-constexpr double narrowestList = 128;
+constexpr double narrowestList = 112;
 
 /// In steps, so that layers whose names differ only in a number make equal pieces for the layout.
 double stepped(double width)
 {
     constexpr double coarseFrom = 120;
-    const double step = width > coarseFrom ? 24 : 8;
+    const double step = width > coarseFrom ? 16 : 8;
     return std::ceil(width / step) * step;
 }
 
@@ -117,27 +117,66 @@ std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, std:
     return std::nullopt;
 }
 
-/// A Constant's name is the exporter's invention, so its row says which operand it is. So does a first operand,
-/// which would be taken for a later one.
-void nameOperand(const Context& context, const Read& read, Item& row)
+/// Such as "64×3×3×3", or "int8 64×3×3×3".
+QString weightShape(const Type& type)
 {
-    const bool alone = context.model[read.node].inputs.size() == 1;
-    if (context.model[read.value].node && row.detail.startsWith(u'='))
-        row.text = alone ? QString() : context.operandNames.of(read);
-    else if (read.slot == 0 && !alone)
-        row.text.prepend(context.operandNames.of(read) + ": ");
+    QStringList sizes;
+    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
+        sizes.append(plainText(dimensionText(dimension)));
+    if (sizes.isEmpty() || std::cmp_greater(sizes.join(u'×').size(), longestType))
+        return shortType(type);
+    return (type.element == ElementType::Float32 ? QString() : plainText(elementName(type.element)) + u' ')
+        + sizes.join(u'×');
 }
 
-/// What a Loop makes of this input or output of its body; empty for any other.
-QString loopPortOf(const Context& context, ScopeId id, const Label& label)
+/// A row says which operand it is, since most names of weights repeat their node's, and those of Constants are
+/// invented. A call's slots have no names worth showing.
+void nameOperand(const Context& context, const Read& read, Item& row)
 {
-    const Scope& scope = context.model[id];
-    if (!scope.owner || !context.model[scope.owner].is("Loop"))
-        return {};
-    if (const auto* read = std::get_if<ReadId>(&label.element); read && label.kind == Kind::Output)
-        return context.names[*read].slot == 0 ? "condition: false stops" : "";
-    const int slot = label.kind == Kind::Input && label.value ? context.model[label.value].slot : -1;
-    return slot == 0 ? "counter" : slot == 1 ? "condition" : "";
+    const Value& value = context.model[read.value];
+    const bool alone = context.model[read.node].inputs.size() == 1;
+    const bool isSetting = row.detail.startsWith(u'=');
+    const QString slot = context.operandNames.of(read);
+    if (value.tensor && !isSetting)
+        row.detail = weightShape(context.model[value.tensor].type);
+    if (value.node && isSetting)
+        row.text = alone ? QString() : slot;
+    else if (value.tensor && !context.options.showNames && !slot.startsWith(u'#'))
+        row.text = slot;
+    else if (read.slot == 0 && !alone)
+        row.text.prepend(slot + ": ");
+}
+
+/// Says what a Loop makes of an input or output of its body.
+void describeLoopPort(const Context& context, ScopeId id, const Label& label, Item& item)
+{
+    const Model& model = context.model;
+    const NodeId loop = model[id].owner;
+    const auto* read = std::get_if<ReadId>(&label.element);
+    const bool isOutput = read && label.kind == Kind::Output;
+    if (!loop || !model[loop].is("Loop") || !label.value || (!isOutput && label.kind != Kind::Input))
+        return;
+    const int slot = isOutput ? context.names[*read].slot : model[label.value].slot;
+    const bool steers = slot < (isOutput ? 1 : 2);
+    if (steers) {
+        const bool counts = !isOutput && slot == 0;
+        const bool isNamed = !isNumber(model[label.value].name) && (counts || !context.options.foldShapes);
+        const QString role = counts ? "iteration number" : "condition";
+        item.detail = isOutput ? (isNamed ? "condition: false stops" : "false stops") : isNamed ? role : QString();
+        item.text = isNamed ? item.text : role;
+        item.showsType = false;
+    }
+    // The name that a body returns is an exporter's invention. What it becomes says more.
+    if (isOutput && !steers && context.options.foldShapes && slot + 1 < std::ssize(model[id].inputs)
+        && !label.unmatched) {
+        item.detail = std::exchange(item.text, "next " + context.shortNames.of(model[id].inputs[slot + 1]));
+        item.showsType = false;
+    }
+    if (!isOutput && slot > 1 && slot < std::ssize(model[loop].inputs)
+        && context.folding.startsAsConstant(loop, slot)) {
+        item.detail = "starts as" + detailOf(context, context.names[context.names.input(loop, slot)].value).mid(1);
+        item.showsType = false;
+    }
 }
 
 QString levelsUp(const Model& model, ScopeId scope, ValueId captured)
@@ -165,7 +204,7 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
             sources.at(static_cast<std::size_t>(context.resolved.arithmetic.sourceOf(model[label.value].node)));
         return item;
     }
-    if (label.value)
+    if (label.value && label.text.isEmpty())
         item.text = context.shortNames.of(label.value);
     else if (read && label.text.isEmpty())
         item.text = context.shortNames.of(nameRead(model, context.names[*read]), scope);
@@ -175,32 +214,44 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         if (context.folding.foldsCapture(label.value)) {
             const bool isOperand = read && context.names[*read].node && label.kind == Kind::Tag;
             if (model[label.value].node)
-                item.text = isOperand ? context.operandNames.of(context.names[*read]) : QString();
-            item.text = (item.text + u' ' + detailOf(context, label.value)).trimmed();
+                item.text = isOperand ? context.operandNames.of(context.names[*read]) : "constant";
+            item.text +=
+                detailOf(context, label.value).prepend(u' ').mid(model[label.value].node && !isOperand ? 2 : 0);
         }
     } else if (label.kind == Kind::Output && read) {
         const Type& declared = model[scope].outputs[context.names[*read].slot].type;
-        item.detail =
-            trainingUseOf(context, scope, nameRead(model, context.names[*read])).value_or(shortType(declared));
+        const auto use = trainingUseOf(context, scope, nameRead(model, context.names[*read]));
+        item.detail = use.value_or(shortType(declared));
+        item.showsType = !use && context.options.showTypes;
     } else if (label.kind == Kind::Unresolved) {
         item.detail = QStringLiteral("unresolved");
     } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {
         item.detail = detailOf(context, label.value);
+        item.showsType = label.kind == Kind::Input && !model[label.value].tensor && context.options.showTypes;
     }
 
-    if (const QString port = loopPortOf(context, scope, label); !port.isEmpty())
-        item.detail = port;
+    // Such an alias says where its value comes from, and the type then tells it from the next.
+    item.showsType =
+        item.showsType || (label.kind == Kind::Alias && !label.text.isEmpty() && context.options.showTypes);
+    describeLoopPort(context, scope, label, item);
+    if (!label.detail.isEmpty())
+        item.detail = label.detail;
     if (label.kind == Kind::Folded)
         nameOperand(context, context.names[*read], item);
-    if (label.unmatched)
+    if (label.unmatched) {
         item.detail = QStringLiteral("unmatched");
+        item.showsType = false;
+    }
     return item;
 }
 
 QSizeF pillSize(const Context& context, const Item& item)
 {
     const double text = context.metrics.width(item.text, Face::Name);
-    const double detail = context.metrics.width(item.detail, Face::Detail);
+    // Inference comes later, and must not move anything, so a type that the file leaves open has room to grow.
+    constexpr double usualType = 84;
+    const bool mayGrow = item.showsType && !item.detail.contains(u',');
+    const double detail = std::max(context.metrics.width(item.detail, Face::Detail), mayGrow ? usualType : 0);
     const double glyph = item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Rest
             || item.kind == Kind::Unresolved
         ? 0
@@ -242,10 +293,10 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     const NodeId id = std::get<NodeId>(block.label.element);
     const Node& node = context.model[id];
     Item head{.element = id, .text = shortened(node.opType, longestOperator)};
-    if (context.options.showNames && !node.name.empty())
+    if ((context.options.showNames || context.excerpt.isAbout(id)) && !node.name.empty())
         head.detail = context.shortNames.of(node.name, node.scope);
     double width =
-        std::max(context.metrics.width(head.text, Face::Operator) + context.metrics.width(numberOf(node), Face::Detail),
+        std::max(context.metrics.width(head.text, Face::Title) + context.metrics.width(numberOf(node), Face::Detail),
             context.metrics.width(head.detail, Face::Detail))
         + 2 * pillPadding + (node.callee ? 2 * (titleHeight - pillPadding / 2) : 0);
     double height = nodeHeader + (head.detail.isEmpty() ? 0 : nodeNameLine);
@@ -351,8 +402,11 @@ QSizeF shapeList(const Context& context, const Block& block, std::vector<Item> c
     Item list{
         .kind = Kind::List, .element = cells.front().element, .value = cells.front().value, .text = block.label.text};
     const auto hasSameDetail = [&](const Item& cell) { return cell.detail == cells.front().detail; };
-    if (std::ranges::all_of(cells, hasSameDetail))
+    list.detail = block.label.detail;
+    if (list.detail.isEmpty() && std::ranges::all_of(cells, hasSameDetail)) {
         list.detail = cells.front().detail;
+        list.showsType = cells.front().showsType && !list.detail.isEmpty();
+    }
     // A cell that shows in its place has to make do with its size.
     const QSizeF size = pillSize(context, list).expandedTo({narrowestList, pillHeight + pillDetailLine});
     list.rect.setSize(size);
@@ -371,7 +425,7 @@ QSizeF shapeGrid(const Context& context, ScopeId scope, const Block& block, std:
     QSizeF size;
     for (const Label& part : block.parts)
         size = size.expandedTo(pillSize(context, cells.emplace_back(describe(context, scope, part))));
-    if (block.compact && cells.size() == 1) {
+    if (block.compact && cells.size() == 1 && block.label.detail.isEmpty()) {
         items.emplace_back(cells.front()).rect.setSize(size);
         return size;
     }
@@ -414,10 +468,15 @@ QSizeF shapeBlock(const Context& context, ScopeId scope, const Block& block, std
         return context.axes(QSizeF(portSize, 0));
     }
     Item pill = describe(context, scope, label);
+    // Captures stand side by side, and decide how wide a body is.
+    if (constexpr double widestCapture = 140;
+        label.kind == Kind::Captured && context.options.foldShapes && context.excerpt.whole())
+        pill.text = context.metrics.elided(pill.text, Face::Name, widestCapture);
     if (!block.parts.empty()) {
         const Label& constant = block.parts.back();
         pill.detail = detailOf(context, constant.value) + "  " + levelsUp(context.model, scope, constant.value);
         pill.captured = true;
+        pill.showsType = false;
     }
     pill.rect.setSize(pillSize(context, pill));
     items.push_back(pill);

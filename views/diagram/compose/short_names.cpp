@@ -1,5 +1,6 @@
 #include "views/diagram/compose/short_names.h"
 
+#include "model/analysis/names/weights.h"
 #include "model/ir/model.h"
 #include "model/support/plain_text.h"
 
@@ -119,15 +120,31 @@ ShortNames::ShortNames(const Model& model) : m_model(model)
     }
 }
 
-QString ShortNames::of(ValueId value) const
+QString ShortNames::of(ValueId id) const
 {
-    return of(m_model[value].name, m_model[value].scope);
+    const Value& value = m_model[id];
+    if (!isNumber(value.name))
+        return of(value.name, value.scope);
+    const QString kind = isSmallConstant(m_model, id) || (value.tensor && value.node) ? "constant"
+        : value.tensor                                                                ? "weight"
+        : value.node ? shortened(m_model[value.node].opType, longestUntouched) + " result"
+                     : "input";
+    return kind + " “" + shortened(value.name, longestName) + u'”';
+}
+
+bool isNumber(std::string_view name)
+{
+    return !name.empty() && name.find_first_not_of("0123456789.:_") == std::string_view::npos;
 }
 
 QString ShortNames::of(std::string_view name, ScopeId scope) const
 {
     if (name.empty())
         return QStringLiteral("(no name)");
+    if (constexpr std::string_view firstOutput = "_output_0"; name.starts_with('/') && name.ends_with(firstOutput)) {
+        const QString rest = of(name.substr(0, name.size() - firstOutput.size()), scope);
+        return rest.endsWith(u'…') ? rest : rest + u'…';
+    }
     if (name.size() <= longestName)
         return plainText(name);
     std::size_t front = 0;

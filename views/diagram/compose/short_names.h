@@ -23,7 +23,7 @@ public:
 
     explicit ShortNames(const Model& model);
 
-    /// The same in every scope that reads the value.
+    /// The same in every scope that reads the value. A name that is a number says what it is of.
     QString of(ValueId value) const;
     QString of(std::string_view name, ScopeId scope) const;
 
@@ -32,6 +32,8 @@ private:
     Table<ScopeId, Affixes> m_affixes;
 };
 
+/// Such a name would be taken for a value or a count.
+bool isNumber(std::string_view name);
 /// Plain text of at most about `length` characters, with the middle left out.
 QString shortened(std::string_view text, std::size_t length);
 

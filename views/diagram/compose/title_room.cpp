@@ -39,7 +39,10 @@ TitleRoom makeTitleRoom(double titleWidth, std::vector<double> lines, double con
         if (lines[gap + 1] - lines[gap] >= titleWidth + 2 * clearance)
             return at(padding + lines[gap] + clearance, 0);
     }
-    return at(inset, leftMargin);
+    // To the right of the last line, where that wastes less.
+    const double afterLines = padding + lines[lines.size() - 2] + clearance;
+    return afterLines + titleWidth + clearance - width < leftMargin - affordableMargin ? at(afterLines, 0)
+                                                                                       : at(inset, leftMargin);
 }
 
 } // namespace scopelens::compose

@@ -116,9 +116,9 @@ Legend::Entries ChangeOverlay::legend(const QRectF&) const
 {
     Legend::Entries entries;
     for (const Delta delta : allDeltas) {
-        if (const Swatch swatch = theme.delta(delta); m_changes.has(delta))
-            entries.push_back(
-                {Legend::Entry::Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
+        const Swatch swatch = theme.delta(delta);
+        entries.push_back(
+            {Legend::Entry::Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
     }
     return entries;
 }

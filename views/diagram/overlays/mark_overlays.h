@@ -18,6 +18,11 @@ public:
         MarkList list(diagram);
         for (std::size_t index = 0; index < report.findings.size(); ++index) {
             const Finding& finding = report.findings[index];
+            // A picture that is about something else has no use for hints.
+            const bool wantsHints = scene.hints && !diagram.partial;
+            if (finding.severity == Severity::Note && !wantsHints
+                && std::ranges::count(scene.traces, index, &Trace::finding) == 0)
+                continue;
             list.add(finding.place.address(), index, finding.severity);
             const bool isHarmless = finding.severity == Severity::Note && !diagram.partial;
             for (const Place& related : finding.related | std::views::take(isHarmless ? 0 : mostRelated))

@@ -4,6 +4,7 @@
 #include "views/diagram/paint/overlay.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace scopelens {
 

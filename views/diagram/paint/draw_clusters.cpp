@@ -1,5 +1,6 @@
 #include "views/diagram/paint/scene_renderer.h"
 
+#include "model/analysis/address/resolved_model.h"
 #include "views/diagram/paint/strokes.h"
 
 namespace scopelens {
@@ -60,6 +61,10 @@ void SceneRenderer::drawScope(Surface& surface, const Cluster& cluster) const
     const QString said = layout.open ? QString() : summaryOf(cluster, layout.size.width() - title.x() - 3);
     surface.text(title + toSummary, said.isEmpty() ? layout.summary : said, Face::Detail,
         said.isEmpty() ? m_theme.mutedText() : swatch.text);
+    surface.text(
+        title + toSummary + QPointF(0, summaryLine), layout.work, Face::Detail, textColour(m_theme.text(), tone));
+    surface.text(title + toSummary + QPointF(0, summaryLine * (layout.work.isEmpty() ? 1 : 2)), layout.carried,
+        Face::Detail, textColour(m_theme.role(Role::Inout).text, tone));
 }
 
 void SceneRenderer::drawClosedGroup(Surface& surface, const Cluster& cluster) const
@@ -75,10 +80,14 @@ void SceneRenderer::drawClosedGroup(Surface& surface, const Cluster& cluster) co
     }
     surface.box(face, clusterRadius,
         {swatch.fill, tone.highlighted ? m_theme.selection() : swatch.line, tone.highlighted ? captureWidth : 1});
-    drawToggle(surface, layout.toggleRect().center(), false,
+    // The button stands on a band in the colour of the card's main work.
+    if (const OperatorCategory category = diagram().resolved->groups[layout.group].category; !tone.swatch)
+        surface.box({3, 3, layout.titleRect.height() - 1, face.height() - 6}, clusterRadius - 2,
+            {toned(m_theme.category(category), tone).fill});
+    drawToggle(surface, layout.toggleRect().center() - QPointF(1.5, 0), false,
         toned({m_theme.background(), m_theme.edge(), m_theme.text()}, tone));
 
-    QPointF line = leftMiddle(layout.titleRect, layout.titleRect.height());
+    QPointF line = leftMiddle(layout.titleRect, layout.titleRect.height() + 3);
     const QString said = summaryOf(cluster, face.width() - line.x() - 3);
     const QColor words = said.isEmpty() ? textColour(m_theme.mutedText(), tone) : swatch.text;
     // The captures' colour cannot be read on a strong fill.
@@ -86,10 +95,9 @@ void SceneRenderer::drawClosedGroup(Surface& surface, const Cluster& cluster) co
     surface.text(line, layout.title, Face::Title, swatch.text);
     line.ry() += summaryLine + 1;
     surface.text(line, said.isEmpty() ? layout.summary : said, Face::Detail, words);
-    line.ry() += summaryLine;
-    surface.text(line, layout.scopesInside, Face::Detail, words);
-    surface.text(line + QPointF(m_metrics.width(layout.scopesInside, Face::Detail), 0), layout.captures, Face::Detail,
-        isStrong ? words : textColour(m_theme.capture(), tone));
+    if (said.isEmpty())
+        surface.text(line + QPointF(m_metrics.width(layout.summary + u' ', Face::Detail), 0), layout.captures,
+            Face::Detail, isStrong ? words : textColour(m_theme.capture(), tone));
 }
 
 } // namespace scopelens

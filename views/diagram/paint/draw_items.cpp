@@ -100,7 +100,7 @@ void SceneRenderer::drawItem(Surface& surface, const Cluster& cluster, ItemIndex
     case Kind::Unresolved:
     case Kind::Bundle:
     case Kind::Rest:
-        drawPill(surface, layout, item, tone);
+        drawPill(surface, cluster, item, tone);
         break;
     case Kind::List: {
         // It looks like its cells, with a second card behind it.
@@ -110,8 +110,8 @@ void SceneRenderer::drawItem(Surface& surface, const Cluster& cluster, ItemIndex
             .rect = item.rect.translated(stackDepth / 2, stackDepth / 2),
             .element = item.element,
             .value = item.value};
-        drawPill(surface, layout, behind, {.dimmed = tone.dimmed});
-        drawPill(surface, layout, face, tone);
+        drawPill(surface, cluster, behind, {.dimmed = tone.dimmed});
+        drawPill(surface, cluster, face, tone);
         break;
     }
     }
@@ -141,16 +141,16 @@ void SceneRenderer::drawNode(Surface& surface, const Item& item, const Tone& ton
     const QPointF header(item.rect.center().x() + (node.callee ? rowPadding : 0), item.rect.top() + nodeHeader / 2);
     const QString number = numberOf(node);
     const double numberWidth = m_metrics.width(number, Face::Detail);
-    surface.text(header - QPointF(numberWidth / 2, 0), item.text, Face::Operator, swatch.text, Align::Middle);
+    surface.text(header - QPointF(numberWidth / 2, 0), item.text, Face::Title, swatch.text, Align::Middle);
     if (!number.isEmpty())
-        surface.text(header + QPointF((m_metrics.width(item.text, Face::Operator) + numberWidth) / 2, 0.7),
+        surface.text(header + QPointF((m_metrics.width(item.text, Face::Title) + numberWidth) / 2, 0.7),
             number.trimmed(), Face::Detail, swatch.text, Align::End);
     surface.text(header + QPointF(0, nodeNameLine + 2), item.detail, Face::Detail, swatch.text, Align::Middle);
 }
 
-void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, const Tone& tone) const
+void SceneRenderer::drawPill(Surface& surface, const Cluster& cluster, const Item& item, const Tone& tone) const
 {
-    const Placeholder* placeholder = placeholderOf(*m_scene.report, layout, item);
+    const Placeholder* placeholder = placeholderOf(*m_scene.report, *cluster.layout, item);
     const bool hasRole =
         placeholder || item.kind == Kind::Input || item.kind == Kind::Output || item.kind == Kind::Captured;
     const Role role = placeholder ? placeholder->role : item.kind == Kind::Output ? Role::Output : Role::Input;
@@ -181,9 +181,13 @@ void SceneRenderer::drawPill(Surface& surface, const ClusterLayout& layout, cons
     if (item.text.isEmpty() && item.detail.isEmpty())
         return;
     // A cell that shows in place of its list has not been measured.
-    const double room = item.rect.width() - glyphWidth - pillPadding;
+    const double room = item.rect.width() - (item.kind == Kind::Alias ? 0 : glyphWidth) - pillPadding;
     const QString text = item.hidden ? m_metrics.elided(item.text, Face::Name, room) : item.text;
-    const QString detail = item.hidden ? m_metrics.elided(item.detail, Face::Detail, room) : item.detail;
+    QString detail = item.hidden ? m_metrics.elided(item.detail, Face::Detail, room) : item.detail;
+    if (const Type* type =
+            item.showsType && item.value ? &m_scene.report->types.at(item.value, cluster.key.calls).type : nullptr;
+        type && type->known())
+        detail = fittedType(*m_scene.report, *type, m_metrics, room - 2, true);
     const bool twoLines = item.rect.height() > pillHeight && !detail.isEmpty();
     const bool hasGlyph = hasRole || item.kind == Kind::Constant;
     const QRectF inner = item.rect.adjusted(pillPadding - 2, 0, -pillPadding, 0);
@@ -235,7 +239,7 @@ void SceneRenderer::drawRow(Surface& surface, const ClusterLayout& layout, const
             textColour(m_theme.role(role).line, tone));
     surface.text(
         leftMiddle(item.rect, rowPadding + (item.captured ? glyphWidth : 0)), item.text, Face::Detail, swatch.text);
-    const QColor detail = textColour(item.captured ? swatch.line : m_theme.mutedText(), tone);
+    const QColor detail = textColour(item.captured ? m_theme.capture() : swatch.text, tone);
     surface.text(leftMiddle(item.rect, item.rect.width() - rowPadding), item.detail, Face::Detail, detail, Align::End);
 }
 
@@ -266,13 +270,13 @@ void SceneRenderer::drawPort(Surface& surface, const Item& item, const Tone& ton
 {
     Ink ink{m_theme.background(), tone.highlighted ? m_theme.selection() : m_theme.edge()};
     if (item.captured)
-        ink = {tone.accentOr(m_theme.capture())};
+        ink = {tone.accentOr(tone.highlighted ? m_theme.capture() : m_theme.quietCapture())};
     else if (item.unmatched)
         ink = {m_theme.severity(Severity::Error).fill, m_theme.severity(Severity::Error).line, 2};
     if (tone.dimmed)
         ink = {faded(ink.fill), faded(ink.line), ink.width};
     const QRectF dot =
-        item.rect.marginsAdded(QMarginsF() + (item.unmatched || (tone.highlighted && item.captured) ? 1 : -0.5));
+        item.rect.marginsAdded(QMarginsF() + (item.unmatched || (tone.highlighted && item.captured) ? 1 : -1));
     surface.box(dot, item.unmatched ? 0 : dot.width() / 2, ink);
 }
 

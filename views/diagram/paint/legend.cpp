@@ -14,10 +14,10 @@ namespace {
 
 using Sample = Legend::Entry::Sample;
 
-constexpr double entryGap = 14;
-constexpr double sampleGap = 5;
+constexpr double entryGap = 11;
+constexpr double sampleGap = 4;
 constexpr double entryHeight = 18;
-constexpr QSizeF sampleSize(24, 14);
+constexpr QSizeF sampleSize(20, 14);
 
 enum class Symbol : std::uint8_t {
     Input,
@@ -50,29 +50,28 @@ Legend::Entry entryOf(Symbol symbol, const Theme& theme)
     case Symbol::Output:
         return role(Role::Output, "output");
     case Symbol::Inout:
-        return role(Role::Inout, "inout: read and updated");
+        return role(Role::Inout, "inout: state");
     case Symbol::Unused:
         return role(Role::Unused, "unused");
     case Symbol::Guessed:
-        return {Sample::Pill, filled(theme.role(Role::Inout), true), "◇", "inout, guessed from its name"};
+        return {Sample::Pill, filled(theme.role(Role::Inout), true), "◇", "state, guessed from names"};
     case Symbol::Constant:
-        return {Sample::Box, filled(theme.constant()), "▦", "weight or constant"};
+        return {Sample::Box, filled(theme.constant()), "▦", "weight"};
     case Symbol::Captured:
-        return {Sample::Pill, {theme.role(Role::Input).fill, theme.capture(), 1.6}, "↑1",
-            "captured: defined 1 scope further out"};
+        return {Sample::Pill, {theme.role(Role::Input).fill, theme.capture(), 1.3}, "↑1", "captured from 1 scope out"};
     case Symbol::CaptureLine:
-        return {Sample::Line, {.line = theme.capture(), .width = 1.6}, {}, "path of a capture"};
+        return {Sample::Line, {.line = theme.quietCapture(), .width = 1.3}, {}, "capture"};
     case Symbol::CarryLine:
         return {Sample::Line, {.line = theme.role(Role::Inout).line, .width = 1.3, .dashed = true}, {},
-            "to the next iteration"};
+            "to next iteration"};
     case Symbol::Bundle:
-        return {Sample::Line, {.line = theme.edge(), .width = 3}, {}, "several values"};
+        return {Sample::Line, {.line = theme.edge(), .width = 2.3}, {}, "several values"};
     case Symbol::Tag:
         return {Sample::Pill, {theme.background(), theme.edge()}, {}, "computed elsewhere"};
     case Symbol::Arithmetic:
-        return {Sample::Box, {theme.background(), theme.group().line, 1, true}, "+", "folded helper nodes"};
+        return {Sample::Box, {theme.background(), theme.group().line, 1, true}, "+", "helper nodes"};
     case Symbol::Group:
-        return {Sample::Box, filled(theme.group()), "+", "group of nodes"};
+        return {Sample::Box, filled(theme.group()), "+", "group"};
     case Symbol::Unresolved:
         break;
     }
@@ -105,14 +104,17 @@ Legend::Entries legendEntries(const SceneRenderer& renderer, const QRectF& regio
 {
     const Scene& scene = renderer.scene();
     std::set<Symbol> symbols;
+    std::set<OperatorCategory> categories;
     for (const Cluster& cluster : scene.diagram->clusters) {
         if (!cluster.rect().intersects(region))
             continue;
         const ClusterLayout& layout = *cluster.layout;
         const QRectF local = region.translated(-cluster.corner);
         const bool isWhole = region.contains(cluster.rect());
-        if (layout.kind == ClusterKind::Group && !layout.open)
+        if (layout.kind == ClusterKind::Group && !layout.open) {
             symbols.insert(Symbol::Group);
+            categories.insert(scene.report->resolved->groups[layout.group].category);
+        }
 
         for (ItemIndex index = 0; index < layout.items.size(); ++index) {
             const Item& item = layout.items[index];
@@ -137,6 +139,11 @@ Legend::Entries legendEntries(const SceneRenderer& renderer, const QRectF& regio
         std::ranges::move(overlay->legend(region), std::back_inserter(entries));
     for (const Symbol symbol : symbols)
         entries.push_back(entryOf(symbol, {scene.dark}));
+    // A box says its operator, but the colour of a card needs a word.
+    for (const OperatorCategory category : categories) {
+        if (*categoryName(category) && !scene.report->profile)
+            entries.push_back({Sample::Badge, {Theme{scene.dark}.category(category).fill}, {}, categoryName(category)});
+    }
     if (scene.diagram->options.showTypes) {
         for (const auto& [name, brief] : scene.report->shortSymbols.all() | std::views::take(Legend::mostKeys))
             entries.push_back(
@@ -158,24 +165,12 @@ Legend::Entries traceKey(const Scene& scene)
     return entries;
 }
 
-Legend::Entries findingKey(std::span<const Mark> marks, const Theme& theme)
-{
-    Legend::Entries entries;
-    for (const auto& [severity, text] : {std::pair(Severity::Error, "error"), {Severity::Warning, "warning"},
-             {Severity::Note, "hint: a harmless finding"}}) {
-        if (std::ranges::find(marks, severity, &Mark::severity) != marks.end())
-            entries.push_back(
-                {Sample::Badge, {theme.severity(severity).line, theme.background()}, markGlyph(severity), text});
-    }
-    return entries;
-}
-
 Legend::Legend(Entries entries, const TextMetrics& metrics, double room) : m_entries(std::move(entries))
 {
     QPointF next;
     for (const Entry& entry : m_entries) {
         const double width = (entry.sample == Sample::None ? 0 : sampleSize.width() + sampleGap)
-            + std::ceil(metrics.width(entry.text, Face::Name));
+            + std::ceil(metrics.width(entry.text, Face::Detail));
         if (next.x() > 0 && next.x() + width > room)
             next = {0, next.y() + entryHeight};
         m_corners.push_back(next);
@@ -191,7 +186,7 @@ void Legend::draw(Surface& surface, const QColor& text) const
         const QRectF sample(*corner++ + QPointF(0, (entryHeight - sampleSize.height()) / 2), sampleSize);
         const QPointF end(sample.right(), sample.center().y());
         if (entry.sample == Sample::None) {
-            surface.text(end - QPointF(sample.width(), 0), entry.text, Face::Name, text);
+            surface.text(end - QPointF(sample.width(), 0), entry.text, Face::Detail, text);
             continue;
         }
         if (entry.sample == Sample::Line) {
@@ -203,7 +198,7 @@ void Legend::draw(Surface& surface, const QColor& text) const
             surface.box(box, entry.sample == Sample::Box ? 3 : box.height() / 2, entry.ink);
             surface.text(box.center(), entry.glyph, Face::Detail, entry.ink.line, Align::Middle);
         }
-        surface.text(end + QPointF(sampleGap, 0), entry.text, Face::Name, text);
+        surface.text(end + QPointF(sampleGap, 0), entry.text, Face::Detail, text);
     }
 }
 

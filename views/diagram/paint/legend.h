@@ -4,6 +4,7 @@
 #include "views/diagram/paint/surface.h"
 #include "views/diagram/scene.h"
 
+#include <algorithm>
 #include <span>
 
 namespace scopelens {
@@ -33,6 +34,8 @@ public:
     const Entries& entries() const { return m_entries; }
     /// Empty without entries.
     QSizeF size() const { return m_size; }
+    /// How many of the entries stand in the first row.
+    std::size_t firstRow() const { return static_cast<std::size_t>(std::ranges::count(m_corners, 0.0, &QPointF::y)); }
     /// From the surface's origin.
     void draw(Surface& surface, const QColor& text) const;
 
@@ -46,7 +49,5 @@ private:
 Legend::Entries legendEntries(const SceneRenderer& renderer, const QRectF& region);
 /// The names of the traces that have colours of their own.
 Legend::Entries traceKey(const Scene& scene);
-/// One for each severity among the marks of findings.
-Legend::Entries findingKey(std::span<const Mark> marks, const Theme& theme);
 
 } // namespace scopelens

@@ -64,22 +64,19 @@ void MarkList::addAt(const Address& place, const Address& address, std::size_t e
 
 QRectF MarkList::rectOf(const Location& location) const
 {
-    const Cluster& cluster = m_diagram.clusters[location.cluster];
-    QRectF rect = cluster.rect();
-    if (location.item) {
-        const Item& item = cluster.layout->items[*location.item];
-        // A frame's title follows the frame itself.
-        rect = (item.kind == Item::Kind::FrameTitle ? cluster.layout->items[*location.item - 1] : item)
-                   .rect.translated(cluster.corner);
-        if (item.isRow())
-            rect.adjust(-markSize / 2, rect.height() / 2, markSize / 2, 0);
-    }
-    return rect;
+    const QRectF rect = m_diagram.boxAt(location);
+    const bool isRow = location.item && m_diagram.clusters[location.cluster].layout->items[*location.item].isRow();
+    return isRow ? rect.adjusted(-markSize / 2, rect.height() / 2, markSize / 2, 0) : rect;
 }
 
-QString markGlyph(std::optional<Severity> severity)
+QString markText(const Mark& mark, const Report& report, bool brief)
 {
-    return !severity ? QStringLiteral("✎") : severity == Severity::Note ? QStringLiteral("i") : QStringLiteral("!");
+    if (brief)
+        return !mark.severity ? "✎" : mark.severity == Severity::Note ? "i" : "!";
+    const char* noun = mark.severity ? severityLabel(*mark.severity) : "note";
+    const auto count = std::ranges::count_if(mark.entries,
+        [&](std::size_t entry) { return !mark.severity || report.findings[entry].severity == mark.severity; });
+    return count == 1 ? noun : counted(count, noun);
 }
 
 } // namespace scopelens

@@ -5,6 +5,8 @@
 
 namespace scopelens {
 
+struct Report;
+
 inline constexpr double markSize = 15;
 
 /// A badge on the corner of an item, or of the closed cluster that hides it.
@@ -17,8 +19,8 @@ struct Mark {
     Address address;                  ///< What the leader is about, at this place.
 };
 
-/// What a badge shows in the window; an export numbers its badges.
-QString markGlyph(std::optional<Severity> severity);
+/// What a badge shows in the window, such as "2 errors", or from afar "!". An export numbers its badges.
+QString markText(const Mark& mark, const Report& report, bool brief);
 
 /// Puts marks wherever an element is in a diagram, and gathers those that fall on one place.
 class MarkList {

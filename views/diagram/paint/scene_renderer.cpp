@@ -13,9 +13,7 @@ namespace {
 using namespace measures;
 using Kind = Item::Kind;
 
-constexpr double bundleWidth = 3.6;
-constexpr double thinBundleWidth = 2;
-constexpr std::size_t fewValues = 8;
+constexpr double bundleWidth = 2.3;
 
 /// Drawn once for each reader, a shared trunk would grow dark and thick.
 QPolygonF ownPartOf(const Wire& wire, Axes axes)
@@ -64,6 +62,9 @@ Tone SceneRenderer::toneOf(const Cluster& cluster, ItemIndex index) const
         overlay->toneItem(cluster, index, tone);
     const Item& item = cluster.layout->items[index];
     tone.dimmed = tone.dimmed && !item.isButton() && !isSelected(*cluster.layout, &item);
+    // The selection has its ring, and needs no second outline.
+    if (!item.hidden && m_selected && m_selected->item == index && isSelected(*cluster.layout, &item))
+        tone.highlighted = false;
     return tone;
 }
 
@@ -111,12 +112,9 @@ std::vector<Mark> SceneRenderer::marks() const
 QString SceneRenderer::typeLabel(const Cluster& cluster, const Item& item) const
 {
     const Report& report = *m_scene.report;
-    const Value& value = report.model()[item.value];
     const Type& type = report.types.at(item.value, cluster.key.calls).type;
-    const bool inPill = !value.node && (type == value.declared || !type.shape);
-    return inPill || (!type.shape && type.element == ElementType::Float32)
-        ? QString()
-        : fittedType(report, type, m_metrics, item.rect.width());
+    return !type.shape && type.element == ElementType::Float32 ? QString()
+                                                               : fittedType(report, type, m_metrics, item.rect.width());
 }
 
 /// With its rows. A null item stands for the closed cluster.
@@ -151,16 +149,15 @@ void SceneRenderer::drawWire(Surface& surface, const Cluster& cluster, const Wir
 {
     Ink ink{.line = highlighted ? m_theme.selection() : m_theme.edge()};
     if (wire.kind == Wire::Kind::Capture)
-        ink = {.line = m_theme.capture(), .width = captureWidth};
+        ink.line = highlighted ? m_theme.capture() : m_theme.quietCapture();
     else if (wire.kind == Wire::Kind::Carry)
         ink = {.line = m_theme.role(Role::Inout).line, .width = 1.3, .dashed = true};
     if (wire.bundle && !wire.hidden)
-        ink.width =
-            wire.bundled.size() > fewValues || wire.bundled.empty() || highlighted ? bundleWidth : thinBundleWidth;
+        ink.width = bundleWidth + (highlighted ? 1 : 0);
     else if (highlighted)
         ink.width = highlightWidth;
     const Tone tone = toneOf(cluster, wire, highlighted);
-    ink.line = tone.dimmed ? faded(ink.line) : tone.accentOr(ink.line);
+    ink.line = tone.dimmed && !highlighted ? faded(ink.line) : tone.accentOr(ink.line);
 
     QPolygonF points = highlighted ? wire.points : ownPartOf(wire, diagram().axes);
     if (wire.passesTitle) {
@@ -184,7 +181,7 @@ void SceneRenderer::drawWire(Surface& surface, const Cluster& cluster, const Wir
 
 QRectF SceneRenderer::rectOfMark(QPointF centre, const QString& text) const
 {
-    const QSizeF size(std::max(markSize, m_metrics.width(text, Face::Detail) + rowPadding), markSize);
+    const QSizeF size(std::max(markSize, m_metrics.width(text, Face::Detail) + 2 * rowPadding - 2), markSize);
     return {centre - QPointF(size.width(), size.height()) / 2, size};
 }
 

@@ -38,7 +38,7 @@ public:
 
     /// Of the node that the item is, or is a part of.
     Swatch swatchOfNode(const Item& item, const Tone& tone) const;
-    /// Empty where nothing but float32 is known, or a pill says it already.
+    /// Empty where nothing but float32 is known.
     QString typeLabel(const Cluster& cluster, const Item& item) const;
 
     void drawCluster(Surface& surface, const Cluster& cluster) const;
@@ -59,7 +59,7 @@ private:
     void drawScope(Surface& surface, const Cluster& cluster) const;
     void drawClosedGroup(Surface& surface, const Cluster& cluster) const;
     void drawNode(Surface& surface, const Item& item, const Tone& tone) const;
-    void drawPill(Surface& surface, const ClusterLayout& layout, const Item& item, const Tone& tone) const;
+    void drawPill(Surface& surface, const Cluster& cluster, const Item& item, const Tone& tone) const;
     void drawRow(Surface& surface, const ClusterLayout& layout, const Item& item, const Tone& tone) const;
     void drawArithmeticRow(Surface& surface, const Cluster& cluster, const Item& item, const Tone& tone) const;
     void drawCondition(Surface& surface, const Item& item, const Tone& tone) const;

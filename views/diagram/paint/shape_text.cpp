@@ -40,7 +40,7 @@ QString shortElementName(ElementType element)
 
 } // namespace
 
-QString fittedType(const Report& report, const Type& type, const TextMetrics& metrics, double room)
+QString fittedType(const Report& report, const Type& type, const TextMetrics& metrics, double room, bool namesFloat)
 {
     const Fitter fitter{report, metrics, room};
     const QString whole = fitter.brief(typeText(type));
@@ -51,7 +51,7 @@ QString fittedType(const Report& report, const Type& type, const TextMetrics& me
         sizes.append(fitter.brief(dimensionText(dimension)));
     // Sizes alone mean float32, so any other type is the last thing to go.
     const bool isUsual = type.element == ElementType::Float32 && type.kind == Type::Kind::Tensor;
-    if ((!isUsual || sizes.isEmpty()) && fitter.fits(whole))
+    if ((!isUsual || namesFloat || sizes.isEmpty()) && fitter.fits(whole))
         return whole;
     const QString element = isUsual ? QString() : shortElementName(type.element);
     const QString text = fitter.list(element, sizes);

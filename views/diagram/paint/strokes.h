@@ -8,8 +8,8 @@
 namespace scopelens {
 
 inline constexpr double rowRadius = 3;
-inline constexpr double highlightWidth = 2.6;
-inline constexpr double captureWidth = 1.6;
+inline constexpr double highlightWidth = 2.4;
+inline constexpr double captureWidth = 1.3;
 
 inline QPointF leftMiddle(const QRectF& rect, double inset)
 {

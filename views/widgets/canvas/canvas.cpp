@@ -21,18 +21,17 @@ namespace {
 constexpr double largestZoom = 4;
 constexpr double largestFittedZoom = 1.25;
 constexpr double readableZoom = 0.9;
-constexpr double legibleZoom = 0.75;
+
 /// What is in view at this zoom is not worth a move.
 constexpr double bearableZoom = 0.65;
 /// A whole trace is shown only where its names can still be made out.
 constexpr double smallestRevealZoom = 0.55;
 /// Places without a focus among them are shown together while their boxes can be seen.
 constexpr double smallestHitsZoom = 0.08;
-/// A whole model is shown first where its names can be read, or where it has closed clusters to choose from.
-constexpr double smallestOverviewZoom = 0.4;
+
 /// The middle part of the view, within which a focus stays.
 constexpr double focusShare = 0.6;
-constexpr double margin = 16;
+constexpr double margin = 8;
 
 constexpr int scrollStep = 40;
 
@@ -107,8 +106,12 @@ void Canvas::setScene(Scene scene)
     const std::shared_ptr<const Diagram> before = m_scene.diagram;
     m_scene = std::move(scene);
     m_picture = m_scene.diagram && m_scene.report ? std::make_shared<CanvasPicture>(m_scene) : nullptr;
-    if (m_picture)
-        m_legend->setScene(m_picture->renderer(), m_picture->marks());
+    m_pointedAt = {};
+    if (m_picture) {
+        m_legend->setScene(m_picture->renderer());
+        if (!m_scene.diagram->partial || (m_surroundings && m_surroundings->resolved != m_scene.diagram->resolved))
+            m_surroundings = m_scene.diagram->partial ? nullptr : m_scene.diagram;
+    }
     if (!m_picture || m_scene.diagram != before)
         m_transition.reset();
     arrangeAids();
@@ -184,23 +187,16 @@ void Canvas::showStart()
 {
     m_atStart = true;
     const Diagram& diagram = *m_scene.diagram;
-    const bool allOpen =
-        std::ranges::all_of(diagram.clusters, [](const Cluster& cluster) { return cluster.layout->open; });
-    const bool isOverview = !allOpen || diagram.size == diagram.size.boundedTo(overviewSize);
-    const double leastZoom = isOverview || m_sizeBeside.isValid() ? smallestOverviewZoom : smallestRevealZoom;
-    const auto zoomFor = [&](QSizeF own, QSizeF beside) {
-        const double shared = zoomToFit(own.expandedTo(beside));
-        return shared >= leastZoom ? shared : zoomToFit(own);
-    };
-    if (const double zoom = zoomFor(diagram.size, m_sizeBeside); zoom >= leastZoom) {
+    // Two pictures side by side have half the room each, and one zoom.
+    const double leastZoom = m_sizeBeside.isValid() ? smallestRevealZoom : legibleZoom;
+    const QSizeF shared = diagram.size.expandedTo(m_sizeBeside);
+    if (const double zoom = zoomToFit(shared); zoom >= leastZoom) {
         moveCamera({QRectF(QPointF(), diagram.size).center(), zoom});
         return;
     }
     const Cluster& first = *diagram.clusters.begin();
     const double width = diagram.axes(first.layout->size).width();
-    const double zoomToWidth =
-        zoomFor(diagram.axes(QSizeF(width, 1)), diagram.axes(QSizeF(diagram.axes(m_sizeBeside).width(), 1)));
-    const double zoom = zoomToWidth >= leastZoom ? std::min(zoomToWidth, readableZoom) : readableZoom;
+    const double zoom = leastZoom;
     const QSizeF view = diagram.axes(QSizeF(viewport()->size()) / zoom);
     const double across = width <= view.width() ? width / 2
                                                 : std::clamp(diagram.axes(firstBoxOf(diagram, first)).center().x(),
@@ -219,7 +215,7 @@ void Canvas::moveCamera(Camera camera)
 {
     if (m_picture) {
         const QSizeF size = m_scene.diagram->size;
-        camera.zoom = std::clamp(camera.zoom, zoomToFit(size) / 2, largestZoom);
+        camera.zoom = std::clamp(camera.zoom, zoomToFit(size.expandedTo(m_sizeBeside)) / 2, largestZoom);
         // A corner of the diagram always stays in view.
         const QSizeF slack = QSizeF(viewport()->size()) / 2 / camera.zoom * 0.95;
         camera.centre = {std::clamp(camera.centre.x(), -slack.width(), size.width() + slack.width()),
@@ -297,7 +293,7 @@ void Canvas::fit()
 {
     if (!m_picture)
         return;
-    const double zoom = zoomToFit(m_scene.diagram->size);
+    const double zoom = zoomToFit(m_scene.diagram->size.expandedTo(m_sizeBeside));
     setCamera({QRectF(QPointF(), m_scene.diagram->size).center(), zoom});
 }
 
@@ -374,6 +370,12 @@ void Canvas::showAround(const Address& centre)
         reveal({}, centre);
 }
 
+QSizeF Canvas::firstViewRoom(QSize viewport)
+{
+    constexpr QSize smallest(640, 420);
+    return QSizeF(viewport.expandedTo(smallest)).shrunkBy(QMarginsF() + margin) / legibleZoom;
+}
+
 QSizeF Canvas::legibleRoom() const
 {
     return (QSizeF(viewport()->size()) / bearableZoom).shrunkBy(QMarginsF() + 3 * margin).expandedTo({margin, margin});
@@ -442,7 +444,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/)
     if (m_transition && m_transition->state() == Transition::Running)
         m_transition->paint(painter, *m_picture, viewport()->size());
     else
-        m_picture->paint(painter, visibleRect(), m_camera.zoom);
+        m_picture->paint(painter, visibleRect(), m_camera.zoom, m_pointedAt);
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/diagram/scene.h"
+#include "views/widgets/canvas/emphasis.h"
 
 #include <QAbstractScrollArea>
 
@@ -40,6 +41,13 @@ public:
     /// Null without a diagram.
     const CanvasPicture* picture() const { return m_picture.get(); }
 
+    /// While an excerpt is shown, the last whole picture, if there was one; else null.
+    std::shared_ptr<const Diagram> surroundings() const
+    {
+        return m_scene.diagram == m_surroundings ? nullptr : m_surroundings;
+    }
+    /// What lights up under the cursor.
+    const Emphasis& pointedAt() const { return m_pointedAt; }
     Camera camera() const { return m_camera; }
     void setCamera(const Camera& camera);
     /// The part of the diagram that the viewport shows.
@@ -49,12 +57,14 @@ public:
     void fit();
     /// The whole picture where that can be read, and otherwise its first boxes.
     void showStart();
-    /// The picture starts at the zoom that one of this size beside it needs, if it can be read so.
+    /// The picture then takes the zooms that one of this size beside it needs too.
     void setSizeBeside(QSizeF size) { m_sizeBeside = size; }
     /// Brings all of the element set into view where that stays readable, and otherwise `focus`.
     void reveal(const ElementSet& elements, const Address& focus);
     /// The whole picture where that can be read, and otherwise `centre`.
     void showAround(const Address& centre);
+    /// The largest diagram whose every word can be read in a viewport of this size.
+    static QSizeF firstViewRoom(QSize viewport);
     /// The largest part of a diagram that can be read at once.
     QSizeF legibleRoom() const;
     /// Makes the change of scene or camera, and shows it as a short movement.
@@ -98,6 +108,7 @@ protected:
 private:
     QPointF toDiagram(QPointF position) const;
     Hit hitAt(QPointF position) const;
+    void pointAt(const Hit& hit);
     void arrangeAids();
     double zoomToFit(QSizeF size) const;
     /// The nearest centre at which no room is lost beyond the picture's edges.
@@ -115,6 +126,8 @@ private:
 
     Scene m_scene;
     std::shared_ptr<const CanvasPicture> m_picture; ///< Null without a diagram.
+    std::shared_ptr<const Diagram> m_surroundings;
+    Emphasis m_pointedAt;
     Camera m_camera;
     QSizeF m_sizeBeside;
     bool m_atStart = true; ///< Nobody has moved the camera yet, so it follows the widget's size.

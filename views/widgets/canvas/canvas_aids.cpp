@@ -9,6 +9,7 @@ namespace scopelens {
 namespace {
 
 constexpr QSize minimapStrip(96, 84);
+constexpr int locatorWidth = 150;
 constexpr int leastRoomForMinimap = 420;
 /// A diagram that can be seen whole at this zoom needs no minimap.
 constexpr double wholeViewZoom = 0.4;
@@ -26,14 +27,15 @@ void Canvas::setAidsWanted(bool legend, bool minimap)
 void Canvas::arrangeAids()
 {
     const QRect area = viewport()->geometry().marginsAdded(viewportMargins());
-    int legend = m_picture && m_legendWanted ? m_legend->heightForWidth(area.width()) : 0;
-    // In a small view it would crowd out what it explains.
-    if (legend > area.height() / 5)
-        legend = 0;
+    const int legend = m_picture && m_legendWanted ? m_legend->sizeHint().height() : 0;
     const QRect rest = area.adjusted(0, 0, 0, -legend);
     QMargins margins(0, 0, 0, legend);
     QRect minimap;
-    if (m_picture && m_minimapWanted && std::min(rest.width(), rest.height()) >= leastRoomForMinimap) {
+    const bool mayMap = m_picture && m_minimapWanted && std::min(rest.width(), rest.height()) >= leastRoomForMinimap;
+    if (mayMap && surroundings()) {
+        minimap = rest.adjusted(rest.width() - locatorWidth, 0, 0, 0);
+        margins.setRight(minimap.width());
+    } else if (mayMap) {
         const double widths = m_scene.diagram->size.width() * wholeViewZoom / rest.width();
         const double heights = m_scene.diagram->size.height() * wholeViewZoom / rest.height();
         minimap = std::max(widths, heights) > 1 ? rest : QRect();

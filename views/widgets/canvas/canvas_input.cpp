@@ -129,8 +129,18 @@ void Canvas::pressLayerButton(const Hit& hit)
     }
 }
 
+void Canvas::pointAt(const Hit& hit)
+{
+    if (hit.address == m_pointedAt.address)
+        return;
+    m_pointedAt = m_picture ? emphasisOf(*m_scene.diagram, hit.address) : Emphasis();
+    viewport()->update();
+}
+
 bool Canvas::viewportEvent(QEvent* event)
 {
+    if (event->type() == QEvent::Leave)
+        pointAt({});
     if (event->type() == QEvent::ToolTip) {
         showTooltip(*static_cast<QHelpEvent*>(event));
         return true;
@@ -185,7 +195,9 @@ void Canvas::mousePressEvent(QMouseEvent* event)
 void Canvas::mouseMoveEvent(QMouseEvent* event)
 {
     if (!m_lastDragPosition) {
-        const bool clickable = !std::holds_alternative<std::monostate>(hitAt(event->position()).address.element);
+        const Hit hit = hitAt(event->position());
+        pointAt(hit);
+        const bool clickable = hit.address.element != Element();
         viewport()->setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
         return;
     }

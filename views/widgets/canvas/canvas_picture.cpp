@@ -55,16 +55,29 @@ QSizeF labelSize(const TextMetrics& metrics, const QString& name)
 
 } // namespace
 
-CanvasPicture::CanvasPicture(const Scene& scene) : m_renderer(scene), m_marks(m_renderer.marks())
+CanvasPicture::CanvasPicture(const Scene& scene)
+    : m_renderer(scene), m_marks(m_renderer.marks()),
+      m_selected(scene.traces.empty() ? emphasisOf(*scene.diagram, scene.selection) : Emphasis())
 {}
 
-void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom) const
+void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom, const Emphasis& pointedAt) const
 {
     painter.save();
     painter.scale(zoom, zoom);
     PainterSurface surface(painter, m_renderer.metrics(), {QPointF(), visible.size()}, zoom);
     surface.setOrigin(-visible.topLeft());
     paintDiagram(surface, m_renderer, visible, zoom, Detail::WhatCanBeSeen);
+    for (const QRectF& box :
+        pointedAt.address == m_renderer.scene().selection ? std::vector<QRectF>() : pointedAt.boxes)
+        surface.box(box.marginsAdded(QMarginsF() + 1.5), 7, {.line = m_renderer.theme().edge(), .width = 2});
+    for (const Emphasis* emphasis : {&m_selected, &pointedAt}) {
+        for (const auto& [id, wire] : emphasis->wires) {
+            const Cluster& cluster = m_renderer.diagram().clusters[id];
+            surface.setOrigin(cluster.corner - visible.topLeft());
+            if (wire.bounds().translated(cluster.corner).intersects(visible))
+                m_renderer.drawWire(surface, cluster, wire, true);
+        }
+    }
     painter.restore();
 
     PainterSurface screen(painter, m_renderer.metrics(), {QPointF(), visible.size() * zoom}, 1);
@@ -74,7 +87,8 @@ void CanvasPicture::paint(QPainter& painter, const QRectF& visible, double zoom)
         screen.text(name.rect.center(), name.text, Face::Name, theme.text(), Align::Middle);
     }
     if (const auto& selected = m_renderer.selected()) {
-        const QRectF rect((selected->rect.topLeft() - visible.topLeft()) * zoom, selected->rect.size() * zoom);
+        const QRectF box = m_renderer.diagram().boxAt(*selected);
+        const QRectF rect((box.topLeft() - visible.topLeft()) * zoom, box.size() * zoom);
         screen.box(rect.marginsAdded(QMarginsF() + 3), 7 * std::min(zoom, 1.0),
             {.line = m_renderer.theme().selection(), .width = 2});
     }
@@ -153,18 +167,23 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
         const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
         if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)
             continue;
-        QString text = markGlyph(mark.severity);
-        if (mark.entries.size() > 1)
-            text += QString::number(mark.entries.size());
-        m_renderer.drawMark(surface, {.centre = centre, .severity = mark.severity}, text);
+        m_renderer.drawMark(surface, {.centre = centre, .severity = mark.severity}, textOf(mark, zoom));
     }
     painter.restore();
+}
+
+QString CanvasPicture::textOf(const Mark& mark, double zoom) const
+{
+    constexpr double leastWordZoom = 0.6;
+    return markText(mark, *m_renderer.scene().report, zoom < leastWordZoom);
 }
 
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
 {
     const auto found = std::ranges::find_if(m_marks, [&](const Mark& mark) {
-        return isShown(mark, zoom) && QLineF(mark.centre, point).length() * zoom <= markScale(zoom) * markSize / 2;
+        const QPointF away = (point - mark.centre) * zoom / markScale(zoom);
+        return isShown(mark, zoom) && std::abs(away.y()) <= markSize / 2
+            && m_renderer.rectOfMark({}, textOf(mark, zoom)).contains(away);
     });
     return found == m_marks.end() ? nullptr : &*found;
 }

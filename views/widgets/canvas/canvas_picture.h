@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/diagram/paint/scene_renderer.h"
+#include "views/widgets/canvas/emphasis.h"
 
 class QPainter;
 
@@ -15,8 +16,7 @@ public:
     const std::vector<Mark>& marks() const { return m_marks; }
 
     /// `visible` is the part of the diagram that fills the painter's device.
-    void paint(QPainter& painter, const QRectF& visible, double zoom) const;
-
+    void paint(QPainter& painter, const QRectF& visible, double zoom, const Emphasis& pointedAt = {}) const;
     /// The words of the findings and notes whose mark is at a point of the diagram.
     QString markTextAt(QPointF point, double zoom) const;
 
@@ -35,12 +35,14 @@ private:
     /// Those that have scrolled out of view.
     std::vector<ClusterName> strayedTitles(const QRectF& visible, double zoom) const;
 
+    QString textOf(const Mark& mark, double zoom) const;
     const Mark* markAt(QPointF point, double zoom) const;
 
     void paintMarks(QPainter& painter, const QRectF& visible, double zoom) const;
 
     SceneRenderer m_renderer;
     std::vector<Mark> m_marks;
+    Emphasis m_selected; ///< Of a box, which has no trace to show its lines.
 };
 
 } // namespace scopelens

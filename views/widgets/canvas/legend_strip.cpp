@@ -4,21 +4,25 @@
 #include "views/diagram/paint/painter_surface.h"
 #include "views/diagram/theme.h"
 
+#include <QBuffer>
+#include <QHelpEvent>
 #include <QPainter>
+#include <QToolTip>
 
 namespace scopelens {
 namespace {
 
-constexpr QSize stripPadding(12, 4);
+constexpr QSize stripPadding(8, 3);
 
 } // namespace
 
 LegendStrip::LegendStrip(QWidget* parent) : QWidget(parent)
 {
     setAccessibleName(tr("Legend"));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 
-void LegendStrip::setScene(const SceneRenderer& renderer, std::span<const Mark> marks)
+void LegendStrip::setScene(const SceneRenderer& renderer)
 {
     const Scene& scene = renderer.scene();
     // Finding the symbols looks at the whole diagram, which a mere selection need not repeat.
@@ -30,26 +34,42 @@ void LegendStrip::setScene(const SceneRenderer& renderer, std::span<const Mark> 
         m_symbols = legendEntries(renderer, {QPointF(), scene.diagram->size});
     m_scene = scene;
     m_key = traceKey(scene);
-    m_badges = findingKey(marks, {scene.dark});
+
     QStringList texts;
-    for (const Legend legend = legendFor(0); const Legend::Entry& entry : legend.entries())
+    for (const Legend::Entry& entry : entries())
         texts.append(entry.text);
     setAccessibleDescription(texts.join("; "));
     update();
 }
 
-Legend LegendStrip::legendFor(int width) const
+Legend::Entries LegendStrip::entries() const
 {
-    Legend::Entries entries = m_key;
-    entries.insert(entries.end(), m_symbols.begin(), m_symbols.end());
-    entries.insert(entries.end(), m_badges.begin(), m_badges.end());
-    return {std::move(entries), m_metrics, width - 2.0 * stripPadding.width()};
+    Legend::Entries all = m_key;
+    all.insert(all.end(), m_symbols.begin(), m_symbols.end());
+    return all;
 }
 
-int LegendStrip::heightForWidth(int width) const
+bool LegendStrip::event(QEvent* event)
 {
-    const int height = qCeil(legendFor(width).size().height());
-    return height == 0 ? 0 : height + 2 * stripPadding.height();
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const Theme theme{m_scene.dark};
+    const Legend column(entries(), m_metrics, 0);
+    QPixmap picture(column.size().toSize().grownBy(QMargins() + 8) * devicePixelRatio());
+    picture.setDevicePixelRatio(devicePixelRatio());
+    picture.fill(theme.background());
+    QPainter painter(&picture);
+    PainterSurface surface(painter, m_metrics, picture.rect(), 1);
+    surface.setOrigin({8, 8});
+    column.draw(surface, theme.text());
+    painter.end();
+    QBuffer png;
+    picture.save(&png, "PNG");
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(),
+        QStringLiteral(R"(<img width="%1" src="data:image/png;base64,%2">)")
+            .arg(QString::number(picture.deviceIndependentSize().width()), QString::fromLatin1(png.data().toBase64())),
+        this);
+    return true;
 }
 
 void LegendStrip::paintEvent(QPaintEvent* /*event*/)
@@ -60,7 +80,14 @@ void LegendStrip::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(0, 0, width(), 1, palette().midlight());
     PainterSurface surface(painter, m_metrics, rect(), 1);
     surface.setOrigin({stripPadding.width() + 0.5, stripPadding.height() + 0.5});
-    legendFor(width()).draw(surface, theme.mutedText());
+    Legend::Entries shown = entries();
+    const double room = width() - 2.0 * stripPadding.width();
+    if (Legend(shown, m_metrics, room).firstRow() < shown.size()) {
+        const Legend::Entry more{.sample = Legend::Entry::Sample::None, .text = "more…"};
+        shown.resize(Legend(shown, m_metrics, room - 1.4 * m_metrics.width(more.text, Face::Detail)).firstRow());
+        shown.push_back(more);
+    }
+    Legend(shown, m_metrics, HUGE_VAL).draw(surface, theme.mutedText());
 }
 
 } // namespace scopelens

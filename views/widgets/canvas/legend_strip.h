@@ -7,28 +7,27 @@
 
 namespace scopelens {
 
-/// The legend of a scene, in a strip of its own so that it covers nothing.
+/// The legend of a scene, in one row of its own so that it covers nothing. Its tooltip has what finds no room.
 class LegendStrip : public QWidget {
     Q_OBJECT
 
 public:
     explicit LegendStrip(QWidget* parent = nullptr);
 
-    void setScene(const SceneRenderer& renderer, std::span<const Mark> marks);
-    /// 0 where there is nothing to explain.
-    int heightForWidth(int width) const override;
+    void setScene(const SceneRenderer& renderer);
+    QSize sizeHint() const override { return {0, 24}; }
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    Legend legendFor(int width) const;
+    Legend::Entries entries() const;
 
     Scene m_scene;
     TextMetrics m_metrics;
     Legend::Entries m_symbols;
     Legend::Entries m_key;
-    Legend::Entries m_badges;
 };
 
 } // namespace scopelens

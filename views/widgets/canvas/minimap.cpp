@@ -1,5 +1,7 @@
 #include "views/widgets/canvas/minimap.h"
 
+#include "views/diagram/paint/painter_surface.h"
+#include "views/diagram/paint/scene_painter.h"
 #include "views/widgets/canvas/canvas.h"
 #include "views/widgets/canvas/canvas_picture.h"
 
@@ -27,7 +29,6 @@ QRectF atLeast(const QRectF& rect, double side)
 Minimap::Minimap(Canvas& canvas) : QWidget(&canvas), m_canvas(canvas)
 {
     setAccessibleName(tr("Minimap"));
-    setCursor(Qt::PointingHandCursor);
     connect(&canvas, &Canvas::sceneChanged, this, &Minimap::discardImage);
     connect(&canvas, &Canvas::cameraMoved, this, qOverload<>(&QWidget::update));
 }
@@ -35,6 +36,7 @@ Minimap::Minimap(Canvas& canvas) : QWidget(&canvas), m_canvas(canvas)
 void Minimap::discardImage()
 {
     m_image = {};
+    setCursor(m_canvas.surroundings() ? Qt::ArrowCursor : Qt::PointingHandCursor);
     update();
 }
 
@@ -99,15 +101,51 @@ void Minimap::drawImage()
         painter.fillRect(rect, colour);
 }
 
+/// The picture that an excerpt was taken from, with all but the trace dimmed.
+void Minimap::drawSurroundings()
+{
+    Scene scene = m_canvas.scene();
+    scene.diagram = m_canvas.surroundings();
+    const SceneRenderer renderer(scene);
+    m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
+    m_image.setDevicePixelRatio(devicePixelRatio());
+    m_image.fill(renderer.theme().background());
+    QPainter painter(&m_image);
+    const QRectF room = QRectF(rect()).marginsRemoved(QMarginsF() + minimapMargin);
+    painter.setPen(renderer.theme().mutedText());
+    painter.drawText(room, Qt::AlignHCenter, "Where this lies");
+    const QRectF whole(QPointF(), scene.diagram->size);
+    const double top = room.top() + 1.5 * fontMetrics().height();
+    const double zoom = std::min(room.width() / whole.width(), (room.bottom() - top) / whole.height());
+    painter.translate(room.center().x() - whole.width() * zoom / 2, top);
+    painter.scale(zoom, zoom);
+    PainterSurface surface(painter, renderer.metrics(), whole, zoom);
+    paintDiagram(surface, renderer, whole, zoom, Detail::WhatCanBeSeen);
+    const ExcerptChoice& excerpt = m_canvas.scene().diagram->view.excerpt;
+    ElementSet places = excerpt.focus ? ElementSet{excerpt.focus->centre.element} : excerpt.around;
+    for (const Element& element : excerpt.around) {
+        if (const ValueId value = valueOf(*scene.diagram->resolved, element))
+            places.emplace_back(value);
+    }
+    for (const Element& element : places) {
+        if (const auto location = scene.diagram->locate({element, excerpt.calls}))
+            painter.fillRect(atLeast(location->rect, leastMarker / zoom), renderer.theme().selection());
+    }
+}
+
 void Minimap::paintEvent(QPaintEvent* /*event*/)
 {
     if (!m_canvas.picture())
         return;
-    if (m_image.isNull())
+    if (m_image.isNull() && m_canvas.surroundings())
+        drawSurroundings();
+    else if (m_image.isNull())
         drawImage();
     QPainter painter(this);
     painter.drawImage(QPoint(), m_image);
     painter.fillRect(width() > height() ? QRect(0, 0, width(), 1) : QRect(0, 0, 1, height()), palette().midlight());
+    if (m_canvas.surroundings())
+        return;
     QColor colour = m_canvas.picture()->renderer().theme().selection();
     painter.setPen(QPen(colour, 1));
     colour.setAlpha(24);
@@ -128,7 +166,7 @@ void Minimap::mousePressEvent(QMouseEvent* event)
 
 void Minimap::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_canvas.picture() && event->buttons().testFlag(Qt::LeftButton))
+    if (m_canvas.picture() && !m_canvas.surroundings() && event->buttons().testFlag(Qt::LeftButton))
         m_canvas.setCamera({fromDiagram().inverted().map(event->position()), m_canvas.camera().zoom});
     else
         event->ignore();

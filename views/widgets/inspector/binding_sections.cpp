@@ -44,6 +44,11 @@ Row bindingRow(const PageMaker& make, NodeId id, ScopeId body, const Binding& bi
             binding.bodyOutput < 0 ? absent() : inner.link(make.names().output(body, binding.bodyOutput)), muted("→"),
             binding.nodeOutput < 0 ? absent() : resultCell(make, node, binding.nodeOutput)}});
     }
+    if (const Inference::Verdict* verdict = input ? make.report().inference.verdictOf(id, make.calls()) : nullptr) {
+        if (const auto carried = std::ranges::find(verdict->carried, input, &Inference::Carried::input);
+            carried != verdict->carried.end())
+            std::ranges::move(carriedLines(make, *carried), std::back_inserter(row.lines));
+    }
     return row;
 }
 
@@ -91,6 +96,9 @@ Sections bindingSections(const PageMaker& make, NodeId id)
         std::vector<Binding> bindings = bindingsOf(make.resolved(), id, body);
         if (sideBySide)
             std::erase_if(bindings, [](const Binding& binding) { return binding.bodyInput < 0; });
+        // A call's inputs and outputs name their parameters, so only those that have none are left to tell.
+        if (model[body].owner != id)
+            std::erase_if(bindings, [](const Binding& binding) { return binding.kind != Binding::Kind::Unmatched; });
         const QString title = model[body].owner == id ? "Bindings of " + scopeTitle(model, body) : "Bindings";
         page.push_back(sectionOf(
             title, std::move(bindings), [=](const Binding& binding) { return bindingRow(make, id, body, binding); }));

@@ -53,20 +53,17 @@ Row conditionRow(const PageMaker& make, NodeId owner)
     return row;
 }
 
-Section carriedSection(const PageMaker& make, NodeId owner)
+std::vector<Line> carriedLines(const PageMaker& make, const Inference::Carried& carried)
 {
-    const Inference::Verdict* verdict = make.report().inference.verdictOf(owner, make.calls());
-    return sectionOf("Carried", verdict ? verdict->carried : std::vector<Inference::Carried>(),
-        [make](const Inference::Carried& carried) {
-            Row row{{{{make.link(carried.input)},
-                {{changeText(carried), keepsShape(carried) ? Cell::Look::Muted : Cell::Look::Plain}}}}};
-            for (const auto& [label, entry] :
-                {std::pair("initial", carried.initial), {"in", carried.in}, {"out", carried.out}}) {
-                const Type& type = make.report().inference.entries[entry].type;
-                row.lines.push_back({{muted(label)}, {muted(type.known() ? plainText(typeText(type)) : "not known")}});
-            }
-            return row;
-        });
+    std::vector<Line> lines{{{{changeText(carried), keepsShape(carried) ? Cell::Look::Muted : Cell::Look::Plain}}}};
+    for (const auto& [label, entry] :
+        {std::pair("initial", carried.initial), {"in", carried.in}, {"out", carried.out}}) {
+        const Type& type = make.report().inference.entries[entry].type;
+        lines.push_back({{muted(label)}, {muted(type.known() ? plainText(typeText(type)) : "not known")}});
+        if (keepsShape(carried))
+            return {{lines.front().cells, lines.back().trailing}};
+    }
+    return lines;
 }
 
 } // namespace scopelens

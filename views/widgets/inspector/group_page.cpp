@@ -13,6 +13,8 @@ std::vector<Row> groupFacts(const PageMaker& make, const ClusterKey& cluster, co
     const Group& group = resolved.groups[cluster.group];
     std::vector<Row> rows{make.clusterRow(cluster, contents.nodes)};
     std::ranges::move(runRows(make, cluster), std::back_inserter(rows));
+    if (!group.work.empty())
+        rows.push_back(factRow("Does", {plainText(group.work)}));
     if (group.kind == GroupKind::Stack)
         rows.push_back(factRow("Equal layers", {grouped(group.children.size())}));
     if (contents.parameters > 0)
@@ -53,17 +55,18 @@ Sections groupPage(const PageMaker& make, GroupId id)
         return resolved.groups.contains(id, resolved.groups.of(node));
     };
     constexpr std::array kinds{"partition", "module", "stack", "group"};
-    return {
-        headSection(clusterTitle(resolved, cluster), kinds.at(static_cast<std::size_t>(group.kind)), std::move(facts)),
-        make.findings(isInside), make.placeholders(roles),
-        sectionOf("Captures", contents.captures, [make](ReadId read) { return make.definitionRow(read); }),
-        sectionOf(group.kind == GroupKind::Stack ? "Layers" : "Groups", group.children,
-            [make](GroupId child) {
-                const Group& inner = make.resolved().groups[child];
-                return Row{{{{make.link(child, clusterTitle(make.resolved(), {inner.scope, {}, child}))},
-                    {muted(counted(inner.size, "node"))}}}};
-            }),
-        make.nodes(group.nodes)};
+    return joined({{headSection(clusterTitle(resolved, cluster), kinds.at(static_cast<std::size_t>(group.kind)),
+                        std::move(facts)),
+                       make.findings(isInside)},
+        make.placeholders(roles),
+        {sectionOf("Captures", contents.captures, [make](ReadId read) { return make.definitionRow(read); }),
+            sectionOf(group.kind == GroupKind::Stack ? "Layers" : "Groups", group.children,
+                [make](GroupId child) {
+                    const Group& inner = make.resolved().groups[child];
+                    return Row{{{{make.link(child, clusterTitle(make.resolved(), {inner.scope, {}, child}))},
+                        {muted(counted(inner.size, "node"))}}}};
+                }),
+            make.nodes(group.nodes)}});
 }
 
 } // namespace scopelens

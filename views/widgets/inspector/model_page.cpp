@@ -26,17 +26,15 @@ std::vector<Row> facts(const Model& model)
         rows.push_back(factRow("Domain", {plainText(model.domain)}));
     if (model.version != 0)
         rows.push_back(factRow("Version", {QString::number(model.version)}));
-    rows.push_back(factRow("Nodes", {grouped(model.nodes.size())}));
-    rows.push_back(factRow("Scopes", {grouped(model.scopes.size())}));
-
+    rows.push_back(
+        factRow("Size", {counted(model.nodes.size(), "node") + " in " + counted(model.scopes.size(), "scope")}));
     std::uint64_t parameters = 0;
     std::uint64_t bytes = 0;
     for (const TensorRef& tensor : model.tensors) {
         parameters += elementCount(tensor.type).value_or(0);
         bytes += byteSize(tensor.type).value_or(0);
     }
-    rows.push_back(factRow("Parameters", {grouped(parameters)}));
-    rows.push_back(factRow("Weights", {sizeText(bytes)}));
+    rows.push_back(factRow("Parameters", {grouped(parameters) + " (" + sizeText(bytes) + u')'}));
     return rows;
 }
 
@@ -88,9 +86,10 @@ Sections modelPage(const PageMaker& make, const QString& fileName)
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };
     const QStringList& notices = make.report().notices;
     const QString path = plainText(fileName.isEmpty() ? model.path : fileName.toStdString());
-    return {headSection(QFileInfo(path).fileName(), {}, facts(model), model.doc),
-        sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice), make.placeholders(Model::main),
-        capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)};
+    return joined({{headSection(QFileInfo(path).fileName(), {}, facts(model), model.doc),
+                       sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice)},
+        make.placeholders(Model::main),
+        {capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)}});
 }
 
 } // namespace scopelens

@@ -184,11 +184,16 @@ Sections nodePage(const PageMaker& make, NodeId id)
         facts.push_back({{{{{"Open or close here", Cell::Look::Plain, toggle}}, {make.viewAloneLink(opened)}}}});
     }
 
-    Sections page{headSection(plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
-        make.findings([id](const Place& place) { return place.node == id; }), carriedSection(make, id),
-        inputs(make, id, schema), make.captures(node.bodies), outputs(make, id, schema)};
-    std::ranges::move(runSections(make, id), std::inserter(page, page.begin() + 2));
-    std::ranges::move(bindingSections(make, id), std::back_inserter(page));
+    // The bindings of a body name every input and output, and those of branches every output.
+    const bool iterates =
+        node.bodies.size() == 1 && !node.callee && node.has(Trait::HasBodies) && !node.has(Trait::Generator);
+    const bool branches = node.is("If") && node.bodies.size() == 2;
+    Sections page = joined({{headSection(
+                                 plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
+                                make.findings([id](const Place& place) { return place.node == id; })},
+        runSections(make, id),
+        {iterates ? Section() : inputs(make, id, schema), iterates || branches ? Section() : outputs(make, id, schema)},
+        bindingSections(make, id), {make.captures(node.bodies)}});
     page.push_back(attributes(make, node));
     page.push_back(PageMaker::metadata(node.metadata));
     if (*schema)

@@ -202,26 +202,38 @@ std::vector<Row> PageMaker::traffic(const FunctionRoles& function) const
         factRow("To copy out", {trafficText(trafficOut(function, report().types))})};
 }
 
-Section PageMaker::placeholders(ScopeId scope) const
+Sections PageMaker::placeholders(ScopeId scope) const
 {
     return placeholders({m_report, &report().roles.scopes[scope]});
 }
 
-Section PageMaker::placeholders(std::shared_ptr<const FunctionRoles> roles) const
+Sections PageMaker::placeholders(const std::shared_ptr<const FunctionRoles>& roles) const
 {
-    const std::size_t count = roles->placeholders.size();
-    return {"Placeholders", count, [make = *this, roles = std::move(roles)](std::size_t index) {
-                const FunctionRoles& function = *roles;
-                const Placeholder& placeholder = function.placeholders[index];
-                const Cell name = placeholder.value ? make.link(placeholder.value, plainText(placeholder.name))
-                                                    : Cell{plainText(placeholder.name), Cell::Look::Fault};
-                Row row{{{{name}, {roleChip(placeholder)}},
-                    {{make.typeCell(placeholder.value), muted(placeholder.badges.join(", "))}}}};
-                if (const Placeholder* pair = function.find(placeholder.pair);
-                    pair && pair->value && pair != &placeholder)
-                    row.lines.push_back({{muted("pairs with"), make.link(pair->value)}});
-                return row;
-            }};
+    std::array<std::vector<const Placeholder*>, 3> lists;
+    for (const Placeholder& placeholder : roles->placeholders) {
+        const Placeholder* pair = roles->find(placeholder.pair);
+        const bool isSecond = pair && pair != &placeholder && pair->incoming && !placeholder.incoming;
+        const bool isCaptured = placeholder.value && model()[placeholder.value].scope != roles->scope;
+        if (!isSecond && (!isCaptured || placeholder.role == Role::Inout))
+            lists.at(placeholder.role == Role::Inout        ? 2
+                         : placeholder.role == Role::Output ? 1
+                                                            : 0)
+                .push_back(&placeholder);
+    }
+    // Weights come after what the caller must provide.
+    std::ranges::stable_partition(
+        lists[0], [&](const Placeholder* input) { return !input->value || !model()[input->value].tensor; });
+    const auto rowOf = [make = *this, roles](const Placeholder* placeholder) {
+        const Cell name = placeholder->value ? make.link(placeholder->value, plainText(placeholder->name))
+                                             : Cell{plainText(placeholder->name), Cell::Look::Fault};
+        Row row{{{{name}, {roleChip(*placeholder)}},
+            {{make.typeCell(placeholder->value), muted(placeholder->badges.join(", "))}}}};
+        if (const Placeholder* pair = roles->find(placeholder->pair); pair && pair->value && pair != placeholder)
+            row.lines.push_back({{muted("comes back as"), make.link(pair->value)}});
+        return row;
+    };
+    return {sectionOf("Inputs", lists[0], rowOf), sectionOf("Outputs", lists[1], rowOf),
+        sectionOf("State", lists[2], rowOf)};
 }
 
 Section PageMaker::captures(const std::vector<ScopeId>& scopes) const
@@ -244,6 +256,14 @@ Section PageMaker::metadata(const Properties& properties)
     return {"Metadata", properties.size(), [&properties](std::size_t index) {
                 return factRow(plainText(properties[index].key), {plainLines(properties[index].value)});
             }};
+}
+
+Sections joined(std::initializer_list<Sections> parts)
+{
+    Sections page;
+    for (const Sections& part : parts)
+        page.insert(page.end(), part.begin(), part.end());
+    return page;
 }
 
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, std::string_view doc)

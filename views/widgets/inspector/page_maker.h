@@ -47,8 +47,9 @@ public:
     Row findingRow(const Finding& finding, bool withRepair) const;
 
     Section findings(const std::function<bool(const Place&)>& isHere) const;
-    Section placeholders(std::shared_ptr<const FunctionRoles> roles) const;
-    Section placeholders(ScopeId scope) const;
+    /// Inputs, outputs and state, with each pair once. Captures have a section of their own.
+    Sections placeholders(const std::shared_ptr<const FunctionRoles>& roles) const;
+    Sections placeholders(ScopeId scope) const;
     Section nodes(const std::vector<NodeId>& nodes) const;
     /// The rows "To copy in" and "To copy out".
     std::vector<Row> traffic(const FunctionRoles& function) const;
@@ -65,6 +66,9 @@ private:
 /// The top of a page: a title, what kind of thing it is, and then the rows.
 Section headSection(const QString& title, const QString& kind, std::vector<Row> rows, std::string_view doc = {});
 
+/// The parts of a page, one after the other.
+Sections joined(std::initializer_list<Sections> parts);
+
 /// Without a `fileName`, it is that of the model's own file.
 Sections modelPage(const PageMaker& make, const QString& fileName);
 Sections scopePage(const PageMaker& make, ScopeId scope);
@@ -75,8 +79,8 @@ Sections readPage(const PageMaker& make, ReadId read);
 
 /// An If's or a Loop's condition with links for its names, and whether it is decided.
 Row conditionRow(const PageMaker& make, NodeId owner);
-/// The shapes of a Loop's or a Scan's state.
-Section carriedSection(const PageMaker& make, NodeId owner);
+/// How the shape of a Loop's or a Scan's state changes.
+std::vector<Line> carriedLines(const PageMaker& make, const Inference::Carried& carried);
 /// What a profile or an .ort file says of a node.
 Sections runSections(const PageMaker& make, NodeId node);
 /// How often and how long a scope or a group ran; none without a profile.

@@ -83,15 +83,15 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     std::ranges::move(make.traffic(make.report().roles.scopes[id]), std::back_inserter(facts));
 
     const QString title = isFunction ? plainText(model[scope.function].name) : scopeTitle(model, id);
-    Sections page{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),
-        make.findings([id](const Place& place) { return place.element == Element(id); }), make.captures({id})};
+    Sections page = joined({{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),
+                                make.findings([id](const Place& place) { return place.element == Element(id); })},
+        make.placeholders(id), {make.captures({id})}});
     if (isFunction) {
         page.push_back(attributes(make, scope.function));
         page.push_back(calls(make, model[scope.function]));
     }
     page.insert(page.end(),
-        {make.placeholders(id), training(make, id), initializers(make, scope), make.nodes(scope.nodes),
-            PageMaker::metadata(scope.metadata)});
+        {training(make, id), initializers(make, scope), make.nodes(scope.nodes), PageMaker::metadata(scope.metadata)});
     return page;
 }
 

@@ -5,8 +5,8 @@
 namespace scopelens {
 namespace {
 
-constexpr std::size_t longestWhole = 24;
-constexpr int abridgedRows = 6;
+constexpr std::size_t longestWhole = 12;
+constexpr int abridgedRows = 4;
 
 } // namespace
 
