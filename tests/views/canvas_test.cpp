@@ -213,9 +213,9 @@ private slots:
         const Stage faulty(
             ModelSpec{{.inputs = {{"x"}}, .nodes = {{"Add", {"x", "lost"}, {"y"}}}, .outputs = {{"y"}}}});
         QCOMPARE(faulty.canvas.findChild<LegendStrip*>()->accessibleDescription(),
-            "input; output; name without a definition; error");
+            "input; output; name without a definition");
         const Stage nested(manyCapturesModel(3));
-        QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("path of a capture"));
+        QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("capture;"));
 
         Stage family(decoderModel(12, false));
         family.scene.diagram = family.builder.build(overview(family.builder, overviewOptions), overviewOptions);

@@ -29,7 +29,7 @@ GraphSpec chainOf(int length, std::string last, const std::string& module)
 /// A module that is too large to be shown whole, and after it an If whose branches are chains.
 ModelSpec endingInChains(int length)
 {
-    GraphSpec graph = chainOf(450, "x", "/encoder/");
+    GraphSpec graph = chainOf(160, "x", "/encoder/");
     const GraphSpec branch = chainOf(length, graph.outputs.front().name, "/");
     graph.inputs = {{"x"}, {"flag", "bool[]"}};
     graph.nodes.push_back(ifNode("flag", {"y"}, branch, branch));
@@ -70,7 +70,7 @@ private slots:
     void aBranchThatOutgrowsTheScreenIsShownAlikeOnBothSides()
     {
         int differAlone = 0;
-        for (int length = 5; length <= 14; length += 3) {
+        for (int length = 5; length <= 23; length += 3) {
             const OpenScopes open =
                 openScopesOf({resolve(endingInChains(length)), resolve(endingInChains(length + 3))});
             differAlone += open.alone[Before] != open.alone[After] ? 1 : 0;

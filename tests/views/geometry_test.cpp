@@ -152,7 +152,7 @@ private slots:
             if (item.kind == Item::Kind::Folded)
                 rows.append(item.text + u' ' + item.detail);
         }
-        QCOMPARE(rows.join("; "), "A: w = 0; shape = [1000001, 1000002, …]; w = 0; #2 = [1000001, 1000002, …]");
+        QCOMPARE(rows.join("; "), "A = 0; shape = [1000001, 1000002, …]; w = 0; #2 = [1000001, 1000002, …]");
     }
 
     void trainingOutputsNameTheirWeights()

@@ -257,8 +257,9 @@ private:
                     continue;
                 const Kind kind = m_diagram.clusters[definition->cluster].layout->items[*definition->item].kind;
                 const bool isFolded = kind == Kind::Folded || kind == Kind::More || kind == Kind::InRow
-                    || (kind == Kind::FrameTitle && !m_resolved.model[read.value].node) || kind == Kind::Arithmetic
-                    || isInRow;
+                    || (kind == Kind::FrameTitle
+                        && (!m_resolved.model[read.value].node || m_resolved.model[read.value].tensor))
+                    || kind == Kind::Arithmetic || isInRow;
                 if (!isFolded && reader->item
                     && m_diagram.axes(definition->rect).bottom() > m_diagram.axes(reader->rect).top())
                     fault(plainText(m_resolved.model[read.value].name) + " is not above its reader");

@@ -9,6 +9,8 @@
 namespace scopelens {
 namespace {
 
+/// Scrolling through so few nodes is quicker than opening them.
+constexpr std::size_t tinyModel = 40;
 constexpr std::size_t smallModel = 150;
 /// Only the heart of a model is worth the smaller text of a picture that takes all of the room.
 constexpr double comfortableShare = 0.9;
@@ -107,7 +109,9 @@ public:
         const std::size_t nodes = root ? nodesIn(*root) : model.nodes.size();
         if (nodes <= mostNodesWhole) {
             const QSizeF size = build(whole)->size;
-            const bool isSmall = nodes <= smallModel && fitsIn(size, {m_screen.width(), 2 * m_screen.height()});
+            const bool isSmall = nodes <= tinyModel
+                ? fitsIn(size, 2 * overviewSize)
+                : nodes <= smallModel && fitsIn(size, {m_screen.width(), 2 * m_screen.height()});
             if (isSmall || fitsIn(size, m_screen))
                 return whole;
         }

@@ -160,7 +160,7 @@ Swatch Theme::category(OperatorCategory category) const
     case Pooling:
         return strong(0x5cc2c9, 0x5cc2c9);
     case Quantization:
-        return strong(0x6b4414, 0x7a4f18);
+        return strong(0x45290f, 0x52341a);
     case Control:
         return strong(0x4b5261, 0x5a6274);
     case Indexing:

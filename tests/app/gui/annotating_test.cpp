@@ -81,7 +81,7 @@ private slots:
         user.open(decodingLoop);
         VERIFY_CONTAINS(user.canvas().scene().traces.at(0).caption, "eos_penalty");
         VERIFY_CONTAINS(user.label("Trace"), "1 pinned trace");
-        user.clickButton("Notes");
+        user.clickMenu({"Panels", "Notes"});
         user.clickLink("Notes", "Unpin");
         QVERIFY(user.canvas().scene().traces.empty());
     }

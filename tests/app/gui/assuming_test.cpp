@@ -81,7 +81,7 @@ private slots:
         VERIFY_CONTAINS(user.label("Assumptions"), "sum fails");
         VERIFY_CONTAINS(user.rows("Ifs and Loops"), "float32[4,4]");
         enter(user, "3");
-        QVERIFY(typeLabels(user).contains("[3,4]"));
+        QVERIFY(typeLabels(user).contains("[6,4]"));
         user.select({Model::main});
         VERIFY_CONTAINS(user.rows("Details"), "144 bytes");
 

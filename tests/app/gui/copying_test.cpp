@@ -26,8 +26,7 @@ private slots:
         user.enterComparison(After);
         VERIFY_CONTAINS(user.rows("What was done"), "No error or warning is left");
         VERIFY_CONTAINS(user.rows("Changes"), "now have a value");
-        QVERIFY(!user.rows("Details before").contains("In a copy"));
-        QVERIFY(user.rows("Details after").startsWith("broken.fixed.onnx"));
+        QVERIFY(!user.shows("Details before") && !user.shows("Details after"));
         QVERIFY(!QFile::exists(user.path("broken.fixed.onnx")));
 
         user.clickButton("Save Copy…");

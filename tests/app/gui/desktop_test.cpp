@@ -1,7 +1,9 @@
 #include "tests/app/gui/driver.h"
 #include "tests/support/large_models.h"
+#include "tests/support/paths.h"
 #include "tests/support/suite.h"
 #include "views/diagram/diagram.h"
+#include "views/widgets/canvas/canvas_picture.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
@@ -183,13 +185,46 @@ private slots:
         QVERIFY(user.canvas().hasFocus());
     }
 
+    void theFirstViewCanBeReadOnALaptop()
+    {
+        Driver user;
+        user.window().resize(1280, 700);
+        user.open(decodingLoop);
+        QCOMPARE_GE(user.canvas().camera().zoom * pixelSizeOf(Face::Detail), 8.999);
+        QCOMPARE_GT(user.canvas().viewport()->height(), 560);
+    }
+
+    void pointingAtACaptureLightsItsWay()
+    {
+        Driver user(decodingLoop);
+        const ValueId penalty = user.value("eos_penalty");
+        user.click({penalty});
+        user.press("Esc");
+        const QPoint point = user.canvas().rectOf({penalty})->center().toPoint();
+        QMouseEvent move(QEvent::MouseMove, point, point, Qt::NoButton, {}, {});
+        QApplication::sendEvent(user.canvas().viewport(), &move);
+        QCOMPARE_GE(user.canvas().pointedAt().wires.size(), 3U);
+        QEvent leave(QEvent::Leave);
+        QApplication::sendEvent(user.canvas().viewport(), &leave);
+        QVERIFY(user.canvas().pointedAt().wires.empty());
+    }
+
+    void hintsWaitForTheFindingsPanel()
+    {
+        Driver user(sourcePath("tests/cases/note_unused_and_overridable.txtpb"));
+        QVERIFY(user.canvas().picture()->marks().empty());
+        user.clickButton("Findings");
+        QVERIFY(!user.canvas().picture()->marks().empty());
+    }
+
     void aSmallWindowKeepsItsButtonsAndItsPicture()
     {
         Driver user(decodingLoop);
         user.press("Ctrl+F");
         user.window().resize(800, 500);
-        user.press("Ctrl+9");
-        QVERIFY(!user.shows("Minimap") && !user.shows("Legend"));
+        Driver::settle();
+        QVERIFY(!user.shows("Minimap"));
+        QCOMPARE_LT(user.find<QWidget>("Legend").height(), 30);
         user.clickButton("Export");
         const QWidget* dialog = QApplication::activeModalWidget();
         QCOMPARE(dialog->size().boundedTo(dialog->screen()->availableSize()), dialog->size());

@@ -74,6 +74,7 @@ Driver::~Driver()
 void Driver::start()
 {
     m_window = std::make_unique<MainWindow>();
+    m_window->setWindowState(Qt::WindowNoState);
     m_window->resize(1280, 800);
     m_window->show();
     m_window->activateWindow();

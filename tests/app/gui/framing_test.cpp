@@ -176,7 +176,7 @@ private slots:
                 ++row;
 
             user.clickIndex("Details", details.model()->index(row + 1 + read.slot, 0));
-            QCOMPARE(user.picture().trace().caption, traceText(resolved, id));
+            QVERIFY(user.picture().trace().caption.startsWith(traceText(resolved, id)));
             QVERIFY2(isSeenWhole(user, id), qPrintable(user.picture().trace().caption));
             user.press("Alt+Left");
             ++traced;

@@ -26,7 +26,7 @@ private slots:
     {
         Driver user(decodingLoop);
         for (const char* fact :
-            {"Producer  Scopelens examples", "Opsets  ai.onnx 17", "Nodes  16\nScopes  6", "Parameters  73"})
+            {"Producer  Scopelens examples", "Opsets  ai.onnx 17", "Size  16 nodes in 6 scopes", "Parameters  73"})
             VERIFY_CONTAINS(user.rows("Details"), fact);
         user.clickLink("Details", "MatMul", "Operators");
         QCOMPARE(user.picture().trace().elements.size(), 2U);
@@ -128,7 +128,7 @@ private slots:
     void outlineAndBreadcrumbKeepStepWithTheCanvas()
     {
         Driver user(decodingLoop);
-        user.clickButton("Outline");
+        user.clickMenu({"Panels", "Outline"});
         VERIFY_CONTAINS(user.rows("Outline"), "decode › body\t8\t5\t");
         auto& outline = user.find<QTreeView>("Outline");
         user.click({user.node("best")});
@@ -188,7 +188,7 @@ private slots:
         QCOMPARE(user.picture().selection(), Address{user.value("past_1")});
 
         const auto diagram = user.canvas().scene().diagram;
-        user.clickMenu({"View", "Guess Roles from Names"});
+        user.clickMenu({"View", "Show", "Guess Roles from Names"});
         QCOMPARE(user.rows("Roles").count("input"), 2);
         QCOMPARE(user.canvas().scene().diagram, diagram);
     }

@@ -26,7 +26,7 @@ private slots:
         user.click({user.input("penalise", 1)});
         QCOMPARE(user.label("Trace"),
             "eos_penalty is an initializer of main, 3 levels up, through decode › body › choose › then_branch › "
-            "hold_back › then_branch");
+            "hold_back › then_branch; read by Add penalise");
         QVERIFY(user.inView({user.value("eos_penalty")}));
         QCOMPARE(user.canvas().scene().traces.at(0).elements, ElementSet{user.input("penalise", 1)});
         VERIFY_CONTAINS(user.rows("Details"), "inherited from main");

@@ -17,7 +17,7 @@ using Kind = Item::Kind;
 constexpr double scopePadding = 12;
 constexpr double groupPadding = 10;
 constexpr double buttonGap = 3;
-constexpr double belowTitle = 4;
+constexpr double belowTitle = 8;
 
 QPointF toPoint(layout::Point point)
 {

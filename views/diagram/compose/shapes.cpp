@@ -425,9 +425,11 @@ QSizeF shapeGrid(const Context& context, ScopeId scope, const Block& block, std:
     QSizeF size;
     for (const Label& part : block.parts)
         size = size.expandedTo(pillSize(context, cells.emplace_back(describe(context, scope, part))));
-    if (block.compact && cells.size() == 1 && block.label.detail.isEmpty()) {
-        items.emplace_back(cells.front()).rect.setSize(size);
-        return size;
+    if (block.compact && cells.size() == 1) {
+        Item& only = items.emplace_back(cells.front());
+        only.detail += block.label.detail.isEmpty() ? QString() : ", " + block.label.detail;
+        only.rect.setSize(pillSize(context, only));
+        return only.rect.size();
     }
     const auto isOpened = [&](const Label& part) { return context.view.openLists.contains(part.element); };
     const bool isShort = context.view.shortLists && std::ranges::none_of(block.parts, isOpened);
