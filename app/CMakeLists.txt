@@ -31,3 +31,8 @@ add_executable(scopelens-infer helpers/infer_main.cpp)
 scopelens_defaults(scopelens-infer)
 target_link_libraries(scopelens-infer PRIVATE scopelens_onnx)
 add_dependencies(scopelens scopelens-infer)
+
+add_executable(scopelens-run helpers/run_main.cpp)
+scopelens_defaults(scopelens-run)
+target_link_libraries(scopelens-run PRIVATE scopelens_runtime)
+add_dependencies(scopelens scopelens-run)

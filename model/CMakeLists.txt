@@ -33,6 +33,10 @@ else()
     target_precompile_headers(scopelens_onnx PRIVATE <algorithm> <ranges> <QStringList> <onnx/onnx_pb.h>)
 endif()
 
-scopelens_layer(scopelens_model analysis inference checks profile report explain notes diff rewrite)
+scopelens_layer(scopelens_model analysis inference checks profile report explain notes diff rewrite run divergence)
 target_link_libraries(scopelens_model PUBLIC scopelens_ir scopelens_onnx PRIVATE nlohmann_json::nlohmann_json)
 target_precompile_headers(scopelens_model REUSE_FROM core_headers)
+
+scopelens_layer(scopelens_runtime runtime)
+target_link_libraries(scopelens_runtime PUBLIC scopelens_onnx)
+target_precompile_headers(scopelens_runtime REUSE_FROM core_headers)

@@ -1,5 +1,5 @@
 set(private_dir ${CMAKE_INSTALL_LIBEXECDIR}/scopelens)
-set(programs scopelens scopelens-layout scopelens-infer)
+set(programs scopelens scopelens-layout scopelens-infer scopelens-run)
 
 install(FILES scopelens.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES app.scopelens.Scopelens.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
@@ -37,7 +37,7 @@ if(SCOPELENS_CONDA_PREFIX)
 else()
     set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS scopelens)
-    install(TARGETS scopelens-layout scopelens-infer DESTINATION ${private_dir})
+    install(TARGETS scopelens-layout scopelens-infer scopelens-run DESTINATION ${private_dir})
 
     set(CPACK_GENERATOR DEB)
     set(CPACK_STRIP_FILES ON)

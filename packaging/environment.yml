@@ -19,7 +19,7 @@ dependencies:
   - cli11=2.*
   - flatbuffers
   - nlohmann_json=3.*
-  # Only the tests use it, to run the copies that Scopelens writes.
+  # Loaded for a run, and linked by the tests.
   - onnxruntime-cpp=1.24.*=*cpu*
   - font-inter
   # Despite its name, this is DejaVu Sans, for the symbols that Inter lacks.

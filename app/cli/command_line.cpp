@@ -23,6 +23,8 @@ QString adviceOn(const Error& error)
     switch (error.code) {
     case Error::Code::UnknownName:
         return " `scopelens shapes` lists the values.";
+    case Error::Code::NoRuntime:
+        return " --runtime takes its path.";
     case Error::Code::UnknownScope:
         return " `scopelens inspect` lists the ids.";
     case Error::Code::SeveralScopes:
@@ -170,6 +172,34 @@ template <std::size_t Count> std::array<int, Count> wholeNumbers(const char* fla
     return numbers;
 }
 
+/// Returns the options, for a command in which they need another.
+std::vector<CLI::Option*> addRunArguments(CLI::App& app, RunArguments& arguments)
+{
+    const auto iteration = [&arguments](const std::string& word) {
+        for (const QByteArray& part : QByteArray::fromStdString(word).split(','))
+            arguments.iteration.push_back(wholeNumber("--iteration", part.trimmed().toStdString(), 0));
+    };
+    return {addRepeated(app, "--feed", "[NAME=]FILE", arguments.feeds,
+                "Inputs from .npz, .npy, .pb, Polygraphy's JSON or a folder; repeatable"),
+        app.add_option("--seed", arguments.seed, "Vary the inputs that are made up")->type_name("N"),
+        addText(app, "--runtime", "LIBRARY", arguments.library, "Another ONNX Runtime"),
+        app.add_flag("--no-rounding", arguments.noRounding, "Leave float16 in float32 between nodes, as the CPU does"),
+        app.add_option_function<std::string>(
+               "--iteration", iteration, "One iteration of each Loop, from 0, the outermost first")
+            ->type_name("I,J...")};
+}
+
+void declare(CLI::App& app, RunCommand& command)
+{
+    addModel(app, command.model);
+    addAssumptions(app, command.model.assumptions);
+    addRunArguments(app, command.inputs);
+    addRepeated(app, "--show", "VALUE", command.shown, "List this value each time that it is computed; repeatable");
+    addText(app, "--scope", "ID", command.scope, "Only the values that the names mean in this scope");
+    asPath(addText(app, "--save", "FILE.npz", command.save, "Save the outputs and the shown values"));
+    addJson(app, command.json);
+}
+
 void declare(CLI::App& app, InspectCommand& command)
 {
     addModel(app, command.model);
@@ -244,6 +274,16 @@ void declare(CLI::App& app, DiffCommand& command)
     addChoice(app, "--theme", "light", "dark", command.dark, "The colours of the picture");
     app.add_flag("--no-weights", command.noWeights, "Compare the structure alone, and not the values of weights");
     app.add_flag("--all", command.all, "List each change on a line of its own");
+    CLI::Option* runs = app.add_flag("--run", command.run, "Run both, and find the node at which their results part");
+    addAssumptions(app, command.models[Before].assumptions);
+    for (CLI::Option* option : addRunArguments(app, command.inputs))
+        option->needs(runs);
+    for (const char* flag : {"--dim", "--shape", "--value"})
+        app.get_option(flag)->needs(runs);
+    app.add_option("--tolerance", command.tolerance, "The relative error that a node may have, such as 0.01")
+        ->type_name("X")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->needs(runs);
     addJson(app, command.json);
 }
 
@@ -294,6 +334,10 @@ void declare(CLI::App& app, ExportCommand& command)
     addProfile(app, command.model.profile, command.model.skipFirstRun);
     CLI::Option* view = asPath(addText(app, "--view", "FILE", command.view,
         "Draw a view that -o FILE.json or the window saved; - reads standard input"));
+    CLI::Option* runs =
+        app.add_flag("--run", command.run, "Run the model, and draw what it computed")->excludes("--profile");
+    for (CLI::Option* option : addRunArguments(app, command.inputs))
+        option->needs(runs);
     const std::size_t firstOfPicture = app.get_options().size();
 
     const auto expand = [&command](const std::string& word) {
@@ -376,7 +420,7 @@ Invocation parseCommandLine(int argc, char** argv)
         "scopelens");
     app.footer("Exit status:\n"
                "0: success\n"
-               "1: errors from check or fix, changes from diff, no match for trace or explain\n"
+               "1: errors from check, fix or run, changes from diff, or no match\n"
                "2: wrong usage, or a file that cannot be read or written");
     app.set_version_flag("--version", versionText(), "Print the versions of Scopelens and its libraries");
     app.require_subcommand(0, 1);
@@ -406,6 +450,7 @@ Invocation parseCommandLine(int argc, char** argv)
         app, "extract", "Write a scope, a group or another part as a model of its own", chosen);
     addSubcommand<SpecializeCommand>(
         app, "specialize", "Write a copy for given inputs, without the Ifs that they decide", chosen);
+    addSubcommand<RunCommand>(app, "run", "Run the model, and show the values inside it", chosen);
     addSubcommand<ProfileCommand>(app, "profile", "Say what ran, how often and how long", chosen);
     addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);
 

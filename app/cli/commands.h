@@ -2,6 +2,7 @@
 
 #include "app/cli/copy_output.h"
 #include "app/cli/model_argument.h"
+#include "app/cli/run_arguments.h"
 #include "model/diff/sides.h"
 
 // What each subcommand was given. Its run(), in NAME_command.cpp, returns the exit status.
@@ -69,6 +70,9 @@ struct DiffCommand {
     bool all = false;
     bool json = false;
     bool dark = false;
+    bool run = false;
+    RunArguments inputs;
+    std::optional<double> tolerance;
 };
 int run(const DiffCommand& command);
 
@@ -95,6 +99,16 @@ struct SpecializeCommand {
     CopyOutput copy;
 };
 int run(const SpecializeCommand& command);
+
+struct RunCommand {
+    ModelArgument model;
+    RunArguments inputs;
+    std::vector<std::string> shown;
+    std::string scope;
+    std::string save;
+    bool json = false;
+};
+int run(const RunCommand& command);
 
 struct ProfileCommand {
     ModelArgument model;

@@ -1,11 +1,14 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/diff_text.h"
+#include "app/cli/divergence_text.h"
 #include "app/cli/output_file.h"
+#include "model/divergence/divergence.h"
 #include "model/support/background.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/changes/first_look.h"
 #include "views/diagram/diagram.h"
+#include "views/diagram/overview.h"
 #include "views/diagram/scene.h"
 #include "views/export/export.h"
 
@@ -14,7 +17,21 @@
 namespace scopelens::cli {
 namespace {
 
-void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison)
+std::shared_ptr<const RunComparison> runBoth(
+    const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison)
+{
+    std::shared_ptr<const RunComparison> runs;
+    untilInterrupted([&](const Progress& progress) {
+        runs = compareRuns(
+            comparison, {command.inputs.options(), command.models[Before].assumptions, command.tolerance}, progress);
+    });
+    for (const QString& notice : runs->notices)
+        complain(notice);
+    return runs;
+}
+
+void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& comparison,
+    const std::shared_ptr<const RunComparison>& runs)
 {
     const auto& reports = comparison->reports;
     const auto overlays = forBoth([&](Side side) { return std::make_shared<const ChangeMap>(comparison, side); });
@@ -22,8 +39,12 @@ void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& c
         [&](Side side) { return std::make_shared<DiagramBuilder>(reports[side]->resolved, overlays[side]->splits()); });
     const Both<ViewState> views = firstLook(builders, overviewOptions, overlays);
     const auto scenes = forBoth([&](Side side) {
-        return makeScene({.dark = command.dark, .changes = overlays[side]},
-            builders[side]->build(views[side], overviewOptions), reports[side]);
+        SceneRequest request{.view = views[side], .dark = command.dark, .changes = overlays[side]};
+        if (runs) {
+            request.view = overview(*builders[side], overviewOptions);
+            showRun(request, runOf(runs, side), command.inputs.iteration);
+        }
+        return makeScene(request, builders[side]->build(request.view, overviewOptions), reports[side]);
     });
     for (const QString& remark :
         writePicture(command.output, [&](const QString& path) { return exportComparison(scenes, path); }))
@@ -49,12 +70,20 @@ int run(const DiffCommand& command)
     const auto comparison = compareModels(pairing, command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {},
         {checking[Before].get(), checking[After].get()});
 
+    const auto runs = command.run ? runBoth(command, comparison) : nullptr;
     if (!command.output.empty())
-        draw(command, comparison);
-    if (command.json)
-        printJson(comparisonJson(*comparison));
-    else
-        print(comparisonText(*comparison, command.all));
+        draw(command, comparison, runs);
+    if (command.json) {
+        QJsonObject json = comparisonJson(*comparison);
+        if (runs)
+            json.insert("run", divergenceJson(*runs));
+        printJson(json);
+    } else {
+        print(
+            comparisonText(*comparison, command.all) + (runs ? u'\n' + divergenceText(*runs, command.all) : QString()));
+    }
+    if (runs)
+        return runs->agree() ? exitSuccess : runs->first ? exitNegative : exitFailure;
     if (!comparison->changes.empty())
         return exitNegative;
     if (comparison->notCompared > 0)

@@ -37,7 +37,7 @@ int run(const ExportCommand& command)
     DiagramBuilder builder(resolved);
 
     // The geometry does not depend on the report, so inference and layout run side by side.
-    const ReportOptions wanted{.check = !command.noFindings || namesFinding(command),
+    const ReportOptions wanted{.check = !command.noFindings || command.run || namesFinding(command),
         .guessRoles = !command.noGuess,
         .assumptions = command.model.assumptions,
         .profile = openProfile(command.model)};
@@ -50,6 +50,14 @@ int run(const ExportCommand& command)
                   .findings = !command.noFindings,
                   .crop = command.crop}};
     view.options.howToDrawLess = "To draw less, use --overview, --around NAME, --scope ID or --expand DEPTH.";
+    if (const auto run = command.run ? runUntilInterrupted(report.get(), command.inputs) : nullptr;
+        run && view.iterations && command.inputs.iteration.empty()) {
+        view.request.moment = {run};
+        for (const auto& [body, ordinal] : *view.iterations)
+            view.request.moment.chosen[run->instanceAt(body.scope, body.calls)] = ordinal;
+    } else if (run) {
+        showRun(view.request, run, command.inputs.iteration);
+    }
     const auto diagram = builder.build(view.request.view, view.request.options);
     const Scene scene = makeScene(view.request, diagram, report.get());
     const auto write = [&](const QString& path) { return exportScene(scene, path, view.options); };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/model_argument.h"
+#include "app/cli/run_arguments.h"
 
 #include <QRect>
 
@@ -33,6 +34,8 @@ struct ExportCommand {
     std::optional<QRect> crop;
     std::string notes;
     std::string title;
+    RunArguments inputs;
+    bool run = false;
     bool overview = false;
     bool collapsed = false;
     bool listFunctions = false;

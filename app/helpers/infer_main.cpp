@@ -5,7 +5,7 @@
 int main()
 {
     using namespace scopelens;
-    serveRequests([](protocol::MessageUnion& request, const Progress&) {
+    serveRequests([](protocol::MessageUnion& request, const SendFrame&) {
         if (const protocol::CheckRequestT* check = request.AsCheckRequest())
             return protocol::messageOf(protocol::CheckAnswerT{.complaint = runOnnxChecker(check->path)});
         return protocol::messageOf(answerRuleRequest(*request.AsRuleRequest()));

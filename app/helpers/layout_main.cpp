@@ -4,7 +4,7 @@
 int main()
 {
     using namespace scopelens;
-    serveRequests([](protocol::MessageUnion& request, const Progress&) {
+    serveRequests([](protocol::MessageUnion& request, const SendFrame&) {
         layout::Piece piece;
         for (const protocol::Vertex& vertex : request.AsLayoutRequest()->vertices)
             piece.vertices.push_back({vertex.rank(), vertex.width()});

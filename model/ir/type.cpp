@@ -113,6 +113,14 @@ bool isInventedName(std::string_view symbol)
     return isPlaceholderName(symbol) || (stem != symbol && (stem.ends_with("_dim_") || stem.ends_with("unk__")));
 }
 
+Type tensorType(ElementType element, std::span<const std::int64_t> dims)
+{
+    Type type{Type::Kind::Tensor, element, std::vector<Dimension>()};
+    for (const std::int64_t size : dims)
+        type.shape->push_back({size});
+    return type;
+}
+
 std::string typeText(const Type& type)
 {
     switch (type.kind) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,6 +81,7 @@ struct Type {
     bool operator==(const Type&) const = default;
 };
 
+Type tensorType(ElementType element, std::span<const std::int64_t> dims);
 /// Such as "int64[batch,4,?]", "float32[]" for a scalar, "float32" without a rank; empty where unknown.
 std::string typeText(const Type& type);
 /// For writing into a file, where a symbol is only a name: formulas and local symbols become unknown.

@@ -57,6 +57,14 @@ ByteSource::ByteSource(const QString& path) : m_file(path)
     m_modified = m_file.fileTime(QFile::FileModificationTime);
 }
 
+QString ByteSource::pathOnDisk() const
+{
+    const QFileInfo file(m_file.fileName());
+    const bool isSame = m_modified.isValid() && file.isNativePath() && file.lastModified() == m_modified
+        && std::cmp_equal(file.size(), m_size);
+    return isSame ? file.canonicalFilePath() : QString();
+}
+
 void ByteSource::drainPipe()
 {
     constexpr qint64 blockSize = 1 << 20;

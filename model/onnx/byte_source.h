@@ -32,6 +32,8 @@ public:
     /// Throws Error where the range lies outside, or the file has changed since it was opened.
     void read(std::uint64_t offset, std::uint64_t length, char* target) const;
     std::string read(std::uint64_t offset, std::uint64_t length) const;
+    /// The real path of the file that has just these bytes; empty where there is none, or no longer.
+    QString pathOnDisk() const;
     /// The first bytes; fewer where there are no more.
     std::string head(std::uint64_t length) const;
     /// Appends to an unbuffered file as many of the bytes as the file system takes over itself, and returns how many.

@@ -9,6 +9,7 @@
 #include <pthread.h>
 
 #ifdef __GLIBC__
+#include <cstring>
 #include <malloc.h>
 #endif
 
@@ -60,6 +61,21 @@ std::function<bool()> catchInterruptions()
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})
         std::signal(signal, [](int) { interrupted = 1; });
     return [] { return interrupted != 0; };
+}
+
+void onCrash(std::function<void(const char*)> lastWords)
+{
+    static std::function<void(const char*)> say;
+    say = std::move(lastWords);
+    for (const int signal : {SIGSEGV, SIGFPE, SIGILL, SIGBUS, SIGABRT}) {
+        std::signal(signal, [](int number) { // NOLINT(bugprone-signal-handler)
+            std::signal(number, SIG_DFL);
+            constexpr unsigned patienceInSeconds = 2;
+            alarm(patienceInSeconds);
+            say(strsignal(number)); // NOLINT(concurrency-mt-unsafe)
+            std::_Exit(EXIT_FAILURE);
+        });
+    }
 }
 
 std::uint64_t cloneBytes(

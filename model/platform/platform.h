@@ -23,6 +23,10 @@ void ignoreWriteSignals();
 /// From now on, Ctrl+C and requests to terminate do not end the program. The result tells whether one has come.
 std::function<bool()> catchInterruptions();
 
+/// Calls `lastWords` with the name of a fatal signal, and then ends the program. It is a last try: nothing is safe
+/// then.
+void onCrash(std::function<void(const char*)> lastWords);
+
 /// A position in an open file.
 struct FilePosition {
     int descriptor = -1;

@@ -21,6 +21,7 @@ public:
         UnknownScope,
         SeveralScopes, ///< `choices` are their ids.
         NoCopy,
+        NoRuntime,
         HelperCrashed, ///< With the next, `cause` completes "The helper …".
         HelperFailed,
         Unexpected,

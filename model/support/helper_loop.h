@@ -2,7 +2,6 @@
 
 #include "model/platform/platform.h"
 #include "model/support/helper_frames.h"
-#include "model/support/progress.h"
 
 #include <cstdlib>
 #include <iostream>
@@ -10,9 +9,13 @@
 
 namespace scopelens {
 
+/// Sends a frame ahead of the answer.
+using SendFrame = std::function<void(protocol::MessageUnion)>;
+
 /// The helper's side of HelperProcess: answers the requests on standard input. A second thread waits for that to
 /// close, so the helper ends as soon as its parent does, even when the work hangs.
-inline void serveRequests(const std::function<protocol::MessageUnion(protocol::MessageUnion&, const Progress&)>& answer)
+inline void serveRequests(
+    const std::function<protocol::MessageUnion(protocol::MessageUnion&, const SendFrame&)>& answer)
 {
     // Libraries print, and that must not be taken for a frame.
     std::FILE* answers = platform::takeStandardOutput();
@@ -26,18 +29,16 @@ inline void serveRequests(const std::function<protocol::MessageUnion(protocol::M
             std::_Exit(EXIT_SUCCESS);
         return bytes;
     };
-    const auto send = [answers](protocol::MessageUnion message) {
+    const SendFrame send = [answers](protocol::MessageUnion message) {
         const std::string frame = protocol::encode(std::move(message));
         std::fwrite(frame.data(), 1, frame.size(), answers);
         std::fflush(answers);
     };
-    const Progress progress{
-        .onFraction = [&](double fraction) { send(protocol::messageOf(protocol::ProgressT{.fraction = fraction})); }};
     platform::withLargeStack([&] {
         try {
             for (;;) {
                 protocol::MessageUnion request = protocol::receive(read);
-                send(answer(request, progress));
+                send(answer(request, send));
             }
         } catch (const std::exception& error) {
             std::cerr << error.what() << '\n';

@@ -44,7 +44,7 @@ void HelperProcess::start()
 }
 
 protocol::MessageUnion HelperProcess::exchange(protocol::MessageUnion request, protocol::Message expected,
-    std::chrono::milliseconds limit, const Progress& progress)
+    std::chrono::milliseconds limit, const Progress& progress, const TakePart& takePart)
 {
     const QDeadlineTimer deadline(limit);
     const auto read = [&](std::size_t length) {
@@ -64,8 +64,10 @@ protocol::MessageUnion HelperProcess::exchange(protocol::MessageUnion request, p
             start();
         m_process->write(QByteArray::fromStdString(protocol::encode(std::move(request))));
         protocol::MessageUnion answer = protocol::receive(read);
-        for (; answer.AsProgress(); answer = protocol::receive(read))
-            progress.report(answer.AsProgress()->fraction);
+        for (; takePart && answer.value && answer.type != expected; answer = protocol::receive(read)) {
+            takePart(answer);
+            progress.checkpoint();
+        }
         if (answer.type != expected || !answer.value)
             throw wrongAnswer();
         return answer;

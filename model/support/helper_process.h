@@ -25,12 +25,16 @@ public:
     HelperProcess(const HelperProcess&) = delete;
     HelperProcess& operator=(const HelperProcess&) = delete;
 
-    /// Starts the helper where it is not running. Throws Error or Cancelled, and has then killed it.
+    using TakePart = std::function<void(protocol::MessageUnion&)>;
+
+    /// Starts the helper where it is not running. `takePart` gets the frames that come before the answer.
+    /// Throws Error or Cancelled, and has then killed it.
     template <class Answer, class Request>
-    Answer ask(Request request, std::chrono::milliseconds limit, const Progress& progress = {})
+    Answer ask(
+        Request request, std::chrono::milliseconds limit, const Progress& progress = {}, const TakePart& takePart = {})
     {
         const protocol::MessageUnion answer = exchange(protocol::messageOf(std::move(request)),
-            protocol::MessageTraits<typename Answer::TableType>::enum_value, limit, progress);
+            protocol::MessageTraits<typename Answer::TableType>::enum_value, limit, progress, takePart);
         return std::move(*static_cast<Answer*>(answer.value));
     }
 
@@ -39,7 +43,7 @@ public:
 private:
     void start();
     protocol::MessageUnion exchange(protocol::MessageUnion request, protocol::Message expected,
-        std::chrono::milliseconds limit, const Progress& progress);
+        std::chrono::milliseconds limit, const Progress& progress, const TakePart& takePart);
     void logOutput();
     void stop();
 

@@ -8,6 +8,8 @@ set(plugins platforms/libqxcb platforms/libqoffscreen platforms/libqwayland wayl
     iconengines/libqsvgicon platforminputcontexts/libcomposeplatforminputcontextplugin
     platforminputcontexts/libibusplatforminputcontextplugin)
 list(TRANSFORM plugins REPLACE "(.+)" "${environment}/lib/qt6/plugins/\\1.so")
+# No program links it, since it is loaded for a run.
+list(APPEND plugins ${environment}/lib/libonnxruntime.so.1)
 list(TRANSFORM programs PREPEND ${built}/ OUTPUT_VARIABLE executables)
 
 # The C library is the system's.

@@ -215,7 +215,7 @@ private slots:
         QCOMPARE(faulty.canvas.findChild<LegendStrip*>()->accessibleDescription(),
             "input; output; name without a definition");
         const Stage nested(manyCapturesModel(3));
-        QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("capture;"));
+        QVERIFY(nested.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("to a capture"));
 
         Stage family(decoderModel(12, false));
         family.scene.diagram = family.builder.build(overview(family.builder, overviewOptions), overviewOptions);

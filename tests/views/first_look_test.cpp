@@ -29,7 +29,7 @@ GraphSpec chainOf(int length, std::string last, const std::string& module)
 /// A module that is too large to be shown whole, and after it an If whose branches are chains.
 ModelSpec endingInChains(int length)
 {
-    GraphSpec graph = chainOf(160, "x", "/encoder/");
+    GraphSpec graph = chainOf(60, "x", "/encoder/");
     const GraphSpec branch = chainOf(length, graph.outputs.front().name, "/");
     graph.inputs = {{"x"}, {"flag", "bool[]"}};
     graph.nodes.push_back(ifNode("flag", {"y"}, branch, branch));

@@ -2,6 +2,7 @@
 
 #include "model/analysis/address/address.h"
 #include "model/report/report.h"
+#include "model/run/run_text.h"
 
 #include <algorithm>
 
@@ -45,6 +46,23 @@ ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& 
     return elements;
 }
 
+void showRun(SceneRequest& request, std::shared_ptr<const Run> run, const Iteration& iteration)
+{
+    const Culprit culprit = culpritOf(*run);
+    const Moment start{std::move(run)};
+    request.moment = iteration.empty() ? start.at(culprit.frame) : start.at(iteration);
+    if (culprit && iteration.empty() && request.view.excerpt.empty() && !request.view.root)
+        request.view = revealing(*start.run->resolved, request.view, {culprit.place.element}, culprit.place.calls);
+}
+
+QString captionOf(const Trace& trace, const Moment& moment)
+{
+    const bool isOfValue = moment.run && !trace.caption.isEmpty() && trace.kind <= Trace::Kind::Selection;
+    const QString held =
+        isOfValue ? heldText(moment, valueOf(*moment.run->resolved, trace.subject), trace.calls) : QString();
+    return held.isEmpty() ? trace.caption : trace.caption + (trace.caption.endsWith(u'.') ? " " : ". ") + held;
+}
+
 Scene makeScene(
     const SceneRequest& request, std::shared_ptr<const Diagram> diagram, std::shared_ptr<const Report> report)
 {
@@ -58,7 +76,8 @@ Scene makeScene(
         .allCaptureLines = request.allCaptureLines,
         .dims = request.dims,
         .changes = request.changes,
-        .hints = request.hints};
+        .hints = request.hints,
+        .moment = request.moment};
 }
 
 } // namespace scopelens

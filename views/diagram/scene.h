@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/notes/notes.h"
+#include "model/run/moment.h"
 #include "views/diagram/drawing_options.h"
 #include "views/diagram/traces.h"
 #include "views/diagram/view_state.h"
@@ -28,6 +29,7 @@ struct Scene {
     bool dims = true;                         ///< Whatever no trace falls on.
     std::shared_ptr<const ChangeMap> changes; ///< Null where the model is not compared with another.
     bool hints = true;                        ///< Otherwise a harmless finding is marked only while it is traced.
+    Moment moment;
 };
 
 /// All that a picture is asked to show, by the window, the export dialog or the command line.
@@ -42,7 +44,14 @@ struct SceneRequest {
     bool dims = true;
     std::shared_ptr<const ChangeMap> changes;
     bool hints = true;
+    Moment moment;
 };
+
+/// Lays a run over the request, at this iteration. Without one it goes to the run's culprit, and opens what hides that.
+void showRun(SceneRequest& request, std::shared_ptr<const Run> run, const Iteration& iteration);
+
+/// The trace's caption, and what its value held.
+QString captionOf(const Trace& trace, const Moment& moment);
 
 /// What an excerpt must hold to show all the request's traces, pins and notes.
 ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& request);

@@ -152,7 +152,7 @@ Swatch Theme::category(OperatorCategory category) const
     case Attention:
         return strong(0xa99bf0, 0xa99bf0);
     case Recurrent:
-        return strong(0x14554f, 0x17635c);
+        return strong(0x0d6650, 0x116e58);
     case Activation:
         return strong(0xc2452d, 0xc2452d);
     case Normalization:

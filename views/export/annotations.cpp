@@ -2,6 +2,7 @@
 
 #include "model/analysis/address/address.h"
 #include "model/report/report.h"
+#include "model/run/run_text.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/scene.h"
 
@@ -34,6 +35,12 @@ QString originOf(const Model& model)
     return parts.join(" · ");
 }
 
+QString inputsText(const Run& run)
+{
+    const auto madeUp = std::ranges::count(run.inputs, RunInput::Source::MadeUp, &RunInput::source);
+    return madeUp == 0 ? QString() : ", with " + counted(madeUp, "input") + " made up";
+}
+
 class Annotator {
 public:
     Annotator(const SceneRenderer& renderer, const QRectF& region)
@@ -46,6 +53,8 @@ public:
             addFindings();
         addNotes();
         addTraces();
+        if (m_scene.moment.run)
+            addRun(*m_scene.moment.run);
         for (const QString& omission : m_result.omissions)
             addRemark(omission);
         std::ranges::stable_sort(m_result.all, {}, &Annotation::kind);
@@ -141,6 +150,33 @@ private:
         omit("note", " on ", outside);
     }
 
+    void addRun(const Run& run)
+    {
+        const auto isShown = [&](const Mark& mark) {
+            return !mark.words.isEmpty() && m_region.marginsAdded(QMarginsF() + 1).intersects(mark.target);
+        };
+        const auto mark = std::ranges::find_if(m_marks, isShown);
+        const QString outcome = plainParagraphs(outcomeText(run).brief().quoted());
+        // A comparison has its verdict above both pictures.
+        if (!run.match)
+            m_result.all.push_back({.kind = Annotation::Kind::Run,
+                .text = "Run by ONNX Runtime " + plainText(run.version) + inputsText(run) + u'.'
+                    + (mark == m_marks.end() ? u' ' + outcome : QString())});
+        if (mark == m_marks.end())
+            return;
+        const Culprit culprit = culpritOf(run);
+        QStringList lines(run.match ? 0 : 1, outcome);
+        for (const Sample& operand : run.operands(culprit.frame, nodeOf(*run.resolved, culprit.place.element))
+                | std::views::take(run.match ? 0 : mostNamed))
+            lines += briefName(run.resolved->model[operand.value].name) + ": " + sampleText(run, operand);
+        m_result.all.push_back({.kind = Annotation::Kind::Culprit,
+            .text = lines.join(u'\n'),
+            .severity = Severity::Error,
+            .badge = "!",
+            .marks = {{*mark, mark->words}},
+            .anchor = lines.isEmpty() ? std::nullopt : std::optional(mark->centre)});
+    }
+
     bool isDrawn(const Trace& trace) const
     {
         const Diagram& diagram = *m_scene.diagram;
@@ -165,7 +201,7 @@ private:
                 m_result.all.push_back({.index = index,
                     .text = trace.finding && m_explained.contains(*trace.finding)
                         ? "The places of finding " + QString::number(*trace.finding + 1)
-                        : plainParagraphs(trace.caption)});
+                        : plainParagraphs(captionOf(trace, m_scene.moment))});
         }
         omit("trace", " of ", outside);
     }

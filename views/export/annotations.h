@@ -7,7 +7,7 @@ namespace scopelens {
 
 /// A trace, finding or note in words, and the marks that tie it to the diagram.
 struct Annotation {
-    enum class Kind : std::uint8_t { Trace, Finding, Note, Remark, Assumptions, Origin };
+    enum class Kind : std::uint8_t { Trace, Finding, Note, Remark, Assumptions, Origin, Run, Culprit };
 
     Kind kind = Kind::Trace;
     std::size_t index = 0; ///< Among the scene's traces or notes, or the report's findings.

@@ -26,6 +26,11 @@ constexpr std::size_t mostCallouts = 60;
 constexpr QSizeF overviewPage(1600, 1200);
 constexpr QSizeF tracedPage(1800, 1400);
 
+bool isAside(AnnotationKind kind)
+{
+    return kind == AnnotationKind::Remark || kind == AnnotationKind::Origin || kind == AnnotationKind::Run;
+}
+
 /// Along a ribbon, text grows only until a callout is as wide as the ribbon.
 double textScaleFor(QSizeF diagram)
 {
@@ -81,7 +86,8 @@ ExportPage::ExportPage(const Scene& scene, const ExportOptions& options)
     const double width = std::max(body.width(), narrowestText * (largest ? 1 : m_scale));
     double y = setHeading(width, region, options.legend);
     const auto listTheRest = [&] {
-        for (const AnnotationKind kind : {AnnotationKind::Finding, AnnotationKind::Note, AnnotationKind::Remark})
+        for (const AnnotationKind kind :
+            {AnnotationKind::Culprit, AnnotationKind::Finding, AnnotationKind::Note, AnnotationKind::Remark})
             y = list(kind, y, width);
     };
     const bool isTall = body.height() > tallestAboveText;
@@ -169,6 +175,7 @@ double ExportPage::setHeading(double width, const QRectF& region, bool withLegen
         y += (titleLineHeight * static_cast<double>(m_titleLines.size()) + gap / 2) * m_scale;
     }
     y = list(AnnotationKind::Origin, y, width);
+    y = list(AnnotationKind::Run, y, width);
     y = list(AnnotationKind::Assumptions, y, width);
     y = list(AnnotationKind::Trace, y, width);
     if (withLegend) {
@@ -183,7 +190,7 @@ double ExportPage::setHeading(double width, const QRectF& region, bool withLegen
 
 double ExportPage::list(AnnotationKind kind, double top, double width)
 {
-    const double scale = kind == AnnotationKind::Remark || kind == AnnotationKind::Origin ? m_legendScale : m_scale;
+    const double scale = isAside(kind) ? m_legendScale : m_scale;
     for (Block& block : m_blocks) {
         if (block.annotation.kind != kind || block.isCallout || (!block.annotation.askedFor && !m_listsAllFindings))
             continue;
@@ -232,7 +239,7 @@ void ExportPage::drawBlock(Surface& surface, const Block& block) const
     if (block.lines.isEmpty())
         return;
 
-    const bool isRemark = annotation.kind == AnnotationKind::Remark || annotation.kind == AnnotationKind::Origin;
+    const bool isRemark = isAside(annotation.kind);
     MagnifiedSurface large(surface, block.rect.topLeft(), isRemark ? m_legendScale : m_scale);
     if (block.isCallout) {
         large.box({QPointF(), block.rect.size() / m_scale}, calloutPadding, {swatch.fill, swatch.line});

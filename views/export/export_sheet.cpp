@@ -1,6 +1,7 @@
 #include "views/export/export_sheet.h"
 
 #include "model/diff/summary.h"
+#include "model/run/run_text.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/changes/change_map.h"
 #include "views/export/magnified_surface.h"
@@ -50,6 +51,9 @@ ExportSheet::ExportSheet(const Scene& scene, const ExportOptions& options)
 ExportSheet::ExportSheet(const Both<Scene>& scenes, const ExportOptions& options)
     : m_lines(summaryOf(scenes[After].changes->comparison())), m_title(m_lines.front().text)
 {
+    if (const Run* run = scenes[After].moment.run.get())
+        m_lines = {
+            {.text = "Both models were run", .isHeading = true}, {plainParagraphs(outcomeText(*run).brief().quoted())}};
     for (const Side side : bothSides) {
         const QString name = QFileInfo(plainText(scenes[side].report->model().path)).fileName();
         m_pages.emplace_back(scenes[side],

@@ -263,7 +263,7 @@ private:
     {
         using Annotated = Annotation::Kind;
         const Annotation& annotation = block.annotation;
-        constexpr std::array classes{"trace", "finding", "note", "remark", "assumptions", "origin"};
+        constexpr std::array classes{"trace", "finding", "note", "remark", "assumptions", "origin", "run", "culprit"};
         m_svg.openGroup(classes.at(static_cast<std::size_t>(annotation.kind)));
         if (annotation.kind == Annotated::Finding) {
             m_svg.attribute("data-code", QString::fromStdString(m_report.findings[annotation.index].code));

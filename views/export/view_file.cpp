@@ -69,8 +69,8 @@ struct ViewWriter {
     static QJsonObject withoutBlanks(QJsonObject json)
     {
         for (const QString& key : json.keys()) {
-            if (const QJsonValue value = json[key];
-                !value.isBool() && !value.isDouble() && value.toArray().isEmpty() && value.toString().isEmpty())
+            if (const QJsonValue value = json[key]; !value.isBool() && !value.isDouble() && !value.isObject()
+                && value.toArray().isEmpty() && value.toString().isEmpty())
                 json.remove(key);
         }
         return json;
@@ -176,6 +176,16 @@ QJsonDocument viewOf(const Scene& scene, const ExportOptions& options)
     if (const std::optional<QRect>& crop = options.crop)
         json["crop"] = QJsonArray{crop->x(), crop->y(), crop->width(), crop->height()};
 
+    if (const Run* run = scene.moment.run.get()) {
+        QJsonObject iterations;
+        for (const InstanceId id : run->plan.instances.ids()) {
+            if (const Instance& instance = run->plan.instances[id]; instance.iterates)
+                iterations[write.id(instance.scope, instance.calls).toString()] =
+                    qint64{scene.moment.placeOf(id).ordinal};
+        }
+        json["iterations"] = iterations;
+    }
+
     View usual;
     View own{{.view = state,
                  .options = scene.diagram->options,
@@ -210,6 +220,12 @@ View readView(const QByteArray& bytes, const QString& path, const Report& report
         view.request.traces.push_back(read.trace(trace));
     for (const QJsonValue note : json["notes"].toArray())
         view.request.notes.notes.push_back({read.address(note["at"]).element, note["text"].toString()});
+    if (json["iterations"].isObject()) {
+        const QJsonObject iterations = json["iterations"].toObject();
+        view.iterations.emplace();
+        for (auto entry = iterations.begin(); entry != iterations.end(); ++entry)
+            view.iterations->emplace(read.cluster(entry.key()), std::max(entry.value().toInt(), 0));
+    }
     if (const QJsonArray crop = json["crop"].toArray(); crop.size() == 4) {
         const auto number = [&](int index) { return std::clamp(crop.at(index).toInt(), 0, INT_MAX / 2); };
         view.options.crop = QRect(number(0), number(1), number(2), number(3));

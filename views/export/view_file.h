@@ -13,6 +13,8 @@ QJsonDocument viewOf(const Scene& scene, const ExportOptions& options);
 struct View {
     SceneRequest request;
     ExportOptions options;
+    /// Of the Loops, where it was saved with a run.
+    std::optional<std::map<ClusterKey, std::uint32_t>> iterations;
 };
 /// `path` only names the bytes. Throws Error where they are no view, or name what the model lacks.
 View readView(const QByteArray& bytes, const QString& path, const Report& report);

@@ -36,6 +36,12 @@ QFileDialog* askToSave(QWidget* parent, const QString& title, const QString& nea
     return dialog;
 }
 
+QFileDialog* askForInputs(QWidget* parent, const QString& modelPath)
+{
+    return askToOpen(
+        parent, "Run With Inputs", modelPath, "Inputs (*.npz *.npy *.pb *.json)", QFileDialog::ExistingFiles);
+}
+
 QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix)
 {
     return askToSave(

@@ -10,6 +10,7 @@ QFileDialog* askToOpen(QWidget* parent, const QString& title, const QString& nea
     QFileDialog::FileMode mode = QFileDialog::ExistingFile);
 /// The same, proposing `name`, whose ending is also the filter.
 QFileDialog* askToSave(QWidget* parent, const QString& title, const QString& near, const QString& name);
+QFileDialog* askForInputs(QWidget* parent, const QString& modelPath);
 /// Asks where to save a picture of the model.
 QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix);
 /// The end of a name from a model, without what a file's name should not have.

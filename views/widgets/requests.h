@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/run/moment.h"
 #include "views/diagram/scene.h"
 #include "views/widgets/copy_request.h"
 
@@ -28,6 +29,11 @@ signals:
     void toggle(const scopelens::ClusterKey& cluster);
     void viewAlone(const scopelens::ClusterKey& cluster);
     void viewTensor(scopelens::TensorId tensor, const QString& name);
+    /// Show what a value holds at the moment.
+    void viewSample(const scopelens::Address& value);
+    void stepTo(const scopelens::Moment& moment);
+    /// Run again, and keep all of this iteration.
+    void fetchIteration(const scopelens::Iteration& iteration);
     void makeCopy(const scopelens::CopyRequest& request);
 };
 

@@ -6,6 +6,7 @@ namespace {
 constexpr int mostRecentFiles = 10;
 constexpr auto recentKey = "recentFiles";
 constexpr auto appearanceKey = "view/appearance";
+constexpr auto runtimeKey = "runtime";
 
 std::vector<std::pair<const char*, bool*>> switchesOf(Preferences& preferences)
 {
@@ -38,6 +39,7 @@ PreferenceStore::PreferenceStore(bool systemIsDark) : m_systemIsDark(systemIsDar
     const QSettings settings = userSettings();
     for (const auto& [key, value] : switchesOf(m_preferences))
         *value = settings.value(key, *value).toBool();
+    m_preferences.runtime = settings.value(runtimeKey).toString();
     m_preferences.appearance = static_cast<Appearance>(
         std::clamp(settings.value(appearanceKey).toInt(), 0, static_cast<int>(Appearance::Dark)));
 }
@@ -54,6 +56,7 @@ void PreferenceStore::set(const Preferences& preferences)
     QSettings settings = userSettings();
     for (const auto& [key, value] : switchesOf(m_preferences))
         settings.setValue(key, *value);
+    settings.setValue(runtimeKey, preferences.runtime);
     settings.setValue(appearanceKey, static_cast<int>(preferences.appearance));
     emit changed();
 }

@@ -20,6 +20,7 @@ struct Preferences {
     bool guessRoles = true;
     bool reloadOnChange = true;
     Appearance appearance = Appearance::System;
+    QString runtime; ///< The path of the user's own ONNX Runtime; else empty.
 };
 
 /// The one owner of the preferences, which also keeps them on disk.

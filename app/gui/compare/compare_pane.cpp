@@ -5,7 +5,6 @@
 #include "views/widgets/widget_style.h"
 
 #include <QBoxLayout>
-#include <QFileInfo>
 #include <QLabel>
 
 namespace scopelens {
@@ -18,7 +17,7 @@ ComparePane::ComparePane(
     const QString when = side == Before ? "Before" : "After";
     m_canvas->setAccessibleName(when);
     m_canvas->setSizeBeside(prepared.pictures[opposite(side)].diagram->size);
-    m_inspector->setFileName(QFileInfo(model.path).fileName());
+
     m_inspector->setAccessibleName("Details " + when.toLower());
     QLabel* title = plainLabel(when + ": " + model.title);
     title->setWordWrap(false);
@@ -40,7 +39,7 @@ ComparePane::ComparePane(
 
     connect(&m_picture, &PictureController::changed, this, [this] {
         m_inspector->setVisible(m_picture.selection() != Address());
-        m_inspector->inspect(m_document.report(), m_picture.selection());
+        m_inspector->inspect(m_document.report(), m_picture.selection(), {}, m_picture.moment());
     });
     m_picture.serve(m_requests);
     m_picture.setChanges(prepared.overlays[side]);

@@ -7,7 +7,9 @@
 #include "app/gui/compare/picture_link.h"
 #include "app/gui/view/export_dialog.h"
 #include "model/analysis/address/address.h"
+#include "model/divergence/divergence.h"
 #include "model/onnx/reader.h"
+#include "model/run/run_text.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/canvas/legend_strip.h"
@@ -53,10 +55,14 @@ CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& prefer
     connect(&m_comparing, &Job::runningChanged, this, &CompareWindow::follow);
     connect(&m_comparing, &Job::progressed, m_activity, &ActivityBar::setProgress);
     connect(&m_comparing, &Job::failed, this, &CompareWindow::fail);
+    connect(&m_running, &Job::runningChanged, this, &CompareWindow::follow);
+    connect(&m_running, &Job::failed, this, [this](const QString&, const Error& error) {
+        m_messages->say({runComplaint(error), Severity::Error, {}, "run"});
+    });
     connect(&m_exporting, &Job::failed, this,
         [this](const QString& text) { m_messages->say({text, Severity::Error, {}, "export"}); });
     connect(m_activity, &ActivityBar::cancelRequested, this, [this] {
-        m_comparing.cancel();
+        (m_running.running() ? m_running : m_comparing).cancel();
         if (!comparison())
             close();
     });
@@ -67,6 +73,7 @@ CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& prefer
 CompareWindow::~CompareWindow()
 {
     m_comparing.disconnect(this);
+    m_running.disconnect(this);
     removePanes();
 }
 
@@ -125,6 +132,19 @@ void CompareWindow::addActions()
             m_caption->setText(compareHint);
         })};
     m_toolBar->addSeparator();
+    // The weights of a version that has been written over are gone.
+    if (!m_models[Before].earlier) {
+        m_pictureActions += {add("Run Both", "F9", "run", "Run Both", [this] { runBoth(m_models[Before].feeds); }),
+            add("Run Both With Inputs…", "Shift+F9", "open", "Inputs…",
+                [this] {
+                    connect(askForInputs(this, m_models[Before].path), &QFileDialog::filesSelected, this,
+                        &CompareWindow::runBoth);
+                }),
+            add("Next Iteration", "Ctrl+.", nullptr, "", [this] { m_link->lead().stepIteration(1); }),
+            add("Previous Iteration", "Ctrl+,", nullptr, "", [this] { m_link->lead().stepIteration(-1); })};
+        m_closeRuns = add("Close Run", "", "clear", "Close Run", [this] { showRuns(nullptr); });
+        m_toolBar->addSeparator();
+    }
     if (!m_models[Before].earlier && !m_models[After].source)
         m_pictureActions += add("Swap Before and After", "Ctrl+Shift+X", "swap", "Swap", [this] {
             std::swap(m_models[Before], m_models[After]);
@@ -150,6 +170,9 @@ void CompareWindow::removePanes()
 
 void CompareWindow::start()
 {
+    m_running.cancel();
+    m_runs.reset();
+    m_changes->setFindingsOfRun({});
     removePanes();
     m_prepared = {};
 
@@ -302,7 +325,12 @@ void CompareWindow::follow()
         action->setEnabled(m_link != nullptr);
     for (QAction* action : m_stepActions)
         action->setEnabled(m_link && m_changes->canStep());
-    m_activity->setActivity(!m_comparing.running() ? "" : comparison() ? "Comparing weights…" : "Comparing…");
+    if (m_closeRuns)
+        m_closeRuns->setVisible(m_runs != nullptr);
+    m_activity->setActivity(m_running.running() ? "Running both…"
+            : !m_comparing.running()            ? ""
+            : comparison()                      ? "Comparing weights…"
+                                                : "Comparing…");
     if (!comparison()) {
         m_summary->setText(m_comparing.running()
                 ? "Comparing " + m_models[Before].title + " with " + m_models[After].title
@@ -315,6 +343,11 @@ void CompareWindow::follow()
         caveatText(*comparison()).quoted()};
     if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
         parts.append("Of the weights, only the first bytes were compared.");
+    if (m_runs)
+        parts = QStringList{m_runs->first ? "The results part."
+                : m_runs->agree()         ? "The results agree."
+                                          : "Whether the results agree is unknown.",
+            "Tolerance: " + errorText(m_runs->tolerance) + ", for " + m_runs->basis + u'.'};
     parts.removeAll({});
     m_summary->setText(parts.join("   "));
 }

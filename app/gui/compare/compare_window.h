@@ -19,6 +19,8 @@ class Messages;
 class PictureController;
 class PictureLink;
 class ToolBar;
+struct Divergence;
+struct RunComparison;
 
 /// Two models side by side, with the list of what changed. It deletes itself when it is closed.
 class CompareWindow : public QMainWindow {
@@ -53,6 +55,10 @@ private:
     void sayChangesAt(Side side, const Address& address);
 
     void exportPicture();
+    void runBoth(const QStringList& feeds);
+    /// With null, it shows the changes again.
+    void showRuns(const std::shared_ptr<const RunComparison>& runs);
+    void showDivergence(const Divergence& divergence);
     void follow();
 
     Both<ComparedModel> m_models;
@@ -60,6 +66,9 @@ private:
     PreparedComparison m_prepared;
     Job m_comparing;
     Job m_exporting;
+    Job m_running;
+    std::shared_ptr<const RunComparison> m_runs;
+    QAction* m_closeRuns = nullptr;
 
     ToolBar* m_toolBar;
     QLabel* m_summary;

@@ -43,6 +43,13 @@ void PictureLink::highlight(Side leader, const Both<ElementSet>& elements, const
     m_pictures[leader]->highlight({elements[leader]}, selections[leader]);
 }
 
+void PictureLink::select(Side leader, const Both<Address>& selections)
+{
+    setLeader(leader);
+    m_counterpart.emplace(selections[leader], NavigationState{{}, selections[opposite(leader)]});
+    m_pictures[leader]->select(selections[leader]);
+}
+
 void PictureLink::setLeader(Side side)
 {
     if (std::exchange(m_leader, side) != side) {
@@ -55,6 +62,8 @@ void PictureLink::followState(Side side)
 {
     const NavigationState& now = m_pictures[side]->navigation().here;
     m_pictures[opposite(side)]->canvas().setSizeBeside(m_pictures[side]->canvas().scene().diagram->size);
+    if (const Moment& moment = m_pictures[side]->moment(); m_leader == side && moment.run)
+        m_pictures[opposite(side)]->stepTo(moment.across());
     if (m_leader == side && (now.view != m_followed.view || now.selection != m_followed.selection)) {
         const NavigationState before = std::exchange(m_followed, now);
         PictureController& follower = *m_pictures[opposite(side)];
@@ -67,7 +76,10 @@ void PictureLink::followState(Side side)
         if (m_counterpart) {
             there.selection = m_counterpart->second.selection;
             there.trace = m_counterpart->second.trace;
-            if (!there.view.excerpt.empty())
+            if (there.trace.elements.empty() && there.selection != Address())
+                there.view =
+                    revealing(follower.resolved(), there.view, {there.selection.element}, there.selection.calls);
+            else if (!there.view.excerpt.empty())
                 there.view.excerpt.around = there.trace.elements;
             else if (there.trace.elements.size() <= mostRevealed)
                 there.view = revealing(follower.resolved(), there.view, there.trace.elements);

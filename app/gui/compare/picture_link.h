@@ -20,6 +20,9 @@ public:
     /// Highlights each side's own elements, and selects each side's own address. `leader` chooses what is open.
     void highlight(Side leader, const Both<ElementSet>& elements, const Both<Address>& selections);
 
+    /// The same without a trace, which would hide the colours.
+    void select(Side leader, const Both<Address>& selections);
+
 signals:
     /// In the picture that leads.
     void selected(scopelens::Side side, const scopelens::Address& address);

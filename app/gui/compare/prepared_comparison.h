@@ -16,6 +16,8 @@ struct ComparedModel {
     std::shared_ptr<const Fingerprints> earlier; ///< Where its file has been written anew since it was read.
     std::optional<ClusterKey> source; ///< Of a copy that is not saved: the part of the other model that it was made of.
     std::shared_ptr<const IdMap> ids; ///< Of such a copy: where the parts of the other model are in it.
+    Assumptions assumptions;          ///< For a run, as are these.
+    QStringList feeds;
 };
 
 /// All that a comparison window shows, made off the GUI thread.

@@ -7,8 +7,11 @@
 namespace scopelens {
 
 Document::Document(const QString& path, std::shared_ptr<const Report> report, const PreferenceStore& preferences)
-    : m_path(path), m_preferences(preferences), m_report(std::move(report)), m_notes(path, m_report->resolved, m_undo)
+    : m_path(path), m_preferences(preferences), m_report(std::move(report)), m_notes(path, m_report->resolved, m_undo),
+      m_runs(path)
 {
+    connect(&m_runs, &RunController::changed, this, &Document::changed);
+    connect(&m_runs, &RunController::message, this, &Document::message);
     connect(&m_notes, &NotesController::changed, this, &Document::changed);
     connect(&m_notes, &NotesController::message, this, &Document::message);
     connect(&m_checking, &Job::failed, this, &Document::failCheck);
@@ -35,6 +38,7 @@ void Document::replaceModel(std::shared_ptr<const Report> report)
 {
     m_earlier = m_fingerprints ? std::optional(Version{m_report, std::exchange(m_fingerprints, {})}) : std::nullopt;
     m_report = std::move(report);
+    m_runs.forget();
     prepareForReload();
     m_checked = false;
     m_notes.setModel(m_report->resolved);
@@ -50,6 +54,16 @@ void Document::assume(const Assumptions& assumptions)
     m_assumptions = assumptions;
     check();
     emit changed();
+}
+
+void Document::run(const QStringList& feeds, bool alone)
+{
+    QStringList all = alone ? feeds : m_runs.feeds() + feeds;
+    // The later of two equal files must stay, since it overrides what is between them.
+    std::ranges::reverse(all);
+    all.removeDuplicates();
+    std::ranges::reverse(all);
+    m_runs.start({m_report, m_checked, m_assumptions, m_preferences.current().runtime, all});
 }
 
 void Document::openProfile(const QString& path, bool skipFirstRun)

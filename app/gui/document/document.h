@@ -2,6 +2,7 @@
 
 #include "app/gui/common/preferences.h"
 #include "app/gui/document/notes_controller.h"
+#include "app/gui/document/run_controller.h"
 #include "model/diff/tensor_comparison.h"
 #include "model/report/report.h"
 
@@ -31,6 +32,9 @@ public:
     void setProfile(const ProfileChoice& profile);
     Job& readingProfile() { return m_readingProfile; }
     NotesController& notes() { return m_notes; }
+    RunController& runs() { return m_runs; }
+    /// Runs the model under its assumptions. `feeds` add to those of the last run, or with `alone` replace them.
+    void run(const QStringList& feeds = {}, bool alone = false);
     QUndoStack& undoStack() { return m_undo; }
     Job& checking() { return m_checking; }
 
@@ -49,7 +53,7 @@ public:
     void sayNotices(const QStringList& notices, const QString& kind);
 
 signals:
-    /// The report or the notes are different.
+    /// The report, the notes or the run are different.
     void changed();
     /// The first check of the model has found errors.
     void errorsFound();
@@ -76,6 +80,7 @@ private:
     std::optional<Version> m_earlier;
     QUndoStack m_undo;
     NotesController m_notes;
+    RunController m_runs;
     Job m_fingerprinting;
     Job m_checking;
     Job m_readingProfile;

@@ -2,6 +2,7 @@
 
 #include "model/analysis/address/address.h"
 #include "model/analysis/tracing/trace.h"
+#include "model/run/run_text.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/framing.h"
@@ -35,6 +36,7 @@ PictureController::PictureController(
     connect(&canvas, &Canvas::selectionToggleRequested, this, &PictureController::toggleSelected);
     connect(&canvas, &Canvas::restRequested, this, &PictureController::openList);
     connect(&canvas, &Canvas::layerRequested, this, &PictureController::showLayer);
+    connect(&canvas, &Canvas::momentRequested, this, &PictureController::stepTo);
     adopt(std::move(picture));
 }
 
@@ -55,14 +57,55 @@ void PictureController::serve(const Requests& requests)
     connect(&requests, &Requests::toggle, this, &PictureController::toggleAndShow);
     connect(&requests, &Requests::viewAlone, this, [this](const ClusterKey& cluster) { viewAlone(cluster); });
     connect(&requests, &Requests::viewTensor, this, &PictureController::viewTensor);
+    connect(&requests, &Requests::viewSample, this,
+        [this](const Address& value) { viewValue(std::get<ValueId>(value.element), value.calls); });
+    connect(&requests, &Requests::stepTo, this, &PictureController::stepTo);
+    connect(&requests, &Requests::fetchIteration, &m_document.runs(), &RunController::fetch);
+}
+
+void PictureController::viewTensors(std::vector<TensorSource> sources, const QString& name)
+{
+    auto* values = new TensorView(resolved().owned, std::move(sources), name, &m_canvas);
+    values->setAttribute(Qt::WA_DeleteOnClose);
+    values->show();
 }
 
 void PictureController::viewTensor(TensorId tensor, const QString& name)
 {
-    const auto& owner = m_document.report()->resolved;
-    auto* values = new TensorView({owner, &owner->model}, tensor, name, &m_canvas);
-    values->setAttribute(Qt::WA_DeleteOnClose);
-    values->show();
+    viewTensors({storedTensor(resolved().owned, tensor)}, name);
+}
+
+void PictureController::viewValue(ValueId value, const CallPath& calls)
+{
+    const QString name = nameOf(resolved(), value);
+    if (std::vector<TensorSource> sources = sampledTensors(m_moment, value, calls); !sources.empty()) {
+        const QString when = iterationText(m_moment.placeOf(resolved().model[value].scope, calls).iteration);
+        viewTensors(std::move(sources), when.isEmpty() ? name : name + " in " + when);
+    } else if (const TensorId tensor = resolved().model[value].tensor) {
+        viewTensor(tensor, name);
+    }
+}
+
+void PictureController::stepTo(const Moment& moment)
+{
+    if (moment.run != m_moment.run || moment == m_moment)
+        return;
+    m_moment = moment;
+    publish();
+}
+
+void PictureController::stepIteration(int direction)
+{
+    if (m_moment.run)
+        stepTo(m_moment.stepped(m_moment.loopToStep(selection()), direction));
+}
+
+void PictureController::goToCulprit()
+{
+    if (const Culprit culprit = m_moment.run ? culpritOf(*m_moment.run) : Culprit()) {
+        stepTo(m_moment.at(culprit.frame));
+        select(culprit.place);
+    }
 }
 
 void PictureController::setChanges(std::shared_ptr<const ChangeMap> changes, std::shared_ptr<DiagramBuilder> builder)
@@ -459,11 +502,18 @@ SceneRequest PictureController::request() const
         .allCaptureLines = preferences().allCaptureLines,
         .dims = !m_changes && !showsHeat,
         .changes = m_changes,
-        .hints = m_showsHints};
+        .hints = m_showsHints,
+        .moment = m_moment};
 }
 
 void PictureController::publish()
 {
+    if (const std::shared_ptr<const Run>& run = m_document.runs().run(); run != m_moment.run) {
+        // The next run of the same model opens at the same iterations.
+        const bool isAlike = run && m_moment.run && run->resolved == m_moment.run->resolved
+            && run->plan.instances.size() == m_moment.run->plan.instances.size();
+        m_moment = {run, isAlike ? m_moment.chosen : decltype(Moment::chosen)()};
+    }
     m_canvas.setAidsWanted(preferences().legend && !m_changes, preferences().minimap && !m_changes);
     m_canvas.setScene(makeScene(request(), m_diagram, m_document.report()));
     m_document.sayNotices(m_diagram->notices, "layout");

@@ -6,6 +6,7 @@
 namespace scopelens {
 
 class Requests;
+struct TensorSource;
 
 /// What a selection may do to the picture.
 enum class RevealPolicy : std::uint8_t {
@@ -30,6 +31,7 @@ public:
     const Address& selection() const { return m_navigation.here.selection; }
     const Trace& trace() const { return m_navigation.here.trace; }
     const History& history() const { return m_navigation.history; }
+    const Moment& moment() const { return m_moment; }
     const Navigation& navigation() const { return m_navigation; }
     /// Counts the changes to the navigation, so that what was prepared from an earlier one can be told.
     std::uint64_t revision() const { return m_revision; }
@@ -85,6 +87,13 @@ public:
     /// Without a cluster, shows the whole model again. Either way it leaves an excerpt.
     void viewAlone(const std::optional<ClusterKey>& cluster);
     void viewTensor(TensorId tensor, const QString& name);
+    /// What the value holds at the moment, or else in the file; nothing where it holds neither.
+    void viewValue(ValueId value, const CallPath& calls);
+    /// Ignores a moment of another run.
+    void stepTo(const Moment& moment);
+    /// The Loop around the selection, one iteration on or, with -1, back.
+    void stepIteration(int direction);
+    void goToCulprit();
     void back();
     void forward();
 
@@ -102,6 +111,7 @@ private:
     /// The view without its excerpt, in which these clusters are still open or closed as they are drawn.
     ViewState outsideExcerpt(const std::vector<ClusterKey>& clusters) const;
     void openList(const Address& cell);
+    void viewTensors(std::vector<TensorSource> sources, const QString& name);
     void changeView(ViewState view, CameraMove move);
     NavigationState here() const;
     void moveTo(NavigationState there, CameraMove move);
@@ -121,6 +131,7 @@ private:
     std::shared_ptr<const Diagram> m_diagram; ///< Never null. The navigation and the preferences may be ahead of it.
     std::shared_ptr<const ChangeMap> m_changes;
     bool m_showsHints = false;
+    Moment m_moment;
     Job m_layout;
     Job m_reaching;
 };

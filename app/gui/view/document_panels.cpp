@@ -9,6 +9,7 @@
 #include "views/widgets/panels/outline.h"
 #include "views/widgets/panels/profile_panel.h"
 #include "views/widgets/panels/roles_panel.h"
+#include "views/widgets/panels/run_panel.h"
 #include "views/widgets/panels/search_panel.h"
 
 namespace scopelens {
@@ -29,7 +30,7 @@ DocumentPanels::DocumentPanels(PictureController& picture, Requests& requests)
       m_outline(std::make_unique<Outline>(requests)), m_findings(std::make_unique<FindingsPanel>(requests)),
       m_notes(std::make_unique<NotesPanel>(requests)), m_roles(std::make_unique<RolesPanel>(requests)),
       m_details(std::make_unique<Inspector>(requests)), m_flow(std::make_unique<FlowPanel>(requests)),
-      m_profile(std::make_unique<ProfilePanel>(requests))
+      m_profile(std::make_unique<ProfilePanel>(requests)), m_run(std::make_unique<RunPanel>(requests))
 {
     NotesController* notes = &picture.document().notes();
     connect(m_notes.get(), &NotesPanel::addRequested, notes, &NotesController::add);
@@ -37,6 +38,9 @@ DocumentPanels::DocumentPanels(PictureController& picture, Requests& requests)
     connect(m_notes.get(), &NotesPanel::removeRequested, notes, &NotesController::remove);
     connect(m_flow.get(), &FlowPanel::assumed, &picture.document(), &Document::assume);
     connect(m_profile.get(), &ProfilePanel::profileChosen, &picture.document(), &Document::setProfile);
+    connect(m_run.get(), &RunPanel::runRequested, this, [&picture] { picture.document().run(); });
+    connect(m_run.get(), &RunPanel::inputsRequested, this, &DocumentPanels::inputsRequested);
+    connect(m_run.get(), &RunPanel::closeRequested, this, [&picture] { picture.document().runs().show(nullptr); });
     connect(m_outline.get(), &Outline::menuRequested, this, &DocumentPanels::menuRequested);
     connect(&picture, &PictureController::changed, this, &DocumentPanels::refresh);
     refresh();
@@ -47,7 +51,7 @@ DocumentPanels::~DocumentPanels() = default;
 QWidget* DocumentPanels::widget(Panel panel) const
 {
     const std::array<QWidget*, panelCount> widgets{m_search.get(), m_outline.get(), m_findings.get(), m_notes.get(),
-        m_roles.get(), m_details.get(), m_flow.get(), m_profile.get()};
+        m_roles.get(), m_details.get(), m_flow.get(), m_profile.get(), m_run.get()};
     return widgets.at(static_cast<std::size_t>(panel));
 }
 
@@ -74,7 +78,8 @@ void DocumentPanels::refresh()
         if ((note.element == noted || note.element == definition) && noted != Element())
             notes.append(note.text);
     }
-    m_details->inspect(reportFor(Panel::Details), selection, notes);
+    m_details->inspect(reportFor(Panel::Details), selection, notes, m_picture.moment());
+    m_run->follow(reportFor(Panel::Run), m_picture.moment(), selection);
     m_outline->follow(reportFor(Panel::Outline), m_picture.view(), selection);
     m_findings->setReport(reportFor(Panel::Findings), document.checked());
     m_flow->setReport(reportFor(Panel::Flow), document.checked(), document.assumptions());

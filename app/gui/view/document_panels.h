@@ -19,10 +19,11 @@ class PictureController;
 class ProfilePanel;
 class Requests;
 class RolesPanel;
+class RunPanel;
 class SearchPanel;
 
-enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details, Flow, Profile };
-inline constexpr std::size_t panelCount = 8;
+enum class Panel : std::uint8_t { Search, Outline, Findings, Notes, Roles, Details, Flow, Profile, Run };
+inline constexpr std::size_t panelCount = 9;
 
 /// The panels of one document, so that what they remember never meets another model. The window's docks only
 /// show them.
@@ -40,6 +41,7 @@ public:
     void setOpen(Panel panel, bool open);
 
 signals:
+    void inputsRequested();
     void menuRequested(const scopelens::Address& address, const QPoint& globalPosition);
 
 private:
@@ -55,6 +57,7 @@ private:
     std::unique_ptr<Inspector> m_details;
     std::unique_ptr<FlowPanel> m_flow;
     std::unique_ptr<ProfilePanel> m_profile;
+    std::unique_ptr<RunPanel> m_run;
 };
 
 } // namespace scopelens

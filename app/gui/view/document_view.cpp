@@ -108,7 +108,7 @@ void DocumentView::follow()
     m_traceBar->setReads(reads.size(), index);
     if (std::exchange(m_hinted, m_picture.navigation().resolved) != m_picture.navigation().resolved)
         m_hint = hintFor(resolved);
-    const QString& caption = m_picture.trace().caption;
+    const QString caption = captionOf(m_picture.trace(), m_picture.moment());
     const std::size_t pins = m_canvas->scene().traces.size();
     if (!caption.isEmpty())
         m_traceBar->setText(caption, true);
@@ -121,6 +121,8 @@ void DocumentView::follow()
     else if (pins > 0)
         m_traceBar->setText(
             "The picture is dimmed around " + counted(pins, "pinned trace") + ". Notes lists what is pinned.", false);
+    else if (m_picture.moment().run)
+        m_traceBar->setText("Click a node or a name to see what it held.", false);
     else
         m_traceBar->setText(m_hint, false);
     placeTraceBar();
@@ -128,7 +130,7 @@ void DocumentView::follow()
 
 void DocumentView::placeTraceBar()
 {
-    m_breadcrumb->setMaximumWidth(width() * 2 / 5);
+    m_breadcrumb->setMaximumWidth(width() / 2);
     m_traceBar->fitTo({m_traceRoom->x(), 0, m_traceRoom->width(), 0});
 }
 

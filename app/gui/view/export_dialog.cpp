@@ -35,6 +35,18 @@ ExportOptions following(ExportOptions options, const Progress& progress)
     return options;
 }
 
+QStringList runFlagsOf(const PictureController& picture)
+{
+    if (!picture.moment().run)
+        return {};
+    QStringList flags{"--run"};
+    for (const QString& feed : picture.document().runs().feeds())
+        flags << "--feed" << feed;
+    if (const QString& runtime = picture.preferences().runtime; !runtime.isEmpty())
+        flags << "--runtime" << runtime;
+    return flags;
+}
+
 QCheckBox* annotationBox(const QString& title, bool available)
 {
     auto* box = new QCheckBox(title);
@@ -47,8 +59,9 @@ QCheckBox* annotationBox(const QString& title, bool available)
 
 ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     : QDialog(parent), m_modelPath(picture.document().path()), m_guessesRoles(picture.preferences().guessRoles),
-      m_checked(picture.document().checked()), m_shown(picture.request()), m_report(picture.document().report()),
-      m_diagram(picture.canvas().scene().diagram), m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {})),
+      m_runFlags(runFlagsOf(picture)), m_checked(picture.document().checked()), m_shown(picture.request()),
+      m_report(picture.document().report()), m_diagram(picture.canvas().scene().diagram),
+      m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {})),
       m_theme(choiceBox("Theme", {"Light", "Dark"})), m_title(filterBox("Title", "No title")),
       m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_shown.traces.empty())),
       m_pins(annotationBox("Pinned traces", !m_shown.notes.pins.empty())),
@@ -290,7 +303,8 @@ void ExportDialog::copyCommand()
     for (const Assumption& assumption : m_report->assumed.given)
         words << QString::fromStdString(
             Assumption::flagOf(assumption.kind) + ('=' + assumption.name + '=' + assumption.text));
-    if (const Profile* profile = m_report->profile.get())
+    words += m_runFlags;
+    if (const Profile* profile = m_runFlags.isEmpty() ? m_report->profile.get() : nullptr)
         words << "--profile" << profile->events().path
               << QStringList(profile->choice.skipFirstRun ? 1 : 0, "--skip-first-run");
     if (!m_guessesRoles)

@@ -54,6 +54,7 @@ private:
     QString m_modelPath;
 
     bool m_guessesRoles;
+    QStringList m_runFlags;
     bool m_checked;
     SceneRequest m_shown; ///< What the window showed.
     std::shared_ptr<const Report> m_report;

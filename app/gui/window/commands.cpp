@@ -8,6 +8,7 @@
 #include "app/gui/window/start_page.h"
 #include "model/analysis/address/address.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/inspector/tensor_sources.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/search_panel.h"
 #include "views/widgets/widget_style.h"
@@ -85,7 +86,9 @@ Commands::Commands(MainWindow& window) : QObject(&window), m_window(window), m_t
     addEditMenu();
     addGoMenu();
     addViewMenu();
+    addRunMenu();
     m_toolBar->addSeparator();
+    m_toolBar->add(m_run, "run", "Run");
     m_toolBar->add(m_compare, "compare", "Compare");
     m_toolBar->add(m_export, "export", "Export");
     addPanelsMenu();
@@ -189,7 +192,7 @@ void Commands::addEditMenu()
     m_copyTrace =
         m_toolBar->withIcon(add(
                                 menu, "Copy &Trace", keys("Ctrl+Shift+C"),
-                                [](PictureController& picture) { copy(picture.trace().caption); },
+                                [](PictureController& picture) { copy(captionOf(picture.trace(), picture.moment())); },
                                 [](PictureController& picture) { return !picture.trace().caption.isEmpty(); }),
             "copy");
     menu->addSeparator();
@@ -270,28 +273,29 @@ void Commands::addGoMenu()
     add(
         menu, "Focus One Step Downstream", keys("Ctrl+Down"),
         [](PictureController& picture) { picture.growFocus(false); }, canGrow);
-    const auto tensorOf = [](PictureController& picture) {
-        return hasValue(picture) ? picture.resolved().model[selectedValue(picture)].tensor : TensorId();
-    };
     add(
         menu, "View &Values…", keys("Ctrl+T"),
-        [tensorOf](PictureController& picture) {
-            picture.viewTensor(tensorOf(picture), nameOf(picture.resolved(), selectedValue(picture)));
-        },
-        [tensorOf](PictureController& picture) { return static_cast<bool>(tensorOf(picture)); });
+        [](PictureController& picture) { picture.viewValue(selectedValue(picture), picture.selection().calls); },
+        [](PictureController& picture) {
+            const ValueId value = selectedValue(picture);
+            return value
+                && (picture.resolved().model[value].tensor
+                    || !sampledTensors(picture.moment(), value, picture.selection().calls).empty());
+        });
     menu->addSeparator();
     m_contextActions += menu->actions().mid(firstInContext);
 
-    m_clear = m_toolBar->withIcon(add(menu, "&Clear Selection, or Cancel", keys("Esc"),
-                                      [this] {
-                                          PictureController* picture = currentPicture();
-                                          if (picture && !picture->layingOut().running()) {
-                                              picture->clear();
-                                              picture->canvas().setFocus();
-                                          } else if (ModelTab* tab = m_window.currentTab()) {
-                                              tab->cancel();
-                                          }
-                                      }),
+    m_clear = m_toolBar->withIcon(
+        add(menu, "&Clear Selection, or Cancel", keys("Esc"),
+            [this] {
+                PictureController* picture = currentPicture();
+                if (picture && !picture->layingOut().running() && !picture->document().runs().running().running()) {
+                    picture->clear();
+                    picture->canvas().setFocus();
+                } else if (ModelTab* tab = m_window.currentTab()) {
+                    tab->cancel();
+                }
+            }),
         "clear");
     add(menu, "To the &Picture", keys("F6"), [](PictureController& picture) { picture.canvas().setFocus(); });
     for (const int direction : {1, -1}) {
@@ -332,6 +336,35 @@ void Commands::addViewMenu()
     m_contextActions += selection->actions();
     m_contextActions += {menu->addSeparator(), m_extract, m_export};
     addSwitches(menu);
+}
+
+void Commands::addRunMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Run");
+    m_run = add(menu, "&Run", keys("F9"), [](PictureController& picture) { picture.document().run(); });
+    add(menu, "Run With &Inputs…", keys("Shift+F9"), [this](PictureController&) { m_window.browseForInputs(); });
+    add(
+        menu, "Run With &Made-Up Inputs", {}, [](PictureController& picture) { picture.document().run({}, true); },
+        [](PictureController& picture) { return !picture.document().runs().feeds().isEmpty(); });
+    menu->addSeparator();
+    for (const int direction : {1, -1}) {
+        add(
+            menu, direction > 0 ? "&Next Iteration" : "&Previous Iteration", keys(direction > 0 ? "Ctrl+." : "Ctrl+,"),
+            [direction](PictureController& picture) { picture.stepIteration(direction); },
+            [](PictureController& picture) {
+                return picture.moment().run && picture.moment().loopToStep(picture.selection());
+            });
+    }
+    add(menu, "&Go to the Failure or First NaN", keys("F8"), &PictureController::goToCulprit,
+        [](PictureController& picture) { return picture.moment().run && culpritOf(*picture.moment().run); });
+    add(
+        menu, "&Close Run", {}, [](PictureController& picture) { picture.document().runs().show(nullptr); },
+        [](PictureController& picture) { return picture.moment().run != nullptr; });
+    menu->addSeparator();
+    add(menu, "Choose &ONNX Runtime…", {}, [this] { m_window.browseForRuntime(); });
+    addChoice(
+        menu, "Use the &Default Runtime", {}, [](const Preferences& all) { return all.runtime.isEmpty(); },
+        [](Preferences& all) { all.runtime.clear(); });
 }
 
 template <class IsOn, class Choose>
@@ -403,7 +436,8 @@ void Commands::addPanelsMenu()
         QAction* action = m_window.docks().action(static_cast<Panel>(index));
         action->setShortcut(QKeySequence("Ctrl+" + QString::number(index + 1)));
         menu->addAction(action);
-        if (index != static_cast<int>(Panel::Notes) && index != static_cast<int>(Panel::Outline))
+        if (const auto panel = static_cast<Panel>(index);
+            panel != Panel::Notes && panel != Panel::Outline && panel != Panel::Run)
             m_toolBar->add(action, action->text().toLower().replace(u' ', u'-'), action->text());
     }
     menu->addSeparator();

@@ -49,6 +49,7 @@ private:
     void addEditMenu();
     void addGoMenu();
     void addViewMenu();
+    void addRunMenu();
     void addSwitches(QMenu* menu);
     void addPanelsMenu();
     void addHelpMenu();
@@ -60,6 +61,7 @@ private:
     std::vector<std::pair<QAction*, std::function<bool()>>> m_checks;
     QList<QAction*> m_contextActions;
     QAction* m_compare = nullptr;
+    QAction* m_run = nullptr;
     QAction* m_export = nullptr;
     QAction* m_extract = nullptr;
     QAction* m_closeTab = nullptr;

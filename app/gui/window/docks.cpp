@@ -47,6 +47,7 @@ Docks::Docks(QMainWindow& window) : m_window(window)
     add(Panel::Details, "Details");
     add(Panel::Flow, "Control Flow");
     add(Panel::Profile, "Profile");
+    add(Panel::Run, "Run");
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setDockOptions(QMainWindow::AllowTabbedDocks);
@@ -136,7 +137,7 @@ void Docks::show(DocumentPanels* panels)
         if (!m_window.restoreState(*std::exchange(m_setAside, std::nullopt)))
             resetArrangement();
         // An arrangement that was saved without these panels leaves them no place of their own.
-        for (const Panel panel : {Panel::Flow, Panel::Profile}) {
+        for (const Panel panel : {Panel::Flow, Panel::Profile, Panel::Run}) {
             if (QDockWidget* dock = at(panel).widget; dock->isHidden() && !dock->isFloating()
                 && m_window.dockWidgetArea(dock) == m_window.dockWidgetArea(at(Panel::Search).widget))
                 m_window.tabifyDockWidget(at(Panel::Search).widget, dock);

@@ -25,6 +25,7 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include <QRegularExpression>
 #include <array>
 
 namespace scopelens {
@@ -158,29 +159,55 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
 
 void MainWindow::openAll(QStringList paths, const OpenOptions& options)
 {
+    const QStringList feeds = paths.filter(QRegularExpression(R"(\.np[yz]$)"));
+    paths.removeIf([&](const QString& path) { return feeds.contains(path); });
     const auto profiles = std::ranges::stable_partition(paths, std::not_fn(isProfile));
     for (const QString& path : std::ranges::subrange(paths.begin(), profiles.begin()))
         open(path, options);
     if (const QString profile = profiles.empty() ? options.profile : profiles.back(); !profile.isEmpty())
         openProfile(profile, options.skipFirstRun);
+    if (!feeds.isEmpty() || options.run)
+        handToDocument(feeds.value(0), " holds inputs.", [feeds](Document& document) { document.run(feeds); });
 }
 
 void MainWindow::openExample(const Example& example)
 {
-    openAll({example.path}, {.compareWith = example.compareWith, .profile = example.profile});
+    openAll({example.path}, {.compareWith = example.compareWith, .profile = example.profile, .run = example.run});
+}
+
+void MainWindow::handToDocument(const QString& path, const char* what, const std::function<void(Document&)>& hand)
+{
+    ModelTab* tab = currentTab();
+    const auto handOver = [tab, hand] { hand(tab->view()->picture().document()); };
+    if (!tab)
+        m_messages->say({path + what + " Open its model first.", Severity::Warning, path});
+    else if (tab->view())
+        handOver();
+    else
+        connect(tab, &ModelTab::opened, this, handOver);
 }
 
 void MainWindow::openProfile(const QString& path, bool skipFirstRun)
 {
-    ModelTab* tab = currentTab();
-    const auto hand = [=] { tab->view()->picture().document().openProfile(path, skipFirstRun); };
-    if (!tab)
-        m_messages->say({path + " is a profile. Open the model that was run first, and then the profile.",
-            Severity::Warning, path});
-    else if (tab->view())
-        hand();
-    else
-        connect(tab, &ModelTab::opened, this, hand);
+    handToDocument(path, " is a profile.", [=](Document& document) { document.openProfile(path, skipFirstRun); });
+}
+
+void MainWindow::browseForInputs()
+{
+    Document* document = &currentView()->picture().document();
+    connect(askForInputs(this, document->path()), &QFileDialog::filesSelected, document,
+        [document](const QStringList& paths) { document->run(paths); });
+}
+
+void MainWindow::browseForRuntime()
+{
+    const QFileDialog* dialog =
+        askToOpen(this, "Choose ONNX Runtime", m_preferences.current().runtime, "ONNX Runtime (*onnxruntime*.so*)");
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        Preferences preferences = m_preferences.current();
+        preferences.runtime = path;
+        m_preferences.set(preferences);
+    });
 }
 
 void MainWindow::browseForProfile()
@@ -215,6 +242,11 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
         if (tab == currentTab())
             m_docks.bringUp(Panel::Profile, false);
     });
+    connect(&picture.document().runs(), &RunController::finished, this, [this, tab] {
+        if (tab == currentTab())
+            m_docks.bringUp(Panel::Run, false);
+    });
+    connect(&tab->view()->panels(), &DocumentPanels::inputsRequested, this, &MainWindow::browseForInputs);
     connect(tab->view(), &DocumentView::panelRequested, this, [this](Panel panel) { m_docks.bringUp(panel, true); });
     picture.document().assume(options.assumptions);
     if (QFileInfo(tab->file().path()).isNativePath())

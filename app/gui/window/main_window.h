@@ -12,6 +12,7 @@ class QTabWidget;
 namespace scopelens {
 
 class Commands;
+class Document;
 class DocumentView;
 class Messages;
 class ModelTab;
@@ -28,6 +29,7 @@ struct OpenOptions {
     QString compareWith;
     QString profile;
     bool skipFirstRun = false;
+    bool run = false;
 };
 
 /// The open models in tabs, or the start page, with the panels around them.
@@ -40,11 +42,13 @@ public:
 
     /// Goes to the model's tab where it is open already.
     void open(const QString& path, const OpenOptions& options = {});
-    /// Models get tabs, and a profile goes to the last of them, or else to the current one.
+    /// Models get tabs. A profile and inputs go to the last of them, or else to the current one, which then runs.
     void openAll(QStringList paths, const OpenOptions& options = {});
     void openExample(const Example& example);
     void browse();
     void browseForProfile();
+    void browseForInputs();
+    void browseForRuntime();
     /// The current model is the one before.
     void browseToCompare();
     void compareWithEarlier();
@@ -71,6 +75,8 @@ private:
     ModelTab* tabAt(int index) const;
     void retitleTabs();
     void connectView(ModelTab* tab, const OpenOptions& options);
+    /// Once the current tab has its document. `what` is what the file is, for the complaint where there is no tab.
+    void handToDocument(const QString& path, const char* what, const std::function<void(Document&)>& hand);
     void openProfile(const QString& path, bool skipFirstRun);
     void compare(const ModelTab& tab, const QString& path);
     void showCopy(const ComparedModel& original, const PreparedCopy& copy);

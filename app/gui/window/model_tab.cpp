@@ -63,6 +63,8 @@ QString ModelTab::activity() const
         return "Reading the profile…";
     if (m_copying.running())
         return "Making the copy…";
+    if (m_document && m_document->runs().running().running())
+        return "Running…";
     return m_document && m_document->checking().running() ? "Checking…" : QString();
 }
 
@@ -72,7 +74,10 @@ void ModelTab::cancel()
         m_view->picture().cancel();
     } else if (m_view && !m_file.reading().running() && !m_preparing.running()) {
         Job& profile = m_document->readingProfile();
-        (profile.running() ? profile : m_copying.running() ? m_copying : m_document->checking()).cancel();
+        if (!profile.running() && !m_copying.running() && m_document->runs().running().running())
+            m_document->runs().stop();
+        else
+            (profile.running() ? profile : m_copying.running() ? m_copying : m_document->checking()).cancel();
     } else {
         m_file.reading().cancel();
         m_preparing.cancel();
@@ -110,6 +115,7 @@ void ModelTab::open(const std::shared_ptr<const Report>& report, PreparedPicture
     connect(m_view.get(), &DocumentView::copyRequested, this, &ModelTab::makeCopy);
     watch(m_document->checking());
     watch(m_document->readingProfile());
+    watch(m_document->runs().running());
     watch(m_view->picture().layingOut());
     watch(m_view->picture().tracing());
     m_activityBar->setActivity({});
@@ -136,7 +142,12 @@ void ModelTab::replace(const std::shared_ptr<const Report>& report, PreparedPict
 
 ComparedModel ModelTab::forComparison() const
 {
-    return {m_file.path(), m_file.member(), QFileInfo(m_file.path()).fileName(), m_document->report()};
+    return {.path = m_file.path(),
+        .member = m_file.member(),
+        .title = QFileInfo(m_file.path()).fileName(),
+        .report = m_document->report(),
+        .assumptions = m_document->assumptions(),
+        .feeds = m_document->runs().feeds()};
 }
 
 void ModelTab::makeCopy(const CopyRequest& request)

@@ -12,6 +12,7 @@ struct Example {
     QString description;
     QString compareWith;
     QString profile;
+    bool run = false;
 };
 
 QList<Example> bundledExamples();

@@ -43,7 +43,9 @@ Motifs::Motifs(const Model& model, const Names& names) : m_model(model), m_names
 NodeId Motifs::startOf(NodeId last) const
 {
     const auto match = m_matches.find(last);
-    return match == m_matches.end() || match->second.parts.empty() || match->second.motif == Motif::Residual ? NodeId() : match->second.parts.front();
+    return match == m_matches.end() || match->second.parts.empty() || match->second.motif == Motif::Residual
+        ? NodeId()
+        : match->second.parts.front();
 }
 
 /// None where no node of this scope computes the operand.
@@ -203,6 +205,7 @@ std::string Motifs::convolutions(const std::vector<NodeId>& convs) const
         convs.size() == 1 ? std::string(m_model[convs.front()].opType) : std::to_string(convs.size()) + " Convs";
     std::vector<std::int64_t> channels;
     std::vector<std::int64_t> kernel;
+    std::set<std::vector<std::int64_t>> kernels;
     std::int64_t stride = 1;
     bool isChain = true;
     for (std::size_t index = 0; index < convs.size(); ++index) {
@@ -218,11 +221,11 @@ std::string Motifs::convolutions(const std::vector<NodeId>& convs) const
             text.insert(0, "depthwise ");
         isChain = isChain && (index == 0 || std::ranges::count(upstreamOf(convs[index]).layers, convs[index - 1]) > 0);
         channels.push_back(sizes[0]);
-        kernel = std::max(kernel, {sizes.begin() + 2, sizes.end()});
+        kernel = std::max(kernel, *kernels.emplace(sizes.begin() + 2, sizes.end()).first);
         stride = std::max(stride, firstInteger(conv, "strides", 1));
     }
     for (std::size_t axis = 0; axis < kernel.size() && convs.size() <= mostWithKernel; ++axis)
-        text += (axis == 0 ? " " : "×") + std::to_string(kernel[axis]);
+        text += (axis > 0 ? "×" : kernels.size() > 1 ? " up to " : " ") + std::to_string(kernel[axis]);
     if (kernel.size() == 1 && convs.size() <= mostWithKernel)
         text += " wide";
     if (convs.size() == 1 && stride > 1)

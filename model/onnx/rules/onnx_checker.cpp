@@ -25,9 +25,9 @@ bool knowsVersionsOf(const Model& model)
 }
 
 /// Of external data the checker asks only that its file is there.
-bool pointAtStandIn(onnx::TensorProto& tensor, bool lacksPayload)
+bool pointAtStandIn(onnx::TensorProto& tensor, const TensorSpan& span)
 {
-    if (lacksPayload || tensor.data_location() == onnx::TensorProto::EXTERNAL) {
+    if (span.stripped || tensor.data_location() == onnx::TensorProto::EXTERNAL) {
         tensor.set_data_location(onnx::TensorProto::EXTERNAL);
         tensor.clear_external_data();
         onnx::StringStringEntryProto& entry = *tensor.add_external_data();

@@ -168,6 +168,51 @@ std::optional<std::int64_t> elementInteger(ElementType element, std::string_view
     return number >= 0 || element == ElementType::Int64 ? std::optional(number) : std::nullopt;
 }
 
+bool appendElement(ElementType element, long double value, std::string& data)
+{
+    const auto append = [&]<class Number>(Number number) {
+        data.append(reinterpret_cast<const char*>(&number), sizeof(Number));
+        return true;
+    };
+    const auto appendWhole = [&]<class Number>(Number) {
+        return value >= std::numeric_limits<Number>::min() && value <= std::numeric_limits<Number>::max()
+            && value == std::trunc(value) && append(static_cast<Number>(value));
+    };
+    const auto fits = [&](long double largest) { return !std::isfinite(value) || std::abs(value) <= largest; };
+    switch (element) {
+    case ElementType::Float64:
+        return append(static_cast<double>(value));
+    case ElementType::Float32:
+        return fits(std::numeric_limits<float>::max()) && append(static_cast<float>(value));
+    case ElementType::Float16:
+        return fits(65504) && append(qfloat16(static_cast<float>(value)));
+    case ElementType::BFloat16: {
+        const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+        return fits(3.38e38) && append(static_cast<std::uint16_t>((bits + 0x7fffU + ((bits >> 16U) & 1U)) >> 16U));
+    }
+    case ElementType::Bool:
+        return appendWhole(bool());
+    case ElementType::Int8:
+        return appendWhole(std::int8_t());
+    case ElementType::UInt8:
+        return appendWhole(std::uint8_t());
+    case ElementType::Int16:
+        return appendWhole(std::int16_t());
+    case ElementType::UInt16:
+        return appendWhole(std::uint16_t());
+    case ElementType::Int32:
+        return appendWhole(std::int32_t());
+    case ElementType::UInt32:
+        return appendWhole(std::uint32_t());
+    case ElementType::Int64:
+        return appendWhole(std::int64_t());
+    case ElementType::UInt64:
+        return appendWhole(std::uint64_t());
+    default:
+        return false;
+    }
+}
+
 std::string elementText(ElementType element, std::string_view data, std::uint64_t index)
 {
     switch (element) {

@@ -21,6 +21,8 @@ std::string packedNumbers(const onnx::TensorProto& tensor);
 double elementValue(ElementType element, std::string_view data, std::uint64_t index);
 /// Exact, for an integer type or bool; absent above the largest int64.
 std::optional<std::int64_t> elementInteger(ElementType element, std::string_view data, std::uint64_t index);
+/// False where the type is narrower than a byte or has no such value. A float is rounded, but never to infinity.
+bool appendElement(ElementType element, long double value, std::string& data);
 /// Exact, also for 64-bit integers, and the same in every locale.
 std::string elementText(ElementType element, std::string_view data, std::uint64_t index);
 

@@ -137,6 +137,48 @@ TensorData::TensorData(const Model& model, TensorId tensor, const Progress& prog
     }
 }
 
+TensorData::TensorData(
+    ElementType element, std::span<const std::int64_t> dims, std::string numbers, std::vector<std::string> strings)
+    : m_type(tensorType(element, dims)), m_size(countOf(m_type)), m_numbers(std::move(numbers)),
+      m_strings(std::move(strings))
+{
+    if (isNumeric())
+        requireAmount(m_type, m_numbers.size(), byteSize(m_type).value_or(UINT64_MAX), "byte");
+    else
+        requireAmount(m_type, m_strings.size(), m_size, "string");
+}
+
+std::optional<TensorData> TensorData::ofValues(
+    ElementType element, std::span<const std::int64_t> dims, const std::function<long double(std::uint64_t)>& valueAt)
+{
+    std::string numbers;
+    for (std::uint64_t index = 0, count = countOf(tensorType(element, dims)); index < count; ++index) {
+        if (!appendElement(element, valueAt(index), numbers))
+            return std::nullopt;
+    }
+    return TensorData(element, dims, std::move(numbers));
+}
+
+TensorData TensorData::fromProto(const std::string& bytes, std::string& name)
+{
+    onnx::TensorProto proto;
+    if (!parseMessage(bytes, proto) || proto.data_type() == 0 || toExternalData(proto))
+        throw unreadable("This is neither a NumPy array nor an ONNX tensor with its data.");
+    name = proto.name();
+    const auto element = static_cast<ElementType>(proto.data_type());
+    const std::vector<std::int64_t> dims(proto.dims().begin(), proto.dims().end());
+    Elements elements = readElements(Model(), proto);
+    return {element, dims, std::move(elements.numbers), std::move(elements.strings)};
+}
+
+std::vector<std::int64_t> TensorData::dims() const
+{
+    std::vector<std::int64_t> sizes;
+    for (const Dimension& dimension : *m_type.shape)
+        sizes.push_back(*dimension.size);
+    return sizes;
+}
+
 std::optional<std::uint64_t> TensorData::slotOf(std::uint64_t index) const
 {
     if (!m_stored)

@@ -8,7 +8,9 @@
 #include <QString>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,10 +26,21 @@ public:
     /// Slow for a large tensor. Throws Error and Cancelled.
     TensorData(const Model& model, TensorId tensor, const Progress& progress = {});
 
+    /// Numbers are laid out as in raw_data.
+    TensorData(ElementType element, std::span<const std::int64_t> dims, std::string numbers,
+        std::vector<std::string> strings = {});
+    /// Absent where one of the values would change, other than by rounding a float.
+    static std::optional<TensorData> ofValues(ElementType element, std::span<const std::int64_t> dims,
+        const std::function<long double(std::uint64_t)>& valueAt);
+    /// These two throw Error. `name` gets the name in a TensorProto.
+    static TensorData fromNpy(std::string_view bytes);
+    static TensorData fromProto(const std::string& bytes, std::string& name);
     bool operator==(const TensorData&) const = default;
 
     /// Every dimension has a size.
     const Type& type() const { return m_type; }
+    std::vector<std::int64_t> dims() const;
+    const std::vector<std::string>& strings() const { return m_strings; }
     std::uint64_t size() const { return m_size; }
     bool isNumeric() const { return m_type.element != ElementType::String; }
     /// Exact and plain; empty beyond the end.
@@ -57,8 +70,9 @@ public:
     /// an existing file as it was.
     void saveNpy(const QString& path, const Progress& progress = {}) const;
 
-private:
     void writeNpy(QIODevice& file, const Progress& progress) const;
+
+private:
     /// Where element `index` is stored; absent for a sparse tensor's zeros.
     std::optional<std::uint64_t> slotOf(std::uint64_t index) const;
 

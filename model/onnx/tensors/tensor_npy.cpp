@@ -7,7 +7,10 @@
 #include <QIODevice>
 #include <QtEndian>
 
+#include <QRegularExpression>
+#include <QStringDecoder>
 #include <algorithm>
+#include <ranges>
 
 namespace scopelens {
 namespace {
@@ -70,7 +73,82 @@ std::string header(const Type& type, const NumpyType& numpy)
     return prefix + text;
 }
 
+ElementType elementOfNumpy(char kind, std::uint64_t bytes)
+{
+    using enum ElementType;
+    for (const ElementType element : {Bool, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float16, Float32,
+             Float64, Complex64, Complex128}) {
+        if (numpyType(element).kind == kind && numpyType(element).bytes == bytes)
+            return element;
+    }
+    return kind == 'U' || kind == 'S' ? String : Undefined;
+}
+
+/// From the first axis running fastest to the last.
+std::string inRowOrder(std::string_view data, std::span<const std::int64_t> dims, std::size_t itemBytes)
+{
+    std::string ordered;
+    for (std::size_t index = 0; index < data.size() / itemBytes; ++index) {
+        std::size_t rest = index;
+        std::size_t source = 0;
+        for (const std::int64_t size : dims | std::views::reverse) {
+            source = source * size + rest % size;
+            rest /= size;
+        }
+        ordered += data.substr(source * itemBytes, itemBytes);
+    }
+    return ordered;
+}
+
 } // namespace
+
+TensorData TensorData::fromNpy(std::string_view bytes)
+{
+    constexpr std::size_t magicBytes = 8;
+    constexpr std::size_t mostAxes = 64;
+    const std::size_t start = magicBytes + (bytes.size() > magicBytes && bytes[6] == 1 ? 2 : 4);
+    if (!bytes.starts_with("\x93NUMPY") || bytes.size() < start)
+        throw unreadable("This is no NumPy array.");
+    const std::size_t length =
+        bytes[6] == 1 ? qFromLittleEndian<quint16>(&bytes[magicBytes]) : qFromLittleEndian<quint32>(&bytes[magicBytes]);
+    const QString head = QString::fromStdString(std::string(bytes.substr(start, length)));
+    const auto field = [&](const char* pattern) { return QRegularExpression(pattern).match(head); };
+    const auto type = field(R"('descr': *'([<>|=])([a-zA-Z])(\d{0,6})')");
+    const auto shape = field(R"('shape': *\(([\d, L]*)\))");
+    const char kind = type.hasMatch() ? type.capturedView(2).front().toLatin1() : '?';
+    const ElementType element = elementOfNumpy(kind, type.captured(3).toULongLong());
+    if (kind == 'O')
+        throw unreadable(
+            "This array holds pickled Python objects, which are never loaded. Save it with a plain dtype.");
+    if (!shape.hasMatch() || element == ElementType::Undefined)
+        throw unreadable("This array has a dtype that no ONNX tensor has, or a damaged header.");
+
+    std::vector<std::int64_t> dims;
+    for (const QString& size : shape.captured(1).remove(u' ').remove(u'L').split(u',', Qt::SkipEmptyParts))
+        dims.push_back(size.toLongLong());
+    const std::size_t itemBytes = type.captured(3).toULongLong() * (kind == 'U' ? 4 : 1);
+    const auto count = elementCount(tensorType(element, dims));
+    std::string data(bytes.substr(std::min(bytes.size(), start + length)));
+    if (!count || dims.size() > mostAxes || itemBytes == 0 || data.size() % itemBytes != 0
+        || data.size() / itemBytes != *count)
+        throw unreadable("The array is cut off, or does not have the size that its header states.");
+    if (head.contains(QRegularExpression("'fortran_order': *True")))
+        data = inRowOrder(data, dims, itemBytes);
+    const std::size_t word = kind == 'U' ? 4 : kind == 'S' ? 1 : kind == 'c' ? itemBytes / 2 : itemBytes;
+    for (std::size_t at = 0; at < data.size() && type.capturedView(1) == u">"; at += word)
+        std::ranges::reverse(std::span(data).subspan(at, word));
+    if (element != ElementType::String)
+        return {element, dims, std::move(data)};
+
+    std::vector<std::string> strings;
+    for (std::size_t at = 0; at < data.size(); at += itemBytes) {
+        std::string text = data.substr(at, itemBytes);
+        if (kind == 'U')
+            text = QString(QStringDecoder(QStringDecoder::Utf32LE)(QByteArrayView(text))).toStdString();
+        strings.push_back(text.erase(text.find_last_not_of('\0') + 1));
+    }
+    return {element, dims, {}, std::move(strings)};
+}
 
 void TensorData::saveNpy(const QString& path, const Progress& progress) const
 {

@@ -114,7 +114,7 @@ std::string ModelFileWriter::freeName(const std::string& ending, const PathFilte
 void ModelFileWriter::stageWithOwnWeights(const PathFilter& isProtected, const Progress& progress)
 {
     WeightsFile weights(m_model, [&](const std::string& ending) { return freeName(ending, isProtected); });
-    const auto bytes = splice(m_model.source->slim, *m_model.source, [&](onnx::TensorProto& tensor, bool) {
+    const auto bytes = splice(m_model.source->slim, *m_model.source, [&](onnx::TensorProto& tensor, const TensorSpan&) {
         weights.take(tensor);
         return true;
     });

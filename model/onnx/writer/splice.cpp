@@ -99,7 +99,7 @@ private:
         });
         bool restores = true;
         if (onnx::TensorProto tensor; m_filter && parseMessage(kept, tensor)) {
-            restores = m_filter(tensor, span.stripped);
+            restores = m_filter(tensor, span);
             kept = tensor.SerializeAsString();
         }
         m_bytes += kept;

@@ -402,6 +402,11 @@ void Planner::labelBundles()
         block.label.text.prepend(counts.join(", "));
         std::ranges::stable_sort(block.parts, {}, &Label::kind);
     }
+    for (const Flow& flow : m_plan.flows) {
+        // Some of its values have a line after all, and the rest are read further in.
+        if (Label& source = m_plan.blocks[flow.from.box].label; source.kind == Kind::Grid && !source.detail.isEmpty())
+            source.detail = "some are read further in";
+    }
     for (const auto& [key, index] : m_bundles) {
         Flow& flow = m_plan.flows[index];
         Wire& wire = flow.wire;

@@ -250,8 +250,11 @@ QSizeF pillSize(const Context& context, const Item& item)
     const double text = context.metrics.width(item.text, Face::Name);
     // Inference comes later, and must not move anything, so a type that the file leaves open has room to grow.
     constexpr double usualType = 84;
-    const bool mayGrow = item.showsType && !item.detail.contains(u',');
-    const double detail = std::max(context.metrics.width(item.detail, Face::Detail), mayGrow ? usualType : 0);
+    constexpr double namedSize = 26;
+    double detail = context.metrics.width(item.detail, Face::Detail);
+    if (item.showsType)
+        detail = item.detail.contains(u'[') ? detail + (item.detail.contains(u'?') ? namedSize : 0)
+                                            : std::max(detail, usualType);
     const double glyph = item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Rest
             || item.kind == Kind::Unresolved
         ? 0

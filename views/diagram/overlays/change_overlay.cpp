@@ -117,8 +117,7 @@ Legend::Entries ChangeOverlay::legend(const QRectF&) const
     Legend::Entries entries;
     for (const Delta delta : allDeltas) {
         const Swatch swatch = theme.delta(delta);
-        entries.push_back(
-            {Legend::Entry::Sample::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
+        entries.push_back({Legend::Entry::Shape::Box, {swatch.fill, swatch.line}, deltaGlyph(delta), deltaName(delta)});
     }
     return entries;
 }

@@ -124,25 +124,25 @@ void ProfileOverlay::drawOverCluster(Surface& surface, const Cluster& cluster) c
 
 Legend::Entries ProfileOverlay::legend(const QRectF&) const
 {
-    using Sample = Legend::Entry::Sample;
+    using Shape = Legend::Entry::Shape;
     Legend::Entries entries;
     if (report.profile) {
-        entries.push_back({.sample = Sample::None, .text = "Share of " + durationText(report.profile->total()) + u':'});
+        entries.push_back({.sample = Shape::None, .text = "Share of " + durationText(report.profile->total()) + u':'});
         for (std::size_t level = 1; level < heatShares.size(); ++level)
-            entries.push_back({Sample::Box, {theme.heat(level).fill, theme.heat(level).line}, {},
+            entries.push_back({Shape::Box, {theme.heat(level).fill, theme.heat(level).line}, {},
                 QStringLiteral("from %1%").arg(100 * heatShares.at(level))});
-        entries.push_back({Sample::Box, {theme.background(), theme.heat(1).line}, "n×", "times it ran"});
+        entries.push_back({Shape::Box, {theme.background(), theme.heat(1).line}, "n×", "times it ran"});
     }
     const Providers& providers = report.providers;
     for (const ProviderId provider : providers.names.ids() | std::views::take(Legend::mostKeys)) {
         const Swatch swatch = theme.provider(provider.index());
         const QString name = providers.briefName(provider).left(Legend::longestKey);
         entries.insert(providers.areSeveral() ? entries.end() : entries.begin(),
-            providers.areSeveral() ? Legend::Entry{Sample::Box, {swatch.line}, {}, "on " + name}
-                                   : Legend::Entry{.sample = Sample::None, .text = "All on " + name + u'.'});
+            providers.areSeveral() ? Legend::Entry{Shape::Box, {swatch.line}, {}, "on " + name}
+                                   : Legend::Entry{.sample = Shape::None, .text = "All on " + name + u'.'});
     }
     if (!providers.crossings.empty())
-        entries.push_back({Sample::Badge, {theme.text(), theme.background()}, "⇄", "reads from another provider"});
+        entries.push_back({Shape::Badge, {theme.text(), theme.background()}, "⇄", "reads from another provider"});
     return entries;
 }
 

@@ -14,7 +14,9 @@ public:
     UnreachableOverlay(const Scene& shown, const TextMetrics& measuring) : Overlay(shown, measuring)
     {
         for (const Cluster& cluster : diagram.clusters) {
-            if (!report.mayHaveRun(cluster.key.scope, cluster.key.calls))
+            const Moment::Place place =
+                hasRun() ? scene.moment.placeOf(cluster.key.scope, cluster.key.calls) : Moment::Place();
+            if (place.instance ? !place.frame : !report.mayHaveRun(cluster.key.scope, cluster.key.calls))
                 m_clusters.insert(&cluster);
         }
     }
@@ -50,7 +52,7 @@ public:
                 m_clusters, [&](const Cluster* cluster) { return cluster->rect().intersects(region); }))
             return {};
         return {
-            {Legend::Entry::Sample::Box, {theme.role(Role::Unused).fill, theme.cluster(0).line, 1, true}, {}, words()}};
+            {Legend::Entry::Shape::Box, {theme.role(Role::Unused).fill, theme.cluster(0).line, 1, true}, {}, words()}};
     }
 
     void describeCluster(const Cluster& cluster, Attributes& attributes) const override
@@ -60,7 +62,8 @@ public:
     }
 
 private:
-    QString words() const { return report.profile ? "never ran" : "never runs"; }
+    bool hasRun() const { return scene.moment.run && scene.moment.run->end != Run::End::Refused; }
+    QString words() const { return hasRun() ? "did not run" : report.profile ? "never ran" : "never runs"; }
 
     std::unordered_set<const Cluster*> m_clusters;
 };

@@ -188,6 +188,8 @@ void SceneRenderer::drawPill(Surface& surface, const Cluster& cluster, const Ite
             item.showsType && item.value ? &m_scene.report->types.at(item.value, cluster.key.calls).type : nullptr;
         type && type->known())
         detail = fittedType(*m_scene.report, *type, m_metrics, room - 2, true);
+    if (const QString label = item.showsType ? labelOf(cluster, item.value, room - 2) : QString(); !label.isEmpty())
+        detail = label;
     const bool twoLines = item.rect.height() > pillHeight && !detail.isEmpty();
     const bool hasGlyph = hasRole || item.kind == Kind::Constant;
     const QRectF inner = item.rect.adjusted(pillPadding - 2, 0, -pillPadding, 0);
@@ -253,9 +255,12 @@ void SceneRenderer::drawArithmeticRow(
             !tone.highlighted});
     surface.text(leftMiddle(item.rect, rowPadding), QStringLiteral("+"), Face::Detail, swatch.text);
     const SmallValue& value = m_scene.report->inference.at(item.value, cluster.key.calls).value;
-    const QString formula = !value.known()
-        ? QString()
-        : fittedFormula(*m_scene.report, item.text, value, m_metrics, item.rect.width() - glyphWidth - rowPadding - 2);
+    const double room = item.rect.width() - glyphWidth - rowPadding - 2;
+    QString formula = labelOf(cluster, item.value, room - m_metrics.width(item.text + u' ', Face::Detail));
+    if (!formula.isEmpty())
+        formula.prepend(item.text + u' ');
+    else if (value.known())
+        formula = fittedFormula(*m_scene.report, item.text, value, m_metrics, room);
     if (!formula.isEmpty()) {
         surface.text(leftMiddle(item.rect, rowPadding + glyphWidth - 2), formula, Face::Detail,
             textColour(m_theme.text(), tone));

@@ -12,7 +12,7 @@
 namespace scopelens {
 namespace {
 
-using Sample = Legend::Entry::Sample;
+using Shape = Legend::Entry::Shape;
 
 constexpr double entryGap = 11;
 constexpr double sampleGap = 4;
@@ -42,7 +42,7 @@ Legend::Entry entryOf(Symbol symbol, const Theme& theme)
         return Ink{swatch.fill, swatch.line, 1, dashed};
     };
     const auto role = [&](Role which, const char* text) {
-        return Legend::Entry{Sample::Pill, filled(theme.role(which)), roleGlyph(which), text};
+        return Legend::Entry{Shape::Pill, filled(theme.role(which)), roleGlyph(which), text};
     };
     switch (symbol) {
     case Symbol::Input:
@@ -54,28 +54,28 @@ Legend::Entry entryOf(Symbol symbol, const Theme& theme)
     case Symbol::Unused:
         return role(Role::Unused, "unused");
     case Symbol::Guessed:
-        return {Sample::Pill, filled(theme.role(Role::Inout), true), "◇", "state, guessed from names"};
+        return {Shape::Pill, filled(theme.role(Role::Inout), true), "◇", "state, guessed from names"};
     case Symbol::Constant:
-        return {Sample::Box, filled(theme.constant()), "▦", "weight"};
+        return {Shape::Box, filled(theme.constant()), "▦", "weight"};
     case Symbol::Captured:
-        return {Sample::Pill, {theme.role(Role::Input).fill, theme.capture(), 1.3}, "↑1", "captured from 1 scope out"};
+        return {Shape::Pill, {theme.role(Role::Input).fill, theme.capture(), 1.3}, "↑1", "captured from 1 scope out"};
     case Symbol::CaptureLine:
-        return {Sample::Line, {.line = theme.quietCapture(), .width = 1.3}, {}, "capture"};
+        return {Shape::Line, {.line = theme.quietCapture(), .width = 1.3}, {}, "on its way to a capture"};
     case Symbol::CarryLine:
-        return {Sample::Line, {.line = theme.role(Role::Inout).line, .width = 1.3, .dashed = true}, {},
-            "to next iteration"};
+        return {
+            Shape::Line, {.line = theme.role(Role::Inout).line, .width = 1.3, .dashed = true}, {}, "to next iteration"};
     case Symbol::Bundle:
-        return {Sample::Line, {.line = theme.edge(), .width = 2.3}, {}, "several values"};
+        return {Shape::Line, {.line = theme.edge(), .width = 2.3}, {}, "several values"};
     case Symbol::Tag:
-        return {Sample::Pill, {theme.background(), theme.edge()}, {}, "computed elsewhere"};
+        return {Shape::Pill, {theme.background(), theme.edge()}, {}, "computed elsewhere"};
     case Symbol::Arithmetic:
-        return {Sample::Box, {theme.background(), theme.group().line, 1, true}, "+", "helper nodes"};
+        return {Shape::Box, {theme.background(), theme.group().line, 1, true}, "+", "helper nodes"};
     case Symbol::Group:
-        return {Sample::Box, filled(theme.group()), "+", "group"};
+        return {Shape::Box, filled(theme.group()), "+", "group"};
     case Symbol::Unresolved:
         break;
     }
-    return {Sample::Pill, filled(theme.severity(Severity::Error), true), {}, "name without a definition"};
+    return {Shape::Pill, filled(theme.severity(Severity::Error), true), {}, "name without a definition"};
 }
 
 void addSymbols(const Report& report, const ClusterLayout& layout, const Item& item, std::set<Symbol>& symbols)
@@ -141,13 +141,13 @@ Legend::Entries legendEntries(const SceneRenderer& renderer, const QRectF& regio
         entries.push_back(entryOf(symbol, {scene.dark}));
     // A box says its operator, but the colour of a card needs a word.
     for (const OperatorCategory category : categories) {
-        if (*categoryName(category) && !scene.report->profile)
-            entries.push_back({Sample::Badge, {Theme{scene.dark}.category(category).fill}, {}, categoryName(category)});
+        if (*categoryName(category) && !scene.report->profile && !(scene.moment.run && scene.moment.run->match))
+            entries.push_back({Shape::Badge, {Theme{scene.dark}.category(category).fill}, {}, categoryName(category)});
     }
     if (scene.diagram->options.showTypes) {
         for (const auto& [name, brief] : scene.report->shortSymbols.all() | std::views::take(Legend::mostKeys))
             entries.push_back(
-                {.sample = Sample::None, .text = plainText(brief) + ": " + plainText(name).left(Legend::longestKey)});
+                {.sample = Shape::None, .text = plainText(brief) + ": " + plainText(name).left(Legend::longestKey)});
     }
     return entries;
 }
@@ -161,7 +161,7 @@ Legend::Entries traceKey(const Scene& scene)
     }
     Legend::Entries entries;
     for (const auto& [colour, name] : names | std::views::take(Legend::mostKeys))
-        entries.push_back({Sample::Line, {.line = Theme{scene.dark}.trace(colour), .width = 2.6}, {}, name});
+        entries.push_back({Shape::Line, {.line = Theme{scene.dark}.trace(colour), .width = 2.6}, {}, name});
     return entries;
 }
 
@@ -169,7 +169,7 @@ Legend::Legend(Entries entries, const TextMetrics& metrics, double room) : m_ent
 {
     QPointF next;
     for (const Entry& entry : m_entries) {
-        const double width = (entry.sample == Sample::None ? 0 : sampleSize.width() + sampleGap)
+        const double width = (entry.sample == Shape::None ? 0 : sampleSize.width() + sampleGap)
             + std::ceil(metrics.width(entry.text, Face::Detail));
         if (next.x() > 0 && next.x() + width > room)
             next = {0, next.y() + entryHeight};
@@ -185,17 +185,17 @@ void Legend::draw(Surface& surface, const QColor& text) const
     for (const Entry& entry : m_entries) {
         const QRectF sample(*corner++ + QPointF(0, (entryHeight - sampleSize.height()) / 2), sampleSize);
         const QPointF end(sample.right(), sample.center().y());
-        if (entry.sample == Sample::None) {
+        if (entry.sample == Shape::None) {
             surface.text(end - QPointF(sample.width(), 0), entry.text, Face::Detail, text);
             continue;
         }
-        if (entry.sample == Sample::Line) {
+        if (entry.sample == Shape::Line) {
             surface.wire(QPolygonF({end - QPointF(sample.width(), 0), end - QPointF(4, 0)}), {}, entry.ink);
             drawArrowhead(surface, end, {1, 0}, entry.ink);
         } else {
             const QRectF box =
-                entry.sample == Sample::Badge ? sample.adjusted(sample.width() - sample.height(), 0, 0, 0) : sample;
-            surface.box(box, entry.sample == Sample::Box ? 3 : box.height() / 2, entry.ink);
+                entry.sample == Shape::Badge ? sample.adjusted(sample.width() - sample.height(), 0, 0, 0) : sample;
+            surface.box(box, entry.sample == Shape::Box ? 3 : box.height() / 2, entry.ink);
             surface.text(box.center(), entry.glyph, Face::Detail, entry.ink.line, Align::Middle);
         }
         surface.text(end + QPointF(sampleGap, 0), entry.text, Face::Detail, text);

@@ -17,9 +17,9 @@ struct Theme;
 class Legend {
 public:
     struct Entry {
-        enum class Sample : std::uint8_t { Pill, Box, Line, Badge, None };
+        enum class Shape : std::uint8_t { Pill, Box, Line, Badge, None };
 
-        Sample sample = Sample::Pill;
+        Shape sample = Shape::Pill;
         Ink ink;
         QString glyph; ///< On the sample.
         QString text;

@@ -73,6 +73,8 @@ QString markText(const Mark& mark, const Report& report, bool brief)
 {
     if (brief)
         return !mark.severity ? "✎" : mark.severity == Severity::Note ? "i" : "!";
+    if (!mark.words.isEmpty())
+        return mark.words;
     const char* noun = mark.severity ? severityLabel(*mark.severity) : "note";
     const auto count = std::ranges::count_if(mark.entries,
         [&](std::size_t entry) { return !mark.severity || report.findings[entry].severity == mark.severity; });

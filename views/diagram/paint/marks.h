@@ -17,6 +17,7 @@ struct Mark {
     std::size_t leader = 0;           ///< The first of its worst entries.
     std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.
     Address address;                  ///< What the leader is about, at this place.
+    QString words;                    ///< Only of a run's culprit, which has no entries.
 };
 
 /// What a badge shows in the window, such as "2 errors", or from afar "!". An export numbers its badges.

@@ -36,10 +36,14 @@ public:
     virtual void toneWire(const Cluster&, const Wire&, Tone&) const {}
     /// A few words, no wider than `room`: in place of a closed cluster's summary, or on an open one's border.
     virtual QString summaryOf(const Cluster&, double /*room*/) const { return {}; }
+    /// In place of a value's type, no wider than `room`.
+    virtual QString labelOf(const Cluster&, ValueId, double /*room*/) const { return {}; }
     virtual void drawOverCluster(Surface&, const Cluster&) const {}
     virtual void drawOverItem(Surface&, const Cluster&, ItemIndex, const Tone&) const {}
     /// Badges that keep their size at any zoom, and that an export explains in a callout.
     virtual std::vector<Mark> marks() const { return {}; }
+    /// Where a click on this point steps to.
+    virtual std::optional<Moment> stepAt(const Cluster&, QPointF) const { return {}; }
     /// For what it shows in this region of the diagram.
     virtual Legend::Entries legend(const QRectF&) const { return {}; }
     virtual void describeCluster(const Cluster&, Attributes&) const {}

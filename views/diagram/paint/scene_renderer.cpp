@@ -85,6 +85,15 @@ QString SceneRenderer::summaryOf(const Cluster& cluster, double room) const
     return {};
 }
 
+QString SceneRenderer::labelOf(const Cluster& cluster, ValueId value, double room) const
+{
+    for (const auto& overlay : m_overlays) {
+        if (QString label = value ? overlay->labelOf(cluster, value, room) : QString(); !label.isEmpty())
+            return label;
+    }
+    return {};
+}
+
 Attributes SceneRenderer::attributesOf(const Cluster& cluster) const
 {
     Attributes attributes;
@@ -111,6 +120,8 @@ std::vector<Mark> SceneRenderer::marks() const
 
 QString SceneRenderer::typeLabel(const Cluster& cluster, const Item& item) const
 {
+    if (QString label = labelOf(cluster, item.value, item.rect.width()); !label.isEmpty())
+        return label;
     const Report& report = *m_scene.report;
     const Type& type = report.types.at(item.value, cluster.key.calls).type;
     return !type.shape && type.element == ElementType::Float32 ? QString()

@@ -32,6 +32,7 @@ public:
     Tone toneOf(const Cluster& cluster, ItemIndex index) const;
     Tone toneOf(const Cluster& cluster, const Wire& wire, bool highlighted) const;
     QString summaryOf(const Cluster& cluster, double room) const;
+    QString labelOf(const Cluster& cluster, ValueId value, double room) const;
     Attributes attributesOf(const Cluster& cluster) const;
     Attributes attributesOf(const Cluster& cluster, ItemIndex index) const;
     std::vector<Mark> marks() const;

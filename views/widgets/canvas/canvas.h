@@ -84,6 +84,7 @@ signals:
     void stepped(const scopelens::Address& address);
     void toggleRequested(const scopelens::ClusterKey& cluster);
     void selectionToggleRequested();
+    void momentRequested(const scopelens::Moment& moment);
     /// One layer of an open stack in place of the others, counted from 0; without one, all of them side by side.
     void layerRequested(const scopelens::ClusterKey& stack, std::optional<std::size_t> layer);
     /// A click on what a short list leaves out, with the first of that.
@@ -108,6 +109,7 @@ protected:
 private:
     QPointF toDiagram(QPointF position) const;
     Hit hitAt(QPointF position) const;
+    std::optional<Moment> stepAt(QPointF position) const;
     void pointAt(const Hit& hit);
     void arrangeAids();
     double zoomToFit(QSizeF size) const;

@@ -2,6 +2,7 @@
 
 #include "model/analysis/address/address.h"
 #include "model/report/report.h"
+#include "model/run/run_text.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/widgets/canvas/canvas_picture.h"
@@ -88,6 +89,11 @@ Hit Canvas::hitAt(QPointF position) const
     return m_picture ? m_picture->hit(toDiagram(position), visibleRect(), m_camera.zoom) : Hit();
 }
 
+std::optional<Moment> Canvas::stepAt(QPointF position) const
+{
+    return m_picture ? m_picture->stepAt(toDiagram(position), m_camera.zoom) : std::nullopt;
+}
+
 void Canvas::requestToggle(const ClusterKey& cluster)
 {
     m_toggled = cluster;
@@ -167,6 +173,12 @@ void Canvas::showTooltip(const QHelpEvent& event)
         else if (hit.address.element == layout.element())
             text = tooltipOf(*m_scene.report, layout);
     }
+    if (const Hit hit = hitAt(event.pos()); !text.isEmpty() && (hit.item || hit.wire)) {
+        if (const QString held =
+                heldText(m_scene.moment, valueOf(*m_scene.report->resolved, hit.address.element), hit.address.calls);
+            !held.isEmpty())
+            text += u'\n' + held;
+    }
     QToolTip::showText(event.globalPos(), text.isEmpty() ? QString() : plainToolTip(text), viewport());
 }
 
@@ -197,7 +209,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event)
     if (!m_lastDragPosition) {
         const Hit hit = hitAt(event->position());
         pointAt(hit);
-        const bool clickable = hit.address.element != Element();
+        const bool clickable = hit.address.element != Element() || stepAt(event->position());
         viewport()->setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
         return;
     }
@@ -221,6 +233,12 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
         return;
     }
     const Hit hit = hitAt(event->position());
+    if (const std::optional<Moment> moment = stepAt(event->position())) {
+        m_clickedToggle.reset();
+        emit momentRequested(*moment);
+        if (hit.cluster)
+            return;
+    }
     m_clickedToggle = hit.onToggle ? std::nullopt : hit.toggle;
     if (hit.onToggle && hit.toggle)
         requestToggle(*hit.toggle);
@@ -234,7 +252,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event)
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    if (event->button() != Qt::LeftButton) {
+    if (event->button() != Qt::LeftButton || stepAt(event->position())) {
         mousePressEvent(event);
         return;
     }

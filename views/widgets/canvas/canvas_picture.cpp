@@ -2,6 +2,7 @@
 
 #include "model/ir/labels.h"
 #include "model/report/report.h"
+#include "model/run/run_text.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/paint/painter_surface.h"
 #include "views/diagram/paint/scene_painter.h"
@@ -162,7 +163,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     PainterSurface surface(painter, m_renderer.metrics(), {QPointF(), visible.size() * zoom / scale}, scale);
     std::set<std::tuple<int, int, std::optional<Severity>>> covered;
     for (const Mark& mark : m_marks) {
-        if (!visible.contains(mark.centre) || !isShown(mark, zoom))
+        if ((!visible.contains(mark.centre) && mark.words.isEmpty()) || !isShown(mark, zoom))
             continue;
         const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
         if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)
@@ -175,7 +176,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
 QString CanvasPicture::textOf(const Mark& mark, double zoom) const
 {
     constexpr double leastWordZoom = 0.6;
-    return markText(mark, *m_renderer.scene().report, zoom < leastWordZoom);
+    return markText(mark, *m_renderer.scene().report, zoom < leastWordZoom && mark.words.isEmpty());
 }
 
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
@@ -193,11 +194,28 @@ QString CanvasPicture::markTextAt(QPointF point, double zoom) const
     const Scene& scene = m_renderer.scene();
     QStringList texts;
     if (const Mark* mark = markAt(point, zoom)) {
+        if (!mark->words.isEmpty())
+            return outcomeText(*scene.moment.run).brief().quoted();
         for (const std::size_t entry : mark->entries | std::views::take(mostMarkTexts))
             texts.append(
                 mark->severity ? scene.report->findings[entry].message.brief().quoted() : scene.notes[entry].text);
     }
     return texts.join("\n\n");
+}
+
+std::optional<Moment> CanvasPicture::stepAt(QPointF point, double zoom) const
+{
+    const Moment& moment = m_renderer.scene().moment;
+    if (const Mark* mark = markAt(point, zoom); mark && !mark->words.isEmpty())
+        return moment.at(culpritOf(*moment.run).frame);
+    const ClusterId id =
+        moment.run && zoom >= PainterSurface::leastTextScale ? m_renderer.diagram().hit(point, 0).cluster : ClusterId();
+    for (const auto& overlay : id ? std::span(m_renderer.overlays()) : std::span<const std::unique_ptr<Overlay>>()) {
+        const Cluster& cluster = m_renderer.diagram().clusters[id];
+        if (std::optional<Moment> next = overlay->stepAt(cluster, point - cluster.corner))
+            return next;
+    }
+    return std::nullopt;
 }
 
 Hit CanvasPicture::hit(QPointF point, const QRectF& visible, double zoom) const

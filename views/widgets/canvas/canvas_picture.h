@@ -23,6 +23,9 @@ public:
     /// What is at a point of the diagram, marks and the names of far clusters included.
     Hit hit(QPointF point, const QRectF& visible, double zoom) const;
 
+    /// Where a click on a stepper, or on the culprit's mark, leads.
+    std::optional<Moment> stepAt(QPointF point, double zoom) const;
+
 private:
     struct ClusterName {
         ClusterId cluster;

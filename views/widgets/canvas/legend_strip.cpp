@@ -83,7 +83,7 @@ void LegendStrip::paintEvent(QPaintEvent* /*event*/)
     Legend::Entries shown = entries();
     const double room = width() - 2.0 * stripPadding.width();
     if (Legend(shown, m_metrics, room).firstRow() < shown.size()) {
-        const Legend::Entry more{.sample = Legend::Entry::Sample::None, .text = "more…"};
+        const Legend::Entry more{.sample = Legend::Entry::Shape::None, .text = "more…"};
         shown.resize(Legend(shown, m_metrics, room - 1.4 * m_metrics.width(more.text, Face::Detail)).firstRow());
         shown.push_back(more);
     }

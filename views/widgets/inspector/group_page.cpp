@@ -12,7 +12,7 @@ std::vector<Row> groupFacts(const PageMaker& make, const ClusterKey& cluster, co
     const ResolvedModel& resolved = make.resolved();
     const Group& group = resolved.groups[cluster.group];
     std::vector<Row> rows{make.clusterRow(cluster, contents.nodes)};
-    std::ranges::move(runRows(make, cluster), std::back_inserter(rows));
+    std::ranges::move(profileRows(make, cluster), std::back_inserter(rows));
     if (!group.work.empty())
         rows.push_back(factRow("Does", {plainText(group.work)}));
     if (group.kind == GroupKind::Stack)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/run/moment.h"
 #include "views/diagram/scene.h"
 #include "views/widgets/rows/row_list.h"
 
@@ -15,9 +16,9 @@ public:
     explicit Inspector(Requests& requests, QWidget* parent = nullptr);
 
     /// `report` may be null. `notes` are the user's on the address.
-    void inspect(const std::shared_ptr<const Report>& report, const Address& address, const QStringList& notes = {});
-    /// In place of the name of the file that the model was read from, which a copy shares with its original.
-    void setFileName(const QString& name) { m_fileName = name; }
+    void inspect(const std::shared_ptr<const Report>& report, const Address& address, const QStringList& notes = {},
+        const Moment& moment = {});
+
     QSize sizeHint() const override { return {340, 400}; }
 
 private:
@@ -25,7 +26,7 @@ private:
     std::shared_ptr<const Report> m_report;
     Address m_instance;
     QStringList m_notes;
-    QString m_fileName;
+    Moment m_moment;
 };
 
 } // namespace scopelens

@@ -80,12 +80,12 @@ Section operators(const PageMaker& make)
 
 } // namespace
 
-Sections modelPage(const PageMaker& make, const QString& fileName)
+Sections modelPage(const PageMaker& make)
 {
     const Model& model = make.model();
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };
     const QStringList& notices = make.report().notices;
-    const QString path = plainText(fileName.isEmpty() ? model.path : fileName.toStdString());
+    const QString path = plainText(model.path);
     return joined({{headSection(QFileInfo(path).fileName(), {}, facts(model), model.doc),
                        sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice)},
         make.placeholders(Model::main),

@@ -191,7 +191,7 @@ Sections nodePage(const PageMaker& make, NodeId id)
     Sections page = joined({{headSection(
                                  plainText(node.opType), node.callee ? "call" : "node", std::move(facts), node.doc),
                                 make.findings([id](const Place& place) { return place.node == id; })},
-        runSections(make, id),
+        profileSections(make, id),
         {iterates ? Section() : inputs(make, id, schema), iterates || branches ? Section() : outputs(make, id, schema)},
         bindingSections(make, id), {make.captures(node.bodies)}});
     page.push_back(attributes(make, node));

@@ -69,8 +69,7 @@ Section headSection(const QString& title, const QString& kind, std::vector<Row> 
 /// The parts of a page, one after the other.
 Sections joined(std::initializer_list<Sections> parts);
 
-/// Without a `fileName`, it is that of the model's own file.
-Sections modelPage(const PageMaker& make, const QString& fileName);
+Sections modelPage(const PageMaker& make);
 Sections scopePage(const PageMaker& make, ScopeId scope);
 Sections groupPage(const PageMaker& make, GroupId group);
 Sections nodePage(const PageMaker& make, NodeId node);
@@ -82,9 +81,9 @@ Row conditionRow(const PageMaker& make, NodeId owner);
 /// How the shape of a Loop's or a Scan's state changes.
 std::vector<Line> carriedLines(const PageMaker& make, const Inference::Carried& carried);
 /// What a profile or an .ort file says of a node.
-Sections runSections(const PageMaker& make, NodeId node);
+Sections profileSections(const PageMaker& make, NodeId node);
 /// How often and how long a scope or a group ran; none without a profile.
-std::vector<Row> runRows(const PageMaker& make, const ClusterKey& cluster);
+std::vector<Row> profileRows(const PageMaker& make, const ClusterKey& cluster);
 /// The slots between a node and its bodies or function; an If's branches side by side.
 Sections bindingSections(const PageMaker& make, NodeId node);
 /// What the function's attribute `name` amounts to through the page's calls.

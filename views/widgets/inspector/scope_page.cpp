@@ -70,7 +70,7 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     const bool isFunction = scope.kind == ScopeKind::Function;
 
     std::vector<Row> facts{make.clusterRow(cluster, scope.nodes.size())};
-    std::ranges::move(runRows(make, cluster), std::back_inserter(facts));
+    std::ranges::move(profileRows(make, cluster), std::back_inserter(facts));
     if (scope.owner)
         facts.push_back(factRow("Body of", make.link(scope.owner)));
     if (isFunction)

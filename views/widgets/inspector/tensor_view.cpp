@@ -5,10 +5,13 @@
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/file_dialogs.h"
+#include "views/widgets/inspector/heat_map.h"
 #include "views/widgets/inspector/histogram.h"
+#include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QLabel>
@@ -111,15 +114,18 @@ private:
     std::uint64_t m_firstRow = 0;
 };
 
-TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tensor, const QString& name, QWidget* parent)
-    : QDialog(parent), m_model(model), m_name(name), m_summary(plainLabel("Reading…")), m_status(plainLabel()),
-      m_histogram(new Histogram), m_table(new QTableView), m_page(new QSpinBox),
-      m_save(new QPushButton("Save as .npy…"))
+TensorView::TensorView(
+    std::shared_ptr<const Model> model, std::vector<TensorSource> sources, const QString& name, QWidget* parent)
+    : QDialog(parent), m_model(std::move(model)), m_name(name), m_heading(plainLabel(name.right(200))),
+      m_summary(plainLabel()), m_status(plainLabel()), m_histogram(new Histogram), m_heatMap(new HeatMap),
+      m_table(new QTableView), m_page(new QSpinBox), m_save(new QPushButton("Save as .npy…"))
 {
     setWindowTitle(name.right(200));
     resizeWithinScreen(*this, {860, 560});
-    QLabel* heading = plainLabel(name.right(200) + "    " + plainText(typeText((*model)[tensor].type)));
-    heading->setProperty("heading", true);
+    m_heading->setProperty("heading", true);
+    QComboBox* choice = choiceBox("Tensor", {});
+    for (const TensorSource& source : sources)
+        choice->addItem(source.label);
     m_summary->setAccessibleName("Statistics");
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_status->setAccessibleName("Save status");
@@ -136,9 +142,17 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
     buttons->addButton(m_save, QDialogButtonBox::ActionRole);
 
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(heading);
+    auto* header = new QHBoxLayout;
+    layout->addLayout(header);
+    header->addWidget(m_heading, 1);
+    header->addWidget(choice);
+    choice->setVisible(!sources.front().label.isEmpty());
     layout->addWidget(m_summary);
-    layout->addWidget(m_histogram);
+    auto* charts = new QHBoxLayout;
+    layout->addLayout(charts);
+    charts->addWidget(m_histogram, 1);
+    charts->addWidget(m_heatMap, 1);
+    m_heatMap->setFixedHeight(m_histogram->maximumHeight());
     layout->addWidget(m_table, 1);
     auto* footer = new QHBoxLayout;
     layout->addLayout(footer);
@@ -154,18 +168,37 @@ TensorView::TensorView(const std::shared_ptr<const Model>& model, TensorId tenso
         m_summary->setText(message);
         m_histogram->hide();
     });
-    m_reading.start(
-        [=](const Progress& progress) {
-            return freedInBackground(std::make_shared<const TensorData>(*model, tensor, progress));
-        },
+    connect(m_heatMap, &HeatMap::pointChosen, this, [this](QPointF point) {
+        const auto last = static_cast<double>(m_tensor->dims().back());
+        const auto row = static_cast<std::uint64_t>(point.y() * static_cast<double>(m_tensor->size()) / last);
+        const auto columns = static_cast<std::uint64_t>(m_table->model()->columnCount());
+        const std::uint64_t element = row * m_tensor->dims().back() + static_cast<std::uint64_t>(point.x() * last);
+        m_page->setValue(static_cast<int>(element / columns / rowsOnPage) + 1);
+        m_table->setCurrentIndex(m_table->model()->index(
+            static_cast<int>(element / columns % rowsOnPage), static_cast<int>(element % columns)));
+    });
+    load(sources.front());
+    connect(choice, &QComboBox::currentIndexChanged, this,
+        [this, sources = std::move(sources)](int index) { load(sources.at(index)); });
+}
+
+void TensorView::load(const TensorSource& source)
+{
+    m_summary->setText("Reading…");
+    m_save->setEnabled(false);
+    m_heatMap->hide();
+    m_reading.start([load = source.load](const Progress& progress) { return freedInBackground(load(progress)); },
         [this](const std::shared_ptr<const TensorData>& read) { showValues(read); });
 }
 
 void TensorView::showValues(const std::shared_ptr<const TensorData>& tensor)
 {
     m_tensor = tensor;
+    m_heading->setText(m_name.right(200) + "    " + plainText(typeText(tensor->type())));
+    const std::unique_ptr<QAbstractItemModel> earlier(m_table->model());
     auto* values = new Values(tensor, this);
     m_table->setModel(values);
+    m_page->setValue(1);
     m_table->horizontalHeader()->setDefaultSectionSize(columnWidthFor(*tensor, fontMetrics()));
     m_page->setRange(1, std::max(values->pages(), 1));
     m_page->setSuffix(" of " + QString::number(values->pages()));
@@ -178,10 +211,14 @@ void TensorView::showValues(const std::shared_ptr<const TensorData>& tensor)
         return;
     }
     constexpr int bins = 64;
-    m_reading.start([tensor](const Progress& progress) { return tensor->statistics(bins, progress); },
-        [this](const TensorData::Statistics& statistics) {
-            m_summary->setText(summaryOf(statistics));
-            m_histogram->setStatistics(statistics);
+    m_reading.start(
+        [tensor](const Progress& progress) {
+            return std::pair(tensor->statistics(bins, progress), HeatMap::render(*tensor, progress));
+        },
+        [this](const std::pair<TensorData::Statistics, QImage>& charts) {
+            m_summary->setText(summaryOf(charts.first));
+            m_histogram->setStatistics(charts.first);
+            m_heatMap->setImage(charts.second);
         });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ir/ids.h"
+#include "views/widgets/inspector/tensor_sources.h"
 #include "views/widgets/job.h"
 
 #include <QDialog>
@@ -12,6 +13,7 @@ class QTableView;
 
 namespace scopelens {
 
+class HeatMap;
 class Histogram;
 class TensorData;
 struct Model;
@@ -21,12 +23,14 @@ class TensorView : public QDialog {
     Q_OBJECT
 
 public:
-    TensorView(
-        const std::shared_ptr<const Model>& model, TensorId tensor, const QString& name, QWidget* parent = nullptr);
+    /// `sources` has at least one. `name` is proposed for a saved file, which must be no part of `model`.
+    TensorView(std::shared_ptr<const Model> model, std::vector<TensorSource> sources, const QString& name,
+        QWidget* parent = nullptr);
 
 private:
     class Values;
 
+    void load(const TensorSource& source);
     void showValues(const std::shared_ptr<const TensorData>& tensor);
     void save();
 
@@ -36,9 +40,11 @@ private:
     Job m_reading;
     Job m_saving;
 
+    QLabel* m_heading;
     QLabel* m_summary;
     QLabel* m_status;
     Histogram* m_histogram;
+    HeatMap* m_heatMap;
     QTableView* m_table;
     QSpinBox* m_page;
     QPushButton* m_save;

@@ -77,6 +77,15 @@ void ChangesPanel::setChanges(std::shared_ptr<const Comparison> comparison, std:
     refresh(sameChanges);
 }
 
+void ChangesPanel::setFindingsOfRun(Sections sections)
+{
+    m_ofRun = std::move(sections);
+    std::erase_if(m_ofRun, [](const Section& section) { return section.size == 0; });
+    if (!m_ofRun.empty())
+        m_ofRun.push_back(sectionOf({}, {Row{{{{{"Changes", Cell::Look::Strong}}}}}}));
+    refresh(false);
+}
+
 void ChangesPanel::focusFilter()
 {
     m_filter->setFocus();
@@ -98,8 +107,8 @@ void ChangesPanel::refresh(bool keepPlace)
     m_sections.clear();
     if (!keepPlace)
         m_position.reset();
-    Sections page;
-    std::size_t afterReads = 0;
+    Sections page = m_ofRun;
+    std::size_t afterReads = page.size();
     for (const ChangeLine& line : m_lines) {
         if (line.kind < kinds.first || line.kind > kinds.last)
             continue;
@@ -154,7 +163,7 @@ void ChangesPanel::refresh(bool keepPlace)
         page.insert(page.begin() + static_cast<std::ptrdiff_t>(afterReads),
             sectionOf({}, gatherAlike(m_comparison->loneFindings[side]), rowOf));
     }
-    if (page.empty() && m_comparison)
+    if (page.size() == m_ofRun.size() && m_comparison)
         page.push_back(sectionOf({},
             {Row{{paragraph(
                 m_lines.empty() ? verdictOf(*m_comparison) : "No change passes the filters.", Cell::Look::Muted)}}}));

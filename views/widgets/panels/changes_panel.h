@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/diff/summary.h"
+#include "views/widgets/rows/row.h"
 
 #include <QWidget>
 
@@ -22,6 +23,8 @@ public:
     explicit ChangesPanel(QWidget* parent = nullptr);
 
     void setChanges(std::shared_ptr<const Comparison> comparison, std::vector<ChangeLine> lines);
+    /// What a run of both has found, above the changes; nothing takes it away.
+    void setFindingsOfRun(Sections sections);
     /// To the next change, or with -1 the previous one.
     void step(int direction);
     bool canStep() const { return !m_shown.empty(); }
@@ -42,6 +45,7 @@ private:
 
     std::shared_ptr<const Comparison> m_comparison;
     std::vector<ChangeLine> m_lines;
+    Sections m_ofRun;
 
     std::vector<std::size_t> m_shown;              ///< The changes that pass the filters, in the list's order.
     std::map<std::size_t, std::size_t> m_sections; ///< Of the list, by the first position that each stands for.

@@ -5,11 +5,14 @@
 #include <QString>
 
 #include <functional>
+#include <memory>
 #include <variant>
 #include <vector>
 
 // What the panels list. A row is made only when it comes into view, so a section may have any length.
 namespace scopelens {
+
+struct Plot;
 
 using Action = std::function<void()>;
 
@@ -39,7 +42,8 @@ struct Line {
 
 struct Row {
     std::vector<Line> lines;
-    Action action; ///< For Enter and a click beside the links. Without one, the first link serves.
+    Action action;                    ///< For Enter and a click beside the links. Without one, the first link serves.
+    std::shared_ptr<const Plot> plot; ///< Below the lines.
 
     std::vector<const Cell*> links() const;
     Action mainAction() const;

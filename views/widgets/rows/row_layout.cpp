@@ -1,5 +1,6 @@
 #include "views/widgets/rows/row_layout.h"
 
+#include "views/widgets/rows/plot.h"
 #include "views/widgets/widget_style.h"
 
 #include <QAbstractTextDocumentLayout>
@@ -49,7 +50,8 @@ QColor colourOf(const Cell& cell, const Theme& theme)
 
 } // namespace
 
-RowLayout::RowLayout(const Row& row, const QFont& font, int width) : m_font(font), m_height(endMargin)
+RowLayout::RowLayout(const Row& row, const QFont& font, int width)
+    : m_font(font), m_height(endMargin), m_plot(row.plot.get())
 {
     for (const Line& line : row.lines) {
         const QRect area(sideMargin, m_height, std::max(width - 2 * sideMargin, 40), heightOf(line));
@@ -64,7 +66,9 @@ RowLayout::RowLayout(const Row& row, const QFont& font, int width) : m_font(font
             placeInline(line, area);
         m_height += area.height();
     }
-    m_height += endMargin;
+    if (m_plot)
+        m_plotRect = {sideMargin, m_height, width - 2 * sideMargin, Plot::height};
+    m_height += m_plotRect.height() + endMargin;
 }
 
 QFont RowLayout::fontOf(const Cell& cell) const
@@ -177,6 +181,14 @@ const Cell* RowLayout::linkAt(QPoint point) const
     return found == m_placed.end() ? nullptr : found->cell;
 }
 
+Action RowLayout::actionAt(QPoint point) const
+{
+    if (m_plotRect.contains(point))
+        return std::bind_front(m_plot->choose, m_plot->iterationAt(point.x(), m_plotRect));
+    const Cell* link = linkAt(point);
+    return link ? link->action : Action();
+}
+
 QRect RowLayout::rectOf(const Cell& cell) const
 {
     const auto found = std::ranges::find(m_placed, &cell, &Placed::cell);
@@ -192,6 +204,10 @@ bool RowLayout::cutsText() const
 void RowLayout::paint(QPainter& painter, const Theme& theme, const Cell* hovered) const
 {
     painter.setRenderHint(QPainter::Antialiasing);
+    if (m_plot) {
+        painter.setFont(fontOf(muted({})));
+        m_plot->paint(painter, m_plotRect, theme);
+    }
     for (const auto& [cell, rect, wrapped] : m_placed) {
         if (wrapped) {
             QAbstractTextDocumentLayout::PaintContext context;

@@ -20,6 +20,8 @@ public:
     int height() const { return m_height; }
     /// Null where there is no link.
     const Cell* linkAt(QPoint point) const;
+    /// What a click on a link or on the plot does; empty elsewhere.
+    Action actionAt(QPoint point) const;
     QRect rectOf(const Cell& cell) const;
     bool cutsText() const;
     void paint(QPainter& painter, const Theme& theme, const Cell* hovered) const;
@@ -42,6 +44,8 @@ private:
     QFont m_font;
     std::vector<Placed> m_placed;
     int m_height = 0;
+    const Plot* m_plot;
+    QRect m_plotRect;
 };
 
 } // namespace scopelens

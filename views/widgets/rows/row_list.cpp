@@ -148,8 +148,7 @@ Action RowList::linkAt(QPoint point) const
     if (!index.isValid())
         return {};
     const Row row = rowAt(index.row());
-    const Cell* link = m_delegate->layoutOf(row).linkAt(point - visualRect(index).topLeft());
-    return link ? link->action : Action();
+    return m_delegate->layoutOf(row).actionAt(point - visualRect(index).topLeft());
 }
 
 void RowList::mouseMoveEvent(QMouseEvent* event)

@@ -47,7 +47,7 @@ std::vector<Row> timeRows(const Report& report, NodeId id)
 
 } // namespace
 
-Sections runSections(const PageMaker& make, NodeId node)
+Sections profileSections(const PageMaker& make, NodeId node)
 {
     const Report& report = make.report();
     std::vector<Row> rows = report.profile ? timeRows(report, node) : std::vector<Row>();
@@ -69,7 +69,7 @@ Sections runSections(const PageMaker& make, NodeId node)
     return sections;
 }
 
-std::vector<Row> runRows(const PageMaker& make, const ClusterKey& cluster)
+std::vector<Row> profileRows(const PageMaker& make, const ClusterKey& cluster)
 {
     const Profile* profile = make.report().profile.get();
     if (!profile)

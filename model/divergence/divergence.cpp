@@ -1,0 +1,269 @@
+// Teacher forcing. The model before runs first, and the helper keeps its values. Then the model after runs, and each
+// of its values that has a link is measured against the one before and replaced by it. So every node works on the
+// reference's operands, its error is its own, and both take the same branches.
+
+#include "model/divergence/divergence.h"
+
+#include "model/divergence/causes.h"
+#include "model/divergence/tolerance.h"
+#include "model/report/report.h"
+#include "model/run/run_text.h"
+#include "model/support/helper_process.h"
+#include "model/support/plain_text.h"
+
+namespace scopelens {
+namespace {
+
+constexpr std::size_t mostExplained = 20;
+
+/// All that it takes to run both once more.
+struct TandemSetup {
+    std::shared_ptr<const Pairing> pairing;
+    Both<std::shared_ptr<const Report>> reports;
+    std::shared_ptr<const ValueLinks> links;
+    RunOptions options;
+    CallPath rootCalls;
+    double tolerance = 0;
+
+    std::vector<Both<ReadId>> outputs() const { return alignedOutputs(*pairing, pairing->roots); }
+
+    RunInputs inputsAfter(const std::shared_ptr<const Run>& before, const Progress& progress) const
+    {
+        RunInputs inputs;
+        const Model& model = pairing->model(After);
+        const std::vector<Both<ValueId>> aligned = alignedInputs(*pairing, pairing->roots);
+        for (const ValueId input : model[Model::main].inputs) {
+            const auto pair =
+                std::ranges::find(aligned, input, [](const Both<ValueId>& values) { return values[After]; });
+            ValueId source = pair != aligned.end() ? (*pair)[Before] : ValueId();
+            source = source ? source : pairing->values.of(After, input);
+            source = source ? source : meaningIn(pairing->model(Before), pairing->roots[Before], model[input].name);
+            RunInput given{input, RunInput::Source::File};
+            if (const auto fed = std::ranges::find(before->inputs, source, &RunInput::value);
+                fed != before->inputs.end()) {
+                given = {input, fed->source, fed->tensor};
+            } else if (const std::vector<Sample> samples =
+                           source && !model[input].tensor ? before->samples(source) : std::vector<Sample>();
+                !samples.empty()) {
+                // A part takes what its inputs held within the whole.
+                const auto atCall = std::ranges::find(samples, rootCalls,
+                    [&](const Sample& sample) { return before->addressOf(sample.frame, {}).calls; });
+                given.tensor = fetchData(*before, atCall != samples.end() ? *atCall : samples.front(), {}, progress);
+            }
+            if (!given.tensor)
+                continue;
+            TensorData tensor = *given.tensor;
+            // One that does not fit stays as it is, for the runtime to refuse.
+            if (fitTo(model[input], tensor).isEmpty())
+                given.tensor = std::make_shared<const TensorData>(std::move(tensor));
+            inputs.push_back(std::move(given));
+        }
+        return inputs;
+    }
+
+    Both<std::shared_ptr<Run>> run(const RunFocus& focusAfter, std::uint64_t headBytes, const Progress& progress) const
+    {
+        HelperProcess helper(runHelper);
+        const std::vector<Both<ReadId>> pairedOutputs = outputs();
+        std::map<std::pair<Element, CallPath>, int> numbers;
+        Both<std::shared_ptr<Run>> runs;
+        for (const Side side : bothSides) {
+            const auto linkOf = [&](const Address& value) {
+                const Address there =
+                    links->partnerOf(side, std::get<ValueId>(value.element)) ? links->across(side, value) : Address();
+                const Address& after = side == After ? value : there;
+                return there == Address()
+                    ? -1
+                    : numbers.try_emplace({after.element, after.calls}, std::ssize(pairedOutputs) + std::ssize(numbers))
+                          .first->second;
+            };
+            Tandem tandem{helper, side == Before, linkOf,
+                std::vector(pairing->model(side)[Model::main].outputs.size(), -1), pairing->roots[side], tolerance};
+            for (int link = 0; link < std::ssize(pairedOutputs) && pairing->roots[Before] == Model::main; ++link) {
+                if (const ReadId read = pairedOutputs[link][side])
+                    tandem.outputLinks[pairing->names(side)[read].slot] = link;
+            }
+            RunOptions own = options;
+            own.tandem = &tandem;
+            own.headBytes = headBytes;
+            if (side == After) {
+                own.feeds.clear();
+                own.inputs = inputsAfter(runs[Before], progress);
+                own.focus = focusAfter;
+            }
+            runs[side] = runModel(reports[side], own, progress);
+            progress.report(side == Before ? 0.5 : 1);
+        }
+        return runs;
+    }
+};
+
+class Judge {
+public:
+    Judge(const Comparison& comparison, const TandemSetup& setup, RunComparison& result)
+        : m_setup(setup), m_result(result),
+          m_causes(comparison, *setup.links, {result.runs[Before].get(), result.runs[After].get()})
+    {}
+
+    void run(const Progress& progress)
+    {
+        for (const Side side : bothSides) {
+            m_result.runs[side]->match = {.other = m_result.runs[opposite(side)].get(),
+                .isReference = side == Before,
+                .across = [links = m_setup.links, side](
+                              const Address& address) { return links->across(side, address); },
+                .tolerance = m_setup.tolerance,
+                .errors = Table<NodeId, double>(m_setup.pairing->model(side).nodes.size(), -1)};
+            m_result.notices += m_result.runs[side]->notices;
+        }
+        m_result.notices.removeDuplicates();
+        measure(progress);
+        listOutputs();
+        if (!m_result.first)
+            blameFailure(progress);
+        conclude();
+    }
+
+private:
+    struct Worst {
+        FrameId frame;
+        ValueId value;
+        double error = -1;
+    };
+
+    void measure(const Progress& progress)
+    {
+        const Model& model = m_setup.pairing->model(After);
+        std::map<NodeId, Worst> worst;
+        bool hasOverflown = false;
+        m_result.runs[After]->forEachError([&](FrameId frame, ValueId value, double error) {
+            progress.checkpoint();
+            Worst& known = worst[model[value].node];
+            if (error <= known.error
+                || (error > m_setup.tolerance && hasOverflown && m_causes.readsOverflow(frame, value)))
+                return;
+            known = {frame, value, error};
+            if (error > m_setup.tolerance && !m_result.first)
+                m_result.first = m_causes.describe(frame, value, error, true);
+            hasOverflown = hasOverflown
+                || (std::isinf(error)
+                    && m_causes.describe(frame, value, error, false).kind == Divergence::Kind::Overflow);
+        });
+        m_result.compared = worst.size();
+
+        std::vector<Worst> ranked;
+        for (const auto& [node, entry] : worst) {
+            m_result.runs[After]->match->errors[node] = entry.error;
+            if (const ValueId partner = m_setup.links->partnerOf(After, entry.value))
+                m_result.runs[Before]->match->errors[m_setup.pairing->model(Before)[partner].node] = entry.error;
+            if (entry.error > 0)
+                ranked.push_back(entry);
+        }
+        std::ranges::stable_sort(ranked, std::greater(), &Worst::error);
+        for (const auto& [frame, value, error] : ranked) {
+            progress.checkpoint();
+            m_result.worst.push_back(m_causes.describe(
+                frame, value, error, error > m_setup.tolerance && m_result.worst.size() < mostExplained));
+        }
+    }
+
+    void listOutputs()
+    {
+        const std::vector<double>& errors = m_result.runs[After]->outputErrors;
+        for (std::size_t slot = 0; const ValueInfo& output : m_setup.pairing->model(After)[Model::main].outputs) {
+            m_result.outputs.emplace_back(
+                output.name, slot < errors.size() && errors[slot] >= 0 ? std::optional(errors[slot]) : std::nullopt);
+            ++slot;
+        }
+    }
+
+    void blameFailure(const Progress& progress)
+    {
+        Run& after = *m_result.runs[After];
+        const Side side = m_result.runs[Before]->failure ? Before : After;
+        // With its own values, a model may fail where with the reference's it did not.
+        const bool failsAlone =
+            side == After && after.end == Run::End::Ran && after.outputErrors.size() < m_result.outputs.size();
+        const std::shared_ptr<const Run> failed =
+            failsAlone ? after.again({}, m_setup.options.headBytes, progress) : m_result.runs[side];
+        if (!failed->failure)
+            return;
+        Divergence& divergence = m_result.first.emplace(Divergence{.kind = Divergence::Kind::Failure});
+        divergence.places[side] = failed->failure->place;
+        divergence.places[opposite(side)] = m_setup.links->across(side, failed->failure->place);
+        divergence.frames[side] = failsAlone ? FrameId() : failed->failure->frame;
+        divergence.iteration = failed->iterationOf(failed->failure->frame);
+        divergence.text = (side == Before ? "The model before does not run. " : "The model after does not run. ")
+            + failureText(*failed);
+    }
+
+    void conclude()
+    {
+        const Text tolerance = "the tolerance of " + errorText(m_result.tolerance)
+            + (m_result.basis.isEmpty() ? QString() : " for " + m_result.basis);
+        const auto above = std::ranges::count_if(
+            m_result.worst, [&](const Divergence& each) { return each.error > m_result.tolerance; });
+        Text& verdict = m_result.verdict;
+        if (m_result.first && m_result.first->kind == Divergence::Kind::Failure)
+            verdict = m_result.first->text;
+        else if (m_result.first)
+            verdict = "The results part. " + m_result.first->text + " Above " + tolerance + ": " + grouped(above)
+                + " of " + counted(m_result.compared, "node") + u'.';
+        else if (m_result.compared == 0)
+            verdict = "Whether the results agree is unknown: no value of one model could be held against the other.";
+        else if (m_result.worst.empty())
+            verdict = "The results agree exactly, at " + counted(m_result.compared, "node") + u'.';
+        else
+            verdict = "The results agree: the largest own error of " + counted(m_result.compared, "node") + " is "
+                + errorText(m_result.worst.front().error) + ", within " + tolerance + u'.';
+
+        for (const Side side : bothSides) {
+            Run::Match& match = *m_result.runs[side]->match;
+            match.verdict = verdict;
+            const Address place = m_result.first ? m_result.first->places[side] : Address();
+            if (const NodeId node = nodeOf(*m_result.runs[side]->resolved, place.element);
+                node && (m_result.first->kind != Divergence::Kind::Failure || !m_result.runs[side]->failure)) {
+                match.first = {node, place.calls};
+                match.frame = m_result.first->frames[side];
+            }
+        }
+    }
+
+    const TandemSetup& m_setup;
+    RunComparison& m_result;
+    Causes m_causes;
+};
+
+} // namespace
+
+const char* divergenceName(Divergence::Kind kind)
+{
+    constexpr std::array names{"error", "overflow", "nonfinite", "shape", "failure"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::shared_ptr<const RunComparison> compareRuns(
+    const std::shared_ptr<const Comparison>& comparison, const RunComparisonOptions& options, const Progress& progress)
+{
+    const Tolerance tolerance = options.tolerance ? Tolerance{*options.tolerance} : toleranceFor(*comparison);
+    TandemSetup setup{comparison->pairing, comparison->reports,
+        std::make_shared<const ValueLinks>(comparison->pairing, options.rootCalls), options.run, options.rootCalls,
+        tolerance.error};
+    if (!options.assumptions.empty())
+        setup.reports[Before] = makeReport(
+            setup.reports[Before]->resolved, {.progress = {progress.stop}, .assumptions = options.assumptions});
+
+    const auto result = std::make_shared<RunComparison>();
+    result->tolerance = tolerance.error;
+    result->basis = tolerance.basis;
+    result->runs = setup.run(options.run.focus, options.run.headBytes, progress);
+    Judge(*comparison, setup, *result).run(progress);
+
+    setup.options.inputs = result->runs[Before]->inputs;
+    result->runs[After]->again = [setup](const RunFocus& focus, std::uint64_t headBytes, const Progress& following) {
+        return setup.run(focus, headBytes, following)[After];
+    };
+    return result;
+}
+
+} // namespace scopelens
