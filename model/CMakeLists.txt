@@ -33,7 +33,7 @@ else()
     target_precompile_headers(scopelens_onnx PRIVATE <algorithm> <ranges> <QStringList> <onnx/onnx_pb.h>)
 endif()
 
-scopelens_layer(scopelens_model analysis inference checks profile report explain notes diff rewrite run divergence)
+scopelens_layer(scopelens_model analysis inference checks profile report explain notes diff rewrite run divergence editing targets)
 target_link_libraries(scopelens_model PUBLIC scopelens_ir scopelens_onnx PRIVATE nlohmann_json::nlohmann_json)
 target_precompile_headers(scopelens_model REUSE_FROM core_headers)
 

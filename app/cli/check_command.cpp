@@ -26,7 +26,8 @@ QString summary(const Report& report, const std::vector<Finding>& findings, std:
     if (findings.empty())
         text += QStringLiteral(" in %1 and %2")
                     .arg(counted(model.nodes.size(), "node"), counted(model.scopes.size(), "scope"));
-    return text + (report.unjudged.isEmpty() ? QString() : ". " + report.unjudged) + u'\n';
+    return text + (report.unjudged.isEmpty() ? QString() : ". " + report.unjudged) + u'\n'
+        + (report.verdicts + QStringList("")).join(u'\n');
 }
 
 /// Prints the text, or fills in the file's JSON entry. Returns the file's exit status.
@@ -35,6 +36,9 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
     std::shared_ptr<const Report> report;
     try {
         report = reportOn(openResolved({path, command.member}), {.assumptions = command.assumptions});
+        report = withFurtherChecks(report,
+            {{command.targets.begin(), command.targets.end()}, command.weights,
+                QString::fromStdString(command.runtime)});
     } catch (const std::exception& error) {
         complain(error.what());
         entry.insert("error", error.what());
@@ -52,6 +56,7 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
         entry.insert("findings", entries);
         entry.insert("assumptions", assumptionsJson(*report));
         entry.insert("not_judged", jsonText(report->unjudged.toStdString()));
+        entry.insert("verdicts", QJsonArray::fromStringList(report->verdicts));
         entry.insert("notices", QJsonArray::fromStringList(report->notices));
     } else {
         print(assumptionsLine(*report));

@@ -68,12 +68,12 @@ void addModel(CLI::App& app, ModelArgument& model)
     addMember(app, model.member);
 }
 
-void addAssumptions(CLI::App& app, Assumptions& assumptions)
+void addAssumptions(CLI::App& app, Assumptions& assumptions, bool areFed = false)
 {
     const auto add = [&](Assumption::Kind kind, const char* form, const char* help) {
-        const auto take = [kind, &assumptions](const std::vector<std::string>& words) {
+        const auto take = [kind, areFed, &assumptions](const std::vector<std::string>& words) {
             for (const std::string& word : words)
-                assumptions.push_back(Assumption::parse(kind, word));
+                assumptions.emplace_back(Assumption::parse(kind, word)).isFed = areFed;
         };
         app.add_option_function<std::vector<std::string>>(Assumption::flagOf(kind), take, help)
             ->type_name(form)
@@ -81,7 +81,7 @@ void addAssumptions(CLI::App& app, Assumptions& assumptions)
     };
     add(Assumption::Kind::Dimension, "NAME=SIZE",
         "Assume that a named dimension of the inputs has this size; repeatable");
-    add(Assumption::Kind::Shape, "INPUT=SIZES", "Assume that an input has this shape, such as 1,576; repeatable");
+    add(Assumption::Kind::Shape, "INPUT=SIZES", "Assume that an input has this shape, such as batch,576; repeatable");
     add(Assumption::Kind::Value, "INPUT=VALUE",
         "Assume that a small input is this number, true, false or list; repeatable");
 }
@@ -192,7 +192,7 @@ std::vector<CLI::Option*> addRunArguments(CLI::App& app, RunArguments& arguments
 void declare(CLI::App& app, RunCommand& command)
 {
     addModel(app, command.model);
-    addAssumptions(app, command.model.assumptions);
+    addAssumptions(app, command.model.assumptions, true);
     addRunArguments(app, command.inputs);
     addRepeated(app, "--show", "VALUE", command.shown, "List this value each time that it is computed; repeatable");
     addText(app, "--scope", "ID", command.scope, "Only the values that the names mean in this scope");
@@ -248,7 +248,21 @@ void declare(CLI::App& app, CheckCommand& command)
 {
     asPath(app.add_option("MODEL", command.paths, "The model files"))->required()->type_name("");
     addMember(app, command.member);
-    addAssumptions(app, command.assumptions);
+    addAssumptions(app, command.assumptions, true);
+    const auto target = [&command](const std::vector<std::string>& words) {
+        for (const std::string& word : words) {
+            const auto* const name = std::ranges::find(targetNames, lowered(word));
+            if (name == targetNames.end())
+                throw CLI::ValidationError("--target", "expected onnxruntime, tensorrt or static, not " + word);
+            command.targets.push_back(static_cast<Target>(name - targetNames.begin()));
+        }
+    };
+    app.add_option_function<std::vector<std::string>>(
+           "--target", target, "Also check for onnxruntime, tensorrt or static; repeatable")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    addText(app, "--runtime", "LIBRARY", command.runtime, "Another ONNX Runtime")->needs("--target");
+    app.add_flag("--weights", command.weights, "Also read the weights, and look for NaN and Inf");
     app.add_flag("--long", command.longForm, "List alike findings one by one, with whole names and scope paths");
     app.add_flag("--strict", command.strict, "Fail on warnings too");
     addCodes(app, "--ignore", command.ignored, "Leave out the findings with this code; repeatable");
@@ -258,7 +272,7 @@ void declare(CLI::App& app, CheckCommand& command)
 void declare(CLI::App& app, ExplainCommand& command)
 {
     addModel(app, command.model);
-    addAssumptions(app, command.model.assumptions);
+    addAssumptions(app, command.model.assumptions, true);
     addText(app, "MESSAGE", "", command.message, "The error message; - reads it from standard input")->required();
     addJson(app, command.json);
 }
@@ -313,6 +327,24 @@ void declare(CLI::App& app, SpecializeCommand& command)
     addModel(app, command.model);
     addCopyOutput(app, command.copy)->required();
     addAssumptions(app, command.model.assumptions);
+    app.add_flag("--flatten", command.flatten, "Also unroll Loops and Scans, and turn Ifs into Where");
+}
+
+void declare(CLI::App& app, EditCommand& command)
+{
+    addModel(app, command.model);
+    addCopyOutput(app, command.copy)->required();
+    addJson(app, command.json);
+    for (int kind = 0; const auto& [flag, form, help] : UserEdit::spellings) {
+        const auto take = [&command, kind](const std::string& word) {
+            command.edits.emplace_back(static_cast<UserEdit::Kind>(kind), word);
+        };
+        app.add_option_function<std::string>(flag, take, help)
+            ->type_name(form)
+            ->trigger_on_parse()
+            ->group("Edits, which apply in their order");
+        ++kind;
+    }
 }
 
 void declare(CLI::App& app, ProfileCommand& command)
@@ -420,7 +452,7 @@ Invocation parseCommandLine(int argc, char** argv)
         "scopelens");
     app.footer("Exit status:\n"
                "0: success\n"
-               "1: errors from check, fix or run, changes from diff, or no match\n"
+               "1: errors from check, fix or run, changes from diff, no match, or not flat\n"
                "2: wrong usage, or a file that cannot be read or written");
     app.set_version_flag("--version", versionText(), "Print the versions of Scopelens and its libraries");
     app.require_subcommand(0, 1);
@@ -450,6 +482,7 @@ Invocation parseCommandLine(int argc, char** argv)
         app, "extract", "Write a scope, a group or another part as a model of its own", chosen);
     addSubcommand<SpecializeCommand>(
         app, "specialize", "Write a copy for given inputs, without the Ifs that they decide", chosen);
+    addSubcommand<EditCommand>(app, "edit", "Write a copy with edits that keep every capture intact", chosen);
     addSubcommand<RunCommand>(app, "run", "Run the model, and show the values inside it", chosen);
     addSubcommand<ProfileCommand>(app, "profile", "Say what ran, how often and how long", chosen);
     addSubcommand<ExportCommand>(app, "export", "Draw the model into a file", chosen);

@@ -4,6 +4,8 @@
 #include "app/cli/model_argument.h"
 #include "app/cli/run_arguments.h"
 #include "model/diff/sides.h"
+#include "model/editing/user_edit.h"
+#include "model/targets/targets.h"
 
 // What each subcommand was given. Its run(), in NAME_command.cpp, returns the exit status.
 namespace scopelens::cli {
@@ -50,6 +52,9 @@ struct CheckCommand {
     std::string member;
     Assumptions assumptions;
     std::vector<std::string> ignored;
+    std::vector<Target> targets;
+    std::string runtime;
+    bool weights = false;
     bool longForm = false;
     bool strict = false;
     bool json = false;
@@ -97,8 +102,17 @@ int run(const ExtractCommand& command);
 struct SpecializeCommand {
     ModelArgument model;
     CopyOutput copy;
+    bool flatten = false;
 };
 int run(const SpecializeCommand& command);
+
+struct EditCommand {
+    ModelArgument model;
+    CopyOutput copy;
+    std::vector<std::pair<UserEdit::Kind, std::string>> edits;
+    bool json = false;
+};
+int run(const EditCommand& command);
 
 struct RunCommand {
     ModelArgument model;

@@ -19,6 +19,12 @@ QJsonObject asJson(const Report& report, const std::vector<Match>& matches)
         entry.insert("finding", match.finding ? json(report.findings[*match.finding]) : QJsonValue());
         entry.insert("operands", QJsonArray::fromStringList(match.operands));
         entry.insert("ambiguity", match.ambiguity.isEmpty() ? QJsonValue() : match.ambiguity.plain());
+        QJsonArray causes;
+        for (const Finding& cause : match.causes)
+            causes.append(json(cause));
+        entry.insert("causes", causes);
+        entry.insert("evidence", match.evidence.isEmpty() ? QJsonValue() : match.evidence.join(u' ').plain());
+        entry.insert("advice", match.advice.isEmpty() ? QJsonValue() : match.advice.plain());
         entries.append(entry);
     }
     return {{"matches", entries}};
@@ -36,6 +42,14 @@ void printText(const Report& report, const std::vector<Match>& matches)
             print("    inputs: " + match.operands.join("; ") + u'\n');
         if (!match.ambiguity.isEmpty())
             print("    " + match.ambiguity.plain() + u'\n');
+        if (rank > 0)
+            continue;
+        for (const Text& evidence : match.evidence)
+            print("    " + evidence.plain() + u'\n');
+        for (const Finding& cause : match.causes)
+            print("    cause: " + cause.message.brief().plain() + " [" + plainText(cause.code) + "]\n");
+        if (!match.advice.isEmpty())
+            print("    next: " + match.advice.plain() + u'\n');
     }
 }
 

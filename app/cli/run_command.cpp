@@ -221,10 +221,13 @@ QString runText(const Run& run, const std::vector<Sample>& values)
     }
     section("Inputs", std::exchange(lines, {}));
     section("Outputs", linesOf(run.outputs()));
-    for (const InstanceId instance : run.plan.instances.ids()) {
-        if (model[run.plan.instances[instance].scope].owner)
-            lines += plainText(scopeIdOf(run, instance))
-                + (run.entries[instance] == 0 ? " never ran" : " ran " + counted(run.entries[instance], "time"));
+    for (const bool hasRun : {true, false}) {
+        for (const InstanceId id : run.plan.instances.ids()) {
+            const Instance& instance = run.plan.instances[id];
+            if (model[instance.scope].owner && run.entries[instance.parent] > 0 && (run.entries[id] > 0) == hasRun)
+                lines += plainText(scopeIdOf(run, id))
+                    + (hasRun ? " ran " + counted(run.entries[id], "time") : " never ran");
+        }
     }
     section("Scopes", lines);
     section("Values", linesOf(values), true);

@@ -10,6 +10,7 @@
 
 #include "model/support/text.h"
 
+#include "model/support/progress.h"
 #include <span>
 
 namespace scopelens {
@@ -48,6 +49,9 @@ struct Checker {
     Text text(ReadId read) const;
 };
 
+/// The model's inputs that have a dimension of this name.
+std::vector<Place> inputsNaming(const Checker& checker, std::string_view dimension);
+
 // The families, a file each.
 void checkUnresolvedReads(Checker& checker);
 void checkOrder(Checker& checker);
@@ -58,6 +62,8 @@ void checkOperators(Checker& checker);
 void checkControlFlow(Checker& checker);
 void checkTypes(Checker& checker);
 void checkShapes(Checker& checker);
+void checkOperands(Checker& checker);
+void checkInputSizes(Checker& checker);
 void checkFunctions(Checker& checker);
 /// Comes last, because it leaves out the initializers that other findings explain.
 void checkWeights(Checker& checker);
@@ -65,5 +71,11 @@ void checkWeights(Checker& checker);
 void checkOrtFile(Checker& checker);
 /// After all of them: corrects what each finding says of the tools, where its place changes that.
 void adjustToolVerdicts(Checker& checker);
+
+// Only on request.
+/// Also raises the hints among the findings so far that TensorRT refuses.
+void checkForTensorRt(Checker& checker);
+/// Reads every weight. Returns how many it could not read. Throws Cancelled.
+std::size_t checkWeightValues(Checker& checker, const Progress& progress);
 
 } // namespace scopelens

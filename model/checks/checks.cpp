@@ -22,8 +22,8 @@ std::vector<Finding> runChecks(const ResolvedModel& resolved, const Types& types
 {
     Checker checker{resolved, types, inference, assumed};
     for (const auto family : {checkDefinitions, checkUnresolvedReads, checkOrder, checkSignatures, checkBindings,
-             checkOperators, checkControlFlow, checkTypes, checkShapes, checkFunctions, checkWeights, checkOrtFile,
-             adjustToolVerdicts}) {
+             checkOperators, checkControlFlow, checkTypes, checkShapes, checkOperands, checkInputSizes, checkFunctions,
+             checkWeights, checkOrtFile, adjustToolVerdicts}) {
         progress.checkpoint();
         family(checker);
     }

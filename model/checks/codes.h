@@ -95,13 +95,38 @@ inline constexpr Code branchShapeDiffers{"branch-shape-differs", Severity::Note,
 inline constexpr Code unusedInitializer{
     "unused-initializer", Severity::Note, passesChecker("ONNX Runtime removes it with a warning.")};
 
+inline constexpr Code nonScalarOperand{"non-scalar-operand", Severity::Warning,
+    "The checker notices it at most with full_check. ONNX Runtime takes a list of one, and fails on a longer one. "
+    "Other "
+    "runtimes may refuse both."};
+inline constexpr Code perAxisScale{
+    "per-axis-scale", Severity::Warning, passesChecker("ONNX Runtime fails when it gets there.")};
+inline constexpr Code bakedDimension{
+    "baked-dimension", Severity::Warning, passesChecker("A run with any other size fails at this node.")};
+inline constexpr Code unrankedSqueeze{"unranked-squeeze", Severity::Note,
+    "The checker and ONNX Runtime accept it. Providers that need every rank, such as CoreML, refuse it."};
+inline constexpr Code fedShape{"fed-shape", Severity::Warning,
+    "ONNX Runtime refuses another rank or number, except for a scalar. It does not compare sizes that share a name."};
+
+// Only on request.
+inline constexpr Code nonfiniteWeight{
+    "nonfinite-weight", Severity::Warning, passesChecker("ONNX Runtime computes with it.")};
+inline constexpr Code missingKernel{
+    "missing-kernel", Severity::Error, passesChecker("ONNX Runtime refuses the model, and names only the first.")};
+inline constexpr Code runtimeRefuses{"runtime-refuses", Severity::Error, "This is ONNX Runtime's own answer."};
+inline constexpr Code tensorRtLimit{
+    "tensorrt-limit", Severity::Warning, "This follows TensorRT 10's documents. TensorRT itself was not asked."};
+inline constexpr Code notStatic{
+    "not-static", Severity::Error, "Most NPU compilers, and CUDA graph capture, refuse it."};
+
 inline constexpr std::array all{&undefinedName, &notVisible, &useBeforeDefinition, &cycle, &duplicateDefinition,
     &shadowing, &outerValueReturned, &arityMismatch, &typeConflict, &shapeMismatch, &operandType, &unknownOperator,
     &badAttribute, &badOperands, &badSignature, &duplicateFunction, &badTensorData, &declaredShape, &callSlots,
     &badCondition, &unshapedScanOutput, &stateChangesShape, &initializerIsInput, &recursiveFunction,
     &unknownAttributeRef, &badTrainingBinding, &storedCapturesDiffer, &untypedCapture, &orderDependentName,
     &graphArgumentCapture, &unknownFunction, &missingOpsetImport, &duplicateNodeName, &unrankedLoopInput,
-    &missingExternalData, &branchShapeDiffers, &unusedInitializer};
+    &missingExternalData, &branchShapeDiffers, &unusedInitializer, &nonScalarOperand, &perAxisScale, &bakedDimension,
+    &unrankedSqueeze, &fedShape, &nonfiniteWeight, &missingKernel, &runtimeRefuses, &tensorRtLimit, &notStatic};
 
 } // namespace code
 

@@ -2,6 +2,7 @@
 #include "model/analysis/names/bindings.h"
 #include "model/checks/repairs.h"
 
+#include "model/analysis/tracing/origins.h"
 #include <algorithm>
 
 namespace scopelens {
@@ -18,9 +19,15 @@ void requireOneElement(Checker& checker, NodeId owner, ReadId id, const Text& wh
     if (type.kind != Type::Kind::Tensor || !type.shape || std::ranges::none_of(*type.shape, isNotOne))
         return;
     const std::string_view name = checker.model[value].name;
+    Texts inputs;
+    for (const ValueId input : nearestOrigins(checker.resolved, value).inputs) {
+        if (input != value)
+            inputs.append(Text::name(checker.model[input].name));
+    }
     Finding& finding = checker.add(code::badCondition, checker.at(owner, name),
-        Text("%1, %2 of %3, is %4, but must have exactly one element.")
-            .arg(Text::name(name), what, checker.located(owner), plainText(typeText(type))),
+        Text("%1, %2 of %3, is %4, but must have exactly one element.%5")
+            .arg(Text::name(name), what, checker.located(owner), plainText(typeText(type)),
+                inputs.isEmpty() ? Text() : " It is computed from the input " + listed(inputs) + u'.'),
         "Reduce it to one element, for instance with ReduceMax or ReduceMin.", {checker.at(id), checker.at(value)});
     if (!checker.names[id].node)
         finding.tools = passesChecker("ONNX Runtime reads only the first element.");
@@ -47,6 +54,22 @@ void checkLoopInputs(Checker& checker, NodeId loop, const Scope& body)
     }
 }
 
+void checkConditionRank(Checker& checker, NodeId loop, ReadId id, const Value& declared)
+{
+    const ValueId value = checker.names[id].value;
+    const Type type = value ? checker.inference.at(value).provenType() : Type();
+    if (elementCount(type) != 1U || !declared.declared.shape || !shapesConflict(type, withoutSizes(declared.declared)))
+        return;
+    checker
+        .add(code::badCondition, checker.at(loop, checker.model[value].name),
+            Text("%1, the %2 of %3, is %4, but the body declares its condition %5 as %6.")
+                .arg(Text::name(checker.model[value].name), checker.names[id].node ? "condition" : "next condition",
+                    checker.located(loop), plainText(typeText(type)), Text::name(declared.name),
+                    plainText(typeText(declared.declared))),
+            "Give both one rank, with a Squeeze or an Unsqueeze.", {checker.at(id), checker.at(value)})
+        .tools = "ONNX Runtime takes it. Compilers that fix each rank may refuse it.";
+}
+
 void checkLoop(Checker& checker, NodeId id, ScopeId body, std::span<const Binding> rows)
 {
     checkLoopInputs(checker, id, checker.model[body]);
@@ -55,8 +78,15 @@ void checkLoop(Checker& checker, NodeId id, ScopeId body, std::span<const Bindin
         if ((counts || row.kind == Binding::Kind::Condition) && row.nodeInput >= 0)
             requireOneElement(
                 checker, id, checker.names.input(id, row.nodeInput), counts ? "the trip count" : "the condition");
-        if (row.kind == Binding::Kind::Condition)
-            requireOneElement(checker, id, checker.names.output(body, row.bodyOutput), "the next condition");
+        if (row.kind != Binding::Kind::Condition)
+            continue;
+        requireOneElement(checker, id, checker.names.output(body, row.bodyOutput), "the next condition");
+        const Value& declared = checker.model[checker.model[body].inputs[row.bodyInput]];
+        const std::size_t known = checker.findings.size();
+        if (row.nodeInput >= 0)
+            checkConditionRank(checker, id, checker.names.input(id, row.nodeInput), declared);
+        if (checker.findings.size() == known)
+            checkConditionRank(checker, id, checker.names.output(body, row.bodyOutput), declared);
     }
 }
 
@@ -125,6 +155,11 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
         finding.severity = Severity::Warning;
         finding.tools = passesChecker("ONNX Runtime plans with the declared shape, and may fail once the "
                                       "state has changed.");
+    } else if (carried.changesRank) {
+        finding.severity = Severity::Warning;
+        finding.fix = "Give " + name + " one rank, at the start and in every branch that makes it.";
+        finding.tools =
+            passesChecker("The body then gets another rank than it was written for, and a run may fail there.");
     }
 }
 

@@ -74,6 +74,14 @@ bool mayBeStandard(const Model& model, NodeId node)
     return highest && (opsetOf(model, node).value_or(INT32_MAX) > *highest || findSchema(model, node));
 }
 
+bool importsDomain(const Model& model, NodeId node)
+{
+    const FunctionId function = model[model[node].scope].function;
+    return std::ranges::count(
+               function ? model[function].opsets : model.opsets, model[node].domain, &OpsetImport::domain)
+        > 0;
+}
+
 void checkCallees(Checker& checker)
 {
     const Model& model = checker.model;
@@ -98,7 +106,7 @@ void checkCallees(Checker& checker)
                     overloads.isEmpty() ? "no such function, though it has others in that domain"
                                         : "only " + listed(overloads)),
             "Correct the node's operator or overload, or add the function to the model.", related);
-        if (highestOpset(node.domain)) {
+        if (highestOpset(node.domain) || !importsDomain(model, id)) {
             finding.severity = Severity::Error;
             finding.tools = code::unknownOperator.tools;
         }
@@ -114,23 +122,25 @@ void checkImports(Checker& checker)
     for (const NodeId id : model.nodes.ids()) {
         const Node& node = model[id];
         const FunctionId function = model[node.scope].function;
-        const auto& opsets = function ? model[function].opsets : model.opsets;
-        if ((function || !importsNothing) && std::ranges::count(opsets, node.domain, &OpsetImport::domain) == 0)
+        if ((function || !importsNothing) && !importsDomain(model, id))
             users[{function, node.domain}].push_back(checker.at(id, node.domain));
     }
     for (const auto& [key, places] : users) {
         const auto& [function, domain] = key;
         const Text name = domain.empty() ? Text("the default domain") : "the domain " + Text::name(domain);
         const Text importer = function ? "the function " + functionLabel(model, function) : Text("the model");
-        checker
-            .add(code::missingOpsetImport, places.front(),
-                Text("%1 uses %2%3, but %4 does not import it.%5")
-                    .arg(checker.located(places.front().node), name,
-                        places.size() > 1 ? ", like " + counted(places.size() - 1, "other node") : Text(), importer,
-                        function ? " A function needs imports of its own, also for its subgraphs." : ""),
-                Text("Add %1, with a version, to the opset_import of %2.").arg(name, importer),
-                {places.begin() + 1, places.end()})
-            .repairs = repairs::importing(checker, function, domain);
+        Finding& finding = checker.add(code::missingOpsetImport, places.front(),
+            Text("%1 uses %2%3, but %4 does not import it.%5")
+                .arg(checker.located(places.front().node), name,
+                    places.size() > 1 ? ", like " + counted(places.size() - 1, "other node") : Text(), importer,
+                    function ? " A function needs imports of its own, also for its subgraphs." : ""),
+            Text("Add %1, with a version, to the opset_import of %2.").arg(name, importer),
+            {places.begin() + 1, places.end()});
+        finding.repairs = repairs::importing(checker, function, domain);
+        if (function) {
+            finding.severity = Severity::Error;
+            finding.tools = "The checker says \"No opset import for domain\". ONNX Runtime refuses it too.";
+        }
     }
 }
 

@@ -82,6 +82,7 @@ public:
             break;
         case Kind::TiedTypes:
         case Kind::Shapes:
+        case Kind::OneSizeOnly:
             break;
         }
     }

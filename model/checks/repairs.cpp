@@ -135,7 +135,9 @@ List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
         if (isReliedOn && to && to->first<std::int64_t>() && value.declared.kind == Type::Kind::Tensor)
             return {{Text("Let %1 cast to %2, as its result is declared and read")
                          .arg(checker.located(value.node), plainText(elementName(value.declared.element))),
-                edit::SetCastType{value.node, value.declared.element}, true}};
+                edit::SetAttribute{
+                    value.node, Attribute::integer("to", static_cast<std::int64_t>(value.declared.element))},
+                true}};
         return list;
     }
     if (actual.kind != Type::Kind::Tensor || value.declared.kind != actual.kind)
@@ -144,6 +146,51 @@ List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
     type.element = actual.element;
     return {{Text("Declare %1 as %2").arg(Text::name(value.name), plainText(typeText(type))),
         edit::Declare{value.scope, std::string(value.name), type}}};
+}
+
+List copyingSize(const Checker& checker, const Inference::Fault& fault)
+{
+    const Model& model = checker.model;
+    if (!model[fault.node].is("Reshape") || fault.inputs.size() != 2 || !checker.assumed.empty() || !fault.atEveryCall)
+        return {};
+    const std::vector<Dimension> given =
+        checker.inference.entries[fault.inputs[0]].type.shape.value_or(std::vector<Dimension>());
+    std::vector<Dimension> stored;
+    for (const SmallValue::Item& item : checker.inference.entries[fault.inputs[1]].value.items)
+        stored.push_back(std::holds_alternative<Dimension>(item) ? std::get<Dimension>(item) : Dimension());
+    const auto [own, theirs] = std::ranges::mismatch(given, stored);
+    const auto countBehind = [](auto first, auto end) {
+        return elementCount({Type::Kind::Tensor, {}, std::vector(first + 1, end)});
+    };
+    const auto sizes = sizesOf({Type::Kind::Tensor, {}, stored});
+    if (!sizes || own == given.end() || theirs == stored.end() || !countBehind(own, given.end())
+        || countBehind(own, given.end()) != countBehind(theirs, stored.end()))
+        return {};
+
+    const std::size_t axis = own - given.begin();
+    edit::StoreShape edit{checker.names.input(fault.node, 1), *sizes};
+    edit.sizes[axis] = model[fault.node].integer("allowzero", 0) == 0 ? 0 : -1;
+    // It has one meaning where the size is open, or is the batch of an input.
+    const bool safe =
+        !own->size || (axis == 0 && std::ranges::any_of(model[Model::main].inputs, [&, size = *own](ValueId input) {
+            const auto& shape = model[input].declared.shape;
+            return !model[input].tensor && shape && !shape->empty() && shape->front() == size;
+        }));
+    return {{Text("Let %1 keep the size of axis %2, in place of the stored %3")
+                 .arg(checker.located(fault.node), QString::number(axis), QString::number((*sizes)[axis])),
+        edit, safe}};
+}
+
+List casting(const Checker& checker, ReadId id, ElementType from, ElementType to, bool safe)
+{
+    const Read& read = checker.names[id];
+    if (!isFloat(from) || !isFloat(to) || from == to || (!read.node && read.scope == Model::main))
+        return {};
+    return {{Text("Cast %1 to %2 for %3")
+                 .arg(Text::name(nameRead(checker.model, read)), plainText(elementName(to)),
+                     read.node ? checker.located(read.node)
+                               : "output " + QString::number(read.slot) + " of " + checker.text(read.scope)),
+        edit::CastOperand{id, to}, safe}};
 }
 
 List openingShapes(const Checker& checker, ValueId value)

@@ -18,6 +18,10 @@ List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sam
 List ofStoredInput(const Checker& checker, ValueId input);
 /// For a declared element type that differs from the actual one.
 List ofWrongType(const Checker& checker, ValueId value, const Type& actual);
+/// For a Reshape whose stored shape differs from its operand in just one size, at the same place.
+List copyingSize(const Checker& checker, const Inference::Fault& fault);
+/// For a read of another float type than the one wanted there.
+List casting(const Checker& checker, ReadId read, ElementType from, ElementType to, bool safe);
 List openingShapes(const Checker& checker, ValueId value);
 List importing(const Checker& checker, FunctionId function, std::string_view domain);
 

@@ -59,6 +59,7 @@ void reportMismatch(Checker& checker, const Inference::Fault& fault)
         assumed ? "Assume other sizes, or follow the operands back to where they first differ from what you expect."
                 : "Follow the operands back to where they first differ from what you expect.",
         std::move(related));
+    finding.repairs = repairs::copyingSize(checker, fault);
     if (!fault.refused) {
         finding.tools =
             "The checker passes it, since ONNX's own inference loses these shapes. A run fails at this node.";
@@ -96,6 +97,7 @@ void checkDeclarations(Checker& checker)
             return wrong.contains(checker.names[checker.names.input(value.node, slot)].value);
         };
         if (typesConflict(value.declared, computed)
+            || std::ranges::count(checker.assumed.misfits, contradiction.value) > 0
             || (!contradiction.refused && !checker.inference.isReachable(value.scope))
             || (value.node
                 && std::ranges::any_of(std::views::iota(std::size_t{0}, model[value.node].inputs.size()), isWrong)))

@@ -79,12 +79,23 @@ void checkCall(Checker& checker, NodeId id)
                 "Take the blank inputs off the end of the list.")
             .repairs = resizing(body.inputs.size(), call.outputs.size());
     }
+    if (call.outputs.size() > body.outputs.size()
+        && std::ranges::none_of(call.outputs.subspan(body.outputs.size()), &ValueId::operator bool)) {
+        checker
+            .add(code::callSlots, checker.at(id),
+                Text("%1 has %2, but %3 gives %4. A blank one counts too.")
+                    .arg(checker.located(id), counted(call.outputs.size(), "output"), function,
+                        QString::number(body.outputs.size())),
+                "Take the blank outputs off the end of the list.")
+            .repairs = resizing(std::min(call.inputs.size(), body.inputs.size()), body.outputs.size());
+    }
     if (call.outputs.size() < body.outputs.size() && !body.outputs.back().name.empty()) {
         const std::string& name = body.outputs[call.outputs.size()].name;
         Finding& finding = checker.add(code::callSlots, checker.at(id, name),
             Text("%1 leaves out the output %2 of %3.").arg(checker.located(id), Text::name(name), function),
             "List every output at the call. One that is not needed may be blank.",
             {checker.at(checker.names.output(checker.model[call.callee].body, call.outputs.size()))});
+        finding.severity = Severity::Error;
         finding.tools = "The full checker refuses it, and ONNX Runtime crashes on it.";
         finding.repairs = resizing(call.inputs.size(), body.outputs.size());
     }

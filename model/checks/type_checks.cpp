@@ -104,13 +104,47 @@ private:
         });
         if (second == ends.end())
             return false;
-        m_checker.add(code::typeConflict, placeOf(*second),
-            Text("%1, but %2, and %3.").arg(rule(), describe(*first), describe(*second)),
-            Text("Cast or convert %1 to %2, or %3 to %4.")
-                .arg(Text::name(m_model[second->value].name), kindText(typeOf(*first)),
-                    Text::name(m_model[first->value].name), kindText(typeOf(*second))),
-            {placeOf(*first), m_checker.at(first->value), m_checker.at(second->value)});
+        m_checker
+            .add(code::typeConflict, placeOf(*second),
+                Text("%1, but %2, and %3.").arg(rule(), describe(*first), describe(*second)),
+                Text("Cast or convert %1 to %2, or %3 to %4.")
+                    .arg(Text::name(m_model[second->value].name), kindText(typeOf(*first)),
+                        Text::name(m_model[first->value].name), kindText(typeOf(*second))),
+                {placeOf(*first), m_checker.at(first->value), m_checker.at(second->value)})
+            .repairs = castsFor(ends);
         return true;
+    }
+
+    /// Converters to float16 often miss what crosses the border of a body. There, the inside tells what is wanted.
+    repairs::List castsFor(const std::vector<End>& ends) const
+    {
+        const auto isRead = [](const End& end) { return std::holds_alternative<ReadId>(end.element); };
+        const auto crossesBorder = [&](const End& end) {
+            if (!isRead(end) || !end.value)
+                return false;
+            const Read& read = m_names[std::get<ReadId>(end.element)];
+            const Value& value = m_model[end.value];
+            return !read.node || !m_model[read.node].bodies.empty() || read.captured()
+                || (value.kind == ValueKind::Input && m_model[value.scope].owner);
+        };
+        const auto isFloatTensor = [&](const End& end) {
+            return typeOf(end).kind == Type::Kind::Tensor && isFloat(typeOf(end).element);
+        };
+        // A declared end leads, then an operand of the body's own, and then the narrower type.
+        std::vector<End> known;
+        std::ranges::copy_if(ends, std::back_inserter(known), isFloatTensor);
+        if (std::ranges::none_of(known, crossesBorder))
+            return {};
+        const ElementType wanted = typeOf(std::ranges::min(known, {}, [&](const End& end) {
+            const bool isStored = m_model[end.value].tensor && isRead(end);
+            return std::tuple(isRead(end), crossesBorder(end) || isStored, elementBits(typeOf(end).element));
+        })).element;
+        for (const End& end : known) {
+            if (typeOf(end).element != wanted && isRead(end))
+                return repairs::casting(
+                    m_checker, std::get<ReadId>(end.element), typeOf(end).element, wanted, crossesBorder(end));
+        }
+        return {};
     }
 
     Finding& reportWrongDeclaration(ValueId id, const Text& truth, const Type& actual)

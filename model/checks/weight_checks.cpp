@@ -23,6 +23,20 @@ Text tensorText(const Checker& checker, const Place& place)
 
 void report(Checker& checker, std::string_view location, const MissingFile& file)
 {
+    if (location.find("_ORT_MEM_ADDR_") != std::string_view::npos) {
+        checker
+            .add(code::badTensorData, file.tensors.front(),
+                Text("The values of %1 were never saved: their location is no file, but ONNX Runtime's marker for an "
+                     "address in memory.")
+                    .arg(tensorText(checker, file.tensors.front())
+                        + (file.tensors.size() > 1 ? " and of " + counted(file.tensors.size() - 1, "other tensor")
+                                                   : QString())),
+                "Save the optimized model again from its original, with a newer ONNX Runtime. This file cannot be "
+                "mended.",
+                {file.tensors.begin() + 1, file.tensors.end()})
+            .tools = code::unknownOperator.tools;
+        return;
+    }
     Text fault = "is not there";
     Text fix = "Put the file beside the model, under exactly this name.";
     if (file.status.state == ExternalState::TooShort) {

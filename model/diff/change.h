@@ -50,6 +50,9 @@ struct Change : Wording {
     Both<std::optional<Place>> places; ///< Absent on the side that lacks it.
     Both<ElementSet> elements;         ///< All that it concerns, beginning with the place.
     std::optional<double> distance;    ///< The largest absolute difference between two weights.
+    bool bringsNonfinite = false;      ///< Such a weight comes before all other changes.
+
+    std::pair<bool, ChangeKind> rank() const { return {!bringsNonfinite, kind}; }
 };
 
 } // namespace scopelens

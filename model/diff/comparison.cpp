@@ -204,6 +204,8 @@ std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pair
         progress.checkpoint();
         find(log);
     }
+    if (reports[Before] && reports[After])
+        findPrecisionChanges(log, {reports[Before].get(), reports[After].get()});
     findFaultChanges(log, comparison->loneFindings, depth == WeightDepth::Whole && comparison->notCompared == 0);
     if (pairing->roots[Before] != Model::main || pairing->part)
         comparison->loneFindings[Before].clear(); // They were left behind, and not mended.
@@ -215,7 +217,7 @@ std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pair
     order.reserve(log.changes.size());
     for (Change& change : log.changes)
         order.push_back(&change);
-    std::ranges::stable_sort(order, {}, &Change::kind);
+    std::ranges::stable_sort(order, {}, &Change::rank);
     comparison->changes.reserve(order.size());
     for (Change* change : order)
         comparison->changes.push_back(std::move(*change));

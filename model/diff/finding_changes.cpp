@@ -73,4 +73,26 @@ void findFaultChanges(ChangeLog& log, const Both<std::vector<const Finding*>>& l
     }
 }
 
+void findPrecisionChanges(ChangeLog& log, Both<const Report*> reports)
+{
+    for (const Both<NodeId>& nodes : log.pairing.nodes.all()) {
+        const Node& node = reports[After]->model()[nodes[After]];
+        const auto elements = forBoth([&](Side side) {
+            const auto outputs = reports[side]->model()[nodes[side]].outputs;
+            return outputs.empty() || !outputs.front() ? ElementType::Undefined
+                                                       : reports[side]->types[outputs.front()].type.element;
+        });
+        // What only moves elements loses no precision of its own.
+        if (elements[Before] == elements[After] || !std::ranges::all_of(elements, isFloat) || node.inputs.empty()
+            || node.has(Trait::HasBodies) || node.info.category == OperatorCategory::Layout
+            || node.info.category == OperatorCategory::Indexing)
+            continue;
+        const Text types = " in " + plainText(elementName(elements[After])) + " in place of "
+            + plainText(elementName(elements[Before]));
+        log.add(ChangeKind::TypeChanged, {nodes[Before], nodes[After]},
+            {log.nameOf(After, nodes[After]) + " now computes" + types, "nodes now compute" + types,
+                {log.operatorOf(After, nodes[After])}});
+    }
+}
+
 } // namespace scopelens

@@ -16,4 +16,7 @@ std::vector<const Finding*> loneFindings(const Pairing& pairing, Side side, Both
 /// as nodes out of order, the fault itself is the change.
 void findFaultChanges(ChangeLog& log, const Both<std::vector<const Finding*>>& lone, bool readAllWeights);
 
+/// The nodes that have a partner, and compute in another float type than it.
+void findPrecisionChanges(ChangeLog& log, Both<const Report*> reports);
+
 } // namespace scopelens

@@ -218,7 +218,9 @@ private:
         const Read& read = readOf(side, id);
         if (!read.value)
             return read.omitted ? Text("nothing") : "the undefined " + quotedName(nameRead(side, id));
-        return m_log.nameOf(side, read.value)
+        const TensorId tensor = valueOf(side, read.value).tensor;
+        const std::string_view preview = tensor ? std::string_view(m_pairing.model(side)[tensor].preview) : "";
+        return m_log.nameOf(side, read.value) + (preview.empty() ? QString() : " = " + plainText(preview))
             + (read.captured() || withScope ? " of " + m_log.nameOf(side, valueOf(side, read.value).scope) : Text());
     }
 

@@ -81,8 +81,9 @@ std::vector<ChangeLine> gatherChanges(const Comparison& comparison, qsizetype wi
     }
     for (ChangeLine& line : lines)
         word(line, comparison.changes, width);
-    std::ranges::stable_sort(
-        lines, {}, [](const ChangeLine& line) { return std::pair(line.kind, -std::ssize(line.changes)); });
+    std::ranges::stable_sort(lines, {}, [&](const ChangeLine& line) {
+        return std::pair(comparison.changes[line.changes.front()].rank(), -std::ssize(line.changes));
+    });
     return lines;
 }
 

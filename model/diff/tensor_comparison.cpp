@@ -106,10 +106,12 @@ TensorDifference TensorComparer::compare(Both<TensorId> tensors)
             if (sameType && pieces[Before] == pieces[After])
                 continue;
             difference.differs = true;
-            for (std::uint64_t index = 0; index < std::min(elementsAtOnce, count - first); ++index)
-                largest = std::max(largest,
-                    distanceBetween(elementValue(elements[Before], pieces[Before], index),
-                        elementValue(elements[After], pieces[After], index)));
+            for (std::uint64_t index = 0; index < std::min(elementsAtOnce, count - first); ++index) {
+                const auto values =
+                    forBoth([&](Side side) { return elementValue(elements[side], pieces[side], index); });
+                largest = std::max(largest, distanceBetween(values[Before], values[After]));
+                difference.newNonfinite += std::isfinite(values[Before]) && !std::isfinite(values[After]) ? 1 : 0;
+            }
         }
         difference.largest = largest;
     } catch (const Error& error) {

@@ -30,8 +30,9 @@ void levelFingerprints(Both<const Model*> models, Both<Fingerprints>& fingerprin
 
 struct TensorDifference {
     bool differs = false;
-    std::optional<double> largest; ///< The largest absolute difference, between numbers of one shape.
-    Text whyNotCompared;           ///< Empty where the data of both could be read.
+    std::optional<double> largest;  ///< The largest absolute difference, between numbers of one shape.
+    Text whyNotCompared;            ///< Empty where the data of both could be read.
+    std::uint64_t newNonfinite = 0; ///< The elements that were numbers, and are NaN or Inf.
 };
 
 /// Streams both tensors, and holds about a megabyte of each. Throws Cancelled.

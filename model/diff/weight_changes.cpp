@@ -40,11 +40,16 @@ void compareContents(ChangeLog& log, Both<ValueId> values, const Both<Element>& 
     } else {
         wording.text += ", " + types[After] + ", has other values";
     }
-    if (difference.largest)
+    if (difference.newNonfinite > 0) {
+        wording.text += "; " + counted(difference.newNonfinite, "number") + " became NaN or Inf";
+        wording.plural = noun + " have a new NaN or Inf";
+    } else if (difference.largest) {
         wording.text += "; " + distanceText(*difference.largest);
-    log.add(isNode ? ChangeKind::NodeChanged : ChangeKind::WeightChanged,
-           isNode ? elements : Both<Element>{values[Before], values[After]}, wording)
-        .distance = difference.largest;
+    }
+    Change& change = log.add(isNode ? ChangeKind::NodeChanged : ChangeKind::WeightChanged,
+        isNode ? elements : Both<Element>{values[Before], values[After]}, wording);
+    change.distance = difference.largest;
+    change.bringsNonfinite = difference.newNonfinite > 0;
 }
 
 void comparePlaces(ChangeLog& log, Both<ValueId> values, const Both<Element>& elements)

@@ -180,7 +180,8 @@ private:
     void blameFailure(const Progress& progress)
     {
         Run& after = *m_result.runs[After];
-        const Side side = m_result.runs[Before]->failure ? Before : After;
+        // Made-up inputs may be what fails, while a refusal is the model's own.
+        const Side side = m_result.runs[Before]->failure && after.end != Run::End::Refused ? Before : After;
         // With its own values, a model may fail where with the reference's it did not.
         const bool failsAlone =
             side == After && after.end == Run::End::Ran && after.outputErrors.size() < m_result.outputs.size();

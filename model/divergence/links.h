@@ -17,6 +17,9 @@ public:
 
 private:
     void link(Both<ValueId> values);
+    bool isComputed(Both<ValueId> values) const;
+    bool isRenamedForCast(Both<ValueId> values) const;
+    bool losesActivation(Both<ValueId> values) const;
 
     std::shared_ptr<const Pairing> m_pairing;
     CallPath m_rootCalls;

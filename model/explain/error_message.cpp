@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 #include <QStringDecoder>
 
+#include "model/ir/literals.h"
 #include <algorithm>
 #include <array>
 
@@ -98,6 +99,15 @@ std::vector<MessageKind> knownKinds()
         {"should contain one and only one value field", {&badTensorData}},
         {"External data path", {&missingExternalData}},
         {"Model input ({v}) does not have type information", {&badSignature}},
+        {"can not be used as shape tensor", {&tensorRtLimit}},
+        {"cannot be used as shape tensor", {&tensorRtLimit}},
+        {"Unable to get shape for", {&unrankedSqueeze, &branchShapeDiffers}},
+        {"must be 1D tensor with size", {&perAxisScale}},
+        {"cannot be reshaped to the requested shape", {&bakedDimension, &shapeMismatch}},
+        {"Shape mismatch attempting to re-use buffer", {&fedShape, &declaredShape, &stateChangesShape}},
+        {"should be scalar like", {&nonScalarOperand}},
+        {"op should be scalars", {&nonScalarOperand, &shapeMismatch}},
+        {"_ORT_MEM_ADDR_", {&badTensorData}},
         // Last, because an error may follow a warning with nothing to mark its start.
         {"Error merging shape info for output. '{v}' source", {&declaredShape}, true},
         {"ConstantNode): '{v}' the model", twice, true},
@@ -123,6 +133,7 @@ constexpr std::array nodePatterns{
     "Bad node spec for node. Name: {n} OpType: {op}",
     "In Node, ('{n}', {op},",
     "parent node '{n}' (OpType: {op})",
+    "implementation for {op}({}) node with name '{n}'",
     "node with name '{n}'",
     "Failed to find node '{n}' in",
 };
@@ -174,6 +185,31 @@ QString firstOfList(const QString& text)
     return first < 0 ? text : text.left(text.indexOf(nextError, first + 1));
 }
 
+std::vector<std::vector<Dimension>> shapesIn(const QString& text)
+{
+    constexpr std::size_t mostShapes = 8;
+    static const QRegularExpression list(
+        R"(\{-?\d+(?:, ?-?\d+)*\}|[\[(]-?\d+(?:, ?-?\d+)+[\])]|(?<=are |and |shape )\[-?\d+\])");
+    std::vector<std::vector<Dimension>> shapes;
+    for (const QRegularExpressionMatch& match : list.globalMatch(text)) {
+        if (const auto shape = parseShape(match.captured().toStdString()); shape && shapes.size() < mostShapes)
+            shapes.push_back(*shape);
+    }
+    return shapes;
+}
+
+std::set<ElementType> typesIn(const QString& text)
+{
+    // Source code in a message is full of int64_t and float.
+    static const QRegularExpression word(R"(\b(?:u?int\d+|b?float\d+\w*|double|bool|string|fp\d\d|half)\b(?![:&*<>]))",
+        QRegularExpression::CaseInsensitiveOption);
+    std::set<ElementType> types;
+    for (const QRegularExpressionMatch& match : word.globalMatch(text))
+        types.insert(parseElementType(match.captured().toStdString()));
+    types.erase(ElementType::Undefined);
+    return types;
+}
+
 ErrorMessage parseOne(const QString& pasted)
 {
     static const std::vector<MessageKind> kinds = knownKinds();
@@ -188,7 +224,8 @@ ErrorMessage parseOne(const QString& pasted)
     }();
 
     const QString text = firstOfList(squeezed(pasted));
-    ErrorMessage message{.text = pasted, .isWarning = pasted.startsWith(u"[W:")};
+    ErrorMessage message{
+        .text = pasted, .shapes = shapesIn(pasted), .types = typesIn(pasted), .isWarning = pasted.startsWith(u"[W:")};
     for (std::size_t index = 0; index < kinds.size(); ++index) {
         const QRegularExpressionMatch match = expressions[index].match(text);
         if (!match.hasMatch())

@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include "model/ir/type.h"
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -16,11 +18,13 @@ struct NodeMention {
 
 /// What a tool's message says, as far as its form is known. The names are squeezed.
 struct ErrorMessage {
-    std::vector<const Code*> codes; ///< The findings that can cause it; empty where its kind is not known.
-    QString value;                  ///< The value, domain or function that it complains of.
-    bool valueIsSuffix = false;     ///< The name is only the end of `value`.
-    std::vector<NodeMention> nodes; ///< The culprit first, then the nodes around it.
-    QString text;                   ///< Not squeezed, and without the decoration.
+    std::vector<const Code*> codes;             ///< The findings that can cause it; empty where its kind is not known.
+    QString value;                              ///< The value, domain or function that it complains of.
+    bool valueIsSuffix = false;                 ///< The name is only the end of `value`.
+    std::vector<NodeMention> nodes;             ///< The culprit first, then the nodes around it.
+    QString text;                               ///< Not squeezed, and without the decoration.
+    std::vector<std::vector<Dimension>> shapes; ///< Those that it states.
+    std::set<ElementType> types;
     bool isWarning = false;
 };
 

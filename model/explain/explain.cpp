@@ -5,6 +5,8 @@
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
+#include "model/explain/candidates.h"
+#include "model/explain/causes_behind.h"
 #include <algorithm>
 #include <set>
 
@@ -64,6 +66,50 @@ Text ambiguityOf(const Report& report, const Match& match, std::span<const Match
     return {};
 }
 
+/// The rules of TensorRT are no findings unless they are asked for.
+std::vector<Match> tensorRtMatches(const Report& report)
+{
+    Checker checker = report.checker();
+    checker.findings.clear();
+    checkForTensorRt(checker);
+    std::vector<Match> matches;
+    for (const Finding& finding : checker.findings) {
+        if (!finding.place.node && !finding.related.empty() && report.model()[finding.place.scope].owner)
+            matches.push_back({.place = finding.place, .description = finding.message.brief(), .advice = finding.fix});
+    }
+    return matches;
+}
+
+/// Tools stumble over an absent function in many ways, and blame the nodes around it.
+void putAbsentFunctionFirst(const Report& report, std::vector<Match>& matches)
+{
+    const Model& model = report.model();
+    for (std::size_t index = 0; !matches.empty() && index < report.findings.size(); ++index) {
+        const Finding& finding = report.findings[index];
+        for (NodeId node = finding.code == code::unknownFunction.name ? finding.place.node : NodeId(); node;
+            node = model[model[node].scope].owner) {
+            const NodeId blamed = matches.front().place.node;
+            if (node == blamed
+                || (blamed && model[blamed].callee && model[blamed].callee == model[model[node].scope].function)) {
+                matches.insert(matches.begin(), {finding.place, index, finding.message.brief()});
+                return;
+            }
+        }
+    }
+}
+
+std::vector<Match> matchesFor(const Report& report, const RuntimeNames& names, const ErrorMessage& message)
+{
+    std::vector<Match> matches =
+        std::ranges::count(message.codes, &code::tensorRtLimit) > 0 ? tensorRtMatches(report) : std::vector<Match>();
+    if (matches.empty())
+        matches = rankMatches(report, names, message);
+    if (matches.empty())
+        matches = candidatesFor(report, message);
+    putAbsentFunctionFirst(report, matches);
+    return matches;
+}
+
 } // namespace
 
 std::vector<Match> explain(const Report& report, std::string_view message)
@@ -72,9 +118,9 @@ std::vector<Match> explain(const Report& report, std::string_view message)
     std::vector<Match> matches;
     std::set<std::pair<Element, std::optional<std::size_t>>> seen;
     for (const ErrorMessage& parsed : parseErrorMessages(message)) {
-        for (Match& match : rankMatches(report, names, parsed)) {
+        for (Match& match : matchesFor(report, names, parsed)) {
             if (matches.size() < mostMatches && seen.emplace(match.place.element, match.finding).second)
-                matches.push_back(std::move(match));
+                addCauses(report, parsed, matches.emplace_back(std::move(match)));
         }
     }
     for (Match& match : matches) {

@@ -20,6 +20,9 @@ struct Match {
     QStringList operands;               ///< Of the node, each with its type.
     /// Where the message fits the other branch of an If as well, says so, and when this one runs; else empty.
     Text ambiguity;
+    std::vector<Finding> causes; ///< Other findings that lead there, the nearest first.
+    Texts evidence;              ///< What the message and the model tell together.
+    Text advice;                 ///< The step that helps; may be empty.
 };
 
 /// Takes a message of any tool as it was pasted, in UTF-8. Best match first; empty where the message is about

@@ -90,7 +90,7 @@ private:
     /// With a number after it, it would be another node's name.
     bool mayGoOn(QStringView name, QChar next, QChar after) const
     {
-        return (next == u'_' || next == u'/') && after.isLetter()
+        return (next == u'_' || next == u'/' || (next == u':' && after.isUpper())) && after.isLetter()
             && (isDistinctive(name) || (m_fromTool && after.isUpper() && name.size() > 3));
     }
 

@@ -5,6 +5,7 @@
 #include "model/explain/loose_names.h"
 #include "model/ir/labels.h"
 
+#include "model/explain/candidates.h"
 #include <algorithm>
 #include <set>
 
@@ -20,6 +21,7 @@ struct Evidence {
     int surroundings = 0; ///< How well the nodes around it are those that the message names.
     bool canRun = true;
     bool isFinding = false;
+    int suspicion = 0;
     int earliness = 0; ///< Of its name in the message.
 
     auto operator<=>(const Evidence&) const = default;
@@ -49,6 +51,8 @@ public:
         // A message of a known form that names other things is about another model.
         if (m_mentions.empty() && m_value.isEmpty())
             addLooseNames();
+        if (m_value.isEmpty() && !m_mentions.empty())
+            m_ownValue = valueOfCulprit();
     }
 
     std::vector<Match> run()
@@ -83,6 +87,22 @@ private:
             node = first ? m_model[first].node : NodeId();
         }
         return last;
+    }
+
+    /// An input, an output or a capture of it that the text names too.
+    QString valueOfCulprit() const
+    {
+        const QStringList named = namesIn(m_message.text, m_names);
+        QString found;
+        const auto look = [&](ValueId value) {
+            const QString name = value ? squeezedName(m_model[value].name) : QString();
+            found = named.contains(name) && m_names.nodesCalled(name).empty() ? name : found;
+        };
+        for (const NodeId node : m_mentions.front().nodes) {
+            std::ranges::for_each(m_model[node].outputs, look);
+            forEachNeededValue(m_model, m_resolved.names, node, look);
+        }
+        return found;
     }
 
     /// The culprit is the first node that is named, or else one that is named later and lies inside it.
@@ -173,10 +193,14 @@ private:
         Evidence evidence{.namesTheCulprit = isCulprit(id),
             .isTheVeryNode = isCulprit(id),
             .surroundings = surroundingsOf(placeOf(m_resolved, id)),
+            .suspicion = isCulprit(id) ? suspicionOf(m_report, id, m_message) : 0,
             .earliness = 2 * static_cast<int>(m_mentions.begin() - mention) + (sameOperator ? 1 : 0)};
-        const auto input = std::ranges::find_if(node.inputs, [&](std::string_view name) { return isValue(name); });
-        if (input != node.inputs.end()) {
-            const ReadId read = m_resolved.names.input(id, input - node.inputs.begin());
+        const auto output =
+            std::ranges::find_if(node.outputs, [&](ValueId value) { return value && isValue(m_model[value].name); });
+        if (output != node.outputs.end() && !m_ownValue.isEmpty()) {
+            evidence.namesTheValue = true;
+            add({placeOf(m_resolved, *output), {}, traceText(m_resolved, *output) + u'.'}, evidence);
+        } else if (const ReadId read = namedReadOf(id)) {
             evidence.namesTheValue = evidence.namesTheCulprit;
             add({placeOf(m_resolved, read), {},
                     QStringLiteral("The message names %1. There, %2.")
@@ -190,6 +214,22 @@ private:
         }
     }
 
+    /// Of the node, or for a value that only the text names, of its bodies.
+    ReadId namedReadOf(NodeId id) const
+    {
+        const Node& node = m_model[id];
+        if (const auto input = std::ranges::find_if(node.inputs, [&](std::string_view name) { return isValue(name); });
+            input != node.inputs.end())
+            return m_resolved.names.input(id, input - node.inputs.begin());
+        for (const ScopeId body : m_ownValue.isEmpty() ? std::span<const ScopeId>() : node.bodies) {
+            for (const ValueId value : m_resolved.names.captures(body)) {
+                if (isValue(m_model[value].name))
+                    return m_resolved.names.firstReadWithin(body, value);
+            }
+        }
+        return {};
+    }
+
     QString longestInitializerEnding(const QString& text) const
     {
         QString longest;
@@ -201,7 +241,11 @@ private:
         return longest.isEmpty() ? text : longest;
     }
 
-    bool isValue(std::string_view name) const { return !m_value.isEmpty() && squeezedName(name) == m_value; }
+    bool isValue(std::string_view name) const
+    {
+        const QString& named = m_value.isEmpty() ? m_ownValue : m_value;
+        return !named.isEmpty() && squeezedName(name) == named;
+    }
 
     /// A fault inside a function can be reported under the caller's name for the value.
     bool isValueAtACall(const Place& place) const
@@ -273,6 +317,7 @@ private:
     const RuntimeNames& m_names;
     const ErrorMessage& m_message;
     QString m_value;
+    QString m_ownValue;              ///< Without the other, one of the culprit's.
     std::vector<Mention> m_mentions; ///< The culprit first.
     QStringList m_looseValues;
     bool m_explained = false;

@@ -18,19 +18,21 @@ Declarations::Declarations(const Model& model, const Types& declared, const Assu
 {
     std::set<std::string> symbols;
     for (const ValueId input : model[Model::main].inputs) {
-        Fact::of(model[input].declared, [&](const Dimension& dimension) {
+        Fact::of(assumed.typeOf(model, input), [&](const Dimension& dimension) {
             if (!dimension.size && !dimension.symbol.empty())
                 symbols.insert(dimension.symbol);
             return Formula();
         });
     }
+    for (const auto& [name, size] : assumed.sizes)
+        symbols.insert(name);
     // Plain names come first, since an input may declare a dimension as a formula of them.
     for (const bool plain : {true, false}) {
         for (const std::string& symbol : symbols) {
             const auto size = assumed.sizes.find(symbol);
             if (isIdentifier(symbol) != plain || (size == assumed.sizes.end() && isPlaceholderName(symbol)))
                 continue;
-            if (unrelated.contains(symbol)) {
+            if (unrelated.contains(symbol) || assumed.ambiguousNames.contains(symbol)) {
                 m_names[symbol] = {};
                 continue;
             }
@@ -75,7 +77,8 @@ Fact Declarations::input(ValueId value)
         fact.shape.reset();
     if (const auto shape = m_assumed.shapes.find(value);
         shape != m_assumed.shapes.end() && shape->second.size() <= mostAxes)
-        fact.shape.emplace(shape->second.begin(), shape->second.end());
+        std::ranges::transform(shape->second, std::back_inserter(fact.shape.emplace()),
+            [this](const Dimension& dimension) { return meaningOf(dimension); });
     for (Formula& size : fact.isTensor() && fact.shape ? std::span(*fact.shape) : std::span<Formula>()) {
         if (!size.known())
             size = m_sizes.add(Sizes::Origin::Input);
@@ -136,11 +139,10 @@ std::set<std::string> sharedDimensionNames(const Model& model, const AssumedInpu
     std::set<std::string> seen;
     std::set<std::string> shared;
     for (const ValueId input : model[Model::main].inputs) {
-        const Type& type = model[input].declared;
+        const Type type = assumed.typeOf(model, input);
         Fact::of(type, [&](const Dimension& dimension) {
             const std::string& name = dimension.symbol;
-            const bool isOpen = !dimension.size && !isPlaceholderName(name) && !assumed.sizes.contains(name)
-                && !assumed.shapes.contains(input);
+            const bool isOpen = !dimension.size && !isPlaceholderName(name) && !assumed.sizes.contains(name);
             // A name that is no identifier may be a formula of the others.
             if (isOpen && (!seen.insert(name).second || !isIdentifier(name) || type.kind == Type::Kind::Sequence))
                 shared.insert(name);

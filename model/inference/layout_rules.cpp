@@ -75,6 +75,12 @@ void reshape(Operation& operation)
         const Formula remainder = open == shape.end() ? given - asked : modulo(given, asked);
         if (given.number() && asked.number() && remainder.known() && remainder != 0)
             throw Mismatch("the numbers of elements do not fit", {0, 1});
+        if (open == shape.end() && asked.number() && !given.number()) {
+            Shape sizes = *input;
+            std::erase_if(sizes, [](const Formula& size) { return size.number() || !size.known(); });
+            const Formula free = productOf(sizes);
+            operation.requireEqual(free, exactQuotient(productOf(shape), exactQuotient(productOf(*input), free)));
+        }
         // Beside a size of 0, any other would fit. Runtimes refuse that only for a -1.
         const auto isPositive = [](const Formula& size) { return atMost(1, size); };
         if (open != shape.end()

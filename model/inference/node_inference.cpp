@@ -233,6 +233,10 @@ NodeResult NodeInference::compute(NodeId id, const Attributes& attributes, std::
             output.shape.reset();
         m_sizes.complete(output);
     }
+    if (const auto& tied = operation.tiedSize; tied && result.violations.empty())
+        result.violations = {{.kind = Violation::Kind::OneSizeOnly,
+            .subject = tied->first.printable() ? tied->first.text() : "",
+            .detail = std::to_string(tied->second)}};
     const Sources consulted = operation.consulted();
     if (fits && node.domain.empty())
         addElements(operation);

@@ -129,8 +129,17 @@ void Operation::setElement(ElementType element, std::size_t slot)
         outputs[slot] = Fact::tensor(element, {});
 }
 
+void Operation::requireEqual(const Formula& left, const Formula& right) const
+{
+    const Formula& open = left.number() ? right : left;
+    const std::optional<std::int64_t> number = (left.number() ? left : right).number();
+    if (number && !open.number() && m_sizes.followsFromInputs(open))
+        tiedSize.emplace(open, *number);
+}
+
 Formula Operation::equal(const Formula& left, const Formula& right, const char* what, std::vector<int> operands) const
 {
+    requireEqual(left, right);
     Sources sources = m_consulted;
     for (const Fact* operand : m_inputs)
         sources |= operand ? operand->shapeSources : Sources();

@@ -61,7 +61,11 @@ public:
     Formula equal(const Formula& left, const Formula& right, const char* what, std::vector<int> operands) const;
     Shape broadcast(Shape left, Shape right, std::vector<int> operands) const;
 
+    /// Notes where that ties an open size of the model's inputs to one number.
+    void requireEqual(const Formula& left, const Formula& right) const;
+
     std::vector<Fact> outputs;
+    mutable std::optional<std::pair<Formula, std::int64_t>> tiedSize;
 
 private:
     const Node& m_node;

@@ -71,6 +71,7 @@ private:
     Fact initialOf(Iteration& iteration, const Binding& row);
     Fact widened(Fact initial, const Widening& widening);
     Widening wideningOf(Widening widening, const Fact& in, const Fact& out) const;
+    bool mayHaveOtherRank(ReadId read, std::size_t rank, int depth);
     bool visitBodyOnce(Iteration& iteration, std::vector<Widening>& widenings);
     void countIterations(Iteration& iteration);
     Fact resultOf(Iteration& iteration, const Binding& row);

@@ -1,4 +1,5 @@
 // Loops are inferred by abstract interpretation, widened to a fixed point. The abstract state is one Fact for each
+#include "model/inference/counted_loop.h"
 // value that the body carries. A Widening says in which respects a carried value may differ from its initial one.
 //
 // 1. Walk the body with the initial state.
@@ -234,6 +235,26 @@ Walk::Widening Walk::wideningOf(Widening widening, const Fact& in, const Fact& o
     return widening;
 }
 
+/// Whether the value is known to, or comes from a branch or a Loop's state that is known to.
+bool Walk::mayHaveOtherRank(ReadId read, std::size_t rank, int depth)
+{
+    constexpr int deepest = 8;
+    const ValueId value = m_names[read].value;
+    const NodeId id = value ? m_model[value].node : NodeId();
+    if (const std::optional<Shape>& shape = factOf(read).shape; shape || !id || depth > deepest)
+        return shape && shape->size() != rank && !(factOf(read).shapeSources & Source::Declaration);
+    const Node& node = m_model[id];
+    if (node.is("Identity") && !node.inputs.empty())
+        return mayHaveOtherRank(m_names.input(id, 0), rank, depth + 1);
+    const int slot = m_model[value].slot;
+    if (node.is("Loop") && slot < std::ssize(visit().verdicts[id].carried))
+        return visit().verdicts[id].carried[slot].changesRank;
+    return node.is("If") && std::ranges::any_of(node.bodies, [&](ScopeId branch) {
+        return !visit().unreachable.contains(branch) && slot < std::ssize(m_model[branch].outputs)
+            && mayHaveOtherRank(m_names.output(branch, slot), rank, depth + 1);
+    });
+}
+
 /// Says whether the state came back different from what the widenings allow, and then extends them.
 bool Walk::visitBodyOnce(Iteration& iteration, std::vector<Widening>& widenings)
 {
@@ -265,8 +286,11 @@ bool Walk::visitBodyOnce(Iteration& iteration, std::vector<Widening>& widenings)
     for (const Binding* row : carried) {
         iteration.second.try_emplace(row->bodyInput, idOf(m_names.output(iteration.body, row->bodyOutput)));
         Widening& widening = widenings[row->bodyInput];
-        const Widening wider = wideningOf(
-            widening, m_facts[iteration.in[row->bodyInput]], factOf(m_names.output(iteration.body, row->bodyOutput)));
+        const Fact& in = m_facts[iteration.in[row->bodyInput]];
+        const ReadId out = m_names.output(iteration.body, row->bodyOutput);
+        Widening wider = wideningOf(widening, in, factOf(out));
+        if (wider.rank == Sizes::Origin::Lost && in.shape && mayHaveOtherRank(out, in.shape->size(), 0))
+            wider.rank = Sizes::Origin::Varying;
         hasWidened = std::exchange(widening, wider) != wider || hasWidened;
     }
     return hasWidened;
@@ -290,6 +314,14 @@ void Walk::countIterations(Iteration& iteration)
         iteration.count = 0;
     else if (operand(1, {1}).truth().value_or(false) && goesOn.only().truth().value_or(false) && !m_onnxOnly)
         iteration.count = limit.neverNegative() ? limit.whole() : maximum(limit.whole(), 0);
+    else if (!m_onnxOnly)
+        iteration.count = CountedLoop(m_resolved, iteration.id, [&](ValueId value) {
+            const Fact& fact = m_facts[m_current[value] ? m_current[value] : FactPool::unknown];
+            const Formula number = fact.element() == ElementType::Bool || elementBits(fact.element()) >= 32
+                ? fact.only().integer
+                : Formula();
+            return number.newestVariable() < iteration.firstOwnVariable ? number : Formula();
+        }).count();
 }
 
 Fact Walk::resultOf(Iteration& iteration, const Binding& row)

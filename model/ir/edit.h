@@ -1,8 +1,12 @@
 #pragma once
 
 #include "model/ir/model.h"
+#include <map>
+#include <memory>
 
 namespace scopelens {
+
+class TensorData;
 
 /// What applyEdits() can do to a copy of a model. `code` is an edit's name in JSON.
 namespace edit {
@@ -21,6 +25,7 @@ struct ReturnThroughIdentity {
 struct RenameValue {
     static constexpr auto code = "rename-value";
     ValueId value;
+    std::string name; ///< Empty for any that is free.
     bool operator==(const RenameValue&) const = default;
 };
 struct RenameNode {
@@ -54,12 +59,89 @@ struct DropStaleTypes {
     ValueId value;
     bool operator==(const DropStaleTypes&) const = default;
 };
-struct SetCastType {
+/// Adds it where the node lacks it.
+struct SetAttribute {
     static constexpr auto code = "set-attribute";
     NodeId node;
-    ElementType element;
-    bool operator==(const SetCastType&) const = default;
+    Attribute attribute; ///< Of numbers or strings.
+    bool operator==(const SetAttribute&) const = default;
 };
+
+/// Puts a Cast before one read.
+struct CastOperand {
+    static constexpr auto code = "add-cast";
+    ReadId read;
+    ElementType element;
+    bool operator==(const CastOperand&) const = default;
+};
+
+/// Gives an input or an output of the model another element type, and the graph the old one through a Cast.
+struct CastBorder {
+    static constexpr auto code = "set-type";
+    ValueId value;
+    ElementType element;
+    bool operator==(const CastBorder&) const = default;
+};
+
+/// Gives one node a list of sizes of its own.
+struct StoreShape {
+    static constexpr auto code = "store-shape";
+    ReadId read;
+    std::vector<std::int64_t> sizes;
+    std::map<std::size_t, std::int64_t> copied; ///< From a position to the axis of the node's first input that has it.
+    bool operator==(const StoreShape&) const = default;
+};
+
+/// Of a weight or a Constant. An input of the model becomes a constant.
+struct SetTensor {
+    static constexpr auto code = "set-value";
+    ValueId value;
+    std::shared_ptr<const TensorData> tensor;
+    bool operator==(const SetTensor&) const = default;
+};
+
+/// Hands the value out through all that is around it, as the model's last output.
+struct Expose {
+    static constexpr auto code = "expose";
+    ValueId value;
+    std::vector<NodeId> calls; ///< That lead into its function, outermost first.
+    bool operator==(const Expose&) const = default;
+};
+
+/// Makes it a Loop, whose state may change its shape.
+struct ScanToLoop {
+    static constexpr auto code = "scan-to-loop";
+    NodeId node;
+    bool operator==(const ScanToLoop&) const = default;
+};
+
+/// Its readers read its first input.
+struct Bypass {
+    static constexpr auto code = "bypass";
+    NodeId node;
+    bool operator==(const Bypass&) const = default;
+};
+
+/// Of the model, with all that only it needed.
+struct DropOutput {
+    static constexpr auto code = "drop-output";
+    int slot = 0;
+    bool operator==(const DropOutput&) const = default;
+};
+
+struct SetIrVersion {
+    static constexpr auto code = "set-ir-version";
+    std::int64_t version = 0;
+    bool operator==(const SetIrVersion&) const = default;
+};
+
+/// Unrolls a Loop or a Scan, or computes both branches of an If and picks with Where.
+struct Flatten {
+    static constexpr auto code = "flatten";
+    NodeId node;
+    bool operator==(const Flatten&) const = default;
+};
+
 /// To a function, or without one to the model.
 struct AddImport {
     static constexpr auto code = "add-import";
@@ -105,8 +187,10 @@ struct FoldIfs {
 } // namespace edit
 
 using Edit = std::variant<edit::SortNodes, edit::ReturnThroughIdentity, edit::RenameValue, edit::RenameNode,
-    edit::Redirect, edit::Declare, edit::OpenShapes, edit::DropStaleTypes, edit::SetCastType, edit::AddImport,
-    edit::DropInput, edit::DropInitializer, edit::ResizeSlots, edit::Extract, edit::FoldIfs>;
+    edit::Redirect, edit::Declare, edit::OpenShapes, edit::DropStaleTypes, edit::SetAttribute, edit::CastOperand,
+    edit::CastBorder, edit::StoreShape, edit::SetTensor, edit::Expose, edit::ScanToLoop, edit::Bypass, edit::DropOutput,
+    edit::SetIrVersion, edit::Flatten, edit::AddImport, edit::DropInput, edit::DropInitializer, edit::ResizeSlots,
+    edit::Extract, edit::FoldIfs>;
 
 inline const char* editName(const Edit& edit)
 {

@@ -26,4 +26,17 @@ IdMap IdMap::then(const IdMap& next) const
     return {tableOf(scopes, &next), tableOf(nodes, &next), tableOf(values, &next)};
 }
 
+IdMap IdMap::inverse(const Model& copy) const
+{
+    const auto turned = []<class IdType>(const Table<IdType, IdType>& forth, std::size_t size) {
+        Table<IdType, IdType> back(size);
+        for (const IdType id : forth.ids()) {
+            if (forth[id])
+                back[forth[id]] = id;
+        }
+        return back;
+    };
+    return {turned(scopes, copy.scopes.size()), turned(nodes, copy.nodes.size()), turned(values, copy.values.size())};
+}
+
 } // namespace scopelens

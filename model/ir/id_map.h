@@ -20,6 +20,8 @@ struct IdMap {
 
     /// The map of two edits in a row.
     IdMap then(const IdMap& next) const;
+    /// From the copy back to the original.
+    IdMap inverse(const Model& copy) const;
 };
 
 } // namespace scopelens

@@ -64,6 +64,16 @@ struct Attribute {
     Data data;
     bool malformed = false; ///< It states no type, or also holds data of another.
 
+    static Attribute integer(std::string key, std::int64_t number)
+    {
+        return {.name = std::move(key), .data = std::vector{number}};
+    }
+    static Attribute integers(std::string key, std::vector<std::int64_t> numbers)
+    {
+        return {.name = std::move(key), .isList = true, .data = std::move(numbers)};
+    }
+    bool operator==(const Attribute&) const = default;
+
     /// The first item, or null where the attribute holds none of this type.
     template <class Item> const Item* first() const
     {
@@ -90,6 +100,13 @@ struct Node {
 
     bool is(std::string_view standardOp) const { return domain.empty() && opType == standardOp; }
     bool has(Trait trait) const { return info.has(trait); }
+    /// An item of an attribute of integers.
+    std::int64_t integer(std::string_view attributeName, std::int64_t otherwise, std::size_t index = 0) const
+    {
+        const Attribute* found = attribute(attributeName);
+        const auto* items = found ? std::get_if<std::vector<std::int64_t>>(&found->data) : nullptr;
+        return items && index < items->size() ? (*items)[index] : otherwise;
+    }
     const Attribute* attribute(std::string_view attributeName) const
     {
         for (const Attribute& candidate : attributes) {

@@ -189,6 +189,16 @@ bool shapesConflict(const Type& left, const Type& right)
     return left.shape && right.shape && !std::ranges::equal(*left.shape, *right.shape, mayEqual);
 }
 
+std::optional<std::vector<std::int64_t>> sizesOf(const Type& type)
+{
+    if (!type.shape || !elementCount(type))
+        return std::nullopt;
+    std::vector<std::int64_t> sizes;
+    for (const Dimension& dimension : *type.shape)
+        sizes.push_back(dimension.size.value_or(0));
+    return sizes;
+}
+
 std::optional<std::uint64_t> elementCount(const Type& type)
 {
     if (!type.shape)

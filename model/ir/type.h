@@ -93,6 +93,8 @@ Type withoutShape(Type type);
 bool typesConflict(const Type& left, const Type& right);
 /// Whether they differ in rank, or in the numbers on some axis. A negative size is open.
 bool shapesConflict(const Type& left, const Type& right);
+/// Absent where a dimension is open.
+std::optional<std::vector<std::int64_t>> sizesOf(const Type& type);
 /// Absent where a dimension is open or the count overflows.
 std::optional<std::uint64_t> elementCount(const Type& type);
 std::optional<std::uint64_t> byteSize(const Type& type);

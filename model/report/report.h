@@ -12,6 +12,7 @@
 
 #include <QStringList>
 
+#include "model/checks/checker.h"
 #include <memory>
 #include <vector>
 
@@ -31,11 +32,14 @@ struct Report {
     std::vector<Finding> findings; ///< In file order.
     QString unjudged;              ///< Which operators the checks could not hold against a schema; empty for none.
     QStringList notices;           ///< Of reading and of inference: what could not be done, and why.
+    QStringList verdicts;          ///< A sentence for each further check that was asked for.
 
     const Model& model() const { return resolved->model; }
     const Names& names() const { return resolved->names; }
     /// False where no run takes the scope, or the profile shows that none did.
     bool mayHaveRun(ScopeId scope, std::span<const NodeId> calls = {}) const;
+    /// For more checks. It starts with the findings so far.
+    Checker checker() const { return {*resolved, types, inference, assumed, model(), names(), findings}; }
 };
 
 struct ReportOptions {

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 bool isFault(const Finding& finding)
 {
     constexpr std::array ofShapes{code::shapeMismatch, code::declaredShape, code::stateChangesShape,
-        code::branchShapeDiffers, code::badCondition, code::unshapedScanOutput};
+        code::branchShapeDiffers, code::badCondition, code::unshapedScanOutput, code::nonScalarOperand,
+        code::bakedDimension};
     return finding.severity == Severity::Error
         || (finding.severity == Severity::Warning && std::ranges::count(ofShapes, finding.code, &Code::name) == 0);
 }

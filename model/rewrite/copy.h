@@ -11,6 +11,12 @@ namespace scopelens {
 
 /// An edited model that is not saved yet. Its weights are still in the original's files.
 struct Copy {
+    /// One that differs in nothing yet.
+    static Copy of(const std::shared_ptr<const Report>& model)
+    {
+        return {model, model, IdMap::identity(model->model())};
+    }
+
     std::shared_ptr<const Report> original;
     std::shared_ptr<const Report> report;
     IdMap ids;

@@ -1,8 +1,13 @@
 #include "model/rewrite/edits.h"
 
 #include "model/analysis/names/run_order.h"
+#include "model/onnx/tensors/tensor_data.h"
+#include "model/rewrite/expose.h"
 #include "model/rewrite/extractor.h"
+#include "model/rewrite/flattening.h"
+#include "model/rewrite/pruner.h"
 #include "model/rewrite/renaming.h"
+#include "model/rewrite/scans.h"
 #include "model/rewrite/specializer.h"
 #include "model/rewrite/stale_declarations.h"
 #include "model/support/plain_text.h"
@@ -10,127 +15,182 @@
 namespace scopelens {
 namespace {
 
-class Editor {
+class Editor : public GraphEditor {
 public:
-    Editor(const Report& report, Draft& draft)
-        : m_report(report), m_model(report.model()), m_names(report.names()), m_draft(draft), m_fresh(m_model)
-    {}
+    using GraphEditor::GraphEditor;
 
     void operator()(const edit::SortNodes& edit)
     {
         if (m_orders.empty())
-            m_orders = sortedScopes(m_model, m_names);
-        m_nodes.try_emplace(edit.scope, m_orders.at(edit.scope));
+            m_orders = sortedScopes(model, names);
+        nodesOf(edit.scope) = m_orders.at(edit.scope);
     }
 
     void operator()(const edit::ReturnThroughIdentity& edit)
     {
-        const Read& read = m_names[edit.output];
-        const std::string name(nameRead(m_model, read));
-        const std::string result = m_fresh.like(name);
-        append(read.scope, m_draft.addIdentity(name, result));
-        setRead(m_draft, read, result);
+        const std::string name = nameOf(edit.output);
+        setRead(draft, names[edit.output], compute(before(edit.output), "Identity", {name}, {}, fresh.like(name)));
     }
 
     void operator()(const edit::RenameValue& edit)
     {
         const auto [renamed, isNew] = m_renamed.try_emplace(edit.value);
         if (isNew) {
-            renamed->second = m_fresh.like(m_model[edit.value].name);
-            renameEverywhere(m_draft, *m_report.resolved, edit.value, renamed->second);
+            renamed->second = edit.name.empty() ? fresh.like(model[edit.value].name) : edit.name;
+            renameEverywhere(draft, *report.resolved, edit.value, renamed->second);
         }
         chosenName = renamed->second;
     }
 
     void operator()(const edit::RenameNode& edit)
     {
-        chosenName = m_fresh.like(m_model[edit.node].name);
-        m_draft.renameNode(edit.node, chosenName);
+        chosenName = fresh.like(model[edit.node].name);
+        draft.renameNode(edit.node, chosenName);
     }
 
     void operator()(const edit::Redirect& edit)
     {
-        const Read& read = m_names[edit.read];
-        const std::string name(m_model[edit.value].name);
+        const Read& read = names[edit.read];
+        const std::string name(model[edit.value].name);
         // Callers know the model's outputs by their names.
         if (!read.node && read.scope == Model::main)
-            append(read.scope, m_draft.addIdentity(name, std::string(nameRead(m_model, read))));
+            compute(before(edit.read), "Identity", {name}, {}, nameOf(edit.read));
         else
-            setRead(m_draft, read, name);
+            setRead(draft, read, name);
     }
 
-    void operator()(const edit::Declare& edit) { m_draft.declare(edit.scope, edit.name, edit.type); }
-
-    void operator()(const edit::OpenShapes& edit) { openShapesFrom(m_draft, m_report, edit.value, m_opened); }
-
-    void operator()(const edit::DropStaleTypes& edit) { dropStaleTypesFrom(m_draft, m_report, edit.value, m_opened); }
-
-    void operator()(const edit::SetCastType& edit)
+    void operator()(const edit::CastOperand& edit)
     {
-        m_draft.setAttribute(*m_model[edit.node].attribute("to"), static_cast<std::int64_t>(edit.element));
+        const Read& read = names[edit.read];
+        if (!m_cast.insert(edit.read).second)
+            return;
+        setRead(draft, read, cast(before(edit.read), nameOf(edit.read), edit.element));
+        if (!read.node)
+            declareOutputAs(read, edit.element);
     }
 
-    void operator()(const edit::AddImport& edit)
+    void operator()(const edit::CastBorder& edit)
     {
-        std::vector<OpsetImport> imports = edit.function ? m_model[edit.function].opsets : m_model.opsets;
-        m_imports.try_emplace(edit.function, std::move(imports)).first->second.push_back(edit.opset);
-    }
-
-    void operator()(const edit::DropInput& edit) { drop(m_inputs, &Scope::inputs, edit.value); }
-    void operator()(const edit::DropInitializer& edit) { drop(m_initializers, &Scope::initializers, edit.value); }
-
-    void operator()(const edit::ResizeSlots& edit) { m_draft.resizeSlots(edit.node, edit.inputs, edit.outputs); }
-
-    void operator()(const edit::Extract& edit) { extractInto(m_draft, m_report, edit); }
-
-    void operator()(const edit::FoldIfs&) { foldIfsInto(m_draft, m_report); }
-
-    void storeLists()
-    {
-        for (const auto& [scope, nodes] : m_nodes)
-            m_draft.setNodes(scope, nodes);
-        for (const auto& [scope, values] : m_initializers)
-            m_draft.setInitializers(scope, values);
-        for (const auto& [scope, values] : m_inputs) {
-            std::vector<std::pair<ValueId, Type>> inputs;
-            for (const ValueId value : values)
-                inputs.emplace_back(value, Type());
-            m_draft.setInputs(scope, inputs);
+        const Value& value = model[edit.value];
+        const std::string name(value.name);
+        Type type = report.types[edit.value].type;
+        const std::string inner = fresh.take(name + '_' + elementName(type.element));
+        if (value.kind == ValueKind::Input) {
+            cast(startOf(Model::main), name, std::exchange(type.element, edit.element), inner);
+            draft.declare(Model::main, name, withoutFormulas(type));
+        } else {
+            renameEverywhere(draft, *report.resolved, edit.value, inner);
+            cast({Model::main}, inner, edit.element, name);
         }
-        for (const auto& [function, imports] : m_imports)
-            m_draft.setImports(function, imports);
+        for (const ReadId id : names.readsOf(edit.value)) {
+            const bool leavesModel = !names[id].node && names[id].scope == Model::main;
+            setRead(draft, names[id], leavesModel ? name : inner);
+            if (leavesModel)
+                declareOutputAs(names[id], edit.element);
+        }
+    }
+
+    void operator()(const edit::StoreShape& edit)
+    {
+        const Position position = before(edit.read);
+        const NodeId node = names[edit.read].node;
+        std::string sizes;
+        if (edit.copied.empty()) {
+            sizes = integers(position, edit.sizes);
+        } else {
+            const std::string shape = compute(position, "Shape", {nameOf(names.input(node, 0))});
+            std::vector<std::string> parts;
+            for (std::size_t index = 0; index < edit.sizes.size(); ++index) {
+                const auto axis = edit.copied.find(index);
+                parts.push_back(axis == edit.copied.end()
+                        ? integers(position, {edit.sizes[index]})
+                        : compute(position, "Gather", {shape, integers(position, {axis->second})}));
+            }
+            sizes = compute(position, "Concat", parts, {Attribute::integer("axis", 0)});
+        }
+        setRead(draft, names[edit.read], sizes);
+        m_pruner.release(edit.read);
+    }
+
+    void operator()(const edit::SetTensor& edit)
+    {
+        const Value& value = model[edit.value];
+        draft.setTensor(edit.value, *edit.tensor);
+        if (value.declared.known())
+            draft.declare(value.scope, value.name, edit.tensor->type());
+        if (value.node)
+            return;
+        if (std::vector<ValueId>& stored = initializersOf(value.scope); !value.tensor)
+            stored.push_back(edit.value);
+        // Before IR 4, a graph lists its initializers among its inputs.
+        if (value.kind == ValueKind::Input && model.irVersion >= 4)
+            std::erase(inputsOf(value.scope), edit.value);
+    }
+
+    void operator()(const edit::Bypass& edit)
+    {
+        const ReadId source = names.input(edit.node, 0);
+        const ValueId result = model[edit.node].outputs.front();
+        for (const ReadId read : names.readsOf(result)) {
+            if (names[read].node)
+                setRead(draft, names[read], nameOf(source));
+        }
+        // A graph keeps the names of its outputs, and must make them itself.
+        if (isReturned(names, result))
+            compute(before(edit.node), "Identity", {nameOf(source)}, {}, std::string(model[result].name));
+        if (!names.readsOf(result).empty())
+            m_pruner.retain(names[source].value);
+        m_pruner.remove(edit.node);
+    }
+
+    void operator()(const edit::DropOutput& edit)
+    {
+        draft.eraseScopeOutput(Model::main, edit.slot);
+        m_pruner.release(names.output(Model::main, edit.slot));
+        m_dropsInputs = true;
+    }
+
+    void operator()(const edit::Declare& edit) { draft.declare(edit.scope, edit.name, edit.type); }
+    void operator()(const edit::OpenShapes& edit) { openShapesFrom(draft, report, edit.value, m_opened); }
+    void operator()(const edit::DropStaleTypes& edit) { dropStaleTypesFrom(draft, report, edit.value, m_opened); }
+    void operator()(const edit::SetAttribute& edit) { draft.setAttribute(edit.node, edit.attribute); }
+    void operator()(const edit::SetIrVersion& edit) { draft.setIrVersion(edit.version); }
+    void operator()(const edit::AddImport& edit) { importsOf(edit.function).push_back(edit.opset); }
+    void operator()(const edit::DropInput& edit) { std::erase(inputsOf(model[edit.value].scope), edit.value); }
+    void operator()(const edit::DropInitializer& edit)
+    {
+        std::erase(initializersOf(model[edit.value].scope), edit.value);
+    }
+    void operator()(const edit::ResizeSlots& edit) { draft.resizeSlots(edit.node, edit.inputs, edit.outputs); }
+    void operator()(const edit::Extract& edit) { extractInto(draft, report, edit); }
+    void operator()(const edit::FoldIfs&) { foldIfsInto(draft, report); }
+    void operator()(const edit::Expose& edit) { chosenName = expose(*this, edit); }
+    void operator()(const edit::ScanToLoop& edit) { turnScanIntoLoop(*this, edit.node); }
+    void operator()(const edit::Flatten& edit) { flattenNode(*this, edit.node); }
+
+    void finish()
+    {
+        m_pruner.finish(m_dropsInputs);
+        store();
     }
 
     std::string chosenName;
 
 private:
-    using ValueLists = std::map<ScopeId, std::vector<ValueId>>;
-
-    void append(ScopeId scope, NodeId node)
+    void declareOutputAs(const Read& output, ElementType element)
     {
-        m_nodes.try_emplace(scope, m_model[scope].nodes).first->second.push_back(node);
+        Type type = model[output.scope].outputs[output.slot].type;
+        type.kind = Type::Kind::Tensor;
+        type.element = element;
+        draft.declareOutput(output.scope, output.slot, type);
     }
 
-    void drop(ValueLists& lists, std::vector<ValueId> Scope::* list, ValueId value) const
-    {
-        const ScopeId scope = m_model[value].scope;
-        std::erase(lists.try_emplace(scope, m_model[scope].*list).first->second, value);
-    }
-
-    const Report& m_report;
-    const Model& m_model;
-    const Names& m_names;
-    Draft& m_draft;
-    FreshNames m_fresh;
+    Pruner m_pruner{*this};
+    bool m_dropsInputs = false;
     std::map<ScopeId, std::vector<NodeId>> m_orders;
     std::map<ValueId, std::string> m_renamed;
+    std::set<ReadId> m_cast;
     std::unordered_set<ValueId> m_opened;
-
-    // Only the lists that have changed.
-    std::map<ScopeId, std::vector<NodeId>> m_nodes;
-    ValueLists m_inputs;
-    ValueLists m_initializers;
-    std::map<FunctionId, std::vector<OpsetImport>> m_imports;
 };
 
 } // namespace
@@ -146,10 +206,20 @@ Copy applyEdits(std::shared_ptr<const Report> report, std::span<const Edit> edit
         std::visit(editor, edit);
         names.append(editor.chosenName.empty() ? Text() : Text::name(std::exchange(editor.chosenName, {})));
     }
-    editor.storeLists();
+    editor.finish();
     auto [model, ids] = draft.finish(options.progress);
     const auto resolved = std::make_shared<ResolvedModel>(std::move(model), options.grouping);
     return {std::move(report), makeReport(resolved, {.progress = options.progress}), std::move(ids), names};
+}
+
+Texts extendCopy(Copy& copy, std::span<const Edit> edits, const CopyOptions& options)
+{
+    if (edits.empty())
+        return {};
+    const Copy next = applyEdits(copy.report, edits, options);
+    copy.report = next.report;
+    copy.ids = copy.ids.then(next.ids);
+    return next.summary;
 }
 
 } // namespace scopelens

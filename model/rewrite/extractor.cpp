@@ -176,7 +176,7 @@ private:
             std::string name(m_model[value].name);
             if (!returned.insert(value).second) {
                 const std::string repeated = std::exchange(name, m_fresh.like(name));
-                m_nodes.push_back(m_draft.addIdentity(repeated, name));
+                m_nodes.push_back(m_draft.addNode("Identity", {repeated}, name));
             }
             outputs.push_back({name, typeAtBorder(value)});
         }

@@ -15,6 +15,8 @@ public:
 
     /// The stem with a number, such as "x_1".
     std::string like(std::string_view stem);
+    /// The name itself where that is free.
+    std::string take(const std::string& name) { return m_taken.insert(name).second ? name : like(name); }
 
 private:
     std::unordered_set<std::string> m_taken;

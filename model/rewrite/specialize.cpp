@@ -6,6 +6,8 @@
 #include "model/rewrite/edits.h"
 #include "model/rewrite/folded_ifs.h"
 
+#include "model/analysis/tracing/trace.h"
+#include "model/rewrite/obstacles.h"
 #include <algorithm>
 #include <set>
 
@@ -13,19 +15,20 @@ namespace scopelens {
 
 namespace {
 
-Texts summaryOfSpecializing(const Report& original, const Report& copy)
+std::vector<NodeId> ifsOf(const Report& report)
 {
-    const auto ifsOf = [](const Report& report) {
-        std::vector<NodeId> ifs = conditionalOwners(*report.resolved);
-        std::erase_if(ifs, [&](NodeId node) { return !report.model()[node].is("If"); });
-        return ifs;
-    };
-    const std::vector<NodeId> remaining = ifsOf(copy);
-    Texts lines;
+    std::vector<NodeId> ifs = controlFlowOf(report.model());
+    std::erase_if(ifs, [&](NodeId node) { return !report.model()[node].is("If"); });
+    return ifs;
+}
+
+/// Empty where the copy always holds.
+Texts conditionsOf(const Report& original, bool unrolls)
+{
     std::set<std::string> names;
     const FoldedIfs folding(original);
-    for (const NodeId node : ifsOf(original)) {
-        if (!folding.keeps(node) || !folding.branchFor(node))
+    for (const NodeId node : controlFlowOf(original.model())) {
+        if (!folding.keeps(node) || !(folding.branchFor(node) || (unrolls && original.inference.verdictOf(node))))
             continue;
         const std::vector<std::string>& equal = original.inference.verdictOf(node)->equalDimensions;
         names.insert(equal.begin(), equal.end());
@@ -33,8 +36,13 @@ Texts summaryOfSpecializing(const Report& original, const Report& copy)
     Texts conditions(original.assumed.empty() ? 0 : 1, original.assumed.text());
     if (!names.empty())
         conditions.append(equalDimensionsText(std::vector(names.begin(), names.end())));
-    if (!conditions.isEmpty())
-        lines.append("The copy holds only if " + conditions.join(", and ") + u'.');
+    return conditions.isEmpty() ? conditions : Texts{"The copy holds only if " + conditions.join(", and ") + u'.'};
+}
+
+Texts summaryOfSpecializing(const Report& original, const Report& copy)
+{
+    const std::vector<NodeId> remaining = ifsOf(copy);
+    Texts lines = conditionsOf(original, false);
     lines.append(Text("Ifs %1 → %2, nodes %3 → %4.")
             .arg(grouped(ifsOf(original).size()), grouped(remaining.size()), grouped(original.model().nodes.size()),
                 grouped(copy.model().nodes.size())));
@@ -55,6 +63,46 @@ Texts summaryOfSpecializing(const Report& original, const Report& copy)
     return lines;
 }
 
+/// The outermost that can go now. What lies inside them is better known once they have.
+std::vector<Edit> nextToFlatten(const Report& report)
+{
+    const Model& model = report.model();
+    std::vector<Edit> edits;
+    std::set<NodeId> taken;
+    auto nodes = static_cast<double>(model.nodes.size());
+    for (const NodeId id : controlFlowOf(model)) {
+        ScopeId around = model[id].scope;
+        while (model[around].owner && !taken.contains(model[around].owner))
+            around = model[around].parent;
+        if (model[around].owner || !obstacleToFlattening(report, id).isEmpty())
+            continue;
+        taken.insert(id);
+        edits.emplace_back(edit::Flatten{id});
+        const std::int64_t count = model[id].is("If") ? 1 : report.inference.verdictOf(id)->iterations.size.value_or(0);
+        nodes += static_cast<double>(count - 1) * static_cast<double>(nodesWithin(model, model[id].bodies.front()) + 1);
+        if (count > 1 && nodes > static_cast<double>(mostFlatNodes))
+            throw noCopy(model,
+                Text("No copy was written: unrolling the %1 of %2 would pass the limit of %3.")
+                    .arg(counted(count, "iteration"), nodeText(model, id), counted(mostFlatNodes, "node")));
+    }
+    return edits;
+}
+
+Texts summaryOfFlattening(const Report& original, const Report& copy)
+{
+    const Model& model = copy.model();
+    const std::vector<NodeId> remaining = controlFlowOf(model);
+    Texts lines = conditionsOf(original, true);
+    lines.append(Text("Ifs, Loops and Scans %1 → %2, nodes %3 → %4.")
+            .arg(grouped(controlFlowOf(original.model()).size()), grouped(remaining.size()),
+                grouped(original.model().nodes.size()), grouped(model.nodes.size())));
+    for (const NodeId id : remaining)
+        lines.append(Text("%1 (%2:%3) remains: %4.")
+                .arg(nodeText(model, id), plainText(scopePath(model, model[id].scope)),
+                    QString::number(model[id].position), obstacleToFlattening(copy, id)));
+    return lines;
+}
+
 } // namespace
 
 Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& options)
@@ -68,6 +116,18 @@ Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& 
     Copy copy = applyEdits(std::move(original), std::array{Edit(edit::FoldIfs())}, options);
     requireNoAddedFault(copy);
     copy.summary = summaryOfSpecializing(*copy.original, *copy.report);
+    return copy;
+}
+
+Copy flattenModel(std::shared_ptr<const Report> original, const CopyOptions& options)
+{
+    Copy copy = specializeModel(std::move(original), options);
+    for (std::vector<Edit> edits; !(edits = nextToFlatten(*copy.report)).empty();) {
+        extendCopy(copy, edits, options);
+        extendCopy(copy, std::array{Edit(edit::FoldIfs())}, options);
+    }
+    requireNoAddedFault(copy);
+    copy.summary = summaryOfFlattening(*copy.original, *copy.report);
     return copy;
 }
 

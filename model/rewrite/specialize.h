@@ -8,4 +8,7 @@ namespace scopelens {
 /// Throws Error and Cancelled.
 Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& options = {});
 
+/// The same, and then without each If, Loop and Scan that obstacleToFlattening() has nothing against.
+Copy flattenModel(std::shared_ptr<const Report> original, const CopyOptions& options = {});
+
 } // namespace scopelens

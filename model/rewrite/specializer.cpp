@@ -1,5 +1,6 @@
 #include "model/rewrite/specializer.h"
 
+#include "model/onnx/tensors/tensor_data.h"
 #include "model/rewrite/copy.h"
 #include "model/rewrite/folded_ifs.h"
 #include "model/rewrite/renaming.h"
@@ -18,8 +19,9 @@ Type sharpened(const Type& declared, const Type& computed)
     if (!type.shape || type.shape->size() != computed.shape->size())
         type.shape = withoutFormulas(computed).shape;
     for (std::size_t axis = 0; type.shape && axis < type.shape->size(); ++axis) {
-        if (const auto size = (*computed.shape)[axis].size)
-            (*type.shape)[axis] = {size};
+        const Dimension& known = (*computed.shape)[axis];
+        if (known.size || (!known.symbol.empty() && known.kind == Dimension::Symbol::Name))
+            (*type.shape)[axis] = known;
     }
     return type;
 }
@@ -79,20 +81,23 @@ private:
     void storeAssumedValues()
     {
         for (const auto& [input, integers] : m_report.assumed.integers)
-            m_draft.setTensor(input, storedType(input), integers, {});
+            store(input, integers);
         for (const auto& [input, reals] : m_report.assumed.reals)
-            m_draft.setTensor(input, storedType(input), {}, reals);
+            store(input, reals);
     }
 
-    const Type& storedType(ValueId input) const
+    template <class Number> void store(ValueId input, const std::vector<Number>& numbers)
     {
         const Type& type = m_report.inference.at(input).type;
-        const bool isRare = elementBits(type.element) < 8 || type.element > ElementType::BFloat16;
-        if (isRare || !elementCount(type))
+        const auto dims = sizesOf(type);
+        const auto tensor = dims ? TensorData::ofValues(type.element, *dims,
+                                       [&](std::uint64_t index) { return static_cast<long double>(numbers.at(index)); })
+                                 : std::nullopt;
+        if (!tensor)
             throw noCopy(m_model,
                 Text::name(m_model[input].name) + " cannot become a constant of the type " + plainText(typeText(type))
                     + u'.');
-        return type;
+        m_draft.setTensor(input, *tensor);
     }
 
     void fixOutputShapes()
@@ -195,7 +200,7 @@ private:
             const ValueId returned = output && m_folding.keeps(output) ? m_folding.returnedFor(output) : ValueId();
             if (const auto result = m_outputOf.find(returned);
                 returned && (result == m_outputOf.end() || result->second != output))
-                contents.nodes.push_back(m_draft.addIdentity(nameOf(returned), nameOf(output)));
+                contents.nodes.push_back(m_draft.addNode("Identity", {nameOf(returned)}, nameOf(output)));
         }
     }
 

@@ -65,6 +65,48 @@ Type openedBy(const Type& declared, const Type& computed)
     return type;
 }
 
+std::unordered_set<ValueId> followersOf(const Report& report, std::vector<ValueId> values)
+{
+    std::unordered_set<ValueId> seen;
+    while (!values.empty()) {
+        const ValueId value = values.back();
+        values.pop_back();
+        if (seen.insert(value).second)
+            addFollowers(report, value, values);
+    }
+    return seen;
+}
+
+std::vector<Edit> followShapes(const Copy& copy)
+{
+    const Model& model = copy.report->model();
+    std::vector<Edit> edits;
+    for (const ValueId old : copy.original->model().values.ids()) {
+        const ValueId id = copy.ids[old];
+        if (!id || !model[id].declared.shape || (model[id].scope == Model::main && !model[id].node))
+            continue;
+        const Type& was = copy.original->inference.at(old).type;
+        const Inference::Entry& is = copy.report->inference.at(id);
+        if (was.shape == is.type.shape || is.certainty == Certainty::Declared)
+            continue;
+        Type type = model[id].declared;
+        const std::optional<std::vector<Dimension>> shape = withoutFormulas(is.type).shape;
+        if (!shape) {
+            type = model[id].scope == Model::main ? withoutSizes(type) : withoutShape(type);
+        } else if (!was.shape || was.shape->size() != shape->size() || type.shape->size() != shape->size()) {
+            type.shape = shape;
+        } else {
+            for (std::size_t axis = 0; axis < shape->size(); ++axis) {
+                if ((*was.shape)[axis] != (*is.type.shape)[axis])
+                    (*type.shape)[axis] = (*shape)[axis];
+            }
+        }
+        if (type != model[id].declared)
+            edits.emplace_back(edit::Declare{model[id].scope, std::string(model[id].name), type});
+    }
+    return edits;
+}
+
 void openShapesFrom(Draft& draft, const Report& report, ValueId first, std::unordered_set<ValueId>& seen)
 {
     const bool rankVaries = !report.inference.at(first).type.shape;

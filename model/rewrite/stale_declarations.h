@@ -3,6 +3,7 @@
 #include "model/onnx/writer/draft.h"
 #include "model/report/report.h"
 
+#include "model/rewrite/copy.h"
 #include <unordered_set>
 
 namespace scopelens {
@@ -11,6 +12,12 @@ namespace scopelens {
 Type writableType(const Inference::Entry& entry);
 /// The declared type without the sizes that the computed one does not confirm.
 Type openedBy(const Type& declared, const Type& computed);
+
+/// The values that may change with these.
+std::unordered_set<ValueId> followersOf(const Report& report, std::vector<ValueId> values);
+
+/// Edits for the copy, which give a declaration the shape that is computed now wherever another was computed before.
+std::vector<Edit> followShapes(const Copy& copy);
 
 /// Does that for the value, and onwards for as long as a declaration changes or a size is open. `seen` spares a
 /// later call what an earlier one has done.

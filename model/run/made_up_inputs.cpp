@@ -41,8 +41,8 @@ public:
             }
         }
         for (const ValueId input : model[Model::main].inputs) {
-            if (const auto& shape = tensorTypeIn(model[input].declared).shape; shape && shape->size() > 1)
-                m_batches.insert(shape->front().symbol);
+            if (const auto shape = tensorTypeIn(assumed.typeOf(model, input)).shape; shape && shape->size() > 1)
+                m_batches.insert((*shape)[shape->size() == 3 && shape->front().size > 1 ? 1 : 0].symbol);
         }
     }
 
@@ -91,9 +91,7 @@ private:
 
     std::vector<std::int64_t> dimsOf(ValueId id, const Guess& guess) const
     {
-        if (const auto assumed = m_assumed.shapes.find(id); assumed != m_assumed.shapes.end())
-            return assumed->second;
-        const auto& shape = tensorTypeIn(m_model[id].declared).shape;
+        const auto shape = tensorTypeIn(m_assumed.typeOf(m_model, id)).shape;
         const std::size_t listed = m_assumed.integers.contains(id) ? m_assumed.integers.at(id).size()
             : m_assumed.reals.contains(id)                         ? m_assumed.reals.at(id).size()
                                                                    : 0;

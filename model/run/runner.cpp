@@ -6,6 +6,8 @@
 #include "model/run/nonfinite.h"
 #include "model/support/helper_process.h"
 
+#include "model/explain/causes_behind.h"
+#include "model/run/runtime_messages.h"
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -147,8 +149,7 @@ private:
     bool attempt(Probing probing, bool runs = true)
     {
         protocol::RunRequestT request;
-        request.library = m_options.library.isEmpty() ? "libonnxruntime.so.1"
-                                                      : QFileInfo(m_options.library).absoluteFilePath().toStdString();
+        request.library = runtimeLibrary(m_options.library);
         addModel(request, probing);
         addOutputs(request);
         if (m_options.tandem)
@@ -203,13 +204,7 @@ private:
             return {.end = RunEnd::Crashed,
                 .message = "It was ended from outside, as the system does when memory runs out"};
         }
-        if (answer.end == RunEnd::NoLibrary && m_options.library.isEmpty())
-            throw Error(Error::Code::NoRuntime,
-                "Running needs ONNX Runtime, which this build lacks: install it with pip install onnxruntime, and "
-                "choose the libonnxruntime.so in that package's folder capi.");
-        if (answer.end == RunEnd::NoLibrary)
-            throw Error(Error::Code::NoRuntime,
-                "This is no ONNX Runtime that can be used. " + plainText(answer.message) + u'.', m_options.library);
+        requireRuntime(answer, m_options.library);
         m_run->version = answer.version;
         return answer;
     }
@@ -218,7 +213,6 @@ private:
     Run::Failure failureOf(const std::string& said, RunBuilder& builder) const
     {
         static const QRegularExpression ownName(QString::fromLatin1(probing::nodePrefix) + R"((\d+))");
-        static const QRegularExpression sourcePlace(R"(\S+\.(cc|h|cpp):\d+ (.*?\)( const)?( \[with .*?\])? |\S+ ))");
         const QString text = QString::fromStdString(said);
         Run::Failure failure;
         for (const QRegularExpressionMatch& match :
@@ -226,23 +220,23 @@ private:
             const auto& [instance, node] = m_run->plan.nodes.at(match.captured(1).toUInt());
             failure = {{node, m_run->plan.instances[instance].calls}, builder.currentFrame(instance)};
         }
-        const QString cause =
-            text.section("Status Message: ", -1).remove(sourcePlace).replace(ownName, "this node").simplified();
-        failure.message = plainText(cause.toStdString());
+        failure.message = causeIn(said);
+        const NodeId node = nodeOf(*m_report.resolved, failure.place.element);
+        if (const auto findings = node ? findingsBehind(m_report, node) : std::vector<const Finding*>();
+            !findings.empty())
+            failure.explanation = "A likely cause: " + findings.front()->message
+                + (findings.size() > 1
+                        ? " The findings list " + grouped(findings.size() - 1) + " more on the way there."
+                        : QString());
         if (failure.place == Address()) {
             if (const std::vector<Match> matches = explain(m_report, said); !matches.empty()) {
                 failure.place = matches.front().place.address();
                 failure.explanation = matches.front().finding ? matches.front().description : Text();
             }
         }
-        if (m_run->end == Run::End::Refused
-            && text.contains(QRegularExpression(
-                "Unsupported model IR version|is under development|support for domain .* is till opset"))) {
-            const bool isIr = text.contains("IR version");
+        if (const Text newer = newerThanRuntime(m_report, said, m_run->version); !newer.isEmpty()) {
             failure.place = {};
-            failure.explanation = Text("The model's %1 is newer than ONNX Runtime %2 knows. Choose a newer runtime.")
-                                      .arg(isIr ? "IR version " + QString::number(m_model.irVersion) : QString("opset"),
-                                          plainText(m_run->version));
+            failure.explanation = newer;
         }
         return failure;
     }

@@ -176,7 +176,7 @@ protocol::RunAnswerT answerRunRequest(const protocol::RunRequestT& request, cons
         recorder.lookAway();
         attempt(api, session, request, last, recorder, answer.output_errors);
     }
-    if (request.tandem)
+    if (request.tandem || count == 0)
         api(ort::releaseSession, session);
     answer.out_of_room = reference.isOutOfRoom();
     return answer;

@@ -38,6 +38,9 @@ public:
         return std::move(*static_cast<Answer*>(answer.value));
     }
 
+    /// The next request starts it again.
+    void stop();
+
     static Error wrongAnswer() { return {Error::Code::HelperFailed, "gave a wrong answer"}; }
 
 private:
@@ -45,7 +48,6 @@ private:
     protocol::MessageUnion exchange(protocol::MessageUnion request, protocol::Message expected,
         std::chrono::milliseconds limit, const Progress& progress, const TakePart& takePart);
     void logOutput();
-    void stop();
 
     QString m_program;
     std::unique_ptr<QProcess> m_process;

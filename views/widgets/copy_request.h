@@ -18,7 +18,9 @@ struct RepairOne {
 struct Extract {
     ClusterKey cluster;
 };
-struct Specialize {};
+struct Specialize {
+    bool flatten = false;
+};
 
 } // namespace copying
 

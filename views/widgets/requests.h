@@ -4,6 +4,7 @@
 #include "views/diagram/scene.h"
 #include "views/widgets/copy_request.h"
 
+#include "views/widgets/edit_request.h"
 #include <QMetaMethod>
 #include <QObject>
 #include <QPoint>
@@ -17,7 +18,7 @@ class Requests : public QObject {
 public:
     using QObject::QObject;
 
-    /// Panels offer copies only where someone makes them.
+    /// Panels offer copies and edits only where someone makes them.
     bool offersCopies() const { return isSignalConnected(QMetaMethod::fromSignal(&Requests::makeCopy)); }
 
 signals:
@@ -35,6 +36,7 @@ signals:
     /// Run again, and keep all of this iteration.
     void fetchIteration(const scopelens::Iteration& iteration);
     void makeCopy(const scopelens::CopyRequest& request);
+    void edit(const scopelens::EditRequest& request);
 };
 
 } // namespace scopelens

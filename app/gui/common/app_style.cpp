@@ -63,7 +63,9 @@ QLabel[muted="true"] { color: @muted }
 #traceBar QLabel { color: @muted }
 #traceBar[highlighted="true"] { background: @highlightFill; border-left: 4px solid palette(highlight) }
 #traceBar[highlighted="true"] QLabel { color: palette(text) }
-#assumptionBar { background: @warningFill; border: 1px solid @warningLine; border-radius: 5px }
+#editBar { padding: 1px 14px 1px 6px }
+#editBar::menu-indicator { subcontrol-position: center right; right: 3px }
+#assumptionBar, #editBar { background: @warningFill; border: 1px solid @warningLine; border-radius: 5px }
 #complaint { color: @errorLine }
 #preview { background: palette(midlight); border-radius: 6px }
 )";

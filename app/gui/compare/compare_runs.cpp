@@ -46,7 +46,7 @@ void CompareWindow::showRuns(const std::shared_ptr<const RunComparison>& runs)
                                            runs, [this](const Divergence& divergence) { showDivergence(divergence); },
                                            [this](const Change& change) { showChange(change, "The cause"); })
                                      : Sections());
-    m_caption->setText(runs ? runs->verdict.brief().quoted() : QString());
+    m_caption->setText(runs && !runs->first ? runs->verdict.brief().quoted() : QString());
     follow();
 }
 

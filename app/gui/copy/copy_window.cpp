@@ -5,20 +5,12 @@
 #include "views/widgets/file_dialogs.h"
 #include "views/widgets/rows/row_list.h"
 
+#include "app/gui/edit/edition.h"
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QPushButton>
 
 namespace scopelens {
-namespace {
-
-QString proposedPath(const QString& original, const QString& tag)
-{
-    const QFileInfo file(original);
-    return file.path() + u'/' + file.completeBaseName() + u'.' + tag + ".onnx";
-}
-
-} // namespace
 
 CopyWindow::CopyWindow(const ComparedModel& original, const PreparedCopy& prepared, OpenModels openModels,
     PreferenceStore& preferences, QWidget* parent)
@@ -87,6 +79,7 @@ void CopyWindow::save(const QString& path)
         [this, path](const QStringList& remarks) {
             m_path = path;
             m_open->show();
+            emit saved();
             messages().say({(QStringList{"Saved " + path} + remarks).join(u'\n'),
                 remarks.isEmpty() ? std::nullopt : std::optional(Severity::Note), {}, "copy"});
             if (m_closing)

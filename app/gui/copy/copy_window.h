@@ -23,16 +23,17 @@ public:
 
     /// Where a copy is being saved, closes `window` once that has succeeded, and returns true.
     bool closeWhenSaved(QWidget* window);
+    void askForPath();
 
 signals:
     void openRequested(const QString& path);
+    void saved();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
     QWidget* makeBanner();
-    void askForPath();
     void save(const QString& path);
     void followSaving();
 

@@ -67,8 +67,10 @@ struct CopyMaker {
         return {std::move(copy), title + ", extracted", asFileName(title), cluster};
     }
 
-    PreparedCopy operator()(copying::Specialize) const
+    PreparedCopy operator()(copying::Specialize wanted) const
     {
+        if (wanted.flatten)
+            return {flattenModel(report(assumptions), options), "flat copy", "flat", {Model::main}};
         return {specializeModel(report(assumptions), options), "specialized copy", "specialized", {Model::main}};
     }
 };

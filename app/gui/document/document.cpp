@@ -31,20 +31,41 @@ void Document::prepareForReload()
             return std::make_shared<const Fingerprints>(
                 fingerprintsOf(resolved->model, ExternalWeights::Leave, progress));
         },
-        [this](std::shared_ptr<const Fingerprints> fingerprints) { m_fingerprints = std::move(fingerprints); });
+        [this, report = m_report](
+            std::shared_ptr<const Fingerprints> fingerprints) { m_current = {report, std::move(fingerprints)}; });
 }
 
 void Document::replaceModel(std::shared_ptr<const Report> report)
 {
-    m_earlier = m_fingerprints ? std::optional(Version{m_report, std::exchange(m_fingerprints, {})}) : std::nullopt;
-    m_report = std::move(report);
-    m_runs.forget();
+    m_earlier = std::exchange(m_current, {});
+    m_edits.forget();
+    adopt(std::move(report), false);
     prepareForReload();
-    m_checked = false;
-    m_notes.setModel(m_report->resolved);
+}
+
+void Document::showEdition()
+{
+    m_edits.markShown();
+    adopt(m_edits.wantedReport(), true);
+}
+
+void Document::adopt(std::shared_ptr<const Report> report, bool isChecked)
+{
+    m_report = m_plain = std::move(report);
+    m_checked = isChecked;
+    m_runs.forget();
+    m_notes.setModel(m_report->resolved, m_edits.shown());
     if (!fit(m_assumptions))
         m_assumptions.clear();
     check();
+}
+
+void Document::setFurtherChecks(const FurtherChecks& checks)
+{
+    emit message({.file = m_path, .topic = "target"});
+    m_further = checks;
+    check();
+    emit changed();
 }
 
 void Document::assume(const Assumptions& assumptions)
@@ -63,7 +84,7 @@ void Document::run(const QStringList& feeds, bool alone)
     std::ranges::reverse(all);
     all.removeDuplicates();
     std::ranges::reverse(all);
-    m_runs.start({m_report, m_checked, m_assumptions, m_preferences.current().runtime, all});
+    m_runs.start({m_plain, m_checked, m_assumptions, m_preferences.current().runtime, all});
 }
 
 void Document::openProfile(const QString& path, bool skipFirstRun)
@@ -87,6 +108,9 @@ void Document::failCheck(const QString& text, const Error& error)
         emit message({text, Severity::Error, m_path, "profile"});
         const Profile* shown = m_report->profile.get();
         setProfile(shown && shown->choice != m_profile ? shown->choice : ProfileChoice());
+    } else if (m_further != FurtherChecks()) {
+        setFurtherChecks({});
+        emit message({runComplaint(error), Severity::Error, m_path, "target"});
     } else {
         emit message({m_path + " could not be checked. " + text, Severity::Warning, m_path});
     }
@@ -107,17 +131,22 @@ bool Document::fit(const Assumptions& assumptions)
 void Document::check()
 {
     m_checkGuesses = m_preferences.current().guessRoles;
+    FurtherChecks further = m_further;
+    further.runtime = m_preferences.current().runtime;
     m_checking.start(
-        [resolved = m_report->resolved,
+        [resolved = m_report->resolved, further,
             options = ReportOptions{.guessRoles = m_checkGuesses,
                 .assumptions = m_assumptions,
                 .profile = m_profile,
-                .previous = m_checked ? m_report : nullptr}](const Progress& progress) {
+                .previous = m_checked ? m_plain : nullptr}](const Progress& progress) {
             ReportOptions running = options;
             running.progress = progress;
-            return freedInBackground(makeReport(resolved, running));
+            const auto plain = freedInBackground(makeReport(resolved, running));
+            return std::pair(plain, freedInBackground(withFurtherChecks(plain, further, progress)));
         },
-        [this](const std::shared_ptr<const Report>& report) {
+        [this](const auto& reports) {
+            const auto& [plain, report] = reports;
+            m_plain = plain;
             const bool hasNewProfile = report->profile
                 && std::exchange(m_shownEvents, report->profile->choice.events).lock()
                     != report->profile->choice.events;

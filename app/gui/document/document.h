@@ -6,6 +6,8 @@
 #include "model/diff/tensor_comparison.h"
 #include "model/report/report.h"
 
+#include "app/gui/edit/edit_controller.h"
+#include "model/targets/targets.h"
 #include <QHash>
 
 namespace scopelens {
@@ -33,6 +35,10 @@ public:
     Job& readingProfile() { return m_readingProfile; }
     NotesController& notes() { return m_notes; }
     RunController& runs() { return m_runs; }
+    EditController& edits() { return m_edits; }
+    void edit(const std::vector<UserEdit>& edits) { m_edits.apply(m_plain, m_checked, edits); }
+    const FurtherChecks& furtherChecks() const { return m_further; }
+    void setFurtherChecks(const FurtherChecks& checks);
     /// Runs the model under its assumptions. `feeds` add to those of the last run, or with `alone` replace them.
     void run(const QStringList& feeds = {}, bool alone = false);
     QUndoStack& undoStack() { return m_undo; }
@@ -47,8 +53,11 @@ public:
     const std::optional<Version>& earlier() const { return m_earlier; }
     void prepareForReload();
 
-    /// Takes a later export. It emits nothing, so that the caller can first move all that holds ids.
+    /// Takes a later export, and drops the edits. It emits nothing, so that the caller can first move all that holds
+    /// ids.
     void replaceModel(std::shared_ptr<const Report> report);
+    /// The same for the edition that is wanted.
+    void showEdition();
     /// Says the notices of one kind, unless they are those that it said last.
     void sayNotices(const QStringList& notices, const QString& kind);
 
@@ -62,6 +71,7 @@ signals:
     void message(const scopelens::Message& message);
 
 private:
+    void adopt(std::shared_ptr<const Report> report, bool isChecked);
     bool fit(const Assumptions& assumptions);
     void check();
     void failCheck(const QString& text, const Error& error);
@@ -69,6 +79,8 @@ private:
     QString m_path;
     const PreferenceStore& m_preferences;
     std::shared_ptr<const Report> m_report;
+    std::shared_ptr<const Report> m_plain = m_report; ///< Without the further checks.
+    FurtherChecks m_further;
     Assumptions m_assumptions;
     ProfileChoice m_profile;
     std::weak_ptr<const ProfileEvents> m_shownEvents;
@@ -76,11 +88,12 @@ private:
     bool m_everChecked = false;
     bool m_checkGuesses = false; ///< What the latest check was started with.
     QHash<QString, QStringList> m_saidNotices;
-    std::shared_ptr<const Fingerprints> m_fingerprints;
+    std::optional<Version> m_current;
     std::optional<Version> m_earlier;
     QUndoStack m_undo;
     NotesController m_notes;
     RunController m_runs;
+    EditController m_edits{m_undo};
     Job m_fingerprinting;
     Job m_checking;
     Job m_readingProfile;

@@ -5,9 +5,25 @@
 
 #include <QStandardPaths>
 
+#include "model/analysis/address/address.h"
 #include <mutex>
 
 namespace scopelens {
+namespace {
+
+/// A note goes where its part of the file has gone, whatever that is called now.
+void followEdits(const Copy& copy, const Notes& notes, PlacedNotes& placed)
+{
+    const PlacedNotes inFile = placeNotes(*copy.original->resolved, notes);
+    for (std::size_t index = 0; index < placed.notes.size(); ++index) {
+        if (const Element element = mapped(copy.ids, inFile.notes[index].element); element != Element())
+            placed.notes[index].element = element;
+    }
+    for (std::size_t index = 0; index < placed.pins.size(); ++index)
+        placed.pins[index] = inFile.pins[index] ? copy.ids[inFile.pins[index]] : placed.pins[index];
+}
+
+} // namespace
 
 /// It holds only the entries concerned, so undoing it spares what others have added to the file since.
 class NotesController::Change : public QUndoCommand {
@@ -91,8 +107,18 @@ NotesController::NotesController(
     setModel(resolved);
 }
 
-void NotesController::setModel(const std::shared_ptr<const ResolvedModel>& resolved)
+std::optional<Anchor> NotesController::anchorInFile(const Element& element) const
 {
+    const auto* read = std::get_if<ReadId>(&element);
+    const Element original =
+        m_edition ? mapped(idsBetween(m_edition, {}), read ? m_resolved->names[*read].value : element) : Element();
+    return original == Element() ? anchorOf(*m_resolved, element)
+                                 : anchorOf(*m_edition->copy.original->resolved, original);
+}
+
+void NotesController::setModel(const std::shared_ptr<const ResolvedModel>& resolved, const EditionPointer& edition)
+{
+    m_edition = edition;
     m_resolved = resolved;
     m_shown = {};
     m_placed = {};
@@ -117,7 +143,7 @@ bool NotesController::pinned(ValueId value) const
 
 void NotesController::add(const Element& element, const QString& text)
 {
-    if (const auto anchor = anchorOf(*m_resolved, element))
+    if (const auto anchor = anchorInFile(element))
         m_undo.push(new Change(*this, "Add Note", {}, {{{*anchor, text}}}));
 }
 
@@ -135,7 +161,7 @@ void NotesController::togglePin(ValueId value)
 {
     const auto found = std::ranges::find(m_placed.pins, value);
     const Anchor anchor =
-        found == m_placed.pins.end() ? *anchorOf(*m_resolved, value) : m_shown.pins[found - m_placed.pins.begin()];
+        found == m_placed.pins.end() ? *anchorInFile(value) : m_shown.pins[found - m_placed.pins.begin()];
     if (std::ranges::find(m_expectedPins, anchor) == m_expectedPins.end())
         m_undo.push(new Change(*this, "Pin Trace", {}, {{}, {anchor}}));
     else
@@ -152,10 +178,13 @@ void NotesController::exchange(const Notes& removed, const Notes& added)
 void NotesController::catchUp()
 {
     m_job.start(
-        [queue = m_saveQueue, resolved = m_resolved](const Progress&) {
+        [queue = m_saveQueue, resolved = m_resolved, edition = m_edition](const Progress&) {
             SaveQueue::State state = queue->catchUp();
             state.notes = notesAbout(resolved->model, std::move(state.notes));
-            return std::pair(state, placeNotes(*resolved, state.notes));
+            PlacedNotes placed = placeNotes(*resolved, state.notes);
+            if (edition)
+                followEdits(edition->copy, state.notes, placed);
+            return std::pair(state, placed);
         },
         [this](const std::pair<SaveQueue::State, PlacedNotes>& result) {
             const auto& [state, placed] = result;

@@ -5,6 +5,7 @@
 #include "model/notes/notes.h"
 #include "views/widgets/job.h"
 
+#include "app/gui/edit/edition.h"
 #include <QUndoStack>
 
 namespace scopelens {
@@ -16,8 +17,8 @@ class NotesController : public QObject {
 public:
     NotesController(const QString& modelPath, const std::shared_ptr<const ResolvedModel>& resolved, QUndoStack& undo);
 
-    /// Finds the notes' places in a later export of the model.
-    void setModel(const std::shared_ptr<const ResolvedModel>& resolved);
+    /// Finds the notes' places in a later export of the model, or in an edition. They stay anchored in the file.
+    void setModel(const std::shared_ptr<const ResolvedModel>& resolved, const EditionPointer& edition = {});
 
     /// These two match entry for entry. They follow a change once its places have been found.
     const Notes& notes() const { return m_shown; }
@@ -40,6 +41,7 @@ private:
     class SaveQueue;
 
     void exchange(const Notes& removed, const Notes& added);
+    std::optional<Anchor> anchorInFile(const Element& element) const;
     void readAgain();
     void catchUp();
 
@@ -47,6 +49,7 @@ private:
 
     std::shared_ptr<SaveQueue> m_saveQueue;
     std::shared_ptr<const ResolvedModel> m_resolved;
+    EditionPointer m_edition;
     std::vector<Anchor> m_expectedPins; ///< Once every change has been made.
     Notes m_shown;
     PlacedNotes m_placed;

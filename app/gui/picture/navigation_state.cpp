@@ -11,7 +11,9 @@ constexpr std::size_t longestHistory = 100;
 
 class Carrier {
 public:
-    Carrier(const ResolvedModel& from, const ResolvedModel& to) : m_from(from), m_to(to), m_finder(to) {}
+    Carrier(const ResolvedModel& from, const ResolvedModel& to, const IdMap* ids)
+        : m_from(from), m_to(to), m_ids(ids), m_finder(to)
+    {}
 
     /// Empty where it is gone.
     Address carry(const Address& old)
@@ -106,12 +108,17 @@ private:
                 && m_to.model[*same].outputs[read.slot].name == nameRead(m_from.model, read))
                 return m_to.names.output(*same, read.slot);
         }
+        const auto* use = std::get_if<ReadId>(&old);
+        if (const Element same = m_ids ? mapped(*m_ids, use ? m_from.names[*use].value : old) : Element();
+            same != Element())
+            return same;
         const auto anchor = anchorOf(m_from, old);
         return anchor ? m_finder.find(*anchor) : Element();
     }
 
     const ResolvedModel& m_from;
     const ResolvedModel& m_to;
+    const IdMap* m_ids;
     AnchorFinder m_finder;
 };
 
@@ -143,9 +150,9 @@ NavigationState History::forward(NavigationState here)
     return step(m_future, m_past, std::move(here));
 }
 
-void History::carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to)
+void History::carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to, const IdMap* ids)
 {
-    Carrier carrier(from, to);
+    Carrier carrier(from, to, ids);
     here = carrier.carry(here);
     for (std::vector<NavigationState>* states : {&m_past, &m_future}) {
         for (NavigationState& state : *states)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/id_map.h"
 #include "views/widgets/canvas/canvas.h"
 
 namespace scopelens {
@@ -22,7 +23,8 @@ public:
     NavigationState back(NavigationState here);
     NavigationState forward(NavigationState here);
     /// Moves every navigation state, and `here`, to a later export of the model, as far as its parts are still there.
-    void carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to);
+    /// `ids` are known after an edit, and else null.
+    void carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to, const IdMap* ids);
 
 private:
     std::vector<NavigationState> m_past;

@@ -8,12 +8,12 @@
 namespace scopelens {
 
 PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const DrawingOptions& options,
-    const std::optional<Navigation>& before, QSizeF room, const Progress& progress)
+    const std::optional<Navigation>& before, const IdMap* ids, QSizeF room, const Progress& progress)
 {
     Navigation navigation = before.value_or(Navigation());
     navigation.resolved = builder->resolved();
     if (before) {
-        navigation.history.carryOver(navigation.here, *before->resolved, *navigation.resolved);
+        navigation.history.carryOver(navigation.here, *before->resolved, *navigation.resolved, ids);
     } else {
         navigation.here.view = overview(*builder, options, {}, progress, room);
     }

@@ -21,8 +21,8 @@ struct PreparedPicture {
     std::shared_ptr<const Diagram> diagram;
 };
 
-/// The first picture of the builder's model, or with `before` the one that goes on from an earlier export.
+/// The first picture of the builder's model, or with `before` the one that goes on from an earlier export or edition.
 PreparedPicture preparePicture(std::shared_ptr<DiagramBuilder> builder, const DrawingOptions& options,
-    const std::optional<Navigation>& before, QSizeF room, const Progress& progress);
+    const std::optional<Navigation>& before, const IdMap* ids, QSizeF room, const Progress& progress);
 
 } // namespace scopelens

@@ -37,6 +37,7 @@ DocumentPanels::DocumentPanels(PictureController& picture, Requests& requests)
     connect(m_notes.get(), &NotesPanel::rewordRequested, notes, &NotesController::reword);
     connect(m_notes.get(), &NotesPanel::removeRequested, notes, &NotesController::remove);
     connect(m_flow.get(), &FlowPanel::assumed, &picture.document(), &Document::assume);
+    connect(m_findings.get(), &FindingsPanel::furtherChecksChosen, &picture.document(), &Document::setFurtherChecks);
     connect(m_profile.get(), &ProfilePanel::profileChosen, &picture.document(), &Document::setProfile);
     connect(m_run.get(), &RunPanel::runRequested, this, [&picture] { picture.document().run(); });
     connect(m_run.get(), &RunPanel::inputsRequested, this, &DocumentPanels::inputsRequested);
@@ -82,6 +83,7 @@ void DocumentPanels::refresh()
     m_run->follow(reportFor(Panel::Run), m_picture.moment(), selection);
     m_outline->follow(reportFor(Panel::Outline), m_picture.view(), selection);
     m_findings->setReport(reportFor(Panel::Findings), document.checked());
+    m_findings->setFurtherChecks(document.furtherChecks());
     m_flow->setReport(reportFor(Panel::Flow), document.checked(), document.assumptions());
     m_profile->setReport(reportFor(Panel::Profile));
     m_roles->setReport(reportFor(Panel::Roles));

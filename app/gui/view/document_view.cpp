@@ -7,6 +7,7 @@
 #include "views/diagram/diagram.h"
 #include "views/widgets/breadcrumb.h"
 
+#include "app/gui/edit/edit_bar.h"
 #include <QBoxLayout>
 #include <QEvent>
 #include <QFileInfo>
@@ -35,16 +36,17 @@ QString hintFor(const ResolvedModel& resolved)
 Requests& offeringCopies(Requests& requests, DocumentView& view)
 {
     QObject::connect(&requests, &Requests::makeCopy, &view, &DocumentView::copyRequested);
+    QObject::connect(&requests, &Requests::edit, &view, &DocumentView::editRequested);
     return requests;
 }
 
 } // namespace
 
 DocumentView::DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
-    const QList<QAction*>& traceActions, QWidget* status)
+    const StripActions& actions, QWidget* status)
     : m_canvas(new Canvas), m_picture(document, *m_canvas, preferences, std::move(picture)),
-      m_panels(m_picture, offeringCopies(m_requests, *this)), m_traceBar(new TraceBar(traceActions, this)),
-      m_assumptionBar(new AssumptionBar)
+      m_panels(m_picture, offeringCopies(m_requests, *this)), m_traceBar(new TraceBar(actions.trace, this)),
+      m_assumptionBar(new AssumptionBar), m_editBar(new EditBar(actions.edits))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -82,6 +84,7 @@ QWidget* DocumentView::makeHeader(QWidget* status)
     row->addWidget(m_breadcrumb);
     row->addWidget(m_traceRoom, 1);
     row->addWidget(m_assumptionBar);
+    row->addWidget(m_editBar);
     row->addWidget(status);
     for (const bool upstream : {true, false}) {
         auto* grow = new QPushButton(upstream ? "More upstream" : "More downstream");
@@ -100,6 +103,7 @@ void DocumentView::follow()
     const Address& selection = m_picture.selection();
     m_breadcrumb->setPlace(resolved, root && selection == Address() ? *root : clusterAt(resolved, selection));
     m_assumptionBar->follow(*m_picture.document().report());
+    m_editBar->follow(m_picture.document().edits().shown(), m_picture.document().edits().hasUnsaved());
     const ExcerptChoice& excerpt = m_picture.view().excerpt;
     m_showAll->setVisible(root || !excerpt.empty());
     for (QPushButton* grow : m_growButtons)

@@ -12,7 +12,14 @@ namespace scopelens {
 
 class AssumptionBar;
 class Breadcrumb;
+class EditBar;
 class TraceBar;
+
+/// Those of the window that the strip above a picture offers.
+struct StripActions {
+    QList<QAction*> trace;
+    QList<QAction*> edits;
+};
 
 /// A document's canvas with the one strip above it, and the panels that belong to it.
 class DocumentView : public QWidget {
@@ -20,8 +27,8 @@ class DocumentView : public QWidget {
 
 public:
     /// `status` goes beside the breadcrumb.
-    DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture,
-        const QList<QAction*>& traceActions, QWidget* status);
+    DocumentView(Document& document, PreferenceStore& preferences, PreparedPicture picture, const StripActions& actions,
+        QWidget* status);
 
     PictureController& picture() { return m_picture; }
     DocumentPanels& panels() { return m_panels; }
@@ -29,6 +36,7 @@ public:
 signals:
     void panelRequested(scopelens::Panel panel);
     void copyRequested(const scopelens::CopyRequest& request);
+    void editRequested(const scopelens::EditRequest& request);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -47,6 +55,7 @@ private:
 
     TraceBar* m_traceBar;
     AssumptionBar* m_assumptionBar;
+    EditBar* m_editBar;
     Breadcrumb* m_breadcrumb = nullptr;
     QWidget* m_traceRoom = nullptr; ///< Keeps the trace bar's place in the strip.
     QPushButton* m_showAll = nullptr;

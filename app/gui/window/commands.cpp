@@ -170,6 +170,7 @@ void Commands::addCopyMenu(QMenu* menu)
         [make](PictureController& picture) { make(copying::Extract{selectedCluster(picture)}); },
         [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
     add(menu, "Remove the Decided &Ifs…", {}, [make](PictureController&) { make(copying::Specialize{}); });
+    add(menu, "&Flatten Ifs and Loops…", {}, [make](PictureController&) { make(copying::Specialize{true}); });
 }
 
 void Commands::addEditMenu()
@@ -206,6 +207,8 @@ void Commands::addEditMenu()
         [this](PictureController&) { m_window.docks().bringUp(Panel::Notes, true); });
     menu->addSeparator();
     m_contextActions = menu->actions().mid(firstInContext);
+    addModelEdits(menu);
+    menu->addSeparator();
 
     add(menu, "&Find…", keys(QKeySequence::Find), [this](PictureController&) {
         m_window.docks().bringUp(Panel::Search, true);
@@ -493,6 +496,13 @@ void Commands::showMenu(const Address& address, const QPoint& globalPosition)
         if (action->isEnabled() || action->isSeparator())
             menu->addAction(action);
     }
+    auto* edits = new QMenu("Edit the Model", menu);
+    for (QAction* action : m_editActions) {
+        if (action->isEnabled())
+            edits->addAction(action);
+    }
+    if (!edits->isEmpty())
+        menu->insertMenu(menu->actions().value(0), edits);
     menu->popup(globalPosition);
 }
 

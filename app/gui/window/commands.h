@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/view/document_view.h"
 #include <QKeySequence>
 #include <QObject>
 #include <QUndoGroup>
@@ -25,7 +26,10 @@ public:
     ToolBar& toolBar() const { return *m_toolBar; }
     /// Selects the address, and offers what can be done with it.
     void showMenu(const Address& address, const QPoint& globalPosition);
-    QList<QAction*> traceActions() const { return {m_previousRead, m_nextRead, m_pin, m_copyTrace, m_clear}; }
+    StripActions stripActions() const
+    {
+        return {{m_previousRead, m_nextRead, m_pin, m_copyTrace, m_clear}, m_editionActions};
+    }
 
 signals:
     void recentFilesCleared();
@@ -47,6 +51,7 @@ private:
     void addFileMenu();
     void addCopyMenu(QMenu* menu);
     void addEditMenu();
+    void addModelEdits(QMenu* menu);
     void addGoMenu();
     void addViewMenu();
     void addRunMenu();
@@ -60,6 +65,8 @@ private:
     std::vector<std::pair<QAction*, Condition>> m_conditions;
     std::vector<std::pair<QAction*, std::function<bool()>>> m_checks;
     QList<QAction*> m_contextActions;
+    QList<QAction*> m_editActions;
+    QList<QAction*> m_editionActions;
     QAction* m_compare = nullptr;
     QAction* m_run = nullptr;
     QAction* m_export = nullptr;

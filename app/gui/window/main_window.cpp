@@ -135,7 +135,7 @@ void MainWindow::open(const QString& path, const OpenOptions& options)
             return;
         }
     }
-    auto* tab = new ModelTab(file.absoluteFilePath(), m_preferences, m_commands->traceActions());
+    auto* tab = new ModelTab(file.absoluteFilePath(), m_preferences, m_commands->stripActions());
     connect(tab, &ModelTab::abandoned, this, [this, tab] { discard(tab); });
     connect(tab, &ModelTab::message, m_messages, &Messages::say);
     connect(tab, &ModelTab::copyMade, this, &MainWindow::showCopy);
@@ -299,7 +299,23 @@ void MainWindow::compareWithEarlier()
             ->show();
 }
 
-void MainWindow::showCopy(const ComparedModel& original, const PreparedCopy& copy)
+void MainWindow::showEdition(bool saves)
+{
+    Document* document = &currentView()->picture().document();
+    const EditionPointer edition = document->edits().shown();
+    ComparedModel original = currentTab()->forComparison();
+    original.title = QFileInfo(original.path).fileName();
+    original.report = edition->copy.original;
+    CopyWindow* window = showCopy(original, {edition->copy, "edited copy", "edited", {Model::main}});
+    connect(window, &CopyWindow::saved, document, [document, edition] {
+        document->edits().markSaved(edition);
+        emit document->changed();
+    });
+    if (saves)
+        window->askForPath();
+}
+
+CopyWindow* MainWindow::showCopy(const ComparedModel& original, const PreparedCopy& copy)
 {
     const auto openModels = [this] {
         std::vector<std::shared_ptr<const Model>> models;
@@ -310,14 +326,20 @@ void MainWindow::showCopy(const ComparedModel& original, const PreparedCopy& cop
     auto* window = new CopyWindow(original, copy, openModels, m_preferences, this);
     connect(window, &CopyWindow::openRequested, this, [this](const QString& path) { open(path); });
     window->show();
+    return window;
 }
 
 bool MainWindow::mayDiscard(ModelTab* tab)
 {
-    if (!tab->view() || !tab->view()->picture().document().notes().unsaved())
+    Document* document = tab->view() ? &tab->view()->picture().document() : nullptr;
+    const bool hasEdits = document && document->edits().hasUnsaved();
+    const bool hasNotes = document && document->notes().unsaved();
+    if (!hasEdits && !hasNotes)
         return true;
-    QMessageBox question(QMessageBox::Warning, "Unsaved Notes",
-        "The notes on " + tab->file().path() + " could not be saved. Close it and lose them?",
+    const QString path = tab->file().path();
+    QMessageBox question(QMessageBox::Warning, hasEdits ? "Unsaved Edits" : "Unsaved Notes",
+        (hasEdits ? "The edits of " + path + " are not saved in a copy. " : QString())
+            + (hasNotes ? "The notes on " + path + " could not be saved. " : QString()) + "Close it and lose them?",
         QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::Cancel);

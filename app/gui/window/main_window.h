@@ -12,6 +12,7 @@ class QTabWidget;
 namespace scopelens {
 
 class Commands;
+class CopyWindow;
 class Document;
 class DocumentView;
 class Messages;
@@ -52,6 +53,8 @@ public:
     /// The current model is the one before.
     void browseToCompare();
     void compareWithEarlier();
+    /// The current model beside its file. With `saves`, it also asks where to save it.
+    void showEdition(bool saves);
     void closeTab(int index);
     void exportSvg();
     void exportWithOptions();
@@ -79,7 +82,7 @@ private:
     void handToDocument(const QString& path, const char* what, const std::function<void(Document&)>& hand);
     void openProfile(const QString& path, bool skipFirstRun);
     void compare(const ModelTab& tab, const QString& path);
-    void showCopy(const ComparedModel& original, const PreparedCopy& copy);
+    CopyWindow* showCopy(const ComparedModel& original, const PreparedCopy& copy);
     bool mayDiscard(ModelTab* tab);
     void discard(ModelTab* tab);
     void applyTheme();

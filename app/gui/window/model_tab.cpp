@@ -4,15 +4,17 @@
 #include "views/diagram/diagram_builder.h"
 #include "views/widgets/widget_style.h"
 
+#include "app/gui/edit/edit_dialog.h"
 #include <QApplication>
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
+#include <QMessageBox>
 
 namespace scopelens {
 
-ModelTab::ModelTab(const QString& path, PreferenceStore& preferences, QList<QAction*> traceActions)
-    : m_preferences(preferences), m_traceActions(std::move(traceActions)), m_file(path, preferences),
+ModelTab::ModelTab(const QString& path, PreferenceStore& preferences, StripActions actions)
+    : m_preferences(preferences), m_actions(std::move(actions)), m_file(path, preferences),
       m_activityBar(new ActivityBar), m_loadingPage(new QWidget)
 {
     QLabel* title = plainLabel("Opening " + QFileInfo(path).fileName());
@@ -36,9 +38,7 @@ ModelTab::ModelTab(const QString& path, PreferenceStore& preferences, QList<QAct
     connect(&m_file, &ModelFile::failed, this, &ModelTab::fail);
     connect(&m_preparing, &Job::failed, this,
         [this](const QString& text) { fail(m_file.path() + " cannot be drawn. " + text); });
-    connect(&m_file, &ModelFile::loaded, this, [this](const std::shared_ptr<const Report>& report) {
-        prepare(report, freedInBackground(std::make_shared<DiagramBuilder>(report->resolved)));
-    });
+    connect(&m_file, &ModelFile::loaded, this, &ModelTab::load);
 }
 
 ModelTab::~ModelTab() = default;
@@ -61,6 +61,8 @@ QString ModelTab::activity() const
         return "Laying out…";
     if (m_document && m_document->readingProfile().running())
         return "Reading the profile…";
+    if (m_document && m_document->edits().editing().running())
+        return "Editing…";
     if (m_copying.running())
         return "Making the copy…";
     if (m_document && m_document->runs().running().running())
@@ -72,6 +74,9 @@ void ModelTab::cancel()
 {
     if (m_view && (m_view->picture().tracing().running() || m_view->picture().layingOut().running())) {
         m_view->picture().cancel();
+    } else if (m_view && m_document->edits().isBusy()) {
+        // An edit that is made can only be undone.
+        m_document->edits().editing().cancel();
     } else if (m_view && !m_file.reading().running() && !m_preparing.running()) {
         Job& profile = m_document->readingProfile();
         if (!profile.running() && !m_copying.running() && m_document->runs().running().running())
@@ -86,16 +91,46 @@ void ModelTab::cancel()
     }
 }
 
-void ModelTab::prepare(const std::shared_ptr<const Report>& report, const std::shared_ptr<DiagramBuilder>& builder)
+void ModelTab::load(const std::shared_ptr<const Report>& report)
+{
+    delete m_question;
+    if (!m_document || !m_document->edits().hasUnsaved())
+        return prepare(report);
+    auto* question = new QMessageBox(QMessageBox::Warning, "Unsaved Edits",
+        "Reload " + m_file.path() + " and lose the edits that are not saved in a copy?",
+        QMessageBox::Discard | QMessageBox::Cancel, this);
+    question->setTextFormat(Qt::PlainText);
+    question->setDefaultButton(QMessageBox::Cancel);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question, &QDialog::finished, this, [this, report](int answer) {
+        if (answer == QMessageBox::Discard)
+            prepare(report);
+    });
+    m_question = question;
+    question->open();
+}
+
+void ModelTab::prepare(const std::shared_ptr<const Report>& report, std::shared_ptr<DiagramBuilder> builder)
 {
     const auto before = m_view ? std::optional(m_view->picture().navigation()) : std::nullopt;
     const std::uint64_t revision = m_view ? m_view->picture().revision() : 0;
+    const EditionPointer from = report ? nullptr : m_document->edits().shown();
+    const EditionPointer to = report ? nullptr : m_document->edits().wanted();
+    if (!report && from == to)
+        return m_preparing.cancel();
+    if (report && m_document)
+        m_document->edits().editing().cancel();
+    if (!builder)
+        builder = freedInBackground(
+            std::make_shared<DiagramBuilder>((report ? report : m_document->edits().wantedReport())->resolved));
     // The canvas does not exist yet. This is what Details, the strip and the legend will take of the window.
     constexpr QSize aroundCanvas(352, 63);
     const QSizeF room = Canvas::firstViewRoom(QSize(window()->width(), height()) - aroundCanvas);
     m_preparing.start(
-        [builder, options = m_preferences.current().drawing, before, room](
-            const Progress& progress) { return preparePicture(builder, options, before, room, progress); },
+        [builder, options = m_preferences.current().drawing, before, from, to, room](const Progress& progress) {
+            const IdMap ids = from == to ? IdMap() : idsBetween(from, to);
+            return preparePicture(builder, options, before, from == to ? nullptr : &ids, room, progress);
+        },
         [this, report, revision](PreparedPicture picture) {
             if (!m_view)
                 open(report, std::move(picture));
@@ -106,13 +141,36 @@ void ModelTab::prepare(const std::shared_ptr<const Report>& report, const std::s
         });
 }
 
+void ModelTab::edit(const EditRequest& request)
+{
+    if (m_document->edits().isBusy() || m_preparing.running() || m_editDialog)
+        return;
+    emit message({.file = m_file.path(), .topic = "edit"});
+    if (!request.needsArgument())
+        return m_document->edit({request.edit(m_document->resolved())});
+    m_editDialog = new EditDialog(m_document->report(), request, this);
+    connect(m_editDialog, &EditDialog::submitted, m_document.get(), &Document::edit);
+    connect(m_editDialog, &QDialog::rejected, &m_document->edits().editing(), &Job::cancel);
+    m_editDialog->open();
+}
+
 void ModelTab::open(const std::shared_ptr<const Report>& report, PreparedPicture picture)
 {
     m_document = std::make_unique<Document>(m_file.path(), report, m_preferences);
     connect(m_document.get(), &Document::message, this, &ModelTab::message);
-    m_view =
-        std::make_unique<DocumentView>(*m_document, m_preferences, std::move(picture), m_traceActions, m_activityBar);
+    m_view = std::make_unique<DocumentView>(*m_document, m_preferences, std::move(picture), m_actions, m_activityBar);
     connect(m_view.get(), &DocumentView::copyRequested, this, &ModelTab::makeCopy);
+    connect(m_view.get(), &DocumentView::editRequested, this, &ModelTab::edit);
+    connect(&m_document->edits(), &EditController::wantedChanged, this, [this] { prepare(nullptr); });
+    connect(&m_document->edits().editing(), &Job::failed, this, [this](const QString&, const Error& error) {
+        if (m_editDialog)
+            m_editDialog->showRefusal(
+                (error.code == Error::Code::NoCopy ? error.cause : error.text()).brief().quoted());
+        else
+            emit message(
+                {"Nothing was edited. " + error.cause.brief().quoted(), Severity::Warning, m_file.path(), "edit"});
+    });
+    watch(m_document->edits().editing());
     watch(m_document->checking());
     watch(m_document->readingProfile());
     watch(m_document->runs().running());
@@ -133,6 +191,19 @@ void ModelTab::replace(const std::shared_ptr<const Report>& report, PreparedPict
     for (QWidget* menu = nullptr; isVisible() && (menu = QApplication::activePopupWidget()) && menu->close();) {
     }
     m_copying.cancel();
+    if (m_editDialog)
+        m_editDialog->accept();
+    if (!report) {
+        const EditionPointer former = m_document->edits().shown();
+        const EditionPointer edition = m_document->edits().wanted();
+        const bool undoes = former && (!edition || edition->edits.size() < former->edits.size());
+        m_document->showEdition();
+        m_view->picture().adopt(std::move(picture));
+        emit message(
+            {(undoes ? "Undone: " + former->copy.summary.back() : edition->copy.summary.back()).brief().quoted(), {},
+                m_file.path(), "edit"});
+        return;
+    }
     m_document->replaceModel(report);
     m_view->picture().adopt(std::move(picture));
     emit message({"Reloaded " + m_file.path()
@@ -144,7 +215,7 @@ ComparedModel ModelTab::forComparison() const
 {
     return {.path = m_file.path(),
         .member = m_file.member(),
-        .title = QFileInfo(m_file.path()).fileName(),
+        .title = QFileInfo(m_file.path()).fileName() + (m_document->edits().shown() ? ", edited" : ""),
         .report = m_document->report(),
         .assumptions = m_document->assumptions(),
         .feeds = m_document->runs().feeds()};

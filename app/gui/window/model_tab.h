@@ -4,10 +4,12 @@
 #include "app/gui/copy/prepared_copy.h"
 #include "app/gui/document/model_file.h"
 #include "app/gui/view/document_view.h"
+#include <QPointer>
 
 namespace scopelens {
 
 class ActivityBar;
+class EditDialog;
 
 /// One file in the window. It is either loading, or has a document with its view; a later export replaces the model
 /// of both at once, when its picture is ready.
@@ -15,7 +17,7 @@ class ModelTab : public QWidget {
     Q_OBJECT
 
 public:
-    ModelTab(const QString& path, PreferenceStore& preferences, QList<QAction*> traceActions);
+    ModelTab(const QString& path, PreferenceStore& preferences, StripActions actions);
     ~ModelTab() override;
 
     ModelFile& file() { return m_file; }
@@ -25,6 +27,8 @@ public:
     ComparedModel forComparison() const;
     /// Needs the view.
     void makeCopy(const CopyRequest& request);
+    /// Needs the view. It asks for the argument, where there is one.
+    void edit(const EditRequest& request);
     /// What is going on in the background, in words; empty where nothing is.
     QString activity() const;
     /// Stops only what activity() names: whoever gives up on a layout still wants the findings.
@@ -41,16 +45,20 @@ signals:
 
 private:
     void watch(const Job& job);
-    void prepare(const std::shared_ptr<const Report>& report, const std::shared_ptr<DiagramBuilder>& builder);
+    void load(const std::shared_ptr<const Report>& report);
+    /// For a file that has been read, or without a report for the edition that is wanted.
+    void prepare(const std::shared_ptr<const Report>& report, std::shared_ptr<DiagramBuilder> builder = {});
     void open(const std::shared_ptr<const Report>& report, PreparedPicture picture);
     void replace(const std::shared_ptr<const Report>& report, PreparedPicture picture);
     void fail(const QString& text);
 
     PreferenceStore& m_preferences;
-    QList<QAction*> m_traceActions;
+    StripActions m_actions;
     ModelFile m_file;
     Job m_preparing;
     Job m_copying;
+    QPointer<EditDialog> m_editDialog;
+    QPointer<QWidget> m_question;
     ActivityBar* m_activityBar;
     QWidget* m_loadingPage;
     std::unique_ptr<Document> m_document;

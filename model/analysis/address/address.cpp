@@ -54,4 +54,16 @@ std::vector<ClusterKey> clustersOf(const ResolvedModel& resolved, const Address&
     return cluster && cluster->element() == address.element ? std::vector{*cluster} : std::vector<ClusterKey>();
 }
 
+Element mapped(const IdMap& ids, const Element& element)
+{
+    return std::visit(
+        [&](auto id) {
+            if constexpr (requires { ids[id]; })
+                return ids[id] ? Element(ids[id]) : Element();
+            else
+                return Element();
+        },
+        element);
+}
+
 } // namespace scopelens

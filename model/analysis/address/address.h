@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/address/cluster_tree.h"
+#include "model/ir/id_map.h"
 
 namespace scopelens {
 
@@ -10,6 +11,9 @@ QString nameOf(const ResolvedModel& resolved, const Element& element);
 ScopeId scopeOf(const ResolvedModel& resolved, const Element& element);
 /// The definition of a read, the value itself, or a node's first result; else none.
 ValueId valueOf(const ResolvedModel& resolved, const Element& element);
+
+/// A scope, a node or a value in an edited copy; empty where it is gone, and for any other element.
+Element mapped(const IdMap& ids, const Element& element);
 
 /// The element within as much of `calls` as leads to its function.
 Address addressNear(const ResolvedModel& resolved, const Element& element, const CallPath& calls);

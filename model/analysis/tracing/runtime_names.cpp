@@ -87,7 +87,7 @@ RuntimeNames::Unprefixed RuntimeNames::withoutPrefixes(QString name) const
 std::vector<NodeId> RuntimeNames::withoutSuffix(const QString& name) const
 {
     static const QRegularExpression added(
-        R"(^(?:[/_]\w*(?:Fusion|Transformer|Optimizer)|_(?:nchwc|token_\d|quant|[Cc]ast|transpose|bn_nchwc)))");
+        R"(^(?:/duplicated|:[A-Z]\w*\(\d+\)|[/_]\w*(?:Fusion|Transformer|Optimizer)|_(?:nchwc|token_\d|quant|[Cc]ast|transpose|bn_nchwc)))");
     for (qsizetype end = name.size(); end > 0; --end) {
         if (end < name.size() && !added.match(name.mid(end, 64)).hasMatch())
             continue;
@@ -134,7 +134,10 @@ bool RuntimeNames::isMadeUp(const QString& name) const
 
 QString RuntimeNames::originalValueName(const QString& name) const
 {
-    return m_values.contains(name) ? name : withoutPrefixes(name).name;
+    if (m_values.contains(name))
+        return name;
+    const QString bare = withoutPrefixes(name).name;
+    return m_values.contains(bare) ? bare : bare.section("/duplicated", 0, 0);
 }
 
 } // namespace scopelens

@@ -7,6 +7,7 @@
 
 #include <QStringList>
 
+#include "model/ir/literals.h"
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -76,7 +77,7 @@ public:
         if (assumption.kind == AssumptionKind::Dimension)
             readDimension();
         else if (assumption.kind == AssumptionKind::Shape)
-            setShape(input(), sizes());
+            readShape();
         else
             readValue();
     }
@@ -112,26 +113,18 @@ private:
 
     QStringList items() const
     {
-        QString text = QString::fromStdString(m_current->text).trimmed();
-        const bool enclosed = text.startsWith(u'[') && text.endsWith(u']');
-        if (text.isEmpty())
+        if (QString::fromStdString(m_current->text).trimmed().isEmpty())
             fail("Write NAME=1, or NAME=1,2 for a list, or NAME=[] for an empty one.");
-        text = enclosed ? text.mid(1, text.size() - 2).trimmed() : text;
-        return text.isEmpty() ? QStringList() : text.split(u',');
+        return listItems(m_current->text);
     }
 
-    std::vector<std::int64_t> sizes() const
+    void readShape()
     {
-        std::vector<std::int64_t> sizes;
-        for (const QString& item : items()) {
-            bool valid = false;
-            sizes.push_back(item.toLongLong(&valid));
-            if (!valid || sizes.back() < 0)
-                fail(m_current->kind == AssumptionKind::Shape
-                        ? "A shape is whole numbers from 0 on, with commas between them."
-                        : "A size is a whole number from 0 on.");
-        }
-        return sizes;
+        const ValueId id = input();
+        const auto shape = items().isEmpty() ? std::vector<Dimension>() : parseShape(m_current->text);
+        if (!shape)
+            fail("A shape is whole numbers from 0 on, names or ?, with commas between them.");
+        setShape(id, *shape);
     }
 
     ValueId input() const
@@ -175,9 +168,12 @@ private:
         }
         if (!found)
             fail("No dimension of an input has that name. " + choiceList(choices));
-        if (sizes().size() != 1)
+        if (items().size() != 1)
             fail("A dimension has one size.");
-        setSize(m_current->name, sizes().front());
+        const std::int64_t size = parseInteger(items().front()).value_or(-1);
+        if (size < 0)
+            fail("A size is a whole number from 0 on.");
+        setSize(m_current->name, size);
     }
 
     void setSize(const std::string& name, std::int64_t size)
@@ -187,19 +183,36 @@ private:
                     .arg(plainText(name), QString::number(earlier)));
     }
 
-    void setShape(ValueId input, const std::vector<std::int64_t>& sizes)
+    void setShape(ValueId input, std::vector<Dimension> shape)
     {
-        const std::optional<std::vector<Dimension>>& declared = m_model[input].declared.shape;
-        const auto allows = [](const Dimension& dimension, std::int64_t size) {
-            return dimension.size < 0 || dimension.size == size;
-        };
-        if (declared && !std::ranges::equal(*declared, sizes, allows))
+        const Type& type = m_model[input].declared;
+        const bool fits = !shapesConflict(type, {type.kind, type.element, shape});
+        if (!fits && !m_current->isFed)
             fail("The input is declared as " + described(input) + u'.');
-        if (m_assumed.shapes.try_emplace(input, sizes).first->second != sizes)
+        if (!fits && std::ranges::count(m_assumed.misfits, input) == 0)
+            m_assumed.misfits.push_back(input);
+        for (std::size_t axis = 0; fits && type.shape && axis < shape.size(); ++axis) {
+            const Dimension& declared = (*type.shape)[axis];
+            Dimension& assumed = shape[axis];
+            if (assumed.size && isNamed(declared) && !isPlaceholderName(declared.symbol))
+                bindName(declared.symbol, *assumed.size);
+            else if (isNamed(assumed) && declared.size >= 0)
+                bindName(assumed.symbol, *declared.size);
+            if (!assumed.size && (declared.size >= 0 || !isNamed(assumed)))
+                assumed = declared;
+        }
+        if (m_assumed.shapes.try_emplace(input, shape).first->second != shape)
             fail("The input is already assumed to have another shape.");
-        for (std::size_t axis = 0; declared && axis < sizes.size(); ++axis) {
-            if (isNamed((*declared)[axis]) && !isPlaceholderName((*declared)[axis].symbol))
-                setSize((*declared)[axis].symbol, sizes[axis]);
+    }
+
+    void bindName(const std::string& name, std::int64_t size)
+    {
+        const auto earlier = m_assumed.sizes.find(name);
+        if (m_current->isFed && earlier != m_assumed.sizes.end() && earlier->second != size) {
+            m_assumed.ambiguousNames.insert(name);
+            m_assumed.sizes.erase(earlier);
+        } else if (!m_assumed.ambiguousNames.contains(name)) {
+            setSize(name, size);
         }
     }
 
@@ -207,21 +220,20 @@ private:
     void fitShape(ValueId input, std::int64_t count)
     {
         const Type& type = m_model[input].declared;
-        std::vector<std::int64_t> sizes;
-        for (const Dimension& dimension : dimensionsOf(type))
-            sizes.push_back(dimension.size >= 0      ? dimension.size.value_or(0)
-                    : dimensionsOf(type).size() == 1 ? count
-                                                     : 1);
-        if (const auto assumed = m_assumed.shapes.find(input); assumed != m_assumed.shapes.end())
-            sizes = assumed->second;
-        else if (!type.shape && count != 1)
-            sizes = {count};
+        const auto assumed = m_assumed.shapes.find(input);
+        std::vector<Dimension> shape = assumed != m_assumed.shapes.end()
+            ? assumed->second
+            : type.shape.value_or(std::vector<Dimension>(count == 1 ? 0 : 1));
         Formula needed = 1;
-        for (const std::int64_t size : sizes)
-            needed = needed * size;
+        for (Dimension& dimension : shape) {
+            if (dimension.size < 0)
+                dimension = {shape.size() == 1 ? count : 1};
+            needed = needed * dimension.size.value_or(0);
+        }
         if (needed != count || std::cmp_greater(count, mostAssumedElements))
             fail(QStringLiteral("%1 would not fit the input %2.").arg(counted(count, "value"), described(input)));
-        setShape(input, sizes);
+        m_assumed.shapes.erase(input);
+        setShape(input, shape);
     }
 
     void readValue()
@@ -231,13 +243,12 @@ private:
         std::vector<std::int64_t> integers;
         std::vector<double> reals;
         for (const QString& item : items()) {
-            const QString word = item.trimmed().toLower();
-            const bool isTruth = element == ElementType::Bool && (word == "true" || word == "false");
-            bool valid = isTruth;
+            const bool valid = parseNumber(item) && (isFloat(element) || parseInteger(item))
+                && (element == ElementType::Bool || !item.front().isLetter());
             if (isFloat(element))
-                reals.push_back(word.toDouble(&valid));
+                reals.push_back(static_cast<double>(parseNumber(item).value_or(0)));
             else
-                integers.push_back(isTruth ? static_cast<std::int64_t>(word == "true") : word.toLongLong(&valid));
+                integers.push_back(parseInteger(item).value_or(0));
             if (!valid || (isFloat(element) ? !std::isfinite(reals.back()) : !holds(element, integers.back()))) {
                 fail(QStringLiteral("The input %1 takes %2.")
                         .arg(described(id),
@@ -263,7 +274,7 @@ private:
 
 Assumption Assumption::parse(Kind kind, std::string_view word)
 {
-    const std::size_t equals = std::min(word.rfind('='), word.size());
+    const std::size_t equals = std::min(word.rfind(word.find('=') == std::string_view::npos ? ':' : '='), word.size());
     return {kind, std::string(word.substr(0, equals)), std::string(word.substr(std::min(equals + 1, word.size())))};
 }
 
@@ -286,13 +297,24 @@ AssumedInputs::AssumedInputs(const Model& model, Assumptions assumptions) : give
     }
 }
 
+Type AssumedInputs::typeOf(const Model& model, ValueId input) const
+{
+    Type type = model[input].declared;
+    if (const auto shape = shapes.find(input); shape != shapes.end())
+        type.shape = shape->second;
+    return type;
+}
+
 QString AssumedInputs::text() const
 {
     QStringList parts;
     for (const Assumption& assumption : given) {
-        QString value = plainText(assumption.text).remove(u' ');
         const bool isShape = assumption.kind == AssumptionKind::Shape;
-        if ((isShape || value.contains(u',')) && !value.startsWith(u'['))
+        QStringList items = isShape ? QStringList() : listItems(assumption.text);
+        for (const Dimension& dimension : parseShape(isShape ? assumption.text : "").value_or(std::vector<Dimension>()))
+            items.append(plainText(dimensionText(dimension)));
+        QString value = items.join(u',');
+        if (isShape || items.size() != 1 || assumption.text.starts_with('['))
             value = u'[' + value + u']';
         parts.append(plainText(assumption.name) + (isShape ? " is " : " = ") + value);
     }

@@ -5,7 +5,9 @@
 
 #include <QString>
 
+#include "model/ir/type.h"
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,9 +21,10 @@ struct Assumption {
 
     Kind kind = Kind::Dimension;
     std::string name;
-    std::string text; ///< Such as "1", "1,576" or "true".
+    std::string text;   ///< Such as "1", "batch,576" or "true".
+    bool isFed = false; ///< It tells of a real run, and so may contradict the declarations.
 
-    /// Splits at the last "=". Without one, the text is empty.
+    /// Splits at the last "=", or without one at the last ":". Without either, the text is empty.
     static Assumption parse(Kind kind, std::string_view word);
     /// "--dim", "--shape" or "--value".
     static const char* flagOf(Kind kind);
@@ -37,11 +40,15 @@ struct AssumedInputs {
 
     Assumptions given;
     std::map<std::string, std::int64_t, std::less<>> sizes; ///< By name, also those that a shape fixes.
-    std::map<ValueId, std::vector<std::int64_t>> shapes;
+    std::map<ValueId, std::vector<Dimension>> shapes;
     std::map<ValueId, std::vector<std::int64_t>> integers; ///< Bools too.
     std::map<ValueId, std::vector<double>> reals;
+    std::vector<ValueId> misfits;         ///< The inputs that are fed another shape than they declare.
+    std::set<std::string> ambiguousNames; ///< Of dimensions that are fed several sizes.
 
     bool empty() const { return given.empty(); }
+    /// The declared type, with the assumed shape.
+    Type typeOf(const Model& model, ValueId input) const;
     /// Such as "batch = 1, input is [1,576], sr = 16000".
     QString text() const;
 };

@@ -51,8 +51,9 @@ struct Violation {
         Refused,           ///< For another reason, which `detail` gives in ONNX's words.
         InputType,         ///< `detail` lists the allowed types.
         OutputType,
-        TiedTypes, ///< Inputs that must have one type differ.
-        Shapes,    ///< `detail` says why the rule fails.
+        TiedTypes,   ///< Inputs that must have one type differ.
+        Shapes,      ///< `detail` says why the rule fails.
+        OneSizeOnly, ///< An open size of the inputs, `subject` where that has a name, must be the number `detail`.
     };
 
     Kind kind = Kind::Refused;

@@ -8,10 +8,6 @@
 #include "model/onnx/writer/draft_protos.h"
 #include "model/onnx/writer/splice.h"
 
-#include <QFloat16>
-
-#include <bit>
-
 namespace scopelens {
 namespace {
 
@@ -42,16 +38,19 @@ void retype(onnx::ValueInfoProto& info, const Type& type)
     }
 }
 
-/// The lowest bytes hold the element.
-std::uint64_t bitsOfReal(double number, ElementType element)
+template <class Item> Item& insertAt(Repeated<Item>& list, int slot)
 {
-    const auto single = static_cast<float>(number);
-    if (element == ElementType::Float16)
-        return std::bit_cast<std::uint16_t>(qfloat16(single));
-    if (element == ElementType::BFloat16)
-        return (std::bit_cast<std::uint32_t>(single) + 0x8000) >> 16;
-    return element == ElementType::Float32 ? std::bit_cast<std::uint32_t>(single)
-                                           : std::bit_cast<std::uint64_t>(number);
+    Item& item = *list.Add();
+    for (int index = list.size() - 1; slot >= 0 && index > slot; --index)
+        list.SwapElements(index, index - 1);
+    return item;
+}
+
+void describe(onnx::ValueInfoProto& proto, const ValueInfo& info)
+{
+    proto.set_name(info.name);
+    if (info.type.known())
+        retype(proto, info.type);
 }
 
 } // namespace
@@ -132,33 +131,44 @@ void Draft::moveAnnotations(ScopeId scope, std::string_view name, ScopeId target
         m_protos->movedAnnotations[annotation] = target;
 }
 
-NodeId Draft::addIdentity(const std::string& input, const std::string& output)
+void Draft::declareOutput(ScopeId scope, int slot, const Type& type)
 {
-    auto* node = m_protos->make<onnx::NodeProto>();
-    node->set_op_type("Identity");
-    node->add_input(input);
-    node->add_output(output);
-    return m_protos->nodes.add(node);
+    retype(*m_protos->graphs[scope].proto->mutable_output(slot), type);
 }
 
-void Draft::setTensor(
-    ValueId input, const Type& type, std::span<const std::int64_t> integers, std::span<const double> reals)
+void Draft::insertNodeInput(NodeId node, int slot, const std::string& name)
 {
-    auto* tensor = m_protos->make<onnx::TensorProto>();
-    tensor->set_name(std::string(m_model[input].name));
-    tensor->set_data_type(static_cast<int>(type.element));
-    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
-        tensor->add_dims(dimension.size.value_or(0));
-    const auto append = [&](std::uint64_t bits) {
-        for (int shift = 0; shift < elementBits(type.element); shift += 8)
-            tensor->mutable_raw_data()->push_back(static_cast<char>(bits >> shift));
-    };
-    for (const std::int64_t number : integers)
-        append(static_cast<std::uint64_t>(number));
-    for (const double number : reals)
-        append(bitsOfReal(number, type.element));
-    m_protos->definitions[input].dense = tensor;
-    m_protos->definitions[input].sparse = nullptr;
+    insertAt(*m_protos->nodes[node]->mutable_input(), slot) = name;
+}
+
+void Draft::insertNodeOutput(NodeId node, int slot, const std::string& name)
+{
+    insertAt(*m_protos->nodes[node]->mutable_output(), slot) = name;
+}
+
+void Draft::insertScopeInput(ScopeId scope, int slot, const ValueInfo& input)
+{
+    describe(insertAt(*m_protos->graphs[scope].proto->mutable_input(), slot), input);
+}
+
+void Draft::insertScopeOutput(ScopeId scope, int slot, const ValueInfo& output)
+{
+    describe(insertAt(*m_protos->graphs[scope].proto->mutable_output(), slot), output);
+}
+
+void Draft::eraseNodeOutput(NodeId node, int slot)
+{
+    m_protos->nodes[node]->mutable_output()->DeleteSubrange(slot, 1);
+}
+
+void Draft::eraseScopeInput(ScopeId scope, int slot)
+{
+    m_protos->graphs[scope].proto->mutable_input()->DeleteSubrange(slot, 1);
+}
+
+void Draft::eraseScopeOutput(ScopeId scope, int slot)
+{
+    m_protos->graphs[scope].proto->mutable_output()->DeleteSubrange(slot, 1);
 }
 
 void Draft::setNodes(ScopeId scope, std::span<const NodeId> nodes)
@@ -216,9 +226,9 @@ void Draft::setOutputs(ScopeId scope, std::span<const ValueInfo> outputs)
     assignShared(*graph.mutable_output(), protos);
 }
 
-void Draft::setAttribute(const Attribute& attribute, std::int64_t number)
+void Draft::setIrVersion(std::int64_t version)
 {
-    m_protos->attributes.at(&attribute)->set_i(number);
+    m_protos->model->set_ir_version(version);
 }
 
 void Draft::bindAttribute(NodeId node, const Attribute& attribute, const Attribute* value)

@@ -9,6 +9,7 @@
 namespace scopelens {
 
 struct DraftProtos;
+class TensorData;
 
 /// A copy of a model that can be edited, by the ids that its parts have in the original. They hold wherever a part is
 /// moved. Nothing here follows a name to its readers, and whatever is not edited stays, unknown fields too.
@@ -35,11 +36,27 @@ public:
     /// With a target, they go there; else they are dropped.
     void moveAnnotations(ScopeId scope, std::string_view name, ScopeId target = {});
 
-    // New parts, which are in no scope yet.
-    NodeId addIdentity(const std::string& input, const std::string& output);
-    /// Gives an input a default, from the one list that suits its type.
-    void setTensor(
-        ValueId input, const Type& type, std::span<const std::int64_t> integers, std::span<const double> reals);
+    void declareOutput(ScopeId scope, int slot, const Type& type);
+
+    // Single slots. Those behind them move, and a slot of -1 is the end.
+    void insertNodeInput(NodeId node, int slot, const std::string& name);
+    void insertNodeOutput(NodeId node, int slot, const std::string& name);
+    void insertScopeInput(ScopeId scope, int slot, const ValueInfo& input);
+    void insertScopeOutput(ScopeId scope, int slot, const ValueInfo& output);
+    void eraseNodeOutput(NodeId node, int slot);
+    void eraseScopeInput(ScopeId scope, int slot);
+    void eraseScopeOutput(ScopeId scope, int slot);
+
+    // New nodes, which are in no scope yet.
+    NodeId addNode(std::string_view opType, const std::vector<std::string>& inputs, const std::string& output,
+        const std::vector<Attribute>& attributes = {});
+    NodeId addConstant(const std::string& output, const TensorData& tensor);
+    /// A copy of the node as it is now. `rename` gets every name of a value in it and in its bodies.
+    NodeId cloneNode(
+        NodeId node, const std::string& name, const std::function<std::string(const std::string&)>& rename);
+
+    /// Of an initializer or a Constant, or as the default of an input.
+    void setTensor(ValueId value, const TensorData& tensor);
 
     // The lists of a scope, from the parts of any scope.
     void setNodes(ScopeId scope, std::span<const NodeId> nodes);
@@ -49,9 +66,13 @@ public:
     void setInputs(ScopeId scope, std::span<const std::pair<ValueId, Type>> inputs);
     void setOutputs(ScopeId scope, std::span<const ValueInfo> outputs);
 
-    void setAttribute(const Attribute& attribute, std::int64_t number);
+    /// Keeps only its graphs.
+    void setOperator(NodeId node, std::string_view opType);
+    /// Of numbers or strings. It replaces the one of its name.
+    void setAttribute(NodeId node, const Attribute& attribute);
     /// Replaces the attribute, which is a reference, by the value of another. Null drops it.
     void bindAttribute(NodeId node, const Attribute& attribute, const Attribute* value);
+    void setIrVersion(std::int64_t version);
     /// For a function, or without one for the model.
     void setImports(FunctionId function, std::span<const OpsetImport> imports);
     void keepFunctions(const std::function<bool(FunctionId)>& keeps);

@@ -87,9 +87,11 @@ IdMap findIds(const DraftProtos& protos, const Model& original, const Model& cop
     for (const ValueId id : original.values.ids()) {
         const DraftProtos::Definition& definition = protos.definitions[id];
         const NodeId node = ids[original[id].node];
-        ValueId value = node && original[id].slot < std::ssize(copy[node].outputs)
-            ? copy[node].outputs[original[id].slot]
-            : ValueId();
+        ValueId value;
+        for (int slot = 0; node && slot < std::ssize(copy[node].outputs); ++slot) {
+            if (&protos.nodes[original[id].node]->output(slot) == definition.output)
+                value = copy[node].outputs[slot];
+        }
         for (const void* message :
             std::initializer_list<const void*>{definition.input, definition.dense, definition.sparse})
             value = value ? value : messages.find<ValueId>(message);

@@ -63,6 +63,10 @@ void DraftProtos::indexGraph(ScopeId id, onnx::GraphProto& graph)
     }
     for (const NodeId node : scope.nodes) {
         nodes[node] = graph.mutable_node(m_original[node].position);
+        for (const ValueId output : m_original[node].outputs) {
+            if (output)
+                definitions[output].output = &nodes[node]->output(m_original[output].slot);
+        }
         for (int index = 0; const Attribute& attribute : m_original[node].attributes)
             indexAttribute(attribute, *nodes[node]->mutable_attribute(index++));
     }

@@ -14,6 +14,7 @@ struct DraftProtos {
         onnx::ValueInfoProto* input = nullptr;
         onnx::TensorProto* dense = nullptr;
         onnx::SparseTensorProto* sparse = nullptr;
+        const std::string* output = nullptr; ///< Of a node.
     };
     /// What one graph says about one name.
     struct Mentions {

@@ -76,7 +76,8 @@ QString RunOverlay::labelOf(const Cluster& cluster, ValueId value, double room) 
         return metrics.elided(
             sample->type.kind == Type::Kind::Sequence ? counted(sample->items.size(), "item") : "empty", Face::Detail,
             room);
-    if (const QString elements = elementsText(m_run, *sample, mostLabelledElements);
+    const bool isShortList = !isFloat(sample->type.element) && sample->type.shape && sample->type.shape->size() == 1;
+    if (const QString elements = elementsText(m_run, *sample, isShortList ? mostLabelledElements : 1);
         !elements.isEmpty() && fits("= " + elements))
         return "= " + elements;
     return fittedType(report, sample->type, metrics, room);

@@ -27,8 +27,8 @@ void LegendStrip::setScene(const SceneRenderer& renderer)
     const Scene& scene = renderer.scene();
     // Finding the symbols looks at the whole diagram, which a mere selection need not repeat.
     const auto basis = [](const Scene& of) {
-        return std::tuple(
-            of.diagram.get(), of.report.get(), of.changes.get(), of.dark, of.allCaptureLines || !of.traces.empty());
+        return std::tuple(of.diagram.get(), of.report.get(), of.changes.get(), of.moment.run.get(), of.dark,
+            of.allCaptureLines || !of.traces.empty());
     };
     if (basis(scene) != basis(m_scene))
         m_symbols = legendEntries(renderer, {QPointF(), scene.diagram->size});

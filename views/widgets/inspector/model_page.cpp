@@ -9,13 +9,15 @@
 namespace scopelens {
 namespace {
 
-std::vector<Row> facts(const Model& model)
+std::vector<Row> facts(const PageMaker& make)
 {
+    const Model& model = make.model();
     std::vector<Row> rows;
     if (!model.producer.empty())
         rows.push_back(factRow("Producer", {plainText(model.producer + " " + model.producerVersion).trimmed()}));
     if (model.irVersion > 0)
-        rows.push_back(factRow("IR version", {QString::number(model.irVersion)}));
+        rows.push_back(
+            make.editable(factRow("IR version", {QString::number(model.irVersion)}), UserEdit::Kind::SetIrVersion, {}));
     QStringList opsets;
     for (const OpsetImport& opset : model.opsets)
         opsets.append(
@@ -86,7 +88,7 @@ Sections modelPage(const PageMaker& make)
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };
     const QStringList& notices = make.report().notices;
     const QString path = plainText(model.path);
-    return joined({{headSection(QFileInfo(path).fileName(), {}, facts(model), model.doc),
+    return joined({{headSection(QFileInfo(path).fileName(), {}, facts(make), model.doc),
                        sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice)},
         make.placeholders(Model::main),
         {capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)}});

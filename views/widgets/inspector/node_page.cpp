@@ -104,8 +104,15 @@ Section attributes(const PageMaker& make, const Node& node)
     const std::size_t own = node.attributes.size();
     const NodeId id = make.model()[node.scope].nodes[node.position];
     return {"Attributes", own + unset.size(), [make, &node, id, own, unset](std::size_t index) {
-                if (index < own)
-                    return attributeRow(make, node, node.attributes[index]);
+                if (index < own) {
+                    const Attribute& attribute = node.attributes[index];
+                    const Row row = attributeRow(make, node, attribute);
+                    if (node.is("Constant"))
+                        return make.editable(row, UserEdit::Kind::SetValue, id);
+                    const bool isLiteral =
+                        attribute.first<std::int64_t>() || attribute.first<float>() || attribute.first<std::string>();
+                    return isLiteral ? make.editable(row, UserEdit::Kind::SetAttribute, id, attribute.name) : Row(row);
+                }
                 const std::string& name = unset[index - own]->name;
                 return appliedAttributeRow(make.inside(id), plainText(name), node.callee, name);
             }};

@@ -81,6 +81,15 @@ Cell PageMaker::copyLink(const QString& text, CopyRequest request) const
         [requests = m_requests, request = std::move(request)] { emit requests->makeCopy(request); }};
 }
 
+Row PageMaker::editable(Row row, UserEdit::Kind kind, const Element& element, const std::string& attribute) const
+{
+    const EditRequest request{kind, {element, m_calls}, attribute};
+    if (m_requests->offersCopies() && request.applies(resolved()))
+        row.lines.front().trailing.push_back(
+            {"Edit…", Cell::Look::Plain, [requests = m_requests, request] { emit requests->edit(request); }});
+    return row;
+}
+
 Cell PageMaker::typeCell(ValueId value) const
 {
     constexpr std::size_t longestInFull = 36;

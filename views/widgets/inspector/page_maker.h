@@ -3,6 +3,7 @@
 #include "model/report/report.h"
 #include "views/diagram/view_state.h"
 #include "views/widgets/copy_request.h"
+#include "views/widgets/edit_request.h"
 #include "views/widgets/rows/row.h"
 
 namespace scopelens {
@@ -32,6 +33,8 @@ public:
     Cell viewAloneLink(const ClusterKey& cluster) const;
     /// Empty where no copies are made.
     Cell copyLink(const QString& text, CopyRequest request) const;
+    /// The row with a link that starts the edit, where that is offered.
+    Row editable(Row row, UserEdit::Kind kind, const Element& element, const std::string& attribute = {}) const;
     /// A long type has the short names of the dimensions that the picture has.
     Cell typeCell(ValueId value) const;
     /// A name with the value's type: beside it where both are short, else below it.

@@ -17,7 +17,9 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     const Model& model = make.model();
     const Value& value = model[id];
     const ValueType type = make.report().types.at(id, make.calls());
-    std::vector<Row> rows{factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"})};
+    std::vector<Row> rows{
+        make.editable(factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"}),
+            value.kind == ValueKind::Input ? UserEdit::Kind::SetShape : UserEdit::Kind::SetType, id)};
     if (type.type.known()) {
         const QString origin = typeOriginName(type.origin);
         rows.push_back(factRow("Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) : origin}));
@@ -39,8 +41,9 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     if (value.tensor) {
         const TensorRef& tensor = model[value.tensor];
         const auto bytes = byteSize(tensor.type);
-        rows.push_back({{{{muted(bytes ? counted(*bytes, "byte") : "Tensor")},
-            {make.tensorLink(value.tensor, plainText(value.name))}}}});
+        const Row row{{{{muted(bytes ? counted(*bytes, "byte") : "Tensor")},
+            {make.tensorLink(value.tensor, plainText(value.name))}}}};
+        rows.push_back(make.editable(row, UserEdit::Kind::SetValue, id));
         if (tensor.external)
             rows.push_back(factRow("Stored in", {plainText(tensor.external->location)}));
     }

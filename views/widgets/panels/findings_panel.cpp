@@ -9,6 +9,7 @@
 #include "views/widgets/rows/row_list.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 
@@ -18,6 +19,11 @@ namespace {
 Sections remark(const QString& text)
 {
     return {sectionOf({}, {Row{{paragraph(text, Cell::Look::Muted)}}})};
+}
+
+QString limitsOf(const Report& report)
+{
+    return (report.verdicts.join(u' ') + u' ' + report.unjudged).trimmed();
 }
 
 /// The first of several alike findings stands for the others, which are folded under it.
@@ -51,8 +57,8 @@ Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> fin
         rest.counted = false;
     }
     endRun();
-    if (!make.report().unjudged.isEmpty())
-        page.push_back(remark(make.report().unjudged).front());
+    if (const QString limits = limitsOf(make.report()); !limits.isEmpty())
+        page.push_back(remark(limits).front());
     return page;
 }
 
@@ -60,7 +66,9 @@ Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> fin
 
 FindingsPanel::FindingsPanel(Requests& requests, QWidget* parent)
     : QWidget(parent), m_requests(requests), m_error(new QPlainTextEdit),
-      m_filter(filterBox("Filter findings", "Filter by code or text")), m_list(new RowList("Findings"))
+      m_filter(filterBox("Filter findings", "Filter by code or text")),
+      m_target(choiceBox("Target", {"For any runtime", "For ONNX Runtime", "For TensorRT", "For static graphs"})),
+      m_weights(new QCheckBox("Read weights")), m_list(new RowList("Findings"))
 {
     m_error->setAccessibleName("Error message");
     m_error->setPlaceholderText("Paste any tool's error, or a name, to find its place");
@@ -71,7 +79,17 @@ FindingsPanel::FindingsPanel(Requests& requests, QWidget* parent)
         box->setChecked(true);
         connect(box, &QCheckBox::toggled, this, [this] { refresh(false); });
     }
-    stackPanel(*this, {{m_error}, {m_filter}, {m_severities.rbegin(), m_severities.rend()}}, m_list);
+    m_weights->setToolTip("Look for NaN and Inf in the weights");
+    const auto choose = [this] {
+        FurtherChecks checks{.weights = m_weights->isChecked()};
+        if (m_target->currentIndex() > 0)
+            checks.targets.insert(static_cast<Target>(m_target->currentIndex() - 1));
+        emit furtherChecksChosen(checks);
+    };
+    connect(m_target, &QComboBox::activated, this, choose);
+    connect(m_weights, &QCheckBox::clicked, this, choose);
+    stackPanel(
+        *this, {{m_error}, {m_target, m_weights}, {m_filter}, {m_severities.rbegin(), m_severities.rend()}}, m_list);
     setFocusProxy(m_list);
     connect(m_filter, &QLineEdit::textChanged, this, [this] { refresh(false); });
     connect(m_error, &QPlainTextEdit::textChanged, this, [this] { refresh(true); });
@@ -87,6 +105,12 @@ void FindingsPanel::setReport(const std::shared_ptr<const Report>& report, bool 
     m_checked = checked;
     m_list->setPage({});
     refresh(false);
+}
+
+void FindingsPanel::setFurtherChecks(const FurtherChecks& checks)
+{
+    m_target->setCurrentIndex(checks.targets.empty() ? 0 : static_cast<int>(*checks.targets.begin()) + 1);
+    m_weights->setChecked(checks.weights);
 }
 
 void FindingsPanel::askForError()
@@ -137,7 +161,7 @@ void FindingsPanel::listFindings()
     }
     std::ranges::stable_sort(shown, std::greater(), &Finding::severity);
     if (m_report->findings.empty()) {
-        m_list->setPage(remark("Nothing found. " + m_report->unjudged));
+        m_list->setPage(remark("Nothing found. " + limitsOf(*m_report)));
     } else if (shown.empty()) {
         m_list->setPage(remark("No finding passes the filters."));
     } else {
@@ -160,6 +184,14 @@ void FindingsPanel::listMatches(std::vector<Match> matches)
                 row.lines.push_back(paragraph(match.ambiguity.quoted(), Cell::Look::Strong));
             for (const QString& operand : match.operands)
                 row.lines.push_back(paragraph(operand, Cell::Look::Muted));
+            for (const Text& evidence : match.evidence)
+                row.lines.push_back(paragraph(evidence.quoted()));
+            for (const Finding& cause : match.causes) {
+                row.lines.push_back({{muted("Cause"), make.link(cause.place.element, plainText(cause.code))}});
+                row.lines.push_back(paragraph(cause.message.brief().quoted()));
+            }
+            if (!match.advice.isEmpty())
+                row.lines.push_back(paragraph(match.advice.quoted(), Cell::Look::Strong));
             return row;
         })});
 }

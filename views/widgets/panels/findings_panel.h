@@ -4,9 +4,11 @@
 
 #include <QWidget>
 
+#include "model/targets/targets.h"
 #include <array>
 
 class QCheckBox;
+class QComboBox;
 class QLineEdit;
 class QPlainTextEdit;
 
@@ -28,6 +30,10 @@ public:
     void setReport(const std::shared_ptr<const Report>& report, bool checked);
     /// Puts the cursor in the box for an error message.
     void askForError();
+    void setFurtherChecks(const FurtherChecks& checks);
+
+signals:
+    void furtherChecksChosen(const scopelens::FurtherChecks& checks);
 
 private:
     void refresh(bool followBestMatch);
@@ -41,6 +47,8 @@ private:
 
     QPlainTextEdit* m_error;
     QLineEdit* m_filter;
+    QComboBox* m_target;
+    QCheckBox* m_weights;
     std::array<QCheckBox*, 3> m_severities{}; ///< By Severity.
     RowList* m_list;
 };

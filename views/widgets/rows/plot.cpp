@@ -43,12 +43,13 @@ void Plot::paint(QPainter& painter, const QRect& rect, const Theme& theme) const
         return QPointF(positionOf(*this, point.iteration, area),
             low < high ? area.bottom() - area.height() * (value - low) / (high - low) : area.center().y());
     };
+    QColor alarm = theme.severity(Severity::Error).line;
+    alarm.setAlpha(110);
     QPolygonF band;
     QPolygonF means;
     for (const Point& point : points) {
         if (!point.isFinite)
-            painter.fillRect(
-                QRectF(at(point, low).x() - 1.5, area.top(), 3, area.height()), theme.severity(Severity::Error).line);
+            painter.fillRect(QRectF(at(point, low).x() - 1.5, area.top(), 3, area.height()), alarm);
         if (std::isnan(point.mean))
             continue;
         band.prepend(at(point, point.minimum));
