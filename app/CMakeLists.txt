@@ -14,7 +14,7 @@ target_precompile_headers(scopelens_gui REUSE_FROM widget_headers)
 scopelens_optimize_lightly(scopelens_gui)
 target_compile_definitions(scopelens_gui PRIVATE SCOPELENS_VERSION="${PROJECT_VERSION}")
 scopelens_use_moc(scopelens_gui)
-file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*)
+file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/* ${PROJECT_SOURCE_DIR}/resources/examples/*)
 qt_add_resources(scopelens_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
 add_executable(scopelens main.cpp)

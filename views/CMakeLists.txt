@@ -12,6 +12,8 @@ target_precompile_headers(scopelens_layout REUSE_FROM core_headers)
 scopelens_layer(scopelens_diagram diagram export)
 target_link_libraries(scopelens_diagram PUBLIC scopelens_model Qt6::Gui PRIVATE scopelens_layout)
 target_precompile_headers(scopelens_diagram REUSE_FROM core_headers)
+file(GLOB page CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/page/*)
+qt_add_resources(scopelens_diagram page PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${page})
 
 scopelens_layer(scopelens_widgets widgets)
 target_link_libraries(scopelens_widgets PUBLIC scopelens_diagram Qt6::Widgets)

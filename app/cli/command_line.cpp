@@ -360,7 +360,7 @@ void declare(CLI::App& app, ExportCommand& command)
 {
     addModel(app, command.model);
     asPath(addText(app, "-o,--output", "FILE", command.output,
-               "The picture to write: .svg, .png, .pdf or .dot; or .json for its view"))
+               "The picture to write: .svg, .png, .pdf, .dot or a web page in .html; or .json for its view"))
         ->required();
     addAssumptions(app, command.model.assumptions);
     addProfile(app, command.model.profile, command.model.skipFirstRun);

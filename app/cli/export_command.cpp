@@ -28,11 +28,15 @@ Grouping groupingFor(const ExportCommand& command)
 
 } // namespace
 
-int run(const ExportCommand& command)
+int run(const ExportCommand& given)
 {
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
+    ExportCommand command = given;
     const std::shared_ptr<const Model> model = openModel(command.model);
     checkExportPath(*model, QString::fromStdString(command.output));
+    // The reader of a page can open the rest.
+    if (isWebPage(QString::fromStdString(command.output)) && !command.expandDepth && !command.collapsed)
+        command.overview = true;
     const auto resolved = std::make_shared<const ResolvedModel>(model, groupingFor(command));
     DiagramBuilder builder(resolved);
 

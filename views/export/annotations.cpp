@@ -22,19 +22,6 @@ QString letters(std::size_t index)
         + QChar(static_cast<char16_t>(u'A' + index % alphabet));
 }
 
-/// Such as "Made by pytorch 2.9.1 · opset 17 · IR version 8".
-QString originOf(const Model& model)
-{
-    QStringList parts;
-    if (!model.producer.empty())
-        parts += "Made by " + plainText(model.producer + ' ' + model.producerVersion).trimmed();
-    for (const OpsetImport& opset : model.opsets | std::views::take(mostNamed))
-        parts += plainText(opset.domain.empty() ? "opset" : opset.domain) + u' ' + QString::number(opset.version);
-    if (model.irVersion > 0)
-        parts += "IR version " + QString::number(model.irVersion);
-    return parts.join(" · ");
-}
-
 QString inputsText(const Run& run)
 {
     const auto madeUp = std::ranges::count(run.inputs, RunInput::Source::MadeUp, &RunInput::source);
@@ -222,6 +209,18 @@ private:
 };
 
 } // namespace
+
+QString originOf(const Model& model)
+{
+    QStringList parts;
+    if (!model.producer.empty())
+        parts += "Made by " + plainText(model.producer + ' ' + model.producerVersion).trimmed();
+    for (const OpsetImport& opset : model.opsets | std::views::take(mostNamed))
+        parts += plainText(opset.domain.empty() ? "opset" : opset.domain) + u' ' + QString::number(opset.version);
+    if (model.irVersion > 0)
+        parts += "IR version " + QString::number(model.irVersion);
+    return parts.join(" · ");
+}
 
 QString plainParagraphs(const QString& text)
 {

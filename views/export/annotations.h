@@ -28,6 +28,9 @@ struct Annotations {
 /// What there is to say about a region of the scene's diagram.
 Annotations annotationsOf(const SceneRenderer& renderer, const QRectF& region, bool withFindings);
 
+/// Such as "Made by pytorch 2.9.1 · opset 17 · IR version 8".
+QString originOf(const Model& model);
+
 /// Keeps the line breaks, and shows the rest as plainText() does.
 QString plainParagraphs(const QString& text);
 

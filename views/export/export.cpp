@@ -8,6 +8,7 @@
 #include "views/export/view_file.h"
 #include "views/export/writers.h"
 
+#include "views/export/web/web_page.h"
 #include <QBuffer>
 #include <QFileInfo>
 
@@ -22,7 +23,7 @@ constexpr double mostPixels = 120e6;
 constexpr double sharpPixels = 16e6;
 constexpr double leastReadableScale = 0.5;
 
-enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot, View };
+enum class ExportFormat : std::uint8_t { Svg, Png, Pdf, Dot, View, Html };
 
 Error refusal(const QString& path, const Text& cause)
 {
@@ -31,9 +32,10 @@ Error refusal(const QString& path, const Text& cause)
 
 ExportFormat formatOf(const QString& path)
 {
-    const qsizetype index = QStringList{"svg", "png", "pdf", "dot", "json"}.indexOf(QFileInfo(path).suffix().toLower());
+    const qsizetype index =
+        QStringList{"svg", "png", "pdf", "dot", "json", "html"}.indexOf(QFileInfo(path).suffix().toLower());
     if (index < 0)
-        throw refusal(path, "The name must end in .svg, .png, .pdf or .dot, or in .json for a view.");
+        throw refusal(path, "The name must end in .svg, .png, .pdf, .dot or .html, or in .json for a view.");
     return static_cast<ExportFormat>(index);
 }
 
@@ -83,6 +85,8 @@ QStringList writeAs(ExportFormat format, const ExportSheet& sheet, QIODevice& fi
         file.write(viewOf(sheet.pages().front().renderer().scene(), options).toJson());
         return {};
     }
+    if (format == ExportFormat::Html)
+        return writeWebPage(sheet.pages().front().renderer().scene(), file, options);
     if (format == ExportFormat::Dot) {
         const ExportPage& page = sheet.pages().front();
         writeDot(page, file, progress);
@@ -113,6 +117,11 @@ template <class Scenes> QStringList writeSheet(const Scenes& scenes, const QStri
 
 } // namespace
 
+bool isWebPage(const QString& path)
+{
+    return formatOf(path) == ExportFormat::Html;
+}
+
 void checkExportPath(const Model& model, const QString& path)
 {
     formatOf(path);
@@ -132,7 +141,7 @@ void checkComparisonPath(Both<const Model*> models, const QString& path)
 {
     for (const Model* model : models)
         checkExportPath(*model, path);
-    if (formatOf(path) == ExportFormat::Dot || formatOf(path) == ExportFormat::View)
+    if (formatOf(path) > ExportFormat::Pdf)
         throw refusal(path, "A comparison is drawn as .svg, .png or .pdf.");
 }
 

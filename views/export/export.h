@@ -27,6 +27,9 @@ struct ExportOptions {
 
 /// Throws Error where the ending names no format, or the file is a part of the model.
 void checkExportPath(const Model& model, const QString& path);
+/// Throws Error where the ending names no format.
+bool isWebPage(const QString& path);
+
 /// Replaces the file only once the new one is whole. Returns advice for the user, such as that the picture is too
 /// large to read. Throws Error or Cancelled.
 QStringList exportScene(const Scene& scene, const QString& path, const ExportOptions& options = {});

@@ -17,11 +17,6 @@ QRgb paintOf(const QColor& colour)
     return colour.isValid() ? colour.rgb() : 0;
 }
 
-std::string cssOf(QRgb paint)
-{
-    return paint == 0 ? "none" : QColor::fromRgb(paint).name().toStdString();
-}
-
 } // namespace
 
 struct SvgSurface::PathWriter {
@@ -42,9 +37,11 @@ struct SvgSurface::PathWriter {
     void cubicTo(QPointF first, QPointF second, QPointF point) { step('C', {first, second, point}); }
 };
 
-SvgSurface::SvgSurface(QIODevice& device, QSizeF size, const QString& title) : m_device(device)
+SvgSurface::SvgSurface(QIODevice& device, QSizeF size, const QString& title, SvgStyles* pageStyles)
+    : m_device(device), m_styles(pageStyles ? *pageStyles : m_ownStyles)
 {
-    m_buffer = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\"";
+    m_buffer =
+        pageStyles ? "<svg" : "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\"";
     numberAttribute("width", size.width());
     numberAttribute("height", size.height());
     attribute("viewBox", QRectF(QPointF(), size));
@@ -58,22 +55,9 @@ SvgSurface::SvgSurface(QIODevice& device, QSizeF size, const QString& title) : m
 
 void SvgSurface::finish()
 {
-    m_buffer += "<style>\n";
-    for (const auto& [style, index] : m_styles) {
-        const auto& [isText, fill, second, third, dashedOrBold] = style;
-        m_buffer += ".s" + std::to_string(index) + "{fill:" + cssOf(fill);
-        if (isText) {
-            constexpr std::array anchors{"start", "middle", "end"};
-            m_buffer += ";font-size:" + std::to_string(second) + "px;text-anchor:" + anchors.at(third);
-            m_buffer += dashedOrBold ? ";font-weight:600" : "";
-        } else if (second != 0) {
-            m_buffer += ";stroke:" + cssOf(second) + ";stroke-width:";
-            number(third / 10.0);
-            m_buffer += dashedOrBold ? ";stroke-dasharray:5 3" : "";
-        }
-        m_buffer += "}\n";
-    }
-    m_buffer += "</style>\n</svg>\n";
+    if (&m_styles == &m_ownStyles)
+        m_buffer += "<style>\n" + m_styles.css() + "</style>\n";
+    m_buffer += "</svg>\n";
     flush();
 }
 
@@ -175,7 +159,7 @@ void SvgSurface::text(QPointF anchor, const QString& text, Face face, const QCol
 {
     if (text.isEmpty())
         return;
-    start("text", Style(true, paintOf(colour), static_cast<QRgb>(sizeOf(face)), static_cast<int>(align), isBold(face)));
+    start("text", Style{true, paintOf(colour), 0, sizeOf(face), static_cast<int>(align), isBold(face)});
     const QPointF baseline = baselineOf(anchor, face);
     numberAttribute("x", baseline.x());
     numberAttribute("y", baseline.y());
@@ -186,16 +170,17 @@ void SvgSurface::text(QPointF anchor, const QString& text, Face face, const QCol
 
 void SvgSurface::start(std::string_view element, const Style& style)
 {
-    const int index = m_styles.try_emplace(style, static_cast<int>(m_styles.size())).first->second;
+
     (m_buffer += '<').append(element).append(" class=\"s");
-    number(index);
+    number(m_styles.classOf(style));
     m_buffer += '"';
 }
 
 void SvgSurface::start(std::string_view element, const Ink& ink)
 {
     start(element,
-        Style(false, paintOf(ink.fill), paintOf(ink.line), static_cast<int>(std::lround(ink.width * 10)), ink.dashed));
+        Style{
+            false, paintOf(ink.fill), paintOf(ink.line), static_cast<int>(std::lround(ink.width * 10)), 0, ink.dashed});
 }
 
 /// To a tenth, in any locale.

@@ -2,7 +2,7 @@
 
 #include "views/diagram/paint/surface.h"
 
-#include <map>
+#include "views/export/svg_styles.h"
 #include <string>
 #include <string_view>
 
@@ -14,8 +14,8 @@ namespace scopelens {
 /// QXmlStreamWriter takes longer over a large model than reading it and laying it out together.
 class SvgSurface : public Surface {
 public:
-    /// Writes the document's head.
-    SvgSurface(QIODevice& device, QSizeF size, const QString& title);
+    /// Writes the document's head. Within a web page, the styles are the page's and not written here.
+    SvgSurface(QIODevice& device, QSizeF size, const QString& title, SvgStyles* pageStyles = nullptr);
     /// Writes the styles and the document's end.
     void finish();
 
@@ -39,8 +39,7 @@ public:
 
 private:
     struct PathWriter;
-    /// Whether it is for text; fill; line or size; width or alignment; and whether it is dashed or bold.
-    using Style = std::tuple<bool, QRgb, QRgb, int, bool>;
+    using Style = SvgStyles::Style;
 
     void start(std::string_view element, const Style& style);
     void start(std::string_view element, const Ink& ink);
@@ -51,7 +50,8 @@ private:
 
     QIODevice& m_device;
     std::string m_buffer;
-    std::map<Style, int> m_styles;
+    SvgStyles m_ownStyles;
+    SvgStyles& m_styles;
 };
 
 } // namespace scopelens

@@ -7,6 +7,7 @@
 #include "views/export/export_sheet.h"
 #include "views/export/svg_surface.h"
 
+#include "views/export/svg_links.h"
 #include <unordered_set>
 
 namespace scopelens {
@@ -16,9 +17,9 @@ using Kind = Item::Kind;
 
 class SvgWriter {
 public:
-    SvgWriter(const ExportPage& page, SvgSurface& svg)
+    SvgWriter(const ExportPage& page, SvgSurface& svg, bool linked)
         : m_page(page), m_renderer(page.renderer()), m_diagram(m_renderer.diagram()),
-          m_report(*m_renderer.scene().report), m_model(m_report.model()), m_svg(svg)
+          m_report(*m_renderer.scene().report), m_model(m_report.model()), m_svg(svg), m_linked(linked)
     {}
 
     void write(const Progress& progress)
@@ -111,6 +112,8 @@ private:
                 m_svg.attribute("data-parent", scopeIdOf(cluster.parent));
         }
         write(m_renderer.attributesOf(cluster));
+        if (m_linked)
+            m_links.emplace(m_renderer, cluster, m_svg).describeCluster();
         m_svg.attribute("data-bounds", cluster.rect().translated(m_page.diagramCorner()));
         m_svg.enterGroup(tooltipOf(m_report, layout));
         m_renderer.drawCluster(m_svg, cluster);
@@ -126,6 +129,8 @@ private:
                     writeWire(layout.wires[wire], highlightedNow);
             }
         }
+        if (m_links)
+            m_links->writeHiddenLines();
         for (ItemIndex item = 0; item < layout.items.size(); ++item) {
             const bool isCapture = layout.items[item].kind == Kind::InRow && layout.items[item].captured;
             const bool shows = !layout.items[item].hidden || isCapture || (highlighted && highlighted->items[item]);
@@ -168,6 +173,8 @@ private:
 
     void writeWire(const Wire& wire, bool highlighted)
     {
+        if (m_links && !highlighted && (wire.fork || !m_renderer.showsWire(wire, false)))
+            m_links->writeWire(wire, false, true);
         if ((wire.hidden && !highlighted) || (m_page.crop() && isCroppedAway(wire.points.boundingRect())))
             return;
         const bool isCapture = wire.kind == Wire::Kind::Capture;
@@ -178,7 +185,9 @@ private:
         const bool grouped = isCapture || wire.bundle;
         if (grouped)
             m_svg.enterGroup(tooltipOf(m_report, wire, calls()));
-        if (m_renderer.showsWire(wire, highlighted))
+        if (m_links && m_renderer.showsWire(wire, highlighted))
+            m_links->writeWire(wire, highlighted, false);
+        else if (m_renderer.showsWire(wire, highlighted))
             m_renderer.drawWire(m_svg, m_diagram.clusters[m_cluster], wire, highlighted);
         if (grouped)
             m_svg.closeGroup();
@@ -208,7 +217,7 @@ private:
         const ClusterLayout& layout = *cluster.layout;
         const Item& item = layout.items[index];
         if ((item.kind == Kind::Frame && std::holds_alternative<GroupId>(item.element)) || isCroppedAway(item.rect)
-            || (item.isType() && m_renderer.typeLabel(cluster, item).isEmpty()))
+            || (m_links && item.isButton()) || (item.isType() && m_renderer.typeLabel(cluster, item).isEmpty()))
             return;
         const auto* node = std::get_if<NodeId>(&item.element);
         const bool isFolded = item.kind == Kind::Folded || item.kind == Kind::More;
@@ -226,12 +235,27 @@ private:
         else if (!isPlaceholder)
             m_svg.openGroup(classOf(item));
         write(m_renderer.attributesOf(cluster, index));
+        if (m_links)
+            m_links->describeItem(index);
         m_svg.enterGroup(tooltipOf(m_report, layout, item, calls()));
         m_renderer.drawItem(m_svg, cluster, index);
         for (ItemIndex part = index + 1; node && part < layout.items.size() && layout.items[part].isTitle(); ++part)
-            m_renderer.drawItem(m_svg, cluster, part);
+            writeTitle(cluster, part);
         m_svg.closeGroup();
         if (nested)
+            m_svg.closeGroup();
+    }
+
+    /// In a web page, the names in a condition are links.
+    void writeTitle(const Cluster& cluster, ItemIndex index)
+    {
+        if (m_links) {
+            m_svg.openGroup("title");
+            m_links->describeItem(index);
+            m_svg.enterGroup();
+        }
+        m_renderer.drawItem(m_svg, cluster, index);
+        if (m_links)
             m_svg.closeGroup();
     }
 
@@ -298,6 +322,8 @@ private:
     const Report& m_report;
     const Model& m_model;
     SvgSurface& m_svg;
+    bool m_linked;
+    std::optional<SvgLinks> m_links; ///< Of the cluster that is being written, in a web page.
     Table<ClusterId, QString> m_ids;
     Table<ClusterId, std::vector<ClusterId>> m_groupsIn{m_diagram.clusters.size()};
     ClusterId m_cluster;
@@ -306,9 +332,9 @@ private:
 
 } // namespace
 
-void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progress)
+void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progress, SvgStyles* pageStyles)
 {
-    SvgSurface svg(device, sheet.size(), sheet.title());
+    SvgSurface svg(device, sheet.size(), sheet.title(), pageStyles);
     sheet.drawGround(svg);
     for (const ExportSheet::Line& line : sheet.lines()) {
         svg.openGroup(line.kind ? "change" : "remark");
@@ -324,7 +350,7 @@ void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progr
             svg.openGroup(changes->side() == Before ? "before" : "after");
             svg.enterGroup();
         }
-        SvgWriter(page, svg).write(progress);
+        SvgWriter(page, svg, pageStyles != nullptr).write(progress);
         if (changes)
             svg.closeGroup();
     }

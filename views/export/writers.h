@@ -11,8 +11,10 @@ namespace scopelens {
 
 class ExportPage;
 class ExportSheet;
+class SvgStyles;
 
-void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progress);
+/// With the styles of a web page, it is a picture for that page.
+void writeSvg(const ExportSheet& sheet, QIODevice& device, const Progress& progress, SvgStyles* pageStyles = nullptr);
 /// The same clusters, boxes and lines, for Graphviz or a script to lay out anew.
 void writeDot(const ExportPage& page, QIODevice& device, const Progress& progress);
 void writePdf(const ExportSheet& sheet, QIODevice& device, double scale);

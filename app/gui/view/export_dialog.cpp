@@ -77,6 +77,7 @@ ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     m_title->setCursorPosition(0);
     for (const QString format : {"SVG", "PNG", "PDF", "DOT"})
         m_format->addItem(format, format.toLower());
+    m_format->addItem("Web page, to explore", "html");
     m_format->addItem("View, for export --view", "json");
     m_theme->setCurrentIndex(m_shown.dark);
     m_preview->setObjectName("preview");

@@ -11,9 +11,6 @@
 namespace scopelens {
 namespace {
 
-/// Beyond this, the lines of tags would only be one thick stripe; the tags themselves are still highlighted.
-constexpr std::size_t mostDrawnLines = 400;
-
 /// For each group that is drawn, the groups whose boxes stand for it: itself, or the first of several closed layers.
 using DrawnGroups = Table<GroupId, std::vector<GroupId>>;
 
@@ -206,17 +203,9 @@ Highlight::Parts highlightedParts(const ClusterLayout& layout, const Highlighted
             continue;
         parts.items[line.from] = true;
         parts.items[line.to] = true;
-        if (std::exchange(lastTarget, line.to) != line.to && parts.drawnLines.size() < mostDrawnLines) {
-            const bool captured = layout.items[line.to].captured
-                || (!std::holds_alternative<ReadId>(line.target) && line.target != layout.element());
-            parts.drawnLines.push_back({.kind = captured ? Wire::Kind::Capture : Wire::Kind::Data,
-                .arrow = true,
-                .value = line.value,
-                .target = line.target,
-                .points = routeOf(layout, line, axes)});
-        }
+        if (std::exchange(lastTarget, line.to) != line.to && parts.drawnLines.size() < mostDrawnLines)
+            parts.drawnLines.push_back(wireOf(layout, line, axes));
     }
-
     return parts;
 }
 

@@ -104,6 +104,17 @@ QPolygonF routeOf(const ClusterLayout& layout, const HiddenLine& line, Axes axes
     return axes(std::move(points));
 }
 
+Wire wireOf(const ClusterLayout& layout, const HiddenLine& line, Axes axes)
+{
+    const bool captured = layout.items[line.to].captured
+        || (!std::holds_alternative<ReadId>(line.target) && line.target != layout.element());
+    return {.kind = captured ? Wire::Kind::Capture : Wire::Kind::Data,
+        .arrow = true,
+        .value = line.value,
+        .target = line.target,
+        .points = routeOf(layout, line, axes)};
+}
+
 QPolygonF routeOffGrid(const Item& cell, const Item& grid, Axes axes)
 {
     const QRectF from = axes(cell.rect);
