@@ -2,7 +2,7 @@
 # Completion for scopelens. The options come from the program's own help, so they are never out of date.
 _scopelens() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-    local commands="inspect trace shapes flow roles check explain diff fix extract specialize run profile export" command=() words=""
+    local commands="inspect trace shapes flow roles check explain diff fix extract specialize edit run profile export" command=() words=""
     if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then
         command=("${COMP_WORDS[1]}")
     fi
@@ -11,9 +11,11 @@ _scopelens() {
     --theme) words="light dark" ;;
     --direction) words="down right" ;;
     --captures) words="all traced" ;;
+    --target) words="onnxruntime tensorrt static" ;;
     --expand) words="all 0 1 2 3" ;;
     --trace | --scope | --open | --around | --finding | --title | --member | --ignore | --dim | --shape | --value) ;;
-    --member-before | --member-after | --show | --iteration | --seed | --only | --input) ;;
+    --member-before | --member-after | --show | --iteration | --seed | --only | --input | --tolerance) ;;
+    --expose | --rename | --set-* | --bypass | --drop-output) ;;
     --close | --spread | --unfold | --list | --keep | --focus | --steps | --highlight | --mark | --caption | --crop) ;;
     *)
         if [[ $current == -* ]]; then

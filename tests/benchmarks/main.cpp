@@ -28,6 +28,18 @@ ModelSpec withWeights(const std::string& type)
     return model;
 }
 
+ModelSpec longLoop()
+{
+    const GraphSpec body{.inputs = {{"i", "int64[]"}, {"go", "bool[]"}, {"state"}},
+        .nodes = {{"Identity", {"go"}, {"again"}}, {"Add", {"state", "x"}, {"sum"}}, {"Tanh", {"sum"}, {"next"}}},
+        .outputs = {{"again", "bool[]"}, {"next"}}};
+    const std::string million("\x40\x42\x0f\0\0\0\0\0", 8);
+    return {{.inputs = {{"x"}},
+        .initializers = {{.name = "trips", .type = "int64[]", .lastBytes = million}},
+        .nodes = {{"Loop", {"trips", "", "x"}, {"y"}, "loop", {{"body", body}}}},
+        .outputs = {{"y"}}}};
+}
+
 std::vector<Generated> generatedModels()
 {
     return {
@@ -45,6 +57,7 @@ std::vector<Generated> generatedModels()
         {"wide-200k", [] { return wideModel(200'000); }},
         {"alike-20k", [] { return alikeModel(20'000); }},
         {"alike-200k", [] { return alikeModel(200'000); }},
+        {"long-loop", longLoop},
         {"ifs-500", [] { return siblingIfsModel(500); }},
         {"ifs-5000", [] { return siblingIfsModel(5'000); }},
         {"captures-500", [] { return manyCapturesModel(500); }},
@@ -61,6 +74,8 @@ void runStep(const QString& step, const QString& model, const QString& folder)
         bench::measureExport(model, folder, step == "overview");
     else if (step == "stages")
         bench::measureStages(model, folder);
+    else if (step == "run")
+        bench::measureRun(model);
     else if (step == "parse")
         bench::measurePlainParse(model);
     else if (step == "dot")
@@ -101,6 +116,8 @@ bool runAll(QStringList subjects)
         steps.resize(3);
     if (subjects.removeAll("--overview-only") > 0)
         steps.resize(1);
+    if (subjects.removeAll("--run") > 0)
+        steps = QStringList{"run"};
     bool succeeded = true;
     const auto measure = [&](const QString& title, const QString& model, const QStringList& before) {
         std::cout << title.toStdString() << '\n' << std::flush;

@@ -11,6 +11,8 @@ void measureExport(const QString& model, const QString& folder, bool asOverview)
 void measureDiff(const QString& model, const QString& other);
 /// Time and peak memory after each stage, then frames and a trace in a canvas. Leaves whole.dot in the folder.
 void measureStages(const QString& model, const QString& folder);
+/// The whole processes `scopelens run` and `diff --run`, a step through the first Loop, and a rename.
+void measureRun(const QString& model);
 /// Baseline: protobuf parses the whole file.
 void measurePlainParse(const QString& model);
 /// Baseline: one run of dot over the whole clustered model.

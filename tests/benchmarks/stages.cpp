@@ -17,6 +17,9 @@
 
 #include <sys/resource.h>
 
+#include "model/editing/subjects.h"
+#include "model/editing/user_edit.h"
+#include "model/run/runner.h"
 #include <algorithm>
 #include <cstdio>
 
@@ -163,6 +166,35 @@ void measureExport(const QString& model, const QString& folder, bool asOverview)
 void measureDiff(const QString& model, const QString& other)
 {
     measureProcess("diff", {"diff", model, other}, 1);
+}
+
+void measureRun(const QString& model)
+{
+    measureProcess("run", {"run", model}, 1);
+    measureProcess("diff run", {"diff", "--run", model, model}, 1);
+
+    const auto report = makeReport(std::make_shared<const ResolvedModel>(readModel(model)));
+    const UserEdit rename{UserEdit::Kind::Rename, subjectOf(*report->resolved, {ValueId(0)}), "renamed"};
+    printStage("rename", millisecondsOf([&] { applyUserEdits(report, std::array{rename}); }));
+
+    Scene scene{
+        .diagram = DiagramBuilder(report->resolved).build({}), .report = report, .moment = {runModel(report, {})}};
+    const InstanceId loop = scene.moment.loopToStep({});
+    Canvas canvas;
+    canvas.resize(1600, 1000);
+    canvas.show();
+    canvas.setScene(scene);
+    QCoreApplication::processEvents();
+    std::vector<double> times;
+    for (int step = 0; loop && step < framesPerZoom; ++step) {
+        times.push_back(millisecondsOf([&] {
+            scene.moment = scene.moment.stepped(loop, 1);
+            canvas.setScene(scene);
+            canvas.viewport()->repaint();
+        }));
+    }
+    if (loop)
+        printStage("step", percentile(times, 95));
 }
 
 void measureStages(const QString& model, const QString& folder)

@@ -1,5 +1,5 @@
 # Without Clang's libFuzzer, the targets are declared only so that they are linted.
-foreach(name binary text ort message notes profile pipeline rewrite)
+foreach(name binary text ort message notes profile pipeline rewrite npy feeds view edit)
     if(SCOPELENS_SANITIZE)
         add_executable(${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
         target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
@@ -9,11 +9,17 @@ foreach(name binary text ort message notes profile pipeline rewrite)
     scopelens_defaults(${name}_fuzzer)
     target_link_libraries(${name}_fuzzer PRIVATE scopelens_model)
 endforeach()
-target_link_libraries(pipeline_fuzzer PRIVATE scopelens_diagram)
-add_dependencies(pipeline_fuzzer scopelens-layout scopelens-infer)
+foreach(name pipeline view)
+    target_sources(${name}_fuzzer PRIVATE gui_application.cpp)
+    target_link_libraries(${name}_fuzzer PRIVATE scopelens_diagram)
+    add_dependencies(${name}_fuzzer scopelens-layout scopelens-infer)
+endforeach()
+add_dependencies(edit_fuzzer scopelens-infer)
 add_dependencies(rewrite_fuzzer scopelens-infer)
-target_compile_definitions(profile_fuzzer PRIVATE
-    SCOPELENS_EXAMPLE="${PROJECT_SOURCE_DIR}/resources/examples/decoding_loop.txtpb")
+foreach(name profile feeds view edit)
+    target_compile_definitions(${name}_fuzzer PRIVATE
+        SCOPELENS_EXAMPLE="${PROJECT_SOURCE_DIR}/resources/examples/decoding_loop.txtpb")
+endforeach()
 
 add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.cpp)
 scopelens_defaults(fuzz_seeds)

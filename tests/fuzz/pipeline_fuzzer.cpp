@@ -5,23 +5,7 @@
 #include "views/diagram/scene.h"
 #include "views/export/export.h"
 
-#include <QGuiApplication>
-
 using namespace scopelens;
-
-extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
-{
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    // Never destroyed, because libFuzzer ends the program with exit().
-    static const auto* application = new QGuiApplication(*argc, *argv);
-    return application ? 0 : 1;
-}
-
-/// Only the application's destructor would free the fonts.
-extern "C" const char* __lsan_default_suppressions()
-{
-    return "leak:libharfbuzz\nleak:libfreetype\nleak:libfontconfig\nleak:libQt6Gui\n";
-}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {

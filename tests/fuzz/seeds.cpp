@@ -41,6 +41,28 @@ std::vector<std::string> seedsFor(std::string_view target)
             "-1) : (\"x\": tensor(bool),) -> (\"y\",) , Error Duplicate definition of name (x).",
             "[ShapeInferenceError] (op_type:If, node name: pick): Graph has 1 inputs but 0 were provided"};
     }
+    if (target == "view")
+        return {readFile(sourcePath("tests/released/format_1.view.json"))};
+    if (target == "edit") {
+        return {"0logits\n1hidden=state", "2context=batch,4\n2start_token=(batch)", "3context=float16\n7tokens",
+            "4eos_penalty=[0, 1e3, -inf, 2, 3, 4]\n4sample=true", "5best:axis=-1\n89", "6main/0.body:3\n4w_hidden=0"};
+    }
+    if (target == "npy" || target == "feeds") {
+        std::vector<std::string> seeds;
+        for (const std::string type : {"<f4", ">f8", "<i8", "|b1", "<U1", "|S2", "<f2", "<c8"}) {
+            const std::string header = "{'descr': '" + type + "', 'fortran_order': True, 'shape': (1, 4), }\n";
+            const std::string npy = std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0'
+                + header + std::string(std::size_t{4} * (type[1] == 'U' ? 4 : type[2] - '0'), '\0');
+            const std::string coded = QByteArray::fromStdString(npy).toBase64().toStdString();
+            if (target == "npy")
+                seeds.push_back(npy);
+            else
+                seeds.insert(
+                    seeds.end(), {zipped({{"context.npy", npy}}), R"([{"context": {"array": ")" + coded + R"("}}])"});
+        }
+        seeds.push_back("\x08\x01\x08\x04\x10\x01" + wireField(8, "context") + wireField(9, std::string(16, '\0')));
+        return seeds;
+    }
     if (target == "ort")
         return {readFile(examplePath("decoding_loop.ort"))};
     if (target == "profile") {

@@ -156,7 +156,7 @@ private:
     void addOwner(int nodes)
     {
         const int results = 1 + below(2);
-        const int kind = below(10);
+        const int kind = below(m_options.runnable ? 9 : 10);
         if (kind < 5) {
             GraphSpec then = branch(nodes / 2, results);
             add(ifNode("flag", {}, std::move(then), branch(nodes - nodes / 2, results)), results);

@@ -11,6 +11,7 @@ struct RandomModelOptions {
     int ownerPercent = 20; ///< How many of the nodes hold graphs.
     int largestBody = 30;  ///< In nodes, inner scopes included.
     int reach = 12;        ///< How far back in a scope a node usually looks for its operands.
+    bool runnable = false; ///< Without the custom operator that holds a list of graphs.
 };
 
 /// A valid model without any finding: If, Loop, Scan, lists of graphs and calls, with captures at any depth.

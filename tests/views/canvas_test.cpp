@@ -220,7 +220,7 @@ private slots:
         Stage family(decoderModel(12, false));
         family.scene.diagram = family.builder.build(overview(family.builder, overviewOptions), overviewOptions);
         family.canvas.setScene(family.scene);
-        QVERIFY(family.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("inout"));
+        QVERIFY(family.canvas.findChild<LegendStrip*>()->accessibleDescription().contains("state, guessed"));
     }
 
     void dimmedTextCanBeRead()

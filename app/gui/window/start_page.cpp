@@ -42,6 +42,8 @@ QList<Example> bundledExamples()
             .run = true},
         {":/examples/decoding_loop.txtpb", "What an optimizer changed",
             "The loop beside the .ort file that was made of it", ":/examples/decoding_loop.ort"},
+        {":/examples/echo.onnxtxt", "What a quantizer broke", "Click Run Both to find the scale that clips",
+            ":/examples/echo.uint8.onnxtxt"},
         {":/examples/decoding_loop.txtpb", "Where the time went", "The loop with a profile of two runs", {},
             ":/examples/decoding_loop.profile.json"}};
 }

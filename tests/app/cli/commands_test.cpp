@@ -1,3 +1,4 @@
+#include "tests/app/cli/program.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/large_models.h"
 #include "tests/support/lookup.h"
@@ -16,58 +17,6 @@ using namespace scopelens;
 using namespace scopelens::test;
 
 namespace {
-
-struct Result {
-    int status;
-    QString output;
-    QString complaints;
-
-    QJsonValue operator[](const char* key) const
-    {
-        return QJsonDocument::fromJson(output.toUtf8())[QLatin1String(key)];
-    }
-};
-
-/// In an empty environment, so without a display or a locale, and in the folder of the cases.
-Result runProgram(const QString& program, const QStringList& arguments, const QByteArray& input = {})
-{
-    QProcess process;
-    QProcessEnvironment environment;
-    environment.insert("SCOPELENS", QCoreApplication::applicationDirPath() + "/scopelens");
-    process.setProcessEnvironment(environment);
-    process.setWorkingDirectory(sourcePath("tests/cases"));
-    process.start(program, arguments);
-    process.write(input);
-    process.closeWriteChannel();
-    const bool ended = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
-}
-
-Result run(const QString& line, const QByteArray& input = {})
-{
-    return runProgram(QCoreApplication::applicationDirPath() + "/scopelens", QProcess::splitCommand(line), input);
-}
-
-Result runShell(const QString& script)
-{
-    return runProgram("/bin/sh", {"-c", script});
-}
-
-/// Whether all that `expected` says is so; more fields may be there.
-bool holds(const QJsonValue& actual, const char* expected)
-{
-    const QJsonObject fields = QJsonDocument::fromJson(expected).object();
-    return !fields.isEmpty()
-        && std::ranges::all_of(fields.keys(), [&](const QString& key) { return actual[key] == fields[key]; });
-}
-
-QString exported(const QString& arguments)
-{
-    const QTemporaryDir folder;
-    QFile picture(folder.filePath("picture.svg"));
-    const Result result = run("export " + arguments + " -o " + picture.fileName());
-    return picture.open(QIODevice::ReadOnly) ? QString::fromUtf8(picture.readAll()) : result.complaints;
-}
 
 class CommandsTest : public QObject {
     Q_OBJECT

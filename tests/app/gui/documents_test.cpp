@@ -67,7 +67,8 @@ private slots:
             QCOMPARE(user.document().report()->profile != nullptr, !example.profile.isEmpty());
             if (!example.compareWith.isEmpty()) {
                 user.enterComparison(After);
-                VERIFY_CONTAINS(user.rows("Changes"), "became FusedGemm");
+                VERIFY_CONTAINS(
+                    user.rows("Changes"), example.path == decodingLoop ? "became FusedGemm" : "QuantizeLinear");
                 user.press("Ctrl+W");
             }
             user.press("Ctrl+W");

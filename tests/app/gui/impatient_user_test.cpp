@@ -40,7 +40,7 @@ public:
             if (QWidget* open = popup ? popup : QApplication::activeModalWidget())
                 m_hasClosed = open->close();
         });
-        start(1000);
+        start(300);
     }
 
     bool hasClosed() const { return m_hasClosed; }
@@ -72,13 +72,13 @@ public:
     {
         using Action = void (ImpatientUser::*)();
         // An action stands here as often as it should happen.
-        constexpr std::array<Action, 23> actions{&ImpatientUser::dropProfile, &ImpatientUser::makeCopy,
-            &ImpatientUser::assume, &ImpatientUser::clickAnywhere, &ImpatientUser::clickAnywhere,
-            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
-            &ImpatientUser::clickPicture, &ImpatientUser::clickRow, &ImpatientUser::clickRow,
-            &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
-            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText, &ImpatientUser::open,
-            &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
+        constexpr std::array<Action, 24> actions{&ImpatientUser::edit, &ImpatientUser::dropProfile,
+            &ImpatientUser::makeCopy, &ImpatientUser::assume, &ImpatientUser::clickAnywhere,
+            &ImpatientUser::clickAnywhere, &ImpatientUser::clickPicture, &ImpatientUser::clickPicture,
+            &ImpatientUser::clickPicture, &ImpatientUser::clickPicture, &ImpatientUser::clickRow,
+            &ImpatientUser::clickRow, &ImpatientUser::clickButton, &ImpatientUser::pressKey, &ImpatientUser::pressKey,
+            &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::pressKey, &ImpatientUser::typeText,
+            &ImpatientUser::open, &ImpatientUser::replaceFile, &ImpatientUser::changeTab, &ImpatientUser::letJobsEnd,
             &ImpatientUser::letJobsEnd};
         if (!answerPopup())
             (this->*oneOf(actions))();
@@ -134,7 +134,7 @@ private:
         case 2:
             return wideModel(20);
         default:
-            return withRandomModules(randomModel(m_random(), {.nodes = below(2) == 0 ? 8 : 120}), 1);
+            return withRandomModules(randomModel(m_random(), {.nodes = below(2) == 0 ? 8 : 120, .runnable = true}), 1);
         }
     }
 
@@ -213,7 +213,7 @@ private:
             "F3", "Ctrl+Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Alt+0", "Alt+1", "Alt+2",
             "Alt+3", "Alt+4", "Alt+5", "Alt+8", "Ctrl+0", "Ctrl+T", "Ctrl+E", "Ctrl+W", "Alt+9", "Alt+Shift+S",
             "Alt+Shift+A", "Ctrl+Home", "Ctrl+Shift+K", "F4", "Shift+F4", "Ctrl+Shift+F", "Ctrl+Up", "Ctrl+Down",
-            "Alt+6", "Alt+7", "Ctrl+7", "F8", "Shift+F8", "Ctrl+Shift+X"};
+            "Alt+6", "Alt+7", "Ctrl+7", "F8", "Shift+F8", "Ctrl+Shift+X", "F9", "F9", "Ctrl+9", "Ctrl+.", "Ctrl+,"};
         QTest::keySequence(focused(), QKeySequence(oneOf(keys)));
     }
 
@@ -255,6 +255,16 @@ private:
         else if (m_driver.window().currentView())
             m_driver.tab().makeCopy(oneOf(std::array<CopyRequest, 2>{
                 copying::Specialize{}, copying::Extract{{ScopeId(below(m_driver.model().scopes.size()))}}}));
+    }
+
+    void edit()
+    {
+        if (!m_driver.window().currentView())
+            return;
+        const EditRequest request{static_cast<UserEdit::Kind>(below(UserEdit::spellings.size())),
+            {ValueId(below(m_driver.model().values.size()))}};
+        if (request.applies(m_driver.document().resolved()))
+            m_driver.tab().edit(request);
     }
 
     void open() { m_driver.window().open(pathOf(below(files))); }

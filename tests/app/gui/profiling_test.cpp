@@ -105,7 +105,7 @@ private slots:
     {
         Driver user;
         user.drop({examplePath("decoding_loop.profile.json")});
-        VERIFY_CONTAINS(user.messages(), "Open the model that was run first");
+        VERIFY_CONTAINS(user.messages(), "Open its model first");
         user.drop({examplePath("decoding_loop.profile.json"), examplePath("decoding_loop.txtpb")});
         writeFile(user.path("other.json"), profileText({{{"conv", "Conv"}}}));
         chooseProfile(user, user.path("other.json"));

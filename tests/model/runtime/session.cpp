@@ -1,5 +1,7 @@
 #include "tests/model/runtime/session.h"
 
+#include "model/runtime/ort_api.h"
+
 #include <stdexcept>
 
 #ifdef SCOPELENS_HAS_RUNTIME
@@ -11,6 +13,46 @@ namespace scopelens::test {
 #ifdef SCOPELENS_HAS_RUNTIME
 
 namespace {
+
+// The helper calls the runtime without its header, so this is where their tables are held against each other.
+template <class Signature> constexpr bool liesAt(ort::Entry<Signature> entry, std::size_t offset)
+{
+    return entry.index * sizeof(void*) == offset;
+}
+static_assert(liesAt(ort::getErrorMessage, offsetof(OrtApi, GetErrorMessage)));
+static_assert(liesAt(ort::createEnv, offsetof(OrtApi, CreateEnv)));
+static_assert(liesAt(ort::disableTelemetryEvents, offsetof(OrtApi, DisableTelemetryEvents)));
+static_assert(liesAt(ort::createSessionFromArray, offsetof(OrtApi, CreateSessionFromArray)));
+static_assert(liesAt(ort::run, offsetof(OrtApi, Run)));
+static_assert(liesAt(ort::createSessionOptions, offsetof(OrtApi, CreateSessionOptions)));
+static_assert(liesAt(ort::setSessionExecutionMode, offsetof(OrtApi, SetSessionExecutionMode)));
+static_assert(liesAt(ort::disableMemPattern, offsetof(OrtApi, DisableMemPattern)));
+static_assert(liesAt(ort::setSessionGraphOptimizationLevel, offsetof(OrtApi, SetSessionGraphOptimizationLevel)));
+static_assert(liesAt(ort::setInterOpNumThreads, offsetof(OrtApi, SetInterOpNumThreads)));
+static_assert(liesAt(ort::createCustomOpDomain, offsetof(OrtApi, CreateCustomOpDomain)));
+static_assert(liesAt(ort::customOpDomainAdd, offsetof(OrtApi, CustomOpDomain_Add)));
+static_assert(liesAt(ort::addCustomOpDomain, offsetof(OrtApi, AddCustomOpDomain)));
+static_assert(liesAt(ort::createTensor, offsetof(OrtApi, CreateTensorAsOrtValue)));
+static_assert(liesAt(ort::isTensor, offsetof(OrtApi, IsTensor)));
+static_assert(liesAt(ort::getTensorMutableData, offsetof(OrtApi, GetTensorMutableData)));
+static_assert(liesAt(ort::fillStringTensor, offsetof(OrtApi, FillStringTensor)));
+static_assert(liesAt(ort::getStringTensorDataLength, offsetof(OrtApi, GetStringTensorDataLength)));
+static_assert(liesAt(ort::getStringTensorContent, offsetof(OrtApi, GetStringTensorContent)));
+static_assert(liesAt(ort::getTensorElementType, offsetof(OrtApi, GetTensorElementType)));
+static_assert(liesAt(ort::getDimensionsCount, offsetof(OrtApi, GetDimensionsCount)));
+static_assert(liesAt(ort::getDimensions, offsetof(OrtApi, GetDimensions)));
+static_assert(liesAt(ort::getTensorTypeAndShape, offsetof(OrtApi, GetTensorTypeAndShape)));
+static_assert(liesAt(ort::getAllocatorWithDefaultOptions, offsetof(OrtApi, GetAllocatorWithDefaultOptions)));
+static_assert(liesAt(ort::createValue, offsetof(OrtApi, CreateValue)));
+static_assert(liesAt(ort::kernelInfoGetInteger, offsetof(OrtApi, KernelInfoGetAttribute_int64)));
+static_assert(liesAt(ort::kernelContextGetInput, offsetof(OrtApi, KernelContext_GetInput)));
+static_assert(liesAt(ort::kernelContextGetOutput, offsetof(OrtApi, KernelContext_GetOutput)));
+static_assert(liesAt(ort::releaseSession, offsetof(OrtApi, ReleaseSession)));
+static_assert(liesAt(ort::releaseValue, offsetof(OrtApi, ReleaseValue)));
+static_assert(liesAt(ort::releaseShapeInfo, offsetof(OrtApi, ReleaseTensorTypeAndShapeInfo)));
+static_assert(liesAt(ort::addSessionConfigEntry, offsetof(OrtApi, AddSessionConfigEntry)));
+static_assert(liesAt(ort::hasValue, offsetof(OrtApi, HasValue)));
+static_assert(offsetof(ort::Operator, inputMemory) == offsetof(OrtCustomOp, GetInputMemoryType));
 
 Ort::Session load(const Ort::Env& environment, const QString& path)
 {
