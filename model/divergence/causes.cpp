@@ -138,10 +138,10 @@ Text Causes::badScale(const Cone& cone, FrameId frame) const
         const double high = (range->second - zero) * scale;
         if (!given.minimum)
             continue;
-        const Text facts =
-            Text("its scale %1 covers %2 to %3, and %4 goes from %5 to %6.")
-                .arg(shortNumber(scale), shortNumber(low), shortNumber(high), Text::name(m_model[given.value].name),
-                    shortNumber(*given.minimum), shortNumber(*given.maximum));
+        const Text facts = Text("its scale %1 covers %2 to %3, and %4 goes from %5 to %6.")
+                               .arg(shortNumber(scale), shortNumber(low), shortNumber(high),
+                                   Text::name(m_model[operands[0].value].name), shortNumber(*given.minimum),
+                                   shortNumber(*given.maximum));
         if (std::max(low - *given.minimum, *given.maximum - high) > mostClipped * (high - low))
             return nodeText(m_model, id) + " before it clips: " + facts;
         if (magnitudeOf(given) > 0 && magnitudeOf(given) < fewestSteps * scale / 2)

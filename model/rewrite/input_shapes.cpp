@@ -233,6 +233,19 @@ void tryOtherSizes(const Copy& copy, const InputShapes& shapes, const Progress& 
             {copy.original, makeReport(copy.report->resolved, {.progress = progress, .assumptions = trial}), copy.ids});
 }
 
+/// State that used to keep its shape, and now starts with another than its body returns, did not follow the input.
+void requireStateToFollow(const Copy& copy)
+{
+    const auto isChange = [](const Finding& finding) { return finding.code == code::stateChangesShape.name; };
+    std::set<NodeId> changing;
+    for (const Finding& finding : copy.original->findings | std::views::filter(isChange))
+        changing.insert(copy.ids[finding.place.node]);
+    for (const Finding& finding : copy.report->findings | std::views::filter(isChange)) {
+        if (finding.severity != Severity::Note && !changing.contains(finding.place.node))
+            throw noCopy(copy.original->model(), finding.message.brief());
+    }
+}
+
 } // namespace
 
 void requireShapesToFit(const Copy& copy)
@@ -276,6 +289,7 @@ Copy withInputShapes(
     }
     extendCopy(copy, followShapes(copy), options);
     requireShapesToFit(copy);
+    requireStateToFollow(copy);
     tryOtherSizes(copy, shapes, options.progress);
     return copy;
 }

@@ -86,6 +86,24 @@ void takeFlowAndProfile(const QDir& folder)
     save(user.window(), folder.filePath("profile.png"));
 }
 
+void takeRuns(const QDir& folder)
+{
+    {
+        Driver user(":/examples/running_variance.onnxtxt");
+        user.window().resize(1400, 900);
+        user.press("F9");
+        user.press("F8");
+        save(user.window(), folder.filePath("run.png"));
+    }
+    Driver user;
+    user.clickLink("Examples", "What a quantizer broke");
+    QWidget& window = user.enterComparison(scopelens::After);
+    window.resize(1500, 900);
+    user.clickButton("Run Both");
+    user.clickLink("Changes", "Go there");
+    save(window, folder.filePath("divergence.png"));
+}
+
 void takeAll(const QDir& folder)
 {
     {
@@ -121,6 +139,7 @@ void takeAll(const QDir& folder)
     }
     takeNotation(folder.filePath("notation.png"));
     takeFlowAndProfile(folder);
+    takeRuns(folder);
     takeComparison(folder.filePath("compare.png"));
     Driver user(layersAsFunctions);
     user.clickMenu({"View", "Theme", "Dark"});

@@ -59,9 +59,9 @@ QCheckBox* annotationBox(const QString& title, bool available)
 
 ExportDialog::ExportDialog(const PictureController& picture, QWidget* parent)
     : QDialog(parent), m_modelPath(picture.document().path()), m_guessesRoles(picture.preferences().guessRoles),
-      m_runFlags(runFlagsOf(picture)), m_checked(picture.document().checked()), m_shown(picture.request()),
-      m_report(picture.document().report()), m_diagram(picture.canvas().scene().diagram),
-      m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {})),
+      m_runFlags(runFlagsOf(picture)), m_edition(picture.document().edits().shown()),
+      m_checked(picture.document().checked()), m_shown(picture.request()), m_report(picture.document().report()),
+      m_diagram(picture.canvas().scene().diagram), m_extent(choiceBox("Extent", {})), m_format(choiceBox("Format", {})),
       m_theme(choiceBox("Theme", {"Light", "Dark"})), m_title(filterBox("Title", "No title")),
       m_legend(annotationBox("Legend", true)), m_trace(annotationBox("Current trace", !m_shown.traces.empty())),
       m_pins(annotationBox("Pinned traces", !m_shown.notes.pins.empty())),
@@ -297,10 +297,13 @@ void ExportDialog::copy()
 
 void ExportDialog::copyCommand()
 {
-    QStringList words{"scopelens", "export", m_modelPath, "-o",
+    // An edited model has no file, so the command first writes one.
+    const QString member = QString::fromStdString((m_edition ? m_edition->copy.original : m_report)->model().member);
+    const QString editing = m_edition ? m_edition->command(m_modelPath, member) + " &&\n" : QString();
+    QStringList words{"scopelens", "export", m_edition ? proposedPath(m_modelPath, "edited") : m_modelPath, "-o",
         "./" + QFileInfo(m_modelPath).completeBaseName() + u'.' + m_format->currentData().toString()};
-    if (const std::string& member = m_report->model().member; !member.empty())
-        words << "--member=" + QString::fromStdString(member);
+    if (!member.isEmpty() && !m_edition)
+        words << "--member=" + member;
     for (const Assumption& assumption : m_report->assumed.given)
         words << QString::fromStdString(
             Assumption::flagOf(assumption.kind) + ('=' + assumption.name + '=' + assumption.text));
@@ -312,8 +315,8 @@ void ExportDialog::copyCommand()
         words << "--no-guess";
     m_writing.start([scene = scene(), options = options()](
                         const Progress&) { return viewOf(scene, options).toJson(QJsonDocument::Compact); },
-        [this, words](const QByteArray& view) {
-            const QString command = shellLine(words) + " --view - <<'VIEW'\n" + view + "\nVIEW\n";
+        [this, editing, words](const QByteArray& view) {
+            const QString command = editing + shellLine(words) + " --view - <<'VIEW'\n" + view + "\nVIEW\n";
             QApplication::clipboard()->setText(command);
             m_status->setText("The command is on the clipboard.");
             m_status->setToolTip(plainToolTip(command.left(longestToolTip)));

@@ -5,6 +5,7 @@
 #include "views/export/export.h"
 #include "views/widgets/job.h"
 
+#include "app/gui/edit/edition.h"
 #include <QDialog>
 
 class QCheckBox;
@@ -55,6 +56,7 @@ private:
 
     bool m_guessesRoles;
     QStringList m_runFlags;
+    EditionPointer m_edition;
     bool m_checked;
     SceneRequest m_shown; ///< What the window showed.
     std::shared_ptr<const Report> m_report;

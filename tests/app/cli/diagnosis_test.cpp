@@ -122,7 +122,7 @@ private slots:
         QFETCH(QString, message);
         QFETCH(QString, scope);
         QFETCH(QString, mention);
-        const QString line = "explain " + m_folder.add(choice) + " -";
+        const QString line = "explain " + m_folder.add(choice, 13) + " -";
         QCOMPARE(run(line + " --json", message.toUtf8())["matches"][0]["scope"], scope);
         const QString text = run(line, message.toUtf8()).output;
         QVERIFY2(text.contains(mention), qPrintable(text));

@@ -248,7 +248,8 @@ private slots:
         const QJsonValue first = run("diff --run --json " + before + u' ' + after)["run"]["first_divergence"];
         QCOMPARE(first["after"]["name"], "next");
         QVERIFY(first["iteration"][0].toInt() > 2);
-        QVERIFY2(first["text"].toString().contains("clips"), qPrintable(first["text"].toString()));
+        QVERIFY2(first["text"].toString().contains(QRegularExpression("clips.*`mixed` goes")),
+            qPrintable(first["text"].toString()));
 
         const QString mended = m_folder.filePath("mended.onnx");
         QCOMPARE(run("edit " + after + " -o " + mended + " --set-value mixed_scale=0.02 --rename signal=in").status, 0);

@@ -31,6 +31,12 @@ void rename(Driver& user, const char* from, const QString& to)
     answer(user, to);
 }
 
+Result runCopiedCommand(const Driver& user)
+{
+    return runShell(
+        "cd " + user.path("") + "; scopelens() { \"$SCOPELENS\" \"$@\"; }; " + QApplication::clipboard()->text());
+}
+
 class EditingTest : public QObject {
     Q_OBJECT
 
@@ -74,8 +80,7 @@ private slots:
         QCOMPARE(user.find<QToolButton>("Edits").text(), "3 unsaved edits");
 
         user.clickMenu({"Edit", "Edit the Model", "Copy as Command"});
-        const Result command = runShell(
-            "cd " + user.path("") + "; scopelens() { \"$SCOPELENS\" \"$@\"; }; " + QApplication::clipboard()->text());
+        const Result command = runCopiedCommand(user);
         QVERIFY2(command.status == 0, qPrintable(command.complaints));
         user.press("Ctrl+S");
         user.enterComparison(After);
@@ -85,12 +90,24 @@ private slots:
         QVERIFY(!user.window().currentView()->picture().document().edits().hasUnsaved());
     }
 
+    void anExportedCommandIncludesTheEdits()
+    {
+        Driver user;
+        writeFile(user.path("loop.txtpb"), readFile(decodingLoop));
+        user.open(user.path("loop.txtpb"));
+        rename(user, "eos_penalty", "brake");
+        user.press("Ctrl+E");
+        user.clickButton("Copy as Command");
+        QCOMPARE(runCopiedCommand(user).status, 0);
+        QVERIFY(QByteArray::fromStdString(readFile(user.path("loop.svg"))).contains("brake"));
+    }
+
     void closingAndReloadingAskFirst()
     {
         Driver user;
         writeFile(user.path("loop.txtpb"), readFile(decodingLoop));
         user.open(user.path("loop.txtpb"));
-        rename(user, "logits", "scores");
+        rename(user, "logits", "ranking");
         int questions = 0;
         QTimer refuser;
         refuser.callOnTimeout([&] {
@@ -106,7 +123,7 @@ private slots:
         QVERIFY(QTest::qWaitForWindowActive(&user.window()));
         user.press("Ctrl+R");
         QTRY_COMPARE(questions, 2);
-        QVERIFY(user.shows("Edits") && user.value("scores"));
+        QVERIFY(user.shows("Edits") && user.value("ranking"));
     }
 
     void undoingAllGivesTheOriginalsBytes()

@@ -128,6 +128,7 @@ private slots:
     void outlineAndBreadcrumbKeepStepWithTheCanvas()
     {
         Driver user(decodingLoop);
+        user.window().resize(1600, 1000);
         user.clickMenu({"Panels", "Outline"});
         VERIFY_CONTAINS(user.rows("Outline"), "decode › body\t8\t5\t");
         auto& outline = user.find<QTreeView>("Outline");

@@ -82,6 +82,7 @@ private slots:
         const CompareWindow& window = user.enterComparison(After);
         user.clickButton("Run Both");
         VERIFY_CONTAINS(user.rows("Changes"), "clips");
+        user.clickLink("Changes", "Go there");
         const auto iterationOf = [&](Side side) {
             return window.picture(side)->moment().placeOf(ScopeId(1), {}).ordinal;
         };

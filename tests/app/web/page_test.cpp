@@ -97,10 +97,10 @@ private slots:
     {
         Browser& reader = *m_browser;
         reader.open(pageOf(examplePath("layers_as_functions.txtpb")), "#node=main:0");
-        reader.click("#panel li a");
+        reader.click("#panel li .link");
         QVERIFY2(address().startsWith("#scope=function"), qPrintable(address()));
         reader.open(pageOf(examplePath("broken_branches.txtpb")));
-        reader.click("#panel a", "bias");
+        reader.click("#panel .link", "bias");
         QVERIFY(address().startsWith("#finding=") && reader.text("#panel").contains("Repair:"));
     }
 
@@ -136,7 +136,7 @@ private slots:
             {{"Add", {name, "w"}, {"y"}, name}, {"Identity", {"k"}, {"z"}}}, {{"y"}}}}));
         Browser& reader = *m_browser;
         reader.open(page);
-        reader.click("#panel a", "injected");
+        reader.click("#panel .link", "injected");
         QCOMPARE(reader.text("#panel h1"), QString::fromStdString(name));
         QVERIFY(reader.evaluate("document.getElementById('injected') === null").toBool());
         const QString all = QString::fromStdString(readFile(page))

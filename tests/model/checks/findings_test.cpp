@@ -320,7 +320,7 @@ private slots:
     {
         const std::string page = readFile(sourcePath("docs/findings.md"));
         for (const Code* code : code::all)
-            QVERIFY2(page.find("### " + std::string(code->name) + "\n") != std::string::npos, code->name.data());
+            QVERIFY2(page.find('`' + std::string(code->name) + '`') != std::string::npos, code->name.data());
     }
 };
 

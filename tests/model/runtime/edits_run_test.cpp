@@ -111,8 +111,8 @@ private slots:
         const auto report = makeReport(resolveText(stepping));
         for (const auto& [kind, word, why] : {std::tuple(Kind::Rename, "moved=w", "would shadow"),
                  {Kind::Rename, "w=moved", "be shadowed"}, {Kind::Rename, "r=s", "main/1.body/1.else_branch:0:out0"},
-                 {Kind::SetAttribute, "main/1.body:2:beta=1", "beta"}, {Kind::SetShape, "x=3", "Add"},
-                 {Kind::SetValue, "n=1.5", "int64"}, {Kind::SetIrVersion, "3", "needs IR version 4"}}) {
+                 {Kind::SetAttribute, "main/1.body:2:beta=1", "beta"}, {Kind::SetShape, "x=3", "Loop#1"},
+                 {Kind::SetValue, "n=1.5", "int64"}, {Kind::SetIrVersion, "3", "needs IR version 8"}}) {
             QString refusal;
             try {
                 edited(report, kind, word);

@@ -73,7 +73,7 @@ private slots:
         QCOMPARE(run->samples(value).back().mean, 19'999.0);
         const auto isMiddle = [](const Sample& sample) { return sample.mean == 5000.0; };
         QVERIFY(std::ranges::none_of(run->samples(value), isMiddle));
-        QVERIFY(std::ranges::any_of(run->again({.iteration = {5000}}, 100'000, {})->samples(value), isMiddle));
+        QVERIFY(std::ranges::any_of(run->again({{value}, {5000}}, 100'000, {})->samples(value), isMiddle));
     }
 
     void meansAreSummedInDouble()
