@@ -31,8 +31,8 @@ function(scopelens_defaults target)
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        # GCC 12 sees an overlap in every "text" + std::string.
-        target_compile_options(${target} PRIVATE -Wno-restrict)
+        # GCC 12 sees an overlap in every "text" + std::string, and an unset member in the copy of an empty variant.
+        target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
     endif()
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
         # Each library that is loaded for nothing slows the start.
