@@ -30,12 +30,10 @@ QLayout* column(const QString& title, RowList* list)
 
 QList<Example> bundledExamples()
 {
-    return {{":/examples/decoding_loop.txtpb", "A decoding loop",
-                "Nested branches, carried state, and a weight captured three levels up"},
-        {":/examples/broken_branches.txtpb", "A model with faults",
-            "A name that a tool forgot to rename, and an initializer that hides another; repair them in a copy"},
+    return {{":/examples/decoding_loop.txtpb", "A decoding loop", "Click a captured name to find its definition"},
+        {":/examples/broken_branches.txtpb", "A model with faults", "See what a tool broke, and repair it in a copy"},
         {":/examples/layers_as_functions.txtpb", "Layers as functions",
-            "Calls that open in place, each with its own attributes and cache"},
+            "Calls that open in place, each with its cache"},
         {.path = ":/examples/running_variance.onnxtxt",
             .title = "Run a Loop that makes a NaN",
             .description = "Step through its iterations to where the NaN begins",
@@ -85,7 +83,7 @@ StartPage::StartPage(QWidget* parent)
     lists->addLayout(column("Recent files", m_recent), 1);
 
     auto* sheet = new QWidget;
-    sheet->setMaximumSize(760, 560);
+    sheet->setMaximumSize(760, 600);
     auto* rows = new QVBoxLayout(sheet);
     rows->setSpacing(28);
     rows->addLayout(masthead);

@@ -13,6 +13,25 @@ constexpr double stepperHeight = 17;
 constexpr double stepperButton = 15;
 constexpr std::uint64_t mostLabelledElements = 4;
 
+/// Findings and notes have a box's corners and its lines the middle, so this takes the side that hides less.
+QPointF roomBeside(const Diagram& diagram, const Mark& mark, double textWidth)
+{
+    constexpr double gap = 11;
+    const auto hiddenAt = [&](double x) {
+        const QRectF rect(x - textWidth / 2, mark.target.center().y() - markSize / 2, textWidth, markSize);
+        double hidden = rect.left() < 0 || rect.right() > diagram.size.width() ? textWidth : 0;
+        if (const auto location = diagram.locate(mark.address)) {
+            const Cluster& cluster = diagram.clusters[location->cluster];
+            for (const Item& item : cluster.layout->items)
+                hidden += rect.intersected(item.rect.translated(cluster.corner)).width();
+        }
+        return hidden;
+    };
+    const double left = mark.target.left() - gap - textWidth / 2;
+    const double right = mark.target.right() + gap + textWidth / 2;
+    return {hiddenAt(left) <= hiddenAt(right) ? left : right, mark.target.center().y()};
+}
+
 } // namespace
 
 const Moment::Place& RunOverlay::placeOf(const Cluster& cluster) const
@@ -145,8 +164,7 @@ std::vector<Mark> RunOverlay::marks() const
     for (Mark& mark : marks) {
         mark.entries.clear();
         mark.words = culpritText(m_culprit) + (isNow ? QString() : " in " + iterationText(iteration));
-        // Beside the box, since findings and notes have its corners and its lines the middle.
-        mark.centre = {mark.target.left() - metrics.width(mark.words, Face::Detail) / 2 + 2, mark.target.top() + 2};
+        mark.centre = roomBeside(diagram, mark, metrics.width(mark.words, Face::Detail));
     }
     return marks;
 }

@@ -18,6 +18,13 @@ struct Mark {
     std::vector<std::size_t> entries; ///< Among the report's findings or the scene's notes.
     Address address;                  ///< What the leader is about, at this place.
     QString words;                    ///< Only of a run's culprit, which has no entries.
+
+    /// From afar a badge is drawn larger than the picture. One that stands beside its target grows away from it.
+    QPointF centreWhenGrown(double factor) const
+    {
+        const QPointF edge(std::clamp(centre.x(), target.left(), target.right()), centre.y());
+        return edge + (centre - edge) * factor;
+    }
 };
 
 /// What a badge shows in the window, such as "2 errors", or from afar "!". An export numbers its badges.

@@ -165,7 +165,7 @@ void CanvasPicture::paintMarks(QPainter& painter, const QRectF& visible, double 
     for (const Mark& mark : m_marks) {
         if ((!visible.contains(mark.centre) && mark.words.isEmpty()) || !isShown(mark, zoom))
             continue;
-        const QPointF centre = (mark.centre - visible.topLeft()) * zoom / scale;
+        const QPointF centre = (mark.centreWhenGrown(scale / zoom) - visible.topLeft()) * zoom / scale;
         if (zoom < scale && !covered.emplace(centre.x() / markSize, centre.y() / markSize, mark.severity).second)
             continue;
         m_renderer.drawMark(surface, {.centre = centre, .severity = mark.severity}, textOf(mark, zoom));
@@ -182,7 +182,7 @@ QString CanvasPicture::textOf(const Mark& mark, double zoom) const
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
 {
     const auto found = std::ranges::find_if(m_marks, [&](const Mark& mark) {
-        const QPointF away = (point - mark.centre) * zoom / markScale(zoom);
+        const QPointF away = (point - mark.centreWhenGrown(markScale(zoom) / zoom)) * zoom / markScale(zoom);
         return isShown(mark, zoom) && std::abs(away.y()) <= markSize / 2
             && m_renderer.rectOfMark({}, textOf(mark, zoom)).contains(away);
     });
