@@ -52,7 +52,7 @@ QString divergenceText(const RunComparison& comparison, bool all)
     };
     section("Each node's largest own error\n", comparison.worst,
         [](const Divergence& each) { return each.text.brief().plain(); });
-    section("The outputs of two free runs\n", comparison.outputs, [](const auto& output) {
+    section("The outputs, with each model on its own\n", comparison.outputs, [](const auto& output) {
         return plainText(output.first)
             + (!output.second                    ? " could not be compared"
                     : *output.second == 0        ? " is equal"

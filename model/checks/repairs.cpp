@@ -198,7 +198,7 @@ List openingShapes(const Checker& checker, ValueId value)
     // The declaration may be right, and the assumptions wrong.
     if (!checker.assumed.empty())
         return {};
-    return {{Text("Open the declared shape of %1 in %2, and those that follow from it")
+    return {{Text("Loosen the declared shape of %1 in %2, and those that follow from it")
                  .arg(Text::name(checker.model[value].name), checker.text(checker.model[value].scope)),
         edit::OpenShapes{value}, true}};
 }

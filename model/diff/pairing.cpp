@@ -3,13 +3,16 @@
 #include "model/support/name_map.h"
 
 #include <algorithm>
+#include "model/analysis/tracing/trace.h"
+#include <functional>
 
 namespace scopelens {
 namespace {
 
 /// What is left after the names is aligned by position where as much is left on both sides, or no name is shared.
 template <class IdType, class NameOf>
-std::vector<Both<IdType>> alignSlots(const Both<std::vector<IdType>>& items, bool byName, NameOf nameOf)
+std::vector<Both<IdType>> alignSlots(const Both<std::vector<IdType>>& items, bool byName, NameOf nameOf,
+    const std::type_identity_t<std::function<bool(IdType, IdType)>>& mayAlign = [](IdType, IdType) { return true; })
 {
     std::vector<Both<IdType>> aligned;
     for (const IdType item : items[Before])
@@ -35,9 +38,12 @@ std::vector<Both<IdType>> alignSlots(const Both<std::vector<IdType>>& items, boo
     }
 
     auto next = left.begin();
-    if (named == 0 || left.size() == aligned.size() - named) {
+    const auto isOpen = [&](const Both<IdType>& entry) {
+        return !entry[After] && next != left.end() && mayAlign(entry[Before], *next);
+    };
+    if (named == 0 || std::cmp_equal(left.size(), std::ranges::count_if(aligned, isOpen))) {
         for (Both<IdType>& entry : aligned) {
-            if (!entry[After] && next != left.end())
+            if (isOpen(entry))
                 entry[After] = *next++;
         }
     }
@@ -187,8 +193,15 @@ std::size_t inputCount(const Node& node)
 
 std::vector<Both<ValueId>> alignedInputs(const Pairing& pairing, Both<ScopeId> scopes)
 {
-    return alignValues(pairing, forBoth([&](Side side) { return requiredInputs(pairing.model(side), scopes[side]); }),
-        scopes[After] == Model::main);
+    const auto inputs = forBoth([&](Side side) { return requiredInputs(pairing.model(side), scopes[side]); });
+    if (scopes[After] != Model::main)
+        return alignValues(pairing, inputs, false);
+    // An input that became a constant is no other input under a new name.
+    const auto staysAnInput = [&](ValueId before, ValueId) {
+        const ValueId namesake = meaningIn(pairing.model(After), Model::main, pairing.model(Before)[before].name);
+        return !namesake || !pairing.model(After)[namesake].tensor;
+    };
+    return alignSlots(inputs, true, [&](Side side, ValueId value) { return pairing.model(side)[value].name; }, staysAnInput);
 }
 
 std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> scopes)
@@ -200,7 +213,14 @@ std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> s
         return outputs;
     });
     return alignSlots(reads, scopes[After] == Model::main,
-        [&](Side side, ReadId read) { return nameRead(pairing.model(side), pairing.names(side)[read]); });
+        [&](Side side, ReadId read) { return nameRead(pairing.model(side), pairing.names(side)[read]); },
+        [&](ReadId before, ReadId after) {
+            const auto typeOf = [&](Side side, ReadId read) -> const Type& {
+                return pairing.model(side)[scopes[side]].outputs[pairing.names(side)[read].slot].type;
+            };
+            return scopes[After] != Model::main || !typeOf(Before, before).known() || !typeOf(After, after).known()
+                || typeOf(Before, before).kind == typeOf(After, after).kind;
+        });
 }
 
 std::vector<Both<ValueId>> alignedOutputs(const Pairing& pairing, Both<NodeId> nodes)

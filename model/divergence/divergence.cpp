@@ -5,6 +5,7 @@
 #include "model/divergence/divergence.h"
 
 #include "model/divergence/causes.h"
+#include "model/divergence/outputs.h"
 #include "model/divergence/tolerance.h"
 #include "model/report/report.h"
 #include "model/run/run_text.h"
@@ -16,6 +17,14 @@ namespace {
 
 constexpr std::size_t mostExplained = 20;
 
+bool mayNeedPositiveInputs(const Run& run)
+{
+    const auto isMadeUpFloat = [](const RunInput& input) {
+        return input.source == RunInput::Source::MadeUp && isFloat(input.tensor->type().element);
+    };
+    return (run.end == Run::End::Failed || run.firstNonfinite) && std::ranges::any_of(run.inputs, isMadeUpFloat);
+}
+
 /// All that it takes to run both once more.
 struct TandemSetup {
     std::shared_ptr<const Pairing> pairing;
@@ -26,6 +35,23 @@ struct TandemSetup {
     double tolerance = 0;
 
     std::vector<Both<ReadId>> outputs() const { return alignedOutputs(*pairing, pairing->roots); }
+
+    /// The model after may hold only for some inputs: it may fix a size, or have made an input a constant.
+    void suggestInputsBefore(RunOptions& own) const
+    {
+        const Model& after = pairing->model(After);
+        for (const Both<ValueId>& inputs : alignedInputs(*pairing, pairing->roots)) {
+            if (!inputs[Before] || pairing->roots[Before] != Model::main)
+                continue;
+            const Value& input = pairing->model(Before)[inputs[Before]];
+            if (inputs[After] && after[inputs[After]].declared.shape)
+                own.suggestedShapes[inputs[Before]] = *after[inputs[After]].declared.shape;
+            if (const ValueId stored = meaningIn(after, Model::main, input.name); !inputs[After] && stored && after[stored].tensor) {
+                if (TensorData tensor(after, after[stored].tensor); fitTo(input, tensor).isEmpty())
+                    own.suggested.push_back({inputs[Before], RunInput::Source::Assumed, std::make_shared<const TensorData>(std::move(tensor))});
+            }
+        }
+    }
 
     RunInputs inputsAfter(const std::shared_ptr<const Run>& before, const Progress& progress) const
     {
@@ -90,8 +116,15 @@ struct TandemSetup {
                 own.feeds.clear();
                 own.inputs = inputsAfter(runs[Before], progress);
                 own.focus = focusAfter;
+            } else {
+                suggestInputsBefore(own);
             }
+            own.signs = Signs::Both;
             runs[side] = runModel(reports[side], own, progress);
+            if (side == Before && mayNeedPositiveInputs(*runs[side])) {
+                own.signs = Signs::Positive;
+                runs[side] = runModel(reports[side], own, progress);
+            }
             progress.report(side == Before ? 0.5 : 1);
         }
         return runs;
@@ -101,7 +134,7 @@ struct TandemSetup {
 class Judge {
 public:
     Judge(const Comparison& comparison, const TandemSetup& setup, RunComparison& result)
-        : m_setup(setup), m_result(result),
+        : m_comparison(comparison), m_setup(setup), m_result(result),
           m_causes(comparison, *setup.links, {result.runs[Before].get(), result.runs[After].get()})
     {}
 
@@ -121,6 +154,7 @@ public:
         listOutputs();
         if (!m_result.first)
             blameFailure(progress);
+        judgeUnmeasuredOutputs();
         conclude();
     }
 
@@ -177,6 +211,62 @@ private:
         }
     }
 
+    /// An output that is a constant, an input, a sequence or strings has no own error that would speak for it.
+    void judgeUnmeasuredOutputs()
+    {
+        const Pairing& pairing = *m_setup.pairing;
+        const Both<const Run*> runs{m_result.runs[Before].get(), m_result.runs[After].get()};
+        if (pairing.roots[Before] != Model::main || runs[Before]->end != Run::End::Ran
+            || runs[After]->end != Run::End::Ran)
+            return;
+        for (const Both<ReadId>& reads : m_setup.outputs()) {
+            const auto values =
+                forBoth([&](Side side) { return reads[side] ? pairing.names(side)[reads[side]].value : ValueId(); });
+            if (!values[Before] || !values[After])
+                continue;
+            std::optional<double>& error = m_result.outputs.at(pairing.names(After)[reads[After]].slot).second;
+            if (const auto sample = runs[After]->sample(FrameId(0), values[After]); sample && sample->error)
+                continue;
+            error = error ? error : errorOfOutput(runs, values);
+            m_result.compared += error ? 1 : 0;
+            m_isExact = m_isExact && error.value_or(0) == 0;
+            if (error > m_setup.tolerance && !m_result.first)
+                m_result.first = {.places = {Address{values[Before]}, Address{values[After]}},
+                    .frames = {FrameId(0), FrameId(0)},
+                    .error = *error,
+                    .text = "The output " + Text::name(pairing.model(After)[values[After]].name) + " differs."};
+        }
+    }
+
+    /// What an agreement does not show.
+    Text caveats() const
+    {
+        const Run& run = *m_result.runs[After];
+        std::set<ScopeId> idle;
+        for (const Instance& instance : run.plan.instances)
+            idle.insert(instance.scope);
+        for (const InstanceId id : run.plan.instances.ids()) {
+            if (run.entries[id] > 0)
+                idle.erase(run.plan.instances[id].scope);
+        }
+        const auto untried = std::ranges::count_if(m_comparison.changes, [&](const Change& change) {
+            return change.kind != ChangeKind::Renamed && !change.elements[After].empty()
+                && idle.contains(scopeOf(*run.resolved, change.elements[After].front()));
+        });
+        Text text;
+        if (untried > 0)
+            text += " What never ran was not tried, and holds " + counted(untried, "change") + u'.';
+        const auto worst =
+            std::ranges::max_element(m_result.outputs, {}, [](const auto& output) { return output.second; });
+        if (worst != m_result.outputs.end() && worst->second > m_setup.tolerance)
+            text += " But errors add up: when each model runs on its own, " + Text::name(worst->first)
+                + (std::isinf(*worst->second) ? " has another shape, NaN or Inf."
+                                              : " is off by " + errorText(*worst->second) + u'.');
+        if (std::ranges::count(m_result.runs[Before]->inputs, RunInput::Source::MadeUp, &RunInput::source) > 0)
+            text += " Inputs were made up.";
+        return text;
+    }
+
     void blameFailure(const Progress& progress)
     {
         Run& after = *m_result.runs[After];
@@ -194,8 +284,10 @@ private:
         divergence.places[opposite(side)] = m_setup.links->across(side, failed->failure->place);
         divergence.frames[side] = failsAlone ? FrameId() : failed->failure->frame;
         divergence.iteration = failed->iterationOf(failed->failure->frame);
-        divergence.text = (side == Before ? "The model before does not run. " : "The model after does not run. ")
-            + failureText(*failed);
+        m_result.headline = side == After ? "The model after does not run."
+            : after.end == Run::End::Ran  ? "The model after runs, and the model before does not."
+                                          : "The model before does not run.";
+        divergence.text = m_result.headline + u' ' + failureText(*failed);
     }
 
     void conclude()
@@ -208,31 +300,39 @@ private:
         if (m_result.first && m_result.first->kind == Divergence::Kind::Failure)
             verdict = m_result.first->text;
         else if (m_result.first)
-            verdict = "The results part. " + m_result.first->text + " Above " + tolerance + ": " + grouped(above)
-                + " of " + counted(m_result.compared, "node") + u'.';
+            verdict = "The results differ. " + m_result.first->text
+                + (above == 0 ? Text()
+                              : " Above " + tolerance + ": " + grouped(above) + " of "
+                            + counted(m_result.compared, "node") + u'.');
         else if (m_result.compared == 0)
             verdict = "Whether the results agree is unknown: no value of one model could be held against the other.";
         else if (m_result.worst.empty())
-            verdict = "The results agree exactly, at " + counted(m_result.compared, "node") + u'.';
+            verdict = "The results agree" + (m_isExact ? Text(" exactly") : " within " + tolerance) + ", at "
+                + counted(m_result.compared, "node") + u'.' + caveats();
         else
             verdict = "The results agree: the largest own error of " + counted(m_result.compared, "node") + " is "
-                + errorText(m_result.worst.front().error) + ", within " + tolerance + u'.';
+                + errorText(m_result.worst.front().error) + ", within " + tolerance + u'.' + caveats();
+
+        if (m_result.headline.isEmpty())
+            m_result.headline = m_result.first ? "The results differ." : m_result.agree() ? "The results agree." : "Whether the results agree is unknown.";
 
         for (const Side side : bothSides) {
             Run::Match& match = *m_result.runs[side]->match;
             match.verdict = verdict;
             const Address place = m_result.first ? m_result.first->places[side] : Address();
             if (const NodeId node = nodeOf(*m_result.runs[side]->resolved, place.element);
-                node && (m_result.first->kind != Divergence::Kind::Failure || !m_result.runs[side]->failure)) {
+                node && (m_result.first->kind != Divergence::Kind::Failure || !(m_result.runs[side]->failure || m_result.runs[Before]->failure))) {
                 match.first = {node, place.calls};
                 match.frame = m_result.first->frames[side];
             }
         }
     }
 
+    const Comparison& m_comparison;
     const TandemSetup& m_setup;
     RunComparison& m_result;
     Causes m_causes;
+    bool m_isExact = true; ///< Of the outputs that have no own error.
 };
 
 } // namespace

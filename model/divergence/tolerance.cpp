@@ -20,7 +20,10 @@ std::array<std::size_t, tolerances.size() - 1> coarseValuesOf(const Report& repo
         const NodeId node = model[id].node;
         const int bits = element == Bool || element == Undefined || element == String ? 0 : elementBits(element);
         counts[0] += (bits > 0 && bits < 8) || (node && model[node].attribute("bits")) ? 1 : 0;
-        counts[1] += bits == 8 || (node && model[node].info.category == OperatorCategory::Quantization) ? 1 : 0;
+        counts[1] += (bits == 8 && (model[id].tensor || isFloat(element)))
+                || (node && model[node].info.category == OperatorCategory::Quantization)
+            ? 1
+            : 0;
         counts[2] += element == BFloat16 ? 1 : 0;
         counts[3] += element == Float16 ? 1 : 0;
     }

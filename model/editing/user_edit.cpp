@@ -64,7 +64,11 @@ public:
         requireShapesToFit(m_copy);
         if (const auto added = addedFaults(m_copy); !added.empty())
             throw refusal(added.front()->message.brief());
-        m_copy.summary = {done};
+        const auto warningsOf = [](const Report& report) {
+            return std::ranges::count(report.findings, Severity::Warning, &Finding::severity);
+        };
+        const auto added = warningsOf(*m_copy.report) - warningsOf(*m_copy.original);
+        m_copy.summary = {added > 0 ? done + " The model now has " + counted(added, "more warning") + u'.' : done};
         return std::move(m_copy);
     }
 

@@ -15,6 +15,20 @@ QString typedText(std::string_view text)
     return QString::fromUtf8(text.data(), std::ssize(text)).trimmed().remove(wrapper).replace(u'−', u'-');
 }
 
+/// A name may hold spaces, and commas in parentheses, as in "Max(1, past + 1)".
+QStringList sizesBetweenCommas(QString text)
+{
+    static const QRegularExpression brackets(R"(^\s*[\[({](.*)[\])}]\s*$)");
+    static const QRegularExpression size(R"((?:[^,()]|(\((?:[^()]|(?1))*\)))+)");
+    for (QRegularExpressionMatch inner; (inner = brackets.match(text)).hasMatch();)
+        text = inner.captured(1);
+    QStringList sizes;
+    for (const QRegularExpressionMatch& match : size.globalMatch(text))
+        sizes.append(match.captured().trimmed());
+    sizes.removeAll(QString());
+    return sizes;
+}
+
 } // namespace
 
 QStringList listItems(std::string_view text)
@@ -48,11 +62,13 @@ std::optional<std::vector<std::int64_t>> nestingOf(std::string_view text)
 std::optional<std::vector<Dimension>> parseShape(std::string_view text)
 {
     static const QRegularExpression times(R"(×|(?<=[\d?])[xX](?=.)|(?<=.)[xX](?=[\d?-]))");
-    static const QRegularExpression name(R"(^[^\d.+-][^=]*$)");
+    static const QRegularExpression name(R"(^([^\d.+-]|\d+\*)[^=]*$)");
     QStringList items = listItems(text);
     if (text.find(',') == std::string_view::npos) {
         items.removeAll("x");
         items = items.join(u' ').replace(times, " ").split(u' ', Qt::SkipEmptyParts);
+    } else {
+        items = sizesBetweenCommas(typedText(text));
     }
     std::vector<Dimension> shape;
     for (QString& item : items) {

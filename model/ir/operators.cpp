@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 #include <vector>
+#include <tuple>
 
 namespace scopelens {
 
@@ -74,6 +75,19 @@ std::unordered_map<std::string_view, OperatorInfo> standardOperators()
     give(Trait::MakesSequence,
         {"SequenceConstruct", "SequenceEmpty", "SequenceErase", "SequenceInsert", "SequenceMap", "SplitToSequence"});
     give(Trait::HasBodies, {"If", "Loop", "Scan", "SequenceMap"});
+    give(Trait::NeverFails,
+        {"Constant", "Identity", "Cast", "CastLike", "Shape", "Size", "Abs", "Neg", "Not", "Relu", "Sigmoid", "Tanh",
+            "Exp", "Log", "Sqrt", "Erf", "Floor", "Ceil", "Round", "Sign", "Sin", "Cos", "Reciprocal", "Softplus",
+            "Softsign", "LeakyRelu", "Elu", "Selu", "Gelu", "Mish", "HardSigmoid", "HardSwish", "IsNaN", "IsInf"});
+    give(Trait::FailsOnlyToBroadcast,
+        {"Add", "Sub", "Mul", "Pow", "Min", "Max", "Sum", "Mean", "And", "Or", "Xor", "Equal", "Less", "Greater",
+            "LessOrEqual", "GreaterOrEqual", "Where", "PRelu", "Clip"});
+    give(Trait::FailsOnlyOnRanks,
+        {"Transpose", "Softmax", "LogSoftmax", "Unsqueeze", "ReduceSum", "ReduceMean", "Flatten"});
+    give(Trait::FailsOnlyOnSizes,
+        {"MatMul", "Gemm", "Conv", "Concat", "MaxPool", "AveragePool", "GlobalAveragePool", "BatchNormalization",
+            "LayerNormalization", "Reshape", "Squeeze", "Slice", "Split", "Expand", "Tile", "ReduceMax", "ReduceMin",
+            "ReduceProd", "ReduceL2", "ArgMax", "ArgMin"});
     give(Trait::RuntimesOwn,
         {"SimplifiedLayerNormalization", "LayerNormalization", "MemcpyFromHost", "MemcpyToHost",
             "MeanVarianceNormalization", "ThresholdedRelu", "Affine", "Crop", "DynamicSlice", "ImageScaler",
@@ -113,6 +127,28 @@ const char* categoryName(OperatorCategory category)
     constexpr std::array names{"", "convolution", "matrix product", "attention", "recurrent", "activation",
         "normalization", "pooling", "quantization", "", "indexing", "", "call"};
     return names.at(static_cast<std::size_t>(category));
+}
+
+std::span<const std::string_view> attributeChoices(std::string_view opType, std::string_view attribute)
+{
+    // Without an operator, a row is for all that have this attribute.
+    static const std::vector<std::tuple<std::string_view, std::string_view, std::vector<std::string_view>>> rows{
+        {"Pad", "mode", {"constant", "reflect", "edge", "wrap"}}, {"Resize", "mode", {"nearest", "linear", "cubic"}},
+        {"Resize", "nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"}},
+        {"Resize", "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}},
+        {"Resize", "coordinate_transformation_mode", {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"}},
+        {"GridSample", "mode", {"linear", "nearest", "cubic", "bilinear", "bicubic"}},
+        {"GridSample", "padding_mode", {"zeros", "border", "reflection"}}, {"DepthToSpace", "mode", {"DCR", "CRD"}},
+        {"RoiAlign", "mode", {"avg", "max"}}, {"Gelu", "approximate", {"none", "tanh"}},
+        {"BitShift", "direction", {"LEFT", "RIGHT"}}, {"", "direction", {"forward", "reverse", "bidirectional"}},
+        {"ScatterND", "reduction", {"none", "add", "mul", "max", "min"}},
+        {"ScatterElements", "reduction", {"none", "add", "mul", "max", "min"}},
+        {"", "auto_pad", {"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID"}}};
+    for (const auto& [op, name, words] : rows) {
+        if (name == attribute && (op.empty() || op == opType))
+            return words;
+    }
+    return {};
 }
 
 bool OperatorInfo::isLayer() const

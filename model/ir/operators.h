@@ -40,6 +40,10 @@ enum class Trait : std::uint16_t {
     HasBodies = 1 << 9,
     Generator = 1 << 10,   ///< A search of ONNX Runtime, which runs its bodies once for each token.
     RuntimesOwn = 1 << 11, ///< ONNX Runtime has it in the default domain, also in opsets for which ONNX does not.
+    NeverFails = 1 << 12,
+    FailsOnlyToBroadcast = 1 << 13,
+    FailsOnlyOnRanks = 1 << 14, ///< And on the integers that it takes, such as axes.
+    FailsOnlyOnSizes = 1 << 15, ///< The same.
 };
 Q_DECLARE_FLAGS(Traits, Trait)
 
@@ -55,6 +59,9 @@ struct OperatorInfo {
 
 /// An operator that is not in the table has no traits, and the category that its name suggests.
 OperatorInfo operatorInfo(std::string_view domain, std::string_view opType);
+
+/// The words that a standard operator's attribute takes in some opset, which no schema lists; none for any other.
+std::span<const std::string_view> attributeChoices(std::string_view opType, std::string_view attribute);
 
 /// `count` outputs from `output` on are the new values of as many inputs from `input` on.
 struct StateUpdate {

@@ -2,6 +2,7 @@
 
 #include "model/analysis/names/bindings.h"
 #include "model/onnx/tensors/tensor_data.h"
+#include "model/rewrite/obstacles.h"
 #include "model/rewrite/scans.h"
 
 namespace scopelens {
@@ -89,12 +90,10 @@ void pickWithWhere(GraphEditor& editor, NodeId id)
         const std::string name(model[output].name);
         const std::string& then = results["then_branch"].at(model[output].slot);
         const std::string& otherwise = results["else_branch"].at(model[output].slot);
-        // ONNX Runtime has no Where for bools and short integers.
-        using enum ElementType;
         const ElementType element = editor.report.types[output].type.element;
-        if (element == Bool || element == Int8 || element == Int16 || element == UInt16) {
-            const std::string first = editor.cast(here, then, Int32);
-            const std::string second = editor.cast(here, otherwise, Int32);
+        if (const ElementType wider = typeForWhere(element); wider != element) {
+            const std::string first = editor.cast(here, then, wider);
+            const std::string second = editor.cast(here, otherwise, wider);
             editor.cast(here, editor.compute(here, "Where", {condition, first, second}), element, name);
         } else {
             editor.compute(here, "Where", {condition, then, otherwise}, {}, name);

@@ -65,8 +65,7 @@ public:
     std::optional<edit::StoreShape> edit() const
     {
         const std::size_t slot = m_node.is("Resize") ? 3 : 1;
-        if (slot >= m_node.inputs.size() || m_node.outputs.empty() || !m_node.outputs.front()
-            || m_node.attribute("axes"))
+        if (slot >= m_node.inputs.size() || m_node.outputs.empty() || !m_node.outputs.front())
             return std::nullopt;
         const auto& was = entryOf(*m_copy.original, m_original, 0).type.shape;
         const auto& is = entryOf(*m_copy.report, m_id, 0).type.shape;
@@ -85,7 +84,7 @@ public:
             if (!(*was)[axis].size || (*was)[axis] == (*is)[axis])
                 continue;
             const auto position = positionOf(axis, *was, *result, former.items.size());
-            if (!position && m_node.is("Reshape") && former == current && !hasOpenSize(former))
+            if (!position && m_node.is("Reshape") && former == current && !leavesRoomFor(former, (*was)[axis]))
                 throw cannotFollow(former);
             if (position && std::get<Dimension>(former.items[*position]).size > (m_node.is("Expand") ? 1 : 0))
                 changes[*position].push_back(axis);
@@ -123,9 +122,11 @@ private:
         return value ? report.inference.at(value) : report.inference.entries.front();
     }
 
-    static bool hasOpenSize(const SmallValue& sizes)
+    /// Whether a -1 takes up the change. A stored size before it may as well be the one that was meant.
+    static bool leavesRoomFor(const SmallValue& sizes, const Dimension& old)
     {
-        return std::ranges::count(sizes.items, SmallValue::Item(Dimension{-1})) > 0;
+        const auto open = std::ranges::find(sizes.items, SmallValue::Item(Dimension{-1}));
+        return open != sizes.items.end() && std::find(sizes.items.begin(), open, SmallValue::Item(old)) == open;
     }
 
     std::optional<std::size_t> positionOf(
@@ -133,6 +134,14 @@ private:
     {
         if (m_node.is("Reshape"))
             return out.size() == count ? axisAfterReshape(in, out, axis) : std::nullopt;
+        if (m_node.attribute("axes")) {
+            for (std::size_t position = 0; position < count && out.size() == in.size(); ++position) {
+                const std::int64_t listed = m_node.integer("axes", 0, position);
+                if (std::cmp_equal(listed < 0 ? listed + std::ssize(in) : listed, axis) && out[axis] == in[axis])
+                    return position;
+            }
+            return std::nullopt;
+        }
         const std::size_t fromEnd = in.size() - axis;
         return fromEnd <= count && fromEnd <= out.size() && out[out.size() - fromEnd] == in[axis]
             ? std::optional(count - fromEnd)

@@ -19,19 +19,15 @@ public:
         if (!m_node.domain.empty() || m_node.callee
             || std::ranges::count(m_report.inference.faults, m_id, &Inference::Fault::node) > 0)
             return false;
-        if (isAnyOf(
-                "Constant Identity Cast CastLike Shape Size Abs Neg Not Relu Sigmoid Tanh Exp Log Sqrt Erf Floor Ceil "
-                "Round Sign Sin Cos Reciprocal Softplus Softsign LeakyRelu Elu Selu Gelu Mish HardSigmoid HardSwish "
-                "IsNaN IsInf"))
+        if (m_node.has(Trait::NeverFails))
             return true;
         if (!forAllOperands(0, [](const Inference::Entry& entry) { return entry.provenType().shape.has_value(); }))
             return false;
-        if (isAnyOf("Div Mod"))
+        if (m_node.is("Div") || m_node.is("Mod"))
             return (isFloat(operand(1).type.element) || hasNoZeroOrMinusOne(operand(1).value)) && broadcasts();
-        if (isAnyOf("Add Sub Mul Pow Min Max Sum Mean And Or Xor Equal Less Greater LessOrEqual GreaterOrEqual Where "
-                    "PRelu Clip"))
+        if (m_node.has(Trait::FailsOnlyToBroadcast))
             return broadcasts();
-        if (isAnyOf("Transpose Softmax LogSoftmax Unsqueeze ReduceSum ReduceMean Flatten"))
+        if (m_node.has(Trait::FailsOnlyOnRanks))
             return forAllOperands(1, hasNumbers);
         if (m_node.is("Gather"))
             return hasIndicesInRange();
@@ -40,19 +36,14 @@ public:
         // With all sizes known, inference has checked the rest.
         if (!forAllOperands(0, [](const Inference::Entry& entry) { return elementCount(entry.type) > 0U; }))
             return false;
-        return isAnyOf("MatMul Gemm Conv Concat MaxPool AveragePool GlobalAveragePool BatchNormalization "
-                       "LayerNormalization")
-            || (isAnyOf("Reshape Squeeze Slice Split Expand Tile ReduceMax ReduceMin ReduceProd ReduceL2 ArgMax ArgMin")
-                && forAllOperands(1, hasNumbers))
+        const auto isKnownOrData = [&](const Inference::Entry& entry) {
+            return hasNumbers(entry) || isFloat(entry.type.element) || m_node.is("Concat") || m_node.info.isLayer();
+        };
+        return (m_node.has(Trait::FailsOnlyOnSizes) && forAllOperands(1, isKnownOrData))
             || (m_node.is("ConstantOfShape") && forAllOperands(0, hasNumbers));
     }
 
 private:
-    bool isAnyOf(const char* operators) const
-    {
-        return QByteArray(operators).split(' ').contains(QByteArrayView(m_node.opType));
-    }
-
     const Inference::Entry& operand(std::size_t slot) const
     {
         static const Inference::Entry unknown;
@@ -118,6 +109,24 @@ private:
     const Node& m_node;
 };
 
+/// Each copy of such a node would draw the first numbers again.
+NodeId seededNodeIn(const Model& model, ScopeId scope, std::set<ScopeId>& seen)
+{
+    for (const NodeId id : seen.insert(scope).second ? std::span(model[scope].nodes) : std::span<const NodeId>()) {
+        const Node& node = model[id];
+        if (node.has(Trait::Random) && node.attribute("seed") && (!node.is("Dropout") || node.inputs.size() > 2))
+            return id;
+        std::vector inner(node.bodies.begin(), node.bodies.end());
+        if (node.callee)
+            inner.push_back(model[node.callee].body);
+        for (const ScopeId body : inner) {
+            if (const NodeId found = seededNodeIn(model, body, seen))
+                return found;
+        }
+    }
+    return {};
+}
+
 Text obstacleToWhere(const Report& report, NodeId id)
 {
     const Model& model = report.model();
@@ -146,11 +155,39 @@ Text obstacleToWhere(const Report& report, NodeId id)
             return Text("its branches give %1 and %2, which are not known to be tensors of one shape")
                 .arg(first.known() ? plainText(typeText(first)) : "an unknown type",
                     second.known() ? plainText(typeText(second)) : "an unknown type");
+        if (typeForWhere(first.element) == ElementType::Undefined)
+            return "ONNX Runtime has no Where for " + plainText(elementName(first.element));
     }
     return {};
 }
 
 } // namespace
+
+ElementType typeForWhere(ElementType element)
+{
+    switch (element) {
+        using enum ElementType;
+    case Float16:
+    case Float32:
+    case Float64:
+    case Int32:
+    case Int64:
+    case UInt8:
+    case String:
+        return element;
+    case Bool:
+    case Int8:
+    case Int16:
+    case UInt16:
+        return Int32;
+    case UInt32:
+        return Int64;
+    case BFloat16:
+        return Float32;
+    default:
+        return Undefined;
+    }
+}
 
 std::vector<NodeId> controlFlowOf(const Model& model)
 {
@@ -186,6 +223,8 @@ Text obstacleToFlattening(const Report& report, NodeId id)
     if (!verdict->iterations.size)
         return verdict->iterations.symbol.empty() ? Text("its count " + dependenceText(verdict->dependsOn))
                                                   : "it runs " + plainText(verdict->iterations.symbol) + " times";
+    if (std::set<ScopeId> seen; const NodeId seeded = seededNodeIn(model, node.bodies.front(), seen))
+        return nodeText(model, seeded) + " has a seed, so each copy of it would draw the same numbers";
     if (verdict->iterations.size == 0 && stacks)
         return "it never runs, and runtimes differ on the shape of what it then stacks";
     return {};

@@ -22,10 +22,28 @@ std::vector<NodeId> ifsOf(const Report& report)
     return ifs;
 }
 
-/// Empty where the copy always holds.
-Texts conditionsOf(const Report& original, bool unrolls)
+/// The names that several axes of the inputs share, and that the shapes in an If's branches are made of.
+void addSharedNames(const Report& report, NodeId id, std::set<std::string>& names)
 {
-    std::set<std::string> names;
+    const Model& model = report.model();
+    std::map<std::string, int> uses;
+    for (const ValueId input : model[Model::main].inputs) {
+        for (const Dimension& axis : model[input].declared.shape.value_or(std::vector<Dimension>()))
+            uses[axis.symbol] += axis.symbol.empty() ? 0 : 1;
+    }
+    forEachNeededValue(model, report.names(), id, [&](ValueId value) {
+        for (const Dimension& axis : report.types[value].type.shape.value_or(std::vector<Dimension>())) {
+            for (const auto& [name, count] : uses) {
+                if (count > 1 && (axis.symbol == name || axis.kind == Dimension::Symbol::Formula))
+                    names.insert(name);
+            }
+        }
+    });
+}
+
+/// Empty where the copy always holds.
+Texts conditionsOf(const Report& original, bool unrolls, std::set<std::string> names = {})
+{
     const FoldedIfs folding(original);
     for (const NodeId node : controlFlowOf(original.model())) {
         if (!folding.keeps(node) || !(folding.branchFor(node) || (unrolls && original.inference.verdictOf(node))))
@@ -88,11 +106,11 @@ std::vector<Edit> nextToFlatten(const Report& report)
     return edits;
 }
 
-Texts summaryOfFlattening(const Report& original, const Report& copy)
+Texts summaryOfFlattening(const Report& original, const Report& copy, const std::set<std::string>& equalNames)
 {
     const Model& model = copy.model();
     const std::vector<NodeId> remaining = controlFlowOf(model);
-    Texts lines = conditionsOf(original, true);
+    Texts lines = conditionsOf(original, true, equalNames);
     lines.append(Text("Ifs, Loops and Scans %1 → %2, nodes %3 → %4.")
             .arg(grouped(controlFlowOf(original.model()).size()), grouped(remaining.size()),
                 grouped(original.model().nodes.size()), grouped(model.nodes.size())));
@@ -122,12 +140,17 @@ Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& 
 Copy flattenModel(std::shared_ptr<const Report> original, const CopyOptions& options)
 {
     Copy copy = specializeModel(std::move(original), options);
+    std::set<std::string> equalNames;
     for (std::vector<Edit> edits; !(edits = nextToFlatten(*copy.report)).empty();) {
+        for (const Edit& each : edits) {
+            if (const auto [node] = std::get<edit::Flatten>(each); copy.report->model()[node].is("If"))
+                addSharedNames(*copy.report, node, equalNames);
+        }
         extendCopy(copy, edits, options);
         extendCopy(copy, std::array{Edit(edit::FoldIfs())}, options);
     }
     requireNoAddedFault(copy);
-    copy.summary = summaryOfFlattening(*copy.original, *copy.report);
+    copy.summary = summaryOfFlattening(*copy.original, *copy.report, equalNames);
     return copy;
 }
 

@@ -25,10 +25,13 @@ Text fitTo(const Value& input, TensorData& tensor);
 /// Throws Error, which then lists what the model takes.
 RunInputs readFeeds(const Model& model, const QStringList& arguments, const Progress& progress = {});
 
+/// Of made-up floats. No root, logarithm or division makes a NaN of positive ones, but they hide what a Relu does.
+enum class Signs : std::uint8_t { Positive, Both };
+
 /// All the model's inputs: those that are given, those that are assumed, and the rest made up. Where that leaves a
 /// choice, there are several, the likeliest first. Throws Error.
-std::vector<RunInputs> completions(
-    const Model& model, const RunInputs& given, const AssumedInputs& assumed, unsigned seed);
+std::vector<RunInputs> completions(const Model& model, const RunInputs& given, const AssumedInputs& assumed,
+    unsigned seed, Signs signs = Signs::Positive);
 
 /// That of the tensors in a sequence or an optional.
 const Type& tensorTypeIn(const Type& type);

@@ -28,8 +28,8 @@ bool mentions(const std::string& name, std::initializer_list<std::string_view> w
 
 class InputMaker {
 public:
-    InputMaker(const Model& model, const RunInputs& given, const AssumedInputs& assumed)
-        : m_model(model), m_given(given), m_assumed(assumed), m_sizes(assumed.sizes)
+    InputMaker(const Model& model, const RunInputs& given, const AssumedInputs& assumed, Signs signs)
+        : m_model(model), m_given(given), m_assumed(assumed), m_signs(signs), m_sizes(assumed.sizes)
     {
         for (const RunInput& input : given) {
             const auto& declared = tensorTypeIn(model[input.value].declared).shape;
@@ -156,10 +156,11 @@ private:
                 return mentions(name, {"cache"}) ? guess.past > 0 : !guess.zeros;
             if (!isFloat(type.element))
                 return integerFor(name, count == 1, index, dims.empty() ? 1 : dims.back(), guess, random);
-            // Above zero, so that no root, logarithm or division makes a NaN of it.
-            return mentions(name, {"mask", "penalty", "temperature"})
-                ? 1
-                : static_cast<long double>(1 + random() % 1023) / 1024;
+            if (mentions(name, {"mask", "penalty", "temperature"}))
+                return 1;
+            const long double size = static_cast<long double>(1 + random() % 1023) / 1024;
+            return m_signs == Signs::Both && count > 1 && (index == 1 || (index > 1 && random() % 2 == 0)) ? -size
+                                                                                                           : size;
         };
         if (type.kind != Type::Kind::Tensor || type.element == ElementType::Undefined)
             throw Error(Error::Code::Usage,
@@ -175,6 +176,7 @@ private:
     const Model& m_model;
     const RunInputs& m_given;
     const AssumedInputs& m_assumed;
+    Signs m_signs;
     std::map<std::string, std::int64_t, std::less<>> m_sizes;
     std::set<std::string> m_batches;
 };
@@ -182,9 +184,9 @@ private:
 } // namespace
 
 std::vector<RunInputs> completions(
-    const Model& model, const RunInputs& given, const AssumedInputs& assumed, unsigned seed)
+    const Model& model, const RunInputs& given, const AssumedInputs& assumed, unsigned seed, Signs signs)
 {
-    const InputMaker maker(model, given, assumed);
+    const InputMaker maker(model, given, assumed, signs);
     std::vector<RunInputs> choices;
     for (const Guess& guess : guesses) {
         const std::optional<RunInputs> inputs =

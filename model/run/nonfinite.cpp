@@ -43,6 +43,14 @@ std::vector<Sample> sourcesOf(const Run& run, const Sample& sample)
     return run.operands(sample.frame, value.node);
 }
 
+/// A mask, a bound or a value to fill with has no numbers but 0 and 1, and is not multiplied with.
+bool isWeightOf(const Node& reader, const Sample& stored)
+{
+    const auto isOther = [](std::optional<double> number) { return number && *number != 0 && *number != 1; };
+    return elementCount(stored.type) > 1U
+        && (isOther(stored.minimum) || isOther(stored.maximum) || reader.info.isLayer() || reader.is("Mul"));
+}
+
 /// Follows the Infs back to where they begin. Absent where they are a stored mask's.
 std::optional<Sample> originOfInf(const Run& run, Sample sample)
 {
@@ -56,7 +64,8 @@ std::optional<Sample> originOfInf(const Run& run, Sample sample)
         if (source == sources.end())
             source = std::ranges::find_if(
                 sources, [&](const Sample& stored) { return !run.withStoredValues(stored).isFinite(); });
-        if (source == sources.end())
+        if (source == sources.end()
+            || (source->stored && node && isWeightOf(run.resolved->model[node], run.withStoredValues(*source))))
             return sample;
         sample = std::move(*source);
     }

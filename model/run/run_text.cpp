@@ -109,7 +109,7 @@ Text failureText(const Run& run)
         : run.end == Run::End::Crashed              ? "ONNX Runtime crashed"
                                                     : "The run failed";
     return what + (place != Address() ? " at " + whereText(run, place, frame) : Text()) + ": " + message
-        + (message.endsWith(u'.') ? "" : ".") + (explanation.isEmpty() ? explanation : " " + explanation);
+        + (message.endsWith(u'.') ? "" : ".") + (explanation.isEmpty() ? explanation : "\n" + explanation);
 }
 
 Text outcomeText(const Run& run)

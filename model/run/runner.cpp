@@ -25,9 +25,26 @@ public:
         : m_report(report), m_model(report.model()), m_options(options), m_progress(progress)
     {
         m_run->resolved = report.resolved;
-        m_choices =
-            completions(m_model, options.inputs.empty() ? readFeeds(m_model, options.feeds, progress) : options.inputs,
-                report.assumed, options.seed);
+        RunInputs given = options.inputs.empty() ? readFeeds(m_model, options.feeds, progress) : options.inputs;
+        AssumedInputs assumed = report.assumed;
+        for (const RunInput& input : options.suggested) {
+            if (!assumed.integers.contains(input.value) && !assumed.reals.contains(input.value)
+                && std::ranges::count(given, input.value, &RunInput::value) == 0)
+                given.push_back(input);
+        }
+        for (const auto& [input, sizes] : options.suggestedShapes) {
+            std::vector<Dimension>& shape =
+                assumed.shapes.try_emplace(input, assumed.typeOf(m_model, input).shape.value_or(sizes)).first->second;
+            for (std::size_t axis = 0; shape.size() == sizes.size() && axis < shape.size(); ++axis) {
+                if (shape[axis].size >= 0 || sizes[axis].size < 0)
+                    continue;
+                if (const std::string& name = shape[axis].symbol; name.empty() || isPlaceholderName(name))
+                    shape[axis] = sizes[axis];
+                else
+                    assumed.sizes.try_emplace(name, *sizes[axis].size);
+            }
+        }
+        m_choices = completions(m_model, given, assumed, options.seed, options.signs);
         m_run->inputs = m_choices.front();
     }
 
@@ -226,7 +243,7 @@ private:
             !findings.empty())
             failure.explanation = "A likely cause: " + findings.front()->message
                 + (findings.size() > 1
-                        ? " The findings list " + grouped(findings.size() - 1) + " more on the way there."
+                        ? " Also see " + counted(findings.size() - 1, "more finding") + u'.' 
                         : QString());
         if (failure.place == Address()) {
             if (const std::vector<Match> matches = explain(m_report, said); !matches.empty()) {

@@ -12,9 +12,15 @@ namespace {
 
 constexpr std::uint64_t mostKeptBytes = 4'000'000'000;
 constexpr std::uint64_t bytesPerEntry = 200;
-/// Attention masks hold the lowest number of their type, which differs between float32 and float16.
 constexpr double maskLevel = -60'000;
 constexpr double leastNormalHalf = 0x1p-14;
+
+/// Attention masks hold the lowest number of their type, or -Inf, and converters move that to float16's lowest.
+bool areOneMask(double before, double after)
+{
+    const auto isLowest = [](double number) { return number < -1e30 || (number > -66'000 && number < -65'000); };
+    return before < maskLevel && after < maskLevel && (isLowest(before) || isLowest(after));
+}
 
 double numberAt(ElementType element, const char* data, std::uint64_t index)
 {
@@ -56,11 +62,13 @@ double Reference::errorOf(const Key& key, const LiveTensor& tensor) const
         return HUGE_VAL;
     double difference = 0;
     double size = 0;
+    double differing = 0;
     for (std::uint64_t index = 0; index < tensor.count; ++index) {
         const double before = numberAt(kept->element, kept->data.data(), index);
         const double after = numberAt(tensor.element, tensor.data.data(), index);
-        if (before < maskLevel && after < maskLevel && isFloat(tensor.element))
+        if (isFloat(tensor.element) && areOneMask(before, after))
             continue;
+        differing += before != after ? 1 : 0;
         if (std::isfinite(before) && std::isfinite(after)) {
             difference += (after - before) * (after - before);
             size += before * before;
@@ -71,6 +79,9 @@ double Reference::errorOf(const Key& key, const LiveTensor& tensor) const
     // Below its normal numbers float16 has no relative precision, and what is lost there is no fault.
     if (tensor.element == ElementType::Float16 || kept->element == ElementType::Float16)
         size = std::max(size, static_cast<double>(tensor.count) * leastNormalHalf * leastNormalHalf);
+    // Ids and indices are right or wrong, however large they are.
+    if (differing > 0 && (tensor.element == ElementType::Int64 || tensor.element == ElementType::Int32))
+        difference = std::max(difference, size * differing / static_cast<double>(tensor.count));
     return difference == 0 ? 0 : size == 0 ? 1 : std::sqrt(difference / size);
 }
 
@@ -86,7 +97,7 @@ void Reference::overwrite(const Key& key, const LiveTensor& tensor) const
         auto* to = reinterpret_cast<qfloat16*>(tensor.data.data());
         for (std::uint64_t index = 0; index < tensor.count; ++index) {
             // A mask keeps the level that the model has chosen for it.
-            if (!(from[index] < maskLevel && static_cast<float>(to[index]) < maskLevel))
+            if (!areOneMask(from[index], static_cast<float>(to[index])))
                 qFloatToFloat16(to + index, from + index, 1);
         }
     } else {

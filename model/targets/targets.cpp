@@ -6,12 +6,18 @@
 namespace scopelens {
 namespace {
 
-void checkForStaticGraphs(const Report& report, Checker& checker)
+/// Returns how many sizes stay open for no reason that is known.
+std::size_t checkForStaticGraphs(const Report& report, Checker& checker)
 {
     const Model& model = checker.model;
     for (const NodeId node : controlFlowOf(model))
         checker.add(
             code::notStatic, checker.at(node), checker.located(node) + " is control flow.", howToRemove(report, node));
+    for (const NodeId id : model.nodes.ids()) {
+        if (model[id].has(Trait::Generator) || model[id].is("SequenceMap"))
+            checker.add(code::notStatic, checker.at(id), checker.located(id) + " is control flow.",
+                "No command removes it. Export the model without it.");
+    }
 
     const auto isOpen = [&](ValueId value) {
         const Type& type = checker.types[value].type;
@@ -43,12 +49,17 @@ void checkForStaticGraphs(const Report& report, Checker& checker)
             readsOpenShape = readsOpenShape || (operand && isOpen(operand));
             readsData = readsData
                 || (operand && !model[operand].tensor && !checker.inference.at(operand).value.known()
-                    && (slot > 0 || node.inputs.size() == 1));
+                    && (slot > 0 || node.inputs.size() == 1 || node.is("Range")));
         }
         const auto open = std::ranges::find_if(node.outputs,
             [&](ValueId output) { return output && isOpen(output) && !checker.inference.at(output).lacksRule; });
-        if (open != node.outputs.end() && node.bodies.empty() && !node.callee
-            && (node.has(Trait::ShapeFromData) || (readsData && !readsOpenShape)))
+        if (open == node.outputs.end() || !node.bodies.empty() || node.callee)
+            continue;
+        if (node.has(Trait::MakesSequence) && !readsOpenShape)
+            checker.add(code::notStatic, checker.at(*open),
+                checker.located(id) + " makes the sequence " + Text::name(model[*open].name) + u'.',
+                "No command makes tensors of it. Export the model without sequences.");
+        else if (node.has(Trait::ShapeFromData) || (readsData && !readsOpenShape))
             checker.add(code::notStatic, checker.at(*open),
                 Text("%1 makes %2 %3, whose size depends on data.")
                     .arg(checker.located(id), Text::name(model[*open].name),
@@ -56,6 +67,9 @@ void checkForStaticGraphs(const Report& report, Checker& checker)
                 "Unless the values of small inputs decide it, no command can fix it. Export with a fixed size and a "
                 "mask.");
     }
+    return std::ranges::count_if(model.values.ids(), [&](ValueId value) {
+        return !model[model[value].scope].function && isOpen(value) && !checker.names.readsOf(value).empty();
+    });
 }
 
 } // namespace
@@ -80,9 +94,10 @@ std::shared_ptr<const Report> withFurtherChecks(
             "Held against TensorRT 10's rules for control flow, and not against its list of operators.";
     }
     if (const std::size_t known = checker.findings.size(); checks.targets.contains(Target::Static)) {
-        checkForStaticGraphs(*report, checker);
-        further->verdicts += checker.findings.size() == known ? "No control flow and no open size was found."
-                                                              : "The model is not static.";
+        const std::size_t open = checkForStaticGraphs(*report, checker);
+        further->verdicts += checker.findings.size() > known ? "The model is not static."
+            : open > 0 ? "No control flow was found, but the sizes of " + counted(open, "value") + " are unknown."
+                       : "No control flow and no open size was found.";
     }
     further->findings = std::move(checker.findings);
     return further;

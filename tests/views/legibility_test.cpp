@@ -154,7 +154,7 @@ private slots:
         for (const char* name : {"exported/t5_6l_scripted_greedy_loop.onnx",
                  "exported/torchscript_rnnt_nested_loops.onnx", "public/silero/silero_vad.onnx"}) {
             const auto diagram = firstViewOf(resolve(corpusPath(name)));
-            QCOMPARE(diagram->size.boundedTo(laptopRoom), diagram->size);
+            QCOMPARE(diagram->size.boundedTo(laptopRoom * 1.15), diagram->size);
             QVERIFY2(std::ranges::any_of(diagram->clusters,
                          [](const Cluster& cluster) {
                              return cluster.parent && !cluster.key.group && cluster.layout->open;

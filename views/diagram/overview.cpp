@@ -14,6 +14,8 @@ constexpr std::size_t tinyModel = 40;
 constexpr std::size_t smallModel = 150;
 /// Only the heart of a model is worth the smaller text of a picture that takes all of the room.
 constexpr double comfortableShare = 0.9;
+/// A model that is mostly one Loop says nothing with that closed, so it may reach a little beyond the screen.
+constexpr double overhang = 1.15;
 /// Smaller control flow opens only after the large groups.
 constexpr double leadingShare = 0.1;
 /// Beyond these, trying is a waste of time.
@@ -209,7 +211,8 @@ private:
         for (const ClusterKey& cluster : next.clusters)
             view = toggling(m_resolved, std::move(view), cluster);
         const bool isHeart = next.leads() || boxes < fewestBoxes || next.share > 0.5;
-        if (!keepIfItFits(view, m_screen * (isHeart ? 1 : comfortableShare))) {
+        const bool isEssential = next.leads() && next.share > 0.5 && next.clusters.size() == 1 && m_largestOpened == 0;
+        if (!keepIfItFits(view, m_screen * (isEssential ? overhang : isHeart ? 1 : comfortableShare))) {
             (next.clusters.size() > 1 ? m_triedTogether : m_refused).insert(next.clusters.begin(), next.clusters.end());
             m_largestRefused = std::max(m_largestRefused, next.clusters.size() > 1 ? 0 : next.share);
             m_refusedLead = m_refusedLead || next.leads();

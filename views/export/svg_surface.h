@@ -31,6 +31,7 @@ public:
     void enterClip();
     void closeGroup();
 
+    bool offersClosing() const override { return &m_styles == &m_ownStyles; }
     void box(const QRectF& rect, double radius, const Ink& ink) override;
     void wire(const QPolygonF& points, Axes axes, const Ink& ink) override;
     void line(const QLineF& line, const Ink& ink) override;

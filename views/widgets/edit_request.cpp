@@ -9,8 +9,9 @@ NodeId EditRequest::node(const ResolvedModel& resolved) const
 {
     if (const auto* selected = std::get_if<NodeId>(&place.element))
         return *selected;
+    // An output is drawn apart from its node, so an edit of that would come as a surprise.
     const ValueId value = valueOf(resolved, place.element);
-    return value ? resolved.model[value].node : NodeId();
+    return value && !isReturned(resolved.names, value) ? resolved.model[value].node : NodeId();
 }
 
 bool EditRequest::applies(const ResolvedModel& resolved) const

@@ -63,7 +63,8 @@ void CompareWindow::showDivergence(const Divergence& divergence)
         divergence.frames[leader] ? moment.at(divergence.frames[leader]) : moment.at(divergence.iteration));
     if (nodes[leader] != Address())
         m_link->select(leader, nodes);
-    m_caption->setText(divergence.text.brief().quoted());
+    // The list has the first one in full.
+    m_caption->setText(m_runs->first && &divergence == &*m_runs->first ? QString() : divergence.text.brief().quoted());
 }
 
 } // namespace scopelens

@@ -3,6 +3,8 @@
 #include "views/widgets/widget_style.h"
 
 #include <QMenu>
+#include <QLabel>
+#include <QWidgetAction>
 
 namespace scopelens {
 
@@ -30,8 +32,13 @@ void EditBar::fillMenu()
     menu()->clear();
     for (int number = 0; const Text& line : m_edition ? m_edition->copy.summary : Texts()) {
         const QString text = QString::number(++number) + ". " + line.brief().quoted();
-        menu()->addAction(withoutMnemonics(fontMetrics().elidedText(text, Qt::ElideMiddle, widest)))->setEnabled(false);
-    }
+        QLabel* label = plainLabel(fontMetrics().elidedText(text, Qt::ElideMiddle, widest));
+        label->setWordWrap(false);
+        label->setContentsMargins(12, 3, 12, 3);
+        auto* row = new QWidgetAction(menu());
+        row->setDefaultWidget(label);
+        menu()->addAction(row);
+}
     menu()->addSeparator();
     menu()->addActions(m_actions);
 }

@@ -122,8 +122,8 @@ void EditDialog::addShapes(ValueId first)
         std::vector<UserEdit> edits;
         for (const auto& [input, field] : fields) {
             if (field->text() != shapeAsTyped(model[input].declared))
-                edits.push_back({UserEdit::Kind::SetShape, std::string(model[input].name),
-                    field->text().remove(u' ').toStdString()});
+                edits.push_back(
+                    {UserEdit::Kind::SetShape, std::string(model[input].name), field->text().toStdString()});
         }
         return edits;
     };

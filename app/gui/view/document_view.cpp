@@ -135,7 +135,11 @@ void DocumentView::follow()
 void DocumentView::placeTraceBar()
 {
     m_breadcrumb->setMaximumWidth(width() / 2);
-    m_traceBar->fitTo({m_traceRoom->x(), 0, m_traceRoom->width(), 0});
+    // A trace says where things are, so it may take the breadcrumb's place.
+    QRect room(m_traceRoom->x(), 0, m_traceRoom->width(), 0);
+    if (m_traceBar->isCrampedIn(room))
+        room.setLeft(0);
+    m_traceBar->fitTo(room);
 }
 
 bool DocumentView::eventFilter(QObject* watched, QEvent* event)

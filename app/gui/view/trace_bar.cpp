@@ -12,7 +12,8 @@ namespace scopelens {
 namespace {
 
 constexpr int padding = 5;
-constexpr int mostLines = 4;
+constexpr int mostLines = 3;
+constexpr int leastTextWidth = 240;
 constexpr int steppingActions = 2;
 
 } // namespace
@@ -59,13 +60,13 @@ void TraceBar::setReads(std::size_t count, std::optional<std::size_t> index)
         widget->setVisible(count > 1);
 }
 
-void TraceBar::setText(const QString& text, bool isTrace)
+void TraceBar::setText(const QString& text, bool ofTrace)
 {
     m_text = text;
-    m_buttons->setVisible(isTrace);
+    m_buttons->setVisible(ofTrace);
     m_label->setToolTip(plainToolTip(text));
-    if (property("highlighted") != isTrace) {
-        setProperty("highlighted", isTrace);
+    if (property("highlighted") != ofTrace) {
+        setProperty("highlighted", ofTrace);
         for (QWidget* widget : std::initializer_list<QWidget*>{this, m_label}) {
             widget->style()->unpolish(widget);
             widget->style()->polish(widget);
@@ -74,15 +75,34 @@ void TraceBar::setText(const QString& text, bool isTrace)
     fitTo(geometry());
 }
 
+bool TraceBar::isTrace() const
+{
+    return !m_buttons->isHidden();
+}
+
+int TraceBar::textWidthIn(const QRect& room) const
+{
+    return std::max(room.width() - 30 - (isTrace() ? m_buttons->sizeHint().width() : 0), 50);
+}
+
+bool TraceBar::isCrampedIn(const QRect& room) const
+{
+    return isTrace() && textWidthIn(room) < leastTextWidth;
+}
+
 void TraceBar::fitTo(const QRect& room)
 {
-    const int textWidth = std::max(room.width() - 30 - (m_buttons->isHidden() ? 0 : m_buttons->sizeHint().width()), 50);
-    const int tallest =
-        (property("highlighted").toBool() ? mostLines : 1) * m_label->fontMetrics().lineSpacing() + padding;
+    const int textWidth = textWidthIn(room);
+    const int tallest = mostLines * m_label->fontMetrics().lineSpacing() + padding;
+    m_label->setWordWrap(isTrace());
+    if (!isTrace())
+        m_label->setText(textWidth < leastTextWidth / 2 ? QString() : m_label->fontMetrics().elidedText(m_text, Qt::ElideRight, textWidth));
     // Lines break between words, so only trying tells how much fits.
-    qsizetype kept = std::min<qsizetype>(m_text.size(), 1000);
-    for (;; kept -= kept / 8 + 1) {
-        m_label->setText(kept == m_text.size() ? m_text : m_text.left(kept * 2 / 3) + " … " + m_text.right(kept / 3));
+    for (qsizetype kept = std::min<qsizetype>(m_text.size(), 1000); isTrace(); kept -= kept / 8 + 1) {
+        const QString head = m_text.left(kept * 2 / 3);
+        const QString tail = m_text.right(kept / 3);
+        m_label->setText(kept == m_text.size() ? m_text
+            : (head.contains(u' ') ? head.section(u' ', 0, -2) : head) + " … " + (tail.contains(u' ') ? tail.section(u' ', 1) : tail));
         if (kept <= 0 || m_label->heightForWidth(textWidth) <= tallest)
             break;
     }

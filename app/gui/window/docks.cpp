@@ -20,13 +20,13 @@ constexpr int detailsWidth = 340;
 constexpr int rolesHeight = 270;
 constexpr int leastHeight = 170;
 
-QWidget* titleBarOf(QDockWidget* dock)
+QWidget* titleBarOf(QDockWidget* dock, const std::function<void()>& onClose)
 {
     auto* title = new QLabel(dock->windowTitle());
     title->setProperty("muted", true);
     QToolButton* close = closeButton("Close " + dock->windowTitle());
     close->setFocusPolicy(Qt::NoFocus);
-    QObject::connect(close, &QToolButton::clicked, dock, &QWidget::close);
+    QObject::connect(close, &QToolButton::clicked, dock, onClose);
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(12, 4, 4, 4);
@@ -64,12 +64,12 @@ void Docks::add(Panel panel, const QString& title)
     dock.stack->setMinimumHeight(leastHeight);
     dock.widget->setObjectName(title);
     dock.widget->setWidget(dock.stack);
-    dock.widget->setTitleBarWidget(titleBarOf(dock.widget));
+    dock.widget->setTitleBarWidget(titleBarOf(dock.widget, [this, &dock] { putAway(dock); }));
     dock.action->setCheckable(true);
     dock.action->installEventFilter(this);
     connect(dock.action, &QAction::triggered, this, [this, &dock] {
         if (dock.inFront)
-            dock.widget->hide();
+            putAway(dock);
         else
             bringUp(dock.panel, true);
     });
@@ -78,6 +78,13 @@ void Docks::add(Panel panel, const QString& title)
         dock.action->setChecked(visible);
         tellPanels();
     });
+}
+
+void Docks::putAway(Dock& dock)
+{
+    if (std::exchange(dock.coversRun, false))
+        bringUp(Panel::Run, false);
+    dock.widget->hide();
 }
 
 void Docks::resetArrangement()
@@ -109,8 +116,12 @@ void Docks::bringUp(Panel panel, bool focus)
     dock.widget->show();
     dock.widget->raise();
     // The toolbar switches between the panels that share a place, which needs no row of tabs as well.
-    for (QDockWidget* sibling : m_window.tabifiedDockWidgets(dock.widget))
-        sibling->hide();
+    for (Dock& other : m_docks) {
+        if (!other.widget->isHidden() && m_window.tabifiedDockWidgets(dock.widget).contains(other.widget)) {
+            dock.coversRun = panel != Panel::Run && (other.panel == Panel::Run || std::exchange(other.coversRun, false));
+            other.widget->hide();
+        }
+    }
     if (opensArea && (area == Qt::BottomDockWidgetArea || area == Qt::TopDockWidgetArea))
         m_window.resizeDocks({dock.widget}, {rolesHeight}, Qt::Vertical);
     else if (opensArea && panel != Panel::Details)

@@ -39,10 +39,12 @@ private:
         QStackedWidget* stack = nullptr; ///< That panel of each document.
         QAction* action = nullptr;
         bool inFront = false;
+        bool coversRun = false; ///< Run has no button that would bring it back, so closing this one does.
     };
 
     const Dock& at(Panel panel) const { return m_docks.at(static_cast<std::size_t>(panel)); }
     void add(Panel panel, const QString& title);
+    void putAway(Dock& dock);
     void tellPanels();
 
     QMainWindow& m_window;

@@ -27,6 +27,7 @@
 
 #include <QRegularExpression>
 #include <array>
+#include <QPushButton>
 
 namespace scopelens {
 namespace {
@@ -343,7 +344,13 @@ bool MainWindow::mayDiscard(ModelTab* tab)
         QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::Cancel);
-    return question.exec() == QMessageBox::Discard;
+    const QPushButton* save = hasEdits ? question.addButton("Save Copy…", QMessageBox::ActionRole) : nullptr;
+    const bool discards = question.exec() == QMessageBox::Discard;
+    if (save && question.clickedButton() == save) {
+        m_tabs->setCurrentWidget(tab);
+        showEdition(true);
+    }
+    return discards;
 }
 
 void MainWindow::closeTab(int index)

@@ -22,7 +22,10 @@ constexpr auto fixedBatch = R"(g (float[%1,2,3] x) => (float[%1,6] y) <int64[2] 
 QList<QJsonObject> findingsOf(const QString& arguments)
 {
     QList<QJsonObject> findings;
-    for (const QJsonValueRef finding : run("check --json " + arguments)["files"][0]["findings"].toArray())
+    const QJsonValue listed = run("check --json " + arguments)["files"][0]["findings"];
+    if (!listed.isArray())
+        throw std::runtime_error("Not checked: " + arguments.toStdString());
+    for (const QJsonValueRef finding : listed.toArray())
         findings.append(finding.toObject());
     return findings;
 }
@@ -50,8 +53,8 @@ private slots:
             y = Reshape (x, s) })" << "" << "warning:baked-dimension";
         QTest::newRow("a Squeeze without axes") << "g (float[1,N] x) => (float[N] y) { y = Squeeze (x) }" << ""
                                                 << "note:unranked-squeeze";
-        QTest::newRow("a condition of another rank") << R"(g (float x, bool[1] go) => (float y) {
-            y = Loop ("", go, x) <body = b (int64 i, bool c, float v) => (bool c2, float w) {
+        QTest::newRow("a condition of another rank") << R"(g (float x, bool[1] go, int64 n) => (float y) {
+            y = Loop (n, go, x) <body = b (int64 i, bool c, float v) => (bool c2, float w) {
                 c2 = Less (v, x) w = Neg (v) }> })" << ""
                                                      << "warning:bad-condition";
         QTest::newRow("one name, two sizes") << "g (float[N] a, float[N] b) => (float[N] y) { y = Add (a, b) }"
@@ -60,8 +63,11 @@ private slots:
         QTest::newRow("control flow") << choice << "--target static" << "error:not-static";
         QTest::newRow("an open size") << "g (float[N] x) => (float[N] y) { y = Neg (x) }" << "--target static"
                                       << "error:not-static";
+        QTest::newRow("a size from data")
+            << "g (int64 from) => (int64[?] y) <int64 to = {9}, int64 by = {1}> { y = Range (from, to, by) }"
+            << "--target static" << "error:not-static";
         QTest::newRow("state as a shape") << R"(g (float[9] x, int64[1] s, int64 n) => (int64[1] y) {
-            y = Loop (n, "", s) <body = b (int64 i, bool c, int64[1] at) => (bool c2, int64[1] next) {
+            y = Loop (n, , s) <body = b (int64 i, bool c, int64[1] at) => (bool c2, int64[1] next) {
                 c2 = Identity (c) next = Add (at, s) part = Slice (x, at, next) }> })"
                                           << "--target tensorrt" << "warning:tensorrt-limit";
     }
@@ -144,6 +150,27 @@ private slots:
         const Result refused = run("edit " + one + " -o " + copy + " --rename r=s --rename x=s");
         QCOMPARE(refused.status, 2);
         QVERIFY(refused.complaints.contains("defined twice") && !QFile::exists(copy));
+    }
+
+    void aStoredShapeFollowsOrIsNamed()
+    {
+        const QString copy = m_folder.filePath("shaped.onnx");
+        const auto edit = [&](const char* text, const QString& shape, int opset) {
+            const Result result =
+                run("edit " + m_folder.add(text, opset) + " -o " + copy + " --set-shape \"x=" + shape + u'"');
+            return result.status == 0 ? run("shapes " + copy).output : result.complaints;
+        };
+        QVERIFY(edit("g (float[1,3] x) => (float[1,3] y) { y = Neg (x) }", "batch size, Max(1, s0)", 17)
+                .contains("[batch size,Max(1, s0)]"));
+        QVERIFY(edit("g (float[1,2,3] x) => (float[1,6] y) <int64[2] s = {1, -1}> "
+                     "{ t = Transpose <perm = [1, 0, 2]> (x) y = Reshape (t, s) }",
+            "N,2,3", 17)
+                .contains("Reshape#1"));
+        SKIP_UNLESS_IT_CAN_RUN();
+        QVERIFY(edit("g (float[1,1,2,2] x) => (float[1,1,4,4] y) <int64[3] s = {4, 1, 4}> "
+                     "{ y = Resize <axes = [2, 0, 3]> (x, , , s) }",
+            "2,1,2,2", 18)
+                .contains("[2,1,4,4]"));
     }
 
     void theCorpusRowsHold()

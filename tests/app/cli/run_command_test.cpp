@@ -17,10 +17,10 @@ namespace {
 
 /// In iteration (i, j) it looks up 3i + j.
 constexpr auto lookups = R"(g (float[N] table, int64 n) => (float y) <int64 three = {3}, float zero = {0}> {
-    y = Loop (n, "", zero) <body = rows (int64 i, bool c, float a) => (bool c2, float a2) {
+    y = Loop (n, , zero) <body = rows (int64 i, bool c, float a) => (bool c2, float a2) {
         c2 = Identity (c)
         base = Mul (i, three)
-        a2 = Loop (three, "", a) <body = cells (int64 j, bool d, float b) => (bool d2, float b2) {
+        a2 = Loop (three, , a) <body = cells (int64 j, bool d, float b) => (bool d2, float b2) {
             d2 = Identity (d)
             index = Add (base, j)
             item = Gather (table, index)
@@ -108,6 +108,10 @@ private slots:
             masked = Add (x, mask) y = Softmax (masked) })"))
                      .status,
             0);
+        QVERIFY(holds(run("run --json "
+                          + m_folder.add("g (float[2] x) => (float[2] y) <float[2] bias = {3, inf}> "
+                                         "{ y = Add (x, bias) }"))["first_nonfinite"],
+            R"({"name": "y", "inf": 1})"));
     }
 
     void float16IsRoundedUnlessToldNot()
@@ -238,6 +242,59 @@ private slots:
         QCOMPARE(result["run"]["first_divergence"]["before"]["name"], name);
         QCOMPARE(result["run"]["first_divergence"]["iteration"][0], iteration);
         QCOMPARE(result["run"]["worst"].toArray().size(), 1);
+    }
+
+    void whatDiffersDoesNotAgree_data()
+    {
+        QTest::addColumn<QString>("model");
+        QTest::addColumn<QString>("before");
+        QTest::addColumn<QString>("after");
+        const auto row = [](const char* name, const char* model, const char* before, const char* after) {
+            QTest::newRow(name) << model << before << after;
+        };
+        row("only below zero", "g (float[8] x) => (float[8] y) { y = %1 (x) }", "Relu", "Abs");
+        row("only with positive inputs", "g (float[8] x) => (float[8] y) { r = Sqrt (x) y = %1 (r) }", "Exp", "Sin");
+        row("far below zero", "g (float[1] x) => (float[1] y) <float[1] k = {%1}> { y = Mul (x, k) }", "-1e8", "-9e8");
+        row("a constant output", "g (float[1] x) => (float[1] y, float[1] z) { z = Neg (x) y = %1 }", "Exp (x)",
+            "Constant <value = float[1] {9}> ()");
+        row("one large id", "g (int64[2] x) => (int64[2] y) <int64[2] k = {500000, %1}> { y = Add (x, k) }", "17",
+            "21");
+        row("the order of a sequence", "g (float[2] x) => (seq(float[2]) y) { n = Neg (x) y = SequenceConstruct (%1) }",
+            "x, n", "n, x");
+        row("beside bytes", "g (float[2] x, uint8[2] u) => (float[2] y, float[2] z) %1 y = Mul (x, k) }",
+            "<float k = {1}> { z = Cast <to = 1> (u)", "<float k = {1.05}> { v = Identity (u) z = Cast <to = 1> (v)");
+    }
+
+    void whatDiffersDoesNotAgree()
+    {
+        SKIP_UNLESS_IT_CAN_RUN();
+        QFETCH(QString, model);
+        QFETCH(QString, before);
+        QFETCH(QString, after);
+        const QString first = m_folder.add(model.arg(before).toStdString());
+        QCOMPARE(run("diff --run " + first + u' ' + first).status, 0);
+        QCOMPARE(run("diff --run " + first + u' ' + m_folder.add(model.arg(after).toStdString())).status, 1);
+    }
+
+    void madeUpInputsSuitBothModels()
+    {
+        SKIP_UNLESS_IT_CAN_RUN();
+        const QString model = m_folder.add("g (float[N,M] x, float gain) => (float[N,M] y, float z) { y = Mul (x, gain) z = Neg (gain) }");
+        const QString copy = m_folder.filePath("fixed.onnx");
+        QCOMPARE(run("edit " + model + " -o " + copy + " --set-shape x=N,7 --rename x=in --set-value gain=0.3").status, 0);
+        const Result result = run("diff --run " + model + u' ' + copy);
+        QVERIFY2(result.status == 0 && result.output.contains("agree exactly"), qPrintable(result.output));
+    }
+
+    void anAgreementSaysWhatNeverRan()
+    {
+        SKIP_UNLESS_IT_CAN_RUN();
+        const QString model = R"(g (float x, bool c) => (float y) {
+            y = If (c) <then_branch = t () => (float a) { a = Neg (x) }, else_branch = e () => (float b) { b = %1 (x) }> })";
+        const Result result = run("diff --run --value c=true " + m_folder.add(model.arg("Exp").toStdString()) + u' '
+            + m_folder.add(model.arg("Sin").toStdString()));
+        QCOMPARE(result.status, 0);
+        QVERIFY2(result.output.contains("never ran was not tried, and holds 1 change"), qPrintable(result.output));
     }
 
     void aScaleThatClipsIsNamedAndASoundOneIsNot()

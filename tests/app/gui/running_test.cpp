@@ -43,6 +43,9 @@ private slots:
         user.press("Ctrl+,");
         QCOMPARE(iteration.value(), 12);
         QVERIFY(!user.rows("Details").contains("nan,") && !user.rows("Details").contains("nan]"));
+        user.clickButton("Findings");
+        QVERIFY(!user.shows("Outcome"));
+        user.clickButton("Findings");
         user.clickButton("Close Run");
         QVERIFY(!user.picture().moment().run && !user.rows("Details").contains("In iteration"));
     }

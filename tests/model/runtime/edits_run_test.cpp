@@ -27,7 +27,7 @@ using ReportPointer = std::shared_ptr<const Report>;
 constexpr auto stepping =
     R"(g (float[2] x, bool up) => (float[2] y, float[2] other) <int64 n = {3}, float[2] w = {1, 2}> {
     other = Abs (w)
-    y = Loop (n, "", x) <body = b (int64 i, bool c, float[2] v) => (bool c2, float[2] next) {
+    y = Loop (n, , x) <body = b (int64 i, bool c, float[2] v) => (bool c2, float[2] next) {
         c2 = Identity (c)
         moved = If (up) <then_branch = t () => (float[2] r) { r = Add (v, w) },
                          else_branch = e () => (float[2] r) { r = Sub (v, w) }>
@@ -123,6 +123,13 @@ private slots:
         }
     }
 
+    void anAttributeTakesOnlyItsWords()
+    {
+        const auto report = makeReport(resolveText("g (float[2] x) => (float[4] y) <int64[2] p = {1, 1}> { y = Pad (x, p) }"));
+        QVERIFY_THROWS_EXCEPTION(Error, edited(report, Kind::SetAttribute, "main:0:mode=banana"));
+        QVERIFY(edited(report, Kind::SetAttribute, "main:0:mode=edge").report->model()[NodeId(0)].attribute("mode"));
+    }
+
     void randomEditsKeepTheResult_data()
     {
         QTest::addColumn<int>("seed");
@@ -197,6 +204,28 @@ private slots:
                            else_branch = e () => (float b) { b = ReduceMax <keepdims = 0> (x) }> })")));
         QCOMPARE(guarded.report->model().scopes.size(), 3U);
         QVERIFY(guarded.summary.join(" ").plain().contains("could fail"));
+    }
+
+    void aWhereLoadsAndSaysWhatItRestsOn()
+    {
+        SKIP_WITHOUT_RUNTIME();
+        const QString text = R"(g (%1[N] x, %1[N] z, bool c) => (%1[N] y) {
+            y = If (c) <then_branch = t () => (%1[N] a) { a = Identity (x) }, else_branch = e () => (%1[N] b) { b = Identity (z) }> })";
+        for (const QString type : {"bool", "uint32", "bfloat16", "float16", "uint64"}) {
+            const Copy flat = flattenModel(makeReport(resolveText(text.arg(type).toStdString())));
+            saveCopy(flat, m_folder.filePath("flat.onnx").toStdString());
+            QCOMPARE(runtimeRefusal(m_folder.filePath("flat.onnx")), "");
+            QVERIFY(flat.summary.join(" ").plain().contains(type == "uint64" ? "no Where" : "holds only if"));
+        }
+    }
+
+    void aSeededDrawIsNotUnrolled()
+    {
+        const Copy copy = flattenModel(makeReport(resolveText(R"(g (float[2] x) => (float[2] y) <int64 n = {3}> {
+            y = Loop (n, , x) <body = b (int64 i, bool c, float[2] v) => (bool c2, float[2] w) {
+                c2 = Identity (c) w = RandomUniformLike <seed = 1.0> (v) }> })")));
+        QCOMPARE(copy.report->model().scopes.size(), 2U);
+        QVERIFY(copy.summary.join(" ").plain().contains("has a seed"));
     }
 
     void aHugeLoopIsNotUnrolled()

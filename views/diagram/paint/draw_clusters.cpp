@@ -51,7 +51,7 @@ void SceneRenderer::drawScope(Surface& surface, const Cluster& cluster) const
     surface.box({QPointF(), layout.size}, clusterRadius,
         {isGroup ? QColor() : swatch.fill, swatch.line, 1, isGroup || tone.dimmed});
     const bool isRoot = &cluster == &*diagram().clusters.begin();
-    if (!isRoot)
+    if (!isRoot && (!layout.open || surface.offersClosing()))
         drawToggle(
             surface, layout.toggleRect().center(), layout.open, {m_theme.background(), m_theme.edge(), m_theme.text()});
     const QPointF title = leftMiddle(layout.titleRect, isRoot ? rowPadding : layout.titleRect.height());

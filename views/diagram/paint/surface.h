@@ -33,6 +33,9 @@ public:
     /// For the text that follows.
     void setTextScale(double scale) { m_textScale = scale; }
 
+    /// On a web page the reader steps into things and back, and closes nothing.
+    virtual bool offersClosing() const { return true; }
+
     virtual void box(const QRectF& rect, double radius, const Ink& ink) = 0;
     virtual void wire(const QPolygonF& points, Axes axes, const Ink& ink) = 0;
     virtual void line(const QLineF& line, const Ink& ink) = 0;

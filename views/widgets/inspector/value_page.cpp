@@ -25,7 +25,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
         rows.push_back(factRow("Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) : origin}));
     }
     if (make.report().inference.at(id, make.calls()).certainty == Certainty::OrdinarySizes)
-        rows.push_back(factRow("Holds", {ordinarySizesText}));
+        rows.push_back(factRow("Shape is right", {ordinarySizesText}));
     if (value.declared.known() && value.declared != type.type)
         rows.push_back(factRow("Declared as", {plainText(typeText(value.declared))}));
     if (const std::string known = make.report().inference.at(id, make.calls()).value.text();

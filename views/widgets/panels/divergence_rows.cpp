@@ -12,7 +12,7 @@ Sections divergenceSections(const std::shared_ptr<const RunComparison>& runs,
     if (const std::optional<Divergence>& first = runs->first) {
         const Action go = [runs, visit] { visit(*runs->first); };
         Row& row =
-            head.emplace_back(Row{{{{{"first divergence", Severity::Error}}, {{"Go there", Cell::Look::Plain, go}}},
+            head.emplace_back(Row{{{{{first->kind == Divergence::Kind::Failure ? "failure" : "first divergence", Severity::Error}}, {{"Go there", Cell::Look::Plain, go}}},
                                       paragraph(first->text.brief().quoted())},
                 go});
         if (first->cause)
@@ -38,7 +38,7 @@ Sections divergenceSections(const std::shared_ptr<const RunComparison>& runs,
                   }};
     constexpr std::size_t fewRows = 8;
     worst.folded = worst.size > fewRows;
-    Section outputs = sectionOf("Outputs of two free runs", runs->outputs, [](const auto& output) {
+    Section outputs = sectionOf("Outputs, each model on its own", runs->outputs, [](const auto& output) {
         return Row{{{{{plainText(output.first)}},
             {muted(!output.second         ? "unknown"
                     : *output.second == 0 ? "equal"
