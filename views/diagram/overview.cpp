@@ -14,7 +14,7 @@ constexpr std::size_t tinyModel = 40;
 constexpr std::size_t smallModel = 150;
 /// Only the heart of a model is worth the smaller text of a picture that takes all of the room.
 constexpr double comfortableShare = 0.9;
-/// A model that is mostly one Loop says nothing with that closed, so it may reach a little beyond the screen.
+/// A model that is mostly one Loop says nothing with that closed, so it may reach a little beyond a small screen.
 constexpr double overhang = 1.15;
 /// Smaller control flow opens only after the large groups.
 constexpr double leadingShare = 0.1;
@@ -212,7 +212,9 @@ private:
             view = toggling(m_resolved, std::move(view), cluster);
         const bool isHeart = next.leads() || boxes < fewestBoxes || next.share > 0.5;
         const bool isEssential = next.leads() && next.share > 0.5 && next.clusters.size() == 1 && m_largestOpened == 0;
-        if (!keepIfItFits(view, m_screen * (isEssential ? overhang : isHeart ? 1 : comfortableShare))) {
+        const QSizeF room = isEssential ? (m_screen * overhang).boundedTo(overviewSize).expandedTo(m_screen)
+                                        : m_screen * (isHeart ? 1 : comfortableShare);
+        if (!keepIfItFits(view, room)) {
             (next.clusters.size() > 1 ? m_triedTogether : m_refused).insert(next.clusters.begin(), next.clusters.end());
             m_largestRefused = std::max(m_largestRefused, next.clusters.size() > 1 ? 0 : next.share);
             m_refusedLead = m_refusedLead || next.leads();

@@ -12,7 +12,7 @@ namespace scopelens {
 namespace {
 
 constexpr int padding = 5;
-constexpr int mostLines = 3;
+constexpr int mostLines = 4;
 constexpr int leastTextWidth = 240;
 constexpr int steppingActions = 2;
 
@@ -96,13 +96,16 @@ void TraceBar::fitTo(const QRect& room)
     const int tallest = mostLines * m_label->fontMetrics().lineSpacing() + padding;
     m_label->setWordWrap(isTrace());
     if (!isTrace())
-        m_label->setText(textWidth < leastTextWidth / 2 ? QString() : m_label->fontMetrics().elidedText(m_text, Qt::ElideRight, textWidth));
+        m_label->setText(textWidth < leastTextWidth / 2
+                ? QString()
+                : m_label->fontMetrics().elidedText(m_text, Qt::ElideRight, textWidth));
     // Lines break between words, so only trying tells how much fits.
     for (qsizetype kept = std::min<qsizetype>(m_text.size(), 1000); isTrace(); kept -= kept / 8 + 1) {
         const QString head = m_text.left(kept * 2 / 3);
         const QString tail = m_text.right(kept / 3);
         m_label->setText(kept == m_text.size() ? m_text
-            : (head.contains(u' ') ? head.section(u' ', 0, -2) : head) + " … " + (tail.contains(u' ') ? tail.section(u' ', 1) : tail));
+                                               : (head.contains(u' ') ? head.section(u' ', 0, -2) : head) + " … "
+                    + (tail.contains(u' ') ? tail.section(u' ', 1) : tail));
         if (kept <= 0 || m_label->heightForWidth(textWidth) <= tallest)
             break;
     }
