@@ -28,6 +28,7 @@ requirements:
     - libgl-devel
     - libonnx 1.22.*
     - libprotobuf
+    - libabseil
     - graphviz 14.*
     - libarchive 3.*
     - zlib
@@ -41,7 +42,6 @@ requirements:
     - setuptools
   run:
     - onnxruntime-cpp 1.24.* *cpu*
-    - ${{ pin_compatible("libonnx", upper_bound="x.x") }}
     - python >=3.10
     - font-inter
     - font-ttf-dejavu-sans-mono
