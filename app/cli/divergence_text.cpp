@@ -70,7 +70,8 @@ QJsonObject divergenceJson(const RunComparison& comparison)
     QJsonArray outputs;
     for (const auto& [name, error] : comparison.outputs)
         outputs.append(QJsonObject{{"name", jsonText(name)}, {"error", finiteOrNull(error)}});
-    return {{"tolerance", comparison.tolerance}, {"compared", static_cast<qint64>(comparison.compared)},
+    return {{"verdict", comparison.verdict.plain()}, {"tolerance", comparison.tolerance},
+        {"compared", static_cast<qint64>(comparison.compared)},
         {"first_divergence", comparison.first ? QJsonValue(entryOf(comparison, *comparison.first)) : QJsonValue()},
         {"worst", worst}, {"outputs", outputs}, {"notices", QJsonArray::fromStringList(comparison.notices)}};
 }

@@ -150,6 +150,39 @@ Text Causes::badScale(const Cone& cone, FrameId frame) const
     return {};
 }
 
+/// Without VNNI, x86 adds pairs of uint8 × int8 products in 16 bits. The exact sum of all results shows whether it did.
+Text Causes::saturation(const Cone& cone, FrameId frame) const
+{
+    const Run& run = *m_runs[After];
+    for (const NodeId id : cone.nodes) {
+        const std::optional<Sample> result =
+            m_model[id].is("MatMulInteger") ? run.sample(frame, m_model[id].outputs.front()) : std::nullopt;
+        std::vector<std::shared_ptr<const TensorData>> operands;
+        for (const Sample& operand : result ? run.operands(frame, id) : std::vector<Sample>())
+            operands.push_back(run.dataOf(operand));
+        if (!result || !result->mean || operands.size() < 2 || operands.size() != m_model[id].inputs.size()
+            || std::ranges::count(operands, nullptr) > 0 || operands[0]->type().element != ElementType::UInt8
+            || operands[1]->type().element != ElementType::Int8 || operands[1]->dims().size() != 2
+            || (operands.size() > 2 && operands[2]->size() != 1))
+            continue;
+        const auto centred = [&](std::size_t slot, std::uint64_t index) {
+            const TensorData* zero = slot + 2 < operands.size() ? operands[slot + 2].get() : nullptr;
+            return operands[slot]->value(index) - (zero ? zero->value(index % zero->size()) : 0);
+        };
+        const auto depth = static_cast<std::uint64_t>(operands[1]->dims().front());
+        std::vector<double> rowSums(depth);
+        for (std::uint64_t index = 0; index < operands[1]->size(); ++index)
+            rowSums[index * depth / operands[1]->size()] += centred(1, index);
+        double exact = 0;
+        for (std::uint64_t index = 0; index < operands[0]->size(); ++index)
+            exact += centred(0, index) * rowSums[index % depth];
+        if (std::abs(exact - *result->mean * static_cast<double>(elementCount(result->type).value_or(0))) > 0.5)
+            return nodeText(m_model, id)
+                + " before it saturates on this CPU. Quantize with reduce_range, or with uint8 weights.";
+    }
+    return {};
+}
+
 /// How likely a change is to be the cause; 0 for one that alters no number.
 double Causes::weightOf(const Change& change) const
 {
@@ -219,6 +252,7 @@ Divergence Causes::describe(FrameId frame, ValueId value, double error, bool exp
         const Cone& cone = coneOf(value);
         why = weightOverflow(cone, divergence);
         why = why.isEmpty() ? badScale(cone, frame) : why;
+        why = why.isEmpty() ? saturation(cone, frame) : why;
         if (const Change* change = divergence.cause ? nullptr : changeIn(cone);
             change && (why.isEmpty() || change->kind == ChangeKind::WeightChanged)) {
             divergence.cause = *change;

@@ -29,6 +29,7 @@ private:
     std::optional<Sample> referenceOf(FrameId frame, ValueId value) const;
     Text weightOverflow(const Cone& cone, Divergence& divergence) const;
     Text badScale(const Cone& cone, FrameId frame) const;
+    Text saturation(const Cone& cone, FrameId frame) const;
     const Change* changeIn(const Cone& cone) const;
     double weightOf(const Change& change) const;
 

@@ -276,12 +276,27 @@ private slots:
         QCOMPARE(run("diff --run " + first + u' ' + m_folder.add(model.arg(after).toStdString())).status, 1);
     }
 
+    void aSaturatedProductIsNamedWhereTheCpuHasOne()
+    {
+        SKIP_UNLESS_IT_CAN_RUN();
+        const QString before = m_folder.add(R"(g (uint8[1,2] x) => (float[1,1] y) <float[2,1] w = {127, 127}> {
+            f = Cast <to = 1> (x) y = MatMul (f, w) })");
+        const QString after = m_folder.add(R"(g (uint8[1,2] x) => (float[1,1] y) <int8[2,1] w = {127, 127}> {
+            p = MatMulInteger (x, w) y = Cast <to = 1> (p) })");
+        const bool isExact = run("run --json --value x=255,255 " + after)["outputs"][0]["max"] == 255 * 127 * 2;
+        const Result result = run("diff --run --value x=255,255 " + before + u' ' + after);
+        QCOMPARE(result.status, isExact ? 0 : 1);
+        QCOMPARE(result.output.contains("saturates"), !isExact);
+    }
+
     void madeUpInputsSuitBothModels()
     {
         SKIP_UNLESS_IT_CAN_RUN();
-        const QString model = m_folder.add("g (float[N,M] x, float gain) => (float[N,M] y, float z) { y = Mul (x, gain) z = Neg (gain) }");
+        const QString model = m_folder.add(
+            "g (float[N,M] x, float gain) => (float[N,M] y, float z) { y = Mul (x, gain) z = Neg (gain) }");
         const QString copy = m_folder.filePath("fixed.onnx");
-        QCOMPARE(run("edit " + model + " -o " + copy + " --set-shape x=N,7 --rename x=in --set-value gain=0.3").status, 0);
+        QCOMPARE(
+            run("edit " + model + " -o " + copy + " --set-shape x=N,7 --rename x=in --set-value gain=0.3").status, 0);
         const Result result = run("diff --run " + model + u' ' + copy);
         QVERIFY2(result.status == 0 && result.output.contains("agree exactly"), qPrintable(result.output));
     }

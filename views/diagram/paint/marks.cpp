@@ -50,7 +50,8 @@ void MarkList::addAt(const Address& place, const Address& address, std::size_t e
     if (isNew) {
         // Findings on the right and notes on the left, clear of the text.
         const QRectF rect = rectOf(*location);
-        m_marks.push_back({severity ? rect.topRight() : rect.topLeft(), rect});
+        const QPointF lift(0, location->item && rect.height() > markSize ? markSize / 4 : 0);
+        m_marks.push_back({(severity ? rect.topRight() : rect.topLeft()) - lift, rect});
     }
     Mark& mark = m_marks[found->second];
     if (isNew || severity > mark.severity) {
