@@ -13,6 +13,7 @@
 #include <QJsonObject>
 #include <QTextStream>
 
+#include "model/support/plain_text.h"
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -66,9 +67,13 @@ NamedTensors readTensorFile(const QString& path, const Progress& progress)
     const std::string bytes = source->read(0, source->size());
     if (bytes.starts_with("\x93NUMPY"))
         return {{{}, TensorData::fromNpy(bytes)}};
-    if (const auto json = QJsonDocument::fromJson(QTextStream(QByteArray::fromStdString(bytes)).readAll().toUtf8());
-        !json.isNull())
+    const QByteArray text = QTextStream(QByteArray::fromStdString(bytes)).readAll().toUtf8();
+    QJsonParseError mistake;
+    if (const auto json = QJsonDocument::fromJson(text, &mistake); !json.isNull())
         return readPolygraphy(json);
+    if (text.startsWith('[') || text.startsWith('{'))
+        throw unreadable("This JSON has a mistake in line " + grouped(text.left(mistake.offset).count('\n') + 1) + ": "
+            + mistake.errorString() + u'.');
     std::string name;
     TensorData tensor = TensorData::fromProto(bytes, name);
     return {{name, std::move(tensor)}};

@@ -168,6 +168,8 @@ private slots:
         }
 
         const QString bad = m_folder.filePath("bad.npz");
+        writeFile(bad, "[\n{,}]");
+        QVERIFY(run(line + bad).complaints.contains("mistake in line 2"));
         for (const auto& [name, bytes, cause] : {std::tuple("y.npy", plain, "int64[2,2]"),
                  {"x.npy", npyOf("{'descr': '|O', 'fortran_order': False, 'shape': (2, 2), }", "."), "pickle"},
                  {"x.npy", plain.substr(0, plain.size() - 1), "bad.npz"}}) {
