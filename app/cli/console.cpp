@@ -38,7 +38,8 @@ void print(const QString& text)
 QByteArray readInput(const std::string& path)
 {
     QFile file(QString::fromStdString(path));
-    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+    // Given a FILE, Qt reads on for ever at its end if an earlier call has left EINTR in errno.
+    if (!(path == "-" ? file.open(fileno(stdin), QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
         throw Error(Error::Code::Unreadable, file.errorString() + u'.', file.fileName());
     return file.readAll();
 }
