@@ -72,8 +72,9 @@ NamedTensors readTensorFile(const QString& path, const Progress& progress)
     if (const auto json = QJsonDocument::fromJson(text, &mistake); !json.isNull())
         return readPolygraphy(json);
     if (text.startsWith('[') || text.startsWith('{'))
-        throw unreadable("This JSON has a mistake in line " + grouped(text.left(mistake.offset).count('\n') + 1) + ": "
-            + mistake.errorString() + u'.');
+        throw Error(Error::Code::Unreadable,
+            "This JSON has a mistake in line " + grouped(text.left(mistake.offset).count('\n') + 1) + ": "
+                + mistake.errorString() + u'.');
     std::string name;
     TensorData tensor = TensorData::fromProto(bytes, name);
     return {{name, std::move(tensor)}};
