@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Scopelens VERSION 0.1.0 DESCRIPTION "An inspector for the scopes and captures of ONNX models" LANGUAGES CXX)
 
 option(SCOPELENS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
-option(SCOPELENS_SANITIZE "Build with sanitizers and for libFuzzer; needs Clang" OFF)
+option(SCOPELENS_SANITIZE "Build with sanitizers; needs Clang" OFF)
+option(SCOPELENS_FUZZ "Build for libFuzzer, which slows everything else; needs Clang" OFF)
 option(SCOPELENS_UNITY "Compile each folder as one unit, which halves a full build" ON)
 option(BUILD_TESTING "Build the tests" ON)
 

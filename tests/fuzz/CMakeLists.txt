@@ -1,6 +1,6 @@
 # Without Clang's libFuzzer, the targets are declared only so that they are linted.
 foreach(name binary text ort message notes profile pipeline rewrite npy feeds view edit)
-    if(SCOPELENS_SANITIZE)
+    if(SCOPELENS_FUZZ)
         add_executable(${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
         target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
     else()
