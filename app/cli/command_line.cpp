@@ -288,7 +288,8 @@ void declare(CLI::App& app, DiffCommand& command)
     addChoice(app, "--theme", "light", "dark", command.dark, "The colours of the picture");
     app.add_flag("--no-weights", command.noWeights, "Compare the structure alone, and not the values of weights");
     app.add_flag("--all", command.all, "List each change on a line of its own");
-    CLI::Option* runs = app.add_flag("--run", command.run, "Run both, and find the node at which their results begin to differ");
+    CLI::Option* runs =
+        app.add_flag("--run", command.run, "Run both, and find the node at which their results begin to differ");
     addAssumptions(app, command.models[Before].assumptions);
     for (CLI::Option* option : addRunArguments(app, command.inputs))
         option->needs(runs);

@@ -2,8 +2,8 @@
 
 #include "model/support/name_map.h"
 
-#include <algorithm>
 #include "model/analysis/tracing/trace.h"
+#include <algorithm>
 #include <functional>
 
 namespace scopelens {
@@ -11,7 +11,8 @@ namespace {
 
 /// What is left after the names is aligned by position where as much is left on both sides, or no name is shared.
 template <class IdType, class NameOf>
-std::vector<Both<IdType>> alignSlots(const Both<std::vector<IdType>>& items, bool byName, NameOf nameOf,
+std::vector<Both<IdType>> alignSlots(
+    const Both<std::vector<IdType>>& items, bool byName, NameOf nameOf,
     const std::type_identity_t<std::function<bool(IdType, IdType)>>& mayAlign = [](IdType, IdType) { return true; })
 {
     std::vector<Both<IdType>> aligned;
@@ -201,7 +202,8 @@ std::vector<Both<ValueId>> alignedInputs(const Pairing& pairing, Both<ScopeId> s
         const ValueId namesake = meaningIn(pairing.model(After), Model::main, pairing.model(Before)[before].name);
         return !namesake || !pairing.model(After)[namesake].tensor;
     };
-    return alignSlots(inputs, true, [&](Side side, ValueId value) { return pairing.model(side)[value].name; }, staysAnInput);
+    return alignSlots(
+        inputs, true, [&](Side side, ValueId value) { return pairing.model(side)[value].name; }, staysAnInput);
 }
 
 std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> scopes)
@@ -212,7 +214,8 @@ std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> s
             outputs[slot] = pairing.names(side).output(scopes[side], slot);
         return outputs;
     });
-    return alignSlots(reads, scopes[After] == Model::main,
+    return alignSlots(
+        reads, scopes[After] == Model::main,
         [&](Side side, ReadId read) { return nameRead(pairing.model(side), pairing.names(side)[read]); },
         [&](ReadId before, ReadId after) {
             const auto typeOf = [&](Side side, ReadId read) -> const Type& {

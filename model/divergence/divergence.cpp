@@ -46,9 +46,11 @@ struct TandemSetup {
             const Value& input = pairing->model(Before)[inputs[Before]];
             if (inputs[After] && after[inputs[After]].declared.shape)
                 own.suggestedShapes[inputs[Before]] = *after[inputs[After]].declared.shape;
-            if (const ValueId stored = meaningIn(after, Model::main, input.name); !inputs[After] && stored && after[stored].tensor) {
+            if (const ValueId stored = meaningIn(after, Model::main, input.name);
+                !inputs[After] && stored && after[stored].tensor) {
                 if (TensorData tensor(after, after[stored].tensor); fitTo(input, tensor).isEmpty())
-                    own.suggested.push_back({inputs[Before], RunInput::Source::Assumed, std::make_shared<const TensorData>(std::move(tensor))});
+                    own.suggested.push_back({inputs[Before], RunInput::Source::Assumed,
+                        std::make_shared<const TensorData>(std::move(tensor))});
             }
         }
     }
@@ -314,14 +316,17 @@ private:
                 + errorText(m_result.worst.front().error) + ", within " + tolerance + u'.' + caveats();
 
         if (m_result.headline.isEmpty())
-            m_result.headline = m_result.first ? "The results differ." : m_result.agree() ? "The results agree." : "Whether the results agree is unknown.";
+            m_result.headline = m_result.first ? "The results differ."
+                : m_result.agree()             ? "The results agree."
+                                               : "Whether the results agree is unknown.";
 
         for (const Side side : bothSides) {
             Run::Match& match = *m_result.runs[side]->match;
             match.verdict = verdict;
             const Address place = m_result.first ? m_result.first->places[side] : Address();
-            if (const NodeId node = nodeOf(*m_result.runs[side]->resolved, place.element);
-                node && (m_result.first->kind != Divergence::Kind::Failure || !(m_result.runs[side]->failure || m_result.runs[Before]->failure))) {
+            if (const NodeId node = nodeOf(*m_result.runs[side]->resolved, place.element); node
+                && (m_result.first->kind != Divergence::Kind::Failure
+                    || !(m_result.runs[side]->failure || m_result.runs[Before]->failure))) {
                 match.first = {node, place.calls};
                 match.frame = m_result.first->frames[side];
             }

@@ -30,7 +30,7 @@ struct RunComparison {
     std::optional<Divergence> first;
     std::vector<Divergence> worst; ///< One for each node that is off at all, the largest first.
     std::vector<std::pair<std::string, std::optional<double>>> outputs; ///< Their errors in two free runs.
-    QString headline; ///< The verdict in a few words.
+    QString headline;                                                   ///< The verdict in a few words.
     Text verdict;
     QStringList notices;
 

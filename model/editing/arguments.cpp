@@ -159,12 +159,16 @@ Attribute attributeFor(const Model& model, NodeId node, const std::string& name,
         read(std::vector<float>(), "number", parseNumber);
     else
         read(std::vector<std::string>(), "string", [](const QString& word) { return std::optional(unquoted(word)); });
-    const auto choices = model[node].domain.empty() ? attributeChoices(model[node].opType, name) : std::span<const std::string_view>();
-    if (const auto* word = attribute.first<std::string>(); word && !choices.empty() && std::ranges::count(choices, *word) == 0) {
+    const auto choices =
+        model[node].domain.empty() ? attributeChoices(model[node].opType, name) : std::span<const std::string_view>();
+    if (const auto* word = attribute.first<std::string>();
+        word && !choices.empty() && std::ranges::count(choices, *word) == 0) {
         QStringList words;
         for (const std::string_view choice : choices)
             words.append(plainText(choice));
-        throw noCopy(model, Text("The attribute %1 of %2 takes one of: %3.").arg(Text::name(name), nodeText(model, node), words.join(", ")));
+        throw noCopy(model,
+            Text("The attribute %1 of %2 takes one of: %3.")
+                .arg(Text::name(name), nodeText(model, node), words.join(", ")));
     }
     return attribute;
 }

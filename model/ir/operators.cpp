@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
-#include <tuple>
 
 namespace scopelens {
 
@@ -136,7 +136,9 @@ std::span<const std::string_view> attributeChoices(std::string_view opType, std:
         {"Pad", "mode", {"constant", "reflect", "edge", "wrap"}}, {"Resize", "mode", {"nearest", "linear", "cubic"}},
         {"Resize", "nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"}},
         {"Resize", "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}},
-        {"Resize", "coordinate_transformation_mode", {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"}},
+        {"Resize", "coordinate_transformation_mode",
+            {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric",
+                "tf_half_pixel_for_nn", "tf_crop_and_resize"}},
         {"GridSample", "mode", {"linear", "nearest", "cubic", "bilinear", "bicubic"}},
         {"GridSample", "padding_mode", {"zeros", "border", "reflection"}}, {"DepthToSpace", "mode", {"DCR", "CRD"}},
         {"RoiAlign", "mode", {"avg", "max"}}, {"Gelu", "approximate", {"none", "tanh"}},

@@ -242,9 +242,8 @@ private:
         if (const auto findings = node ? findingsBehind(m_report, node) : std::vector<const Finding*>();
             !findings.empty())
             failure.explanation = "A likely cause: " + findings.front()->message
-                + (findings.size() > 1
-                        ? " Also see " + counted(findings.size() - 1, "more finding") + u'.' 
-                        : QString());
+                + (findings.size() > 1 ? " Also see " + counted(findings.size() - 1, "more finding") + u'.'
+                                       : QString());
         if (failure.place == Address()) {
             if (const std::vector<Match> matches = explain(m_report, said); !matches.empty()) {
                 failure.place = matches.front().place.address();

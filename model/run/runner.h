@@ -28,8 +28,8 @@ struct RunOptions {
     QString library;      ///< Empty for the ONNX Runtime that came with the program, or else the system's.
     bool rounding = true; ///< Float16 is rounded after each node, which the CPU provider leaves out.
     RunFocus focus;
-    RunInputs inputs;                      ///< Those that are at hand already, in place of feeds.
-    RunInputs suggested;                   ///< For inputs that are neither fed nor assumed,
+    RunInputs inputs;                                          ///< Those that are at hand already, in place of feeds.
+    RunInputs suggested;                                       ///< For inputs that are neither fed nor assumed,
     std::map<ValueId, std::vector<Dimension>> suggestedShapes; ///< or else the shapes to make those up in.
     std::uint64_t headBytes = 200'000'000; ///< Beyond about this much, the middle of the run is dropped.
     const Tandem* tandem = nullptr;

@@ -129,7 +129,8 @@ QRectF Diagram::boxAt(const Location& location) const
         return cluster.rect();
     // A frame's title follows the frame itself.
     const auto& items = cluster.layout->items;
-    return items[*location.item - (items[*location.item].kind == Item::Kind::FrameTitle ? 1 : 0)].rect.translated(cluster.corner);
+    return items[*location.item - (items[*location.item].kind == Item::Kind::FrameTitle ? 1 : 0)].rect.translated(
+        cluster.corner);
 }
 
 std::vector<Address> Diagram::addressesOf(const Element& element) const

@@ -344,7 +344,8 @@ void CompareWindow::follow()
     if (comparison()->depth == WeightDepth::FirstBytes && !m_comparing.running())
         parts.append("Of the weights, only the first bytes were compared.");
     if (m_runs)
-        parts = QStringList{m_runs->headline, "Tolerance: " + errorText(m_runs->tolerance) + ", for " + m_runs->basis + u'.'};
+        parts = QStringList{
+            m_runs->headline, "Tolerance: " + errorText(m_runs->tolerance) + ", for " + m_runs->basis + u'.'};
     parts.removeAll({});
     m_summary->setText(parts.join("   "));
 }

@@ -2,8 +2,8 @@
 
 #include "views/widgets/widget_style.h"
 
-#include <QMenu>
 #include <QLabel>
+#include <QMenu>
 #include <QWidgetAction>
 
 namespace scopelens {
@@ -38,7 +38,7 @@ void EditBar::fillMenu()
         auto* row = new QWidgetAction(menu());
         row->setDefaultWidget(label);
         menu()->addAction(row);
-}
+    }
     menu()->addSeparator();
     menu()->addActions(m_actions);
 }

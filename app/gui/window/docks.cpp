@@ -118,7 +118,8 @@ void Docks::bringUp(Panel panel, bool focus)
     // The toolbar switches between the panels that share a place, which needs no row of tabs as well.
     for (Dock& other : m_docks) {
         if (!other.widget->isHidden() && m_window.tabifiedDockWidgets(dock.widget).contains(other.widget)) {
-            dock.coversRun = panel != Panel::Run && (other.panel == Panel::Run || std::exchange(other.coversRun, false));
+            dock.coversRun =
+                panel != Panel::Run && (other.panel == Panel::Run || std::exchange(other.coversRun, false));
             other.widget->hide();
         }
     }

@@ -25,9 +25,9 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include <QPushButton>
 #include <QRegularExpression>
 #include <array>
-#include <QPushButton>
 
 namespace scopelens {
 namespace {

@@ -110,8 +110,9 @@ std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId nod
     std::vector<ClusterKey> clusters;
     for (const ScopeId body : model[node].bodies)
         clusters.push_back({body, calls});
-    std::ranges::stable_partition(
-        clusters, [&](const ClusterKey& body) { return model[body.scope].attribute != "else_branch" && model[body.scope].attribute != "decoder"; });
+    std::ranges::stable_partition(clusters, [&](const ClusterKey& body) {
+        return model[body.scope].attribute != "else_branch" && model[body.scope].attribute != "decoder";
+    });
     if (model[node].callee)
         clusters.push_back(*clusterOfCall(resolved, node, calls));
     return clusters;

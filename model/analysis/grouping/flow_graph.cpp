@@ -1,10 +1,10 @@
 #include "model/analysis/grouping/flow_graph.h"
 
 #include "model/analysis/grouping/likeness.h"
+#include "model/analysis/grouping/motifs.h"
 #include "model/analysis/names/arithmetic.h"
 #include "model/analysis/names/names.h"
 #include "model/ir/model.h"
-#include "model/analysis/grouping/motifs.h"
 
 #include <algorithm>
 #include <numeric>
@@ -40,7 +40,8 @@ void walk(const Links& producers, Vertex start, std::vector<bool>& seen, Leave l
 
 } // namespace
 
-FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope)
+FlowGraph::FlowGraph(
+    const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope)
 {
     std::vector<Facts> facts;
     std::vector<Vertex> byPosition;
@@ -95,8 +96,9 @@ FlowGraph::FlowGraph(const Model& model, const Names& names, const Arithmetic& a
     m_readers.starts.assign(order.size() + 2, 0);
     for (const Vertex old : order) {
         m_facts.push_back(facts[old]);
-        if (const NodeId start = motifs.startOf(facts[old].node); start && byPosition[model[start].position] != noVertex)
- m_facts.back().motifStart = numbers[byPosition[model[start].position]];
+        if (const NodeId start = motifs.startOf(facts[old].node);
+            start && byPosition[model[start].position] != noVertex)
+            m_facts.back().motifStart = numbers[byPosition[model[start].position]];
         for (const Link& link : producers[old]) {
             if (numbers[link.vertex] < numbers[old]) {
                 m_producers.links.push_back({numbers[link.vertex], link.joint});

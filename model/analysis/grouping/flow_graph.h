@@ -2,9 +2,9 @@
 
 #include "model/ir/ids.h"
 
+#include <optional>
 #include <span>
 #include <vector>
-#include <optional>
 
 namespace scopelens {
 
@@ -25,17 +25,18 @@ using Vertex = std::uint32_t;
 /// Every link leads to a higher number; one link of each cycle is left out.
 class FlowGraph {
 public:
-    FlowGraph(const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope);
+    FlowGraph(
+        const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope);
 
     struct Facts {
         NodeId node;
-        std::uint64_t likeness = 0; ///< Of its operator, attributes, constant operands and bodies.
-        bool folded = false;        ///< Arithmetic that a picture shows as a row of its reader.
-        bool opens = false;         ///< An owner or a call.
-        bool isLayer = false;       ///< A block of a network begins with it.
-        bool isSum = false;         ///< It may close a skip connection.
-        std::uint32_t inner = 0;    ///< The nodes in its bodies.
-        int height = 0; ///< Roughly, in a picture.
+        std::uint64_t likeness = 0;       ///< Of its operator, attributes, constant operands and bodies.
+        bool folded = false;              ///< Arithmetic that a picture shows as a row of its reader.
+        bool opens = false;               ///< An owner or a call.
+        bool isLayer = false;             ///< A block of a network begins with it.
+        bool isSum = false;               ///< It may close a skip connection.
+        std::uint32_t inner = 0;          ///< The nodes in its bodies.
+        int height = 0;                   ///< Roughly, in a picture.
         std::optional<Vertex> motifStart; ///< Where it is the end of a motif, which should not be cut.
     };
     struct Link {

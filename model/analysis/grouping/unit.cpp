@@ -68,7 +68,8 @@ std::vector<int> Sequence::widthsBefore(std::span<const Unit> units) const
         ++live[position + 1 - begin];
         --live[last + 1 - begin];
         constexpr int motifWidth = 3;
-        if (const auto start = m_graph[at(position)].motifStart; start && positionOf(*start) >= begin && positionOf(*start) < position) {
+        if (const auto start = m_graph[at(position)].motifStart;
+            start && positionOf(*start) >= begin && positionOf(*start) < position) {
             live[positionOf(*start) + 1 - begin] += motifWidth;
             live[position + 1 - begin] -= motifWidth;
         }

@@ -93,7 +93,8 @@ void Types::keepContract(const Model& model, ValueId value)
         const bool saysNothing = promised.size ? *promised.size < 0 : isInventedName(promised.symbol);
         // An input keeps any name, since assumptions go by it.
         const bool isNamedByUser = promised.symbol.empty() && !shape[axis].symbol.empty();
-        if (model[value].kind == ValueKind::Input ? !shape[axis].size && !isNamedByUser : shape[axis] == Dimension() && !saysNothing)
+        if (model[value].kind == ValueKind::Input ? !shape[axis].size && !isNamedByUser
+                                                  : shape[axis] == Dimension() && !saysNothing)
             shape[axis] = promised;
     }
     type.shape = std::move(shape);

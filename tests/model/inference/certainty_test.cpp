@@ -75,7 +75,8 @@ private slots:
     {
         const auto report = branchingOn("float[n,n] x, float[m,m] unrelated", isSquare);
         QVERIFY(decidesItsIf(*report));
-        QCOMPARE(specializeModel(report).summary.first().plain(), "The copy holds only if all dimensions named n are equal.");
+        QCOMPARE(specializeModel(report).summary.first().plain(),
+            "The copy holds only if all dimensions named n are equal.");
         QVERIFY(!specializeModel(branchingOn("float[2,2] x", isSquare)).summary.first().plain().contains("only if"));
     }
 

@@ -230,7 +230,8 @@ private slots:
         const Copy copy =
             specializeModel(makeReport(resolved, {.assumptions = {{Assumption::Kind::Value, "c", "true"}}}));
         QCOMPARE(borderOfCopy(copy), "x:float32[n] =two >y");
-        QVERIFY2(copy.summary.back().plain().endsWith("remains; it depends on shapes."), qPrintable(copy.summary.back().plain()));
+        QVERIFY2(copy.summary.back().plain().endsWith("remains; it depends on shapes."),
+            qPrintable(copy.summary.back().plain()));
     }
 };
 

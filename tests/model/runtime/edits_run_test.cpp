@@ -125,7 +125,8 @@ private slots:
 
     void anAttributeTakesOnlyItsWords()
     {
-        const auto report = makeReport(resolveText("g (float[2] x) => (float[4] y) <int64[2] p = {1, 1}> { y = Pad (x, p) }"));
+        const auto report =
+            makeReport(resolveText("g (float[2] x) => (float[4] y) <int64[2] p = {1, 1}> { y = Pad (x, p) }"));
         QVERIFY_THROWS_EXCEPTION(Error, edited(report, Kind::SetAttribute, "main:0:mode=banana"));
         QVERIFY(edited(report, Kind::SetAttribute, "main:0:mode=edge").report->model()[NodeId(0)].attribute("mode"));
     }

@@ -94,7 +94,8 @@ public:
         const layout::Lanes exitLanes = lanesOf(m_exits);
         const double carryRoom = mostCarried > 0 ? laneGap * static_cast<double>(mostCarried) + laneGap : 0;
         m_shift = room.content.x();
-        m_bodyTop = room.content.y() + laneGap * (entryLanes.count + (entryLanes.count > 0 || mostCarried == 0 ? 1 : 0.5)) + carryRoom;
+        m_bodyTop = room.content.y()
+            + laneGap * (entryLanes.count + (entryLanes.count > 0 || mostCarried == 0 ? 1 : 0.5)) + carryRoom;
         const double length = std::max(room.least.height(),
             m_bodyTop + contentLength + carryRoom + laneGap * exitLanes.count + framePadding
                 + (mostCarried > 0 ? -4 : 2));
@@ -107,8 +108,8 @@ public:
         drawJunctions(m_exits, exitLanes, length, length - laneClearance);
         drawCarriedPairs();
         if (m_node.has(Trait::Generator))
- drawHandOver();
- addLooseEntries(room);
+            drawHandOver();
+        addLooseEntries(room);
         addLooseExits(room.least.width(), length);
         return std::move(m_frame);
     }
@@ -358,7 +359,10 @@ private:
         for (std::size_t body = 1; body < m_frame.nested.size(); ++body) {
             const double y = m_bodyTop + titleHeight;
             const double from = m_shift + m_bodyLefts[body - 1] + sizeOf(body - 1).width();
-            m_frame.wires.push_back({.kind = Wire::Kind::Binding, .arrow = true, .bundle = true, .target = m_owner,
+            m_frame.wires.push_back({.kind = Wire::Kind::Binding,
+                .arrow = true,
+                .bundle = true,
+                .target = m_owner,
                 .points = m_context.axes(QPolygonF({QPointF(from, y), QPointF(m_shift + m_bodyLefts[body], y)}))});
         }
     }

@@ -33,12 +33,14 @@ QString meaningOf(const Context& context, ValueId value, GroupId reader)
                 source = groups[group].name;
         }
         const ValueId handed = model[node].has(Trait::KeepsElements) && !model[node].inputs.empty()
-            ? context.names[context.names.input(node, 0)].value : ValueId();
+            ? context.names[context.names.input(node, 0)].value
+            : ValueId();
         node = handed ? model[handed].node : NodeId();
     }
     if (!source.empty())
         return "from " + shortened(source, longestSource);
-    const std::vector<ValueId> inputs = model[value].node ? nearestOrigins(context.resolved, value, {}).inputs : std::vector<ValueId>();
+    const std::vector<ValueId> inputs =
+        model[value].node ? nearestOrigins(context.resolved, value, {}).inputs : std::vector<ValueId>();
     return inputs.empty() ? QString() : "from " + context.shortNames.of(inputs.front());
 }
 

@@ -13,10 +13,10 @@
 #include "views/export/annotations.h"
 #include "views/export/svg_links.h"
 
+#include "model/analysis/grouping/group_facts.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include "model/analysis/grouping/group_facts.h"
 
 namespace scopelens {
 namespace {
@@ -102,7 +102,9 @@ private:
     {
         const Group& group = m_resolved.groups[id];
         QJsonObject fact{{"kind", group.kind == GroupKind::Stack ? "stack" : "group"}, {"name", plainText(group.name)},
-            {"text", counted(factsOf(m_resolved, id, id).nodes, "node") + (group.work.empty() ? QString() : ": " + plainText(group.work))}};
+            {"text",
+                counted(factsOf(m_resolved, id, id).nodes, "node")
+                    + (group.work.empty() ? QString() : ": " + plainText(group.work))}};
         if (m_model.nodes.size() <= mostDescribedNodes)
             fact["roles"] = rolesOf(rolesOfGroup(m_resolved, m_report.types, m_report.roles, id));
         add(id, holderOf(group.parent, group.scope), fact);

@@ -85,8 +85,8 @@ Row PageMaker::editable(Row row, UserEdit::Kind kind, const Element& element, co
 {
     const EditRequest request{kind, {element, m_calls}, attribute};
     if (m_requests->offersCopies() && request.applies(resolved()))
-        row.lines.front().trailing.push_back(
-            {kind == UserEdit::Kind::SetShape ? "Edit shape…" : "Edit…", Cell::Look::Plain, [requests = m_requests, request] { emit requests->edit(request); }});
+        row.lines.front().trailing.push_back({kind == UserEdit::Kind::SetShape ? "Edit shape…" : "Edit…",
+            Cell::Look::Plain, [requests = m_requests, request] { emit requests->edit(request); }});
     return row;
 }
 

@@ -11,9 +11,10 @@ Sections divergenceSections(const std::shared_ptr<const RunComparison>& runs,
     std::vector<Row> head;
     if (const std::optional<Divergence>& first = runs->first) {
         const Action go = [runs, visit] { visit(*runs->first); };
-        Row& row =
-            head.emplace_back(Row{{{{{first->kind == Divergence::Kind::Failure ? "failure" : "first divergence", Severity::Error}}, {{"Go there", Cell::Look::Plain, go}}},
-                                      paragraph(first->text.brief().quoted())},
+        Row& row = head.emplace_back(
+            Row{{{{{first->kind == Divergence::Kind::Failure ? "failure" : "first divergence", Severity::Error}},
+                     {{"Go there", Cell::Look::Plain, go}}},
+                    paragraph(first->text.brief().quoted())},
                 go});
         if (first->cause)
             row.lines.push_back(
