@@ -21,9 +21,9 @@ bool leadsFurther(const Finding& finding)
 
 std::vector<ValueId> valuesOf(const Report& report, NodeId node)
 {
-    std::vector<ValueId> values;
-    for (std::size_t slot = 0; slot < report.model()[node].inputs.size(); ++slot)
-        values.push_back(report.names()[report.names().input(node, slot)].value);
+    std::vector<ValueId> values(report.model()[node].inputs.size());
+    for (std::size_t slot = 0; slot < values.size(); ++slot)
+        values[slot] = report.names()[report.names().input(node, slot)].value;
     values.insert(values.end(), report.model()[node].outputs.begin(), report.model()[node].outputs.end());
     std::erase(values, ValueId());
     return values;

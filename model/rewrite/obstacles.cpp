@@ -94,7 +94,8 @@ private:
         std::map<std::size_t, Dimension> sizes; // By the axis from the end.
         return values.size() == 1 || forAllOperands(0, [&](const Inference::Entry& entry) {
             for (std::size_t axis = entry.type.shape->size(); const Dimension& dimension : *entry.type.shape) {
-                if (--axis; dimension.size == 1)
+                --axis;
+                if (dimension.size == 1)
                     continue;
                 if (const auto [known, isNew] = sizes.try_emplace(axis, dimension);
                     !isNew && (known->second != dimension || dimension == Dimension()))

@@ -59,7 +59,10 @@ const char* sourceName(RunInput::Source source)
 
 const Type& tensorTypeIn(const Type& type)
 {
-    return type.kind == Type::Kind::Map || type.contents.empty() ? type : tensorTypeIn(type.contents.front());
+    const Type* inner = &type;
+    while (inner->kind != Type::Kind::Map && !inner->contents.empty())
+        inner = &inner->contents.front();
+    return *inner;
 }
 
 RunInputs readFeeds(const Model& model, const QStringList& arguments, const Progress& progress)

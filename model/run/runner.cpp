@@ -53,10 +53,10 @@ public:
         // Probing renames nodes and inlines functions, which may hide what the runtime would refuse.
         const bool isSuspect = std::ranges::any_of(
             m_report.findings, [](const Finding& finding) { return finding.severity > Severity::Note; });
-        if (m_model.isOrt())
-            attempt(Probing::None);
-        else if ((!isSuspect || attempt(Probing::None, false)) && !attempt(Probing::All)
-            && (isSuspect || attempt(Probing::None, false)) && !attempt(Probing::KnownTypes))
+        const bool isSettled = !m_model.isOrt()
+            && ((isSuspect && !attempt(Probing::None, false)) || attempt(Probing::All)
+                || (!isSuspect && !attempt(Probing::None, false)) || attempt(Probing::KnownTypes));
+        if (!isSettled)
             attempt(Probing::None);
         m_run->firstNonfinite = originOfNonfinite(*m_run);
         addNotices();

@@ -43,7 +43,7 @@ QString shortElementName(ElementType element)
 QString fittedType(const Report& report, const Type& type, const TextMetrics& metrics, double room, bool namesFloat)
 {
     const Fitter fitter{report, metrics, room};
-    const QString whole = fitter.brief(typeText(type));
+    QString whole = fitter.brief(typeText(type));
     if (!type.shape)
         return metrics.elided(whole, Face::Detail, room);
     QStringList sizes;
