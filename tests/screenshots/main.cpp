@@ -131,7 +131,7 @@ void takeAll(const QDir& folder)
         Driver user(brokenBranches);
         user.clickRow("Findings", "shadowing");
         save(user.window(), folder.filePath("findings.png"));
-        user.clickLink("Findings", "Read …");
+        user.clickLink("Findings", "In a copy: …");
         QWidget& copy = user.enterComparison(scopelens::After);
         copy.resize(1500, 900);
         user.press("Ctrl+0");
