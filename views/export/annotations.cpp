@@ -152,16 +152,18 @@ private:
         if (mark == m_marks.end())
             return;
         const Culprit culprit = culpritOf(run);
-        QStringList lines(run.match ? 0 : 1, outcome);
-        for (const Sample& operand : run.operands(culprit.frame, nodeOf(*run.resolved, culprit.place.element))
-                | std::views::take(run.match ? 0 : mostNamed))
+        QStringList lines{run.match ? "The " + culpritText(culprit) + " is at "
+                    + whereText(run, culprit.place, culprit.frame).brief().quoted() + u'.'
+                                    : outcome};
+        for (const Sample& operand :
+            run.operands(culprit.frame, nodeOf(*run.resolved, culprit.place.element)) | std::views::take(mostNamed))
             lines += briefName(run.resolved->model[operand.value].name) + ": " + sampleText(run, operand);
         m_result.all.push_back({.kind = Annotation::Kind::Culprit,
             .text = lines.join(u'\n'),
             .severity = Severity::Error,
             .badge = "!",
             .marks = {{*mark, mark->words}},
-            .anchor = lines.isEmpty() ? std::nullopt : std::optional(mark->centre)});
+            .anchor = run.match ? std::nullopt : std::optional(mark->centre)});
     }
 
     bool isDrawn(const Trace& trace) const

@@ -326,6 +326,10 @@ private slots:
             qPrintable(first["text"].toString()));
 
         const QString mended = m_folder.filePath("mended.onnx");
+        QCOMPARE(run("diff --run " + before + u' ' + after + " -o " + mended + ".svg").status, 1);
+        const QByteArray picture = QByteArray::fromStdString(readFile(mended + ".svg"));
+        QCOMPARE(picture.count("data-run=\"diverges\""), 2);
+        QVERIFY(picture.contains("The first divergence is at"));
         QCOMPARE(run("edit " + after + " -o " + mended + " --set-value mixed_scale=0.02 --rename signal=in").status, 0);
         QCOMPARE(run("diff --run " + before + u' ' + mended).status, 0);
         QCOMPARE(run("diff --run --tolerance 1e-6 " + before + u' ' + mended).status, 1);
