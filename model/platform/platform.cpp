@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <clocale>
 #include <csignal>
+#include <mutex>
 #include <pthread.h>
 
 #ifdef __GLIBC__
@@ -111,6 +112,10 @@ void withLargeStack(std::function<void()> work)
 void releaseFreeMemory()
 {
 #ifdef __GLIBC__
+    // Where another allocator is in use, as under a sanitizer, the first call sets up glibc's, which two may not do at
+    // once.
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     malloc_trim(0);
 #endif
 }
