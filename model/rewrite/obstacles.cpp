@@ -93,8 +93,9 @@ private:
             values.insert(m_report.names()[m_report.names().input(m_id, slot)].value);
         std::map<std::size_t, Dimension> sizes; // By the axis from the end.
         return values.size() == 1 || forAllOperands(0, [&](const Inference::Entry& entry) {
-            for (std::size_t axis = entry.type.shape->size(); const Dimension& dimension : *entry.type.shape) {
-                --axis;
+            const std::vector<Dimension>& shape = *entry.type.shape;
+            for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+                const Dimension& dimension = shape[shape.size() - 1 - axis];
                 if (dimension.size == 1)
                     continue;
                 if (const auto [known, isNew] = sizes.try_emplace(axis, dimension);
