@@ -92,7 +92,9 @@ private:
         for (std::size_t slot = 0; slot < m_node.inputs.size(); ++slot)
             values.insert(m_report.names()[m_report.names().input(m_id, slot)].value);
         std::map<std::size_t, Dimension> sizes; // By the axis from the end.
-        return values.size() == 1 || forAllOperands(0, [&](const Inference::Entry& entry) {
+        if (values.size() == 1)
+            return true;
+        return forAllOperands(0, [&](const Inference::Entry& entry) {
             const std::vector<Dimension>& shape = *entry.type.shape;
             for (std::size_t axis = 0; axis < shape.size(); ++axis) {
                 const Dimension& dimension = shape[shape.size() - 1 - axis];
