@@ -2,9 +2,9 @@
 
 #include "model/support/name_map.h"
 
-#include "model/analysis/tracing/trace.h"
 #include <algorithm>
 #include <functional>
+#include <unordered_set>
 
 namespace scopelens {
 namespace {
@@ -198,9 +198,13 @@ std::vector<Both<ValueId>> alignedInputs(const Pairing& pairing, Both<ScopeId> s
     if (scopes[After] != Model::main)
         return alignValues(pairing, inputs, false);
     // An input that became a constant is no other input under a new name.
+    std::unordered_set<std::string_view> stored;
+    for (const Value& value : pairing.model(After).values) {
+        if (value.tensor && value.scope == Model::main)
+            stored.insert(value.name);
+    }
     const auto staysAnInput = [&](ValueId before, ValueId) {
-        const ValueId namesake = meaningIn(pairing.model(After), Model::main, pairing.model(Before)[before].name);
-        return !namesake || !pairing.model(After)[namesake].tensor;
+        return !stored.contains(pairing.model(Before)[before].name);
     };
     return alignSlots(
         inputs, true, [&](Side side, ValueId value) { return pairing.model(side)[value].name; }, staysAnInput);

@@ -46,8 +46,8 @@ struct TandemSetup {
             const Value& input = pairing->model(Before)[inputs[Before]];
             if (inputs[After] && after[inputs[After]].declared.shape)
                 own.suggestedShapes[inputs[Before]] = *after[inputs[After]].declared.shape;
-            if (const ValueId stored = meaningIn(after, Model::main, input.name);
-                !inputs[After] && stored && after[stored].tensor) {
+            if (const ValueId stored = inputs[After] ? ValueId() : meaningIn(after, Model::main, input.name);
+                stored && after[stored].tensor) {
                 if (TensorData tensor(after, after[stored].tensor); fitTo(input, tensor).isEmpty())
                     own.suggested.push_back({inputs[Before], RunInput::Source::Assumed,
                         std::make_shared<const TensorData>(std::move(tensor))});
