@@ -25,10 +25,8 @@ QJsonArray assumptionsJson(const Report& report)
 QJsonArray shapeFailuresJson(const Report& report)
 {
     const ModelJson json(report.model());
-    QJsonArray entries;
-    for (const Finding* finding : shapeFailures(report.findings))
-        entries.append(json(*finding));
-    return entries;
+    return transformed<QJsonArray>(
+        shapeFailures(report.findings), [&](const Finding* finding) { return json(*finding); });
 }
 
 int complainOfShapes(const Report& report)

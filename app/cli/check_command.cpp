@@ -50,10 +50,7 @@ int checkFile(const CheckCommand& command, const std::string& path, QJsonObject&
         findings, [&](const Finding& finding) { return std::ranges::count(command.ignored, finding.code); });
     if (command.json) {
         const ModelJson json(report->model());
-        QJsonArray entries;
-        for (const Finding& finding : findings)
-            entries.append(json(finding));
-        entry.insert("findings", entries);
+        entry.insert("findings", transformed<QJsonArray>(findings, std::cref(json)));
         entry.insert("assumptions", assumptionsJson(*report));
         entry.insert("not_judged", jsonText(report->unjudged.toStdString()));
         entry.insert("verdicts", QJsonArray::fromStringList(report->verdicts));

@@ -410,7 +410,7 @@ void declare(CLI::App& app, ExportCommand& command)
         "--title", "--theme", "--direction"};
     const std::vector<CLI::Option*> options = app.get_options();
     for (CLI::Option* option : std::span(options).subspan(firstOfPicture)) {
-        option->group(std::ranges::count(usual, option->get_name()) > 0 ? "What to draw" : "Finer control");
+        option->group(contains(usual, option->get_name()) ? "What to draw" : "Finer control");
         if (option->get_name() != "--no-guess")
             option->check(
                 [view, option](const std::string&) {

@@ -5,7 +5,6 @@
 #include <QStringList>
 
 #include <functional>
-#include <string>
 #include <variant>
 
 namespace scopelens::cli {

@@ -39,19 +39,13 @@ QString labelled(ChangeKind kind, const QString& text)
         text);
 }
 
-QString whereIs(const Model& model, const Place& place)
-{
-    return plainText(scopePath(model, place.scope))
-        + (place.node ? u':' + QString::number(model[place.node].position) : QString());
-}
-
 QString changeText(const Comparison& comparison, const Change& change)
 {
     const Side side = change.places[After] ? After : Before;
     const std::optional<Place>& place = change.places[side];
     return change.text.plain()
         + (place && change.kind != ChangeKind::ModelChanged
-                ? " [" + whereIs(comparison.pairing->model(side), *place) + u']'
+                ? " [" + placePath(comparison.pairing->model(side), place->scope, place->node) + u']'
                 : QString());
 }
 
@@ -82,8 +76,9 @@ QString findingsText(const Comparison& comparison, Side side, bool all)
             side == Before ? Style::Cyan
                 : isError  ? Style::Red
                            : Style::Yellow,
-            (message.size() > longest ? message.left(longest) + u'…' : message) + " [" + whereIs(model, finding.place)
-                + u']' + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
+            (message.size() > longest ? message.left(longest) + u'…' : message) + " ["
+                + placePath(model, finding.place.scope, finding.place.node) + u']'
+                + (alike.size() > 1 ? ", and " + grouped(alike.size() - 1) + " alike" : QString()));
     }
     return text;
 }
@@ -168,11 +163,10 @@ QJsonObject comparisonJson(const Comparison& comparison)
         });
         pairs.append(QJsonObject{{"before", places[Before]}, {"after", places[After]}});
     }
-    Both<QJsonArray> findings;
-    for (const Side side : bothSides) {
-        for (const Finding* finding : comparison.loneFindings[side])
-            findings[side].append(json[side](*finding));
-    }
+    const auto findings = forBoth([&](Side side) {
+        return transformed<QJsonArray>(
+            comparison.loneFindings[side], [&](const Finding* finding) { return json[side](*finding); });
+    });
     return {{"summary", verdictOf(comparison)}, {"little_in_common", comparison.littleInCommon},
         {"not_compared", static_cast<qint64>(comparison.notCompared)}, {"changes", changes}, {"pairs", pairs},
         {"new_findings", findings[After]}, {"gone_findings", findings[Before]},

@@ -1,4 +1,4 @@
-#include "app/cli/divergence_text.h"
+#include "app/cli/diff_text.h"
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
@@ -10,11 +10,6 @@
 
 namespace scopelens::cli {
 namespace {
-
-QJsonValue finiteOrNull(std::optional<double> number)
-{
-    return number && std::isfinite(*number) ? QJsonValue(*number) : QJsonValue();
-}
 
 QJsonObject entryOf(const RunComparison& comparison, const Divergence& divergence)
 {
@@ -30,11 +25,10 @@ QJsonObject entryOf(const RunComparison& comparison, const Divergence& divergenc
             {"node", node ? QJsonValue(resolved.model[node].position) : QJsonValue()},
             {"name", value ? jsonText(resolved.model[value].name) : QJsonValue()}};
     });
-    QJsonArray iteration;
-    for (const std::uint32_t number : divergence.iteration)
-        iteration.append(qint64{number});
+    const auto iteration =
+        transformed<QJsonArray>(divergence.iteration, [](std::uint32_t number) { return qint64{number}; });
     return {{"kind", divergenceName(divergence.kind)}, {"before", places[Before]}, {"after", places[After]},
-        {"iteration", iteration}, {"error", finiteOrNull(divergence.error)}, {"text", divergence.text.plain()}};
+        {"iteration", iteration}, {"error", jsonNumber(divergence.error)}, {"text", divergence.text.plain()}};
 }
 
 } // namespace
@@ -64,12 +58,11 @@ QString divergenceText(const RunComparison& comparison, bool all)
 
 QJsonObject divergenceJson(const RunComparison& comparison)
 {
-    QJsonArray worst;
-    for (const Divergence& divergence : comparison.worst)
-        worst.append(entryOf(comparison, divergence));
+    const auto worst = transformed<QJsonArray>(
+        comparison.worst, [&](const Divergence& divergence) { return entryOf(comparison, divergence); });
     QJsonArray outputs;
     for (const auto& [name, error] : comparison.outputs)
-        outputs.append(QJsonObject{{"name", jsonText(name)}, {"error", finiteOrNull(error)}});
+        outputs.append(QJsonObject{{"name", jsonText(name)}, {"error", jsonNumber(error)}});
     return {{"verdict", comparison.verdict.plain()}, {"tolerance", comparison.tolerance},
         {"compared", static_cast<qint64>(comparison.compared)},
         {"first_divergence", comparison.first ? QJsonValue(entryOf(comparison, *comparison.first)) : QJsonValue()},

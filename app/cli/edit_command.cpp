@@ -10,10 +10,8 @@ int run(const EditCommand& command)
 {
     if (command.edits.empty())
         throw Error(Error::Code::Usage, "Name at least one edit. `scopelens edit --help` lists them.");
-    std::vector<UserEdit> edits;
-    edits.reserve(command.edits.size());
-    for (const auto& [kind, word] : command.edits)
-        edits.push_back(UserEdit::parse(kind, word));
+    const auto edits =
+        transformed(command.edits, [](const auto& edit) { return UserEdit::parse(edit.first, edit.second); });
     const auto resolved = openResolved(command.model);
     checkCopyTarget(resolved->model, command.copy.path);
 
@@ -27,9 +25,7 @@ int run(const EditCommand& command)
         writeAndPrint(copy, command.copy);
         return exitSuccess;
     }
-    QJsonArray done;
-    for (const Text& line : copy.summary)
-        done.append(line.plain());
+    const auto done = transformed<QJsonArray>(copy.summary, [](const Text& line) { return line.plain(); });
     const QStringList remarks = writeCopy(copy, command.copy);
     printJson({{"edits", done}, {"written", jsonText(command.copy.path)},
         {"notices", QJsonArray::fromStringList(remarks.mid(1))}});

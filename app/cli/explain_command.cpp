@@ -19,10 +19,7 @@ QJsonObject asJson(const Report& report, const std::vector<Match>& matches)
         entry.insert("finding", match.finding ? json(report.findings[*match.finding]) : QJsonValue());
         entry.insert("operands", QJsonArray::fromStringList(match.operands));
         entry.insert("ambiguity", match.ambiguity.isEmpty() ? QJsonValue() : match.ambiguity.plain());
-        QJsonArray causes;
-        for (const Finding& cause : match.causes)
-            causes.append(json(cause));
-        entry.insert("causes", causes);
+        entry.insert("causes", transformed<QJsonArray>(match.causes, std::cref(json)));
         entry.insert("evidence", match.evidence.isEmpty() ? QJsonValue() : match.evidence.join(u' ').plain());
         entry.insert("advice", match.advice.isEmpty() ? QJsonValue() : match.advice.plain());
         entries.append(entry);

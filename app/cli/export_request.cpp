@@ -23,7 +23,7 @@ public:
         readOptions();
         readStart();
         for (const std::string& id : m_command.opened)
-            std::ranges::for_each(clustersAt(id), [this](const ClusterKey& cluster) { open(cluster); });
+            std::ranges::for_each(clustersNamed(m_resolved, id), [this](const ClusterKey& cluster) { open(cluster); });
         readTraces();
         readNotesFile();
         readHighlights();
@@ -36,16 +36,6 @@ private:
     Error lacking(const QString& what) const
     {
         return Error(Error::Code::Usage, plainText(m_resolved.model.path) + u' ' + what + u'.');
-    }
-
-    /// A module path may name a group in each of several scopes.
-    std::vector<ClusterKey> clustersAt(const std::string& id) const
-    {
-        if (auto cluster = findCluster(m_resolved, id))
-            return {*cluster};
-        if (std::vector<ClusterKey> modules = findModules(m_resolved, id); !modules.empty())
-            return modules;
-        throw unknownScope(m_resolved.model, id);
     }
 
     Address elementAt(std::string_view id) const
@@ -87,7 +77,7 @@ private:
     void readOptions()
     {
         const auto namesGroup = [this](const std::string& id) {
-            return kindOf(m_resolved, clustersAt(id).front()) == ClusterKind::Group;
+            return kindOf(m_resolved, clustersNamed(m_resolved, id).front()) == ClusterKind::Group;
         };
         const bool groups = m_command.groups || m_command.overview
             || (!m_command.scope.empty() && namesGroup(m_command.scope))
@@ -108,7 +98,7 @@ private:
     void readStart()
     {
         if (!m_command.scope.empty())
-            m_view.root = clustersAt(m_command.scope).front();
+            m_view.root = clustersNamed(m_resolved, m_command.scope).front();
         if (m_command.overview)
             m_view = overview(m_builder, m_request.options, m_view.root);
         if (m_command.collapsed) {
@@ -145,7 +135,7 @@ private:
 
         Trace all = m_request.traces.front();
         for (const Trace& trace : m_request.traces | std::views::drop(1)) {
-            all.elements.insert(all.elements.end(), trace.elements.begin(), trace.elements.end());
+            extend(all.elements, trace.elements);
             all.subject = {};
         }
         const std::optional<ClusterKey> root = m_view.root;
@@ -194,7 +184,7 @@ private:
     {
         if (const NameTrace found = find(name); found.found()) {
             const Trace trace = traceOf(m_resolved, found);
-            if (std::ranges::count(m_request.traces, trace.elements, &Trace::elements) == 0)
+            if (!contains(m_request.traces, trace.elements, &Trace::elements))
                 m_request.traces.push_back(trace);
             return;
         }
@@ -223,11 +213,11 @@ private:
     void readDetails()
     {
         for (const std::string& id : m_command.closed) {
-            for (const ClusterKey& cluster : clustersAt(id))
+            for (const ClusterKey& cluster : clustersNamed(m_resolved, id))
                 m_view.chosen[cluster] = false;
         }
         for (const std::string& id : m_command.spread)
-            std::ranges::copy(clustersAt(id), std::inserter(m_view.spread, m_view.spread.end()));
+            std::ranges::copy(clustersNamed(m_resolved, id), std::inserter(m_view.spread, m_view.spread.end()));
         for (const std::string& id : m_command.unfolded) {
             const NodeId node = nodeOf(m_resolved, elementAt(id).element);
             if (!node)

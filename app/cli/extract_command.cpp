@@ -10,16 +10,11 @@ namespace {
 
 ClusterKey onlyClusterAt(const ResolvedModel& resolved, const std::string& id)
 {
-    if (const auto cluster = findCluster(resolved, id))
-        return *cluster;
-    const std::vector<ClusterKey> modules = findModules(resolved, id);
-    if (modules.empty())
-        throw unknownScope(resolved.model, id);
+    const std::vector<ClusterKey> modules = clustersNamed(resolved, id);
     if (modules.size() == 1)
         return modules.front();
-    QStringList ids;
-    for (const ClusterKey& module : modules)
-        ids.append(plainText(clusterPath(resolved, module)));
+    const auto ids = transformed<QStringList>(
+        modules, [&](const ClusterKey& module) { return plainText(clusterPath(resolved, module)); });
     throw Error(Error::Code::SeveralScopes, "Several groups are called " + plainText(id) + u'.',
         QString::fromStdString(resolved.model.path), ids);
 }

@@ -11,8 +11,7 @@ namespace scopelens::cli {
 
 QString locationText(const Model& model, const Place& place)
 {
-    const std::string node = place.node ? ":" + std::to_string(model[place.node].position) : "";
-    return styled(plainText(model.path + ":" + scopePath(model, place.scope) + node), Style::Bold);
+    return styled(plainText(model.path) + u':' + placePath(model, place.scope, place.node), Style::Bold);
 }
 
 QString findingText(const Model& model, const Finding& finding, bool longForm)
@@ -35,9 +34,7 @@ QString alikeText(const Model& model, std::span<const Finding* const> alike)
     text += QStringLiteral("    and %1 alike, which --long lists in full:\n").arg(grouped(alike.size() - 1));
     for (const Finding* finding : alike.subspan(1) | std::views::take(mostListed)) {
         const Place& place = finding->place;
-        text += "      " + plainText(scopePath(model, place.scope))
-            + (place.node ? u':' + QString::number(model[place.node].position) : QString()) + "  "
-            + briefName(place.name) + u'\n';
+        text += "      " + placePath(model, place.scope, place.node) + "  " + briefName(place.name) + u'\n';
     }
     return alike.size() > mostListed + 1 ? text + QStringLiteral("      …\n") : text;
 }

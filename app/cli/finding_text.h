@@ -3,9 +3,7 @@
 #include "model/checks/finding.h"
 #include <span>
 
-namespace scopelens {
-struct Model;
-}
+namespace scopelens {}
 
 namespace scopelens::cli {
 

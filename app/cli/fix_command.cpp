@@ -78,8 +78,7 @@ int run(const FixCommand& command)
     } else {
         print(fixText(copy) + remarks.join(u'\n') + u'\n');
     }
-    return std::ranges::count(copy.report->findings, Severity::Error, &Finding::severity) > 0 ? exitNegative
-                                                                                              : exitSuccess;
+    return contains(copy.report->findings, Severity::Error, &Finding::severity) ? exitNegative : exitSuccess;
 }
 
 } // namespace scopelens::cli

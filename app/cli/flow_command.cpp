@@ -22,9 +22,7 @@ QJsonObject carriedJson(const Report& report, const Inference::Carried& carried)
     const auto type = [&](Inference::EntryIndex entry) {
         return jsonText(typeText(report.inference.entries[entry].provenType()));
     };
-    QJsonArray axes;
-    for (const int axis : carried.changingAxes)
-        axes.append(axis);
+    const auto axes = transformed<QJsonArray>(carried.changingAxes, std::identity());
     const bool unknown = axes.isEmpty() && !keepsShape(carried);
     return {{"name", jsonText(report.model()[carried.input].name)}, {"initial", type(carried.initial)},
         {"in", type(carried.in)}, {"out", type(carried.out)}, {"changing_axes", unknown ? QJsonValue() : axes}};
@@ -34,12 +32,9 @@ QJsonObject ownerJson(const Report& report, const ModelJson& json, NodeId id)
 {
     const Node& node = report.model()[id];
     const Inference::Verdict& verdict = verdictOrUnknown(report, id);
-    QJsonArray carried;
-    for (const Inference::Carried& value : verdict.carried)
-        carried.append(carriedJson(report, value));
-    QJsonArray equal;
-    for (const std::string& name : verdict.equalDimensions)
-        equal.append(jsonText(name));
+    const auto carried = transformed<QJsonArray>(
+        verdict.carried, [&](const Inference::Carried& value) { return carriedJson(report, value); });
+    const auto equal = transformed<QJsonArray>(verdict.equalDimensions, jsonText);
     const Dimension& iterations = verdict.iterations;
     return {{"scope", json(node.scope)}, {"node", json(id)}, {"op", jsonText(node.opType)},
         {"name", jsonText(node.name)},
@@ -59,13 +54,13 @@ QString ownerText(const Report& report, NodeId id)
     const QString indent(qsizetype{2} * std::min(model[node.scope].depth, 8), u' ');
     QString text = indent
         + styled(plainText(node.opType) + u' ' + conditionOf(*report.resolved, id, style).text(), Style::Bold) + "  ("
-        + plainText(scopePath(model, node.scope)) + u':' + QString::number(node.position) + ")\n";
+        + placePath(model, node.scope, id) + ")\n";
     text += indent + "  " + verdictText(report, id) + "; " + dependenceText(verdict.dependsOn) + u'\n';
     if (const QString start = startConditionOf(*report.resolved, id, style).text(); !start.isEmpty())
         text += indent + "  starts if " + start + u'\n';
     const auto type = [&](Inference::EntryIndex entry) {
         const Type found = report.inference.entries[entry].provenType();
-        return found.known() ? plainText(typeText(found)) : "unknown";
+        return found.known() ? typeName(found) : "unknown";
     };
     for (const Inference::Carried& carried : verdict.carried) {
         text += indent + "  " + briefName(model[carried.input].name) + u' ' + changeText(carried) + ": ";
@@ -84,9 +79,8 @@ int run(const FlowCommand& command)
     const std::vector<NodeId> owners = conditionalOwners(*report->resolved);
     if (command.json) {
         const ModelJson json(report->model());
-        QJsonArray entries;
-        for (const NodeId owner : owners)
-            entries.append(ownerJson(*report, json, owner));
+        const auto entries =
+            transformed<QJsonArray>(owners, [&](NodeId owner) { return ownerJson(*report, json, owner); });
         printJson(
             {{"owners", entries}, {"assumptions", assumptionsJson(*report)}, {"failures", shapeFailuresJson(*report)}});
     } else {

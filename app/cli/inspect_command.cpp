@@ -39,9 +39,8 @@ QJsonObject asJson(const Report& report)
 
     QJsonArray functions;
     for (const Function& function : model.functions) {
-        QJsonArray calls;
-        for (const NodeId call : function.calls)
-            calls.append(QJsonObject{{"scope", json(model[call].scope)}, {"node", json(call)}});
+        const auto calls = transformed<QJsonArray>(function.calls,
+            [&](NodeId call) { return QJsonObject{{"scope", json(model[call].scope)}, {"node", json(call)}}; });
         functions.append(QJsonObject{{"id", json(function.body)}, {"domain", jsonText(function.domain)},
             {"name", jsonText(function.name)}, {"overload", jsonText(function.overload)}, {"calls", calls}});
     }
@@ -59,9 +58,7 @@ QJsonArray groupsAsJson(const ResolvedModel& resolved)
     QJsonArray entries;
     for (const GroupId id : groups.ids()) {
         const Group& group = groups[id];
-        QJsonArray nodes;
-        for (const NodeId node : group.nodes)
-            nodes.append(json(node));
+        const auto nodes = transformed<QJsonArray>(group.nodes, std::cref(json));
         constexpr std::array kinds{"partition", "module", "stack", "stretch"};
         const QJsonValue repeat =
             group.kind == GroupKind::Stack ? QJsonValue(static_cast<qint64>(group.children.size())) : QJsonValue();

@@ -5,6 +5,8 @@
 #include "model/ir/model.h"
 #include "model/support/plain_text.h"
 
+#include <cmath>
+
 namespace scopelens::cli {
 
 QJsonValue jsonText(std::string_view bytes)
@@ -13,6 +15,11 @@ QJsonValue jsonText(std::string_view bytes)
         return {};
     const QString text = QString::fromUtf8(bytes.data(), std::ssize(bytes));
     return text.toStdString() == bytes ? text : plainText(bytes);
+}
+
+QJsonValue jsonNumber(std::optional<double> number)
+{
+    return number && std::isfinite(*number) ? QJsonValue(*number) : QJsonValue();
 }
 
 ModelJson::ModelJson(const Model& model) : m_model(model)
@@ -44,13 +51,9 @@ QJsonObject ModelJson::operator()(const Place& place) const
 
 QJsonObject ModelJson::operator()(const Finding& finding) const
 {
-    QJsonArray related;
-    for (const Place& place : finding.related)
-        related.append((*this)(place));
     QJsonObject object = (*this)(finding.place);
-    QJsonArray calls;
-    for (const NodeId call : finding.place.calls)
-        calls.append(QJsonObject{{"scope", (*this)(m_model[call].scope)}, {"node", (*this)(call)}});
+    const auto calls = transformed<QJsonArray>(finding.place.calls,
+        [&](NodeId call) { return QJsonObject{{"scope", (*this)(m_model[call].scope)}, {"node", (*this)(call)}}; });
     object.insert("calls", calls);
     object.insert("code", jsonText(finding.code));
     object.insert("severity", severityName(finding.severity));
@@ -58,7 +61,7 @@ QJsonObject ModelJson::operator()(const Finding& finding) const
     object.insert("full_message", finding.message.plain());
     object.insert("fix", finding.fix.plain());
     object.insert("tools", finding.tools.text());
-    object.insert("related", related);
+    object.insert("related", transformed<QJsonArray>(finding.related, std::cref(*this)));
     QJsonArray repairs;
     for (const Repair& repair : finding.repairs)
         repairs.append(

@@ -5,10 +5,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
-#include <string>
-
 namespace scopelens {
-struct Model;
 struct Read;
 } // namespace scopelens
 
@@ -16,6 +13,8 @@ namespace scopelens::cli {
 
 /// The text as it is; where it is not UTF-8, with \xNN for the stray bytes. Null where it is empty.
 QJsonValue jsonText(std::string_view bytes);
+/// Null where there is none, or JSON cannot hold it.
+QJsonValue jsonNumber(std::optional<double> number);
 
 /// The parts of a model as the commands' JSON has them.
 class ModelJson {

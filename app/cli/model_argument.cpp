@@ -1,5 +1,6 @@
 #include "app/cli/model_argument.h"
 
+#include "model/ir/labels.h"
 #include "model/onnx/reader.h"
 #include "model/profile/profile_reader.h"
 #include "model/support/plain_text.h"
@@ -48,6 +49,19 @@ bool fitsOrComplains(const ModelArgument& file)
 Error unknownScope(const Model& model, const std::string& id)
 {
     return {Error::Code::UnknownScope, plainText(model.path) + " has no scope with the id " + plainText(id) + u'.'};
+}
+
+ScopeId scopeNamed(const Model& model, const std::string& id)
+{
+    const ScopeId scope = findScope(model, id);
+    return scope || id.empty() ? scope : throw unknownScope(model, id);
+}
+
+std::vector<ClusterKey> clustersNamed(const ResolvedModel& resolved, const std::string& id)
+{
+    const std::optional<ClusterKey> cluster = findCluster(resolved, id);
+    const std::vector<ClusterKey> clusters = cluster ? std::vector{*cluster} : findModules(resolved, id);
+    return clusters.empty() ? throw unknownScope(resolved.model, id) : clusters;
 }
 
 } // namespace scopelens::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/console.h"
+#include "model/analysis/address/cluster_tree.h"
 #include "model/report/report.h"
 
 #include <string>
@@ -29,5 +30,9 @@ std::shared_ptr<const Report> reportOn(std::shared_ptr<const ResolvedModel> reso
 bool fitsOrComplains(const ModelArgument& file);
 
 Error unknownScope(const Model& model, const std::string& id);
+/// None for an empty id. Both throw Error.
+ScopeId scopeNamed(const Model& model, const std::string& id);
+/// A module path may name a group in each of several scopes.
+std::vector<ClusterKey> clustersNamed(const ResolvedModel& resolved, const std::string& id);
 
 } // namespace scopelens::cli

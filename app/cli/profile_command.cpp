@@ -84,9 +84,8 @@ QStringList ownerLines(const Report& report)
         const NodeId owner = model[id].owner;
         if (!owner || model[owner].bodies.front() != id || report.profile->neverRan(model[id].parent))
             continue;
-        QStringList bodies;
-        for (const ScopeId body : model[owner].bodies)
-            bodies.append(scopeTitle(model, body) + u' ' + runsText(report.profile->scopes[body].runs));
+        const auto bodies = transformed<QStringList>(model[owner].bodies,
+            [&](ScopeId body) { return scopeTitle(model, body) + u' ' + runsText(report.profile->scopes[body].runs); });
         lines.append(QString(qsizetype{2} * std::min(model[id].depth, 8), u' ') + briefNodeLabel(model, owner) + ": "
             + bodies.join(", "));
     }

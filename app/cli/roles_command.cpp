@@ -18,9 +18,7 @@ std::string typeOf(const Report& report, const Placeholder& placeholder)
 
 QJsonObject trafficJson(const Traffic& traffic)
 {
-    QJsonArray symbols;
-    for (const std::string& symbol : traffic.dependsOn)
-        symbols.append(jsonText(symbol));
+    const auto symbols = transformed<QJsonArray>(traffic.dependsOn, jsonText);
     return {{"known_bytes", static_cast<qint64>(traffic.bytes)}, {"open", static_cast<qint64>(traffic.open)},
         {"depends_on", symbols}};
 }
@@ -83,9 +81,8 @@ int run(const RolesCommand& command)
             .profile = openProfile(command.model)});
     const auto functions = allFunctions(report->roles);
     if (command.json) {
-        QJsonArray entries;
-        for (const FunctionRoles* function : functions)
-            entries.append(functionJson(*report, *function));
+        const auto entries = transformed<QJsonArray>(
+            functions, [&](const FunctionRoles* function) { return functionJson(*report, *function); });
         printJson({{"functions", entries}, {"assumptions", assumptionsJson(*report)}});
     } else if (command.rows) {
         print(roleRowsText(*report->resolved, report->types, functions, placeholderNames(functions)));

@@ -10,11 +10,11 @@ namespace scopelens::cli {
 
 RunOptions RunArguments::options() const
 {
-    RunOptions options{
-        .seed = seed, .library = QString::fromStdString(library), .rounding = !noRounding, .focus = {{}, iteration}};
-    for (const std::string& feed : feeds)
-        options.feeds.append(QString::fromStdString(feed));
-    return options;
+    return {.feeds = transformed<QStringList>(feeds, QString::fromStdString),
+        .seed = seed,
+        .library = QString::fromStdString(library),
+        .rounding = !noRounding,
+        .focus = {{}, iteration}};
 }
 
 void untilInterrupted(const std::function<void(const Progress&)>& work)

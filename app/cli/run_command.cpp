@@ -40,10 +40,7 @@ public:
 
     QJsonArray records(const std::vector<Sample>& samples) const
     {
-        QJsonArray list;
-        for (const Sample& sample : samples)
-            list.append(record(sample));
-        return list;
+        return transformed<QJsonArray>(samples, [&](const Sample& sample) { return record(sample); });
     }
 
     QJsonValue failure() const
@@ -76,10 +73,7 @@ public:
 private:
     QJsonArray iteration(FrameId frame) const
     {
-        QJsonArray numbers;
-        for (const std::uint32_t number : m_run.iterationOf(frame))
-            numbers.append(qint64{number});
-        return numbers;
+        return transformed<QJsonArray>(m_run.iterationOf(frame), [](std::uint32_t number) { return qint64{number}; });
     }
 
     static QJsonValue elements(const TensorData& data, std::span<const std::int64_t> dims, std::uint64_t& next)
@@ -104,12 +98,10 @@ private:
     QJsonObject contents(const Sample& given) const
     {
         const Sample sample = m_run.withStoredValues(given);
-        const auto number = [](std::optional<double> value) {
-            return value && std::isfinite(*value) ? QJsonValue(*value) : QJsonValue();
-        };
-        QJsonObject json{{"type", jsonText(typeText(sample.type))}, {"min", number(sample.minimum)},
-            {"max", number(sample.maximum)}, {"mean", number(sample.mean)}, {"nan", static_cast<qint64>(sample.nans)},
-            {"inf", static_cast<qint64>(sample.infinities)}, {"data", QJsonValue()}};
+        QJsonObject json{{"type", jsonText(typeText(sample.type))}, {"min", jsonNumber(sample.minimum)},
+            {"max", jsonNumber(sample.maximum)}, {"mean", jsonNumber(sample.mean)},
+            {"nan", static_cast<qint64>(sample.nans)}, {"inf", static_cast<qint64>(sample.infinities)},
+            {"data", QJsonValue()}};
         // An empty tensor may still have a very long axis.
         const auto isShort = [](const Dimension& axis) {
             return std::cmp_less_equal(axis.size.value_or(0), mostElementsInJson);
@@ -121,9 +113,8 @@ private:
                 json.insert("data", elements(*data, data->dims(), next));
         }
         if (sample.type.kind == Type::Kind::Sequence) {
-            QJsonArray items;
-            for (const Sample& item : sample.items)
-                items.append(contents(item));
+            const auto items =
+                transformed<QJsonArray>(sample.items, [&](const Sample& item) { return contents(item); });
             json.insert("items", items);
             json.insert("type",
                 jsonText(typeText({.kind = Type::Kind::Sequence,
@@ -140,9 +131,8 @@ private:
 /// Every definition of the name, or the one value with this id.
 std::vector<Address> valuesMeantBy(const ResolvedModel& resolved, const std::string& word)
 {
-    std::vector<Address> meant;
-    for (const ValueId value : traceName(resolved, word, {}).definitions)
-        meant.push_back({value});
+    std::vector<Address> meant =
+        transformed(traceName(resolved, word, {}).definitions, [](ValueId value) { return Address{value}; });
     if (const auto address = meant.empty() ? findElement(resolved, word) : std::nullopt;
         address && valueOf(resolved, address->element))
         meant.push_back(addressNear(resolved, valueOf(resolved, address->element), address->calls));
@@ -216,7 +206,7 @@ QString runText(const Run& run, const std::vector<Sample>& values)
     QStringList lines;
     for (const RunInput& input : run.inputs) {
         if (input.tensor)
-            lines += plainText(model[input.value].name) + ": " + plainText(typeText(input.tensor->type())) + " ("
+            lines += plainText(model[input.value].name) + ": " + typeName(input.tensor->type()) + " ("
                 + sourceName(input.source) + u')';
     }
     section("Inputs", std::exchange(lines, {}));
@@ -296,7 +286,7 @@ int run(const RunCommand& command)
     const std::vector<Sample> values = shownSamples(*result, shown, command.inputs.iteration);
     if (!savePath.isEmpty() && result->end != Run::End::Refused) {
         std::vector<Sample> saved = result->outputs();
-        saved.insert(saved.end(), values.begin(), values.end());
+        extend(saved, values);
         saveSamples(*result, saved, savePath);
     }
     if (command.json)

@@ -47,9 +47,9 @@ QString scopeShapesText(const Report& report, ScopeId scope)
     for (const ValueId value : values) {
         const Inference::Entry& entry = report.inference.at(value);
         text += "  " + plainText(model[value].name).leftJustified(width) + "  "
-            + (entry.type.known() ? plainText(typeText(entry.provenType())) : "unknown")
+            + (entry.type.known() ? typeName(entry.provenType()) : "unknown")
             + (entry.value.known() ? " = " + plainText(entry.value.text()) : QString())
-            + (entry.certainty == Certainty::Declared ? "  (by a declaration, " + plainText(typeText(entry.type)) + u')'
+            + (entry.certainty == Certainty::Declared ? "  (by a declaration, " + typeName(entry.type) + u')'
                     : entry.certainty == Certainty::OrdinarySizes ? QStringLiteral("  †")
                                                                   : QString())
             + u'\n';
@@ -63,13 +63,10 @@ int run(const ShapesCommand& command)
 {
     const auto resolved = openResolved(command.model);
     const Model& model = resolved->model;
-    const ScopeId only = findScope(model, command.scope);
-    if (!only && !command.scope.empty())
-        throw unknownScope(model, command.scope);
+    const ScopeId only = scopeNamed(model, command.scope);
     const auto report = reportOn(resolved, {.assumptions = command.model.assumptions});
-    std::vector<ScopeId> scopes;
-    std::ranges::copy_if(
-        model.scopes.ids(), std::back_inserter(scopes), [&](ScopeId scope) { return !only || scope == only; });
+    const std::vector<ScopeId> scopes =
+        filtered(model.scopes.ids(), [&](ScopeId scope) { return !only || scope == only; });
 
     if (!command.json) {
         print(assumptionsLine(*report));

@@ -15,9 +15,8 @@ QJsonObject definitionJson(const Report& report, const ModelJson& json, ValueId 
 {
     constexpr std::array kindNames{"input", "initializer", "sparse_initializer", "node_output"};
     const Value& value = report.model()[id];
-    QJsonArray reads;
-    for (const ReadId read : report.names().readsOf(id))
-        reads.append(json(report.names()[read]));
+    const auto reads =
+        transformed<QJsonArray>(report.names().readsOf(id), [&](ReadId read) { return json(report.names()[read]); });
     QJsonArray sources;
     for (const Step& step : stepsFrom(*report.resolved, id)) {
         QJsonObject source = json(step.read ? report.names()[step.read] : Read{.scope = value.scope});
@@ -36,12 +35,10 @@ QJsonObject definitionJson(const Report& report, const ModelJson& json, ValueId 
 QJsonObject asJson(const Report& report, const std::string& name, const NameTrace& trace)
 {
     const ModelJson json(report.model());
-    QJsonArray definitions;
-    for (const ValueId value : trace.definitions)
-        definitions.append(definitionJson(report, json, value));
-    QJsonArray unresolved;
-    for (const ReadId read : trace.unresolved)
-        unresolved.append(json(report.names()[read]));
+    const auto definitions =
+        transformed<QJsonArray>(trace.definitions, [&](ValueId value) { return definitionJson(report, json, value); });
+    const auto unresolved =
+        transformed<QJsonArray>(trace.unresolved, [&](ReadId read) { return json(report.names()[read]); });
     return {{"name", jsonText(name)}, {"definitions", definitions}, {"unresolved_reads", unresolved}};
 }
 
@@ -51,7 +48,7 @@ QString definitionAsText(const Report& report, ValueId value)
     const auto& [type, origin] = report.types[value];
     QString text = styled(traceText(*report.resolved, value), Style::Bold) + u'\n';
     text += "  scope: " + plainText(scopePath(model, model[value].scope)) + "\n  type: ";
-    text += type.known() ? plainText(typeText(type)) + ", " + typeOriginName(origin) + u'\n' : "unknown\n";
+    text += type.known() ? typeName(type) + ", " + typeOriginName(origin) + u'\n' : "unknown\n";
     for (const Step& step : stepsFrom(*report.resolved, value))
         text += "  " + step.text + u'\n';
     for (const ReadId id : report.names().readsOf(value)) {
@@ -66,9 +63,8 @@ QString definitionAsText(const Report& report, ValueId value)
 
 QString asText(const Report& report, const NameTrace& trace)
 {
-    QStringList blocks;
-    for (const ValueId value : trace.definitions)
-        blocks.append(definitionAsText(report, value));
+    auto blocks =
+        transformed<QStringList>(trace.definitions, [&](ValueId value) { return definitionAsText(report, value); });
     for (const ReadId read : trace.unresolved) {
         blocks.append(styled(traceText(*report.resolved, read), Style::Bold) + "\n  read as "
             + readerText(report.model(), report.names()[read]).plain() + u'\n');
@@ -81,9 +77,7 @@ QString asText(const Report& report, const NameTrace& trace)
 int run(const TraceCommand& command)
 {
     const auto resolved = openResolved(command.model);
-    const ScopeId scope = findScope(resolved->model, command.scope);
-    if (!scope && !command.scope.empty())
-        throw unknownScope(resolved->model, command.scope);
+    const ScopeId scope = scopeNamed(resolved->model, command.scope);
     const NameTrace trace = traceName(*resolved, command.name, scope);
     const auto report = reportOn(resolved, {.infer = !trace.definitions.empty(), .check = false});
     if (command.json)

@@ -4,7 +4,6 @@
 #include "model/checks/checker.h"
 #include "model/ir/labels.h"
 
-#include <algorithm>
 #include <unordered_set>
 
 namespace scopelens {
@@ -92,8 +91,7 @@ void checkGeneratorCaptures(Checker& checker, NodeId owner, ScopeId body)
                  "not pass types into the graphs of %3.")
                 .arg(checker.text(read), checker.text(value), plainText(checker.model[owner].opType)),
             Text("Add a value_info for %1%2 to %3, or use ONNX Runtime 1.27 or later.")
-                .arg(Text::name(name), type.known() ? " with the type " + plainText(typeText(type)) : Text(),
-                    checker.text(body)),
+                .arg(Text::name(name), type.known() ? " with the type " + typeName(type) : Text(), checker.text(body)),
             {checker.at(value)});
         if (type.known() && checker.assumed.empty())
             finding.repairs = {{"Declare the type of " + Text::name(name) + " in " + checker.text(body),

@@ -2,8 +2,6 @@
 
 #include "model/ir/labels.h"
 
-#include <algorithm>
-
 namespace scopelens {
 
 Finding& Checker::add(const Code& code, Place place, Text message, Text fix, std::vector<Place> related)

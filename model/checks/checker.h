@@ -11,7 +11,6 @@
 #include "model/support/text.h"
 
 #include "model/support/progress.h"
-#include <span>
 
 namespace scopelens {
 
@@ -48,9 +47,6 @@ struct Checker {
     /// Such as "`w` is read by Sum `sum_t` in main".
     Text text(ReadId read) const;
 };
-
-/// The model's inputs that have a dimension of this name.
-std::vector<Place> inputsNaming(const Checker& checker, std::string_view dimension);
 
 // The families, a file each.
 void checkUnresolvedReads(Checker& checker);

@@ -8,7 +8,6 @@ namespace scopelens {
 
 struct AssumedInputs;
 struct Inference;
-struct Model;
 
 /// Every finding, in file order. Without `inference`, the checks that need ONNX's schemas are left out, because
 /// loading them would hold up the first picture. Throws only Cancelled.

@@ -26,7 +26,7 @@ void requireOneElement(Checker& checker, NodeId owner, ReadId id, const Text& wh
     }
     Finding& finding = checker.add(code::badCondition, checker.at(owner, name),
         Text("%1, %2 of %3, is %4, but must have exactly one element.%5")
-            .arg(Text::name(name), what, checker.located(owner), plainText(typeText(type)),
+            .arg(Text::name(name), what, checker.located(owner), typeName(type),
                 inputs.isEmpty() ? Text() : " It is computed from the input " + listed(inputs) + u'.'),
         "Reduce it to one element, for instance with ReduceMax or ReduceMin.", {checker.at(id), checker.at(value)});
     if (!checker.names[id].node)
@@ -49,7 +49,7 @@ void checkLoopInputs(Checker& checker, NodeId loop, const Scope& body)
                 Text("Declare %1 as a scalar %2, with an empty shape.")
                     .arg(Text::name(value.name), value.slot == 0 ? "int64" : "bool"),
                 {checker.at(loop)})
-            .repairs = {{"Declare " + Text::name(value.name) + " as " + plainText(typeText(scalar)),
+            .repairs = {{"Declare " + Text::name(value.name) + " as " + typeName(scalar),
             edit::Declare{value.scope, std::string(value.name), scalar}, !typesConflict(value.declared, scalar)}};
     }
 }
@@ -64,8 +64,7 @@ void checkConditionRank(Checker& checker, NodeId loop, ReadId id, const Value& d
         .add(code::badCondition, checker.at(loop, checker.model[value].name),
             Text("%1, the %2 of %3, is %4, but the body declares its condition %5 as %6.")
                 .arg(Text::name(checker.model[value].name), checker.names[id].node ? "condition" : "next condition",
-                    checker.located(loop), plainText(typeText(type)), Text::name(declared.name),
-                    plainText(typeText(declared.declared))),
+                    checker.located(loop), typeName(type), Text::name(declared.name), typeName(declared.declared)),
             "Give both one rank, with a Squeeze or an Unsqueeze.", {checker.at(id), checker.at(value)})
         .tools = "ONNX Runtime takes it. Compilers that fix each rank may refuse it.";
 }
@@ -100,7 +99,7 @@ void checkResultsOfBody(Checker& checker, NodeId id, ScopeId body, std::span<con
             continue;
         const Inference::Entry& entry = checker.inference.at(value);
         const Text name = Text::name(checker.model[value].name);
-        const Text type = plainText(typeText(entry.type));
+        const Text type = typeName(entry.type);
         if (row.kind == Binding::Kind::Stacked && entry.type.known() && entry.type.kind != Type::Kind::Tensor) {
             checker.add(code::typeConflict, checker.at(read),
                 Text("%1 stacks %2 over its iterations, but that is %3 and no tensor.")
@@ -127,21 +126,16 @@ void checkState(Checker& checker, NodeId id, const Inference::Carried& carried)
         return;
     const bool fixed = changesDeclaredShape(checker.model, carried);
     const Text name = Text::name(input.name);
-    Texts axes;
-    for (const int axis : carried.changingAxes)
-        axes.append(QString::number(axis));
+    const auto axes = transformed<Texts>(carried.changingAxes, [](int axis) { return QString::number(axis); });
     const Type& second = type(carried.second);
-    const bool showsSecond =
-        second != type(carried.initial) && second.shape && std::ranges::count(*second.shape, Dimension()) == 0;
+    const bool showsSecond = second != type(carried.initial) && second.shape && !contains(*second.shape, Dimension());
 
     Finding& finding = checker.add(code::stateChangesShape, checker.at(id, input.name),
         Text("The state %1 of %2 changes %3%4%5.")
             .arg(name, checker.located(id),
                 carried.changesRank ? "its rank" : (axes.size() == 1 ? "on axis " : "on axes ") + listed(axes),
-                showsSecond
-                    ? ", from " + plainText(typeText(type(carried.initial))) + " to " + plainText(typeText(second))
-                    : Text(),
-                fixed ? ", though the body declares it as " + plainText(typeText(input.declared)) : Text()),
+                showsSecond ? ", from " + typeName(type(carried.initial)) + " to " + typeName(second) : Text(),
+                fixed ? ", though the body declares it as " + typeName(input.declared) : Text()),
         fixed ? "Leave what changes open in the body's declaration of " + name + u'.'
               : "Nothing, unless a runtime refuses it. Then start with the largest size and write into it.",
         {checker.at(carried.input)});
@@ -172,8 +166,8 @@ void checkScanCount(Checker& checker, NodeId id)
         checker
             .add(code::badAttribute, checker.at(id, attribute->name),
                 Text("%1 has %2, but its %3 is %4.")
-                    .arg(checker.located(id), counted(node.inputs.size(), "input"), Text::name(attribute->name),
-                        QString::number(*count)),
+                    .arg(
+                        checker.located(id), counted(node.inputs.size(), "input"), Text::name(attribute->name), *count),
                 "Count the inputs that are scanned. They come after the states.")
             .tools = code::typeConflict.tools;
     }
@@ -194,7 +188,7 @@ void checkControlFlow(Checker& checker)
         const std::vector<Binding> rows = node.is("Loop") || node.is("Scan")
             ? bindingsOf(checker.resolved, id, node.bodies.front())
             : std::vector<Binding>();
-        if (rows.empty() || std::ranges::count(rows, Binding::Kind::Unmatched, &Binding::kind) > 0)
+        if (rows.empty() || contains(rows, Binding::Kind::Unmatched, &Binding::kind))
             continue;
         if (node.is("Loop"))
             checkLoop(checker, id, node.bodies.front(), rows);

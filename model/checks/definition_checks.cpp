@@ -14,8 +14,7 @@ Text withSlot(const Checker& checker, ValueId id)
     if (value.node)
         return checker.text(id);
     return Text("%1 %2 of %3")
-        .arg(value.kind == ValueKind::Input ? "input" : "initializer", QString::number(value.slot),
-            checker.text(value.scope));
+        .arg(value.kind == ValueKind::Input ? "input" : "initializer", value.slot, checker.text(value.scope));
 }
 
 bool holdSameData(const Model& model, ValueId one, ValueId other)
@@ -146,8 +145,8 @@ void checkNodeNames(Checker& checker, const Scope& scope)
             checker
                 .add(code::duplicateNodeName, checker.at(id, node.name),
                     Text("Two nodes of %1 are called %2: node %3 (%4) and node %5 (%6).")
-                        .arg(checker.text(node.scope), Text::name(node.name), QString::number(first.position),
-                            plainText(first.opType), QString::number(node.position), plainText(node.opType)),
+                        .arg(checker.text(node.scope), Text::name(node.name), first.position, plainText(first.opType),
+                            node.position, plainText(node.opType)),
                     "Rename one of them, or leave its name empty. Nothing refers to a node by its name.",
                     {checker.at(firstId, node.name)})
                 .repairs = {{"Rename " + checker.located(id), edit::RenameNode{id}, true}};

@@ -48,7 +48,7 @@ void checkRecursion(Checker& checker)
 void checkReference(Checker& checker, NodeId node, const Attribute& attribute)
 {
     const FunctionId function = checker.model[checker.model[node].scope].function;
-    if (function && std::ranges::count(checker.model[function].attributes, attribute.reference, &Attribute::name) > 0)
+    if (function && contains(checker.model[function].attributes, attribute.reference, &Attribute::name))
         return;
     const Text start = Text("%1 takes its attribute %2 from the function's attribute %3, but ")
                            .arg(checker.located(node), Text::name(attribute.name), Text::name(attribute.reference));
@@ -57,9 +57,8 @@ void checkReference(Checker& checker, NodeId node, const Attribute& attribute)
             "Give " + Text::name(attribute.name) + " a value of its own.");
         return;
     }
-    Texts declared;
-    for (const Attribute& candidate : checker.model[function].attributes)
-        declared.append(Text::name(candidate.name));
+    const auto declared = transformed<Texts>(
+        checker.model[function].attributes, [](const Attribute& candidate) { return Text::name(candidate.name); });
     checker.add(code::unknownAttributeRef, checker.at(node, attribute.reference),
         start + functionLabel(checker.model, function)
             + (declared.isEmpty() ? " has no attributes" : " has only " + listed(declared)) + u'.',
@@ -77,9 +76,7 @@ bool mayBeStandard(const Model& model, NodeId node)
 bool importsDomain(const Model& model, NodeId node)
 {
     const FunctionId function = model[model[node].scope].function;
-    return std::ranges::count(
-               function ? model[function].opsets : model.opsets, model[node].domain, &OpsetImport::domain)
-        > 0;
+    return contains(model.importsOf(function), model[node].domain, &OpsetImport::domain);
 }
 
 void checkCallees(Checker& checker)

@@ -4,11 +4,16 @@
 namespace scopelens {
 namespace {
 
+std::vector<Place> placesNaming(const Checker& checker, std::string_view dimension)
+{
+    return transformed(inputsNaming(checker.model, dimension), [&](ValueId input) { return checker.at(input); });
+}
+
 void reportTiedSize(Checker& checker, const Inference::Fault& fault)
 {
     const Node& node = checker.model[fault.node];
     const std::string& name = fault.violation.subject;
-    std::vector<Place> related = name.empty() ? std::vector<Place>() : inputsNaming(checker, name);
+    std::vector<Place> related = name.empty() ? std::vector<Place>() : placesNaming(checker, name);
     Finding& finding = checker.add(code::bakedDimension, checker.at(fault),
         Text("%1 works only where %2 is %3, though the inputs declare that as free.")
             .arg(checker.located(fault.node), name.empty() ? Text("an open size of the inputs") : Text::name(name),
@@ -23,17 +28,16 @@ void reportTiedSize(Checker& checker, const Inference::Fault& fault)
 void checkFedShapes(Checker& checker)
 {
     const Model& model = checker.model;
-    const auto fed = [&](ValueId input) { return plainText(typeText(checker.assumed.typeOf(model, input))); };
+    const auto fed = [&](ValueId input) { return typeName(checker.assumed.typeOf(model, input)); };
     for (const ValueId input : checker.assumed.misfits)
         checker.add(code::fedShape, checker.at(input),
             Text("The input %1 is declared as %2, but is fed %3.")
-                .arg(Text::name(model[input].name), plainText(typeText(model[input].declared)), fed(input)),
+                .arg(Text::name(model[input].name), typeName(model[input].declared), fed(input)),
             "Feed it the declared shape, or change that with `scopelens edit --set-shape`.");
     for (const std::string& name : checker.assumed.ambiguousNames) {
-        const std::vector<Place> places = inputsNaming(checker, name);
-        Texts inputs;
-        for (const Place& place : places)
-            inputs.append(Text::name(place.name) + u' ' + fed(std::get<ValueId>(place.element)));
+        const std::vector<Place> places = placesNaming(checker, name);
+        const auto inputs = transformed<Texts>(places,
+            [&](const Place& place) { return Text::name(place.name) + u' ' + fed(std::get<ValueId>(place.element)); });
         if (!places.empty())
             checker.add(code::fedShape, places.front(),
                 Text("The inputs %1 call an axis %2, but are fed different sizes there. A runtime may take them for "
@@ -44,17 +48,6 @@ void checkFedShapes(Checker& checker)
 }
 
 } // namespace
-
-std::vector<Place> inputsNaming(const Checker& checker, std::string_view dimension)
-{
-    std::vector<Place> places;
-    for (const ValueId input : checker.model[Model::main].inputs) {
-        if (const auto& shape = checker.model[input].declared.shape;
-            shape && std::ranges::count(*shape, dimension, &Dimension::symbol) > 0)
-            places.push_back(checker.at(input));
-    }
-    return places;
-}
 
 void checkInputSizes(Checker& checker)
 {

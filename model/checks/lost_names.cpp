@@ -51,7 +51,7 @@ Type LostNames::wantedBy(ReadId id) const
     const auto schema = hasOthers ? findSchema(model, read.node) : std::nullopt;
     const OperatorSchema::Parameter* own = schema ? schema->input(read.slot) : nullptr;
     for (std::size_t slot = 0; own && own->homogeneous && slot < model[read.node].inputs.size(); ++slot) {
-        const ValueId other = m_checker.names[m_checker.names.input(read.node, slot)].value;
+        const ValueId other = m_checker.names.operand(read.node, slot);
         if (const auto* parameter = schema->input(slot); other && parameter && parameter->type == own->type) {
             if (const Type& type = m_checker.types[other].type; type.kind == Type::Kind::Tensor)
                 return {.kind = type.kind, .element = type.element};
@@ -65,7 +65,7 @@ ValueId LostNames::outputOfNamesake(const Read& read) const
 {
     const Model& model = m_checker.model;
     const std::string_view name = nameRead(model, read);
-    const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    const std::string_view stem = withoutNumber(name);
     std::string_view nodeName = name;
     std::size_t slot = 0;
     for (const std::string_view infix : {"_output_", ":"}) {

@@ -61,10 +61,7 @@ bool differBySlip(std::string_view leftName, std::string_view rightName)
 
 NameIndex::NameIndex(const Model& model) : m_model(model)
 {
-    for (const ValueId value : model.values.ids()) {
-        if (!model[value].name.empty())
-            m_byName.push_back(value);
-    }
+    m_byName = filtered(model.values.ids(), [&](ValueId value) { return !model[value].name.empty(); });
     std::ranges::stable_sort(
         m_byName, {}, [&](ValueId value) { return std::tie(model[value].name, model[value].scope); });
     for (const ValueId value : m_byName) {

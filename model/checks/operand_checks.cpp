@@ -18,8 +18,7 @@ constexpr auto scalarOperands = std::to_array<ScalarOperands>({{"Range", 0, 2}, 
 
 Type operandType(const Checker& checker, NodeId node, std::size_t slot)
 {
-    const ValueId value =
-        slot < checker.model[node].inputs.size() ? checker.names[checker.names.input(node, slot)].value : ValueId();
+    const ValueId value = checker.names.operand(node, slot);
     return value ? checker.inference.at(value).provenType() : Type();
 }
 
@@ -36,8 +35,8 @@ void checkScalars(Checker& checker, NodeId id, const ScalarOperands& operands)
         const Text name = Text::name(node.inputs[slot]);
         checker.add(code::nonScalarOperand, checker.at(id, node.inputs[slot]),
             Text("%1 takes %2 %3%4 as input %5, which must be a scalar.")
-                .arg(checker.located(id), name, plainText(typeText(type)),
-                    Text::aside(checker.origin(checker.names[read].value)), QString::number(slot)),
+                .arg(checker.located(id), name, typeName(type), Text::aside(checker.origin(checker.names[read].value)),
+                    slot),
             "Make " + name + " a scalar, with a Squeeze or with a Gather of one index.",
             {checker.at(read), checker.at(checker.names[read].value)});
     }
@@ -60,15 +59,15 @@ void checkScale(Checker& checker, NodeId id)
         return;
     Finding& finding = checker.add(code::perAxisScale, checker.at(id, node.inputs[1]),
         Text("%1 has %2 for %3axis %4 of %5 %6, which does not have that size.")
-            .arg(checker.located(id), counted(count.size.value_or(0), "scale"), written ? "" : "the default ",
-                QString::number(given), Text::name(node.inputs[0]), plainText(typeText(data))),
+            .arg(checker.located(id), counted(count.size.value_or(0), "scale"), written ? "" : "the default ", given,
+                Text::name(node.inputs[0]), typeName(data)),
         "Set the attribute axis to the one that was quantized, or quantize again.",
         {checker.at(checker.names.input(id, 1))});
     for (std::int64_t other = 0; other < rank; ++other) {
         if ((*data.shape)[other] != count)
             continue;
         const bool isOnly = std::ranges::count(*data.shape, count) == 1;
-        finding.repairs.push_back({Text("Set axis=%1 on %2").arg(QString::number(other), checker.text(id)),
+        finding.repairs.push_back({Text("Set axis=%1 on %2").arg(other, checker.text(id)),
             edit::SetAttribute{id, Attribute::integer("axis", other)}, isOnly && !written});
         if (isOnly)
             finding.fix = "Set axis=" + QString::number(other) + ", which fits.";
@@ -85,7 +84,7 @@ void checkSqueeze(Checker& checker, NodeId id)
         return;
     checker.add(code::unrankedSqueeze, checker.at(id, checker.model[node.outputs.front()].name),
         Text("%1 has no axes, so its rank depends on whether an open size of %2 %3 is 1.")
-            .arg(checker.located(id), Text::name(node.inputs[0]), plainText(typeText(type))),
+            .arg(checker.located(id), Text::name(node.inputs[0]), typeName(type)),
         "Name the axes to squeeze, as in x.squeeze(0).", {checker.at(node.outputs.front())});
 }
 
@@ -93,9 +92,8 @@ void checkSqueeze(Checker& checker, NodeId id)
 
 void checkOperands(Checker& checker)
 {
-    std::set<NodeId> reported;
-    for (const Finding* finding : shapeFailures(checker.findings))
-        reported.insert(finding->place.node);
+    const auto reported = transformed<std::set<NodeId>>(
+        shapeFailures(checker.findings), [](const Finding* finding) { return finding->place.node; });
     for (const NodeId id : checker.model.nodes.ids()) {
         const Node& node = checker.model[id];
         if (!node.domain.empty() || node.callee || checker.model.isGlow() || reported.contains(id)

@@ -3,7 +3,6 @@
 #include "model/onnx/schemas.h"
 
 #include <algorithm>
-#include <array>
 
 namespace scopelens {
 namespace {
@@ -136,14 +135,13 @@ private:
         if ((written && written->malformed)
             || (refers
                 && (!function
-                    || std::ranges::count(m_checker.model[function].attributes, written->reference, &Attribute::name)
-                        == 0)))
+                    || !contains(m_checker.model[function].attributes, written->reference, &Attribute::name))))
             return;
         Finding* finding = nullptr;
         if (m_violation.kind == Kind::UnknownAttribute) {
             const auto schema = findSchema(m_checker.model, m_id);
             const bool isInput =
-                schema && std::ranges::count(schema->inputs, m_violation.subject, &OperatorSchema::Parameter::name) > 0;
+                schema && contains(schema->inputs, m_violation.subject, &OperatorSchema::Parameter::name);
             finding = &add(code::badAttribute, m_violation.subject,
                 Text("has the attribute %1, which %2 lacks in opset %3").arg(m_subject, m_operator, m_opset),
                 isInput ? "Pass " + m_subject + " as an input, as this opset has it." : forOtherOpset());
@@ -181,9 +179,7 @@ private:
         for (const NodeId outer : m_fault.calls | std::views::reverse) {
             call = outer;
             const int slot = m_checker.model[parameter].slot;
-            const ValueId passed = slot < std::ssize(m_checker.model[call].inputs)
-                ? m_checker.names[m_checker.names.input(call, slot)].value
-                : ValueId();
+            const ValueId passed = m_checker.names.operand(call, slot);
             if (!passed)
                 break;
             parameter = passed;
@@ -201,7 +197,7 @@ private:
     {
         const ReadId read = m_checker.names.input(m_id, m_violation.slot);
         const ValueId value = m_checker.names[read].value;
-        const Text type = plainText(typeText(m_checker.inference.entries[m_fault.inputs[m_violation.slot]].type));
+        const Text type = typeName(m_checker.inference.entries[m_fault.inputs[m_violation.slot]].type);
         Finding& finding = add(code::operandType, m_checker.model[value].name,
             Text("takes %1 %2%3 as %4, which must be %5")
                 .arg(Text::name(m_checker.model[value].name), type, Text::aside(m_checker.origin(value)), m_subject,

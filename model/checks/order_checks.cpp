@@ -31,15 +31,6 @@ struct Dependencies {
     std::vector<std::uint32_t> components;
 };
 
-/// The node of `scope` that is the reader, or has the reader somewhere in its bodies.
-NodeId holderIn(const Model& model, ScopeId scope, const Read& read)
-{
-    NodeId node = read.node;
-    for (ScopeId inner = read.scope; inner != scope; inner = model[inner].parent)
-        node = model[inner].owner;
-    return node;
-}
-
 /// Where a node reuses a name, the order says which definition a read means.
 std::unordered_set<ScopeId> scopesThatReuseNames(const Checker& checker)
 {
@@ -71,8 +62,8 @@ void reportEarlyRead(Checker& checker, ReadId id, NodeId holder, bool sortsSafel
 ReadId readBetween(const Checker& checker, NodeId producer, NodeId consumer)
 {
     for (const ValueId value : checker.model[producer].outputs) {
-        for (const ReadId read : value ? checker.names.readsOf(value) : std::span<const ReadId>()) {
-            if (holderIn(checker.model, checker.model[producer].scope, checker.names[read]) == consumer)
+        for (const ReadId read : checker.names.readsOf(value)) {
+            if (readerIn(checker.model, checker.names[read], checker.model[producer].scope) == consumer)
                 return read;
         }
     }
@@ -121,7 +112,7 @@ void checkLateReads(Checker& checker, const Dependencies& dependencies)
         if (!read.late)
             continue;
         const Value& value = checker.model[read.value];
-        const NodeId holder = holderIn(checker.model, value.scope, read);
+        const NodeId holder = readerIn(checker.model, read, value.scope);
         const std::uint32_t component = dependencies.components[holder.index()];
         const bool isCycle = component == dependencies.components[value.node.index()];
         // ONNX Runtime writes the nodes of an .ort file in any order.
@@ -158,7 +149,7 @@ private:
         const Scope& scope = m_model[id];
         std::vector<ValueId> results;
         for (const NodeId node : scope.nodes)
-            std::ranges::copy_if(m_model[node].outputs, std::back_inserter(results), &ValueId::operator bool);
+            std::ranges::copy(m_model[node].results(), std::back_inserter(results));
         if (scope.owner) {
             m_ownerIn[scope.parent] = scope.owner;
             for (const ValueId value : scope.inputs)

@@ -86,8 +86,7 @@ List ofDuplicate(const Checker& checker, ValueId second, ValueId first, bool sam
         return {};
     const auto dropping = [&](ValueId value, bool safe) {
         return Repair{Text("Delete initializer %1 of %2, and keep the other %3")
-                          .arg(QString::number(model[value].slot), checker.text(model[value].scope),
-                              Text::name(model[value].name)),
+                          .arg(model[value].slot, checker.text(model[value].scope), Text::name(model[value].name)),
             edit::DropInitializer{value}, safe};
     };
     const auto isInitializer = [&](ValueId value) {
@@ -123,9 +122,9 @@ List ofStoredInput(const Checker& checker, ValueId input)
 List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
 {
     const Value& value = checker.model[id];
-    const auto retyping = checker.inference.retypings.find(id);
+    const auto* retyping = findIn(checker.inference.retypings, id);
     // The declaration is then no more suspect than the operator.
-    const bool isReliedOn = retyping != checker.inference.retypings.end() && retyping->second.breaksReader;
+    const bool isReliedOn = retyping && retyping->breaksReader;
     if (!liesOnBorder(checker.model, checker.names, id)) {
         List list{{Text("Drop the value_info of %1 in %2, and the stale ones that follow from it")
                        .arg(Text::name(value.name), checker.text(value.scope)),
@@ -144,7 +143,7 @@ List ofWrongType(const Checker& checker, ValueId id, const Type& actual)
         return {};
     Type type = value.declared;
     type.element = actual.element;
-    return {{Text("Declare %1 as %2").arg(Text::name(value.name), plainText(typeText(type))),
+    return {{Text("Declare %1 as %2").arg(Text::name(value.name), typeName(type)),
         edit::Declare{value.scope, std::string(value.name), type}}};
 }
 
@@ -177,7 +176,7 @@ List copyingSize(const Checker& checker, const Inference::Fault& fault)
             return !model[input].tensor && shape && !shape->empty() && shape->front() == size;
         }));
     return {{Text("Let %1 keep the size of axis %2, in place of the stored %3")
-                 .arg(checker.located(fault.node), QString::number(axis), QString::number((*sizes)[axis])),
+                 .arg(checker.located(fault.node), axis, (*sizes)[axis]),
         edit, safe}};
 }
 
@@ -219,15 +218,15 @@ List importing(const Checker& checker, FunctionId function, std::string_view dom
             gather(other.opsets);
     }
     // Calls do not look at the version, and ONNX Runtime's own domain has only one.
-    const bool anyWillDo = domain == "com.microsoft"
-        || (!highestOpset(domain) && std::ranges::count(model.functions, domain, &Function::domain) > 0);
+    const bool anyWillDo =
+        domain == "com.microsoft" || (!highestOpset(domain) && contains(model.functions, domain, &Function::domain));
     const bool safe = versions.size() == 1 || (versions.empty() && anyWillDo);
     if (versions.empty() && !domain.empty())
         versions.insert(1);
     List list;
     for (const std::int64_t version : versions) {
         list.push_back({Text("Import version %1 of %2 in %3")
-                            .arg(QString::number(version), domain.empty() ? "the default domain" : Text::name(domain),
+                            .arg(version, domain.empty() ? "the default domain" : Text::name(domain),
                                 function ? functionLabel(model, function) : "the model"),
             edit::AddImport{function, {std::string(domain), version}}, safe});
     }

@@ -36,7 +36,7 @@ void reportMismatch(Checker& checker, const Inference::Fault& fault)
     for (const int slot : operandsAtFault(node, fault)) {
         const ReadId read = checker.names.input(fault.node, slot);
         const Inference::Entry& entry = checker.inference.entries[fault.inputs[slot]];
-        Text text = Text::name(node.inputs[slot]) + u' ' + plainText(typeText(entry.type));
+        Text text = Text::name(node.inputs[slot]) + u' ' + typeName(entry.type);
         if (entry.value.known() && slot > 0)
             text += " = " + plainText(entry.value.text());
         related.push_back(checker.at(read));
@@ -72,8 +72,7 @@ Finding& reportDeclaration(Checker& checker, ValueId id, const Text& truth, cons
     const Value& value = checker.model[id];
     return checker.add(code::declaredShape, checker.at(id),
         Text("%1 is declared as %2 in %3, but %4 %5.")
-            .arg(Text::name(value.name), plainText(typeText(value.declared)), checker.text(value.scope), truth,
-                plainText(typeText(actual))),
+            .arg(Text::name(value.name), typeName(value.declared), checker.text(value.scope), truth, typeName(actual)),
         "Correct the declaration of " + Text::name(value.name) + ", or leave its shape open.");
 }
 
@@ -87,20 +86,15 @@ void refuse(Finding& finding)
 void checkDeclarations(Checker& checker)
 {
     const Model& model = checker.model;
-    std::unordered_set<ValueId> wrong;
-    for (const Inference::Contradiction& contradiction : checker.inference.contradictions)
-        wrong.insert(contradiction.value);
+    const auto wrong =
+        transformed<std::unordered_set<ValueId>>(checker.inference.contradictions, &Inference::Contradiction::value);
     for (const Inference::Contradiction& contradiction : checker.inference.contradictions) {
         const Value& value = model[contradiction.value];
         const Type& computed = checker.inference.entries[contradiction.computed].type;
-        const auto isWrong = [&](std::size_t slot) {
-            return wrong.contains(checker.names[checker.names.input(value.node, slot)].value);
-        };
-        if (typesConflict(value.declared, computed)
-            || std::ranges::count(checker.assumed.misfits, contradiction.value) > 0
+        const auto isWrong = [&](ValueId operand) { return wrong.contains(operand); };
+        if (typesConflict(value.declared, computed) || contains(checker.assumed.misfits, contradiction.value)
             || (!contradiction.refused && !checker.inference.isReachable(value.scope))
-            || (value.node
-                && std::ranges::any_of(std::views::iota(std::size_t{0}, model[value.node].inputs.size()), isWrong)))
+            || (value.node && std::ranges::any_of(checker.names.operands(value.node), isWrong)))
             continue;
         const NodeId owner = model[value.scope].owner;
         Finding& finding = reportDeclaration(checker, contradiction.value,

@@ -16,7 +16,7 @@ void checkListedNames(Checker& checker, ScopeId id)
     for (const ValueId input : scope.inputs) {
         if (checker.model[input].name.empty() && !isFunction)
             checker.add(code::badSignature, checker.at(input),
-                Text("Input %1 of %2 has no name.").arg(QString::number(checker.model[input].slot), checker.text(id)),
+                Text("Input %1 of %2 has no name.").arg(checker.model[input].slot, checker.text(id)),
                 "Give it one, even if nothing reads it.");
     }
     std::set<std::string_view> seen;
@@ -24,7 +24,7 @@ void checkListedNames(Checker& checker, ScopeId id)
         const ReadId read = checker.names.output(id, slot);
         const std::string& name = scope.outputs[slot].name;
         const ValueId value = checker.names[read].value;
-        const Text output = Text("Output %1 of %2").arg(QString::number(slot), checker.text(id));
+        const Text output = Text("Output %1 of %2").arg(slot, checker.text(id));
         const Text throughIdentity =
             "Pass " + Text::name(name) + " through an Identity node, and list the result there.";
         if (name.empty()) {
@@ -69,26 +69,21 @@ void checkCall(Checker& checker, NodeId id)
             edit::ResizeSlots{id, static_cast<int>(inputs), static_cast<int>(outputs)}, true}};
     };
     // A spare slot with a name has a finding of its own.
+    const auto reportBlanks = [&](const char* noun, std::size_t count, const char* verb,
+                                  std::size_t wanted) -> Finding& {
+        return checker.add(code::callSlots, checker.at(id),
+            Text("%1 has %2, but %3 %4 %5. A blank one counts too.")
+                .arg(checker.located(id), counted(count, noun), function, verb, wanted),
+            Text("Take the blank %1s off the end of the list.").arg(noun));
+    };
     if (call.inputs.size() > body.inputs.size()
-        && std::ranges::all_of(call.inputs.subspan(body.inputs.size()), &std::string_view::empty)) {
-        checker
-            .add(code::callSlots, checker.at(id),
-                Text("%1 has %2, but %3 takes %4. A blank one counts too.")
-                    .arg(checker.located(id), counted(call.inputs.size(), "input"), function,
-                        QString::number(body.inputs.size())),
-                "Take the blank inputs off the end of the list.")
-            .repairs = resizing(body.inputs.size(), call.outputs.size());
-    }
+        && std::ranges::all_of(call.inputs.subspan(body.inputs.size()), &std::string_view::empty))
+        reportBlanks("input", call.inputs.size(), "takes", body.inputs.size()).repairs =
+            resizing(body.inputs.size(), call.outputs.size());
     if (call.outputs.size() > body.outputs.size()
-        && std::ranges::none_of(call.outputs.subspan(body.outputs.size()), &ValueId::operator bool)) {
-        checker
-            .add(code::callSlots, checker.at(id),
-                Text("%1 has %2, but %3 gives %4. A blank one counts too.")
-                    .arg(checker.located(id), counted(call.outputs.size(), "output"), function,
-                        QString::number(body.outputs.size())),
-                "Take the blank outputs off the end of the list.")
-            .repairs = resizing(std::min(call.inputs.size(), body.inputs.size()), body.outputs.size());
-    }
+        && std::ranges::none_of(call.outputs.subspan(body.outputs.size()), &ValueId::operator bool))
+        reportBlanks("output", call.outputs.size(), "gives", body.outputs.size()).repairs =
+            resizing(std::min(call.inputs.size(), body.inputs.size()), body.outputs.size());
     if (call.outputs.size() < body.outputs.size() && !body.outputs.back().name.empty()) {
         const std::string& name = body.outputs[call.outputs.size()].name;
         Finding& finding = checker.add(code::callSlots, checker.at(id, name),
@@ -109,8 +104,7 @@ void checkFunctionIds(Checker& checker)
         if (const FunctionId earlier = std::exchange(latest[{function.domain, function.name, function.overload}], id)) {
             checker.add(code::duplicateFunction, checker.at(function.body, function.name),
                 Text("The model has two functions called %1, numbers %2 and %3. Calls are shown with the last.")
-                    .arg(functionLabel(checker.model, id), QString::number(earlier.index()),
-                        QString::number(id.index())),
+                    .arg(functionLabel(checker.model, id), earlier.index(), id.index()),
                 "Delete one, or give it another name or overload.", {checker.at(checker.model[earlier].body)});
         }
     }

@@ -9,8 +9,7 @@ bool givesShapeTo(const Node& node, int slot)
 {
     constexpr std::array afterData{"Slice", "Reshape", "Expand", "Tile", "Pad", "Resize", "TopK", "Split"};
     return node.is("Range") || node.is("ConstantOfShape") || (node.is("OneHot") && slot == 1)
-        || (slot > 0 && !(node.is("Pad") && slot == 2)
-            && std::ranges::any_of(afterData, [&](const char* op) { return node.is(op); }));
+        || (slot > 0 && !(node.is("Pad") && slot == 2) && node.domain.empty() && contains(afterData, node.opType));
 }
 
 /// The nearest read that takes the value, or something computed from it, as a shape; none where there is none.
@@ -45,8 +44,8 @@ void checkLoopForTensorRt(Checker& checker, NodeId id)
                 .add(code::tensorRtLimit, checker.at(state),
                     Text("The state %1 of %2 reaches input %3 of %4, which takes it as a shape. TensorRT 10 cannot use "
                          "state so.")
-                        .arg(Text::name(checker.model[state].name), checker.located(id),
-                            QString::number(checker.names[use].slot), checker.text(checker.names[use].node)),
+                        .arg(Text::name(checker.model[state].name), checker.located(id), checker.names[use].slot,
+                            checker.text(checker.names[use].node)),
                     "Pick with a Gather in place of a Slice, or unroll the Loop.", {checker.at(id), checker.at(use)})
                 .tools = "TensorRT is reported to say that a recurrence \"can not be used as shape tensor\".";
         } else if (row.kind == Binding::Kind::Stacked && row.bodyOutput >= 0 && checker.model[id].is("Loop") && verdict

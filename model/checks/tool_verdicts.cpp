@@ -10,7 +10,7 @@ namespace {
 
 bool isOneOf(const Finding& finding, std::initializer_list<Code> codes)
 {
-    return std::ranges::count(codes, finding.code, &Code::name) > 0;
+    return contains(codes, finding.code, &Code::name);
 }
 
 bool isInTraining(const Model& model, ScopeId scope)
@@ -30,8 +30,7 @@ Table<FunctionId, bool> calledFunctions(const Model& model)
             waiting.push_back(function);
     }
     for (const Successors graph = callGraph(model); !waiting.empty();) {
-        const FunctionId function = waiting.back();
-        waiting.pop_back();
+        const FunctionId function = takeLast(waiting);
         if (!called[function]) {
             for (const std::uint32_t callee : graph[function.index()])
                 waiting.emplace_back(callee);

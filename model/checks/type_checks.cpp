@@ -26,7 +26,7 @@ Text text(ElementType element)
 /// Such as "float32" or "sequence<float32>".
 Text kindText(const Type& type)
 {
-    return plainText(typeText(withoutShape(type)));
+    return typeName(withoutShape(type));
 }
 
 /// An optional is handed over wherever what it holds would be.
@@ -131,8 +131,7 @@ private:
             return typeOf(end).kind == Type::Kind::Tensor && isFloat(typeOf(end).element);
         };
         // A declared end leads, then an operand of the body's own, and then the narrower type.
-        std::vector<End> known;
-        std::ranges::copy_if(ends, std::back_inserter(known), isFloatTensor);
+        std::vector<End> known = filtered(ends, isFloatTensor);
         if (std::ranges::none_of(known, crossesBorder))
             return {};
         const ElementType wanted = typeOf(std::ranges::min(known, {}, [&](const End& end) {
@@ -287,7 +286,7 @@ private:
             Text("%1 gives %2: %3 from %4, %5 from %6.")
                 .arg(m_checker.located(id),
                     node.outputs.size() > 1 ? differs + (" as output " + QString::number(slot)) : differs,
-                    plainText(typeText(left)), scopeTitle(m_model, node.bodies[0]), plainText(typeText(right)),
+                    typeName(left), scopeTitle(m_model, node.bodies[0]), typeName(right),
                     scopeTitle(m_model, node.bodies[1])),
             "Nothing, unless a runtime refuses it. Then reshape in one branch, or export without the condition.",
             {placeOf(first), placeOf(second)});

@@ -139,10 +139,9 @@ void reportNotVisible(Checker& checker, ReadId id, std::span<const ValueId> defi
         return candidate.evidence > LostNames::Candidate::Evidence::Renamed
             || !checker.names.readsOf(candidate.value).empty();
     });
-    std::vector<Repair> repairs;
-    repairs.reserve(renamed.size());
-    for (const LostNames::Candidate& candidate : renamed)
-        repairs.push_back(redirectTo(checker, id, candidate.value, renamed.size() == 1));
+    std::vector<Repair> repairs = transformed(renamed, [&](const LostNames::Candidate& candidate) {
+        return redirectTo(checker, id, candidate.value, renamed.size() == 1);
+    });
     if (renamed.size() == 1) {
         message +=
             " It may have been renamed to " + Text::name(model[renamed.front().value].name) + ", which nothing reads.";

@@ -15,10 +15,13 @@ struct MissingFile {
     std::vector<Place> tensors;
 };
 
-Text tensorText(const Checker& checker, const Place& place)
+/// The first, and after `conjunction` the number of the others.
+Text tensorsText(const Checker& checker, const std::vector<Place>& places, const char* conjunction = " and of ")
 {
+    const Place& place = places.front();
     return (place.name.empty() && place.node ? "a tensor of " + checker.text(place.node) : Text::name(place.name))
-        + " in " + checker.text(place.scope);
+        + " in " + checker.text(place.scope)
+        + (places.size() > 1 ? conjunction + counted(places.size() - 1, "other tensor") : QString());
 }
 
 void report(Checker& checker, std::string_view location, const MissingFile& file)
@@ -28,9 +31,7 @@ void report(Checker& checker, std::string_view location, const MissingFile& file
             .add(code::badTensorData, file.tensors.front(),
                 Text("The values of %1 were never saved: their location is no file, but ONNX Runtime's marker for an "
                      "address in memory.")
-                    .arg(tensorText(checker, file.tensors.front())
-                        + (file.tensors.size() > 1 ? " and of " + counted(file.tensors.size() - 1, "other tensor")
-                                                   : QString())),
+                    .arg(tensorsText(checker, file.tensors)),
                 "Save the optimized model again from its original, with a newer ONNX Runtime. This file cannot be "
                 "mended.",
                 {file.tensors.begin() + 1, file.tensors.end()})
@@ -47,12 +48,9 @@ void report(Checker& checker, std::string_view location, const MissingFile& file
         fault = "lies outside the model's folder";
         fix = "Move the file into the model's folder, and save the model with a location that is relative to it.";
     }
-    const Place& first = file.tensors.front();
-    checker.add(code::missingExternalData, first,
-        Text("The values of %1%2 are kept in the file %3, which %4.")
-            .arg(tensorText(checker, first),
-                file.tensors.size() > 1 ? " and of " + counted(file.tensors.size() - 1, "other tensor") : Text(),
-                Text::name(location), fault),
+    checker.add(code::missingExternalData, file.tensors.front(),
+        Text("The values of %1 are kept in the file %2, which %3.")
+            .arg(tensorsText(checker, file.tensors), Text::name(location), fault),
         fix, {file.tensors.begin() + 1, file.tensors.end()});
 }
 
@@ -120,7 +118,7 @@ void checkTensorData(Checker& checker)
             stripped.push_back(place);
         } else if (const Text flaw = flawOf(checker.model, id, tensor); !flaw.isEmpty()) {
             Finding& finding = checker.add(code::badTensorData, place,
-                Text("The data of %1 is wrong. %2").arg(tensorText(checker, place), flaw),
+                Text("The data of %1 is wrong. %2").arg(tensorsText(checker, {place}), flaw),
                 "Export or save the model again, from a source that has the right data.");
             // ONNX Runtime drops an initializer that nothing reads before it looks at the data.
             if (const auto* value = std::get_if<ValueId>(&place.element);
@@ -132,9 +130,7 @@ void checkTensorData(Checker& checker)
         return;
     checker
         .add(code::badTensorData, stripped.front(),
-            Text("There is no data for %1%2.")
-                .arg(tensorText(checker, stripped.front()),
-                    stripped.size() > 1 ? " and " + counted(stripped.size() - 1, "other tensor") : Text()),
+            Text("There is no data for %1.").arg(tensorsText(checker, stripped, " and ")),
             "Nothing, if the weights were stripped to share the structure. To run it, use the whole model.",
             {stripped.begin() + 1, stripped.end()})
         .severity = Severity::Warning;

@@ -61,8 +61,7 @@ std::size_t checkWeightValues(Checker& checker, const Progress& progress)
             counts += QStringList(count > 0 ? 1 : 0, grouped(count) + word);
         checker.add(code::nonfiniteWeight, checker.at(id),
             Text("The weight %1 %2 in %3 holds %4.")
-                .arg(Text::name(model[id].name), plainText(typeText(type)), checker.text(model[id].scope),
-                    counts.join(" and ")),
+                .arg(Text::name(model[id].name), typeName(type), checker.text(model[id].scope), counts.join(" and ")),
             type.element == ElementType::Float16 && census.nans == 0
                 ? "Float16 ends at 65,504. Keep this weight and its readers in float32, or scale it down before "
                   "converting."

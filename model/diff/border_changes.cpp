@@ -9,14 +9,11 @@ namespace {
 
 Type withoutInventedNames(Type type)
 {
-    if (type.shape) {
-        for (Dimension& dimension : *type.shape) {
-            if (isInventedName(dimension.symbol))
-                dimension.symbol.clear();
-        }
+    for (Dimension& dimension : type.dimensions()) {
+        if (isInventedName(dimension.symbol))
+            dimension.symbol.clear();
     }
-    for (Type& inner : type.contents)
-        inner = withoutInventedNames(inner);
+    type.contents = transformed(type.contents, withoutInventedNames);
     return type;
 }
 
@@ -42,10 +39,9 @@ void compareTypes(ChangeLog& log, const Both<Element>& elements, Both<const Type
     if (!isContract && !otherElements && lacksElement[Before] == lacksElement[After]
         && !shapesConflict(*types[Before], *types[After]) && !isFalse[Before] && !isFalse[After])
         return;
-    const auto texts = forBoth([&](Side side) {
-        return types[side]->known() ? plainText(typeText(*types[side])) : QStringLiteral("untyped");
-    });
-    const auto bare = forBoth([&](Side side) { return plainText(typeText(withoutShape(*types[side]))); });
+    const auto texts =
+        forBoth([&](Side side) { return types[side]->known() ? typeName(*types[side]) : QStringLiteral("untyped"); });
+    const auto bare = forBoth([&](Side side) { return typeName(withoutShape(*types[side])); });
     log.add(ChangeKind::TypeChanged, elements,
         {Text("The %1 %2 was %3 and is %4").arg(noun, quotedName(name), texts[Before], texts[After])
                 + (isFalse[Before] == isFalse[After] ? ""

@@ -55,4 +55,7 @@ struct Change : Wording {
     std::pair<bool, ChangeKind> rank() const { return {!bringsNonfinite, kind}; }
 };
 
+/// Such as "Mul ×2, Add, Cast and 3 more": the commonest first, and as many as fit into `width` characters.
+QString tallyText(const QStringList& words, qsizetype width);
+
 } // namespace scopelens

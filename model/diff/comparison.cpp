@@ -2,16 +2,12 @@
 
 #include "model/analysis/names/weights.h"
 #include "model/diff/change_log.h"
-#include "model/diff/finding_changes.h"
-#include "model/diff/node_matcher.h"
-#include "model/diff/replacements.h"
-#include "model/diff/value_matcher.h"
+#include "model/diff/matchers.h"
 #include "model/onnx/tensors/external_data.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace scopelens {
 namespace {
@@ -213,14 +209,9 @@ std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pair
         const std::optional<Place>& before = change.places[Before];
         return pairing->part && before && !change.places[After] && !isInPart(*pairing, *before);
     });
-    std::vector<Change*> order;
-    order.reserve(log.changes.size());
-    for (Change& change : log.changes)
-        order.push_back(&change);
+    std::vector<Change*> order = transformed(log.changes, [](Change& change) { return &change; });
     std::ranges::stable_sort(order, {}, &Change::rank);
-    comparison->changes.reserve(order.size());
-    for (Change* change : order)
-        comparison->changes.push_back(std::move(*change));
+    comparison->changes = transformed(order, [](Change* change) { return std::move(*change); });
     return comparison;
 }
 

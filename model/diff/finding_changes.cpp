@@ -1,4 +1,4 @@
-#include "model/diff/finding_changes.h"
+#include "model/diff/change_log.h"
 
 #include "model/checks/codes.h"
 
@@ -9,9 +9,8 @@ namespace scopelens {
 
 std::unordered_set<ValueId> misdeclaredValues(const Report& report)
 {
-    std::unordered_set<ValueId> values;
-    for (const Inference::Contradiction& contradiction : report.inference.contradictions)
-        values.insert(contradiction.value);
+    auto values =
+        transformed<std::unordered_set<ValueId>>(report.inference.contradictions, &Inference::Contradiction::value);
     for (const auto& [owner, verdict] : report.inference.visits.front().verdicts) {
         for (const Inference::Carried& carried : verdict.carried) {
             if (changesDeclaredShape(report.model(), carried))

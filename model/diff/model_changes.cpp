@@ -71,9 +71,7 @@ void compareQuantization(ChangeLog& log, Both<ScopeId> scopes, const NameMap<std
     });
     std::vector<std::array<std::string_view, 3>> differing;
     std::ranges::set_symmetric_difference(annotations[Before], annotations[After], std::back_inserter(differing));
-    Texts tensors;
-    for (const auto& entry : differing)
-        tensors.append(quotedName(entry.front()));
+    auto tensors = transformed<Texts>(differing, [&](const auto& entry) { return quotedName(entry.front()); });
     tensors.removeDuplicates();
     if (!tensors.isEmpty())
         log.add(ChangeKind::ModelChanged, {scopes[Before], scopes[After]},
@@ -111,8 +109,7 @@ void findModelChanges(ChangeLog& log)
     const Both<Element> mains{Model::main, Model::main};
     if (before.irVersion != after.irVersion)
         log.add(ChangeKind::ModelChanged, mains,
-            {Text("The IR version was %1 and is %2")
-                    .arg(QString::number(before.irVersion), QString::number(after.irVersion))});
+            {Text("The IR version was %1 and is %2").arg(before.irVersion, after.irVersion)});
     compareOpsets(log, {Model::main, Model::main}, {&before.opsets, &after.opsets});
     for (const Function& function : before.functions) {
         if (const ScopeId partner = pairing.scopes.of(Before, function.body); partner && partner != Model::main)

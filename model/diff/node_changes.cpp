@@ -1,6 +1,6 @@
 #include "model/diff/attribute_digests.h"
+#include "model/diff/change.h"
 #include "model/diff/change_log.h"
-#include "model/diff/tally.h"
 #include "model/ir/attribute_text.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
@@ -103,7 +103,7 @@ private:
     Text usedOutputs(Side side, NodeId id, bool countsBlanks) const
     {
         QStringList used;
-        for (const ValueId output : node(side, id).outputs | std::views::filter(&ValueId::operator bool))
+        for (const ValueId output : node(side, id).results())
             used.append(QString::number(m_pairing.model(side)[output].slot));
         return used.join(", ") + (countsBlanks ? " of " + grouped(node(side, id).outputs.size()) : Text());
     }
@@ -161,18 +161,13 @@ private:
         }
     }
 
-    QStringList operatorsOf(Side side, const std::vector<NodeId>& nodes) const
-    {
-        QStringList operators;
-        for (const NodeId id : nodes)
-            operators.append(m_log.operatorOf(side, id));
-        return operators;
-    }
-
     Wording wordingOf(const Replacement& replacement) const
     {
         constexpr qsizetype width = 48;
-        const auto operators = forBoth([&](Side side) { return operatorsOf(side, replacement.nodes[side]); });
+        const auto operators = forBoth([&](Side side) {
+            return transformed<QStringList>(
+                replacement.nodes[side], [&](NodeId id) { return m_log.operatorOf(side, id); });
+        });
         const auto described = forBoth([&](Side side) {
             const Text list = tallyText(operators[side], width);
             return operators[side].size() == 1 ? list : counted(operators[side].size(), "node") + " (" + list + u')';

@@ -16,31 +16,6 @@ Digest bothOrNone(Digest required, Digest other)
 
 } // namespace
 
-Digest NodeKeys::op(Side side, NodeId node) const
-{
-    return m_matching.signature(side, node).op;
-}
-
-Digest NodeKeys::label(Side side, NodeId node) const
-{
-    return m_matching.signature(side, node).label;
-}
-
-Digest NodeKeys::above(Side side, NodeId node) const
-{
-    return m_matching.signature(side, node).above;
-}
-
-Digest NodeKeys::operands(Side side, NodeId node) const
-{
-    return m_matching.signature(side, node).operands;
-}
-
-Digest NodeKeys::bodies(Side side, NodeId node) const
-{
-    return m_matching.signature(side, node).bodies;
-}
-
 Digest NodeKeys::aboveAndBelow(Side side, NodeId node) const
 {
     return digestOf(above(side, node), m_matching.signature(side, node).below, bodies(side, node));
@@ -106,11 +81,8 @@ Digest NodeKeys::labelInputsAndBelow(Side side, NodeId node) const
 
 Digest NodeKeys::outputName(Side side, NodeId node) const
 {
-    for (const ValueId output : m_matching.node(side, node).outputs) {
-        if (output)
-            return digestOf(digestOf(m_matching.pairing().model(side)[output].name), op(side, node));
-    }
-    return 0;
+    const ValueId output = m_matching.node(side, node).firstResult();
+    return output ? digestOf(digestOf(m_matching.pairing().model(side)[output].name), op(side, node)) : 0;
 }
 
 Digest NodeKeys::nodeName(Side side, NodeId node) const
@@ -143,9 +115,8 @@ Digest NodeKeys::ifTrusted(Key key, std::optional<bool>& trusted, Side side, Nod
 {
     if (!trusted) {
         const Pairing& pairing = m_matching.pairing();
-        std::unordered_set<Digest> namesAfter;
-        for (const NodeId each : pairing.model(After).nodes.ids())
-            namesAfter.insert((this->*key)(After, each));
+        auto namesAfter = transformed<std::unordered_set<Digest>>(
+            pairing.model(After).nodes.ids(), [&](NodeId each) { return (this->*key)(After, each); });
         namesAfter.erase(0);
         std::size_t kept = 0;
         std::size_t reused = 0;

@@ -11,11 +11,11 @@ public:
 
     explicit NodeKeys(const NodeMatching& matching) : m_matching(matching) {}
 
-    Digest op(Side side, NodeId node) const;
-    Digest label(Side side, NodeId node) const;
-    Digest above(Side side, NodeId node) const;
-    Digest operands(Side side, NodeId node) const;
-    Digest bodies(Side side, NodeId node) const;
+    Digest op(Side side, NodeId node) const { return m_matching.signature(side, node).op; }
+    Digest label(Side side, NodeId node) const { return m_matching.signature(side, node).label; }
+    Digest above(Side side, NodeId node) const { return m_matching.signature(side, node).above; }
+    Digest operands(Side side, NodeId node) const { return m_matching.signature(side, node).operands; }
+    Digest bodies(Side side, NodeId node) const { return m_matching.signature(side, node).bodies; }
     Digest aboveAndBelow(Side side, NodeId node) const;
     Digest labelAndBelow(Side side, NodeId node) const;
     Digest labelAndReaders(Side side, NodeId node) const; ///< The same, for a node that is read.

@@ -3,7 +3,7 @@
 // 1. Pair the nodes whose key is unique on both sides of a region: the anchors.
 // 2. Each pair pairs its values, opens regions for its bodies, and so gives its neighbours new keys.
 // 3. Where no sure key is left, take one guess by a weaker one, and go back to step 1.
-#include "model/diff/node_matcher.h"
+#include "model/diff/matchers.h"
 
 #include "model/diff/buckets.h"
 #include "model/diff/node_keys.h"

@@ -58,9 +58,8 @@ const std::vector<NodeId>& NodeMatching::freeNodes(Side side, ScopeId region)
 std::vector<ReadId> NodeMatching::freeReads(Side side, ValueId value) const
 {
     const Names& names = m_pairing.names(side);
-    std::vector<ReadId> reads;
-    std::ranges::copy_if(
-        names.readsOf(value), std::back_inserter(reads), [&](ReadId read) { return isFree(side, names[read].node); });
+    std::vector<ReadId> reads =
+        filtered(names.readsOf(value), [&](ReadId read) { return isFree(side, names[read].node); });
     for (auto [outer, end] = m_returnedAs[side].equal_range(value); outer != end; ++outer)
         std::ranges::copy(freeReads(side, outer->second), std::back_inserter(reads));
     return reads;
@@ -150,9 +149,8 @@ void NodeMatching::pairScopes(Both<ScopeId> scopes)
     noteSources(alignedOutputs(m_pairing, scopes));
     pairByRole(forBoth([&](Side side) {
         const Model& model = m_pairing.model(side);
-        std::vector<ScopeId> defaults = model[scopes[side]].children;
-        std::erase_if(defaults, [&](ScopeId child) { return model[child].kind != ScopeKind::FunctionDefault; });
-        return defaults;
+        return filtered(model[scopes[side]].children,
+            [&](ScopeId child) { return model[child].kind == ScopeKind::FunctionDefault; });
     }));
 }
 
@@ -165,7 +163,7 @@ void NodeMatching::fold(Side side, ScopeId branch)
     settle(side, branch, regionOf(side, owner));
     for (std::size_t slot = 0; slot < std::min(model[owner].outputs.size(), model[branch].outputs.size()); ++slot) {
         const ValueId outer = model[owner].outputs[slot];
-        const ValueId inner = names[names.output(branch, slot)].value;
+        const ValueId inner = names.result(branch, slot);
         // Only inwards, so that a model with a cycle makes none here.
         if (!outer || !inner || model[inner].scope != branch)
             continue;

@@ -15,9 +15,8 @@ std::vector<Both<IdType>> alignSlots(
     const Both<std::vector<IdType>>& items, bool byName, NameOf nameOf,
     const std::type_identity_t<std::function<bool(IdType, IdType)>>& mayAlign = [](IdType, IdType) { return true; })
 {
-    std::vector<Both<IdType>> aligned;
-    for (const IdType item : items[Before])
-        aligned.push_back({item, IdType()});
+    std::vector<Both<IdType>> aligned =
+        transformed(items[Before], [](IdType item) { return Both<IdType>{item, IdType()}; });
 
     std::vector<IdType> left = items[After];
     std::size_t named = 0;
@@ -64,8 +63,7 @@ NodeId partnerOfNeighbour(const Pairing& pairing, Side side, NodeId id)
 {
     const Model& model = pairing.model(side);
     const Names& names = pairing.names(side);
-    for (std::size_t slot = 0; slot < model[id].inputs.size(); ++slot) {
-        const Read& read = names[names.input(id, slot)];
+    for (const Read& read : names.reads(id)) {
         if (const NodeId partner = read.value && !read.captured() && !model[read.value].tensor
                 ? pairing.nodes.of(side, model[read.value].node)
                 : NodeId())
@@ -79,9 +77,7 @@ NodeId partnerOfNeighbour(const Pairing& pairing, Side side, NodeId id)
 /// Those that the caller must give: without the ones that have defaults.
 std::vector<ValueId> requiredInputs(const Model& model, ScopeId scope)
 {
-    std::vector<ValueId> inputs = model[scope].inputs;
-    std::erase_if(inputs, [&](ValueId input) { return static_cast<bool>(model[input].tensor); });
-    return inputs;
+    return filtered(model[scope].inputs, [&](ValueId input) { return !model[input].tensor; });
 }
 
 } // namespace

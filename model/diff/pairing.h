@@ -5,7 +5,6 @@
 #include "model/diff/tensor_comparison.h"
 
 #include "model/analysis/names/element.h"
-#include <span>
 
 namespace scopelens {
 

@@ -46,7 +46,7 @@ private:
     {
         const Read& read = readOf(After, id);
         return read.node ? m_log.nameOf(After, read.node)
-                         : Text("Output %1 of %2").arg(QString::number(read.slot), m_log.nameOf(After, read.scope));
+                         : Text("Output %1 of %2").arg(read.slot, m_log.nameOf(After, read.scope));
     }
 
     void compareInputs(Both<NodeId> nodes)
@@ -68,8 +68,7 @@ private:
                 if (const auto places = forBoth([&](Side side) { return readOf(side, reads[side]).slot; });
                     places[Before] != places[After])
                     moves.append(Text("reads %1 as input %2 in place of %3")
-                            .arg(quotedName(nameRead(After, reads[After])), QString::number(places[After]),
-                                QString::number(places[Before])));
+                            .arg(quotedName(nameRead(After, reads[After])), places[After], places[Before]));
             } else if (given[Before]) {
                 phrases.append("no longer reads " + quotedName(nameRead(Before, reads[Before])));
             } else if (given[After]) {
@@ -176,8 +175,8 @@ private:
                 continue;
             if (!model[node].bodies.empty())
                 return true;
-            for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot)
-                reached.push_back(m_pairing.valueRead(After, m_pairing.names(After).input(node, slot)));
+            for (const ReadId read : m_pairing.names(After).inputs(node))
+                reached.push_back(m_pairing.valueRead(After, read));
         }
         return false;
     }

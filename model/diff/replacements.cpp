@@ -1,4 +1,4 @@
-#include "model/diff/replacements.h"
+#include "model/diff/matchers.h"
 
 namespace scopelens {
 namespace {
@@ -79,7 +79,7 @@ private:
         const Names& names = m_pairing.names(side);
         std::size_t region = none;
         for (const ValueId output : m_pairing.model(side)[node].outputs) {
-            for (const ReadId read : output ? names.readsOf(output) : std::span<const ReadId>()) {
+            for (const ReadId read : names.readsOf(output)) {
                 const NodeId reader = names[read].node;
                 if (!reader || m_regions[side][reader] == none || regionOf(side, reader) != regionOf(side, node))
                     return none;

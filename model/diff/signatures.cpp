@@ -21,8 +21,7 @@ std::vector<NodeId> dependencyOrder(const Model& model, const Names& names)
     };
     for (const NodeId root : model.nodes.ids()) {
         for (stack.emplace_back(root, false); !stack.empty();) {
-            const auto [node, ready] = stack.back();
-            stack.pop_back();
+            const auto [node, ready] = takeLast(stack);
             if (ready)
                 order.push_back(node);
             if (seen[node])
@@ -30,8 +29,8 @@ std::vector<NodeId> dependencyOrder(const Model& model, const Names& names)
             seen[node] = true;
             stack.emplace_back(node, true);
             for (const ScopeId body : model[node].bodies) {
-                for (std::size_t slot = 0; slot < model[body].outputs.size(); ++slot)
-                    need(names.output(body, slot));
+                for (const ReadId read : names.outputs(body))
+                    need(read);
                 for (const NodeId inner : model[body].nodes | std::views::reverse)
                     stack.emplace_back(inner, false);
             }

@@ -1,6 +1,6 @@
 #include "model/diff/summary.h"
 
-#include "model/diff/tally.h"
+#include "model/diff/change.h"
 #include "model/support/plain_text.h"
 
 #include <QHash>

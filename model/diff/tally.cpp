@@ -1,4 +1,4 @@
-#include "model/diff/tally.h"
+#include "model/diff/change.h"
 
 #include "model/support/plain_text.h"
 

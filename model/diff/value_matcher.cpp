@@ -1,4 +1,4 @@
-#include "model/diff/value_matcher.h"
+#include "model/diff/matchers.h"
 
 #include "model/diff/buckets.h"
 

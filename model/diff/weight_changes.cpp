@@ -28,7 +28,7 @@ void compareContents(ChangeLog& log, Both<ValueId> values, const Both<Element>& 
     const Text noun = isNode ? "Constants" : "weights";
     Wording wording{log.nameOf(After, values[After]), noun + " have other values",
         {briefName(pairing.model(After)[values[After]].name)}};
-    const auto types = forBoth([&](Side side) { return plainText(typeText(refs[side]->type)); });
+    const auto types = forBoth([&](Side side) { return typeName(refs[side]->type); });
     if (types[Before] != types[After]) {
         wording.text += " was " + types[Before] + " and is " + types[After];
         wording.plural = noun + " have other shapes";
@@ -105,7 +105,7 @@ void addLoneStored(ChangeLog& log, Side side, ValueId id)
     const Model& model = log.pairing.model(side);
     const Value& value = model[id];
     const Text verb = side == Before ? "removed" : "added";
-    const Text text = log.nameOf(side, id) + ", " + plainText(typeText(model[value.tensor].type)) + ", was " + verb;
+    const Text text = log.nameOf(side, id) + ", " + typeName(model[value.tensor].type) + ", was " + verb;
     if (value.node)
         log.add(side == Before ? ChangeKind::NodeRemoved : ChangeKind::NodeAdded, side, value.node,
             {"The Constant " + text, "Constants were " + verb});

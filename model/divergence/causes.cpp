@@ -61,7 +61,7 @@ const Causes::Cone& Causes::coneOf(ValueId value) const
                 cone.stored.push_back(operand);
             else if (!m_model[operand].node || m_links.partnerOf(After, operand))
                 cone.given.push_back(operand);
-            else if (std::ranges::count(cone.nodes, m_model[operand].node) == 0)
+            else if (!contains(cone.nodes, m_model[operand].node))
                 cone.nodes.push_back(m_model[operand].node);
         });
     }
@@ -161,7 +161,7 @@ Text Causes::saturation(const Cone& cone, FrameId frame) const
         for (const Sample& operand : result ? run.operands(frame, id) : std::vector<Sample>())
             operands.push_back(run.dataOf(operand));
         if (!result || !result->mean || operands.size() < 2 || operands.size() != m_model[id].inputs.size()
-            || std::ranges::count(operands, nullptr) > 0 || operands[0]->type().element != ElementType::UInt8
+            || contains(operands, nullptr) || operands[0]->type().element != ElementType::UInt8
             || operands[1]->type().element != ElementType::Int8 || operands[1]->dims().size() != 2
             || (operands.size() > 2 && operands[2]->size() != 1))
             continue;

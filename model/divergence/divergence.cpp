@@ -5,8 +5,7 @@
 #include "model/divergence/divergence.h"
 
 #include "model/divergence/causes.h"
-#include "model/divergence/outputs.h"
-#include "model/divergence/tolerance.h"
+#include "model/divergence/errors.h"
 #include "model/report/report.h"
 #include "model/run/run_text.h"
 #include "model/support/helper_process.h"
@@ -244,9 +243,7 @@ private:
     Text caveats() const
     {
         const Run& run = *m_result.runs[After];
-        std::set<ScopeId> idle;
-        for (const Instance& instance : run.plan.instances)
-            idle.insert(instance.scope);
+        auto idle = transformed<std::set<ScopeId>>(run.plan.instances, &Instance::scope);
         for (const InstanceId id : run.plan.instances.ids()) {
             if (run.entries[id] > 0)
                 idle.erase(run.plan.instances[id].scope);
@@ -264,7 +261,7 @@ private:
             text += " But errors add up: when each model runs on its own, " + Text::name(worst->first)
                 + (std::isinf(*worst->second) ? " has another shape, NaN or Inf."
                                               : " is off by " + errorText(*worst->second) + u'.');
-        if (std::ranges::count(m_result.runs[Before]->inputs, RunInput::Source::MadeUp, &RunInput::source) > 0)
+        if (contains(m_result.runs[Before]->inputs, RunInput::Source::MadeUp, &RunInput::source))
             text += " Inputs were made up.";
         return text;
     }

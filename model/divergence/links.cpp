@@ -85,7 +85,7 @@ Address ValueLinks::across(Side side, const Address& address) const
 
     const auto take = [&](auto partner) {
         there.element = partner;
-        return partner && std::ranges::count(there.calls, NodeId()) == 0 ? there : Address();
+        return partner && !contains(there.calls, NodeId()) ? there : Address();
     };
     if (const auto* value = std::get_if<ValueId>(&address.element))
         return take(partnerOf(side, *value) ? partnerOf(side, *value) : m_pairing->values.of(side, *value));

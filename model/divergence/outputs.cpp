@@ -1,4 +1,4 @@
-#include "model/divergence/outputs.h"
+#include "model/divergence/errors.h"
 
 #include <cmath>
 

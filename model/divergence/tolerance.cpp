@@ -1,4 +1,4 @@
-#include "model/divergence/tolerance.h"
+#include "model/divergence/errors.h"
 
 #include "model/report/report.h"
 

@@ -45,7 +45,7 @@ TensorData literalTensor(const Model& model, const Value& value, const Type& typ
     if (!tensor)
         throw noCopy(model,
             Text("%1 is %2, and %3 does not fit that.")
-                .arg(Text::name(value.name), plainText(typeText(type)), Text::name(argument)));
+                .arg(Text::name(value.name), typeName(type), Text::name(argument)));
     return *tensor;
 }
 
@@ -72,8 +72,8 @@ std::vector<Attribute> knownAttributes(const Model& model, NodeId id)
             known.push_back(blankAttribute(attribute.name, attribute.type));
     } else if (known = node.attributes; node.callee) {
         for (const NodeId call : model[node.callee].calls)
-            known.insert(known.end(), model[call].attributes.begin(), model[call].attributes.end());
-        known.insert(known.end(), model[node.callee].attributes.begin(), model[node.callee].attributes.end());
+            extend(known, model[call].attributes);
+        extend(known, model[node.callee].attributes);
     }
     std::set<std::string> seen;
     std::erase_if(known, [&](const Attribute& attribute) {
@@ -114,9 +114,7 @@ TensorData tensorFor(const Report& report, ValueId id, const std::string& argume
 
 std::vector<std::string> settableAttributes(const Model& model, NodeId node)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(knownAttributes(model, node), std::back_inserter(names), &Attribute::name);
-    return names;
+    return transformed(knownAttributes(model, node), &Attribute::name);
 }
 
 Attribute attributeFor(const Model& model, NodeId node, const std::string& name, const std::string& argument)
@@ -124,9 +122,7 @@ Attribute attributeFor(const Model& model, NodeId node, const std::string& name,
     const std::vector<Attribute> known = knownAttributes(model, node);
     const auto found = std::ranges::find(known, name, &Attribute::name);
     if (found == known.end()) {
-        QStringList names;
-        for (const Attribute& each : known)
-            names.append(plainText(each.name));
+        const auto names = transformed<QStringList>(known, [](const Attribute& each) { return plainText(each.name); });
         throw noCopy(model,
             Text("%1 has no attribute %2 that can be set.%3")
                 .arg(nodeText(model, node), Text::name(name),
@@ -161,11 +157,8 @@ Attribute attributeFor(const Model& model, NodeId node, const std::string& name,
         read(std::vector<std::string>(), "string", [](const QString& word) { return std::optional(unquoted(word)); });
     const auto choices =
         model[node].domain.empty() ? attributeChoices(model[node].opType, name) : std::span<const std::string_view>();
-    if (const auto* word = attribute.first<std::string>();
-        word && !choices.empty() && std::ranges::count(choices, *word) == 0) {
-        QStringList words;
-        for (const std::string_view choice : choices)
-            words.append(plainText(choice));
+    if (const auto* word = attribute.first<std::string>(); word && !choices.empty() && !contains(choices, *word)) {
+        const auto words = transformed<QStringList>(choices, plainText);
         throw noCopy(model,
             Text("The attribute %1 of %2 takes one of: %3.")
                 .arg(Text::name(name), nodeText(model, node), words.join(", ")));

@@ -25,9 +25,8 @@ const Address& theOnly(
     if (found.empty())
         throw Error(Error::Code::UnknownName, Text("No %1 is called %2.").arg(noun, Text::name(word)), path);
     constexpr std::size_t mostListed = 40;
-    QStringList ids;
-    for (const Address& address : found | std::views::take(mostListed))
-        ids.append(plainText(elementPath(resolved, address)));
+    const auto ids = transformed<QStringList>(found | std::views::take(mostListed),
+        [&](const Address& address) { return plainText(elementPath(resolved, address)); });
     if (found.size() > 1)
         throw Error(Error::Code::Usage,
             Text("%1 fits %2. Give one of their ids: %3%4")

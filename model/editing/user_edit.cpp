@@ -6,8 +6,8 @@
 #include "model/ir/attribute_text.h"
 #include "model/ir/literals.h"
 #include "model/onnx/schemas.h"
+#include "model/rewrite/edit_steps.h"
 #include "model/rewrite/edits.h"
-#include "model/rewrite/expose.h"
 #include "model/rewrite/input_shapes.h"
 #include "model/rewrite/ir_version.h"
 #include "model/rewrite/stale_declarations.h"
@@ -116,7 +116,7 @@ private:
             }
             const Text name = apply(exposing).front();
             return Text("Exposed %1 as the output %2, %3.")
-                .arg(nameOf(value), name, plainText(typeText(m_copy.report->model()[Model::main].outputs.back().type)));
+                .arg(nameOf(value), name, typeName(m_copy.report->model()[Model::main].outputs.back().type));
         }
     }
 
@@ -158,8 +158,7 @@ private:
         m_copy = withInputShapes(m_copy.original, shapes, m_options);
         Texts inputs;
         for (const auto& [input, shape] : shapes)
-            inputs.append(
-                nameOf(input) + " " + plainText(typeText(m_copy.report->model()[m_copy.ids[input]].declared)));
+            inputs.append(nameOf(input) + " " + typeName(m_copy.report->model()[m_copy.ids[input]].declared));
         return "Made " + inputs.join(" and ") + u'.'
             + (m_copy.summary.isEmpty() ? Text() : " Stored shapes followed in " + listed(m_copy.summary) + u'.');
     }
@@ -195,8 +194,7 @@ private:
         const TensorRef& stored = model[model[m_copy.ids[id]].tensor];
         return Text("Set %1 to %2%3.")
             .arg(nameOf(id),
-                stored.preview.empty() ? "new values of " + plainText(typeText(stored.type))
-                                       : plainText(stored.preview),
+                stored.preview.empty() ? "new values of " + typeName(stored.type) : plainText(stored.preview),
                 isInput ? ", as a constant" : "");
     }
 
@@ -218,7 +216,7 @@ private:
         const NodeId id = findNode(m_resolved, edit.subject);
         const Node& node = m_model[id];
         const Names& names = m_resolved.names;
-        const ValueId source = node.inputs.empty() ? ValueId() : names[names.input(id, 0)].value;
+        const ValueId source = names.operand(id, 0);
         if (!source || node.outputs.empty() || !node.outputs.front())
             throw refusal(nodeText(m_model, id) + " has no first input and output.");
         for (const ValueId other : node.outputs.subspan(1)) {
@@ -262,11 +260,9 @@ private:
         if (version < 3 || version > newest)
             throw refusal("The IR version is a number from 3 to " + QString::number(newest) + u'.');
         if (const IrNeed need = irVersionNeeded(*m_copy.original); version < std::min(need.version, m_model.irVersion))
-            throw refusal(
-                Text("The model uses %1, which needs IR version %2.").arg(need.reason, QString::number(need.version)));
+            throw refusal(Text("The model uses %1, which needs IR version %2.").arg(need.reason, need.version));
         apply(edit::SetIrVersion{version});
-        return Text("Set the IR version from %1 to %2.")
-            .arg(QString::number(m_model.irVersion), QString::number(version));
+        return Text("Set the IR version from %1 to %2.").arg(m_model.irVersion, version);
     }
 
     Copy m_copy;
@@ -318,8 +314,7 @@ Copy applyUserEdits(
         }) - edits.begin();
         const auto step = edits.first(std::max<std::size_t>(shapes, 1));
         const Copy next = UserEditor(copy.report, options).run(step);
-        copy.report = next.report;
-        copy.ids = copy.ids.then(next.ids);
+        copy.continueWith(next);
         copy.summary.append(next.summary.front());
         edits = edits.subspan(step.size());
     }

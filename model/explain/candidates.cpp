@@ -1,4 +1,4 @@
-#include "model/explain/candidates.h"
+#include "model/explain/matching.h"
 
 #include "model/analysis/tracing/trace.h"
 #include "model/report/report.h"
@@ -24,17 +24,13 @@ std::set<std::string, std::less<>> operatorsIn(const QString& text)
 
 std::vector<Match> versionMatches(const Report& report, const QString& text)
 {
-    static const QRegularExpression ir("\\bIR[ _]version", QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression opset(
-        "opset \\d+ is under development|is till opset|unsupported opset|opset version \\d+ is not supp",
-        QRegularExpression::CaseInsensitiveOption);
     const Model& model = report.model();
     const Place main = placeOf(*report.resolved, Model::main);
-    if (text.contains(ir))
+    if (tellsOf(text, Symptom::IrVersion))
         return {{.place = main,
             .description = "The model has IR version " + QString::number(model.irVersion) + u'.',
             .advice = irVersionAdvice(report)}};
-    if (!text.contains(opset))
+    if (!tellsOf(text, Symptom::OpsetTooNew))
         return {};
     QStringList imports;
     for (const auto& [domain, version] : model.opsets)
@@ -78,13 +74,9 @@ std::vector<Match> typeMatches(const Report& report, const std::set<ElementType>
 
 int suspicionOf(const Report& report, NodeId id, const ErrorMessage& message)
 {
-    const Node& node = report.model()[id];
-    std::vector<ValueId> values(node.outputs.begin(), node.outputs.end());
-    for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-        values.push_back(report.names()[report.names().input(id, slot)].value);
+    const std::vector<ValueId> values = valuesAt(report.model(), report.names(), id);
     const auto any = [&](const auto& test) {
-        return std::ranges::any_of(values, [&](ValueId value) { return value && test(report.types[value].type); }) ? 1
-                                                                                                                   : 0;
+        return std::ranges::any_of(values, [&](ValueId value) { return test(report.types[value].type); }) ? 1 : 0;
     };
     int suspicion = 0;
     for (const std::vector<Dimension>& shape : message.shapes)
@@ -94,7 +86,7 @@ int suspicionOf(const Report& report, NodeId id, const ErrorMessage& message)
     suspicion += 4 * any([&](const Type& type) { return message.types.contains(elementOf(type)); });
     suspicion += 2 * any([](const Type& type) {
         using enum ElementType;
-        return std::ranges::count(std::array{Undefined, Float32, Int64, Bool}, elementOf(type)) == 0;
+        return !contains(std::array{Undefined, Float32, Int64, Bool}, elementOf(type));
     });
     const Inference::Verdict* verdict = report.inference.verdictOf(id);
     return suspicion + (verdict && !verdict->taken && !verdict->iterations.size ? 1 : 0)
@@ -118,9 +110,8 @@ std::vector<Match> candidatesFor(const Report& report, const ErrorMessage& messa
     const Model& model = report.model();
     const auto operators = operatorsIn(message.text);
     const bool lacksName = message.text.contains("''") || message.text.contains("\"\"");
-    std::set<NodeId> faulty;
-    for (const Finding& finding : report.findings)
-        faulty.insert(finding.severity > Severity::Note ? finding.place.node : NodeId());
+    const auto faulty = transformed<std::set<NodeId>>(report.findings,
+        [](const Finding& finding) { return finding.severity > Severity::Note ? finding.place.node : NodeId(); });
     std::multimap<std::tuple<bool, bool, bool, int>, NodeId, std::greater<>> nodes;
     for (const NodeId id : model.nodes.ids()) {
         if (operators.contains(model[id].opType))

@@ -15,25 +15,15 @@ bool leadsFurther(const Finding& finding)
     using namespace code;
     constexpr std::array local{&duplicateNodeName, &orderDependentName, &untypedCapture, &missingExternalData,
         &missingOpsetImport, &unusedInitializer};
-    return std::ranges::count(local, finding.code, &Code::name) == 0
+    return !contains(local, finding.code, &Code::name)
         && (finding.severity > Severity::Note || finding.code == unrankedSqueeze.name);
-}
-
-std::vector<ValueId> valuesOf(const Report& report, NodeId node)
-{
-    std::vector<ValueId> values(report.model()[node].inputs.size());
-    for (std::size_t slot = 0; slot < values.size(); ++slot)
-        values[slot] = report.names()[report.names().input(node, slot)].value;
-    values.insert(values.end(), report.model()[node].outputs.begin(), report.model()[node].outputs.end());
-    std::erase(values, ValueId());
-    return values;
 }
 
 /// What the shapes in the message say of the named sizes at the node.
 void addStatedSizes(const Report& report, const ErrorMessage& message, Match& match)
 {
     std::map<std::string, std::set<std::int64_t>> sizes;
-    for (const ValueId value : valuesOf(report, match.place.node)) {
+    for (const ValueId value : valuesAt(report.model(), report.names(), match.place.node)) {
         const Type& type = report.types[value].type;
         for (const std::vector<Dimension>& stated : message.shapes) {
             for (std::size_t axis = 0;
@@ -46,15 +36,10 @@ void addStatedSizes(const Report& report, const ErrorMessage& message, Match& ma
         }
     }
     for (const auto& [name, numbers] : sizes) {
-        QStringList stated;
-        for (const std::int64_t number : numbers)
-            stated.append(QString::number(number));
-        Texts inputs;
-        for (const ValueId input : report.model()[Model::main].inputs) {
-            if (const auto& shape = report.model()[input].declared.shape;
-                shape && std::ranges::count(*shape, name, &Dimension::symbol) > 0)
-                inputs.append(Text::name(report.model()[input].name));
-        }
+        const auto stated =
+            transformed<QStringList>(numbers, [](std::int64_t number) { return QString::number(number); });
+        const auto inputs = transformed<Texts>(
+            inputsNaming(report.model(), name), [&](ValueId input) { return Text::name(report.model()[input].name); });
         if (numbers.size() == 1) {
             match.evidence.append("By the message, " + Text::name(name) + " was " + stated.front() + u'.');
         } else if (inputs.size() > 1) {
@@ -71,12 +56,11 @@ void addInputsBehindCondition(const Report& report, Match& match)
     const Model& model = report.model();
     const Node& node = model[match.place.node];
     const std::size_t slot = node.is("Loop") ? 1 : 0;
-    const ValueId condition =
-        slot < node.inputs.size() ? report.names()[report.names().input(match.place.node, slot)].value : ValueId();
+    const ValueId condition = report.names().operand(match.place.node, slot);
     Texts inputs;
     for (const ValueId input :
         condition ? nearestOrigins(*report.resolved, condition, match.place.calls).inputs : std::vector<ValueId>())
-        inputs.append(Text::name(model[input].name) + u' ' + plainText(typeText(model[input].declared)));
+        inputs.append(Text::name(model[input].name) + u' ' + typeName(model[input].declared));
     if (inputs.isEmpty())
         return;
     match.evidence.append(
@@ -95,12 +79,11 @@ Text adviceOn(const Report& report, const ErrorMessage& message, const Match& ma
         finding && !finding->repairs.empty())
         return (finding->safeRepair() ? "`scopelens fix` repairs it: " : "The window offers a repair: ")
             + finding->repairs.front().text + u'.';
-    const bool ranIntoIt = message.text.contains("while running");
+    const bool ranIntoIt = tellsOf(message.text, Symptom::WhileRunning);
     const Node* node = match.place.node ? &report.model()[match.place.node] : nullptr;
-    if (node && !ranIntoIt && (node->is("If") || node->is("Loop") || node->is("Scan"))
-        && (!own || own->severity < Severity::Error))
+    if (node && !ranIntoIt && node->isControlFlow() && (!own || own->severity < Severity::Error))
         return howToRemove(report, match.place.node);
-    if (message.text.contains("find an implementation"))
+    if (tellsOf(message.text, Symptom::NoKernel))
         return "`scopelens check --target onnxruntime` lists every node that lacks a kernel.";
     return ranIntoIt && !own
         ? "`scopelens run --feed FILE` with the same inputs shows the operands, in the iteration that fails."
@@ -140,8 +123,7 @@ void addCauses(const Report& report, const ErrorMessage& message, Match& match)
     }
     if (node)
         addStatedSizes(report, message, match);
-    if (node && !own && !report.model()[node].bodies.empty()
-        && std::ranges::count(message.codes, &code::badCondition) > 0)
+    if (node && !own && !report.model()[node].bodies.empty() && contains(message.codes, &code::badCondition))
         addInputsBehindCondition(report, match);
     if (match.advice.isEmpty())
         match.advice = adviceOn(report, message, match);

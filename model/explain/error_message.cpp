@@ -214,10 +214,8 @@ ErrorMessage parseOne(const QString& pasted)
 {
     static const std::vector<MessageKind> kinds = knownKinds();
     static const auto expressions = [] {
-        std::vector<QRegularExpression> compiled;
-        compiled.reserve(kinds.size() + nodePatterns.size());
-        for (const MessageKind& kind : kinds)
-            compiled.push_back(compile(kind.pattern));
+        std::vector<QRegularExpression> compiled =
+            transformed(kinds, [&](const MessageKind& kind) { return compile(kind.pattern); });
         for (const char* pattern : nodePatterns)
             compiled.push_back(compile(pattern));
         return compiled;
@@ -249,6 +247,16 @@ ErrorMessage parseOne(const QString& pasted)
 
 } // namespace
 
+bool tellsOf(const QString& message, Symptom symptom)
+{
+    static const auto expressions = transformed(
+        std::array{"while running", "find an implementation", "is not a registered function|No Op registered",
+            R"((?i)\bIR[ _]version)", "Unsupported model IR version",
+            R"((?i)opset \d+ is under development|is till opset|unsupported opset|opset version \d+ is not supp)"},
+        [](const char* pattern) { return QRegularExpression(pattern); });
+    return message.contains(expressions.at(static_cast<std::size_t>(symptom)));
+}
+
 std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted)
 {
     static const QRegularExpression boundary(
@@ -256,9 +264,7 @@ std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted)
     QStringList parts = withoutDecoration(decoded(pasted)).split(boundary, Qt::SkipEmptyParts);
     std::ranges::stable_partition(parts, [](const QString& part) { return !part.startsWith(u"[W:"); });
     constexpr qsizetype mostMessages = 50;
-    std::vector<ErrorMessage> messages;
-    for (const QString& part : parts.mid(0, mostMessages))
-        messages.push_back(parseOne(part));
+    std::vector<ErrorMessage> messages = transformed(parts.mid(0, mostMessages), parseOne);
     // What is left over, such as the lines of a traceback, may hold a name by chance.
     std::ranges::stable_sort(messages, {}, [](const ErrorMessage& message) {
         return std::pair(

@@ -33,4 +33,8 @@ struct ErrorMessage {
 /// is the cause.
 std::vector<ErrorMessage> parseErrorMessages(std::string_view pasted);
 
+enum class Symptom : std::uint8_t { WhileRunning, NoKernel, NoOperator, IrVersion, IrVersionTooNew, OpsetTooNew };
+/// Tools tell these only in words.
+bool tellsOf(const QString& message, Symptom symptom);
+
 } // namespace scopelens

@@ -1,11 +1,10 @@
 #include "model/explain/explain.h"
 
 #include "model/analysis/tracing/conditions.h"
-#include "model/explain/ranking.h"
+#include "model/explain/matching.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
-#include "model/explain/candidates.h"
 #include "model/explain/causes_behind.h"
 #include <algorithm>
 #include <set>
@@ -20,13 +19,12 @@ QStringList operandsOf(const Report& report, NodeId node)
 {
     QStringList operands;
     for (std::size_t slot = 0; node && slot < std::min(report.model()[node].inputs.size(), mostOperands); ++slot) {
-        const ValueId value = report.names()[report.names().input(node, slot)].value;
+        const ValueId value = report.names().operand(node, slot);
         if (!value)
             continue;
         const Type& type = report.types[value].type;
         const std::string known = report.inference.at(value).value.text();
-        operands.append(briefName(report.model()[value].name) + ": "
-            + (type.known() ? plainText(typeText(type)) : "unknown")
+        operands.append(briefName(report.model()[value].name) + ": " + (type.known() ? typeName(type) : "unknown")
             + (known.empty() ? QString() : " = " + plainText(known)));
     }
     return operands;
@@ -101,7 +99,7 @@ void putAbsentFunctionFirst(const Report& report, std::vector<Match>& matches)
 std::vector<Match> matchesFor(const Report& report, const RuntimeNames& names, const ErrorMessage& message)
 {
     std::vector<Match> matches =
-        std::ranges::count(message.codes, &code::tensorRtLimit) > 0 ? tensorRtMatches(report) : std::vector<Match>();
+        contains(message.codes, &code::tensorRtLimit) ? tensorRtMatches(report) : std::vector<Match>();
     if (matches.empty())
         matches = rankMatches(report, names, message);
     if (matches.empty())

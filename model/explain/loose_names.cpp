@@ -1,4 +1,4 @@
-#include "model/explain/loose_names.h"
+#include "model/explain/matching.h"
 
 #include "model/analysis/tracing/runtime_names.h"
 #include "model/explain/error_message.h"

@@ -1,11 +1,9 @@
-#include "model/explain/ranking.h"
+#include "model/explain/matching.h"
 
 #include "model/analysis/tracing/trace.h"
 #include "model/checks/places.h"
-#include "model/explain/loose_names.h"
 #include "model/ir/labels.h"
 
-#include "model/explain/candidates.h"
 #include <algorithm>
 #include <set>
 
@@ -61,11 +59,7 @@ public:
             addFinding(m_report.findings[index], index);
         addPlaces();
         std::ranges::stable_sort(m_scored, std::greater(), &Scored::evidence);
-        std::vector<Match> matches;
-        matches.reserve(m_scored.size());
-        for (Scored& scored : m_scored)
-            matches.push_back(std::move(scored.match));
-        return matches;
+        return transformed(m_scored, &Scored::match);
     }
 
 private:
@@ -82,8 +76,7 @@ private:
         for (int step = 0; node && step < mostFused; ++step) {
             if (opType.contains(squeezedName(m_model[node].opType)))
                 return node;
-            const ValueId first =
-                m_model[node].inputs.empty() ? ValueId() : m_resolved.names[m_resolved.names.input(node, 0)].value;
+            const ValueId first = m_resolved.names.operand(node, 0);
             node = first ? m_model[first].node : NodeId();
         }
         return last;
@@ -127,7 +120,7 @@ private:
 
     void addFinding(const Finding& finding, std::size_t index)
     {
-        Evidence evidence{.ofKind = std::ranges::count(m_message.codes, finding.code, &Code::name) > 0,
+        Evidence evidence{.ofKind = contains(m_message.codes, finding.code, &Code::name),
             .namesTheValue = isValue(finding.place.name),
             .namesTheCulprit = isCulprit(finding.place.node) || isCulprit(m_model[finding.place.scope].owner),
             .isTheVeryNode = isCulprit(finding.place.node),
@@ -185,8 +178,7 @@ private:
         const Node& node = m_model[id];
         const auto mention =
             std::ranges::find_if(m_mentions, [&](const Mention& candidate) { return isMeant(id, candidate); });
-        const bool isTheOperator =
-            std::ranges::count(m_message.codes, &code::unknownFunction) > 0 && isValue(node.opType);
+        const bool isTheOperator = contains(m_message.codes, &code::unknownFunction) && isValue(node.opType);
         if (mention == m_mentions.end() && !isTheOperator)
             return;
         const bool sameOperator = mention != m_mentions.end() && mention->opType.startsWith(squeezedName(node.opType));
@@ -218,9 +210,8 @@ private:
     ReadId namedReadOf(NodeId id) const
     {
         const Node& node = m_model[id];
-        if (const auto input = std::ranges::find_if(node.inputs, [&](std::string_view name) { return isValue(name); });
-            input != node.inputs.end())
-            return m_resolved.names.input(id, input - node.inputs.begin());
+        if (const auto* input = findIf(node.inputs, [&](std::string_view name) { return isValue(name); }))
+            return m_resolved.names.input(id, input - node.inputs.data());
         for (const ScopeId body : m_ownValue.isEmpty() ? std::span<const ScopeId>() : node.bodies) {
             for (const ValueId value : m_resolved.names.captures(body)) {
                 if (isValue(m_model[value].name))
@@ -286,7 +277,7 @@ private:
         if (place.node)
             around.insert(around.begin(), place.node);
         if (const FunctionId function = m_model[place.scope].function)
-            around.insert(around.end(), m_model[function].calls.begin(), m_model[function].calls.end());
+            extend(around, m_model[function].calls);
         return static_cast<int>(std::ranges::count_if(m_mentions, [&](const Mention& mention) {
             const auto found = std::ranges::find_if(around, [&](NodeId node) { return isMeant(node, mention); });
             if (found == around.end())

@@ -14,7 +14,7 @@ CountedLoop::CountedLoop(const ResolvedModel& resolved, NodeId loop, std::functi
 
 ValueId CountedLoop::operand(NodeId node, std::size_t slot) const
 {
-    return slot < m_model[node].inputs.size() ? m_names[m_names.input(node, slot)].value : ValueId();
+    return m_names.operand(node, slot);
 }
 
 /// Back through the nodes that keep a number or a truth as it is.
@@ -59,7 +59,7 @@ CountedLoop::Affine CountedLoop::affineOf(ValueId given, ValueId state, int dept
         return {};
     if (value.slot == 0)
         return {0, 1};
-    const Affine next = affineOf(m_names[m_names.output(m_body, value.slot - 1)].value, id, depth + 1);
+    const Affine next = affineOf(m_names.result(m_body, value.slot - 1), id, depth + 1);
     const ValueId initial = operand(m_loop, value.slot);
     return initial && next.self == 1 && next.step == 0 ? Affine{m_fixedValueOf(initial), next.start} : Affine();
 }
@@ -95,7 +95,7 @@ Formula CountedLoop::count() const
     const auto isGiven = [this](std::size_t slot) {
         return slot < m_model[m_loop].inputs.size() && !m_model[m_loop].inputs[slot].empty();
     };
-    const auto margins = marginsOf(m_names[m_names.output(m_body, 0)].value, 0);
+    const auto margins = marginsOf(m_names.result(m_body, 0), 0);
     auto atStart = isGiven(1) ? marginsOf(operand(m_loop, 1), 0) : std::nullopt;
     // Without a first condition, runtimes differ on whether the body's counts.
     if (!margins || !atStart)

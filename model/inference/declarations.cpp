@@ -50,8 +50,7 @@ Formula Declarations::parsed(std::string_view text) const
     bool hasName = false;
     const Formula formula = Formula::parse(text, [&](std::string_view name) {
         hasName = true;
-        const auto found = m_names.find(name);
-        return found == m_names.end() ? Formula() : found->second;
+        return valueOr(m_names, name);
     });
     return hasName && formula.number().value_or(0) >= 0 ? formula : Formula();
 }

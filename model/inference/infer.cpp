@@ -92,7 +92,7 @@ private:
         all.taken = all.taken == more.taken ? all.taken : ScopeId();
         all.iterations = all.iterations == more.iterations ? all.iterations : Dimension();
         std::ranges::copy_if(more.equalDimensions, std::back_inserter(all.equalDimensions),
-            [&](const std::string& name) { return std::ranges::count(all.equalDimensions, name) == 0; });
+            [&](const std::string& name) { return !contains(all.equalDimensions, name); });
         all.carried.resize(std::min(all.carried.size(), more.carried.size()));
         for (std::size_t index = 0; index < all.carried.size(); ++index) {
             Inference::Carried& carried = all.carried[index];
@@ -141,9 +141,7 @@ void markWhatOnnxMeets(Inference& inference, const inference::Rewalk& walk)
     if (std::ranges::none_of(inference.faults, isOfShapes) && inference.contradictions.empty())
         return;
     const Inference plain = walk({.onnxOnly = true});
-    std::set<NodeId> nodes;
-    for (const Inference::Fault& fault : plain.faults)
-        nodes.insert(fault.node);
+    const auto nodes = transformed<std::set<NodeId>>(plain.faults, &Inference::Fault::node);
     for (Inference::Fault& fault : inference.faults)
         fault.refused = !isOfShapes(fault) || nodes.contains(fault.node);
     std::erase_if(inference.faults, [](const Inference::Fault& fault) { return !fault.refused && !fault.failsRuns; });

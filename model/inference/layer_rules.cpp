@@ -27,7 +27,7 @@ void reduce(Operation& operation)
     const bool doesNothing = axes.empty() && operation.integer("noop_with_empty_axes", 0) != 0;
     // On an empty tensor, ONNX Runtime ignores both a negative axis and the request to do nothing.
     if (doesNothing || std::ranges::any_of(axes, [](std::int64_t axis) { return axis < 0; })) {
-        if (std::ranges::count(operation.shape(0), 0) > 0)
+        if (contains(operation.shape(0), 0))
             return operation.replaceShape({});
         if (!std::ranges::all_of(operation.shape(0), [](const Formula& size) { return atMost(1, size); }))
             operation.requireOrdinarySizes();
@@ -296,7 +296,7 @@ Shape matrixProduct(const Operation& operation, Shape left, Shape right)
     left.resize(std::max<std::size_t>(left.size(), 2) - 2);
     right.resize(std::max<std::size_t>(right.size(), 2) - 2);
     Shape shape = operation.broadcast(std::move(left), std::move(right), {0, 1});
-    shape.insert(shape.end(), matrix.begin(), matrix.end());
+    extend(shape, matrix);
     return shape;
 }
 

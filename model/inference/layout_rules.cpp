@@ -51,7 +51,7 @@ Formula requestedSize(Operation& operation, const Scalar& request, std::size_t a
         return input->at(axis);
     if (axis >= input->size() || (*input)[axis] == size)
         return size;
-    if (std::ranges::count(*input, size) == 0 && !exactQuotient(productOf(*input), size).known())
+    if (!contains(*input, size) && !exactQuotient(productOf(*input), size).known())
         return {};
     operation.requireOrdinarySizes();
     return size;
@@ -143,7 +143,7 @@ Formula sizeBesideJoin(Operation& operation, std::size_t axis)
     const auto isPositive = [](const Formula& size) { return atMost(1, size); };
     std::vector<int> candidates;
     for (int slot = 0; slot < operation.inputCount(); ++slot) {
-        if (std::ranges::count(operation.shape(slot), 0) == 0)
+        if (!contains(operation.shape(slot), 0))
             candidates.push_back(slot);
     }
     const auto sizeOf = [&](int slot) { return operation.shape(slot)[axis]; };
@@ -376,7 +376,7 @@ std::vector<SlicedAxis> slicedAxes(Operation& operation)
     for (std::size_t index = 0; index < axes.size(); ++index) {
         const std::size_t axis = axisIn(axes[index], shape.size());
         const std::int64_t step = steps.at(index).whole().number().value_or(0);
-        if (std::ranges::count(sliced, axis, &SlicedAxis::axis) > 0)
+        if (contains(sliced, axis, &SlicedAxis::axis))
             throw NotKnown();
         sliced.push_back(step == 0 ? SlicedAxis() : sliceOf(shape[axis], starts.at(index), ends.at(index), step));
         sliced.back().axis = axis;

@@ -18,10 +18,7 @@ constexpr std::int64_t newestOpsetWithRules = 27;
 
 const Rule* ruleFor(const Node& node)
 {
-    const auto in = [&](const Rules& rules) {
-        const auto found = rules.find(node.opType);
-        return found == rules.end() ? nullptr : &found->second;
-    };
+    const auto in = [&](const Rules& rules) { return findIn(rules, node.opType); };
     if (node.domain == "com.microsoft")
         return in(runtimeRules());
     if (!node.domain.empty())
@@ -200,9 +197,8 @@ const NodeAnswer& NodeInference::askOnnx(NodeId node, const Attributes& attribut
 NodeResult NodeInference::compute(NodeId id, const Attributes& attributes, std::span<const FactId> inputs)
 {
     const Node& node = m_model[id];
-    std::vector<const Fact*> operands;
-    for (const FactId input : inputs)
-        operands.push_back(input ? &m_facts[input] : nullptr);
+    std::vector<const Fact*> operands =
+        transformed(inputs, [&](FactId input) { return input ? &m_facts[input] : nullptr; });
     const std::int64_t opset = opsetOf(m_model, id).value_or(newestOpsetWithRules);
     Operation operation(node, opset, attributes, std::move(operands), m_sizes);
     const NodeAnswer& answer = askOnnx(id, attributes, operation);

@@ -233,8 +233,7 @@ UnaryOperation unaryOperation(std::string_view name)
         {"Relu",
             [](const Scalar& x, ElementType element) { return extreme<true>(x, converted({0}, element), element); }},
         {"Reciprocal", [](const Scalar& x, ElementType element) { return divide({.real = 1}, x, element); }}};
-    const auto found = operations.find(name);
-    return found == operations.end() ? nullptr : found->second;
+    return valueOr(operations, name);
 }
 
 BinaryOperation binaryOperation(std::string_view name)
@@ -251,8 +250,7 @@ BinaryOperation binaryOperation(std::string_view name)
             [](Operand a, Operand b, ElementType element) { return logicalNot(ofTruth(less(b, a)), element); }},
         {"GreaterOrEqual",
             [](Operand a, Operand b, ElementType element) { return logicalNot(ofTruth(less(a, b)), element); }}};
-    const auto found = operations.find(name);
-    return found == operations.end() ? nullptr : found->second;
+    return valueOr(operations, name);
 }
 
 Scalar converted(const Scalar& scalar, ElementType to)

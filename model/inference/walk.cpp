@@ -60,9 +60,8 @@ Walk::Walk(const ResolvedModel& resolved, const Types& declared, const AssumedIn
 
 Inference Walk::run()
 {
-    std::vector<FactId> inputs;
-    for (const ValueId input : m_model[Model::main].inputs)
-        inputs.push_back(m_facts.add(m_declarations.input(input)));
+    const std::vector<FactId> inputs = transformed(
+        m_model[Model::main].inputs, [&](ValueId input) { return m_facts.add(m_declarations.input(input)); });
     visitScope(Model::main, inputs);
     for (const ScopeId scope : m_model[Model::main].children) {
         if (!m_model[scope].owner)
@@ -181,8 +180,7 @@ void Walk::visitScope(ScopeId id, std::span<const FactId> inputs)
         if (!isFed)
             m_current[value] = m_facts.add(m_nodes.constant(m_model[value].tensor));
     }
-    const auto sorted = m_orders.find(id);
-    for (const NodeId node : sorted == m_orders.end() ? scope.nodes : sorted->second)
+    for (const auto* sorted = findIn(m_orders, id); const NodeId node : sorted ? *sorted : scope.nodes)
         visitNode(node);
 }
 
@@ -229,8 +227,7 @@ void Walk::visitNode(NodeId id)
     const QScopedValueRollback deeper(m_level, m_level + 1);
     m_nodesInCalls += m_visit > 0 ? 1 : 0;
     std::vector<FactId> inputs;
-    for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-        const Read& read = m_names[m_names.input(id, slot)];
+    for (const Read& read : m_names.reads(id)) {
         inputs.push_back(read.value ? m_current[read.value] : read.omitted ? FactId() : FactPool::unknown);
     }
 
@@ -329,11 +326,7 @@ std::vector<FactId> Walk::visitCall(NodeId call, FunctionId function, std::span<
         const FactId fact = m_current[ValueId(first.index() + offset)];
         visit().entries.push_back(fact ? fact.index() : 0);
     }
-    std::vector<FactId> outputs;
-    outputs.reserve(m_model[body].outputs.size());
-    for (std::size_t slot = 0; slot < m_model[body].outputs.size(); ++slot)
-        outputs.push_back(idOf(m_names.output(body, slot)));
-    return outputs;
+    return transformed(m_names.outputs(body), [this](ReadId read) { return idOf(read); });
 }
 
 std::vector<FactId> Walk::visitIf(NodeId id, const Attributes& attributes)

@@ -90,8 +90,7 @@ void findRetypings(Inference& inference, const ResolvedModel& resolved, const Re
     }
     const auto need = [&](ValueId value) { needed.push_back(value); };
     while (!needed.empty()) {
-        const ValueId value = needed.back();
-        needed.pop_back();
+        const ValueId value = takeLast(needed);
         const auto retyping = inference.retypings.find(value);
         if (retyping == inference.retypings.end() || std::exchange(retyping->second.breaksReader, true))
             continue;
@@ -101,8 +100,8 @@ void findRetypings(Inference& inference, const ResolvedModel& resolved, const Re
             continue;
         forEachNeededValue(model, resolved.names, source, need);
         for (const ScopeId body : model[source].bodies) {
-            for (std::size_t slot = 0; slot < model[body].outputs.size(); ++slot)
-                need(resolved.names[resolved.names.output(body, slot)].value);
+            for (const ValueId result : resolved.names.results(body))
+                need(result);
         }
     }
 }

@@ -25,7 +25,7 @@ struct ItemText {
         return plainText(typeText(model[id].type) + (model[id].preview.empty() ? "" : " " + model[id].preview));
     }
     QString operator()(ScopeId scope) const { return "graph " + plainText(model[scope].name); }
-    QString operator()(const Type& type) const { return plainText(typeText(type)); }
+    QString operator()(const Type& type) const { return typeName(type); }
 };
 
 } // namespace

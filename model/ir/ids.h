@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/support/ranges.h"
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -33,6 +35,12 @@ using FunctionId = Id<struct FunctionTag>;
 using ReadId = Id<struct ReadTag>;
 using GroupId = Id<struct GroupTag>;
 
+template <class IdType> auto idsFrom(IdType first, std::uint32_t count)
+{
+    return std::views::iota(first.index(), first.index() + count)
+        | std::views::transform([](std::uint32_t index) { return IdType(index); });
+}
+
 /// A vector that only its own kind of id can index.
 template <class IdType, class Item> class Table {
 public:
@@ -52,11 +60,7 @@ public:
     bool empty() const { return m_items.empty(); }
     auto begin() const { return m_items.begin(); }
     auto end() const { return m_items.end(); }
-    auto ids() const
-    {
-        return std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(m_items.size()))
-            | std::views::transform([](std::uint32_t index) { return IdType(index); });
-    }
+    auto ids() const { return idsFrom(IdType(0), static_cast<std::uint32_t>(m_items.size())); }
 
 private:
     std::vector<Item> m_items;

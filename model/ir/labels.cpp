@@ -56,6 +56,11 @@ std::string scopePath(const Model& model, ScopeId id)
     return "main";
 }
 
+QString placePath(const Model& model, ScopeId scope, NodeId node)
+{
+    return plainText(scopePath(model, scope)) + (node ? u':' + QString::number(model[node].position) : QString());
+}
+
 ScopeId findScope(const Model& model, std::string_view path)
 {
     for (const ScopeId scope : model.scopes.ids()) {

@@ -15,6 +15,8 @@ struct Node;
 
 /// The id that scripts use, such as "main/3.then_branch".
 std::string scopePath(const Model& model, ScopeId scope);
+/// With the node's position, if there is a node, as in "main/3.body:2".
+QString placePath(const Model& model, ScopeId scope, NodeId node);
 /// None where no scope has this id.
 ScopeId findScope(const Model& model, std::string_view path);
 

@@ -116,8 +116,7 @@ ElementType parseElementType(std::string_view text)
         if (name.toStdString() == elementName(static_cast<ElementType>(number)) || name == QString::number(number))
             return static_cast<ElementType>(number);
     }
-    const auto alias = aliases.find(name);
-    return alias == aliases.end() ? Undefined : alias->second;
+    return valueOr(aliases, name, Undefined);
 }
 
 } // namespace scopelens

@@ -7,8 +7,6 @@
 
 #include <map>
 #include <memory>
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -100,6 +98,10 @@ struct Node {
 
     bool is(std::string_view standardOp) const { return domain.empty() && opType == standardOp; }
     bool has(Trait trait) const { return info.has(trait); }
+    bool isControlFlow() const { return is("If") || is("Loop") || is("Scan"); }
+    /// The outputs that are not omitted.
+    auto results() const { return outputs | std::views::filter(&ValueId::operator bool); }
+    ValueId firstResult() const { return results().empty() ? ValueId() : results().front(); }
     /// An item of an attribute of integers.
     std::int64_t integer(std::string_view attributeName, std::int64_t otherwise, std::size_t index = 0) const
     {
@@ -109,11 +111,7 @@ struct Node {
     }
     const Attribute* attribute(std::string_view attributeName) const
     {
-        for (const Attribute& candidate : attributes) {
-            if (candidate.name == attributeName)
-                return &candidate;
-        }
-        return nullptr;
+        return findIf(attributes, [&](const Attribute& candidate) { return candidate.name == attributeName; });
     }
 };
 
@@ -212,6 +210,11 @@ struct Model {
 
     bool isOrt() const { return dialect == Dialect::Ort; }
     bool isGlow() const { return dialect == Dialect::Glow || dialect == Dialect::GlowWithSaves; }
+    /// Of a function, or without one of the model.
+    const std::vector<OpsetImport>& importsOf(FunctionId function) const
+    {
+        return function ? functions[function].opsets : opsets;
+    }
 
     const Scope& operator[](ScopeId id) const { return scopes[id]; }
     const Node& operator[](NodeId id) const { return nodes[id]; }

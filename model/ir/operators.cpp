@@ -163,7 +163,7 @@ OperatorInfo operatorInfo(std::string_view domain, std::string_view opType)
 {
     static const auto standard = standardOperators();
     constexpr std::array generators{"BeamSearch", "GreedySearch", "Sampling", "WhisperBeamSearch"};
-    if (domain == microsoftDomain && std::ranges::count(generators, opType) > 0)
+    if (domain == microsoftDomain && contains(generators, opType))
         return {OperatorCategory::Control, Traits(Trait::HasBodies) | Trait::Generator};
     const auto found = standard.find(opType);
     if (found == standard.end())

@@ -30,11 +30,7 @@ std::vector<std::string> SmallValue::itemTexts() const
 {
     const Overloaded textOf{[](const Dimension& whole) { return dimensionText(whole); },
         [](bool truth) { return std::string(truth ? "true" : "false"); }, [](auto real) { return exactText(real); }};
-    std::vector<std::string> texts;
-    texts.reserve(items.size());
-    for (const Item& item : items)
-        texts.push_back(std::visit(textOf, item));
-    return texts;
+    return transformed(items, [&](const Item& item) { return std::visit(textOf, item); });
 }
 
 std::string SmallValue::text() const

@@ -1,7 +1,5 @@
 #include "model/ir/type.h"
 
-#include "model/support/plain_text.h"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -57,10 +55,8 @@ std::string tensorText(const Type& type)
     if (!type.shape)
         return text;
     text += '[';
-    const char* separator = "";
-    for (const Dimension& dimension : *type.shape) {
+    for (const char* separator = ""; const Dimension& dimension : *type.shape)
         text += std::exchange(separator, ",") + dimensionText(dimension);
-    }
     return text + ']';
 }
 
@@ -109,7 +105,7 @@ bool isPlaceholderName(std::string_view symbol)
 
 bool isInventedName(std::string_view symbol)
 {
-    const std::string_view stem = symbol.substr(0, symbol.find_last_not_of("0123456789") + 1);
+    const std::string_view stem = withoutNumber(symbol);
     return isPlaceholderName(symbol) || (stem != symbol && (stem.ends_with("_dim_") || stem.ends_with("unk__")));
 }
 
@@ -142,9 +138,20 @@ std::string typeText(const Type& type)
     return {};
 }
 
+QString typeName(const Type& type)
+{
+    return plainText(typeText(type));
+}
+
+QStringList dimensionNames(const Type& type)
+{
+    return transformed<QStringList>(
+        type.dimensions(), [](const Dimension& each) { return plainText(dimensionText(each)); });
+}
+
 Type withoutFormulas(Type type)
 {
-    for (Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<Dimension>()) {
+    for (Dimension& dimension : type.dimensions()) {
         if (dimension.kind != Dimension::Symbol::Name)
             dimension = {dimension.size};
     }
@@ -155,8 +162,7 @@ Type withoutFormulas(Type type)
 
 Type withoutSizes(Type type)
 {
-    if (type.shape)
-        std::ranges::fill(*type.shape, Dimension());
+    std::ranges::fill(type.dimensions(), Dimension());
     for (Type& inner : type.contents)
         inner = withoutSizes(std::move(inner));
     return type;
@@ -193,10 +199,7 @@ std::optional<std::vector<std::int64_t>> sizesOf(const Type& type)
 {
     if (!type.shape || !elementCount(type))
         return std::nullopt;
-    std::vector<std::int64_t> sizes;
-    for (const Dimension& dimension : *type.shape)
-        sizes.push_back(dimension.size.value_or(0));
-    return sizes;
+    return transformed(*type.shape, [](const Dimension& dimension) { return dimension.size.value_or(0); });
 }
 
 std::optional<std::uint64_t> elementCount(const Type& type)

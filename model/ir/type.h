@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/support/plain_text.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -78,12 +80,18 @@ struct Type {
     std::vector<Type> contents;                   ///< What a sequence, optional or map holds: at most one.
 
     bool known() const { return kind != Kind::Unknown; }
+    /// None where the rank is unknown.
+    std::span<const Dimension> dimensions() const { return shape ? std::span(*shape) : std::span<const Dimension>(); }
+    std::span<Dimension> dimensions() { return shape ? std::span(*shape) : std::span<Dimension>(); }
     bool operator==(const Type&) const = default;
 };
 
 Type tensorType(ElementType element, std::span<const std::int64_t> dims);
 /// Such as "int64[batch,4,?]", "float32[]" for a scalar, "float32" without a rank; empty where unknown.
 std::string typeText(const Type& type);
+/// The same, for people.
+QString typeName(const Type& type);
+QStringList dimensionNames(const Type& type);
 /// For writing into a file, where a symbol is only a name: formulas and local symbols become unknown.
 Type withoutFormulas(Type type);
 /// With its rank, and every size open.

@@ -10,13 +10,8 @@ namespace {
 
 QString firstOutput(const Model& model, NodeId node)
 {
-    if (node) {
-        for (const ValueId output : model[node].outputs) {
-            if (output)
-                return plainText(model[output].name);
-        }
-    }
-    return {};
+    const ValueId output = node ? model[node].firstResult() : ValueId();
+    return output ? plainText(model[output].name) : QString();
 }
 
 Anchor anchorIn(const Model& model, ScopeId scope, Anchor anchor)

@@ -90,12 +90,9 @@ Notes readNotes(const QString& path)
 
 void writeNotes(const QString& path, const Notes& notes)
 {
-    QJsonArray noteList;
-    for (const Note& note : notes.notes)
-        noteList.append(QJsonObject{{"anchor", toJson(note.anchor)}, {"text", note.text}});
-    QJsonArray pinList;
-    for (const Anchor& pin : notes.pins)
-        pinList.append(toJson(pin));
+    const auto noteList = transformed<QJsonArray>(notes.notes,
+        [](const Note& note) { return QJsonObject{{"anchor", toJson(note.anchor)}, {"text", note.text}}; });
+    const auto pinList = transformed<QJsonArray>(notes.pins, [](const Anchor& pin) { return toJson(pin); });
     const QByteArray bytes =
         QJsonDocument(QJsonObject{{"format", currentFormat}, {"notes", noteList}, {"pins", pinList}}).toJson();
 

@@ -22,11 +22,7 @@ using onnx::AttributeProto;
 /// Maps a repeated field to a vector.
 template <class Field, class Convert> auto mapped(const Field& field, Convert convert)
 {
-    std::vector<decltype(convert(field.Get(0)))> items;
-    items.reserve(static_cast<std::size_t>(field.size()));
-    for (const auto& item : field)
-        items.push_back(convert(item));
-    return items;
+    return transformed(field, [&](const auto& item) { return convert(item); });
 }
 
 OpsetImport toOpset(const onnx::OperatorSetIdProto& opset)

@@ -8,8 +8,6 @@
 
 #include <onnx/onnx_pb.h>
 
-#include <array>
-
 namespace scopelens {
 namespace {
 

@@ -6,11 +6,11 @@
 #include <cerrno>
 #include <clocale>
 #include <csignal>
+#include <cstring>
 #include <mutex>
 #include <pthread.h>
 
 #ifdef __GLIBC__
-#include <cstring>
 #include <malloc.h>
 #endif
 

@@ -155,7 +155,7 @@ bool Attributor::mayVanish(ScopeId scope) const
     return std::ranges::all_of(m_model[scope].nodes, [&](NodeId id) {
         const Node& node = m_model[id];
         const auto isSettled = [&](std::size_t slot) {
-            const ValueId value = m_resolved.names[m_resolved.names.input(id, slot)].value;
+            const ValueId value = m_resolved.names.operand(id, slot);
             return !value || isConstant(m_model, value) || (m_model[value].node && m_model[value].scope == scope);
         };
         return node.is("Identity")

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/profile/attribution.h"
-#include "model/profile/iteration_values.h"
 #include "model/profile/kernel_matcher.h"
 
 namespace scopelens {

@@ -1,4 +1,4 @@
-#include "model/profile/iteration_values.h"
+#include "model/profile/attribution.h"
 
 namespace scopelens {
 namespace {
@@ -47,8 +47,7 @@ struct CounterEvaluator {
             {"Greater", *left > *right}, {"GreaterOrEqual", *left >= *right}, {"Equal", *left == *right},
             {"And", *left != 0 && *right != 0}, {"Or", *left != 0 || *right != 0}, {"Add", *left + *right},
             {"Sub", *left - *right}, {"Mod", *left >= 0 && *right > 0 ? Number(*left % *right) : Number()}};
-        const auto found = results.find(node.opType);
-        return found == results.end() ? Number() : found->second;
+        return valueOr(results, node.opType);
     }
 };
 

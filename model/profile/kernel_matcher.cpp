@@ -35,8 +35,7 @@ const std::unordered_map<ScopeId, KernelMatcher::Link>& KernelMatcher::linksOf(S
     const auto [entry, isNew] = m_links.try_emplace(graph);
     auto& links = entry->second;
     for (std::vector waiting(isNew ? 1 : 0, graph); !waiting.empty();) {
-        const ScopeId outer = waiting.back();
-        waiting.pop_back();
+        const ScopeId outer = takeLast(waiting);
         for (const NodeId node : m_model[outer].nodes) {
             if (!m_model[node].callee && !m_model[node].is("If"))
                 continue;

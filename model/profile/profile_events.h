@@ -8,7 +8,6 @@
 #include <QStringList>
 
 #include <deque>
-#include <memory>
 
 namespace scopelens {
 

@@ -57,8 +57,8 @@ public:
     {
         for (const ValueId input : m_model[Model::main].inputs)
             m_origins[input] = isConstant(m_model, input) ? 0 : callerBit;
-        for (std::size_t slot = 0; slot < m_model[Model::main].outputs.size(); ++slot) {
-            if (const ValueId output = m_names[m_names.output(Model::main, slot)].value)
+        for (const ValueId output : m_names.results(Model::main)) {
+            if (output)
                 m_readers[output] |= callerBit;
         }
         for (const NodeId node : m_model.nodes.ids()) {
@@ -123,7 +123,7 @@ private:
         std::vector<ValueId> computed;
         for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
             read(m_names.input(id, slot), provider);
-            if (const ValueId input = m_names[m_names.input(id, slot)].value; input && !isConstant(m_model, input))
+            if (const ValueId input = m_names.operand(id, slot); input && !isConstant(m_model, input))
                 computed.push_back(input);
         }
         // A node without an event that continues a chain was fused into it, or left out.
@@ -164,8 +164,7 @@ private:
         std::vector<ValueId> waiting;
         std::ranges::copy(m_model.values.ids(), std::back_inserter(waiting));
         while (!waiting.empty()) {
-            const ValueId value = waiting.back();
-            waiting.pop_back();
+            const ValueId value = takeLast(waiting);
             for (const ValueId next : successions[value]) {
                 if ((sets[value] & ~sets[next]) != 0) {
                     sets[next] |= sets[value];

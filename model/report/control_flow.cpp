@@ -11,10 +11,7 @@ namespace scopelens {
 
 std::vector<NodeId> conditionalOwners(const ResolvedModel& resolved)
 {
-    std::vector<NodeId> owners;
-    std::ranges::copy_if(resolved.model.nodes.ids(), std::back_inserter(owners),
-        [&](NodeId node) { return hasCondition(resolved, node); });
-    return owners;
+    return filtered(resolved.model.nodes.ids(), [&](NodeId node) { return hasCondition(resolved, node); });
 }
 
 const char* dependenceName(Dependence dependence)
@@ -57,9 +54,7 @@ bool isDecided(const Inference::Verdict& verdict)
 
 QString equalDimensionsText(std::span<const std::string> names)
 {
-    QStringList texts;
-    for (const std::string& name : names)
-        texts.append(plainText(name));
+    const auto texts = transformed<QStringList>(names, plainText);
     return "all dimensions named " + texts.join(" are equal, and all named ") + " are equal";
 }
 
@@ -117,9 +112,7 @@ QString changeText(const Inference::Carried& carried)
 {
     if (carried.changesRank)
         return QStringLiteral("changes its rank");
-    QStringList axes;
-    for (const int axis : carried.changingAxes)
-        axes.append(QString::number(axis));
+    const auto axes = transformed<QStringList>(carried.changingAxes, [](int axis) { return QString::number(axis); });
     if (!axes.isEmpty())
         return (axes.size() == 1 ? "changes on axis " : "changes on axes ") + axes.join(", ");
     return carried.certain ? "keeps its shape" : "may change its shape";

@@ -42,8 +42,7 @@ Type borderType(const Report& report, ValueId value, std::span<const NodeId> cal
         type = withoutSizes(report.types.at(value, within).type);
     std::unordered_set<ValueId> seen;
     for (std::vector waiting{value}; !waiting.empty() && !isComplete(type);) {
-        const ValueId alias = waiting.back();
-        waiting.pop_back();
+        const ValueId alias = takeLast(waiting);
         if (!seen.insert(alias).second)
             continue;
         // Exporters declare the sizes of their example, so only the rank is taken.

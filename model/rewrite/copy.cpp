@@ -18,7 +18,7 @@ bool isFault(const Finding& finding)
         code::branchShapeDiffers, code::badCondition, code::unshapedScanOutput, code::nonScalarOperand,
         code::bakedDimension};
     return finding.severity == Severity::Error
-        || (finding.severity == Severity::Warning && std::ranges::count(ofShapes, finding.code, &Code::name) == 0);
+        || (finding.severity == Severity::Warning && !contains(ofShapes, finding.code, &Code::name));
 }
 
 /// A lost name is "not visible" only for as long as some other scope has it.

@@ -16,6 +16,12 @@ struct Copy {
     {
         return {model, model, IdMap::identity(model->model())};
     }
+    /// Takes over from a copy of this copy.
+    void continueWith(const Copy& next)
+    {
+        report = next.report;
+        ids = ids.then(next.ids);
+    }
 
     std::shared_ptr<const Report> original;
     std::shared_ptr<const Report> report;

@@ -2,13 +2,9 @@
 
 #include "model/analysis/names/run_order.h"
 #include "model/onnx/tensors/tensor_data.h"
-#include "model/rewrite/expose.h"
-#include "model/rewrite/extractor.h"
-#include "model/rewrite/flattening.h"
+#include "model/rewrite/edit_steps.h"
 #include "model/rewrite/pruner.h"
 #include "model/rewrite/renaming.h"
-#include "model/rewrite/scans.h"
-#include "model/rewrite/specializer.h"
 #include "model/rewrite/stale_declarations.h"
 #include "model/support/plain_text.h"
 
@@ -217,8 +213,7 @@ Texts extendCopy(Copy& copy, std::span<const Edit> edits, const CopyOptions& opt
     if (edits.empty())
         return {};
     const Copy next = applyEdits(copy.report, edits, options);
-    copy.report = next.report;
-    copy.ids = copy.ids.then(next.ids);
+    copy.continueWith(next);
     return next.summary;
 }
 

@@ -1,7 +1,7 @@
 // A value leaves a call as one more output. It leaves a Loop or a Scan as one more stacked output, as long as each
 // iteration gives one item of one shape. Otherwise a list is threaded through every body around it: as state through a
 // Loop, as a parameter through a call, and unchanged through the branch that does not compute the value.
-#include "model/rewrite/expose.h"
+#include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/names/bindings.h"
 #include "model/analysis/tracing/trace.h"
@@ -28,9 +28,8 @@ std::vector<Level> levelsAround(const Model& model, const edit::Expose& edit)
     for (ScopeId scope = model[edit.value].scope; scope != Model::main; scope = model[levels.back().owner].scope) {
         NodeId owner = model[scope].owner;
         if (model[scope].kind == ScopeKind::Function && !calls.empty()) {
-            owner = calls.back();
-            calls.pop_back();
-        } else if (!owner || !(model[owner].is("If") || model[owner].is("Loop") || model[owner].is("Scan"))) {
+            owner = takeLast(calls);
+        } else if (!owner || !model[owner].isControlFlow()) {
             throw noCopy(model,
                 Text::name(model[edit.value].name) + " cannot leave " + scopeText(model, scope)
                     + (owner ? ": " + plainText(model[owner].opType) + " hands on only the outputs that it knows."
@@ -192,8 +191,7 @@ private:
                               : m_editor.compute(end, "Concat", {lists.back(), m_editor.unsqueeze(end, m_name, 0)},
                                     {Attribute::integer("axis", 0)});
         for (const Level& level : levels) {
-            const std::string inner = lists.back();
-            lists.pop_back();
+            const std::string inner = takeLast(lists);
             thread(level, lists.back(), inner);
         }
     }

@@ -34,9 +34,8 @@ Copy extractPart(const std::shared_ptr<const Report>& original, Part part, const
         if (!model[input].tensor)
             inputs.append(Text::name(model[input].name));
     }
-    Texts outputs;
-    for (const ValueInfo& output : model[Model::main].outputs)
-        outputs.append(Text::name(output.name));
+    const auto outputs =
+        transformed<Texts>(model[Model::main].outputs, [](const ValueInfo& output) { return Text::name(output.name); });
     const auto sentence = [](const Texts& names, const char* noun) {
         return "It has " + counted(names.size(), noun) + (names.isEmpty() ? Text() : ": " + listed(names)) + u'.';
     };

@@ -1,4 +1,4 @@
-#include "model/rewrite/extractor.h"
+#include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/names/calls.h"
 #include "model/ir/labels.h"
@@ -38,7 +38,7 @@ public:
         }
         for (const ValueId output : m_part.outputs)
             bring(output);
-        m_nodes.insert(m_nodes.end(), m_part.nodes.begin(), m_part.nodes.end());
+        extend(m_nodes, m_part.nodes);
         for (const NodeId node : std::vector(m_nodes))
             visit(node, m_function);
         separateNodeNames(m_draft, m_model, m_fresh, std::vector(m_nodes.rbegin(), m_nodes.rend()));
@@ -63,9 +63,7 @@ private:
         return depth < deepest && (m_model[node].is("Identity") || m_model[node].is("DequantizeLinear"))
             && std::ranges::all_of(
                 neededBy(node),
-                [&](ValueId input) {
-                    return std::ranges::count(m_part.inputs, input) == 0 && isStored(input, depth + 1);
-                });
+                [&](ValueId input) { return !contains(m_part.inputs, input) && isStored(input, depth + 1); });
     }
 
     void bring(ValueId id)
@@ -151,8 +149,7 @@ private:
     void storeImports()
     {
         while (!m_unvisited.empty()) {
-            const ScopeId body = m_unvisited.back();
-            m_unvisited.pop_back();
+            const ScopeId body = takeLast(m_unvisited);
             visit(body, {});
         }
         m_draft.keepFunctions([&](FunctionId function) { return m_functions.contains(function); });
@@ -161,9 +158,8 @@ private:
         // Of two imports of one domain, the higher counts.
         std::ranges::stable_sort(offered.begin(), ofModel, std::greater(), &OpsetImport::version);
         std::ranges::stable_sort(ofModel, offered.end(), std::greater(), &OpsetImport::version);
-        std::vector<OpsetImport> imports;
-        std::ranges::copy_if(offered, std::back_inserter(imports),
-            [&](const OpsetImport& opset) { return m_domains.erase(opset.domain) > 0; });
+        const std::vector<OpsetImport> imports =
+            filtered(offered, [&](const OpsetImport& opset) { return m_domains.erase(opset.domain) > 0; });
         m_draft.setImports({}, imports);
     }
 
@@ -189,9 +185,8 @@ private:
             if (!annotated.contains(info.name))
                 m_draft.moveAnnotations(scope, info.name);
         }
-        std::vector inputs = m_inputs;
-        inputs.insert(inputs.end(), m_defaults.begin(), m_defaults.end());
-        m_draft.setInputs(scope, inputs);
+        extend(m_inputs, m_defaults);
+        m_draft.setInputs(scope, m_inputs);
         m_draft.setInitializers(scope, m_initializers);
         m_draft.setNodes(scope, m_nodes);
         m_draft.setOutputs(scope, outputs);

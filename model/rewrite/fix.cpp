@@ -19,9 +19,7 @@ using Repairs = std::vector<const Repair*>;
 /// The summary has their texts, with the names that were chosen.
 Copy applyRepairs(const std::shared_ptr<const Report>& report, const Repairs& repairs, const CopyOptions& options)
 {
-    std::vector<Edit> edits;
-    for (const Repair* repair : repairs)
-        edits.push_back(repair->edit);
+    const std::vector<Edit> edits = transformed(repairs, &Repair::edit);
     Copy copy = applyEdits(report, edits, options);
     for (std::size_t index = 0; Text& line : copy.summary)
         line = repairs[index++]->text + (line.isEmpty() ? Text() : ", to " + line);
@@ -30,17 +28,15 @@ Copy applyRepairs(const std::shared_ptr<const Report>& report, const Repairs& re
 
 class Fixer {
 public:
-    Fixer(std::shared_ptr<const Report> original, const CopyOptions& options) : m_options(options)
+    Fixer(const std::shared_ptr<const Report>& original, const CopyOptions& options)
+        : m_options(options), m_copy{Copy::of(original)}
     {
         requireCopyable(original->model());
-        m_copy.ids = IdMap::identity(original->model());
-        m_copy.report = m_copy.original = std::move(original);
     }
 
     void accept(const std::string& code, const Copy& edited)
     {
-        m_copy.report = edited.report;
-        m_copy.ids = m_copy.ids.then(edited.ids);
+        m_copy.continueWith(edited);
         Texts texts = edited.summary;
         texts.removeDuplicates();
         for (const Text& text : texts)
@@ -56,9 +52,7 @@ public:
         // repairs that undo each other could use all of them up.
         const std::size_t mostRounds = code::all.size() + m_copy.original->model().values.size();
         for (std::size_t round = 0; round < mostRounds; ++round) {
-            std::set<std::string_view> added;
-            for (const Finding* finding : addedFaults(m_copy))
-                added.insert(finding->code);
+            const auto added = transformed<std::set<std::string_view>>(addedFaults(m_copy), &Finding::code);
             std::map<std::pair<std::ptrdiff_t, std::string>, Repairs> byCode;
             for (const Finding& finding : m_copy.report->findings) {
                 if (finding.safeRepair() && !m_harm.contains(finding.code) && !stuck.contains(finding.code)
@@ -71,9 +65,7 @@ public:
                 break;
             const auto& [key, repairs] = *byCode.begin();
             // The same repairs once more would only keep the other codes waiting.
-            Texts texts;
-            for (const Repair* each : repairs)
-                texts.append(each->text);
+            const auto texts = transformed<Texts>(repairs, &Repair::text);
             if (std::exchange(tried[key.second], texts) == texts)
                 stuck.insert(key.second);
             else
@@ -94,10 +86,9 @@ private:
         std::optional<Copy> best;
         std::vector<std::span<const Repair* const>> parts{repairs};
         for (int trial = 0; trial < mostTrials && !parts.empty(); ++trial) {
-            const auto part = parts.back();
-            parts.pop_back();
+            const auto part = takeLast(parts);
             Repairs tried = harmless;
-            tried.insert(tried.end(), part.begin(), part.end());
+            extend(tried, part);
             Copy edited = applyRepairs(m_copy.report, tried, m_options);
             const auto added = addedFaults(edited);
             if (const auto lasting = std::ranges::find(added, nullptr, &Finding::safeRepair); lasting != added.end()) {
@@ -115,9 +106,7 @@ private:
 
     Text whyLeft(const Finding& finding, bool wanted) const
     {
-        Texts choices;
-        for (const Repair& repair : finding.repairs)
-            choices.append(repair.text);
+        const auto choices = transformed<Texts>(finding.repairs, &Repair::text);
         if (choices.isEmpty())
             return "No edit is known to be right. " + finding.fix;
         if (!finding.safeRepair())
@@ -146,18 +135,16 @@ private:
 } // namespace
 
 FixedCopy fixModel(
-    std::shared_ptr<const Report> original, std::span<const std::string> only, const CopyOptions& options)
+    const std::shared_ptr<const Report>& original, std::span<const std::string> only, const CopyOptions& options)
 {
-    return Fixer(std::move(original), options).run([&](const std::string& code) {
-        return only.empty() || std::ranges::count(only, code) > 0;
-    });
+    return Fixer(original, options).run([&](const std::string& code) { return only.empty() || contains(only, code); });
 }
 
-FixedCopy fixFinding(
-    std::shared_ptr<const Report> original, const Finding& finding, const Repair& repair, const CopyOptions& options)
+FixedCopy fixFinding(const std::shared_ptr<const Report>& original, const Finding& finding, const Repair& repair,
+    const CopyOptions& options)
 {
     const Copy edited = applyRepairs(original, {&repair}, options);
-    Fixer fixer(std::move(original), options);
+    Fixer fixer(original, options);
     fixer.accept(finding.code, edited);
     FixedCopy copy = std::move(fixer).run([](const std::string&) { return false; });
     requireNoAddedFault(copy);

@@ -20,10 +20,10 @@ struct FixedCopy : Copy {
 };
 
 /// Makes every safe repair, or those of the codes in `only`. Throws Error and Cancelled.
-FixedCopy fixModel(
-    std::shared_ptr<const Report> original, std::span<const std::string> only = {}, const CopyOptions& options = {});
+FixedCopy fixModel(const std::shared_ptr<const Report>& original, std::span<const std::string> only = {},
+    const CopyOptions& options = {});
 /// Makes one repair of a finding of the original, safe or not, and those that it calls for. Also throws Error.
-FixedCopy fixFinding(std::shared_ptr<const Report> original, const Finding& finding, const Repair& repair,
+FixedCopy fixFinding(const std::shared_ptr<const Report>& original, const Finding& finding, const Repair& repair,
     const CopyOptions& options = {});
 
 } // namespace scopelens

@@ -1,9 +1,8 @@
-#include "model/rewrite/flattening.h"
+#include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/names/bindings.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/rewrite/obstacles.h"
-#include "model/rewrite/scans.h"
 
 namespace scopelens {
 namespace {
@@ -38,19 +37,11 @@ public:
             if (!m_model[node].is("Constant"))
                 copyNode(node);
         }
-        std::vector<std::string> outputs;
-        outputs.reserve(body.outputs.size());
-        for (const ValueInfo& output : body.outputs)
-            outputs.push_back(renamed(output.name));
-        return outputs;
+        return transformed(body.outputs, [&](const ValueInfo& output) { return renamed(output.name); });
     }
 
 private:
-    std::string renamed(const std::string& name) const
-    {
-        const auto found = m_names.find(name);
-        return found == m_names.end() ? name : found->second;
-    }
+    std::string renamed(const std::string& name) const { return valueOr(m_names, name, name); }
 
     const std::string& bindFresh(ValueId value)
     {
@@ -60,7 +51,7 @@ private:
     void copyNode(NodeId id)
     {
         const Node& node = m_model[id];
-        for (const ValueId output : node.outputs | std::views::filter(&ValueId::operator bool))
+        for (const ValueId output : node.results())
             bindFresh(output);
         m_editor.insert(m_position,
             m_editor.draft.cloneNode(id, node.name.empty() ? "" : m_editor.fresh.like(node.name),
@@ -86,7 +77,7 @@ void pickWithWhere(GraphEditor& editor, NodeId id)
     std::map<std::string, std::vector<std::string>> results;
     for (const ScopeId branch : node.bodies)
         results[model[branch].attribute] = BodyCopier(editor, branch).copy({});
-    for (const ValueId output : node.outputs | std::views::filter(&ValueId::operator bool)) {
+    for (const ValueId output : node.results()) {
         const std::string name(model[output].name);
         const std::string& then = results["then_branch"].at(model[output].slot);
         const std::string& otherwise = results["else_branch"].at(model[output].slot);
@@ -160,10 +151,9 @@ private:
     void stack(const Binding& row, const std::vector<std::vector<std::string>>& results, const std::string& name)
     {
         const auto [axis, isReversed] = outputDirection(m_node, indexAmongItsKind(row));
-        std::vector<std::string> items;
-        items.reserve(results.size());
-        for (const std::vector<std::string>& outputs : results)
-            items.push_back(m_editor.unsqueeze(m_here, outputs[row.bodyOutput], axis));
+        std::vector<std::string> items = transformed(results, [&](const std::vector<std::string>& outputs) {
+            return m_editor.unsqueeze(m_here, outputs[row.bodyOutput], axis);
+        });
         if (isReversed)
             std::ranges::reverse(items);
         m_editor.compute(m_here, "Concat", items, {Attribute::integer("axis", axis)}, name);

@@ -14,11 +14,8 @@ ScopeId branchToFold(const Report& report, NodeId id)
     if (!verdict || !verdict->taken || report.model()[verdict->taken].owner != id)
         return {};
     const Scope& branch = report.model()[verdict->taken];
-    const auto resolves = [&](std::size_t slot) {
-        return static_cast<bool>(report.names()[report.names().output(verdict->taken, slot)].value);
-    };
     const bool fits = branch.outputs.size() == node.outputs.size()
-        && std::ranges::all_of(std::views::iota(std::size_t{0}, node.outputs.size()), resolves)
+        && !contains(report.names().results(verdict->taken), ValueId())
         && std::ranges::all_of(
             branch.inputs, [&](ValueId input) { return static_cast<bool>(report.model()[input].tensor); });
     return fits ? verdict->taken : ScopeId();
@@ -45,10 +42,9 @@ FoldedIfs::FoldedIfs(const Report& report)
         keepValue(binding.initializer);
 
     while (!m_waiting.empty()) {
-        const NodeId id = m_waiting.back();
-        m_waiting.pop_back();
-        for (std::size_t slot = 0; slot < m_model[id].inputs.size(); ++slot)
-            keepValue(m_names[m_names.input(id, slot)].value);
+        const NodeId id = takeLast(m_waiting);
+        for (const ValueId operand : m_names.operands(id))
+            keepValue(operand);
         for (const ScopeId body : m_model[id].bodies)
             keepScope(body);
         for (const FunctionId function : functionsMeantBy(m_model, id))
@@ -59,7 +55,7 @@ FoldedIfs::FoldedIfs(const Report& report)
 ValueId FoldedIfs::returnedFor(ValueId output) const
 {
     const NodeId node = m_model[output].node;
-    return node && m_branches[node] ? m_names[m_names.output(m_branches[node], m_model[output].slot)].value : ValueId();
+    return node && m_branches[node] ? m_names.result(m_branches[node], m_model[output].slot) : ValueId();
 }
 
 void FoldedIfs::keepScope(ScopeId id)
@@ -69,14 +65,14 @@ void FoldedIfs::keepScope(ScopeId id)
     m_scopes[id] = true;
     const Scope& scope = m_model[id];
     for (std::size_t slot = 0; m_destinations[id] == id && slot < scope.outputs.size(); ++slot)
-        keepValue(m_names[m_names.output(id, slot)].value);
+        keepValue(m_names.result(id, slot));
     for (const ValueId value : scope.initializers) {
         if (scope.quantizationParameters.contains(m_model[value].name))
             keepValue(value);
     }
     // A node without results can only be there for what else it does.
     for (const NodeId node : scope.nodes) {
-        if (std::ranges::none_of(m_model[node].outputs, &ValueId::operator bool))
+        if (m_model[node].results().empty())
             keepNode(node);
     }
     for (const ScopeId child : scope.children) {

@@ -67,13 +67,13 @@ void GraphEditor::remove(NodeId node)
 
 std::vector<OpsetImport>& GraphEditor::importsOf(FunctionId function)
 {
-    return m_imports.try_emplace(function, function ? model[function].opsets : model.opsets).first->second;
+    return m_imports.try_emplace(function, model.importsOf(function)).first->second;
 }
 
 std::int64_t GraphEditor::opsetIn(ScopeId scope) const
 {
     std::int64_t version = 0;
-    for (const OpsetImport& opset : model[scope].function ? model[model[scope].function].opsets : model.opsets)
+    for (const OpsetImport& opset : model.importsOf(model[scope].function))
         version = std::max(version, opset.domain.empty() ? opset.version : 0);
     return version;
 }
@@ -85,7 +85,7 @@ void GraphEditor::store()
         former.emplace_back();
         for (const NodeId node : former) {
             if (const auto inserted = m_inserted.find({scope, node}); inserted != m_inserted.end())
-                nodes.insert(nodes.end(), inserted->second.begin(), inserted->second.end());
+                extend(nodes, inserted->second);
             if (node && !m_removed.contains(node))
                 nodes.push_back(node);
         }
@@ -93,12 +93,8 @@ void GraphEditor::store()
     }
     for (const auto& [scope, values] : m_initializers)
         draft.setInitializers(scope, values);
-    for (const auto& [scope, values] : m_inputs) {
-        std::vector<std::pair<ValueId, Type>> inputs;
-        for (const ValueId value : values)
-            inputs.emplace_back(value, Type());
-        draft.setInputs(scope, inputs);
-    }
+    for (const auto& [scope, values] : m_inputs)
+        draft.setInputs(scope, transformed(values, [](ValueId value) { return std::pair(value, Type()); }));
     for (const auto& [function, imports] : m_imports)
         draft.setImports(function, imports);
 }

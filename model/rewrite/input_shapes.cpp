@@ -118,7 +118,7 @@ public:
 private:
     static const Inference::Entry& entryOf(const Report& report, NodeId node, std::size_t slot)
     {
-        const ValueId value = report.names()[report.names().input(node, slot)].value;
+        const ValueId value = report.names().operand(node, slot);
         return value ? report.inference.at(value) : report.inference.entries.front();
     }
 
@@ -280,8 +280,7 @@ Copy withInputShapes(
     const Model& model = original->model();
     Copy copy = applyEdits(original, declarationsOf(*original, shapes), options);
     copy.summary.clear();
-    std::vector<NodeId> waiting;
-    std::ranges::copy_if(model.nodes.ids(), std::back_inserter(waiting),
+    std::vector<NodeId> waiting = filtered(model.nodes.ids(),
         [&](NodeId id) { return model[id].is("Reshape") || model[id].is("Expand") || model[id].is("Resize"); });
     for (bool hasChanged = true; hasChanged;) {
         std::vector<Edit> edits;

@@ -45,7 +45,7 @@ IrNeed irVersionNeeded(const Report& report)
         uses(std::ranges::any_of(function.attributes, [](const Attribute& each) { return each.data.index() > 0; }), 9,
             "a default for a function's attribute");
         uses(!function.overload.empty(), 10, "overloads");
-        opsets.insert(opsets.end(), function.opsets.begin(), function.opsets.end());
+        extend(opsets, function.opsets);
     }
     for (const auto& [domain, version] : opsets)
         uses(domain.empty(), irVersionOfOpset(version), "opset " + QString::number(version));
@@ -57,8 +57,7 @@ Text irVersionAdvice(const Report& report)
     const IrNeed need = irVersionNeeded(report);
     if (need.version >= report.model().irVersion)
         return "It uses " + need.reason + ", so it needs a newer runtime.";
-    return Text("Nothing in it needs more than IR %1: `scopelens edit --set-ir-version %1`.")
-        .arg(QString::number(need.version));
+    return Text("Nothing in it needs more than IR %1: `scopelens edit --set-ir-version %1`.").arg(need.version);
 }
 
 } // namespace scopelens

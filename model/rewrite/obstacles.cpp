@@ -17,7 +17,7 @@ public:
     bool isSafe() const
     {
         if (!m_node.domain.empty() || m_node.callee
-            || std::ranges::count(m_report.inference.faults, m_id, &Inference::Fault::node) > 0)
+            || contains(m_report.inference.faults, m_id, &Inference::Fault::node))
             return false;
         if (m_node.has(Trait::NeverFails))
             return true;
@@ -47,8 +47,7 @@ private:
     const Inference::Entry& operand(std::size_t slot) const
     {
         static const Inference::Entry unknown;
-        const ValueId value =
-            slot < m_node.inputs.size() ? m_report.names()[m_report.names().input(m_id, slot)].value : ValueId();
+        const ValueId value = m_report.names().operand(m_id, slot);
         return value ? m_report.inference.at(value) : unknown;
     }
 
@@ -88,9 +87,7 @@ private:
 
     bool broadcasts() const
     {
-        std::set<ValueId> values;
-        for (std::size_t slot = 0; slot < m_node.inputs.size(); ++slot)
-            values.insert(m_report.names()[m_report.names().input(m_id, slot)].value);
+        const auto values = transformed<std::set<ValueId>>(m_report.names().operands(m_id), std::identity());
         std::map<std::size_t, Dimension> sizes; // By the axis from the end.
         if (values.size() == 1)
             return true;
@@ -135,7 +132,7 @@ Text obstacleToWhere(const Report& report, NodeId id)
 {
     const Model& model = report.model();
     const Node& node = model[id];
-    if (node.bodies.size() != 2 || node.inputs.size() != 1 || !report.names()[report.names().input(id, 0)].value)
+    if (node.bodies.size() != 2 || node.inputs.size() != 1 || !report.names().operand(id, 0))
         return "it lacks a branch or its condition";
     for (const ScopeId branch : node.bodies) {
         for (const NodeId inner : model[branch].nodes) {
@@ -149,16 +146,15 @@ Text obstacleToWhere(const Report& report, NodeId id)
     }
     for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
         const auto typeIn = [&](ScopeId branch) {
-            const ValueId value = report.names()[report.names().output(branch, slot)].value;
+            const ValueId value = report.names().result(branch, slot);
             return value ? report.inference.at(value).provenType() : Type();
         };
         const Type first = typeIn(node.bodies[0]);
         const Type second = typeIn(node.bodies[1]);
-        if (first != second || first.kind != Type::Kind::Tensor || !first.shape
-            || std::ranges::count(*first.shape, Dimension()) > 0)
+        if (first != second || first.kind != Type::Kind::Tensor || !first.shape || contains(*first.shape, Dimension()))
             return Text("its branches give %1 and %2, which are not known to be tensors of one shape")
-                .arg(first.known() ? plainText(typeText(first)) : "an unknown type",
-                    second.known() ? plainText(typeText(second)) : "an unknown type");
+                .arg(first.known() ? typeName(first) : "an unknown type",
+                    second.known() ? typeName(second) : "an unknown type");
         if (typeForWhere(first.element) == ElementType::Undefined)
             return "ONNX Runtime has no Where for " + plainText(elementName(first.element));
     }
@@ -195,11 +191,7 @@ ElementType typeForWhere(ElementType element)
 
 std::vector<NodeId> controlFlowOf(const Model& model)
 {
-    std::vector<NodeId> nodes;
-    std::ranges::copy_if(model.nodes.ids(), std::back_inserter(nodes), [&](NodeId id) {
-        return !model[id].callee && (model[id].is("If") || model[id].is("Loop") || model[id].is("Scan"));
-    });
-    return nodes;
+    return filtered(model.nodes.ids(), [&](NodeId id) { return !model[id].callee && model[id].isControlFlow(); });
 }
 
 Text obstacleToFlattening(const Report& report, NodeId id)
@@ -253,7 +245,7 @@ Text howToRemove(const Report& report, NodeId node)
         return "No command removes it: " + obstacle + u'.';
     QStringList flags{"--flatten"};
     for (const Assumption& choice : assumptionChoices(report.model())) {
-        if (std::ranges::count(report.assumed.given, choice.name, &Assumption::name) == 0
+        if (!contains(report.assumed.given, choice.name, &Assumption::name)
             && (choice.kind != Assumption::Kind::Value || verdict->dependsOn > Dependence::Shapes))
             flags += {Assumption::flagOf(choice.kind), plainText(choice.name) + "=N"};
     }

@@ -4,8 +4,6 @@
 #include "model/rewrite/copy.h"
 #include "model/support/plain_text.h"
 
-#include <unordered_set>
-
 namespace scopelens {
 namespace {
 
@@ -13,12 +11,12 @@ ScopeId scopeOfNames(const Model& model, std::span<const std::string> inputs, st
 {
     std::set<ScopeId> defining;
     for (const Value& value : model.values) {
-        if (std::ranges::find(outputs, value.name) != outputs.end())
+        if (contains(outputs, value.name))
             defining.insert(value.scope);
     }
     for (const auto names : {outputs, inputs}) {
         for (const std::string& name : names) {
-            if (std::ranges::find(model.values, name, &Value::name) == model.values.end())
+            if (!contains(model.values, name, &Value::name))
                 throw Error(Error::Code::UnknownName, "Nothing is called " + Text::name(name) + u'.',
                     QString::fromStdString(model.path));
         }
@@ -79,7 +77,7 @@ Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inp
             const ValueId value = meaningIn(model, part.scope, name);
             if (!value)
                 throw noCopy(model, Text::name(name) + " means nothing in " + scopeLabel(model, part.scope) + u'.');
-            if (std::ranges::count(values, value) == 0)
+            if (!contains(values, value))
                 values.push_back(value);
         }
     };
@@ -88,11 +86,9 @@ Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inp
 
     std::set<NodeId> nodes;
     for (std::vector<ValueId> waiting = part.outputs; !waiting.empty();) {
-        const ValueId value = waiting.back();
-        waiting.pop_back();
+        const ValueId value = takeLast(waiting);
         const NodeId node = model[value].node;
-        if (node && model[value].scope == part.scope && std::ranges::count(part.inputs, value) == 0
-            && nodes.insert(node).second)
+        if (node && model[value].scope == part.scope && !contains(part.inputs, value) && nodes.insert(node).second)
             forEachNeededValue(model, resolved.names, node, [&](ValueId needed) { waiting.push_back(needed); });
     }
     for (const ValueId input : part.inputs) {

@@ -15,9 +15,9 @@ void Pruner::remove(NodeId id)
         return;
     const Node& node = m_model[id];
     m_editor.remove(id);
-    for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-        release(m_names.input(id, slot));
-    for (const ValueId output : node.outputs | std::views::filter(&ValueId::operator bool))
+    for (const ReadId read : m_names.inputs(id))
+        release(read);
+    for (const ValueId output : node.results())
         m_editor.draft.moveAnnotations(node.scope, m_model[output].name);
     for (const ScopeId body : node.bodies)
         releaseWithin(body);
@@ -29,8 +29,8 @@ void Pruner::releaseWithin(ScopeId scope)
 {
     for (const NodeId node : m_model[scope].nodes)
         remove(node);
-    for (std::size_t slot = 0; slot < m_model[scope].outputs.size(); ++slot)
-        release(m_names.output(scope, slot));
+    for (const ReadId read : m_names.outputs(scope))
+        release(read);
 }
 
 void Pruner::drop(ValueId id, bool dropsInputs)
@@ -78,8 +78,7 @@ void Pruner::dropResultOfBodies(ValueId id)
 void Pruner::finish(bool dropsInputs)
 {
     while (!m_waiting.empty()) {
-        const ReadId read = m_waiting.back();
-        m_waiting.pop_back();
+        const ReadId read = takeLast(m_waiting);
         if (const ValueId value = m_names[read].value;
             value && m_released.insert(read).second && --readersOf(value) == 0)
             drop(value, dropsInputs);

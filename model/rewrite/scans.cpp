@@ -1,4 +1,4 @@
-#include "model/rewrite/scans.h"
+#include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/tracing/trace.h"
 #include "model/rewrite/copy.h"

@@ -17,9 +17,7 @@ namespace {
 
 std::vector<NodeId> ifsOf(const Report& report)
 {
-    std::vector<NodeId> ifs = controlFlowOf(report.model());
-    std::erase_if(ifs, [&](NodeId node) { return !report.model()[node].is("If"); });
-    return ifs;
+    return filtered(controlFlowOf(report.model()), [&](NodeId node) { return report.model()[node].is("If"); });
 }
 
 /// The names that several axes of the inputs share, and that the shapes in an If's branches are made of.
@@ -28,11 +26,11 @@ void addSharedNames(const Report& report, NodeId id, std::set<std::string>& name
     const Model& model = report.model();
     std::map<std::string, int> uses;
     for (const ValueId input : model[Model::main].inputs) {
-        for (const Dimension& axis : model[input].declared.shape.value_or(std::vector<Dimension>()))
+        for (const Dimension& axis : model[input].declared.dimensions())
             uses[axis.symbol] += axis.symbol.empty() ? 0 : 1;
     }
     forEachNeededValue(model, report.names(), id, [&](ValueId value) {
-        for (const Dimension& axis : report.types[value].type.shape.value_or(std::vector<Dimension>())) {
+        for (const Dimension& axis : report.types[value].type.dimensions()) {
             for (const auto& [name, count] : uses) {
                 if (count > 1 && (axis.symbol == name || axis.kind == Dimension::Symbol::Formula))
                     names.insert(name);
@@ -71,11 +69,10 @@ Texts summaryOfSpecializing(const Report& original, const Report& copy)
     if (std::ranges::any_of(remaining, waitsForShapes))
         lines.append("Assuming the shapes of the inputs may decide more.");
     for (const NodeId id : remaining) {
-        const Node& node = copy.model()[id];
         const Inference::Verdict* verdict = copy.inference.verdictOf(id);
-        lines.append(Text("If %1 (%2:%3) remains; it %4.")
+        lines.append(Text("If %1 (%2) remains; it %3.")
                 .arg(conditionOf(*copy.resolved, id, {.longest = 60, .briefNames = true}).text(),
-                    plainText(scopePath(copy.model(), node.scope)), QString::number(node.position),
+                    placePath(copy.model(), copy.model()[id].scope, id),
                     dependenceText(verdict ? verdict->dependsOn : Dependence::Data)));
     }
     return lines;
@@ -115,9 +112,8 @@ Texts summaryOfFlattening(const Report& original, const Report& copy, const std:
             .arg(grouped(controlFlowOf(original.model()).size()), grouped(remaining.size()),
                 grouped(original.model().nodes.size()), grouped(model.nodes.size())));
     for (const NodeId id : remaining)
-        lines.append(Text("%1 (%2:%3) remains: %4.")
-                .arg(nodeText(model, id), plainText(scopePath(model, model[id].scope)),
-                    QString::number(model[id].position), obstacleToFlattening(copy, id)));
+        lines.append(Text("%1 (%2) remains: %3.")
+                .arg(nodeText(model, id), placePath(model, model[id].scope, id), obstacleToFlattening(copy, id)));
     return lines;
 }
 

@@ -1,4 +1,4 @@
-#include "model/rewrite/specializer.h"
+#include "model/rewrite/edit_steps.h"
 
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/rewrite/copy.h"
@@ -72,11 +72,7 @@ private:
             && !(value.tensor && m_model.irVersion < 4);
         return m_folding.keeps(id) || (staysInput && m_folding.keeps(value.scope));
     }
-    std::string nameOf(ValueId value) const
-    {
-        const auto renamed = m_newNames.find(value);
-        return renamed == m_newNames.end() ? std::string(m_model[value].name) : renamed->second;
-    }
+    std::string nameOf(ValueId value) const { return valueOr(m_newNames, value, std::string(m_model[value].name)); }
 
     void storeAssumedValues()
     {
@@ -95,15 +91,14 @@ private:
                                  : std::nullopt;
         if (!tensor)
             throw noCopy(m_model,
-                Text::name(m_model[input].name) + " cannot become a constant of the type " + plainText(typeText(type))
-                    + u'.');
+                Text::name(m_model[input].name) + " cannot become a constant of the type " + typeName(type) + u'.');
         m_draft.setTensor(input, *tensor);
     }
 
     void fixOutputShapes()
     {
         for (std::size_t slot = 0; const ValueInfo& output : m_model[Model::main].outputs) {
-            const ValueId value = m_report.names()[m_report.names().output(Model::main, slot++)].value;
+            const ValueId value = m_report.names().result(Model::main, slot++);
             if (value && output.type.known())
                 m_draft.declare(
                     Model::main, output.name, sharpened(output.type, m_report.inference.at(value).provenType()));
@@ -184,7 +179,7 @@ private:
         std::ranges::copy_if(m_model[scope].nodes, std::back_inserter(contents.named),
             [&](NodeId node) { return m_folding.keeps(node) && !m_folding.branchFor(node); });
         for (const NodeId node : m_model[scope].nodes) {
-            for (const ValueId output : m_model[node].outputs | std::views::filter(&ValueId::operator bool))
+            for (const ValueId output : m_model[node].results())
                 settle(output);
             if (m_folding.keeps(node) && m_folding.branchFor(node))
                 inlineBranch(node, contents);
@@ -198,8 +193,7 @@ private:
         gather(m_folding.branchFor(node), contents);
         for (const ValueId output : m_model[node].outputs) {
             const ValueId returned = output && m_folding.keeps(output) ? m_folding.returnedFor(output) : ValueId();
-            if (const auto result = m_outputOf.find(returned);
-                returned && (result == m_outputOf.end() || result->second != output))
+            if (returned && valueOr(m_outputOf, returned) != output)
                 contents.nodes.push_back(m_draft.addNode("Identity", {nameOf(returned)}, nameOf(output)));
         }
     }

@@ -13,7 +13,7 @@ void addFollowers(const Report& report, ValueId value, std::vector<ValueId>& fol
             continue;
         std::ranges::copy_if(model[node].outputs, std::back_inserter(followers), &ValueId::operator bool);
         for (const ScopeId body : model[node].bodies)
-            followers.insert(followers.end(), model[body].inputs.begin(), model[body].inputs.end());
+            extend(followers, model[body].inputs);
     }
 }
 
@@ -22,22 +22,20 @@ void addFollowers(const Report& report, ValueId value, std::vector<ValueId>& fol
 void dropStaleTypesFrom(Draft& draft, const Report& report, ValueId first, std::unordered_set<ValueId>& seen)
 {
     const Model& model = report.model();
-    const auto& retypings = report.inference.retypings;
     for (std::vector waiting{first}; !waiting.empty();) {
-        const ValueId id = waiting.back();
-        waiting.pop_back();
-        const auto retyping = retypings.find(id);
-        if ((id != first && (retyping == retypings.end() || retyping->second.breaksReader)) || !seen.insert(id).second)
+        const ValueId id = takeLast(waiting);
+        const auto* retyping = findIn(report.inference.retypings, id);
+        if ((id != first && (!retyping || retyping->breaksReader)) || !seen.insert(id).second)
             continue;
         addFollowers(report, id, waiting);
 
         const Value& value = model[id];
-        if (retyping != retypings.end() && !typesConflict(value.declared, retyping->second.type))
+        if (retyping && !typesConflict(value.declared, retyping->type))
             continue;
         Type type;
-        if (retyping != retypings.end() && liesOnBorder(model, report.names(), id)) {
-            type = value.declared.kind == Type::Kind::Tensor ? value.declared : withoutSizes(retyping->second.type);
-            type.element = retyping->second.type.element;
+        if (retyping && liesOnBorder(model, report.names(), id)) {
+            type = value.declared.kind == Type::Kind::Tensor ? value.declared : withoutSizes(retyping->type);
+            type.element = retyping->type.element;
         }
         draft.declare(value.scope, value.name, type);
     }
@@ -69,8 +67,7 @@ std::unordered_set<ValueId> followersOf(const Report& report, std::vector<ValueI
 {
     std::unordered_set<ValueId> seen;
     while (!values.empty()) {
-        const ValueId value = values.back();
-        values.pop_back();
+        const ValueId value = takeLast(values);
         if (seen.insert(value).second)
             addFollowers(report, value, values);
     }
@@ -111,8 +108,7 @@ void openShapesFrom(Draft& draft, const Report& report, ValueId first, std::unor
 {
     const bool rankVaries = !report.inference.at(first).type.shape;
     for (std::vector waiting{first}; !waiting.empty();) {
-        const ValueId id = waiting.back();
-        waiting.pop_back();
+        const ValueId id = takeLast(waiting);
         const Value& value = report.model()[id];
         const Inference::Entry& computed = report.inference.at(id);
         // Where no rule reaches, the declaration is all that is known. The model's outputs need a rank.

@@ -15,7 +15,7 @@ Text signatureOf(const Model& model)
     Texts inputs;
     const std::vector<ValueId>& all = model[Model::main].inputs;
     for (const ValueId input : all | std::views::take(mostListed))
-        inputs.append(Text::name(model[input].name) + " " + plainText(typeText(model[input].declared)));
+        inputs.append(Text::name(model[input].name) + " " + typeName(model[input].declared));
     if (all.size() > mostListed)
         inputs.append(counted(all.size() - mostListed, "other"));
     return inputs.isEmpty() ? Text("The model takes no inputs.") : "The model takes " + inputs.join(", ") + u'.';
@@ -26,7 +26,7 @@ Text signatureOf(const Model& model)
 Text fitTo(const Value& input, TensorData& tensor)
 {
     const Type& wanted = tensorTypeIn(input.declared);
-    const Text given = Text::name(input.name) + " is " + plainText(typeText(tensor.type())) + " here";
+    const Text given = Text::name(input.name) + " is " + typeName(tensor.type()) + " here";
     if (shapesConflict(tensor.type(), wanted))
         return given + ", which is another shape than the model's.";
     if (wanted.element == ElementType::Undefined || wanted.element == tensor.type().element)
@@ -72,8 +72,7 @@ RunInputs readFeeds(const Model& model, const QStringList& arguments, const Prog
         const auto found = std::ranges::find(inputs, name, [&](ValueId input) { return model[input].name; });
         return found == inputs.end() ? ValueId() : *found;
     };
-    std::vector<ValueId> required;
-    std::ranges::copy_if(inputs, std::back_inserter(required), [&](ValueId input) { return !model[input].tensor; });
+    const std::vector<ValueId> required = filtered(inputs, [&](ValueId input) { return !model[input].tensor; });
 
     RunInputs feeds;
     for (const QString& argument : arguments) {

@@ -165,7 +165,7 @@ private:
         if (type.kind != Type::Kind::Tensor || type.element == ElementType::Undefined)
             throw Error(Error::Code::Usage,
                 "Nothing can be made up for the input " + Text::name(input.name) + ", which is "
-                    + (type.known() ? plainText(typeText(type)) : "of no declared type") + u'.');
+                    + (type.known() ? typeName(type) : "of no declared type") + u'.');
         std::optional<TensorData> tensor = TensorData::ofValues(type.element, dims, valueAt);
         return std::make_shared<const TensorData>(tensor
                 ? std::move(*tensor)

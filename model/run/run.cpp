@@ -91,8 +91,7 @@ std::optional<Sample> Run::sample(FrameId frame, ValueId id) const
     if (value.kind != ValueKind::Input || model[value.scope].kind != ScopeKind::Function
         || value.slot >= std::ssize(model[call].inputs))
         return std::nullopt;
-    std::optional<Sample> argument =
-        sample((*this)[frame].parent, resolved->names[resolved->names.input(call, value.slot)].value);
+    std::optional<Sample> argument = sample((*this)[frame].parent, resolved->names.operand(call, value.slot));
     if (argument)
         std::tie(argument->frame, argument->value) = std::tie(frame, id);
     return argument;
@@ -110,25 +109,24 @@ std::vector<Sample> Run::samples(ValueId value) const
     return all;
 }
 
-std::vector<Sample> Run::operands(FrameId frame, NodeId node) const
+std::vector<Sample> Run::samplesIn(FrameId frame, const auto& values) const
 {
     std::vector<Sample> all;
-    for (std::size_t slot = 0; node && slot < resolved->model[node].inputs.size(); ++slot) {
-        if (std::optional<Sample> found = sample(frame, resolved->names[resolved->names.input(node, slot)].value))
+    for (const ValueId value : values) {
+        if (std::optional<Sample> found = sample(frame, value))
             all.push_back(std::move(*found));
     }
     return all;
 }
 
+std::vector<Sample> Run::operands(FrameId frame, NodeId node) const
+{
+    return node ? samplesIn(frame, resolved->names.operands(node)) : std::vector<Sample>();
+}
+
 std::vector<Sample> Run::outputs() const
 {
-    std::vector<Sample> all;
-    for (std::size_t slot = 0; !m_frames.empty() && slot < resolved->model[Model::main].outputs.size(); ++slot) {
-        if (std::optional<Sample> found =
-                sample(FrameId(0), resolved->names[resolved->names.output(Model::main, slot)].value))
-            all.push_back(std::move(*found));
-    }
-    return all;
+    return samplesIn(m_frames.empty() ? FrameId() : FrameId(0), resolved->names.results(Model::main));
 }
 
 std::optional<Sample> Run::firstNan() const
@@ -151,9 +149,8 @@ std::shared_ptr<const TensorData> Run::dataOf(const Sample& sample) const
         return std::make_shared<const TensorData>(resolved->model, sample.stored);
     if (!sample.bytes || sample.type.kind != Type::Kind::Tensor)
         return nullptr;
-    std::vector<std::int64_t> dims;
-    for (const Dimension& dimension : *sample.type.shape)
-        dims.push_back(*dimension.size);
+    const std::vector<std::int64_t> dims =
+        transformed(*sample.type.shape, [](const Dimension& dimension) { return *dimension.size; });
     if (sample.type.element != ElementType::String)
         return std::make_shared<const TensorData>(sample.type.element, dims, std::string(*sample.bytes));
 

@@ -133,6 +133,7 @@ private:
     };
 
     Sample sampleOf(const Record& record) const;
+    std::vector<Sample> samplesIn(FrameId frame, const auto& values) const;
 
     std::map<std::pair<ScopeId, CallPath>, InstanceId> m_instances;
     std::deque<Frame> m_frames;

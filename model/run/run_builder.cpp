@@ -118,7 +118,7 @@ FrameId RunBuilder::currentFrame(InstanceId id)
 std::uint32_t RunBuilder::typeIndex(Type::Kind kind, ElementType element, std::span<const std::int64_t> dims)
 {
     m_typeKey = {static_cast<std::int64_t>(kind), static_cast<std::int64_t>(element)};
-    m_typeKey.insert(m_typeKey.end(), dims.begin(), dims.end());
+    extend(m_typeKey, dims);
     const auto [entry, isNew] = m_typeIndices.try_emplace(m_typeKey, saturated(m_run.m_types.size()));
     if (isNew)
         m_run.m_types.push_back(kind == Type::Kind::Tensor ? tensorType(element, dims) : Type{kind});

@@ -57,7 +57,7 @@ QString sampleTypeText(const Sample& sample)
 {
     if (sample.type.kind == Type::Kind::Sequence)
         return "a sequence of " + grouped(sample.items.size());
-    return sample.type.kind == Type::Kind::Optional ? "an empty optional" : plainText(typeText(sample.type));
+    return sample.type.kind == Type::Kind::Optional ? "an empty optional" : typeName(sample.type);
 }
 
 QString sampleText(const Run& run, const Sample& sample)
@@ -71,9 +71,8 @@ QString sampleText(const Run& run, const Sample& sample)
 
 QString iterationText(const Iteration& iteration)
 {
-    QStringList numbers;
-    for (const std::uint32_t number : iteration)
-        numbers.append(QString::number(number));
+    const auto numbers =
+        transformed<QStringList>(iteration, [](std::uint32_t number) { return QString::number(number); });
     return numbers.isEmpty() ? QString() : "iteration " + numbers.join(", ");
 }
 

@@ -29,7 +29,7 @@ public:
         AssumedInputs assumed = report.assumed;
         for (const RunInput& input : options.suggested) {
             if (!assumed.integers.contains(input.value) && !assumed.reals.contains(input.value)
-                && std::ranges::count(given, input.value, &RunInput::value) == 0)
+                && !contains(given, input.value, &RunInput::value))
                 given.push_back(input);
         }
         for (const auto& [input, sizes] : options.suggestedShapes) {
@@ -102,11 +102,10 @@ private:
     void addOutputs(protocol::RunRequestT& request)
     {
         std::vector<ProbePlan::Probe>& probes = m_run->plan.probes;
-        std::set<ValueId> probed;
-        std::ranges::transform(probes, std::inserter(probed, probed.end()), &ProbePlan::Probe::value);
+        auto probed = transformed<std::set<ValueId>>(probes, &ProbePlan::Probe::value);
         m_focus = m_options.focus;
         for (std::size_t slot = 0; slot < m_model[Model::main].outputs.size(); ++slot) {
-            const ValueId value = m_report.names()[m_report.names().output(Model::main, slot)].value;
+            const ValueId value = m_report.names().result(Model::main, slot);
             const bool needsProbe = value && !m_model[value].tensor && probed.insert(value).second;
             request.outputs.push_back(m_model[Model::main].outputs[slot].name);
             request.results.push_back(needsProbe ? static_cast<int>(probes.size()) : -1);
@@ -322,8 +321,8 @@ std::shared_ptr<const TensorData> fetchData(
     RunFocus focus{{sample.value}, run.iterationOf(sample.frame)};
     // A parameter has the record of its argument.
     for (const NodeId call : resolved.model[sample.value].node ? CallPath() : place.calls) {
-        for (std::size_t slot = 0; slot < resolved.model[call].inputs.size(); ++slot)
-            focus.values.insert(resolved.names[resolved.names.input(call, slot)].value);
+        for (const ValueId operand : resolved.names.operands(call))
+            focus.values.insert(operand);
     }
     constexpr std::uint64_t smallHead = 1 << 20;
     const auto again = run.again(focus, smallHead, progress);

@@ -1,5 +1,6 @@
 #include "model/run/runtime_messages.h"
 
+#include "model/explain/error_message.h"
 #include "model/onnx/writer/probed_model.h"
 #include "model/rewrite/ir_version.h"
 
@@ -39,13 +40,12 @@ QString causeIn(const std::string& message)
 
 Text newerThanRuntime(const Report& report, const std::string& message, const std::string& version)
 {
-    static const QRegularExpression opset("is under development|support for domain .* is till opset");
     const QString text = QString::fromStdString(message);
     const Text start("The model's %1 is newer than ONNX Runtime %2 knows.");
-    if (text.contains("Unsupported model IR version"))
+    if (tellsOf(text, Symptom::IrVersionTooNew))
         return start.arg("IR version " + QString::number(report.model().irVersion), plainText(version)) + u' '
             + irVersionAdvice(report);
-    return text.contains(opset)
+    return tellsOf(text, Symptom::OpsetTooNew)
         ? start.arg("opset", plainText(version)) + " Export with an older one, or choose a newer runtime."
         : Text();
 }

@@ -106,7 +106,7 @@ void Recorder::record(int probe, const ort::Value* tensor)
     if (m_looksAway)
         return;
     const LiveTensor live = look(tensor);
-    m_pending.dims.insert(m_pending.dims.end(), live.dims.begin(), live.dims.end());
+    extend(m_pending.dims, live.dims);
     const std::string_view data(live.data.data(), live.data.size());
     const bool isLarge = live.count > alwaysSent && !m_wanted.contains(probe);
     const bool sends = data.size() <= largestSent

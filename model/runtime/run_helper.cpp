@@ -84,9 +84,7 @@ ort::Session* load(ort::Api api, const protocol::RunRequestT& request, std::span
 
 std::vector<const char*> pointersOf(const std::vector<std::string>& texts)
 {
-    std::vector<const char*> pointers;
-    std::ranges::transform(texts, std::back_inserter(pointers), &std::string::c_str);
-    return pointers;
+    return transformed(texts, &std::string::c_str);
 }
 
 ort::Value* valueOf(ort::Api api, const protocol::FeedT& feed)

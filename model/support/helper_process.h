@@ -8,8 +8,6 @@
 
 #include <chrono>
 #include <memory>
-#include <string>
-#include <string_view>
 
 class QProcess;
 

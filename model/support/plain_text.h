@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QStringList>
-
 #include "model/support/text.h"
+
+#include <QStringList>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,5 +30,11 @@ QString shellLine(QStringList words);
 
 /// Only its ASCII letters, whatever the locale.
 std::string lowered(std::string_view name);
+
+/// Without the digits at its end.
+inline std::string_view withoutNumber(std::string_view name)
+{
+    return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
 
 } // namespace scopelens

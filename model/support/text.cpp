@@ -35,7 +35,7 @@ Text Text::aside(const Text& remark)
 
 Text& Text::operator+=(const Text& more)
 {
-    m_parts.insert(m_parts.end(), more.m_parts.begin(), more.m_parts.end());
+    extend(m_parts, more.m_parts);
     return *this;
 }
 

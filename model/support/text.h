@@ -1,7 +1,10 @@
 #pragma once
 
+#include "model/support/ranges.h"
+
 #include <QStringList>
 
+#include <concepts>
 #include <string_view>
 #include <vector>
 
@@ -23,8 +26,11 @@ public:
     /// In parentheses, after a space.
     static Text aside(const Text& remark);
 
-    /// Puts the arguments in place of %1 to %9 in the wording.
-    template <class... Arguments> Text arg(const Arguments&... arguments) const { return filled({Text(arguments)...}); }
+    /// Puts the arguments, which may also be whole numbers, in place of %1 to %9 in the wording.
+    template <class... Arguments> Text arg(const Arguments&... arguments) const
+    {
+        return filled({argumentOf(arguments)...});
+    }
     Text& operator+=(const Text& more);
     friend Text operator+(Text left, const Text& right) { return std::move(left += right); }
     bool operator==(const Text&) const = default;
@@ -52,6 +58,8 @@ private:
     };
 
     explicit Text(Part part);
+    static Text argumentOf(Text text) { return text; }
+    static Text argumentOf(std::integral auto number) { return QString::number(number); }
     Text filled(const std::vector<Text>& arguments) const;
     QString rendered(QChar open, QChar close) const;
 

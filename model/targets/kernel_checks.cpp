@@ -1,6 +1,7 @@
 #include "model/targets/kernel_checks.h"
 
 #include "model/analysis/names/calls.h"
+#include "model/explain/error_message.h"
 #include "model/explain/explain.h"
 #include "model/onnx/schemas.h"
 #include "model/onnx/writer/probed_model.h"
@@ -96,10 +97,10 @@ private:
         QStringList types;
         bool isTyped = true;
         for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-            const ValueId value = m_report.names()[m_report.names().input(id, slot)].value;
+            const ValueId value = m_report.names().operand(id, slot);
             inputs.push_back(value ? withoutSizes(m_report.types.at(value, calls).type) : Type());
             isTyped = isTyped && (node.inputs[slot].empty() || elementOf(inputs.back()) != ElementType::Undefined);
-            types += QStringList(inputs.back().known() ? 1 : 0, plainText(typeText(withoutShape(inputs.back()))));
+            types += QStringList(inputs.back().known() ? 1 : 0, typeName(withoutShape(inputs.back())));
             // An operator that the runtime lacks altogether shows with any types.
             inputs.back() = inputs.back().known() || node.inputs[slot].empty()
                 ? inputs.back()
@@ -116,9 +117,8 @@ private:
         if (isNew)
             noteLimit(answer->second = load(answer->first));
         const QString complaint = QString::fromStdString(answer->second);
-        const bool lacksOperator =
-            complaint.contains("is not a registered function") || complaint.contains("No Op registered");
-        if (!lacksOperator && !(isTyped && complaint.contains("Could not find an implementation"))) {
+        const bool lacksOperator = tellsOf(complaint, Symptom::NoOperator);
+        if (!lacksOperator && !(isTyped && tellsOf(complaint, Symptom::NoKernel))) {
             m_unasked += isTyped && complaint.isEmpty() ? 0 : 1;
             return;
         }
@@ -126,7 +126,7 @@ private:
         types.removeDuplicates();
         m_checker.add(code::missingKernel, m_checker.at(id, node.opType),
             Text("%1 has no CPU kernel for %2 in opset %3%4.")
-                .arg(runtime(), m_checker.located(id), QString::number(opsetOf(m_model, id).value_or(0)),
+                .arg(runtime(), m_checker.located(id), opsetOf(m_model, id).value_or(0),
                     lacksOperator || types.isEmpty() ? QString() : " with " + listed(types)),
             lacksOperator ? "Register the library that has this operator, or export without it."
                           : "Cast its operands to a type that has a kernel, such as float32, and its result back.");

@@ -31,7 +31,7 @@ std::size_t checkForStaticGraphs(const Report& report, Checker& checker)
         for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>(1)))
             sizes.append(dimension.size >= 0 ? plainText(dimensionText(dimension)) : "N");
         checker.add(code::notStatic, checker.at(input),
-            Text("The input %1 %2 has an open size.").arg(Text::name(model[input].name), plainText(typeText(type))),
+            Text("The input %1 %2 has an open size.").arg(Text::name(model[input].name), typeName(type)),
             type.kind == Type::Kind::Tensor
                 ? "Fix it with `"
                     + shellLine(
@@ -45,7 +45,7 @@ std::size_t checkForStaticGraphs(const Report& report, Checker& checker)
         bool readsOpenShape = false;
         bool readsData = node.has(Trait::ShapeFromData);
         for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-            const ValueId operand = checker.names[checker.names.input(id, slot)].value;
+            const ValueId operand = checker.names.operand(id, slot);
             readsOpenShape = readsOpenShape || (operand && isOpen(operand));
             readsData = readsData
                 || (operand && !model[operand].tensor && !checker.inference.at(operand).value.known()
@@ -62,8 +62,7 @@ std::size_t checkForStaticGraphs(const Report& report, Checker& checker)
         else if (node.has(Trait::ShapeFromData) || (readsData && !readsOpenShape))
             checker.add(code::notStatic, checker.at(*open),
                 Text("%1 makes %2 %3, whose size depends on data.")
-                    .arg(checker.located(id), Text::name(model[*open].name),
-                        plainText(typeText(checker.types[*open].type))),
+                    .arg(checker.located(id), Text::name(model[*open].name), typeName(checker.types[*open].type)),
                 "Unless the values of small inputs decide it, no command can fix it. Export with a fixed size and a "
                 "mask.");
     }

@@ -8,7 +8,6 @@
 #include <QRectF>
 #include <QString>
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -70,7 +69,7 @@ struct Item {
     QString text;
     QString detail;
 
-    bool isOneOf(std::initializer_list<Kind> kinds) const { return std::ranges::find(kinds, kind) != kinds.end(); }
+    bool isOneOf(std::initializer_list<Kind> kinds) const { return contains(kinds, kind); }
     /// Wires are drawn over it.
     bool isBackdrop() const { return isOneOf({Kind::Frame, Kind::Grid}); }
     bool isRow() const

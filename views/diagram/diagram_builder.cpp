@@ -49,10 +49,8 @@ public:
 
     std::vector<LayoutPointer> compose(const std::vector<ClusterKey>& tops, const Progress& progress)
     {
-        std::vector<std::size_t> topTasks;
-        topTasks.reserve(tops.size());
-        for (const ClusterKey& top : tops)
-            topTasks.push_back(addTask(top));
+        const std::vector<std::size_t> topTasks =
+            transformed(tops, [&](const ClusterKey& top) { return addTask(top); });
         std::map<std::size_t, std::vector<Task*>> levels;
         for (Task& task : m_tasks)
             levels[task.height].push_back(&task);
@@ -69,13 +67,11 @@ private:
     std::vector<ClusterKey> clustersIn(const ClusterKey& key) const
     {
         const ResolvedModel& resolved = m_context.resolved;
-        std::vector<ClusterKey> inner = childrenOf(resolved, key, m_context.grouped);
-        std::erase_if(inner, [&](const ClusterKey& child) {
+        return filtered(childrenOf(resolved, key, m_context.grouped), [&](const ClusterKey& child) {
             const NodeId owner = ownerOf(resolved, child);
-            return !m_context.excerpt.has(owner ? Element(owner) : child.element())
-                || (kindOf(resolved, child) == ClusterKind::Call && !isShownOpen(child));
+            return m_context.excerpt.has(owner ? Element(owner) : child.element())
+                && (kindOf(resolved, child) != ClusterKind::Call || isShownOpen(child));
         });
-        return inner;
     }
 
     bool isShownOpen(const ClusterKey& key) const
@@ -107,11 +103,7 @@ private:
 
     std::vector<LayoutPointer> layoutsOf(const std::vector<std::size_t>& tasks) const
     {
-        std::vector<LayoutPointer> layouts;
-        layouts.reserve(tasks.size());
-        for (const std::size_t task : tasks)
-            layouts.push_back(m_tasks[task].layout);
-        return layouts;
+        return transformed(tasks, [&](std::size_t task) { return m_tasks[task].layout; });
     }
 
     std::vector<Frame> framesOf(const Task& task) const
@@ -179,9 +171,8 @@ std::vector<ClusterKey> drawnTops(const Context& context)
 {
     if (context.excerpt.whole() || context.view.root)
         return topClusters(context.resolved, context.view);
-    std::vector<ClusterKey> tops = topClusters(context.resolved, {});
-    std::erase_if(tops, [&](const ClusterKey& top) { return !context.excerpt.opens(top); });
-    return tops;
+    return filtered(
+        topClusters(context.resolved, {}), [&](const ClusterKey& top) { return context.excerpt.opens(top); });
 }
 
 void addCluster(Diagram& diagram, Cluster cluster)

@@ -84,8 +84,7 @@ private:
                 sum = {sum.nodes + amount.nodes, sum.weights + amount.weights};
             }
             for (std::size_t slot = 0; model[node].info.isLayer() && slot < model[node].inputs.size(); ++slot) {
-                if (const ValueId value = m_resolved.names[m_resolved.names.input(node, slot)].value;
-                    value && model[value].tensor)
+                if (const ValueId value = m_resolved.names.operand(node, slot); value && model[value].tensor)
                     sum.weights += static_cast<double>(elementCount(model[model[value].tensor].type).value_or(0));
             }
         }

@@ -39,7 +39,7 @@ ElementSet annotatedElements(const ResolvedModel& resolved, const SceneRequest& 
 {
     ElementSet elements;
     for (const Trace& trace : allTraces(resolved, request))
-        elements.insert(elements.end(), trace.elements.begin(), trace.elements.end());
+        extend(elements, trace.elements);
     for (const PlacedNotes::Entry& note : request.notes.notes)
         elements.push_back(note.element);
     std::erase(elements, Element());

@@ -1,6 +1,5 @@
 #include "views/diagram/theme.h"
 
-#include <algorithm>
 #include <array>
 
 namespace scopelens {

@@ -7,7 +7,6 @@
 #include <QColor>
 
 #include <cstdint>
-#include <string_view>
 
 namespace scopelens {
 

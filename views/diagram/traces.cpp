@@ -42,9 +42,8 @@ Trace traceOf(const ResolvedModel& resolved, const Address& address)
 
 Trace traceOf(const ResolvedModel& resolved, const NameTrace& name)
 {
-    QStringList lines;
-    for (const ValueId value : name.definitions | std::views::take(mostCaptionLines))
-        lines.append(captionOf(resolved, value));
+    auto lines = transformed<QStringList>(name.definitions | std::views::take(mostCaptionLines),
+        [&](ValueId value) { return captionOf(resolved, value); });
     if (name.definitions.size() > mostCaptionLines)
         lines.append("and " + counted(name.definitions.size() - mostCaptionLines, "more definition"));
     if (!name.unresolved.empty())

@@ -90,7 +90,7 @@ private:
         std::size_t added = 0;
         for (const auto& entry : marked) {
             const Finding& finding = m_findings[entry.first];
-            const bool traced = std::ranges::count(m_scene.traces, entry.first, &Trace::finding) > 0;
+            const bool traced = contains(m_scene.traces, entry.first, &Trace::finding);
             if (!traced && (added >= mostFindings || (isHint(entry) && !withHints)))
                 continue;
             ++added;

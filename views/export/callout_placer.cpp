@@ -108,8 +108,8 @@ CalloutPlacer::Obstacles CalloutPlacer::obstaclesIn(const QRectF& window) const
             rect &= m_region;
         std::erase_if(*rects, [](const QRectF& rect) { return rect.isEmpty(); });
     }
-    boxes.insert(boxes.end(), m_taken.begin(), m_taken.end());
-    lines.insert(lines.end(), m_leaders.begin(), m_leaders.end());
+    extend(boxes, m_taken);
+    extend(lines, m_leaders);
     return {RectIndex(boxes), RectIndex(lines)};
 }
 

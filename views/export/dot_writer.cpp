@@ -221,8 +221,8 @@ private:
         for (ItemIndex index = 0; index < cluster.layout->items.size(); ++index) {
             const Item& item = cluster.layout->items[index];
             if (const auto* node = std::get_if<NodeId>(&item.element); node && isBox(item)) {
-                for (std::size_t slot = 0; slot < m_report.model()[*node].inputs.size(); ++slot) {
-                    if (const ReadId read = m_report.names().input(*node, slot); !m_report.names()[read].omitted)
+                for (const ReadId read : m_report.names().inputs(*node)) {
+                    if (!m_report.names()[read].omitted)
                         writeEdge(cluster, read, nameOf(id, index));
                 }
             } else if (const auto* read = std::get_if<ReadId>(&item.element); read && item.kind == Kind::Output) {

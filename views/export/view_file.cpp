@@ -44,10 +44,7 @@ struct ViewWriter {
     }
     QJsonArray ids(const auto& items) const
     {
-        QJsonArray list;
-        for (const auto& item : items)
-            list.append(id(item));
-        return list;
+        return transformed<QJsonArray>(items, [&](const auto& item) { return id(item); });
     }
 
     QJsonObject trace(const Trace& trace) const
@@ -98,10 +95,7 @@ struct ViewReader {
     ClusterKey cluster(const QJsonValue& id) const { return clusterAt(resolved, address(id)); }
     ElementSet elements(const QJsonValue& ids) const
     {
-        ElementSet found;
-        for (const QJsonValue id : ids.toArray())
-            found.push_back(address(id).element);
-        return found;
+        return transformed<ElementSet>(ids.toArray(), [&](QJsonValue id) { return address(id).element; });
     }
 
     Trace trace(const QJsonValue& json) const
@@ -113,7 +107,7 @@ struct ViewReader {
             trace = traceOf(report, report.findings[number - 1]);
         else if (!json["finding"].isUndefined())
             fail("It shows a finding that " + plainText(resolved.model.path) + " does not have.");
-        else if (std::ranges::count(traceKinds, kind) == 0)
+        else if (!contains(traceKinds, kind))
             fail("A trace is of the unknown kind " + plainText(kind.toStdString()) + u'.');
         else if (kind != "listed")
             trace =
@@ -156,9 +150,7 @@ QJsonDocument viewOf(const Scene& scene, const ExportOptions& options)
     QJsonArray closed;
     for (const auto& [cluster, isOpen] : state.chosen)
         (isOpen ? open : closed).append(write.id(cluster));
-    QJsonArray traces;
-    for (const Trace& trace : scene.traces)
-        traces.append(write.trace(trace));
+    const auto traces = transformed<QJsonArray>(scene.traces, [&](const Trace& trace) { return write.trace(trace); });
     QJsonArray notes;
     for (const auto& [element, text] : scene.notes)
         notes.append(QJsonObject{{"at", write.id(element)}, {"text", text}});

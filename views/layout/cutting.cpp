@@ -1,8 +1,7 @@
-#include "views/layout/cutting.h"
+#include "views/layout/phases.h"
 
 #include "views/layout/layered_graph.h"
 
-#include <algorithm>
 #include <limits>
 
 namespace scopelens::layout {

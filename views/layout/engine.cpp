@@ -1,10 +1,8 @@
 #include "views/layout/engine.h"
 
 #include "model/support/helper_process.h"
-#include "views/layout/joining.h"
 #include "views/layout/layered_graph.h"
-#include "views/layout/plain_placement.h"
-#include "views/layout/routing.h"
+#include "views/layout/phases.h"
 
 #include <QThread>
 

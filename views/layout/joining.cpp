@@ -1,4 +1,4 @@
-#include "views/layout/joining.h"
+#include "views/layout/phases.h"
 
 #include "views/layout/layered_graph.h"
 #include "views/layout/spread.h"

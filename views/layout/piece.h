@@ -3,7 +3,6 @@
 #include "views/layout/graph.h"
 
 #include <compare>
-#include <span>
 
 namespace scopelens::layout {
 

@@ -1,4 +1,4 @@
-#include "views/layout/plain_placement.h"
+#include "views/layout/phases.h"
 
 #include "views/layout/groups.h"
 #include "views/layout/spread.h"

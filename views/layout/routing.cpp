@@ -1,4 +1,4 @@
-#include "views/layout/routing.h"
+#include "views/layout/phases.h"
 
 #include "views/layout/lanes.h"
 #include "views/layout/layered_graph.h"

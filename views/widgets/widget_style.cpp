@@ -35,6 +35,13 @@ QLabel* plainLabel(const QString& text)
     return label;
 }
 
+QLabel* mutedLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setProperty("muted", true);
+    return label;
+}
+
 QToolButton* closeButton(const QString& accessibleName)
 {
     auto* button = new QToolButton;

@@ -19,6 +19,7 @@ QColor accentOf(const Theme& theme);
 QString shortened(const QString& text, const QFontMetrics& metrics, int width);
 /// A label that wraps and never takes its text for markup.
 QLabel* plainLabel(const QString& text = {});
+QLabel* mutedLabel(const QString& text = {});
 QToolButton* closeButton(const QString& accessibleName);
 /// A tooltip that shows the text as it is.
 QString plainToolTip(const QString& text);

@@ -1,6 +1,7 @@
 #include "app/gui/common/activity_bar.h"
 
-#include <QBoxLayout>
+#include "views/widgets/box_layouts.h"
+
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -20,11 +21,7 @@ ActivityBar::ActivityBar(QWidget* parent) : QWidget(parent), m_text(new QLabel),
     m_bar->setFixedSize(110, 6);
     auto* cancel = new QPushButton("Cancel");
     connect(cancel, &QPushButton::clicked, this, &ActivityBar::cancelRequested);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->addWidget(m_text);
-    row->addWidget(m_bar);
-    row->addWidget(cancel);
+    boxRow(this, {{m_text}, {m_bar}, {cancel}}, {QMargins()});
 
     m_patience.setSingleShot(true);
     m_patience.setInterval(patience);

@@ -1,10 +1,10 @@
 #include "app/gui/compare/compare_pane.h"
 
 #include "views/diagram/diagram.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/inspector/inspector.h"
 #include "views/widgets/widget_style.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 
 namespace scopelens {
@@ -26,11 +26,7 @@ ComparePane::ComparePane(
     title->setToolTip(plainToolTip(model.path));
     title->setMargin(6);
     auto* upper = new QWidget;
-    auto* layout = new QVBoxLayout(upper);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(title);
-    layout->addWidget(m_canvas, 1);
+    boxColumn(upper, {{title}, {m_canvas, 1}}, flush);
     addWidget(upper);
     addWidget(m_inspector);
     setCollapsible(0, false);

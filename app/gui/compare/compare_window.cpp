@@ -11,13 +11,13 @@
 #include "model/onnx/reader.h"
 #include "model/run/run_text.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/canvas/legend_strip.h"
 #include "views/widgets/file_dialogs.h"
 #include "views/widgets/panels/changes_panel.h"
 #include "views/widgets/widget_style.h"
 
-#include <QBoxLayout>
 #include <QInputDialog>
 #include <QLabel>
 
@@ -38,12 +38,7 @@ CompareWindow::CompareWindow(Both<ComparedModel> models, PreferenceStore& prefer
     addToolBar(m_toolBar);
     addActions();
     auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeHeader());
-    layout->addWidget(m_splitter, 1);
-    layout->addWidget(m_legend);
+    boxColumn(centre, {{makeHeader()}, {m_splitter, 1}, {m_legend}}, flush);
     m_splitter->addWidget(m_changes);
     setCentralWidget(centre);
     m_messages = new Messages(centre);

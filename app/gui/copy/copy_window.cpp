@@ -6,7 +6,7 @@
 #include "views/widgets/rows/row_list.h"
 
 #include "app/gui/edit/edition.h"
-#include <QBoxLayout>
+#include "views/widgets/box_layouts.h"
 #include <QCloseEvent>
 #include <QPushButton>
 
@@ -46,8 +46,7 @@ QWidget* CopyWindow::makeBanner()
 {
     constexpr qsizetype mostLines = 4;
     auto* list = new RowList("What was done");
-    list->setPage({sectionOf({}, std::vector(m_copy.summary.begin(), m_copy.summary.end()),
-        [](const Text& line) { return Row{{paragraph(line.quoted())}}; })});
+    list->setPage({sectionOf({}, m_copy.summary, [](const Text& line) { return Row{{paragraph(line.quoted())}}; })});
     list->setFixedHeight(
         static_cast<int>(std::min(m_copy.summary.size(), mostLines)) * (fontMetrics().lineSpacing() + 8) + 8);
     m_save->setObjectName("primary");
@@ -55,12 +54,7 @@ QWidget* CopyWindow::makeBanner()
 
     auto* banner = new QFrame;
     banner->setObjectName("traceBar");
-    auto* row = new QHBoxLayout(banner);
-    row->setContentsMargins(0, 2, 12, 2);
-    row->addWidget(list, 1);
-    row->addWidget(m_savingBar);
-    row->addWidget(m_open);
-    row->addWidget(m_save);
+    boxRow(banner, {{list, 1}, {m_savingBar}, {m_open}, {m_save}}, {QMargins(0, 2, 12, 2)});
     m_open->hide();
     return banner;
 }

@@ -13,7 +13,7 @@ namespace {
 PreparedCopy presented(FixedCopy fixed)
 {
     const auto isNew = [&](const FixedCopy::Done& done) {
-        return std::ranges::count(fixed.original->findings, done.code, &Finding::code) == 0;
+        return !contains(fixed.original->findings, done.code, &Finding::code);
     };
     if (const auto later = std::ranges::count_if(fixed.done, isNew); later > 0)
         fixed.summary.insert(1, "The need for " + grouped(later) + " of them showed only after the others.");

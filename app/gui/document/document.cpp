@@ -156,8 +156,7 @@ void Document::check()
             emit changed();
             if (hasNewProfile)
                 emit profileShown();
-            if (!std::exchange(m_everChecked, true)
-                && std::ranges::count(report->findings, Severity::Error, &Finding::severity) > 0)
+            if (!std::exchange(m_everChecked, true) && contains(report->findings, Severity::Error, &Finding::severity))
                 emit errorsFound();
         });
 }

@@ -138,7 +138,7 @@ bool NotesController::unsaved() const
 
 bool NotesController::pinned(ValueId value) const
 {
-    return value && std::ranges::find(m_placed.pins, value) != m_placed.pins.end();
+    return value && contains(m_placed.pins, value);
 }
 
 void NotesController::add(const Element& element, const QString& text)
@@ -162,7 +162,7 @@ void NotesController::togglePin(ValueId value)
     const auto found = std::ranges::find(m_placed.pins, value);
     const Anchor anchor =
         found == m_placed.pins.end() ? *anchorInFile(value) : m_shown.pins[found - m_placed.pins.begin()];
-    if (std::ranges::find(m_expectedPins, anchor) == m_expectedPins.end())
+    if (!contains(m_expectedPins, anchor))
         m_undo.push(new Change(*this, "Pin Trace", {}, {{}, {anchor}}));
     else
         remove({{}, {anchor}});

@@ -20,9 +20,7 @@ namespace {
 
 QString shapeAsTyped(const Type& type)
 {
-    QStringList sizes;
-    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
-        sizes.append(plainText(dimensionText(dimension)));
+    const QStringList sizes = dimensionNames(type);
     return type.shape && sizes.isEmpty() ? "[]" : sizes.join(", ");
 }
 
@@ -47,11 +45,12 @@ EditDialog::EditDialog(const std::shared_ptr<const Report>& report, const EditRe
     };
     if (request.kind == Rename) {
         askFor("Rename " + name, "New name", nameOf(*report->resolved, value), &UserEdit::argument);
-        addHint("Its " + counted(report->names().readsOf(value).size(), "read") + " will follow, at any depth.");
+        m_form->addRow(mutedLabel(
+            "Its " + counted(report->names().readsOf(value).size(), "read") + " will follow, at any depth."));
     } else if (request.kind == SetType) {
         askFor("Type of " + name, "Element type", plainText(elementName(report->types[value].type.element)),
             &UserEdit::argument);
-        addHint("Such as float16 or int32. A Cast keeps the inside as it is.");
+        m_form->addRow(mutedLabel("Such as float16 or int32. A Cast keeps the inside as it is."));
     } else if (request.kind == SetIrVersion) {
         askFor("IR Version", "IR version", QString::number(report->model().irVersion), &UserEdit::subject);
     } else if (request.kind == SetShape) {
@@ -97,13 +96,6 @@ QLineEdit* EditDialog::addField(const QString& label, const QString& text)
     return field;
 }
 
-void EditDialog::addHint(const QString& hint)
-{
-    QLabel* label = plainLabel(hint);
-    label->setProperty("muted", true);
-    m_form->addRow(label);
-}
-
 /// The other inputs are there too, since one alone may not fit them.
 void EditDialog::addShapes(ValueId first)
 {
@@ -117,7 +109,8 @@ void EditDialog::addShapes(ValueId first)
     std::vector<std::pair<ValueId, QLineEdit*>> fields;
     for (const ValueId input : inputs | std::views::take(mostInputs))
         fields.emplace_back(input, addField(briefName(model[input].name), shapeAsTyped(model[input].declared)));
-    addHint("Numbers or names, such as batch, 3, 224, 224. Stored shapes that held an old size follow.");
+    m_form->addRow(
+        mutedLabel("Numbers or names, such as batch, 3, 224, 224. Stored shapes that held an old size follow."));
     m_read = [&model, fields] {
         std::vector<UserEdit> edits;
         for (const auto& [input, field] : fields) {
@@ -142,9 +135,9 @@ void EditDialog::addValue(ValueId id)
         connect(askToOpen(this, "Choose a Tensor", path, "Tensors (*.npy *.npz *.pb)"), &QFileDialog::fileSelected,
             field, &QLineEdit::setText);
     });
-    addHint("It is " + plainText(typeText(m_report->types[id].type))
+    m_form->addRow(mutedLabel("It is " + typeName(m_report->types[id].type)
         + ". Give a list, one number for all elements, or a file."
-        + (value.kind == ValueKind::Input ? " The input becomes a constant." : ""));
+        + (value.kind == ValueKind::Input ? " The input becomes a constant." : "")));
     m_read = [this, field] { return std::vector{UserEdit{m_edit.kind, m_edit.subject, field->text().toStdString()}}; };
 }
 
@@ -154,9 +147,7 @@ void EditDialog::addAttribute(const EditRequest& request)
     const NodeId node = request.node(*m_report->resolved);
     setWindowTitle("Attribute of " + briefNodeLabel(model, node));
     const std::vector<std::string> names = settableAttributes(model, node);
-    QStringList choices;
-    for (const std::string& name : names)
-        choices.append(plainText(name));
+    const auto choices = transformed<QStringList>(names, plainText);
     QComboBox* choice = choiceBox("Attribute", choices);
     m_form->addRow("Attribute", choice);
     QLineEdit* field = addField("Value", {});
@@ -170,7 +161,7 @@ void EditDialog::addAttribute(const EditRequest& request)
     show(choice->currentIndex());
     connect(choice, &QComboBox::currentIndexChanged, this, show);
     if (names.empty())
-        addHint("This operator has no attribute that can be set.");
+        m_form->addRow(mutedLabel("This operator has no attribute that can be set."));
     m_read = [this, names, choice, field] {
         std::vector<UserEdit> edits;
         if (!names.empty())

@@ -24,7 +24,6 @@ signals:
 
 private:
     QLineEdit* addField(const QString& label, const QString& text);
-    void addHint(const QString& hint);
     void addShapes(ValueId first);
     void addValue(ValueId value);
     void addAttribute(const EditRequest& request);

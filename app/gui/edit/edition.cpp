@@ -19,10 +19,9 @@ EditionPointer nextEdition(const EditionPointer& base, const std::shared_ptr<con
 {
     const Copy step = applyUserEdits(plain, edits, {Grouping::All, progress});
     const auto next = std::make_shared<Edition>(base ? *base : Edition{Copy::of(plain)});
-    next->copy.report = step.report;
-    next->copy.ids = next->copy.ids.then(step.ids);
+    next->copy.continueWith(step);
     next->copy.summary.append(step.summary.join(u' '));
-    next->edits.insert(next->edits.end(), edits.begin(), edits.end());
+    extend(next->edits, edits);
     return next;
 }
 

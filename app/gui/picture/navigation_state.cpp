@@ -81,7 +81,7 @@ private:
         }
         for (Element& element : excerpt.around)
             element = carry(element);
-        return excerpt.calls.empty() && std::ranges::count(excerpt.around, Element()) == 0 ? excerpt : ExcerptChoice();
+        return excerpt.calls.empty() && !contains(excerpt.around, Element()) ? excerpt : ExcerptChoice();
     }
     bool wasShown(const NavigationState& old) const
     {
@@ -93,22 +93,18 @@ private:
 
     Element carry(const Element& old)
     {
-        if (const auto* id = std::get_if<ReadId>(&old); id && m_from.names[*id].node) {
-            const Read& read = m_from.names[*id];
-            const Element reader = carry(read.node);
-            const auto* node = std::get_if<NodeId>(&reader);
-            if (node && read.slot < std::ssize(m_to.model[*node].inputs))
+        const auto* use = std::get_if<ReadId>(&old);
+        if (use) {
+            const Read& read = m_from.names[*use];
+            const Element reader = read.node ? carry(read.node) : carry(read.scope);
+            if (const auto* node = std::get_if<NodeId>(&reader);
+                node && read.slot < std::ssize(m_to.model[*node].inputs))
                 return m_to.names.input(*node, read.slot);
-        }
-        if (const auto* id = std::get_if<ReadId>(&old); id && !m_from.names[*id].node) {
-            const Read& read = m_from.names[*id];
-            const Element scope = carry(read.scope);
-            const auto* same = std::get_if<ScopeId>(&scope);
-            if (same && read.slot < std::ssize(m_to.model[*same].outputs)
+            if (const auto* same = std::get_if<ScopeId>(&reader); same
+                && read.slot < std::ssize(m_to.model[*same].outputs)
                 && m_to.model[*same].outputs[read.slot].name == nameRead(m_from.model, read))
                 return m_to.names.output(*same, read.slot);
         }
-        const auto* use = std::get_if<ReadId>(&old);
         if (const Element same = m_ids ? mapped(*m_ids, use ? m_from.names[*use].value : old) : Element();
             same != Element())
             return same;
@@ -122,14 +118,6 @@ private:
     AnchorFinder m_finder;
 };
 
-NavigationState step(std::vector<NavigationState>& from, std::vector<NavigationState>& to, NavigationState here)
-{
-    to.push_back(std::move(here));
-    NavigationState there = std::move(from.back());
-    from.pop_back();
-    return there;
-}
-
 } // namespace
 
 void History::leave(NavigationState here)
@@ -142,12 +130,14 @@ void History::leave(NavigationState here)
 
 NavigationState History::back(NavigationState here)
 {
-    return step(m_past, m_future, std::move(here));
+    m_future.push_back(std::move(here));
+    return takeLast(m_past);
 }
 
 NavigationState History::forward(NavigationState here)
 {
-    return step(m_future, m_past, std::move(here));
+    m_past.push_back(std::move(here));
+    return takeLast(m_future);
 }
 
 void History::carryOver(NavigationState& here, const ResolvedModel& from, const ResolvedModel& to, const IdMap* ids)

@@ -2,9 +2,9 @@
 
 #include "model/ir/labels.h"
 #include "model/report/report.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/widget_style.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QToolButton>
 
@@ -14,12 +14,9 @@ AssumptionBar::AssumptionBar(QWidget* parent) : QFrame(parent), m_label(plainLab
 {
     setObjectName("assumptionBar");
     m_label->setAccessibleName("Assumptions");
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(8, 0, 2, 0);
-    row->setSpacing(2);
+    QBoxLayout* row = boxRow(this, {{m_label, 1}}, {QMargins(8, 0, 2, 0), 2});
     m_label->setWordWrap(false);
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
-    row->addWidget(m_label, 1);
     for (const auto& [text, request] :
         {std::pair("Edit", &AssumptionBar::editRequested), {"Clear", &AssumptionBar::clearRequested}}) {
         auto* button = new QToolButton;

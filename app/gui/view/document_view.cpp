@@ -8,7 +8,7 @@
 #include "views/widgets/breadcrumb.h"
 
 #include "app/gui/edit/edit_bar.h"
-#include <QBoxLayout>
+#include "views/widgets/box_layouts.h"
 #include <QEvent>
 #include <QFileInfo>
 #include <QLabel>
@@ -48,12 +48,7 @@ DocumentView::DocumentView(Document& document, PreferenceStore& preferences, Pre
       m_panels(m_picture, offeringCopies(m_requests, *this)), m_traceBar(new TraceBar(actions.trace, this)),
       m_assumptionBar(new AssumptionBar), m_editBar(new EditBar(actions.edits))
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeHeader(status));
-
-    layout->addWidget(m_canvas, 1);
+    boxColumn(this, {{makeHeader(status)}, {m_canvas, 1}}, flush);
     setFocusProxy(m_canvas);
 
     m_traceRoom->installEventFilter(this);
@@ -79,13 +74,8 @@ QWidget* DocumentView::makeHeader(QWidget* status)
     header->setObjectName("documentHeader");
     header->setFixedHeight(m_traceBar->restingHeight());
     m_traceRoom = new QWidget;
-    auto* row = new QHBoxLayout(header);
-    row->setContentsMargins(6, 0, 6, 0);
-    row->addWidget(m_breadcrumb);
-    row->addWidget(m_traceRoom, 1);
-    row->addWidget(m_assumptionBar);
-    row->addWidget(m_editBar);
-    row->addWidget(status);
+    QBoxLayout* row = boxRow(
+        header, {{m_breadcrumb}, {m_traceRoom, 1}, {m_assumptionBar}, {m_editBar}, {status}}, {QMargins(6, 0, 6, 0)});
     for (const bool upstream : {true, false}) {
         auto* grow = new QPushButton(upstream ? "More upstream" : "More downstream");
         connect(grow, &QPushButton::clicked, this, [this, upstream] { m_picture.growFocus(upstream); });

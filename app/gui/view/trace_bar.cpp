@@ -1,9 +1,9 @@
 #include "app/gui/view/trace_bar.h"
 
 #include "model/support/plain_text.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/widget_style.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QStyle>
 #include <QToolButton>
@@ -26,12 +26,9 @@ TraceBar::TraceBar(const QList<QAction*>& actions, QWidget* parent)
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_label->setFocusPolicy(Qt::NoFocus);
     m_label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* buttons = new QHBoxLayout(m_buttons);
-    buttons->setContentsMargins({});
-    buttons->setSpacing(0);
+    QBoxLayout* buttons = boxRow(m_buttons, {{m_position}}, flush);
     m_position->setAccessibleName("Read");
     m_position->setContentsMargins(8, 0, 4, 0);
-    buttons->addWidget(m_position);
     m_stepping.append(m_position);
     for (QAction* action : actions) {
         auto* button = new QToolButton;
@@ -42,10 +39,7 @@ TraceBar::TraceBar(const QList<QAction*>& actions, QWidget* parent)
         if (actions.indexOf(action) < steppingActions)
             m_stepping.append(button);
     }
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 0, 6, 0);
-    row->addWidget(m_label, 1);
-    row->addWidget(m_buttons);
+    boxRow(this, {{m_label, 1}, {m_buttons}}, {QMargins(12, 0, 6, 0)});
 }
 
 int TraceBar::restingHeight() const

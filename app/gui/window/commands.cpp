@@ -41,6 +41,12 @@ QList<QKeySequence> keys(const char* text)
     return {QKeySequence(text)};
 }
 
+/// A command that always passes the same argument.
+template <class Parameter, class Argument> auto calling(void (PictureController::*member)(Parameter), Argument argument)
+{
+    return [=](PictureController& picture) { (picture.*member)(argument); };
+}
+
 void copy(const QString& text)
 {
     QApplication::clipboard()->setText(text);
@@ -59,6 +65,11 @@ ValueId selectedValue(PictureController& picture)
 bool hasValue(PictureController& picture)
 {
     return static_cast<bool>(selectedValue(picture));
+}
+
+bool hasCluster(PictureController& picture)
+{
+    return !clustersOf(picture.resolved(), picture.selection()).empty();
 }
 
 ClusterKey selectedCluster(PictureController& picture)
@@ -167,8 +178,7 @@ void Commands::addCopyMenu(QMenu* menu)
         });
     m_extract = add(
         menu, "&Extract as a Model…", {},
-        [make](PictureController& picture) { make(copying::Extract{selectedCluster(picture)}); },
-        [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
+        [make](PictureController& picture) { make(copying::Extract{selectedCluster(picture)}); }, hasCluster);
     add(menu, "Remove the Decided &Ifs…", {}, [make](PictureController&) { make(copying::Specialize{}); });
     add(menu, "&Flatten Ifs and Loops…", {}, [make](PictureController&) { make(copying::Specialize{true}); });
 }
@@ -190,18 +200,12 @@ void Commands::addEditMenu()
     add(menu, "Copy &Scope Id", keys("Ctrl+Alt+C"), [](PictureController& picture) {
         copy(plainText(clusterPath(picture.resolved(), clusterAt(picture.resolved(), picture.selection()))));
     });
-    m_copyTrace =
-        m_toolBar->withIcon(add(
-                                menu, "Copy &Trace", keys("Ctrl+Shift+C"),
-                                [](PictureController& picture) { copy(captionOf(picture.trace(), picture.moment())); },
-                                [](PictureController& picture) { return !picture.trace().caption.isEmpty(); }),
-            "copy");
+    const auto copyTrace = [](PictureController& picture) { copy(captionOf(picture.trace(), picture.moment())); };
+    const auto hasTrace = [](PictureController& picture) { return !picture.trace().caption.isEmpty(); };
+    m_copyTrace = m_toolBar->withIcon(add(menu, "Copy &Trace", keys("Ctrl+Shift+C"), copyTrace, hasTrace), "copy");
     menu->addSeparator();
-    m_pin = m_toolBar->withIcon(
-        add(
-            menu, "&Pin Trace", keys("Ctrl+P"),
-            [](PictureController& picture) { picture.document().notes().togglePin(selectedValue(picture)); }, hasValue),
-        "pin");
+    const auto pin = [](PictureController& picture) { picture.document().notes().togglePin(selectedValue(picture)); };
+    m_pin = m_toolBar->withIcon(add(menu, "&Pin Trace", keys("Ctrl+P"), pin, hasValue), "pin");
     m_pin->setCheckable(true);
     add(menu, "Add &Note…", keys("Ctrl+N"),
         [this](PictureController&) { m_window.docks().bringUp(Panel::Notes, true); });
@@ -242,12 +246,9 @@ void Commands::addGoMenu()
 
     const auto hasReads = [](PictureController& picture) { return !picture.readPosition().reads.empty(); };
     m_nextRead = m_toolBar->withIcon(
-        add(
-            menu, "Ne&xt Read", keys("F4"), [](PictureController& picture) { picture.stepRead(1); }, hasReads),
-        "next-read");
-    m_previousRead = m_toolBar->withIcon(add(
-                                             menu, "Prev&ious Read", keys("Shift+F4"),
-                                             [](PictureController& picture) { picture.stepRead(-1); }, hasReads),
+        add(menu, "Ne&xt Read", keys("F4"), calling(&PictureController::stepRead, 1), hasReads), "next-read");
+    m_previousRead = m_toolBar->withIcon(
+        add(menu, "Prev&ious Read", keys("Shift+F4"), calling(&PictureController::stepRead, -1), hasReads),
         "previous-read");
     menu->addSeparator();
 
@@ -256,12 +257,9 @@ void Commands::addGoMenu()
         menu, "&Definition and All Reads", keys("Ctrl+D"),
         [](PictureController& picture) { picture.select({selectedValue(picture), picture.selection().calls}); },
         hasValue);
-    add(
-        menu, "Highlight &Upstream", keys("Ctrl+U"), [](PictureController& picture) { picture.highlightReach(true); },
+    add(menu, "Highlight &Upstream", keys("Ctrl+U"), calling(&PictureController::highlightReach, true), hasValue);
+    add(menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"), calling(&PictureController::highlightReach, false),
         hasValue);
-    add(
-        menu, "Highlight Do&wnstream", keys("Ctrl+Shift+U"),
-        [](PictureController& picture) { picture.highlightReach(false); }, hasValue);
     const auto canFocus = [](PictureController& picture) {
         const Element& element = picture.selection().element;
         return std::holds_alternative<NodeId>(element) || std::holds_alternative<ReadId>(element)
@@ -270,12 +268,8 @@ void Commands::addGoMenu()
     const auto canGrow = [canFocus](
                              PictureController& picture) { return picture.view().excerpt.focus || canFocus(picture); };
     add(menu, "F&ocus on Selection", keys("Ctrl+Shift+F"), &PictureController::focus, canFocus);
-    add(
-        menu, "Focus One Step Upstream", keys("Ctrl+Up"), [](PictureController& picture) { picture.growFocus(true); },
-        canGrow);
-    add(
-        menu, "Focus One Step Downstream", keys("Ctrl+Down"),
-        [](PictureController& picture) { picture.growFocus(false); }, canGrow);
+    add(menu, "Focus One Step Upstream", keys("Ctrl+Up"), calling(&PictureController::growFocus, true), canGrow);
+    add(menu, "Focus One Step Downstream", keys("Ctrl+Down"), calling(&PictureController::growFocus, false), canGrow);
     add(
         menu, "View &Values…", keys("Ctrl+T"),
         [](PictureController& picture) { picture.viewValue(selectedValue(picture), picture.selection().calls); },
@@ -323,11 +317,10 @@ void Commands::addViewMenu()
     menu->addSeparator();
 
     m_toolBar->add(add(menu, "Over&view", keys("Ctrl+Home"), &PictureController::showOverview), "overview");
-    add(menu, "&Close All", keys("Ctrl+["), [](PictureController& picture) { picture.setAllOpen(false); });
-    add(menu, "Open &All", keys("Ctrl+]"), [](PictureController& picture) { picture.setAllOpen(true); });
+    add(menu, "&Close All", keys("Ctrl+["), calling(&PictureController::setAllOpen, false));
+    add(menu, "Open &All", keys("Ctrl+]"), calling(&PictureController::setAllOpen, true));
     QMenu* selection = menu->addMenu("S&election");
-    add(selection, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected,
-        [](PictureController& picture) { return !clustersOf(picture.resolved(), picture.selection()).empty(); });
+    add(selection, "Open or Close &Selection", keys("Ctrl+K"), &PictureController::toggleSelected, hasCluster);
     add(
         selection, "View &Alone", keys("Ctrl+L"),
         [](PictureController& picture) { picture.viewAlone(selectedCluster(picture)); }, hasSelection);
@@ -351,10 +344,8 @@ void Commands::addRunMenu()
         [](PictureController& picture) { return !picture.document().runs().feeds().isEmpty(); });
     menu->addSeparator();
     for (const int direction : {1, -1}) {
-        add(
-            menu, direction > 0 ? "&Next Iteration" : "&Previous Iteration", keys(direction > 0 ? "Ctrl+." : "Ctrl+,"),
-            [direction](PictureController& picture) { picture.stepIteration(direction); },
-            [](PictureController& picture) {
+        add(menu, direction > 0 ? "&Next Iteration" : "&Previous Iteration", keys(direction > 0 ? "Ctrl+." : "Ctrl+,"),
+            calling(&PictureController::stepIteration, direction), [](PictureController& picture) {
                 return picture.moment().run && picture.moment().loopToStep(picture.selection());
             });
     }
@@ -492,15 +483,13 @@ void Commands::showMenu(const Address& address, const QPoint& globalPosition)
         picture->select(address, RevealPolicy::Never);
     auto* menu = new QMenu(&m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (QAction* action : m_contextActions) {
-        if (action->isEnabled() || action->isSeparator())
-            menu->addAction(action);
-    }
+    const auto usable = [](QList<QAction*> actions) {
+        actions.removeIf([](const QAction* action) { return !action->isEnabled() && !action->isSeparator(); });
+        return actions;
+    };
+    menu->addActions(usable(m_contextActions));
     auto* edits = new QMenu("Edit the Model", menu);
-    for (QAction* action : m_editActions) {
-        if (action->isEnabled())
-            edits->addAction(action);
-    }
+    edits->addActions(usable(m_editActions));
     if (!edits->isEmpty())
         menu->insertMenu(menu->actions().value(0), edits);
     menu->popup(globalPosition);

@@ -9,10 +9,8 @@ class QMenu;
 
 namespace scopelens {
 
-class PictureController;
 class MainWindow;
 class ToolBar;
-struct Address;
 
 /// Every action of the window, in its menus, on its toolbar and on its keys.
 class Commands : public QObject {

@@ -1,10 +1,10 @@
 #include "app/gui/window/docks.h"
 
 #include "app/gui/common/preferences.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/widget_style.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QDockWidget>
 #include <QLabel>
 #include <QMainWindow>
@@ -28,10 +28,7 @@ QWidget* titleBarOf(QDockWidget* dock, const std::function<void()>& onClose)
     close->setFocusPolicy(Qt::NoFocus);
     QObject::connect(close, &QToolButton::clicked, dock, onClose);
     auto* bar = new QWidget;
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(12, 4, 4, 4);
-    row->addWidget(title, 1);
-    row->addWidget(close);
+    boxRow(bar, {{title, 1}, {close}}, {QMargins(12, 4, 4, 4)});
     return bar;
 }
 
@@ -39,15 +36,10 @@ QWidget* titleBarOf(QDockWidget* dock, const std::function<void()>& onClose)
 
 Docks::Docks(QMainWindow& window) : m_window(window)
 {
-    add(Panel::Search, "Search");
-    add(Panel::Outline, "Outline");
-    add(Panel::Findings, "Findings");
-    add(Panel::Notes, "Notes");
-    add(Panel::Roles, "Roles");
-    add(Panel::Details, "Details");
-    add(Panel::Flow, "Control Flow");
-    add(Panel::Profile, "Profile");
-    add(Panel::Run, "Run");
+    constexpr std::array<const char*, panelCount> titles{
+        "Search", "Outline", "Findings", "Notes", "Roles", "Details", "Control Flow", "Profile", "Run"};
+    for (std::size_t index = 0; index < panelCount; ++index)
+        add(static_cast<Panel>(index), titles.at(index));
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setDockOptions(QMainWindow::AllowTabbedDocks);

@@ -1,11 +1,11 @@
 #include "app/gui/window/help.h"
 
 #include "model/onnx/schemas.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/rows/row_list.h"
 #include "views/widgets/widget_style.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -53,9 +53,7 @@ void showShortcuts(QMainWindow& window)
     resizeWithinScreen(*dialog, {460, 660});
     auto* list = new RowList("Keyboard shortcuts");
     list->setPage(std::move(page));
-    auto* layout = new QVBoxLayout(dialog);
-    layout->setContentsMargins({});
-    layout->addWidget(list);
+    boxColumn(dialog, {{list}}, flush);
     dialog->show();
 }
 

@@ -50,7 +50,7 @@ QStringList filesIn(const QMimeData& dropped)
 bool isEmacsKey(const QKeyEvent& event)
 {
     constexpr std::array keys{Qt::Key_D, Qt::Key_E, Qt::Key_K, Qt::Key_U};
-    return event.modifiers() == Qt::ControlModifier && std::ranges::count(keys, event.key()) > 0;
+    return event.modifiers() == Qt::ControlModifier && contains(keys, event.key());
 }
 
 /// Before the window's children exist, which saves styling them all twice.
@@ -235,18 +235,15 @@ void MainWindow::connectView(ModelTab* tab, const OpenOptions& options)
     connect(&picture.canvas(), &Canvas::menuRequested, m_commands, &Commands::showMenu);
     connect(&tab->view()->panels(), &DocumentPanels::menuRequested, m_commands, &Commands::showMenu);
     connect(&picture, &PictureController::changed, m_commands, &Commands::follow);
-    connect(&picture.document(), &Document::errorsFound, this, [this, tab] {
-        if (tab == currentTab())
-            m_docks.bringUp(Panel::Findings, false);
-    });
-    connect(&picture.document(), &Document::profileShown, this, [this, tab] {
-        if (tab == currentTab())
-            m_docks.bringUp(Panel::Profile, false);
-    });
-    connect(&picture.document().runs(), &RunController::finished, this, [this, tab] {
-        if (tab == currentTab())
-            m_docks.bringUp(Panel::Run, false);
-    });
+    const auto bringingUp = [this, tab](Panel panel) {
+        return [this, tab, panel] {
+            if (tab == currentTab())
+                m_docks.bringUp(panel, false);
+        };
+    };
+    connect(&picture.document(), &Document::errorsFound, this, bringingUp(Panel::Findings));
+    connect(&picture.document(), &Document::profileShown, this, bringingUp(Panel::Profile));
+    connect(&picture.document().runs(), &RunController::finished, this, bringingUp(Panel::Run));
     connect(&tab->view()->panels(), &DocumentPanels::inputsRequested, this, &MainWindow::browseForInputs);
     connect(tab->view(), &DocumentView::panelRequested, this, [this](Panel panel) { m_docks.bringUp(panel, true); });
     picture.document().assume(options.assumptions);
@@ -428,20 +425,15 @@ void MainWindow::resizeEvent(QResizeEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (std::ranges::any_of(
-            findChildren<CopyWindow*>(), [this](CopyWindow* copy) { return copy->closeWhenSaved(this); })) {
-        event->ignore();
+    bool stays = std::ranges::any_of(
+        findChildren<CopyWindow*>(), [this](CopyWindow* copy) { return copy->closeWhenSaved(this); });
+    for (int index = 0; !stays && index < m_tabs->count(); ++index)
+        stays = !mayDiscard(tabAt(index));
+    event->setAccepted(!stays);
+    if (stays)
         return;
-    }
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        if (!mayDiscard(tabAt(index))) {
-            event->ignore();
-            return;
-        }
-    }
     userSettings().setValue(geometryKey, saveGeometry());
     m_docks.saveArrangement();
-    event->accept();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -5,8 +5,8 @@
 #include "views/widgets/widget_style.h"
 
 #include "app/gui/edit/edit_dialog.h"
+#include "views/widgets/box_layouts.h"
 #include <QApplication>
-#include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
 #include <QMessageBox>
@@ -24,9 +24,7 @@ ModelTab::ModelTab(const QString& path, PreferenceStore& preferences, StripActio
     loading->addWidget(title);
     loading->addWidget(m_activityBar, 0, Qt::AlignCenter);
     loading->addStretch();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_loadingPage);
+    boxColumn(this, {{m_loadingPage}}, flush);
 
     connect(this, &ModelTab::activityChanged, this, [this] { m_activityBar->setActivity(activity()); });
     connect(m_activityBar, &ActivityBar::cancelRequested, this, &ModelTab::cancel);

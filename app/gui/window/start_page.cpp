@@ -2,10 +2,10 @@
 
 #include "app/gui/common/app_style.h"
 #include "app/gui/common/preferences.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/rows/row_list.h"
 #include "views/widgets/widget_style.h"
 
-#include <QBoxLayout>
 #include <QDir>
 #include <QLabel>
 #include <QPushButton>
@@ -19,11 +19,7 @@ QLayout* column(const QString& title, RowList* list)
     heading->setProperty("heading", true);
     heading->setIndent(12);
     list->setVerticalScrollBarPolicy(Qt::ScrollBarAsNeeded);
-    auto* layout = new QVBoxLayout;
-    layout->setSpacing(6);
-    layout->addWidget(heading);
-    layout->addWidget(list);
-    return layout;
+    return boxColumn(nullptr, {{heading}, {list}}, {.spacing = 6});
 }
 
 } // namespace
@@ -56,39 +52,21 @@ StartPage::StartPage(QWidget* parent)
     auto* name = new QLabel("Scopelens");
     name->setStyleSheet("font-size: 22pt; font-weight: bold");
     QLabel* purpose = plainLabel("See where every value in an ONNX model comes from, across all its scopes.");
-    auto* words = new QVBoxLayout;
-    words->setSpacing(2);
-    words->addWidget(name);
-    words->addWidget(purpose);
-    auto* masthead = new QHBoxLayout;
-    masthead->setContentsMargins(10, 0, 0, 0);
-    masthead->setSpacing(14);
-    masthead->addWidget(logo);
-    masthead->addLayout(words, 1);
+    QLayout* words = boxColumn(nullptr, {{name}, {purpose}}, {.spacing = 2});
+    QLayout* masthead = boxRow(nullptr, {{logo}, {words, 1}}, {QMargins(10, 0, 0, 0), 14});
 
     auto* open = new QPushButton("Open a model…");
     open->setObjectName("primary");
     open->setMinimumSize(150, 34);
     connect(open, &QPushButton::clicked, this, &StartPage::browseRequested);
-    QLabel* drop = plainLabel("or drop one anywhere in this window");
-    drop->setProperty("muted", true);
-    auto* opening = new QHBoxLayout;
-    opening->setContentsMargins(12, 0, 0, 0);
-    opening->setSpacing(12);
-    opening->addWidget(open);
-    opening->addWidget(drop, 1);
+    QLayout* opening =
+        boxRow(nullptr, {{open}, {mutedLabel("or drop one anywhere in this window"), 1}}, {QMargins(12, 0, 0, 0), 12});
 
-    auto* lists = new QHBoxLayout;
-    lists->addLayout(column("Examples", m_examples), 1);
-    lists->addLayout(column("Recent files", m_recent), 1);
+    QLayout* lists = boxRow(nullptr, {{column("Examples", m_examples), 1}, {column("Recent files", m_recent), 1}});
 
     auto* sheet = new QWidget;
     sheet->setMaximumSize(760, 600);
-    auto* rows = new QVBoxLayout(sheet);
-    rows->setSpacing(28);
-    rows->addLayout(masthead);
-    rows->addLayout(opening);
-    rows->addLayout(lists, 1);
+    boxColumn(sheet, {{masthead}, {opening}, {lists, 1}}, {.spacing = 28});
     auto* centre = new QGridLayout(this);
     centre->addWidget(sheet, 1, 1);
     centre->setRowStretch(0, 2);

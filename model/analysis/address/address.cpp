@@ -25,13 +25,9 @@ ScopeId scopeOf(const ResolvedModel& resolved, const Element& element)
 
 ValueId valueOf(const ResolvedModel& resolved, const Element& element)
 {
-    const auto firstResult = [&](NodeId node) {
-        const std::span<const ValueId> outputs = resolved.model[node].outputs;
-        const auto first = std::ranges::find_if(outputs, &ValueId::operator bool);
-        return first == outputs.end() ? ValueId() : *first;
-    };
-    return std::visit(Overloaded{[](std::monostate) { return ValueId(); }, [](ScopeId) { return ValueId(); },
-                          [](GroupId) { return ValueId(); }, firstResult, [](ValueId value) { return value; },
+    if (const auto* node = std::get_if<NodeId>(&element))
+        return resolved.model[*node].firstResult();
+    return std::visit(Overloaded{[](auto) { return ValueId(); }, [](ValueId value) { return value; },
                           [&](ReadId read) { return resolved.names[read].value; }},
         element);
 }

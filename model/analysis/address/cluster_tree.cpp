@@ -82,10 +82,8 @@ std::vector<NodeId> membersOf(const ResolvedModel& resolved, const ClusterKey& c
     const Groups& groups = resolved.groups;
     if (cluster.group)
         return grouped ? groups[cluster.group].nodes : groups.nodesWithin(cluster.group);
-    std::vector<NodeId> nodes = resolved.model[cluster.scope].nodes;
-    std::erase_if(nodes,
-        [&](NodeId node) { return groups.of(node) && (grouped || groups.of(node).index() < groups.partitions()); });
-    return nodes;
+    return filtered(resolved.model[cluster.scope].nodes,
+        [&](NodeId node) { return !groups.of(node) || (!grouped && groups.of(node).index() >= groups.partitions()); });
 }
 
 NodeId ownerOf(const ResolvedModel& resolved, const ClusterKey& cluster)
@@ -107,9 +105,8 @@ std::optional<ClusterKey> clusterOfCall(const ResolvedModel& resolved, NodeId no
 std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId node, const CallPath& calls)
 {
     const Model& model = resolved.model;
-    std::vector<ClusterKey> clusters;
-    for (const ScopeId body : model[node].bodies)
-        clusters.push_back({body, calls});
+    std::vector<ClusterKey> clusters =
+        transformed(model[node].bodies, [&](ScopeId body) { return ClusterKey{body, calls}; });
     std::ranges::stable_partition(clusters, [&](const ClusterKey& body) {
         return model[body.scope].attribute != "else_branch" && model[body.scope].attribute != "decoder";
     });
@@ -120,8 +117,7 @@ std::vector<ClusterKey> clustersOfNode(const ResolvedModel& resolved, NodeId nod
 
 NodeId nodeOf(const ResolvedModel& resolved, const Element& element)
 {
-    return std::visit(Overloaded{[](std::monostate) { return NodeId(); }, [](ScopeId) { return NodeId(); },
-                          [](GroupId) { return NodeId(); }, [](NodeId node) { return node; },
+    return std::visit(Overloaded{[](auto) { return NodeId(); }, [](NodeId node) { return node; },
                           [&](ValueId value) { return resolved.model[value].node; },
                           [&](ReadId read) { return resolved.names[read].node; }},
         element);
@@ -209,8 +205,7 @@ std::optional<ClusterKey> findCluster(const ResolvedModel& resolved, std::string
     }
     // Only what the path begins with is followed, so a recursive function does not loop.
     while (!candidates.empty()) {
-        ClusterKey candidate = std::move(candidates.back());
-        candidates.pop_back();
+        ClusterKey candidate = takeLast(candidates);
         const std::string candidatePath = clusterPath(resolved, candidate);
         if (path == candidatePath)
             return candidate;

@@ -65,16 +65,15 @@ FlowGraph::FlowGraph(
             rows += value && (model[value].tensor || arithmetic.rowOf(model[value].node)) ? 1 : 0;
         };
         for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-            link(names[names.input(own.node, slot)].value, slot);
+            link(names.operand(own.node, slot), slot);
         for (const ScopeId body : node.bodies) {
             for (const ValueId value : names.captures(body))
                 link(value, node.inputs.size());
+            own.inner += static_cast<std::uint32_t>(nodesWithin(model, body));
         }
         producers.starts.push_back(static_cast<std::uint32_t>(producers.links.size()));
         own.likeness = likenessOf(model, names, own.node);
         own.folded = static_cast<bool>(arithmetic.rowOf(own.node));
-        for (const ScopeId body : node.bodies)
-            own.inner += static_cast<std::uint32_t>(nodesWithin(model, body));
         own.opens = !node.bodies.empty() || node.callee;
         own.isLayer = node.info.isLayer();
         own.isSum = node.is("Add");
@@ -83,10 +82,7 @@ FlowGraph::FlowGraph(
                                   : ownerHeight;
     }
 
-    std::vector<Vertex> sinks;
-    sinks.reserve(model[scope].outputs.size());
-    for (std::size_t slot = 0; slot < model[scope].outputs.size(); ++slot)
-        sinks.push_back(producerOf(names[names.output(scope, slot)].value));
+    std::vector<Vertex> sinks = transformed(names.results(scope), producerOf);
     std::erase(sinks, noVertex);
     const std::vector<Vertex> order = canonicalOrder(producers, std::move(sinks));
 

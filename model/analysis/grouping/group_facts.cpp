@@ -42,8 +42,7 @@ QString settingsOf(const ResolvedModel& resolved, NodeId id)
         if (!attribute.first<ScopeId>())
             settings.append(plainText(attribute.name) + " = " + attributeText(model, attribute, mostListed));
     }
-    for (std::size_t slot = 0; slot < model[id].inputs.size(); ++slot) {
-        const ValueId value = resolved.names[resolved.names.input(id, slot)].value;
+    for (const ValueId value : resolved.names.operands(id)) {
         if (!value || !model[value].tensor)
             continue;
         const TensorRef& tensor = model[model[value].tensor];
@@ -86,7 +85,6 @@ GroupId referenceFor(const Groups& groups, GroupId id)
     const Group& group = groups[id];
     if (group.kind == GroupKind::Stack || (group.parent && groups[group.parent].kind == GroupKind::Stack))
         return {};
-    const auto stemOf = [](std::string_view name) { return name.substr(0, name.find_last_not_of("0123456789") + 1); };
     const std::vector<GroupId>& siblings =
         group.parent ? groups[group.parent].children : groups.outermostIn(group.scope);
     const auto own = std::ranges::find(siblings, id) - siblings.begin();
@@ -97,9 +95,10 @@ GroupId referenceFor(const Groups& groups, GroupId id)
         if (stack.kind != GroupKind::Stack || std::abs(index - own) >= least)
             continue;
         const GroupId layer = index < own ? stack.children.back() : stack.children.front();
-        const bool isLike = group.kind == GroupKind::Module ? stemOf(group.name) == stemOf(groups[layer].name)
-                                                            : std::abs(index - own) == 1
-                && 4 * group.size > 3 * groups[layer].size && 3 * group.size < 4 * groups[layer].size;
+        const bool isLike = group.kind == GroupKind::Module
+            ? withoutNumber(group.name) == withoutNumber(groups[layer].name)
+            : std::abs(index - own) == 1 && 4 * group.size > 3 * groups[layer].size
+                && 3 * group.size < 4 * groups[layer].size;
         if (isLike) {
             nearest = layer;
             least = std::abs(index - own);
@@ -135,11 +134,11 @@ GroupFacts factsOf(const ResolvedModel& resolved, GroupId first, GroupId last)
     const auto noteNode = [&](NodeId node) {
         ++facts.nodes;
         facts.scopes += model[node].bodies.size();
-        for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot)
-            noteRead(names.input(node, slot));
+        for (const ReadId read : names.inputs(node))
+            noteRead(read);
         for (const ScopeId body : model[node].bodies) {
-            for (std::size_t slot = 0; slot < model[body].outputs.size(); ++slot)
-                noteRead(names.output(body, slot));
+            for (const ReadId read : names.outputs(body))
+                noteRead(read);
         }
     };
     for (std::size_t group = first.index(); group <= groups[last].last.index(); ++group) {

@@ -1,6 +1,5 @@
 #include "model/analysis/grouping/groups.h"
 
-#include "model/analysis/grouping/partitions.h"
 #include "model/analysis/grouping/scope_grouping.h"
 #include "model/analysis/names/arithmetic.h"
 #include "model/analysis/names/glow.h"
@@ -88,10 +87,8 @@ void Groups::finish(const Model& model)
         group.size = group.nodes.size();
         for (const NodeId node : group.nodes) {
             group.hasOwner = group.hasOwner || !model[node].bodies.empty();
-            for (const ValueId output : model[node].outputs) {
-                if (output)
-                    m_ofValue[output] = id;
-            }
+            for (const ValueId output : model[node].results())
+                m_ofValue[output] = id;
         }
         for (const GroupId child : group.children) {
             group.size += m_groups[child].size;

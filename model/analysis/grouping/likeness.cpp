@@ -17,7 +17,7 @@ std::uint64_t hashOf(std::string_view text)
 std::uint64_t hashOf(const Type& type)
 {
     std::uint64_t hash = mixed(static_cast<std::uint64_t>(type.kind), static_cast<std::uint64_t>(type.element));
-    for (const Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<const Dimension>())
+    for (const Dimension& dimension : type.dimensions())
         hash = mixed(hash, static_cast<std::uint64_t>(dimension.size.value_or(-1)));
     return hash;
 }
@@ -34,8 +34,7 @@ std::uint64_t hashOfBody(const Model& model, const Names& names, ScopeId body)
     std::uint64_t hash = mixed(model[body].inputs.size(), model[body].outputs.size());
     for (const NodeId node : model[body].nodes) {
         std::uint64_t own = likenessOf(model, names, node);
-        for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot) {
-            const Read& read = names[names.input(node, slot)];
+        for (const Read& read : names.reads(node)) {
             const NodeId producer = read.value && !read.captured() ? model[read.value].node : NodeId();
             own = mixed(own, producer ? hashOf(model[producer].opType) : static_cast<std::uint64_t>(read.captured()));
         }
@@ -64,8 +63,7 @@ std::uint64_t likenessOf(const Model& model, const Names& names, NodeId id)
     const Node& node = model[id];
     std::uint64_t hash =
         mixed(mixed(hashOf(node.opType), hashOf(node.domain)), hashOf(node.overload) + node.outputs.size());
-    for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-        const Read& read = names[names.input(id, slot)];
+    for (const Read& read : names.reads(id)) {
         const bool isStored = read.value && model[read.value].tensor;
         hash =
             mixed(hash, isStored ? hashOfConstant(model, model[read.value]) : static_cast<std::uint64_t>(read.omitted));

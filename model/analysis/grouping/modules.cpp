@@ -1,4 +1,4 @@
-#include "model/analysis/grouping/modules.h"
+#include "model/analysis/grouping/passes.h"
 
 #include <algorithm>
 #include <queue>
@@ -139,10 +139,8 @@ private:
 
 Units gather(Sequence& sequence, const ModulePaths& paths, ModuleId module, std::uint32_t begin, std::uint32_t end)
 {
-    std::vector<ModuleId> children;
-    children.reserve(end - begin);
-    for (std::uint32_t position = begin; position < end; ++position)
-        children.push_back(paths.childToward(module, sequence.at(position)));
+    const std::vector<ModuleId> children = transformed(std::views::iota(begin, end),
+        [&](std::uint32_t position) { return paths.childToward(module, sequence.at(position)); });
     std::vector<Piece> pieces;
     if (std::ranges::any_of(children, &ModuleId::operator bool)) {
         SiblingSorter sorter(sequence, begin, children);

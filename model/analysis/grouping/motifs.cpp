@@ -14,20 +14,10 @@ using Category = OperatorCategory;
 constexpr std::size_t longestWay = 24;
 constexpr std::size_t longestSkip = 160;
 
-std::int64_t firstInteger(const Node& node, std::string_view name, std::int64_t otherwise)
-{
-    const Attribute* attribute = node.attribute(name);
-    return attribute && attribute->first<std::int64_t>() ? *attribute->first<std::int64_t>() : otherwise;
-}
-
 std::vector<std::int64_t> sizesOf(const Model& model, ValueId weight)
 {
-    std::vector<std::int64_t> sizes;
-    if (weight && model[model[weight].tensor].type.shape) {
-        for (const Dimension& dimension : *model[model[weight].tensor].type.shape)
-            sizes.push_back(dimension.size.value_or(0));
-    }
-    return sizes;
+    const auto sizeOf = [](const Dimension& dimension) { return dimension.size.value_or(0); };
+    return weight ? transformed(model[model[weight].tensor].type.dimensions(), sizeOf) : std::vector<std::int64_t>();
 }
 
 } // namespace
@@ -42,10 +32,8 @@ Motifs::Motifs(const Model& model, const Names& names) : m_model(model), m_names
 
 NodeId Motifs::startOf(NodeId last) const
 {
-    const auto match = m_matches.find(last);
-    return match == m_matches.end() || match->second.parts.empty() || match->second.motif == Motif::Residual
-        ? NodeId()
-        : match->second.parts.front();
+    const Match* match = findIn(m_matches, last);
+    return !match || match->parts.empty() || match->motif == Motif::Residual ? NodeId() : match->parts.front();
 }
 
 /// None where no node of this scope computes the operand.
@@ -61,10 +49,10 @@ NodeId Motifs::producer(NodeId node, std::size_t slot) const
 ValueId Motifs::weightOf(NodeId node) const
 {
     for (std::size_t slot = 0; slot < m_model[node].inputs.size(); ++slot) {
-        ValueId value = m_names[m_names.input(node, slot)].value;
+        ValueId value = m_names.operand(node, slot);
         if (const NodeId maker = producer(node, slot); maker && !m_model[maker].inputs.empty()
             && (m_model[maker].is("Cast") || m_model[maker].is("Identity") || m_model[maker].is("DequantizeLinear")))
-            value = m_names[m_names.input(maker, 0)].value;
+            value = m_names.operand(maker, 0);
         if (value && m_model[value].tensor && sizesOf(m_model, value).size() > 1)
             return value;
     }
@@ -81,7 +69,7 @@ Motifs::Upstream Motifs::upstreamOf(NodeId node) const
             if (!maker || m_model[maker].has(Trait::ReadsOnlyShape))
                 continue;
             std::vector<NodeId>& list = m_model[maker].info.isLayer() ? found.layers : found.between;
-            if (std::ranges::count(list, maker) == 0)
+            if (!contains(list, maker))
                 list.push_back(maker);
         }
     };
@@ -181,7 +169,7 @@ Motifs::Match Motifs::matchSkip(NodeId sum) const
 {
     for (const std::size_t slot : {0U, 1U}) {
         const NodeId last = m_model[sum].inputs.size() == 2 ? producer(sum, 1 - slot) : NodeId();
-        const ValueId skipped = last ? m_names[m_names.input(sum, slot)].value : ValueId();
+        const ValueId skipped = last ? m_names.operand(sum, slot) : ValueId();
         if (!skipped || m_model[skipped].tensor)
             continue;
         // Along first operands, which is where the data goes.
@@ -189,7 +177,7 @@ Motifs::Match Motifs::matchSkip(NodeId sum) const
         NodeId node = last;
         for (std::size_t step = 0; node && step < longestSkip && !m_model[node].inputs.empty(); ++step) {
             hasLayer = hasLayer || m_model[node].info.isLayer();
-            if (hasLayer && m_names[m_names.input(node, 0)].value == skipped)
+            if (hasLayer && m_names.operand(node, 0) == skipped)
                 return {Motif::Residual, {node}};
             node = producer(node, 0) ? producer(node, 0) : producer(node, 1);
         }
@@ -211,7 +199,7 @@ std::string Motifs::convolutions(const std::vector<NodeId>& convs) const
     for (std::size_t index = 0; index < convs.size(); ++index) {
         const Node& conv = m_model[convs[index]];
         const std::vector<std::int64_t> sizes = sizesOf(m_model, weightOf(convs[index]));
-        const std::int64_t groups = firstInteger(conv, "group", 1);
+        const std::int64_t groups = conv.integer("group", 1);
         if (sizes.size() < 3 || conv.opType.ends_with("Transpose") || groups > INT32_MAX || sizes[1] > INT32_MAX
             || groups < 1)
             return text;
@@ -219,10 +207,10 @@ std::string Motifs::convolutions(const std::vector<NodeId>& convs) const
             channels.push_back(sizes[1] * groups);
         if (convs.size() == 1 && groups > 1 && sizes[1] == 1)
             text.insert(0, "depthwise ");
-        isChain = isChain && (index == 0 || std::ranges::count(upstreamOf(convs[index]).layers, convs[index - 1]) > 0);
+        isChain = isChain && (index == 0 || contains(upstreamOf(convs[index]).layers, convs[index - 1]));
         channels.push_back(sizes[0]);
         kernel = std::max(kernel, *kernels.emplace(sizes.begin() + 2, sizes.end()).first);
-        stride = std::max(stride, firstInteger(conv, "strides", 1));
+        stride = std::max(stride, conv.integer("strides", 1));
     }
     for (std::size_t axis = 0; axis < kernel.size() && convs.size() <= mostWithKernel; ++axis)
         text += (axis > 0 ? "×" : kernels.size() > 1 ? " up to " : " ") + std::to_string(kernel[axis]);
@@ -247,7 +235,7 @@ std::string Motifs::products(const std::vector<NodeId>& nodes) const
     std::vector<std::int64_t> sizes = sizesOf(m_model, weightOf(nodes.front()));
     if (sizes.size() != 2 || !(first.is("MatMul") || first.is("Gemm")) || !producer(nodes.front(), 0))
         return std::string(first.opType);
-    if (firstInteger(first, "transB", 0) != 0)
+    if (first.integer("transB", 0) != 0)
         std::swap(sizes[0], sizes[1]);
     return std::string(first.opType) + ' ' + std::to_string(sizes[0]) + " → " + std::to_string(sizes[1]);
 }
@@ -257,9 +245,8 @@ void Motifs::addInner(NodeId owner, std::map<Motif, std::size_t>& counts, std::v
 {
     for (const ScopeId body : m_model[owner].bodies) {
         for (const NodeId node : m_model[body].nodes) {
-            if (const auto match = m_matches.find(node);
-                match != m_matches.end() && match->second.motif != Motif::Residual)
-                ++counts[match->second.motif];
+            if (const Match* match = findIn(m_matches, node); match && match->motif != Motif::Residual)
+                ++counts[match->motif];
             if (m_model[node].info.category == Category::Recurrent)
                 leads.push_back(node);
             addInner(node, counts, leads);
@@ -280,16 +267,16 @@ Work Motifs::describe(std::span<const NodeId> nodes) const
         if ((!node.bodies.empty() && !node.is("If")) || node.callee || node.info.category == Category::Recurrent)
             leads.push_back(id);
         addInner(id, counts, leads);
-        const auto match = m_matches.find(id);
-        if (match == m_matches.end() || !std::ranges::all_of(match->second.parts, [&](NodeId part) {
+        const Match* match = findIn(m_matches, id);
+        if (!match || !std::ranges::all_of(match->parts, [&](NodeId part) {
                 return std::ranges::binary_search(inside, part);
             }))
             continue;
-        if (match->second.motif != Motif::Residual) {
-            ++counts[match->second.motif];
-            explained.insert(match->second.parts.begin(), match->second.parts.end());
-        } else if (match->second.parts.front() == nodes.front()
-            && std::ranges::count(nodes.last(std::min<std::size_t>(2, nodes.size())), id) > 0) {
+        if (match->motif != Motif::Residual) {
+            ++counts[match->motif];
+            explained.insert(match->parts.begin(), match->parts.end());
+        } else if (match->parts.front() == nodes.front()
+            && contains(nodes.last(std::min<std::size_t>(2, nodes.size())), id)) {
             counts[Motif::Residual] = 1; // Around all of them, but for a last activation.
         }
     }

@@ -1,6 +1,5 @@
-#include "model/analysis/grouping/partitions.h"
+#include "model/analysis/grouping/scope_grouping.h"
 
-#include <algorithm>
 #include <charconv>
 #include <map>
 #include <unordered_map>

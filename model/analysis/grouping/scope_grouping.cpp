@@ -1,9 +1,6 @@
 #include "model/analysis/grouping/scope_grouping.h"
 
-#include "model/analysis/grouping/modules.h"
-#include "model/analysis/grouping/motifs.h"
-#include "model/analysis/grouping/stacks.h"
-#include "model/analysis/grouping/stretches.h"
+#include "model/analysis/grouping/passes.h"
 #include "model/analysis/names/arithmetic.h"
 #include "model/ir/model.h"
 
@@ -177,7 +174,7 @@ private:
         for (std::uint32_t position = group.begin; position < group.end && operators.size() < smallScope; ++position) {
             const FlowGraph::Facts& facts = m_graph[m_sequence.at(position)];
             const Node& node = m_model[facts.node];
-            if (!facts.folded && std::ranges::find(operators, node.opType, &Node::opType) == operators.end())
+            if (!facts.folded && !contains(operators, node.opType, &Node::opType))
                 operators.push_back(&node);
         }
         std::vector<const Node*> telling = operators;
@@ -185,7 +182,7 @@ private:
         telling.erase(std::ranges::next(telling.begin(), mostNamedOperators, telling.end()), telling.end());
         std::string name;
         for (const Node* node : operators) {
-            if (std::ranges::count(telling, node) > 0)
+            if (contains(telling, node))
                 name.append(name.empty() ? "" : ", ").append(node->opType);
         }
         return operators.size() > telling.size() ? name + " …" : name;

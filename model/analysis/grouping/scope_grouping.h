@@ -9,4 +9,7 @@ namespace scopelens {
 std::vector<Group> groupScope(const Model& model, const Names& names, const Arithmetic& arithmetic,
     const grouping::Motifs& motifs, ScopeId scope);
 
+/// In the order of the file's metadata; empty for a model that is not one of Glow's partitioned exports.
+std::vector<Group> findPartitions(const Model& model);
+
 } // namespace scopelens

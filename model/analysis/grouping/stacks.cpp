@@ -1,4 +1,4 @@
-#include "model/analysis/grouping/stacks.h"
+#include "model/analysis/grouping/passes.h"
 
 #include "model/analysis/grouping/likeness.h"
 
@@ -27,12 +27,7 @@ struct Run {
 
 std::string_view numberOf(std::string_view name)
 {
-    return name.substr(name.find_last_not_of("0123456789") + 1);
-}
-
-std::string_view stemOf(std::string_view name)
-{
-    return name.substr(0, name.size() - numberOf(name).size());
+    return name.substr(withoutNumber(name).size());
 }
 
 /// Such as "layers.1–79"; empty where the layers have no numbered names.
@@ -40,7 +35,7 @@ std::string rangeName(const Units& layers)
 {
     const std::string& first = layers.front().name;
     const std::string& last = layers.back().name;
-    if (numberOf(first).empty() || numberOf(last).empty() || stemOf(first) != stemOf(last))
+    if (numberOf(first).empty() || numberOf(last).empty() || withoutNumber(first) != withoutNumber(last))
         return {};
     return first + "–" + std::string(numberOf(last));
 }
@@ -88,15 +83,11 @@ void replaceRuns(Units& units, const std::vector<Run>& runs)
 
 std::vector<std::uint64_t> signaturesOf(const Sequence& sequence, const Units& units)
 {
-    std::vector<std::uint64_t> signatures;
-    signatures.reserve(units.size());
-    for (const Unit& unit : units) {
-        const bool isStack = unit.kind == GroupKind::Stack;
-        signatures.push_back(isStack
-                ? mixed(sequence.signatureOf(unit.begin, unit.parts.front().end), unit.parts.size())
-                : sequence.signatureOf(unit.begin, unit.end));
-    }
-    return signatures;
+    return transformed(units, [&](const Unit& unit) {
+        return unit.kind == GroupKind::Stack
+            ? mixed(sequence.signatureOf(unit.begin, unit.parts.front().end), unit.parts.size())
+            : sequence.signatureOf(unit.begin, unit.end);
+    });
 }
 
 /// The commonest distances at which short and long windows of the sequence recur.

@@ -1,4 +1,4 @@
-#include "model/analysis/grouping/stretches.h"
+#include "model/analysis/grouping/passes.h"
 
 #include <algorithm>
 #include <climits>
@@ -42,10 +42,7 @@ public:
     std::vector<Segment> cut(bool keepsOwner)
     {
         m_segments = segmentsAround(chooseKept(keepsOwner));
-        std::vector<Segment*> bySize;
-        bySize.reserve(m_segments.size());
-        for (Segment& segment : m_segments)
-            bySize.push_back(&segment);
+        std::vector<Segment*> bySize = transformed(m_segments, [](Segment& segment) { return &segment; });
         std::ranges::stable_sort(bySize, {}, [&](const Segment* segment) { return shownIn(*segment); });
         for (Segment* segment : bySize) {
             segment->gathered = shownIn(*segment) >= shortestStretch;
@@ -95,11 +92,8 @@ private:
 
     std::set<std::size_t> chooseKept(bool keepsOwner) const
     {
-        std::vector<std::size_t> candidates;
-        for (std::size_t index = 0; index < m_units.size(); ++index) {
-            if (m_units[index].kind || m_units[index].opens)
-                candidates.push_back(index);
-        }
+        std::vector<std::size_t> candidates = filtered(std::views::iota(std::size_t{0}, m_units.size()),
+            [this](std::size_t index) { return m_units[index].kind || m_units[index].opens; });
         const auto weight = [this](std::size_t index) { return weightOf({index, index + 1}); };
         std::ranges::stable_sort(candidates, std::greater(), weight);
         const auto owner = std::ranges::find_if(candidates, [this](std::size_t index) { return !m_units[index].kind; });

@@ -75,14 +75,11 @@ std::vector<int> Sequence::widthsBefore(std::span<const Unit> units) const
         }
     }
     std::partial_sum(live.begin(), live.end(), live.begin());
-    std::vector<int> widths;
-    widths.reserve(units.size());
-    for (const Unit& unit : units) {
+    return transformed(units, [&](const Unit& unit) {
         // Arithmetic stands before the node that it is folded into, and should stay with it.
         const bool partsArithmetic = unit.begin > begin && m_graph[at(unit.begin - 1)].folded;
-        widths.push_back(live[unit.begin - begin] + (partsArithmetic ? 2 : 0));
-    }
-    return widths;
+        return live[unit.begin - begin] + (partsArithmetic ? 2 : 0);
+    });
 }
 
 Unit groupOf(GroupKind kind, std::span<Unit> parts, std::string name)

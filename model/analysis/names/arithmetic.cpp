@@ -47,8 +47,7 @@ void Arithmetic::findSources(const Model& model, const Names& names)
         if (unsettled[id] > 0)
             continue;
         const bool takesShape = node.has(Trait::ReadsOnlyShape);
-        for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-            const Read& read = names[names.input(id, slot)];
+        for (const Read& read : names.reads(id)) {
             if (takesShape && read.value)
                 highest[id] = ComputedFrom::Shapes;
             else if (read.value && isConstant(model, read.value))
@@ -61,11 +60,10 @@ void Arithmetic::findSources(const Model& model, const Names& names)
             settled.push_back(id);
     }
     while (!settled.empty()) {
-        const NodeId id = settled.back();
-        settled.pop_back();
+        const NodeId id = takeLast(settled);
         m_sources[id] = highest[id];
         for (const ValueId output : model[id].outputs) {
-            for (const ReadId read : output ? names.readsOf(output) : std::span<const ReadId>()) {
+            for (const ReadId read : names.readsOf(output)) {
                 const NodeId reader = names[read].node;
                 if (!reader || unsettled[reader] == 0 || unsettled[reader] == UINT32_MAX)
                     continue;
@@ -105,8 +103,8 @@ void Arithmetic::findRows(const Model& model, const Names& names)
             if (!producer || !folds[producer] || m_rows[producer])
                 continue;
             m_rows[producer] = row;
-            for (std::size_t slot = 0; slot < model[producer].inputs.size(); ++slot)
-                waiting.push_back(names.input(producer, slot));
+            for (const ReadId read : names.inputs(producer))
+                waiting.push_back(read);
         }
     }
 }

@@ -108,9 +108,7 @@ Rows scanContract(const Site& site)
 bool holdsSequence(const Site& site, int slot)
 {
     constexpr int longestChain = 64;
-    const auto operandOf = [&](NodeId node, int input) {
-        return site.resolved.names[site.resolved.names.input(node, input)].value;
-    };
+    const auto operandOf = [&](NodeId node, int input) { return site.resolved.names.operand(node, input); };
     ValueId id = operandOf(site.id, slot);
     for (int step = 0; id && step < longestChain && !site.model[id].declared.known(); ++step) {
         const NodeId node = site.model[id].node;
@@ -201,9 +199,8 @@ constexpr auto operators = std::to_array<Operator>({
 
 const Operator* operatorOf(const Node& node)
 {
-    const auto found = std::ranges::find_if(
+    return findIf(
         operators, [&](const Operator& entry) { return entry.opType == node.opType && entry.domain == node.domain; });
-    return found == operators.end() ? nullptr : &*found;
 }
 
 Rows rowsAsked(const Site& site)

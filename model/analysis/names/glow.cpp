@@ -38,7 +38,7 @@ bool redefines(const Model& model, const Value& value, const Value& earlier)
 std::string_view nodeOfNumberedResult(const Model& model, std::string_view name)
 {
     constexpr std::string_view infix = "_out_";
-    const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    const std::string_view stem = withoutNumber(name);
     const bool numbered = model.dialect == Dialect::Glow && stem != name && stem.ends_with(infix);
     return numbered ? stem.substr(0, stem.size() - infix.size()) : std::string_view();
 }
@@ -94,7 +94,7 @@ Type bufferType(const Model& model, const Names& names, ValueId value)
 {
     const NodeId node = model[value].node;
     const bool isSave = model[node].opType == "Identity" && model[node].inputs.size() == 1;
-    const ValueId saved = isSave ? names[names.input(node, 0)].value : ValueId();
+    const ValueId saved = isSave ? names.operand(node, 0) : ValueId();
     const Value& source = model[saved ? saved : value];
     return source.declared.known() || !source.node ? source.declared : resultType(model[source.node], source.slot);
 }

@@ -27,10 +27,8 @@ template <class Visit> void forEachDefinition(const Model& model, const Scope& s
             visit(value);
     }
     for (const NodeId node : scope.nodes) {
-        for (const ValueId value : model[node].outputs) {
-            if (value)
-                visit(value);
-        }
+        for (const ValueId value : model[node].results())
+            visit(value);
     }
 }
 
@@ -62,14 +60,14 @@ public:
         for (const NodeId nodeId : scope.nodes) {
             const Node& node = m_model[nodeId];
             defineUpTo(node.position);
-            m_names.m_firstInput[nodeId] = ReadId(m_names.m_reads.size());
+            m_names.m_inputs[nodeId] = {ReadId(m_names.m_reads.size()), static_cast<std::uint32_t>(node.inputs.size())};
             for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
                 addRead(node.inputs[slot], id, nodeId, slot);
             for (const ScopeId body : node.bodies)
                 resolve(body);
         }
         defineUpTo(afterAllNodes);
-        m_names.m_firstOutput[id] = ReadId(m_names.m_reads.size());
+        m_names.m_outputs[id] = {ReadId(m_names.m_reads.size()), static_cast<std::uint32_t>(scope.outputs.size())};
         for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot)
             addRead(scope.outputs[slot].name, id, {}, slot);
         m_names.m_readsOfScope[id] = {start, ReadId(m_names.m_reads.size())};
@@ -148,7 +146,7 @@ private:
 };
 
 Names::Names(const Model& model)
-    : m_firstInput(model.nodes.size()), m_firstOutput(model.scopes.size()), m_readsOfScope(model.scopes.size()),
+    : m_inputs(model.nodes.size()), m_outputs(model.scopes.size()), m_readsOfScope(model.scopes.size()),
       m_captures(model.scopes.size()), m_hidden(model.values.size()), m_readsStart(model.values.size() + 1)
 {
     Resolver resolver(model, *this);
@@ -172,6 +170,8 @@ Names::Names(const Model& model)
 
 std::span<const ReadId> Names::readsOf(ValueId value) const
 {
+    if (!value)
+        return {};
     const std::size_t start = m_readsStart[value.index()];
     return std::span(m_readsByValue).subspan(start, m_readsStart[value.index() + 1] - start);
 }
@@ -235,6 +235,20 @@ bool liesOnBorder(const Model& model, const Names& names, ValueId value)
 {
     return model[model[value].scope].kind != ScopeKind::Function
         && (model[value].kind == ValueKind::Input || isReturned(names, value));
+}
+
+std::vector<ValueId> valuesAt(const Model& model, const Names& names, NodeId node)
+{
+    std::vector<ValueId> values = filtered(names.operands(node), &ValueId::operator bool);
+    std::ranges::copy(model[node].results(), std::back_inserter(values));
+    return values;
+}
+
+std::vector<ValueId> inputsNaming(const Model& model, std::string_view dimension)
+{
+    return filtered(model[Model::main].inputs, [&](ValueId input) {
+        return model[input].declared.shape && contains(*model[input].declared.shape, dimension, &Dimension::symbol);
+    });
 }
 
 bool isConstant(const Model& model, ValueId id)

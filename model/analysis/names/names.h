@@ -3,7 +3,6 @@
 #include "model/ir/model.h"
 
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,15 +25,38 @@ struct Read {
 /// What every name in a model means. Reads are numbered in file order, depth first: a node's inputs,
 /// then its bodies; a graph's outputs last.
 class Names {
+    struct Slots {
+        ReadId first;
+        std::uint32_t count = 0;
+    };
+    std::span<const Read> readsIn(Slots list) const
+    {
+        return std::span(m_reads).subspan(list.first.index(), list.count);
+    }
+    ValueId valueAt(Slots list, std::size_t slot) const
+    {
+        return slot < list.count ? readsIn(list)[slot].value : ValueId();
+    }
+
 public:
     explicit Names(const Model& model);
 
     const Table<ReadId, Read>& reads() const { return m_reads; }
+    std::span<const Read> reads(NodeId node) const { return readsIn(m_inputs[node]); }
+    std::span<const Read> reads(ScopeId scope) const { return readsIn(m_outputs[scope]); }
     const Read& operator[](ReadId read) const { return m_reads[read]; }
-    ReadId input(NodeId node, std::size_t slot) const { return ReadId(m_firstInput[node].index() + slot); }
-    ReadId output(ScopeId scope, std::size_t slot) const { return ReadId(m_firstOutput[scope].index() + slot); }
+    ReadId input(NodeId node, std::size_t slot) const { return ReadId(m_inputs[node].first.index() + slot); }
+    ReadId output(ScopeId scope, std::size_t slot) const { return ReadId(m_outputs[scope].first.index() + slot); }
+    auto inputs(NodeId node) const { return idsFrom(m_inputs[node].first, m_inputs[node].count); }
+    auto outputs(ScopeId scope) const { return idsFrom(m_outputs[scope].first, m_outputs[scope].count); }
+    /// What a slot reads; none where it is omitted, does not resolve or does not exist.
+    ValueId operand(NodeId node, std::size_t slot) const { return valueAt(m_inputs[node], slot); }
+    ValueId result(ScopeId scope, std::size_t slot) const { return valueAt(m_outputs[scope], slot); }
+    /// The same for each slot.
+    auto operands(NodeId node) const { return readsIn(m_inputs[node]) | std::views::transform(&Read::value); }
+    auto results(ScopeId scope) const { return readsIn(m_outputs[scope]) | std::views::transform(&Read::value); }
 
-    /// In all scopes.
+    /// In all scopes; none for no value.
     std::span<const ReadId> readsOf(ValueId value) const;
     /// In one scope and the scopes inside it.
     std::span<const ReadId> readsWithin(ScopeId scope, ValueId value) const;
@@ -51,8 +73,8 @@ private:
     friend class Resolver;
 
     Table<ReadId, Read> m_reads;
-    Table<NodeId, ReadId> m_firstInput;
-    Table<ScopeId, ReadId> m_firstOutput;
+    Table<NodeId, Slots> m_inputs;
+    Table<ScopeId, Slots> m_outputs;
     Table<ScopeId, std::pair<ReadId, ReadId>> m_readsOfScope; ///< The first, and the end.
     Table<ScopeId, std::vector<ValueId>> m_captures;
     Table<ValueId, ValueId> m_hidden;
@@ -63,8 +85,8 @@ private:
 /// Visits the values that the node reads, itself or in its bodies; some more than once.
 template <class Visit> void forEachNeededValue(const Model& model, const Names& names, NodeId node, const Visit& visit)
 {
-    for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot) {
-        if (const ValueId value = names[names.input(node, slot)].value)
+    for (const ValueId value : names.operands(node)) {
+        if (value)
             visit(value);
     }
     for (const ScopeId body : model[node].bodies) {
@@ -82,6 +104,10 @@ std::size_t nodesWithin(const Model& model, ScopeId scope);
 bool liesOnBorder(const Model& model, const Names& names, ValueId value);
 /// Whether its own scope lists the value as an output.
 bool isReturned(const Names& names, ValueId value);
+/// Its operands and then its results, without those that are omitted or do not resolve.
+std::vector<ValueId> valuesAt(const Model& model, const Names& names, NodeId node);
+/// The model's inputs that have a dimension of this name.
+std::vector<ValueId> inputsNaming(const Model& model, std::string_view dimension);
 
 /// Whether a run cannot change the value: the output of a Constant, or an initializer that no caller can override.
 bool isConstant(const Model& model, ValueId value);

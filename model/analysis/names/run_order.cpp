@@ -36,8 +36,7 @@ std::vector<NodeId> runOrder(const Model& model, const Names& names, const Scope
                 order.push_back(waiting.back().first);
                 waiting.pop_back();
             } else {
-                const NodeId next = producers.back();
-                producers.pop_back();
+                const NodeId next = takeLast(producers);
                 meet(next);
             }
         }

@@ -25,15 +25,6 @@ Border borderOf(const ResolvedModel& resolved, ScopeId id)
     return border;
 }
 
-template <class Map> typename Map::mapped_type lookUp(std::string_view name, const Map& first, const Map& second = {})
-{
-    for (const Map* map : {&first, &second}) {
-        if (const auto found = map->find(name); found != map->end())
-            return found->second;
-    }
-    return {};
-}
-
 } // namespace
 
 std::vector<TrainingBinding> trainingBindings(const ResolvedModel& resolved)
@@ -45,12 +36,13 @@ std::vector<TrainingBinding> trainingBindings(const ResolvedModel& resolved)
         const Border step = borderOf(resolved, training.algorithm);
         const auto add = [&](const Property& entry, bool update, ScopeId graph, ReadId source) {
             bindings.push_back({entry.key, entry.value, update, graph ? graph : Model::main,
-                lookUp(entry.key, main.initializers, step.initializers), source});
+                valueOr(main.initializers, entry.key, valueOr(step.initializers, entry.key)), source});
         };
         for (const Property& entry : training.initializationBindings)
-            add(entry, false, training.initialization, lookUp(entry.value, start.outputs));
+            add(entry, false, training.initialization, valueOr(start.outputs, entry.value));
         for (const Property& entry : training.updateBindings)
-            add(entry, true, training.algorithm, lookUp(entry.value, step.outputs, main.outputs));
+            add(entry, true, training.algorithm,
+                valueOr(step.outputs, entry.value, valueOr(main.outputs, entry.value)));
     }
     return bindings;
 }

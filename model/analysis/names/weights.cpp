@@ -28,13 +28,11 @@ std::vector<ReadId> weightsBehind(const ResolvedModel& resolved, ValueId value)
     std::vector<NodeId> pending{model[value].node};
     std::unordered_set<NodeId> seen{model[value].node};
     while (!pending.empty()) {
-        const NodeId node = pending.back();
-        pending.pop_back();
+        const NodeId node = takeLast(pending);
         visited += model[node].inputs.size();
         if (!model[node].bodies.empty() || visited > mostReads)
             return {};
-        for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot) {
-            const ReadId read = resolved.names.input(node, slot);
+        for (const ReadId read : resolved.names.inputs(node)) {
             if (resolved.names[read].omitted)
                 continue;
             const ValueId source = resolved.names[read].value;

@@ -3,8 +3,6 @@
 #include "model/analysis/address/resolved_model.h"
 #include "model/analysis/names/calls.h"
 
-#include <array>
-
 namespace scopelens {
 Lineages::Lineages(const ResolvedModel& resolved) : m_resolved(resolved), m_results(resolved.model.values.size())
 {
@@ -38,10 +36,8 @@ void Lineages::followTree(ScopeId scope)
     for (const ScopeId child : model[scope].children)
         followTree(child);
     for (const NodeId node : model[scope].nodes) {
-        for (const ValueId value : model[node].outputs) {
-            if (value)
-                m_results[value] = ofResult(node, model[value].slot);
-        }
+        for (const ValueId value : model[node].results())
+            m_results[value] = ofResult(node, model[value].slot);
     }
 }
 

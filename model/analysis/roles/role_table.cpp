@@ -5,7 +5,6 @@
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
-#include <algorithm>
 #include <set>
 #include <unordered_set>
 
@@ -92,9 +91,7 @@ QString trafficText(const Traffic& traffic)
     if (traffic.open == 0)
         return counted(traffic.bytes, "byte");
     constexpr std::size_t mostSymbols = 4;
-    QStringList symbols;
-    for (const std::string& symbol : traffic.dependsOn | std::views::take(mostSymbols))
-        symbols.append(plainText(symbol));
+    auto symbols = transformed<QStringList>(traffic.dependsOn | std::views::take(mostSymbols), plainText);
     if (traffic.dependsOn.size() > mostSymbols)
         symbols.append(QStringLiteral("…"));
     const QString open = counted(traffic.open, "placeholder")
@@ -153,7 +150,7 @@ QString roleRowsText(const ResolvedModel& resolved, const Types& types, std::spa
         for (const Placeholder& each : function->placeholders) {
             if (wanted.contains(each.name))
                 text += QStringList{start, asTextCell(plainText(each.name)), roleText(each),
-                            each.value ? plainText(typeText(types[each.value].type)) : QString(),
+                            each.value ? typeName(types[each.value].type) : QString(),
                             each.bytes ? QString::number(*each.bytes) : QString()}
                             .join(u'\t')
                     + u'\n';

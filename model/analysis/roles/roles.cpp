@@ -87,7 +87,7 @@ public:
         }
         for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot) {
             const ValueInfo& output = scope.outputs[slot];
-            if (Placeholder* added = addOutgoing(function, output.name, m_names[m_names.output(id, slot)].value))
+            if (Placeholder* added = addOutgoing(function, output.name, m_names.result(id, slot)))
                 addGlowBadges(*added, output.doc);
         }
 
@@ -246,11 +246,9 @@ private:
             const char* what = row.kind == Binding::Kind::Condition ? "the condition of " : "carried by ";
             pair(function, scope.inputs[row.bodyInput], m_names.output(function.scope, row.bodyOutput), basis,
                 what + plainText(owner.opType));
-            const auto result = function.indexByName.find(scope.outputs[row.bodyOutput].name);
-            if (row.kind == Binding::Kind::Condition && result != function.indexByName.end()
-                && function.placeholders[result->second].role == Role::Output)
-                function.placeholders[result->second].reason =
-                    QStringLiteral("the condition: ends the Loop when false");
+            Placeholder* result = find(function, scope.outputs[row.bodyOutput].name);
+            if (row.kind == Binding::Kind::Condition && result && result->role == Role::Output)
+                result->reason = QStringLiteral("the condition: ends the Loop when false");
         }
     }
 
@@ -275,8 +273,7 @@ private:
 
     void pairUpdated(FunctionRoles& function) const
     {
-        for (std::size_t slot = 0; slot < m_model[function.scope].outputs.size(); ++slot) {
-            const ReadId output = m_names.output(function.scope, slot);
+        for (const ReadId output : m_names.outputs(function.scope)) {
             if (const auto [origin, updater] = m_lineages.of(output); updater) {
                 pair(function, origin, output, Basis::Operator,
                     QStringLiteral("updated by %1 %2")

@@ -4,7 +4,6 @@
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
-#include <algorithm>
 #include <array>
 #include <map>
 
@@ -31,8 +30,7 @@ const Infix* infixOf(const Node& node)
         {"LessOrEqual", {" <= ", Binds::Comparison}}, {"GreaterOrEqual", {" >= ", Binds::Comparison}},
         {"Add", {" + ", Binds::Sum}}, {"Sub", {" - ", Binds::Sum}}, {"Mul", {" * ", Binds::Product}},
         {"Div", {" / ", Binds::Product}}, {"Mod", {" % ", Binds::Product}}};
-    const auto found = infixes.find(node.opType);
-    return found == infixes.end() || node.inputs.size() != 2 ? nullptr : &found->second;
+    return node.inputs.size() == 2 ? findIn(infixes, node.opType) : nullptr;
 }
 
 /// With the number of operands that it shows; 0 for all.
@@ -44,8 +42,7 @@ std::pair<const char*, std::size_t> functionOf(const Node& node)
         {"Floor", {"floor", 1}}, {"Ceil", {"ceil", 1}}, {"Sqrt", {"sqrt", 1}}, {"IsNaN", {"isnan", 1}},
         {"IsInf", {"isinf", 1}}, {"NonZero", {"nonzero", 1}}, {"SequenceLength", {"len", 1}},
         {"OptionalHasElement", {"given", 1}}, {"Min", {"min", 0}}, {"Max", {"max", 0}}, {"Where", {"where", 0}}};
-    const auto found = functions.find(node.opType);
-    return found == functions.end() ? std::pair<const char*, std::size_t>() : found->second;
+    return valueOr(functions, node.opType);
 }
 
 std::int64_t integerAttribute(const Node& node, std::string_view name)
@@ -68,7 +65,7 @@ struct Expression {
     {
         if (part.binds < least)
             *this << "(";
-        pieces.insert(pieces.end(), part.pieces.begin(), part.pieces.end());
+        extend(pieces, part.pieces);
         return part.binds < least ? *this << ")" : *this;
     }
 };
@@ -254,7 +251,7 @@ private:
     static bool isTold(const Node& node)
     {
         constexpr auto names = std::to_array<std::string_view>({"Not", "Neg", "Cast", "Shape", "Size", "If"});
-        return infixOf(node) || functionOf(node).first || std::ranges::count(names, node.opType) > 0
+        return infixOf(node) || functionOf(node).first || contains(names, node.opType)
             || (node.is("Gather") && node.inputs.size() == 2 && integerAttribute(node, "axis") == 0)
             || node.is("Slice");
     }

@@ -110,7 +110,7 @@ private:
             return edge.crossing == Crossing::None;
         const NodeId call =
             m_downstream ? m_model[ValueId(edge.target)].node : m_names[ReadId(edge.target - m_firstRead)].node;
-        return std::ranges::find(calls, call) != calls.end();
+        return contains(calls, call);
     }
 
     template <class From, class To> void connect(From from, To to, Crossing crossing = Crossing::None)

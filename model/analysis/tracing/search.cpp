@@ -77,12 +77,8 @@ private:
         const Names& names = m_resolved.names;
         if (const auto* value = std::get_if<ValueId>(&element))
             return std::ranges::any_of(names.readsOf(*value), [&](ReadId read) { return names[read].captured(); });
-        if (const auto* node = std::get_if<NodeId>(&element)) {
-            for (std::size_t slot = 0; slot < m_resolved.model[*node].inputs.size(); ++slot) {
-                if (names[names.input(*node, slot)].captured())
-                    return true;
-            }
-        }
+        if (const auto* node = std::get_if<NodeId>(&element))
+            return std::ranges::any_of(names.reads(*node), &Read::captured);
         return false;
     }
 

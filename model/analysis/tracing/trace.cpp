@@ -148,9 +148,8 @@ QString traceText(const ResolvedModel& resolved, ReadId id)
 QString traceText(const ResolvedModel& resolved, ValueId value)
 {
     const auto reads = resolved.names.readsOf(value);
-    std::unordered_set<ScopeId> scopes;
-    for (const ReadId read : reads)
-        scopes.insert(resolved.names[read].scope);
+    const auto scopes =
+        transformed<std::unordered_set<ScopeId>>(reads, [&](ReadId read) { return resolved.names[read].scope; });
     const QString text = plainText(resolved.model[value].name) + " is " + definitionText(resolved.model, value).plain();
     if (reads.empty())
         return text + ", and nothing reads it";
@@ -191,9 +190,9 @@ ElementSet elementsOf(const ResolvedModel& resolved, const NameTrace& trace)
     for (const ValueId value : trace.definitions) {
         const auto reads = resolved.names.readsOf(value);
         elements.emplace_back(value);
-        elements.insert(elements.end(), reads.begin(), reads.end());
+        extend(elements, reads);
     }
-    elements.insert(elements.end(), trace.unresolved.begin(), trace.unresolved.end());
+    extend(elements, trace.unresolved);
     return elements;
 }
 

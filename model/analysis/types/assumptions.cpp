@@ -25,16 +25,14 @@ constexpr std::uint64_t mostSmallElements = 8;
 /// Those that a caller can feed.
 std::vector<ValueId> fedInputs(const Model& model)
 {
-    std::vector<ValueId> inputs = model[Model::main].inputs;
-    std::erase_if(inputs, [&](ValueId input) { return isConstant(model, input); });
-    return inputs;
+    return filtered(model[Model::main].inputs, [&](ValueId input) { return !isConstant(model, input); });
 }
 
 std::span<const Dimension> dimensionsOf(const Type& type)
 {
     if (!type.contents.empty())
         return dimensionsOf(type.contents.front());
-    return type.shape ? std::span(*type.shape) : std::span<const Dimension>();
+    return type.dimensions();
 }
 
 bool isNamed(const Dimension& dimension)
@@ -108,7 +106,7 @@ private:
 
     QString described(ValueId input) const
     {
-        return (plainText(m_model[input].name) + u' ' + plainText(typeText(m_model[input].declared))).trimmed();
+        return (plainText(m_model[input].name) + u' ' + typeName(m_model[input].declared)).trimmed();
     }
 
     QStringList items() const
@@ -189,7 +187,7 @@ private:
         const bool fits = !shapesConflict(type, {type.kind, type.element, shape});
         if (!fits && !m_current->isFed)
             fail("The input is declared as " + described(input) + u'.');
-        if (!fits && std::ranges::count(m_assumed.misfits, input) == 0)
+        if (!fits && !contains(m_assumed.misfits, input))
             m_assumed.misfits.push_back(input);
         for (std::size_t axis = 0; fits && type.shape && axis < shape.size(); ++axis) {
             const Dimension& declared = (*type.shape)[axis];

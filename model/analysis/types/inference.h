@@ -113,7 +113,6 @@ struct Inference {
     bool isReachable(ScopeId scope, std::span<const NodeId> calls = {}) const;
 };
 
-struct Model;
 /// Whether the state changes where the body's declaration of it says that it does not.
 bool changesDeclaredShape(const Model& model, const Inference::Carried& carried);
 

@@ -37,8 +37,7 @@ ShortSymbols::ShortSymbols(const Inference& inference)
 {
     std::set<std::string_view> names;
     for (const Inference::Entry& entry : inference.entries) {
-        for (const Dimension& dimension :
-            entry.type.shape ? std::span(*entry.type.shape) : std::span<const Dimension>())
+        for (const Dimension& dimension : entry.type.dimensions())
             forEachWord(dimension.symbol, [&](std::string_view word) { names.insert(word); });
     }
     std::map<std::string, int> users;

@@ -4,7 +4,6 @@
 #include "model/analysis/names/glow.h"
 #include "model/analysis/types/inference.h"
 
-#include <algorithm>
 #include <array>
 
 namespace scopelens {
@@ -51,7 +50,7 @@ void Types::addGlowTypes(const ResolvedModel& resolved)
             if (Type type = glow::resultType(node, model[value].slot); type.known()) {
                 m_entries[value] = {&m_owned->emplace_back(std::move(type)), TypeOrigin::Declared};
             } else if (node.is("Identity") && !node.inputs.empty()) {
-                const ValueId saved = resolved.names[resolved.names.input(id, 0)].value;
+                const ValueId saved = resolved.names.operand(id, 0);
                 if (saved && m_entries[saved].type->known())
                     m_entries[value] = {m_entries[saved].type, TypeOrigin::Inferred};
             }
@@ -74,8 +73,8 @@ void Types::refine(const ResolvedModel& resolved, const Inference& inference)
         if (Entry& entry = m_entries[input]; entry.origin == TypeOrigin::Inferred && isNowFixed(*entry.type))
             entry.origin = TypeOrigin::Assumed;
     }
-    for (std::size_t slot = 0; slot < main.outputs.size(); ++slot) {
-        if (const ValueId output = resolved.names[resolved.names.output(Model::main, slot)].value)
+    for (const ValueId output : resolved.names.results(Model::main)) {
+        if (output)
             keepContract(resolved.model, output);
     }
 }

@@ -67,9 +67,8 @@ private:
 
     const Placed* find(std::uint32_t number, WireType type) const
     {
-        const auto found = std::ranges::find_if(
+        return findIf(
             m_fields, [&](const Placed& placed) { return placed.field.number == number && placed.field.type == type; });
-        return found == m_fields.end() ? nullptr : &*found;
     }
     std::uint64_t endOf(const Placed& placed) const
     {
@@ -136,10 +135,9 @@ constexpr auto signatures = std::to_array<Signature>({
 
 const Signature* findSignature(std::string_view head)
 {
-    const auto found = std::ranges::find_if(signatures, [&](const Signature& signature) {
+    return findIf(signatures, [&](const Signature& signature) {
         return head.size() > signature.offset && head.substr(signature.offset).starts_with(signature.magic);
     });
-    return found == signatures.end() ? nullptr : &*found;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "model/onnx/forms/json_form.h"
+#include "model/onnx/forms/text_forms.h"
 
 #include "model/onnx/refusal.h"
 

@@ -1,6 +1,5 @@
 #include "model/onnx/forms/text_forms.h"
 
-#include "model/onnx/forms/json_form.h"
 #include "model/onnx/forms/text_scan.h"
 #include "model/onnx/newer_fields.h"
 #include "model/onnx/refusal.h"

@@ -102,9 +102,7 @@ QString chooseMember(
     }
     if (choices.size() == 1 && rest.isEmpty())
         return choices.front();
-    QStringList models;
-    for (const QString& choice : choices)
-        models.append(taken + choice);
+    const auto models = transformed<QStringList>(choices, [&](const QString& choice) { return taken + choice; });
     throw Error(Error::Code::SeveralModels,
         "The archive holds "
             + (rest.isEmpty() ? counted(models.size(), noun)

@@ -2,8 +2,6 @@
 
 #include "model/onnx/rules/operator_rules.h"
 
-#include <optional>
-
 namespace scopelens {
 
 /// What ONNX's own checker says of a model's structure. It runs in the helper, and never sees the large weights.

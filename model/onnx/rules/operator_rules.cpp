@@ -19,7 +19,7 @@ constexpr int mostHelperFailures = 3;
 void writeTensorType(const Type& type, onnx::TensorProto& tensor)
 {
     tensor.set_data_type(static_cast<int>(type.element));
-    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
+    for (const Dimension& dimension : type.dimensions())
         tensor.add_dims(dimension.size.value_or(0));
 }
 

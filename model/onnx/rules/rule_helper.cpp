@@ -36,9 +36,8 @@ public:
 
     const onnx::AttributeProto* getAttribute(const std::string& name) const override
     {
-        const auto found = std::ranges::find_if(
+        return findIf(
             m_node.attribute(), [&](const onnx::AttributeProto& attribute) { return attribute.name() == name; });
-        return found == m_node.attribute().end() ? nullptr : &*found;
     }
     std::size_t getNumInputs() const override { return m_inputs.size(); }
     /// An unknown type is empty and not null, because not every rule checks for null.
@@ -52,8 +51,7 @@ public:
         if (!getInputType(slot))
             return nullptr;
         consulted.insert(slot);
-        const auto found = elements.find(std::to_string(slot));
-        return found == elements.end() ? nullptr : found->second;
+        return valueOr(elements, std::to_string(slot));
     }
     const onnx::SparseTensorProto* getInputSparseData(std::size_t /*slot*/) const override { return nullptr; }
     const onnx::TensorShapeProto* getSymbolicInput(std::size_t /*slot*/) const override { return nullptr; }
@@ -93,9 +91,7 @@ void runRule(const OpSchema& schema, RuleContext& context)
         const OpSchema* inner = onnx::OpSchemaRegistry::Schema(node.op_type(), schema.since_version(), node.domain());
         if (!inner || std::ranges::any_of(node.attribute(), &onnx::AttributeProto::has_ref_attr_name))
             return;
-        std::vector<TypeProto> inputs;
-        for (const std::string& name : node.input())
-            inputs.push_back(types[name]);
+        std::vector<TypeProto> inputs = transformed(node.input(), [&](const std::string& name) { return types[name]; });
         RuleContext step(node, std::move(inputs));
         runRule(*inner, step);
         for (int slot = 0; slot < node.output_size(); ++slot)

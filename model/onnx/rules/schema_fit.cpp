@@ -48,9 +48,8 @@ const FormalParameter& formalAt(const std::vector<FormalParameter>& parameters, 
 std::optional<Violation> disallowed(
     Violation::Kind kind, const FormalParameter& parameter, std::size_t slot, const std::string& type)
 {
-    std::set<std::string> allowed;
-    for (const std::string* candidate : parameter.GetTypes())
-        allowed.insert(*candidate);
+    auto allowed = transformed<std::set<std::string>>(
+        parameter.GetTypes(), [](const std::string* candidate) { return *candidate; });
     if (type.empty() || allowed.contains(type))
         return std::nullopt;
     Violation violation{kind, static_cast<int>(slot), parameter.GetName()};

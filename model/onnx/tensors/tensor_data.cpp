@@ -173,10 +173,7 @@ TensorData TensorData::fromProto(const std::string& bytes, std::string& name)
 
 std::vector<std::int64_t> TensorData::dims() const
 {
-    std::vector<std::int64_t> sizes;
-    for (const Dimension& dimension : *m_type.shape)
-        sizes.push_back(*dimension.size);
-    return sizes;
+    return transformed(*m_type.shape, [](const Dimension& dimension) { return *dimension.size; });
 }
 
 std::optional<std::uint64_t> TensorData::slotOf(std::uint64_t index) const

@@ -123,9 +123,9 @@ TensorData TensorData::fromNpy(std::string_view bytes)
     if (!shape.hasMatch() || element == ElementType::Undefined)
         throw unreadable("This array has a dtype that no ONNX tensor has, or a damaged header.");
 
-    std::vector<std::int64_t> dims;
-    for (const QString& size : shape.captured(1).remove(u' ').remove(u'L').split(u',', Qt::SkipEmptyParts))
-        dims.push_back(size.toLongLong());
+    const std::vector<std::int64_t> dims =
+        transformed(shape.captured(1).remove(u' ').remove(u'L').split(u',', Qt::SkipEmptyParts),
+            [](const QString& size) { return std::int64_t{size.toLongLong()}; });
     const std::size_t itemBytes = type.captured(3).toULongLong() * (kind == 'U' ? 4 : 1);
     const auto count = elementCount(tensorType(element, dims));
     std::string data(bytes.substr(std::min(bytes.size(), start + length)));

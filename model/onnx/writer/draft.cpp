@@ -4,7 +4,6 @@
 #include "model/onnx/reader.h"
 #include "model/onnx/refusal.h"
 #include "model/onnx/source.h"
-#include "model/onnx/writer/draft_ids.h"
 #include "model/onnx/writer/draft_protos.h"
 #include "model/onnx/writer/splice.h"
 
@@ -173,9 +172,7 @@ void Draft::eraseScopeOutput(ScopeId scope, int slot)
 
 void Draft::setNodes(ScopeId scope, std::span<const NodeId> nodes)
 {
-    std::vector<onnx::NodeProto*> protos;
-    for (const NodeId node : nodes)
-        protos.push_back(m_protos->nodes[node]);
+    const std::vector<onnx::NodeProto*> protos = transformed(nodes, [&](NodeId node) { return m_protos->nodes[node]; });
     assignShared(*m_protos->graphs[scope].proto->mutable_node(), protos);
 }
 

@@ -1,4 +1,3 @@
-#include "model/onnx/writer/draft_ids.h"
 
 #include "model/onnx/writer/draft_protos.h"
 
@@ -26,8 +25,7 @@ public:
 
     template <class IdType> IdType find(const void* message) const
     {
-        const auto found = m_indices.find(message);
-        return found == m_indices.end() ? IdType() : IdType(found->second);
+        return IdType(valueOr(m_indices, message, IdType().index()));
     }
 
 private:

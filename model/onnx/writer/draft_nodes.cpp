@@ -20,10 +20,7 @@ void storeTensor(const TensorData& tensor, onnx::TensorProto& proto)
 void storeAsValue(const TensorData& tensor, onnx::NodeProto& constant)
 {
     constant.clear_attribute();
-    onnx::AttributeProto& value = *constant.add_attribute();
-    value.set_name("value");
-    value.set_type(onnx::AttributeProto::TENSOR);
-    storeTensor(tensor, *value.mutable_t());
+    storeTensor(tensor, *addAttribute(constant, "value", onnx::AttributeProto::TENSOR).mutable_t());
 }
 
 void storeAttribute(const Attribute& attribute, onnx::AttributeProto& proto)
@@ -80,14 +77,30 @@ void renameWithin(onnx::NodeProto& node, const Rename& rename)
 
 } // namespace
 
+onnx::NodeProto makeNode(std::string_view opType, const std::vector<std::string>& inputs, const std::string& output)
+{
+    onnx::NodeProto node;
+    node.set_op_type(std::string(opType));
+    for (const std::string& input : inputs)
+        node.add_input(input);
+    if (!output.empty())
+        node.add_output(output);
+    return node;
+}
+
+onnx::AttributeProto& addAttribute(onnx::NodeProto& node, const char* name, onnx::AttributeProto::AttributeType type)
+{
+    onnx::AttributeProto& attribute = *node.add_attribute();
+    attribute.set_name(name);
+    attribute.set_type(type);
+    return attribute;
+}
+
 NodeId Draft::addNode(std::string_view opType, const std::vector<std::string>& inputs, const std::string& output,
     const std::vector<Attribute>& attributes)
 {
     auto* node = m_protos->make<onnx::NodeProto>();
-    node->set_op_type(std::string(opType));
-    for (const std::string& input : inputs)
-        node->add_input(input);
-    node->add_output(output);
+    *node = makeNode(opType, inputs, output);
     for (const Attribute& attribute : attributes)
         storeAttribute(attribute, *node->add_attribute());
     return m_protos->nodes.add(node);

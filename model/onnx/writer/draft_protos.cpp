@@ -5,17 +5,6 @@
 #include "model/onnx/wire.h"
 
 namespace scopelens {
-namespace {
-
-onnx::AttributeProto& addConstantNode(onnx::FunctionProto& function, const onnx::TensorProto& named)
-{
-    onnx::NodeProto& node = *function.add_node();
-    node.set_op_type("Constant");
-    node.add_output(named.name());
-    return *node.add_attribute();
-}
-
-} // namespace
 
 DraftProtos::DraftProtos(const Model& original)
     : model(make<onnx::ModelProto>()), graphs(original.scopes.size()), nodes(original.nodes.size()),
@@ -63,10 +52,8 @@ void DraftProtos::indexGraph(ScopeId id, onnx::GraphProto& graph)
     }
     for (const NodeId node : scope.nodes) {
         nodes[node] = graph.mutable_node(m_original[node].position);
-        for (const ValueId output : m_original[node].outputs) {
-            if (output)
-                definitions[output].output = &nodes[node]->output(m_original[output].slot);
-        }
+        for (const ValueId output : m_original[node].results())
+            definitions[output].output = &nodes[node]->output(m_original[output].slot);
         for (int index = 0; const Attribute& attribute : m_original[node].attributes)
             indexAttribute(attribute, *nodes[node]->mutable_attribute(index++));
     }
@@ -107,8 +94,7 @@ template <class Item> void DraftProtos::settleAnnotations(Repeated<Item>* (onnx:
     Table<ScopeId, std::vector<Item*>> lists(graphs.size());
     for (const ScopeId scope : graphs.ids()) {
         for (Item* item : pointersTo(*(graphs[scope].proto->*list)())) {
-            const auto moved = movedAnnotations.find(item);
-            if (const ScopeId holder = moved == movedAnnotations.end() ? scope : moved->second)
+            if (const ScopeId holder = valueOr(movedAnnotations, item, scope))
                 lists[holder].push_back(item);
         }
     }
@@ -120,18 +106,14 @@ void DraftProtos::restoreFunction(FunctionId id)
 {
     onnx::FunctionProto& function = *functions[id];
     onnx::GraphProto& graph = *graphs[m_original[id].body].proto;
-    for (const onnx::TensorProto& tensor : graph.initializer()) {
-        onnx::AttributeProto& value = addConstantNode(function, tensor);
-        value.set_name("value");
-        value.set_type(onnx::AttributeProto::TENSOR);
-        *value.mutable_t() = tensor;
-    }
-    for (const onnx::SparseTensorProto& tensor : graph.sparse_initializer()) {
-        onnx::AttributeProto& value = addConstantNode(function, tensor.values());
-        value.set_name("sparse_value");
-        value.set_type(onnx::AttributeProto::SPARSE_TENSOR);
-        *value.mutable_sparse_tensor() = tensor;
-    }
+    const auto constant = [&](const onnx::TensorProto& named) -> onnx::NodeProto& {
+        return *function.add_node() = makeNode("Constant", {}, named.name());
+    };
+    for (const onnx::TensorProto& tensor : graph.initializer())
+        *addAttribute(constant(tensor), "value", onnx::AttributeProto::TENSOR).mutable_t() = tensor;
+    for (const onnx::SparseTensorProto& tensor : graph.sparse_initializer())
+        *addAttribute(constant(tensor.values()), "sparse_value", onnx::AttributeProto::SPARSE_TENSOR)
+             .mutable_sparse_tensor() = tensor;
     for (onnx::NodeProto* node : pointersTo(*graph.mutable_node()))
         function.mutable_node()->UnsafeArenaAddAllocated(node);
     function.clear_input();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ir/id_map.h"
 #include "model/ir/model.h"
 #include "model/onnx/newer_fields.h"
 
@@ -68,5 +69,14 @@ template <class Item> std::vector<Item*> pointersTo(Repeated<Item>& list)
 {
     return {list.pointer_begin(), list.pointer_end()};
 }
+
+/// An empty `output` is left out.
+onnx::NodeProto makeNode(
+    std::string_view opType, const std::vector<std::string>& inputs, const std::string& output = {});
+onnx::AttributeProto& addAttribute(onnx::NodeProto& node, const char* name, onnx::AttributeProto::AttributeType type);
+
+/// `copy` is what was read from the serialized `protos`, so the two have one structure. A message keeps its address
+/// wherever it is moved, and so ties its id in the original to its id in the copy.
+IdMap findIds(const DraftProtos& protos, const Model& original, const Model& copy);
 
 } // namespace scopelens

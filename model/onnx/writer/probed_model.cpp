@@ -20,25 +20,6 @@ using ProbeKind = ProbePlan::Probe::Kind;
 constexpr std::size_t mostInlinedNodes = 1'000'000;
 constexpr std::size_t deepestCall = 64;
 
-onnx::NodeProto makeNode(const char* op, const std::vector<std::string>& inputs, const std::string& output = {})
-{
-    onnx::NodeProto node;
-    node.set_op_type(op);
-    for (const std::string& input : inputs)
-        node.add_input(input);
-    if (!output.empty())
-        node.add_output(output);
-    return node;
-}
-
-onnx::AttributeProto& addAttribute(onnx::NodeProto& node, const char* name, onnx::AttributeProto::AttributeType type)
-{
-    onnx::AttributeProto& attribute = *node.add_attribute();
-    attribute.set_name(name);
-    attribute.set_type(type);
-    return attribute;
-}
-
 onnx::NodeProto probingNode(
     const char* op, std::int64_t id, const std::vector<std::string>& inputs, const std::string& output = {})
 {
@@ -91,9 +72,9 @@ public:
             result.clear_functions();
         std::vector<OpsetImport> imports{{probing::domain, 1}};
         for (const Function& function : m_model.functions)
-            imports.insert(imports.end(), function.opsets.begin(), function.opsets.end());
+            extend(imports, function.opsets);
         for (std::vector<OpsetImport> known = m_model.opsets; const OpsetImport& import : imports) {
-            if (std::ranges::count(known, import.domain, &OpsetImport::domain) > 0)
+            if (contains(known, import.domain, &OpsetImport::domain))
                 continue;
             known.push_back(import);
             onnx::OperatorSetIdProto& added = *result.add_opset_import();
@@ -172,10 +153,8 @@ private:
                 writeCall(id, node, naming, target);
             else
                 writeNode(id, node, naming, target);
-            for (const ValueId output : m_model[node].outputs) {
-                if (output)
-                    probe(id, output, naming(m_model[output].name), target);
-            }
+            for (const ValueId output : m_model[node].results())
+                probe(id, output, naming(m_model[output].name), target);
         }
     }
 

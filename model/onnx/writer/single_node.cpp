@@ -24,8 +24,7 @@ std::string SingleNodeWriter::write(
     opset.set_version(opsetOf(m_model, id).value_or(1));
     onnx::GraphProto& graph = *model.mutable_graph();
     graph.set_name("node");
-    onnx::NodeProto& proto = *graph.add_node();
-    proto.set_op_type(std::string(node.opType));
+    onnx::NodeProto& proto = *graph.add_node() = makeNode(node.opType, {});
     proto.set_domain(std::string(node.domain));
     for (const Type& type : inputs) {
         const std::string name = type.known() ? "in" + std::to_string(proto.input_size()) : "";

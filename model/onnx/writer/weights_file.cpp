@@ -14,8 +14,7 @@ void setEntries(onnx::TensorProto& tensor, const Properties& properties)
     auto& entries = *tensor.mutable_external_data();
     for (auto entry = entries.begin(); entry != entries.end();) {
         // A checksum is that of the whole file.
-        const bool outdated =
-            entry->key() == "checksum" || std::ranges::count(properties, entry->key(), &Property::key) > 0;
+        const bool outdated = entry->key() == "checksum" || contains(properties, entry->key(), &Property::key);
         entry = outdated ? entries.erase(entry) : entry + 1;
     }
     for (const Property& property : properties) {

@@ -3,7 +3,6 @@
 #include "views/diagram/changes/mirror.h"
 #include "views/diagram/diagram.h"
 #include "views/diagram/framing.h"
-#include "views/diagram/overview.h"
 
 namespace scopelens {
 namespace {
@@ -34,9 +33,8 @@ ViewState showingChanges(DiagramBuilder& builder, const DrawingOptions& options,
         return framing(builder, options, view, {places}, overviewSize, progress);
 
     const Groups& groups = changes.resolved().groups;
-    std::set<GroupId> stacks;
-    for (const GroupId layer : changes.splits())
-        stacks.insert(groups[layer].parent);
+    const auto stacks =
+        transformed<std::set<GroupId>>(changes.splits(), [&](GroupId layer) { return groups[layer].parent; });
     for (const GroupId stack : stacks | std::views::take(fewChanges)) {
         const ViewState opened = revealing(changes.resolved(), view, {stack});
         if (const QSizeF size = builder.build(opened, options, {progress.stop})->size;

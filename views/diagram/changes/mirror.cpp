@@ -73,9 +73,8 @@ std::optional<ClusterKey> Mirror::operator()(const ClusterKey& cluster) const
 
 ElementSet Mirror::elementsLike(const ElementSet& elements) const
 {
-    ElementSet partners;
-    for (const Element& element : elements)
-        partners.push_back((*this)(Address{element}).element);
+    auto partners =
+        transformed<ElementSet>(elements, [&](const Element& element) { return (*this)(Address{element}).element; });
     std::erase(partners, Element());
     return partners;
 }

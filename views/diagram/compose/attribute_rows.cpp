@@ -1,4 +1,4 @@
-#include "views/diagram/compose/attribute_rows.h"
+#include "views/diagram/compose/shapes.h"
 
 #include "model/ir/attribute_text.h"
 #include "model/ir/model.h"
@@ -34,9 +34,7 @@ QString valueText(const Model& model, const Node& node, const Attribute& attribu
     const auto* numbers = std::get_if<std::vector<std::int64_t>>(&attribute.data);
     if (!numbers || numbers->empty() || numbers->size() > mostAttributeItems || !attribute.reference.empty())
         return attributeText(model, attribute, mostAttributeItems);
-    QStringList items;
-    for (const std::int64_t number : *numbers)
-        items.append(QString::number(number));
+    const auto items = transformed<QStringList>(*numbers, [](std::int64_t number) { return QString::number(number); });
     const bool isExtent =
         attribute.name == "kernel_shape" || attribute.name == "strides" || attribute.name == "dilations";
     return items.join(isExtent ? u'×' : u',');

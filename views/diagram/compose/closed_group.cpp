@@ -74,7 +74,7 @@ std::array<Port, 2> importsOf(const Context& context, const GroupRange& range)
 /// Such as "layers.2–79".
 QString rangeTitle(const Group& first, const Group& last)
 {
-    const std::string_view number = std::string_view(last.name).substr(last.name.find_last_not_of("0123456789") + 1);
+    const std::string_view number = std::string_view(last.name).substr(withoutNumber(last.name).size());
     const bool sameStem =
         !number.empty() && first.name.starts_with(last.name.substr(0, last.name.size() - number.size()));
     return plainText(sameStem ? first.name + "–" + std::string(number) : first.name + " … " + last.name);

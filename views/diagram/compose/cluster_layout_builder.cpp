@@ -2,7 +2,6 @@
 
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
-#include "views/diagram/compose/edge_labels.h"
 #include "views/diagram/compose/shapes.h"
 #include "views/diagram/compose/title_room.h"
 
@@ -26,8 +25,7 @@ QPointF toPoint(layout::Point point)
 
 void indexItems(ClusterLayout& layout)
 {
-    std::vector<QRectF> rects;
-    std::ranges::transform(layout.items, std::back_inserter(rects), &Item::rect);
+    const std::vector<QRectF> rects = transformed(layout.items, &Item::rect);
     layout.itemIndex = RectIndex(rects);
 }
 
@@ -130,10 +128,8 @@ layout::Graph ClusterLayoutBuilder::graph()
 ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
 {
     const Axes axes = m_context->axes;
-    std::vector<double> lines;
-    lines.reserve(m_plan.entries.size());
-    for (const auto& [block, port] : m_plan.entries)
-        lines.push_back(drawing.corners[block].x + portSize / 2);
+    const std::vector<double> lines =
+        transformed(m_plan.entries, [&](const auto& entry) { return drawing.corners[entry.first].x + portSize / 2; });
     const double padding = m_layout.kind == ClusterKind::Group ? groupPadding : scopePadding;
     const double buttons = m_buttons.empty() ? 0 : buttonGap + m_buttons.back().rect.right();
     const TitleRoom room =
@@ -147,10 +143,8 @@ ClusterLayout ClusterLayoutBuilder::finish(const layout::Drawing& drawing) &&
         m_layout.bands.emplace_back(
             origin + QPointF(band.left, band.top), origin + QPointF(drawing.width, band.bottom));
 
-    std::vector<QPointF> corners;
-    corners.reserve(drawing.corners.size());
-    for (const layout::Point corner : drawing.corners)
-        corners.push_back(origin + toPoint(corner));
+    std::vector<QPointF> corners =
+        transformed(drawing.corners, [&](layout::Point corner) { return origin + toPoint(corner); });
     const auto moveToBorder = [&](auto& blocksAndPorts, std::vector<Port>& ports, double along) {
         for (auto& [block, port] : blocksAndPorts) {
             corners[block].setY(along);
@@ -271,10 +265,8 @@ void ClusterLayoutBuilder::listAnchors()
 void indexLayout(ClusterLayout& layout)
 {
     indexItems(layout);
-    std::vector<QRectF> rects;
-    rects.reserve(layout.wires.size());
-    for (const Wire& wire : layout.wires)
-        rects.push_back(wire.points.boundingRect());
+    const std::vector<QRectF> rects =
+        transformed(layout.wires, [](const Wire& wire) { return wire.points.boundingRect(); });
     layout.wireIndex = RectIndex(rects);
 }
 

@@ -1,4 +1,4 @@
-#include "views/diagram/compose/edge_labels.h"
+#include "views/diagram/compose/shapes.h"
 
 #include <algorithm>
 #include <map>

@@ -46,8 +46,8 @@ void Excerpt::addChosen(const Element& element)
     } else if (const auto* scope = std::get_if<ScopeId>(&element); scope && m_neighbours) {
         for (const ValueId input : m_resolved.model[*scope].inputs)
             add(input);
-        for (std::size_t slot = 0; slot < m_resolved.model[*scope].outputs.size(); ++slot)
-            addRead(names.output(*scope, slot));
+        for (const ReadId read : names.outputs(*scope))
+            addRead(read);
     }
     if (value) {
         add(value);

@@ -70,9 +70,7 @@ void Families::findWeightParameters(const ResolvedModel& resolved)
         const std::vector<ValueId>& inputs = model[function.body].inputs;
         for (std::size_t slot = 0; slot < inputs.size() && !function.calls.empty(); ++slot) {
             const auto passesWeight = [&](NodeId call) {
-                const ValueId value = slot < model[call].inputs.size()
-                    ? resolved.names[resolved.names.input(call, slot)].value
-                    : ValueId();
+                const ValueId value = resolved.names.operand(call, slot);
                 return value && (isConstant(model, value) || isWeightParameter(value));
             };
             if (std::ranges::all_of(function.calls, passesWeight))

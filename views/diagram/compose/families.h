@@ -20,8 +20,8 @@ class Families {
 public:
     explicit Families(const ResolvedModel& resolved);
 
-    FamilyId ofInput(ValueId input) const { return lookUp(m_ofInput, input); }
-    FamilyId ofOutput(ReadId output) const { return lookUp(m_ofOutput, output); }
+    FamilyId ofInput(ValueId input) const { return valueOr(m_ofInput, input); }
+    FamilyId ofOutput(ReadId output) const { return valueOr(m_ofOutput, output); }
     /// Such as "present.* ×160", or "160 outputs" where the names share nothing.
     QString titleOf(FamilyId family, std::size_t count) const;
     /// Whether the value is an input of a function that every call fills with a weight.
@@ -33,12 +33,6 @@ private:
         const char* noun = nullptr;
     };
     struct Member;
-
-    template <class Key> static FamilyId lookUp(const std::unordered_map<Key, FamilyId>& families, Key key)
-    {
-        const auto found = families.find(key);
-        return found == families.end() ? FamilyId() : found->second;
-    }
 
     void findWeightParameters(const ResolvedModel& resolved);
     /// A family or none for each member.

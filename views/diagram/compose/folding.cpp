@@ -17,12 +17,11 @@ Folding::Folding(
         m_subjects.insert(valueOf(resolved, element));
     std::vector<NodeId> waiting(view.unfolded.begin(), view.unfolded.end());
     while (m_arithmetic && !waiting.empty()) {
-        const NodeId node = waiting.back();
-        waiting.pop_back();
+        const NodeId node = takeLast(waiting);
         if (!resolved.arithmetic.rowOf(node) || !m_unfolded.insert(node).second)
             continue;
-        for (std::size_t slot = 0; slot < resolved.model[node].inputs.size(); ++slot) {
-            if (const ValueId value = resolved.names[resolved.names.input(node, slot)].value)
+        for (const ValueId value : resolved.names.operands(node)) {
+            if (value)
                 waiting.push_back(resolved.model[value].node);
         }
     }
@@ -96,8 +95,8 @@ std::vector<NodeId> Folding::nodesInRow(ReadId row) const
     };
     consider(row);
     for (std::size_t next = 0; next < nodes.size(); ++next) { // NOLINT(modernize-loop-convert): it grows.
-        for (std::size_t slot = 0; slot < m_resolved.model[nodes[next]].inputs.size(); ++slot)
-            consider(m_resolved.names.input(nodes[next], slot));
+        for (const ReadId read : m_resolved.names.inputs(nodes[next]))
+            consider(read);
     }
     return nodes;
 }

@@ -2,7 +2,7 @@
 
 #include "model/analysis/address/cluster_tree.h"
 #include "model/analysis/names/bindings.h"
-#include "views/diagram/compose/frame_title.h"
+#include "views/diagram/compose/shapes.h"
 #include "views/diagram/compose/title_room.h"
 #include "views/layout/lanes.h"
 

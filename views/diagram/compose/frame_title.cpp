@@ -1,4 +1,4 @@
-#include "views/diagram/compose/frame_title.h"
+#include "views/diagram/compose/shapes.h"
 
 #include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"

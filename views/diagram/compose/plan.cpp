@@ -96,12 +96,9 @@ void Planner::addNodesAndFrames(const std::vector<NodeId>& nodes)
 void Planner::addNode(NodeId id, const Node& node)
 {
     const BlockIndex block = m_plan.add({.kind = Kind::Node, .element = id});
-    for (const ValueId output : node.outputs) {
-        if (output)
-            m_usage[output].source = End{block};
-    }
-    for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-        const ReadId read = m_context.names.input(id, slot);
+    for (const ValueId output : node.results())
+        m_usage[output].source = End{block};
+    for (const ReadId read : m_context.names.inputs(id)) {
         const Read& operand = m_context.names[read];
         if (!operand.omitted)
             m_uses.push_back(
@@ -114,8 +111,7 @@ void Planner::addNode(NodeId id, const Node& node)
 void Planner::addRowUses(ReadId row, BlockIndex block)
 {
     for (const NodeId node : m_context.folding.nodesInRow(row)) {
-        for (std::size_t slot = 0; slot < m_model[node].inputs.size(); ++slot) {
-            const ReadId read = m_context.names.input(node, slot);
+        for (const ReadId read : m_context.names.inputs(node)) {
             if (m_context.folding.needsLine(read)) {
                 m_uses.push_back({.value = m_context.names[read].value,
                     .read = read,

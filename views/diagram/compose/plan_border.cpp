@@ -236,8 +236,7 @@ void Planner::addInputs()
 
 void Planner::addCaptures()
 {
-    std::vector<ValueId> captures = m_used;
-    std::erase_if(captures, [this](ValueId value) { return !isCaptured(value); });
+    const std::vector<ValueId> captures = filtered(m_used, [this](ValueId value) { return isCaptured(value); });
     for (Port& port : capturePorts(m_context, captures, m_large ? 0 : mostCaptureLines)) {
         if (port.lineless)
             addLinelessPort(std::move(port));

@@ -33,7 +33,7 @@ QString meaningOf(const Context& context, ValueId value, GroupId reader)
                 source = groups[group].name;
         }
         const ValueId handed = model[node].has(Trait::KeepsElements) && !model[node].inputs.empty()
-            ? context.names[context.names.input(node, 0)].value
+            ? context.names.operand(node, 0)
             : ValueId();
         node = handed ? model[handed].node : NodeId();
     }

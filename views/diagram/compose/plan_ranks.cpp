@@ -2,7 +2,6 @@
 #include "views/diagram/compose/plan.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace scopelens::compose {
 namespace {

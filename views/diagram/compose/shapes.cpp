@@ -3,7 +3,6 @@
 #include "model/analysis/names/glow.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/compose/attribute_rows.h"
 #include "views/diagram/compose/title_room.h"
 #include "views/diagram/measures.h"
 
@@ -47,11 +46,11 @@ double stepped(double width)
 /// The longest symbols go first, each whole, so that the rank and the rest can still be read.
 QString shortType(Type type)
 {
-    for (Dimension& dimension : type.shape ? std::span(*type.shape) : std::span<Dimension>()) {
+    for (Dimension& dimension : type.dimensions()) {
         if (isInventedName(dimension.symbol))
             dimension.symbol.clear();
     }
-    QString text = plainText(typeText(type));
+    QString text = typeName(type);
     while (std::cmp_greater(text.size(), longestType) && type.shape && !type.shape->empty()
         && type.shape->size() <= longestType) {
         Dimension& longest =
@@ -59,7 +58,7 @@ QString shortType(Type type)
         if (longest.symbol.size() <= std::size("…"))
             break;
         longest.symbol = "…";
-        text = plainText(typeText(type));
+        text = typeName(type);
     }
     return std::cmp_greater(text.size(), longestType) ? text.left(longestType - 2) + "…]" : text;
 }
@@ -120,9 +119,7 @@ std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, std:
 /// Such as "64×3×3×3", or "int8 64×3×3×3".
 QString weightShape(const Type& type)
 {
-    QStringList sizes;
-    for (const Dimension& dimension : type.shape.value_or(std::vector<Dimension>()))
-        sizes.append(plainText(dimensionText(dimension)));
+    const QStringList sizes = dimensionNames(type);
     if (sizes.isEmpty() || std::cmp_greater(sizes.join(u'×').size(), longestType))
         return shortType(type);
     return (type.element == ElementType::Float32 ? QString() : plainText(elementName(type.element)) + u' ')
@@ -174,7 +171,7 @@ void describeLoopPort(const Context& context, ScopeId id, const Label& label, It
     }
     if (!isOutput && slot > 1 && slot < std::ssize(model[loop].inputs)
         && context.folding.startsAsConstant(loop, slot)) {
-        item.detail = "starts as" + detailOf(context, context.names[context.names.input(loop, slot)].value).mid(1);
+        item.detail = "starts as" + detailOf(context, context.names.operand(loop, slot)).mid(1);
         item.showsType = false;
     }
 }
@@ -276,7 +273,7 @@ std::size_t lengthOfList(const Context& context, ValueId value)
             return std::min(node.inputs.size(), longestList);
         if (node.inputs.empty() || !(node.is("Where") || node.is("Reshape") || node.is("Cast")))
             break;
-        value = context.names[context.names.input(id, node.is("Where") ? node.inputs.size() - 1 : 0)].value;
+        value = context.names.operand(id, node.is("Where") ? node.inputs.size() - 1 : 0);
     }
     return 0;
 }

@@ -4,7 +4,6 @@
 
 #include <QString>
 
-#include <string>
 #include <string_view>
 
 namespace scopelens {

@@ -23,8 +23,7 @@ ErrorOverlay::ErrorOverlay(const Scene& shown, const TextMetrics& measuring) : O
             for (waiting.pop_back(); cluster && holders.insert(cluster->element()).second;
                 cluster = parentOf(*report.resolved, *cluster)) {
                 if (const Scope& scope = model[cluster->scope]; !cluster->group && scope.kind == ScopeKind::Function) {
-                    waiting.insert(
-                        waiting.end(), model[scope.function].calls.begin(), model[scope.function].calls.end());
+                    extend(waiting, model[scope.function].calls);
                     holders.insert(model[scope.function].calls.begin(), model[scope.function].calls.end());
                 }
             }

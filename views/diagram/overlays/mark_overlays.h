@@ -3,8 +3,6 @@
 #include "model/report/report.h"
 #include "views/diagram/paint/overlay.h"
 
-#include <algorithm>
-
 namespace scopelens {
 
 /// Marks each finding's place and, unless it is harmless, its related places.
@@ -20,8 +18,7 @@ public:
             const Finding& finding = report.findings[index];
             // A picture that is about something else has no use for hints.
             const bool wantsHints = scene.hints && !diagram.partial;
-            if (finding.severity == Severity::Note && !wantsHints
-                && std::ranges::count(scene.traces, index, &Trace::finding) == 0)
+            if (finding.severity == Severity::Note && !wantsHints && !contains(scene.traces, index, &Trace::finding))
                 continue;
             list.add(finding.place.address(), index, finding.severity);
             const bool isHarmless = finding.severity == Severity::Note && !diagram.partial;

@@ -18,8 +18,7 @@ DrawnGroups drawnGroupsOf(const Diagram& diagram)
 {
     DrawnGroups drawn(diagram.resolved->groups.size());
     for (const auto& [key, cluster] : diagram.clusterByKey) {
-        if (const GroupId box = diagram.clusters[cluster].key.group;
-            box && std::ranges::count(drawn[key.group], box) == 0)
+        if (const GroupId box = diagram.clusters[cluster].key.group; box && !contains(drawn[key.group], box))
             drawn[key.group].push_back(box);
     }
     return drawn;
@@ -238,8 +237,7 @@ Highlight::Highlight(const Diagram& diagram, std::span<const Trace> traces)
 
 const Highlight::Parts* Highlight::on(const ClusterLayout& layout) const
 {
-    const auto found = m_byLayout.find(&layout);
-    return found == m_byLayout.end() ? nullptr : &found->second;
+    return findIn(m_byLayout, &layout);
 }
 
 /// One highlighted cell shows over the rest of its grid. Several would hide each other, so the rest is highlighted
@@ -266,8 +264,7 @@ void Highlight::highlightRests(const ClusterLayout& layout, std::vector<bool>& h
 
 const Item* Highlight::cellOver(const Item* rest) const
 {
-    const auto found = m_cellsOver.find(rest);
-    return found == m_cellsOver.end() ? nullptr : found->second;
+    return valueOr(m_cellsOver, rest);
 }
 
 } // namespace scopelens

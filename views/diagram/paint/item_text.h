@@ -3,8 +3,6 @@
 #include "model/ir/model.h"
 #include "views/diagram/cluster_layout.h"
 
-#include <string>
-
 namespace scopelens {
 
 struct Placeholder;

@@ -5,13 +5,10 @@
 #include "views/diagram/scene.h"
 
 #include <algorithm>
-#include <span>
 
 namespace scopelens {
 
 class SceneRenderer;
-struct Scene;
-struct Theme;
 
 /// What the colours and lines of one picture mean, in rows that fit a given width.
 class Legend {

@@ -23,8 +23,7 @@ void MarkList::add(const Address& where, std::size_t entry, std::optional<Severi
     const ResolvedModel& resolved = *m_diagram.resolved;
     std::set<FunctionId> seen;
     for (ElementSet waiting{element}; !waiting.empty();) {
-        const Element next = waiting.back();
-        waiting.pop_back();
+        const Element next = takeLast(waiting);
         for (const Address& address : m_diagram.addressesOf(next))
             addAt(address, next == element ? address : Address{element}, entry, severity);
         // Where a function does not stand beside main, its closed calls carry its marks.

@@ -46,9 +46,8 @@ QString fittedType(const Report& report, const Type& type, const TextMetrics& me
     QString whole = fitter.brief(typeText(type));
     if (!type.shape)
         return metrics.elided(whole, Face::Detail, room);
-    QStringList sizes;
-    for (const Dimension& dimension : *type.shape)
-        sizes.append(fitter.brief(dimensionText(dimension)));
+    const auto sizes = transformed<QStringList>(
+        *type.shape, [&](const Dimension& dimension) { return fitter.brief(dimensionText(dimension)); });
     // Sizes alone mean float32, so any other type is the last thing to go.
     const bool isUsual = type.element == ElementType::Float32 && type.kind == Type::Kind::Tensor;
     if ((!isUsual || namesFloat || sizes.isEmpty()) && fitter.fits(whole))
@@ -62,9 +61,8 @@ QString fittedFormula(
     const Report& report, const QString& operand, const SmallValue& value, const TextMetrics& metrics, double room)
 {
     const Fitter fitter{report, metrics, room};
-    QStringList items;
-    for (const std::string& item : value.itemTexts())
-        items.append(fitter.brief(item));
+    const auto items =
+        transformed<QStringList>(value.itemTexts(), [&](const std::string& item) { return fitter.brief(item); });
     for (const char* separator : {", ", ","}) {
         const QString joined = items.join(separator);
         if (const QString text = operand + " = " + (value.isList ? u'[' + joined + u']' : joined); fitter.fits(text))

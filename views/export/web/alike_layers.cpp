@@ -1,4 +1,4 @@
-#include "views/export/web/alike_layers.h"
+#include "views/export/web/web_parts.h"
 
 #include "model/analysis/address/cluster_tree.h"
 #include "model/analysis/grouping/likeness.h"
@@ -17,8 +17,7 @@ public:
             if (const auto* node = std::get_if<NodeId>(&element)) {
                 key.push_back(grouping::likenessOf(resolved.model, resolved.names, *node));
             } else if (const auto* read = std::get_if<ReadId>(&element)) {
-                const auto inside = m_positions.find(resolved.names[*read].value);
-                key.push_back(inside == m_positions.end() ? 0 : inside->second);
+                key.push_back(valueOr(m_positions, resolved.names[*read].value));
             }
         }
     }
@@ -42,8 +41,8 @@ private:
         if (!cluster.group) {
             add(model[cluster.scope].inputs);
             add(model[cluster.scope].initializers);
-            for (std::size_t slot = 0; slot < model[cluster.scope].outputs.size(); ++slot)
-                elements.emplace_back(m_resolved.names.output(cluster.scope, slot));
+            for (const ReadId read : m_resolved.names.outputs(cluster.scope))
+                elements.emplace_back(read);
         }
         for (const NodeId node : membersOf(m_resolved, cluster)) {
             // Exporters share constants, so one layer may hold those of the others.
@@ -51,8 +50,8 @@ private:
                 continue;
             elements.emplace_back(node);
             add(model[node].outputs);
-            for (std::size_t slot = 0; slot < model[node].inputs.size(); ++slot)
-                elements.emplace_back(m_resolved.names.input(node, slot));
+            for (const ReadId read : m_resolved.names.inputs(node))
+                elements.emplace_back(read);
         }
         for (const ClusterKey& child : childrenOf(m_resolved, cluster)) {
             if (child.calls.empty())

@@ -1,4 +1,4 @@
-#include "views/export/web/web_facts.h"
+#include "views/export/web/web_parts.h"
 
 #include "model/analysis/address/address.h"
 #include "model/analysis/address/element_path.h"
@@ -94,8 +94,8 @@ private:
             if (m_model[weight].kind != ValueKind::Input)
                 addValue(weight, holderOf(m_resolved.groups.of(weight), id));
         }
-        for (std::size_t slot = 0; slot < scope.outputs.size(); ++slot)
-            addRead(m_resolved.names.output(id, slot), id);
+        for (const ReadId read : m_resolved.names.outputs(id))
+            addRead(read, id);
     }
 
     void addGroup(GroupId id)
@@ -114,7 +114,7 @@ private:
     QString settingOf(const Node& node, const Attribute& attribute) const
     {
         if (const auto* tensor = attribute.first<TensorId>())
-            return plainText(typeText(m_model[*tensor].type));
+            return typeName(m_model[*tensor].type);
         if (const auto* floats = std::get_if<std::vector<float>>(&attribute.data);
             floats && floats->size() > mostAttributeItems)
             return counted(floats->size(), "number");
@@ -140,12 +140,10 @@ private:
         if (const ReadId row = m_resolved.arithmetic.rowOf(id))
             fact["row"] = number(row);
         add(id, holderOf(m_resolved.groups.of(id), node.scope), fact);
-        for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-            addRead(m_resolved.names.input(id, slot), id);
-        for (const ValueId output : node.outputs) {
-            if (output)
-                addValue(output, id);
-        }
+        for (const ReadId read : m_resolved.names.inputs(id))
+            addRead(read, id);
+        for (const ValueId output : node.results())
+            addValue(output, id);
     }
 
     void addValue(ValueId id, const Element& parent)

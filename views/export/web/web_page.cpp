@@ -5,7 +5,7 @@
 #include "views/diagram/scene.h"
 #include "views/diagram/theme.h"
 #include "views/export/annotations.h"
-#include "views/export/web/web_facts.h"
+#include "views/export/web/web_parts.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>

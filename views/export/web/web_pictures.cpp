@@ -1,10 +1,9 @@
-#include "views/export/web/web_pictures.h"
+#include "views/export/web/web_parts.h"
 
 #include "views/diagram/diagram.h"
 #include "views/diagram/overview.h"
 #include "views/diagram/scene.h"
 #include "views/export/export_sheet.h"
-#include "views/export/web/alike_layers.h"
 #include "views/export/writers.h"
 
 #include "views/diagram/diagram_builder.h"

@@ -17,8 +17,6 @@ class CanvasPicture;
 class LegendStrip;
 class Minimap;
 class Transition;
-struct Cluster;
-struct Hit;
 
 /// Shows a scene with its legend and minimap, and turns mouse and keys into requests. It changes no view state itself.
 class Canvas : public QAbstractScrollArea {

@@ -181,12 +181,11 @@ QString CanvasPicture::textOf(const Mark& mark, double zoom) const
 
 const Mark* CanvasPicture::markAt(QPointF point, double zoom) const
 {
-    const auto found = std::ranges::find_if(m_marks, [&](const Mark& mark) {
+    return findIf(m_marks, [&](const Mark& mark) {
         const QPointF away = (point - mark.centreWhenGrown(markScale(zoom) / zoom)) * zoom / markScale(zoom);
         return isShown(mark, zoom) && std::abs(away.y()) <= markSize / 2
             && m_renderer.rectOfMark({}, textOf(mark, zoom)).contains(away);
     });
-    return found == m_marks.end() ? nullptr : &*found;
 }
 
 QString CanvasPicture::markTextAt(QPointF point, double zoom) const

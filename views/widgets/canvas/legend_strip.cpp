@@ -35,9 +35,7 @@ void LegendStrip::setScene(const SceneRenderer& renderer)
     m_scene = scene;
     m_key = traceKey(scene);
 
-    QStringList texts;
-    for (const Legend::Entry& entry : entries())
-        texts.append(entry.text);
+    const auto texts = transformed<QStringList>(entries(), &Legend::Entry::text);
     setAccessibleDescription(texts.join("; "));
     update();
 }
@@ -45,7 +43,7 @@ void LegendStrip::setScene(const SceneRenderer& renderer)
 Legend::Entries LegendStrip::entries() const
 {
     Legend::Entries all = m_key;
-    all.insert(all.end(), m_symbols.begin(), m_symbols.end());
+    extend(all, m_symbols);
     return all;
 }
 

@@ -59,7 +59,7 @@ std::vector<Line> carriedLines(const PageMaker& make, const Inference::Carried& 
     for (const auto& [label, entry] :
         {std::pair("initial", carried.initial), {"in", carried.in}, {"out", carried.out}}) {
         const Type& type = make.report().inference.entries[entry].type;
-        lines.push_back({{muted(label)}, {muted(type.known() ? plainText(typeText(type)) : "not known")}});
+        lines.push_back({{muted(label)}, {muted(type.known() ? typeName(type) : "not known")}});
         if (keepsShape(carried))
             return {{lines.front().cells, lines.back().trailing}};
     }

@@ -12,7 +12,7 @@ std::vector<Row> groupFacts(const PageMaker& make, const ClusterKey& cluster, co
     const ResolvedModel& resolved = make.resolved();
     const Group& group = resolved.groups[cluster.group];
     std::vector<Row> rows{make.clusterRow(cluster, contents.nodes)};
-    std::ranges::move(profileRows(make, cluster), std::back_inserter(rows));
+    extend(rows, profileRows(make, cluster));
     if (!group.work.empty())
         rows.push_back(factRow("Does", {plainText(group.work)}));
     if (group.kind == GroupKind::Stack)
@@ -28,8 +28,7 @@ std::vector<Row> groupFacts(const PageMaker& make, const ClusterKey& cluster, co
     rows.push_back(factRow("In", make.link(outer.element(), clusterTitle(resolved, outer))));
     rows.push_back(factRow("Id", {plainText(clusterPath(resolved, cluster))}));
     if (group.kind == GroupKind::Stretch)
-        rows.push_back(
-            {{paragraph("Found from how its nodes are connected. The file has no name for it.", Cell::Look::Muted)}});
+        rows.push_back(remarkRow("Found from how its nodes are connected. The file has no name for it."));
     if (const auto difference = differenceFromStack(resolved, cluster.group))
         rows.push_back({{{{muted("Differs from")}, {make.link(difference->reference)}}, paragraph(difference->text)}});
     return rows;
@@ -46,7 +45,7 @@ Sections groupPage(const PageMaker& make, GroupId id)
     const auto roles =
         std::make_shared<const FunctionRoles>(rolesOfGroup(resolved, make.report().types, make.report().roles, id));
     std::vector<Row> facts = groupFacts(make, cluster, contents);
-    std::ranges::move(make.traffic(*roles), std::back_inserter(facts));
+    extend(facts, make.traffic(*roles));
 
     const auto isInside = [&](const Place& place) {
         NodeId node = place.node ? place.node : make.model()[place.scope].owner;

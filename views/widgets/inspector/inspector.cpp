@@ -43,9 +43,8 @@ void Inspector::inspect(
                     .counted = false}});
     }
     if (!page.empty())
-        page.insert(page.begin() + 1,
-            sectionOf("Notes", std::vector(notes.begin(), notes.end()),
-                [](const QString& text) { return Row{{paragraph(text)}}; }));
+        page.insert(
+            page.begin() + 1, sectionOf("Notes", notes, [](const QString& text) { return Row{{paragraph(text)}}; }));
     setPage(std::move(page), samePlace);
     m_notes = notes;
     m_moment = moment;

@@ -42,9 +42,8 @@ std::vector<Row> facts(const PageMaker& make)
 
 Section capturedReads(const PageMaker& make)
 {
-    std::vector<ReadId> reads;
-    std::ranges::copy_if(make.names().reads().ids(), std::back_inserter(reads),
-        [&](ReadId read) { return make.names()[read].captured(); });
+    std::vector<ReadId> reads =
+        filtered(make.names().reads().ids(), [&](ReadId read) { return make.names()[read].captured(); });
     return sectionOf("Captured reads", std::move(reads), [make](ReadId id) {
         const Read& read = make.names()[id];
         const QString reader = read.node ? plainText(make.model()[read.node].opType) : "returned";
@@ -88,10 +87,10 @@ Sections modelPage(const PageMaker& make)
     const auto notice = [](const QString& text) { return Row{{paragraph(text)}}; };
     const QStringList& notices = make.report().notices;
     const QString path = plainText(model.path);
-    return joined({{headSection(QFileInfo(path).fileName(), {}, facts(make), model.doc),
-                       sectionOf("Notices", std::vector(notices.begin(), notices.end()), notice)},
-        make.placeholders(Model::main),
-        {capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)}});
+    return joined(
+        {{headSection(QFileInfo(path).fileName(), {}, facts(make), model.doc), sectionOf("Notices", notices, notice)},
+            make.placeholders(Model::main),
+            {capturedReads(make), functions(make), operators(make), PageMaker::metadata(model.metadata)}});
 }
 
 } // namespace scopelens

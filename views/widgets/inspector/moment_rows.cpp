@@ -52,7 +52,7 @@ Row absenceRow(const PageMaker& make, const Moment& moment, const Moment::Place&
                                                            : "The run cannot see in here.")
         : run.entries[place.instance] == 0 ? "This scope never ran."
                                            : "This scope did not run in this iteration.";
-    return {{paragraph(why, Cell::Look::Muted)}};
+    return remarkRow(why);
 }
 
 /// The follower's own error, whichever side the sample is of.
@@ -107,9 +107,8 @@ Section momentSection(const PageMaker& make, const Moment& moment, const Element
         return sample.has_value();
     };
     const auto addAbsence = [&] {
-        rows.push_back({{paragraph(
-            run.end == Run::End::Ran ? "The run cannot see this value." : "The run ended before this was computed.",
-            Cell::Look::Muted)}});
+        rows.push_back(remarkRow(
+            run.end == Run::End::Ran ? "The run cannot see this value." : "The run ended before this was computed."));
     };
 
     if (!place.frame) {
@@ -118,14 +117,14 @@ Section momentSection(const PageMaker& make, const Moment& moment, const Element
         rows.push_back(factRow("Ran", {counted(run.entries[place.instance], "time")}));
         for (const ValueId input : model[*scope].inputs)
             add(input, "in");
-        for (std::size_t slot = 0; slot < model[*scope].outputs.size(); ++slot)
-            add(make.names()[make.names().output(*scope, slot)].value, "out");
+        for (const ValueId result : make.names().results(*scope))
+            add(result, "out");
     } else if (const auto* node = std::get_if<NodeId>(&element)) {
         const bool failed = run.failure && run.failure->frame == place.frame && run.failure->place.element == element;
         if (failed)
             rows.push_back({{paragraph(run.failure->message, Cell::Look::Fault)}});
-        for (std::size_t slot = 0; slot < model[*node].inputs.size(); ++slot)
-            add(make.names()[make.names().input(*node, slot)].value, "in");
+        for (const ValueId operand : make.names().operands(*node))
+            add(operand, "in");
         if (std::ranges::count_if(model[*node].outputs, [&](ValueId output) { return add(output, "out"); }) == 0
             && !failed && rows.size() < mostShownSamples)
             addAbsence();
@@ -137,10 +136,8 @@ Section momentSection(const PageMaker& make, const Moment& moment, const Element
             std::holds_alternative<ScopeId>(element) ? ValueId() : valueOf(make.resolved(), element))
         addPlot(make, moment, plotted, rows);
 
-    Section section =
-        sectionOf(place.iteration.empty() ? "In this run" : "In " + iterationText(place.iteration), std::move(rows));
-    section.counted = false;
-    return section;
+    return sectionOf(place.iteration.empty() ? "In this run" : "In " + iterationText(place.iteration), std::move(rows))
+        .uncounted();
 }
 
 } // namespace scopelens

@@ -40,7 +40,7 @@ void addOrigins(const PageMaker& make, ValueId value, Row& row)
         for (const ValueId origin : *values | std::views::take(shownOrigins)) {
             const Cell link = make.link(origin);
             const std::vector<const Cell*> named = row.links();
-            if (std::ranges::find(named, link.text, &Cell::text) == named.end())
+            if (!contains(named, link.text, &Cell::text))
                 row.lines.push_back({{muted(label), link}});
         }
     }
@@ -79,7 +79,7 @@ Row attributeRow(const PageMaker& make, const Node& node, const Attribute& attri
     Row row;
     if (const auto* tensors = std::get_if<std::vector<TensorId>>(&attribute.data)) {
         for (const TensorId tensor : *tensors | std::views::take(shownItems)) {
-            row.lines.push_back({{muted(name), {plainText(typeText(make.model()[tensor].type))}},
+            row.lines.push_back({{muted(name), {typeName(make.model()[tensor].type)}},
                 {make.tensorLink(tensor, node.name.empty() ? name : plainText(node.name))}});
         }
     } else if (const auto* graphs = std::get_if<std::vector<ScopeId>>(&attribute.data)) {
@@ -144,15 +144,10 @@ Section documentation(const OperatorSchema& schema)
     }
     for (const auto& constraint : schema.constraints) {
         add("type", constraint.name, {}, constraint.doc);
-        QStringList types;
-        for (const std::string& type : constraint.types)
-            types.append(plainText(type));
+        const auto types = transformed<QStringList>(constraint.types, plainText);
         rows.back().lines.push_back(paragraph(types.join(", "), Cell::Look::Muted));
     }
-    Section section = sectionOf("Documentation", std::move(rows));
-    section.counted = false;
-    section.folded = true;
-    return section;
+    return sectionOf("Documentation", std::move(rows)).uncounted().foldedAtFirst();
 }
 
 } // namespace

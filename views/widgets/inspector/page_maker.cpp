@@ -198,11 +198,9 @@ Section PageMaker::findings(const std::function<bool(const Place&)>& isHere) con
 
 Section PageMaker::nodes(const std::vector<NodeId>& nodes) const
 {
-    Section section = sectionOf("Nodes", nodes, [make = *this](NodeId node) {
+    return sectionOf("Nodes", nodes, [make = *this](NodeId node) {
         return Row{{{{make.link(node)}, {muted(plainText(make.model()[node].opType))}}}};
-    });
-    section.folded = true;
-    return section;
+    }).foldedAtFirst();
 }
 
 std::vector<Row> PageMaker::traffic(const FunctionRoles& function) const
@@ -271,7 +269,7 @@ Sections joined(std::initializer_list<Sections> parts)
 {
     Sections page;
     for (const Sections& part : parts)
-        page.insert(page.end(), part.begin(), part.end());
+        extend(page, part);
     return page;
 }
 

@@ -9,10 +9,7 @@ namespace {
 Row seenRow(const ProfileEvents& events, const Profile::Seen& seen)
 {
     const auto listOf = [](const std::vector<Type>& types) {
-        QStringList texts;
-        for (const Type& type : types)
-            texts.append(plainText(typeText(type)));
-        return texts.join(", ");
+        return transformed<QStringList>(types, typeName).join(", ");
     };
     QString when = seen.firstIteration < 0 ? QString() : "iteration " + grouped(seen.firstIteration);
     if (seen.firstIteration >= 0 && seen.lastIteration > seen.firstIteration)
@@ -35,10 +32,9 @@ std::vector<Row> timeRows(const Report& report, NodeId id)
         if (kernel.op != node.opType || (!node.name.empty() && kernel.name != node.name))
             rows.push_back(factRow("Ran as " + plainText(kernel.op), {plainText(kernel.name)}));
     } else if (own.total == 0) {
-        rows.push_back({{paragraph(report.profile->neverRan(node.scope) ? "Its scope never ran."
+        rows.push_back(remarkRow(report.profile->neverRan(node.scope) ? "Its scope never ran."
                 : node.callee ? "The runtime inlines calls. The function has the time of all of them."
-                              : "It has no event: it may have been fused, folded or left out.",
-            Cell::Look::Muted)}});
+                              : "It has no event: it may have been fused, folded or left out."));
     }
     if (own.total > own.self)
         rows.push_back(factRow("With all inside", {timeText(report, own.total)}));
@@ -58,8 +54,7 @@ Sections profileSections(const PageMaker& make, NodeId node)
             rows.push_back({{{{muted("⇄"), make.link(crossing.read)}},
                 paragraph(crossingText(report, crossing), Cell::Look::Muted)}});
     }
-    Sections sections{sectionOf("In ONNX Runtime", std::move(rows))};
-    sections.front().counted = false;
+    Sections sections{sectionOf("In ONNX Runtime", std::move(rows)).uncounted()};
     if (report.profile)
         sections.push_back(
             {"Shapes that occurred", report.profile->nodes[node].seen.size(), [make, node](std::size_t index) {

@@ -42,22 +42,21 @@ Section attributes(const PageMaker& make, FunctionId id)
 
 Section training(const PageMaker& make, ScopeId scope)
 {
-    std::vector<TrainingBinding> bindings = trainingBindings(make.resolved());
-    std::erase_if(bindings, [scope](const TrainingBinding& binding) { return binding.graph != scope; });
-    return sectionOf("Training bindings", std::move(bindings), [make](const TrainingBinding& binding) {
-        const auto fault = [](const std::string& name) { return Cell{plainText(name), Cell::Look::Fault}; };
-        return Row{{{{binding.source ? make.link(binding.source) : fault(binding.output), muted("→"),
-                         binding.initializer ? make.link(binding.initializer) : fault(binding.key)},
-            {muted(binding.update ? "updates" : "initializes")}}}};
-    });
+    const auto isHere = [scope](const TrainingBinding& binding) { return binding.graph == scope; };
+    return sectionOf("Training bindings", filtered(trainingBindings(make.resolved()), isHere),
+        [make](const TrainingBinding& binding) {
+            const auto fault = [](const std::string& name) { return Cell{plainText(name), Cell::Look::Fault}; };
+            return Row{{{{binding.source ? make.link(binding.source) : fault(binding.output), muted("→"),
+                             binding.initializer ? make.link(binding.initializer) : fault(binding.key)},
+                {muted(binding.update ? "updates" : "initializes")}}}};
+        });
 }
 
 Section initializers(const PageMaker& make, const Scope& scope)
 {
-    Section section = sectionOf("Initializers", scope.initializers,
-        [make](ValueId value) { return make.typedRow({}, make.link(value), value); });
-    section.folded = true;
-    return section;
+    return sectionOf("Initializers", scope.initializers, [make](ValueId value) {
+        return make.typedRow({}, make.link(value), value);
+    }).foldedAtFirst();
 }
 
 } // namespace
@@ -70,7 +69,7 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     const bool isFunction = scope.kind == ScopeKind::Function;
 
     std::vector<Row> facts{make.clusterRow(cluster, scope.nodes.size())};
-    std::ranges::move(profileRows(make, cluster), std::back_inserter(facts));
+    extend(facts, profileRows(make, cluster));
     if (scope.owner)
         facts.push_back(factRow("Body of", make.link(scope.owner)));
     if (isFunction)
@@ -80,7 +79,7 @@ Sections scopePage(const PageMaker& make, ScopeId id)
     facts.push_back(factRow("Id", {plainText(clusterPath(make.resolved(), cluster))}));
     if (!scope.name.empty() && !isFunction)
         facts.push_back(factRow("Graph name", {plainText(scope.name)}));
-    std::ranges::move(make.traffic(make.report().roles.scopes[id]), std::back_inserter(facts));
+    extend(facts, make.traffic(make.report().roles.scopes[id]));
 
     const QString title = isFunction ? plainText(model[scope.function].name) : scopeTitle(model, id);
     Sections page = joined({{headSection(title, kindText(scope.kind), std::move(facts), scope.doc),

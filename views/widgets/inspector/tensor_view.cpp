@@ -4,13 +4,13 @@
 #include "model/onnx/tensors/external_data.h"
 #include "model/support/files.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/box_layouts.h"
 #include "views/widgets/file_dialogs.h"
 #include "views/widgets/inspector/heat_map.h"
 #include "views/widgets/inspector/histogram.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>
@@ -54,7 +54,7 @@ public:
     Values(std::shared_ptr<const TensorData> tensor, QObject* parent)
         : QAbstractTableModel(parent), m_tensor(std::move(tensor))
     {
-        for (const Dimension& dimension : m_tensor->type().shape.value_or(std::vector<Dimension>()))
+        for (const Dimension& dimension : m_tensor->type().dimensions())
             m_shape.push_back(std::max<std::int64_t>(dimension.size.value_or(1), 1));
         m_folded = m_shape.size() < 2 || m_shape.back() > mostColumns;
         m_columns = m_folded ? std::clamp<std::uint64_t>(m_tensor->size(), 1, foldedColumns) : m_shape.back();
@@ -141,24 +141,12 @@ TensorView::TensorView(
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_save, QDialogButtonBox::ActionRole);
 
-    auto* layout = new QVBoxLayout(this);
-    auto* header = new QHBoxLayout;
-    layout->addLayout(header);
-    header->addWidget(m_heading, 1);
-    header->addWidget(choice);
+    boxColumn(this,
+        {{boxRow(nullptr, {{m_heading, 1}, {choice}})}, {m_summary},
+            {boxRow(nullptr, {{m_histogram, 1}, {m_heatMap, 1}})}, {m_table, 1},
+            {boxRow(nullptr, {{m_page}, {m_status, 1}, {buttons}})}});
     choice->setVisible(!sources.front().label.isEmpty());
-    layout->addWidget(m_summary);
-    auto* charts = new QHBoxLayout;
-    layout->addLayout(charts);
-    charts->addWidget(m_histogram, 1);
-    charts->addWidget(m_heatMap, 1);
     m_heatMap->setFixedHeight(m_histogram->maximumHeight());
-    layout->addWidget(m_table, 1);
-    auto* footer = new QHBoxLayout;
-    layout->addLayout(footer);
-    footer->addWidget(m_page);
-    footer->addWidget(m_status, 1);
-    footer->addWidget(buttons);
     m_page->hide();
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -194,7 +182,7 @@ void TensorView::load(const TensorSource& source)
 void TensorView::showValues(const std::shared_ptr<const TensorData>& tensor)
 {
     m_tensor = tensor;
-    m_heading->setText(m_name.right(200) + "    " + plainText(typeText(tensor->type())));
+    m_heading->setText(m_name.right(200) + "    " + typeName(tensor->type()));
     const std::unique_ptr<QAbstractItemModel> earlier(m_table->model());
     auto* values = new Values(tensor, this);
     m_table->setModel(values);

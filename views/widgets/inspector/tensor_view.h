@@ -15,8 +15,6 @@ namespace scopelens {
 
 class HeatMap;
 class Histogram;
-class TensorData;
-struct Model;
 
 /// The values of one tensor, with their statistics. It reads them in the background when it opens.
 class TensorView : public QDialog {

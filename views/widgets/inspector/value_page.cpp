@@ -17,9 +17,8 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     const Model& model = make.model();
     const Value& value = model[id];
     const ValueType type = make.report().types.at(id, make.calls());
-    std::vector<Row> rows{
-        make.editable(factRow("Type", {type.type.known() ? plainText(typeText(type.type)) : "not known"}),
-            value.kind == ValueKind::Input ? UserEdit::Kind::SetShape : UserEdit::Kind::SetType, id)};
+    std::vector<Row> rows{make.editable(factRow("Type", {type.type.known() ? typeName(type.type) : "not known"}),
+        value.kind == ValueKind::Input ? UserEdit::Kind::SetShape : UserEdit::Kind::SetType, id)};
     if (type.type.known()) {
         const QString origin = typeOriginName(type.origin);
         rows.push_back(factRow("Type is", {inherited ? "inherited from " + scopeTitle(model, value.scope) : origin}));
@@ -27,7 +26,7 @@ std::vector<Row> facts(const PageMaker& make, ValueId id, bool inherited)
     if (make.report().inference.at(id, make.calls()).certainty == Certainty::OrdinarySizes)
         rows.push_back(factRow("Shape is right", {ordinarySizesText}));
     if (value.declared.known() && value.declared != type.type)
-        rows.push_back(factRow("Declared as", {plainText(typeText(value.declared))}));
+        rows.push_back(factRow("Declared as", {typeName(value.declared)}));
     if (const std::string known = make.report().inference.at(id, make.calls()).value.text();
         !known.empty() && !value.tensor)
         rows.push_back(factRow("Value", {plainText(known)}));
@@ -62,7 +61,7 @@ Section steps(const PageMaker& make, ValueId id)
     const NodeId producer = model[id].node;
     const PageMaker there = producer && model[producer].callee ? make.inside(producer) : make;
     return sectionOf("Comes from", std::move(steps), [there](const Step& step) {
-        Row row{{paragraph(step.text, Cell::Look::Muted)}};
+        Row row = remarkRow(step.text);
         if (step.read)
             std::ranges::copy(there.typedRow({}, there.link(step.read), there.names()[step.read].value).lines,
                 std::inserter(row.lines, row.lines.begin()));
@@ -131,9 +130,7 @@ Section path(const PageMaker& make, const Read& read)
         add("defined as", make.link(read.value));
     }
     std::ranges::reverse(rows);
-    Section section = sectionOf("Path", std::move(rows));
-    section.counted = false;
-    return section;
+    return sectionOf("Path", std::move(rows)).uncounted();
 }
 
 } // namespace

@@ -29,14 +29,6 @@ constexpr auto kindFilters = std::to_array<KindFilter>({
     {"Names", ChangeKind::Renamed, ChangeKind::Renamed},
 });
 
-QStringList kindFilterNames()
-{
-    QStringList names;
-    for (const KindFilter& filter : kindFilters)
-        names.append(filter.name);
-    return names;
-}
-
 Cell kindCell(ChangeKind kind)
 {
     const QString name = QString::fromLatin1(changeKindName(kind)).replace(u'-', u' ');
@@ -57,7 +49,8 @@ QString scopeOfChange(const Comparison& comparison, const Change& change)
 
 ChangesPanel::ChangesPanel(QWidget* parent)
     : QWidget(parent), m_filter(filterBox("Filter changes", "Filter by name or operator")),
-      m_kinds(choiceBox("Kind of change", kindFilterNames())), m_list(new RowList("Changes"))
+      m_kinds(choiceBox("Kind of change", transformed<QStringList>(kindFilters, &KindFilter::name))),
+      m_list(new RowList("Changes"))
 {
     stackPanel(*this, {{m_filter}, {m_kinds}}, m_list);
     setFocusProxy(m_list);
@@ -164,9 +157,8 @@ void ChangesPanel::refresh(bool keepPlace)
             sectionOf({}, gatherAlike(m_comparison->loneFindings[side]), rowOf));
     }
     if (page.size() == m_ofRun.size() && m_comparison)
-        page.push_back(sectionOf({},
-            {Row{{paragraph(
-                m_lines.empty() ? verdictOf(*m_comparison) : "No change passes the filters.", Cell::Look::Muted)}}}));
+        page.push_back(
+            sectionOf({}, {remarkRow(m_lines.empty() ? verdictOf(*m_comparison) : "No change passes the filters.")}));
     m_list->setPage(std::move(page), keepPlace);
     emit filtered();
 }

@@ -1,6 +1,7 @@
 #include "views/widgets/panels/controls.h"
 
-#include <QBoxLayout>
+#include "views/widgets/box_layouts.h"
+
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -60,13 +61,8 @@ std::optional<Role> chosenRole(const QComboBox& roleBox)
 
 void stackPanel(QWidget& panel, const QList<QList<QWidget*>>& rows, QWidget* view)
 {
-    auto* whole = new QVBoxLayout(&panel);
-    whole->setContentsMargins({});
-    whole->setSpacing(0);
-    auto* controls = new QVBoxLayout;
-    whole->addLayout(controls);
-    controls->setContentsMargins(10, 6, 10, 8);
-    controls->setSpacing(6);
+    QBoxLayout* controls = boxColumn(nullptr, {}, {QMargins(10, 6, 10, 8), 6});
+    QBoxLayout* whole = boxColumn(&panel, {{controls}}, flush);
     for (const QList<QWidget*>& widgets : rows) {
         auto* row = new QHBoxLayout;
         controls->addLayout(row);

@@ -4,6 +4,8 @@
 
 #include <QList>
 
+#include <algorithm>
+
 class QAbstractItemModel;
 class QComboBox;
 class QLineEdit;
@@ -17,6 +19,14 @@ QLineEdit* filterBox(const QString& accessibleName, const QString& placeholder);
 QComboBox* choiceBox(const QString& accessibleName, const QStringList& choices);
 /// A click on a heading sorts it.
 QTableView* sortedTable(QAbstractItemModel& model, const QString& accessibleName);
+template <class Rows, class KeyOf> void sortRows(Rows&& rows, Qt::SortOrder order, KeyOf keyOf)
+{
+    const auto precedes = [order](const auto& one, const auto& other) {
+        return order == Qt::AscendingOrder ? one < other : other < one;
+    };
+    std::ranges::stable_sort(std::forward<Rows>(rows), precedes, keyOf);
+}
+
 QComboBox* roleBox();
 /// Absent for any role.
 std::optional<Role> chosenRole(const QComboBox& roleBox);

@@ -23,30 +23,30 @@ Sections divergenceSections(const std::shared_ptr<const RunComparison>& runs,
     const auto madeUp = std::ranges::count(runs->runs[Before]->inputs, RunInput::Source::MadeUp, &RunInput::source);
     for (const QString& notice : runs->notices
             + QStringList(madeUp > 0 ? 1 : 0, "Made up: " + counted(madeUp, "input") + ". Real ones tell more."))
-        head.push_back({{paragraph(notice, Cell::Look::Muted)}});
+        head.push_back(remarkRow(notice));
 
     const auto errorCell = [runs](double error) {
         return Cell{errorText(error), error > runs->tolerance ? Cell::Look::Fault : Cell::Look::Muted};
     };
-    Section worst{"Own errors", runs->worst.size(), [=](std::size_t index) {
-                      const Divergence& divergence = runs->worst[index];
-                      const ResolvedModel& resolved = *runs->runs[After]->resolved;
-                      const Element& value = divergence.places[After].element;
-                      return Row{{{{{nameOf(resolved, value), Cell::Look::Plain, [=] { visit(runs->worst[index]); }}},
-                                      {errorCell(divergence.error)}},
-                          {{muted(plainText(resolved.model[nodeOf(resolved, value)].opType))},
-                              {muted(iterationText(divergence.iteration))}}}};
-                  }};
+    const Section worst{"Own errors", runs->worst.size(), [=](std::size_t index) {
+                            const Divergence& divergence = runs->worst[index];
+                            const ResolvedModel& resolved = *runs->runs[After]->resolved;
+                            const Element& value = divergence.places[After].element;
+                            return Row{
+                                {{{{nameOf(resolved, value), Cell::Look::Plain, [=] { visit(runs->worst[index]); }}},
+                                     {errorCell(divergence.error)}},
+                                    {{muted(plainText(resolved.model[nodeOf(resolved, value)].opType))},
+                                        {muted(iterationText(divergence.iteration))}}}};
+                        }};
     constexpr std::size_t fewRows = 8;
-    worst.folded = worst.size > fewRows;
-    Section outputs = sectionOf("Outputs, each model on its own", runs->outputs, [](const auto& output) {
+    const Section outputs = sectionOf("Outputs, each model on its own", runs->outputs, [](const auto& output) {
         return Row{{{{{plainText(output.first)}},
             {muted(!output.second         ? "unknown"
                     : *output.second == 0 ? "equal"
                                           : "off by " + errorText(*output.second))}}}};
     });
-    outputs.folded = outputs.size > fewRows;
-    return {sectionOf({}, std::move(head)), worst, outputs};
+    return {sectionOf({}, std::move(head)), worst.foldedAtFirst(worst.size > fewRows),
+        outputs.foldedAtFirst(outputs.size > fewRows)};
 }
 
 } // namespace scopelens

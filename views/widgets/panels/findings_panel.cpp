@@ -18,7 +18,7 @@ namespace {
 
 Sections remark(const QString& text)
 {
-    return {sectionOf({}, {Row{{paragraph(text, Cell::Look::Muted)}}})};
+    return {sectionOf({}, {remarkRow(text)})};
 }
 
 QString limitsOf(const Report& report)
@@ -43,7 +43,7 @@ Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> fin
         page.push_back(sectionOf({}, {Row{{{{link}}}}}));
     }
     std::vector<const Finding*> run;
-    const auto endRun = [&] { page.emplace_back(sectionOf({}, std::exchange(run, {}), fullRow)).counted = false; };
+    const auto endRun = [&] { page.push_back(sectionOf({}, std::exchange(run, {}), fullRow).uncounted()); };
 
     for (const std::vector<const Finding*>& alike : gatherAlike(findings)) {
         run.push_back(alike.front());
@@ -51,10 +51,9 @@ Sections gatheredPage(const PageMaker& make, std::span<const Finding* const> fin
             continue;
         endRun();
         const QString heading = "and " + grouped(alike.size() - 1) + " alike";
-        Section& rest = page.emplace_back(sectionOf(heading, std::vector(alike.begin() + 1, alike.end()), briefRow));
-        rest.key = alike.front()->message.wording();
-        rest.folded = true;
-        rest.counted = false;
+        page.push_back(
+            sectionOf(heading, std::vector(alike.begin() + 1, alike.end()), briefRow).uncounted().foldedAtFirst());
+        page.back().key = alike.front()->message.wording();
     }
     endRun();
     if (const QString limits = limitsOf(make.report()); !limits.isEmpty())

@@ -17,7 +17,6 @@ namespace scopelens {
 class Requests;
 class RowList;
 struct Match;
-struct Report;
 
 /// Lists the findings, or those behind a pasted error message.
 class FindingsPanel : public QWidget {

@@ -55,11 +55,10 @@ Row ownerRow(const PageMaker& make, NodeId owner)
 } // namespace
 
 FlowPanel::FlowPanel(Requests& requests, QWidget* parent)
-    : QWidget(parent), m_requests(requests), m_heading(plainLabel("Assume sizes and values for the inputs:")),
+    : QWidget(parent), m_requests(requests), m_heading(mutedLabel("Assume sizes and values for the inputs:")),
       m_form(new AssumptionForm), m_complaint(plainLabel()), m_onlyOpen(new QCheckBox("Only what is not decided")),
       m_list(new RowList("Ifs and Loops"))
 {
-    m_heading->setProperty("muted", true);
     m_complaint->setAccessibleName("Complaint");
     m_complaint->setObjectName("complaint");
     stackPanel(*this, {{m_heading}, {m_form}, {m_complaint}, {m_onlyOpen}}, m_list);
@@ -112,15 +111,13 @@ void FlowPanel::refresh(bool keepPlace)
         [this, keepPlace](OwnerList list) {
             const PageMaker make(m_report, m_requests);
             const auto row = [make](NodeId owner) { return ownerRow(make, owner); };
-            std::vector<Row> top{
-                {{paragraph(m_checked ? list.summary : "The model has not been checked yet.", Cell::Look::Muted)}}};
+            std::vector<Row> top{remarkRow(m_checked ? list.summary : "The model has not been checked yet.")};
             if (list.decidesAnIf && !m_report->model().isOrt())
                 top.push_back({{{{make.copyLink("Remove the decided Ifs in a copy…", copying::Specialize{})}}}});
             if (const auto failures = shapeFailures(m_report->findings); !failures.empty())
                 top.push_back(make.findingRow(*failures.front(), false));
             m_onlyOpen->setVisible(m_onlyOpen->isChecked() || list.reached.size() + list.unreached.size() > 1);
-            Section unreached = sectionOf("Never reached", std::move(list.unreached), row);
-            unreached.folded = true;
+            const Section unreached = sectionOf("Never reached", std::move(list.unreached), row).foldedAtFirst();
             m_list->setPage(
                 {sectionOf({}, std::move(top)), sectionOf({}, std::move(list.reached), row), unreached}, keepPlace);
         });

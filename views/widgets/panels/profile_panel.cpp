@@ -41,12 +41,11 @@ public:
 } // namespace
 
 ProfilePanel::ProfilePanel(Requests& requests, QWidget* parent)
-    : QWidget(parent), m_requests(requests), m_lists(choiceBox("Profile list", {})), m_summary(plainLabel()),
+    : QWidget(parent), m_requests(requests), m_lists(choiceBox("Profile list", {})), m_summary(mutedLabel()),
       m_skipFirst(new QCheckBox("Leave out the first run")), m_close(new QPushButton("Close Profile")),
       m_table(sortedTable(m_entries, "Profile"))
 {
     m_summary->setAccessibleName("Profile summary");
-    m_summary->setProperty("muted", true);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setShowGrid(false);
     m_table->setItemDelegateForColumn(ProfileTable::Name, new TwoLineDelegate(m_table));

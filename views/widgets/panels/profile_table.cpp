@@ -2,6 +2,7 @@
 
 #include "model/report/profile_lists.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
 namespace scopelens {
@@ -74,19 +75,13 @@ QVariant ProfileTable::headerData(int section, Qt::Orientation orientation, int 
 
 void ProfileTable::sort(int column, Qt::SortOrder order)
 {
-    const auto sortBy = [&](auto key) {
-        if (order == Qt::AscendingOrder)
-            std::ranges::stable_sort(m_entries, std::less(), key);
-        else
-            std::ranges::stable_sort(m_entries, std::greater(), key);
-    };
     if (column < 0)
         return;
     beginResetModel();
     if (column == Name)
-        sortBy(&Entry::name);
+        sortRows(m_entries, order, &Entry::name);
     else
-        sortBy(column == Runs ? &Entry::runs : &Entry::amount);
+        sortRows(m_entries, order, column == Runs ? &Entry::runs : &Entry::amount);
     endResetModel();
 }
 

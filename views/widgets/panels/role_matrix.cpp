@@ -5,6 +5,7 @@
 #include "model/analysis/roles/role_table.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
+#include "views/widgets/panels/controls.h"
 #include "views/widgets/widget_style.h"
 
 #include <unordered_set>
@@ -59,8 +60,7 @@ QString RoleMatrix::trafficOf(const FunctionRoles& function) const
 std::function<QString(const Progress&)> RoleMatrix::textMaker(bool asRows) const
 {
     return [report = m_report, functions = m_functions, rows = m_rows, asRows](const Progress&) {
-        std::vector<std::string> names;
-        std::ranges::transform(rows, std::back_inserter(names), &Placeholder::name);
+        const std::vector<std::string> names = transformed(rows, &Placeholder::name);
         return report ? (asRows ? roleRowsText : roleTableText)(*report->resolved, report->types, functions, names)
                       : QString();
     };
@@ -130,21 +130,13 @@ void RoleMatrix::sort(int column, Qt::SortOrder order)
     if (column < 0 || column >= columnCount())
         return;
     beginResetModel();
-    const auto sortBy = [&](auto key) {
-        if (order == Qt::AscendingOrder)
-            std::ranges::stable_sort(m_rows, std::less(), key);
-        else
-            std::ranges::stable_sort(m_rows, std::greater(), key);
-    };
     if (const FunctionRoles* function = functionAt(column)) {
         const auto empty =
             std::ranges::stable_partition(m_rows, [&](const Placeholder* row) { return function->find(row->name); });
-        const std::vector<const Placeholder*> last(empty.begin(), empty.end());
-        m_rows.erase(empty.begin(), empty.end());
-        sortBy([&](const Placeholder* row) { return function->find(row->name)->role; });
-        m_rows.insert(m_rows.end(), last.begin(), last.end());
+        sortRows(std::span(m_rows.begin(), empty.begin()), order,
+            [&](const Placeholder* row) { return function->find(row->name)->role; });
     } else {
-        sortBy([](const Placeholder* row) { return std::string_view(row->name); });
+        sortRows(m_rows, order, [](const Placeholder* row) { return std::string_view(row->name); });
     }
     endResetModel();
 }

@@ -74,8 +74,7 @@ void RunPanel::list()
     const auto rowOf = [make, start](const Sample& sample) { return sampleRow(make, start, sample); };
     const auto inputRow = [make, start](const RunInput& input) {
         const std::optional<Sample> sample = start.sample(input.value, {});
-        Row row{{{{make.link(input.value)},
-            {muted(input.tensor ? plainText(typeText(input.tensor->type())) : QString())}}}};
+        Row row{{{{make.link(input.value)}, {muted(input.tensor ? typeName(input.tensor->type()) : QString())}}}};
         if (sample)
             row = sampleRow(make, start, *sample);
         if (input.source != RunInput::Source::File)
@@ -83,11 +82,9 @@ void RunPanel::list()
                 input.source == RunInput::Source::MadeUp ? Cell::Style(Severity::Warning) : Cell::Look::Muted});
         return row;
     };
-    const auto remark = [](const QString& text) { return Row{{paragraph(text, Cell::Look::Muted)}}; };
-    m_list->setPage({sectionOf({}, std::vector(run->notices.begin(), run->notices.end()), remark),
-        sectionOf("Inputs", run->inputs, inputRow), sectionOf("Outputs", run->outputs(), rowOf),
-        sectionOf({},
-            std::vector<Row>(1, remark("ONNX Runtime " + plainText(run->version) + " on the CPU, not optimized.")))});
+    m_list->setPage({sectionOf({}, run->notices, remarkRow), sectionOf("Inputs", run->inputs, inputRow),
+        sectionOf("Outputs", run->outputs(), rowOf),
+        sectionOf({}, {remarkRow("ONNX Runtime " + plainText(run->version) + " on the CPU, not optimized.")})});
 }
 
 } // namespace scopelens

@@ -18,8 +18,7 @@ Steppers::Steppers(Requests& requests, QWidget* parent) : QWidget(parent)
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);
     for (int row = 0; Stepper& stepper : m_steppers) {
-        stepper = {plainLabel(), new QSlider(Qt::Horizontal), new QSpinBox};
-        stepper.title->setProperty("muted", true);
+        stepper = {mutedLabel(), new QSlider(Qt::Horizontal), new QSpinBox};
         stepper.title->setWordWrap(false);
         stepper.title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         stepper.slider->setAccessibleName("Iteration slider " + QString::number(row / 2 + 1));

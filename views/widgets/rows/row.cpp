@@ -49,6 +49,11 @@ Line paragraph(const QString& text, Cell::Style style)
     return {.cells = {{text, style}}, .flow = Line::Flow::Wrapped};
 }
 
+Row remarkRow(const QString& text)
+{
+    return {{paragraph(text, Cell::Look::Muted)}};
+}
+
 Row factRow(const QString& label, Cell value)
 {
     constexpr qsizetype longestInline = 40;

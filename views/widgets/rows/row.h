@@ -57,17 +57,21 @@ struct Section {
     bool folded = false; ///< Until the user opens it.
     bool counted = true; ///< The heading shows the size.
     QString key;         ///< Tells it from sections of the same title, for remembering whether it is open.
+
+    Section foldedAtFirst(bool folds = true) const { return {title, size, row, folds, counted, key}; }
+    Section uncounted() const { return {title, size, row, folded, false, key}; }
 };
 
 using Sections = std::vector<Section>;
 
 Cell muted(const QString& text);
 Line paragraph(const QString& text, Cell::Style style = Cell::Look::Plain);
+Row remarkRow(const QString& text);
 /// A label and its value: side by side where both are short, else one above the other.
 Row factRow(const QString& label, Cell value);
 Section sectionOf(const QString& title, std::vector<Row> rows);
 
-template <class Item, class MakeRow> Section sectionOf(const QString& title, std::vector<Item> items, MakeRow makeRow)
+template <class Items, class MakeRow> Section sectionOf(const QString& title, Items items, MakeRow makeRow)
 {
     const std::size_t size = items.size();
     return {title, size,

@@ -106,8 +106,7 @@ void RowLayout::placeInline(const Line& line, QRect area)
     take(line.trailing);
 
     // Short cells keep their width, and the long ones share what is left.
-    std::vector<int> widths;
-    std::ranges::transform(cells, std::back_inserter(widths), [this](const Cell* cell) { return widthOf(*cell); });
+    std::vector<int> widths = transformed(cells, [this](const Cell* cell) { return widthOf(*cell); });
     std::vector<std::size_t> order(cells.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t index) { return widths[index]; });
