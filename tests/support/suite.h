@@ -21,5 +21,5 @@ inline int seedCount(int usual)
 
 /// Makes a test class run under its file's name: `model_tests names_test [Qt Test options]`.
 #define SCOPELENS_SUITE(Class) \
-    [[maybe_unused]] static const bool registered = scopelens::test::registerSuite( \
+    [[maybe_unused]] static const bool registered##Class = scopelens::test::registerSuite( \
         __FILE__, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); });

@@ -17,8 +17,6 @@
 using namespace scopelens;
 using namespace scopelens::test;
 
-namespace {
-
 /// A canvas with the least that a window does for it.
 struct Stage {
     explicit Stage(const ModelSpec& model) : resolved(resolve(model)), builder(resolved), scene(sceneOf(resolved))
@@ -48,6 +46,8 @@ struct Stage {
     Scene scene;
     Canvas canvas;
 };
+
+namespace {
 
 bool near(QPointF first, QPointF second)
 {

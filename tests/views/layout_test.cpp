@@ -1,9 +1,9 @@
 #include "model/support/helper_frames.h"
 #include "tests/support/suite.h"
-#include "views/layout/cutting.h"
 #include "views/layout/engine.h"
 #include "views/layout/lanes.h"
 #include "views/layout/layered_graph.h"
+#include "views/layout/phases.h"
 #include "views/layout/ranking.h"
 
 #include <QProcess>
@@ -58,7 +58,7 @@ private slots:
 
     void runsThatOverlapGetTheirOwnLanes()
     {
-        const std::vector<Run> runs{{0, 0, 100}, {50, 50, 150}, {300, 300, 400}};
+        const std::vector<layout::Run> runs{{0, 0, 100}, {50, 50, 150}, {300, 300, 400}};
         const Lanes lanes = assignLanes(runs);
         QCOMPARE(lanes.laneOf, (std::vector{1, 0, 0}));
         QCOMPARE(lanes.count, 2);
