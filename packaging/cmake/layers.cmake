@@ -48,6 +48,8 @@ endfunction()
 function(scopelens_optimize_lightly target)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+    elseif(SCOPELENS_SANITIZE)
+        target_compile_options(${target} PRIVATE -O0)
     endif()
 endfunction()
 
