@@ -2,7 +2,6 @@
 #include "app/cli/json.h"
 #include "model/analysis/address/element_path.h"
 #include "model/analysis/tracing/trace.h"
-#include "model/ir/labels.h"
 #include "model/onnx/tensors/external_data.h"
 #include "model/onnx/tensors/tensor_files.h"
 #include "model/report/report.h"

@@ -1,5 +1,4 @@
 // Names that are defined twice, or in a way that the spec forbids.
-#include "model/analysis/names/bindings.h"
 #include "model/analysis/names/glow.h"
 #include "model/checks/repairs.h"
 #include "model/onnx/tensors/tensor_data.h"

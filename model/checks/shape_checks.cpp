@@ -1,6 +1,5 @@
 // Shapes that cannot fit, and declarations that contradict what is computed.
 #include "model/checks/repairs.h"
-#include "model/ir/labels.h"
 
 #include <QRegularExpression>
 

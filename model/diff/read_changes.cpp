@@ -1,5 +1,4 @@
 #include "model/diff/change_log.h"
-#include "model/ir/labels.h"
 #include "model/support/name_map.h"
 
 #include <algorithm>

@@ -1,6 +1,5 @@
 #include "model/analysis/names/weights.h"
 #include "model/diff/change_log.h"
-#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>

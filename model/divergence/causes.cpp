@@ -2,7 +2,6 @@
 
 #include "model/analysis/tracing/trace.h"
 #include "model/run/run_text.h"
-#include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {

@@ -1,7 +1,6 @@
 #include "model/explain/matching.h"
 
 #include "model/analysis/tracing/runtime_names.h"
-#include "model/explain/error_message.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,6 @@
 #include "model/onnx/byte_source.h"
 
 #include "model/onnx/limits.h"
-#include "model/onnx/refusal.h"
 #include "model/platform/platform.h"
 #include "model/support/files.h"
 

@@ -2,7 +2,6 @@
 
 #include "model/ir/operators.h"
 #include "model/onnx/limits.h"
-#include "model/support/plain_text.h"
 
 #include <algorithm>
 #include <span>

@@ -3,7 +3,6 @@
 #include "model/onnx/byte_source.h"
 #include "model/onnx/forms/archive.h"
 #include "model/onnx/limits.h"
-#include "model/onnx/refusal.h"
 #include "model/support/plain_text.h"
 
 #include <QFileInfo>

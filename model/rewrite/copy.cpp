@@ -3,7 +3,6 @@
 #include "model/checks/codes.h"
 #include "model/onnx/rules/onnx_checker.h"
 #include "model/onnx/tensors/external_data.h"
-#include "model/support/files.h"
 #include "model/support/plain_text.h"
 #include <set>
 

@@ -6,7 +6,6 @@
 #include "model/rewrite/pruner.h"
 #include "model/rewrite/renaming.h"
 #include "model/rewrite/stale_declarations.h"
-#include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {

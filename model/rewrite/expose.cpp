@@ -4,7 +4,6 @@
 #include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/names/bindings.h"
-#include "model/analysis/tracing/trace.h"
 #include "model/ir/labels.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/rewrite/border_types.h"

@@ -1,11 +1,9 @@
 #include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/names/calls.h"
-#include "model/ir/labels.h"
 #include "model/rewrite/border_types.h"
 #include "model/rewrite/copy.h"
 #include "model/rewrite/renaming.h"
-#include "model/support/plain_text.h"
 
 #include <set>
 #include <unordered_set>

@@ -5,7 +5,6 @@
 #include "model/rewrite/folded_ifs.h"
 #include "model/rewrite/renaming.h"
 #include "model/rewrite/stale_declarations.h"
-#include "model/support/plain_text.h"
 
 namespace scopelens {
 namespace {

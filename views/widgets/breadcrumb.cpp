@@ -1,6 +1,5 @@
 #include "views/widgets/breadcrumb.h"
 
-#include "model/analysis/address/address.h"
 #include "model/analysis/address/resolved_model.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"

@@ -1,6 +1,5 @@
 // What the compare window does to run both models.
 
-#include "app/gui/common/messages.h"
 #include "app/gui/compare/compare_window.h"
 #include "app/gui/compare/picture_link.h"
 #include "app/gui/picture/picture_controller.h"

@@ -8,7 +8,6 @@
 #include "app/gui/view/export_dialog.h"
 #include "model/analysis/address/address.h"
 #include "model/divergence/divergence.h"
-#include "model/onnx/reader.h"
 #include "model/run/run_text.h"
 #include "model/support/plain_text.h"
 #include "views/widgets/box_layouts.h"

@@ -1,7 +1,5 @@
 #include "app/gui/compare/picture_link.h"
 
-#include "model/analysis/address/address.h"
-
 #include <QEvent>
 #include <QScopedValueRollback>
 

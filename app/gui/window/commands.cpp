@@ -1,6 +1,5 @@
 #include "app/gui/window/commands.h"
 
-#include "app/gui/common/app_style.h"
 #include "app/gui/common/tool_bar.h"
 #include "app/gui/window/help.h"
 #include "app/gui/window/main_window.h"

@@ -1,7 +1,6 @@
 #include "model/analysis/tracing/conditions.h"
 
 #include "model/analysis/address/resolved_model.h"
-#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 
 #include <array>

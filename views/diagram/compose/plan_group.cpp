@@ -1,7 +1,6 @@
 #include "views/diagram/compose/planner.h"
 
 #include "model/analysis/tracing/origins.h"
-#include "model/support/plain_text.h"
 #include "views/diagram/compose/capture_ports.h"
 #include "views/diagram/compose/closed_group.h"
 

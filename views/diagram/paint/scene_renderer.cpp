@@ -1,6 +1,5 @@
 #include "views/diagram/paint/scene_renderer.h"
 
-#include "model/analysis/address/address.h"
 #include "model/report/report.h"
 #include "views/diagram/paint/shape_text.h"
 #include "views/diagram/paint/strokes.h"

@@ -1,6 +1,5 @@
 #include "views/export/web/web_parts.h"
 
-#include "model/analysis/address/address.h"
 #include "model/analysis/address/element_path.h"
 #include "model/analysis/tracing/conditions.h"
 #include "model/analysis/tracing/trace.h"

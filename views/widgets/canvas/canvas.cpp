@@ -4,7 +4,6 @@
 #include "model/report/report.h"
 #include "views/diagram/framing.h"
 #include "views/diagram/measures.h"
-#include "views/diagram/overview.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/canvas/legend_strip.h"
 #include "views/widgets/canvas/minimap.h"

@@ -1,6 +1,5 @@
 #include "views/widgets/canvas/canvas_picture.h"
 
-#include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/run/run_text.h"
 #include "model/support/plain_text.h"

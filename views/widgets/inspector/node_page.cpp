@@ -1,6 +1,5 @@
 #include "views/widgets/inspector/page_maker.h"
 
-#include "model/analysis/address/address.h"
 #include "model/analysis/names/calls.h"
 #include "model/analysis/tracing/conditions.h"
 #include "model/analysis/tracing/origins.h"

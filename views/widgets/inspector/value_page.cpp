@@ -2,7 +2,6 @@
 
 #include "model/analysis/address/address.h"
 #include "model/analysis/names/weights.h"
-#include "model/analysis/roles/role_table.h"
 #include "model/analysis/tracing/trace.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"

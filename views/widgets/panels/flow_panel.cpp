@@ -2,7 +2,6 @@
 
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"
-#include "model/support/plain_text.h"
 #include "views/widgets/inspector/page_maker.h"
 #include "views/widgets/panels/assumption_form.h"
 #include "views/widgets/panels/controls.h"

@@ -1,6 +1,5 @@
 #include "views/widgets/panels/roles_panel.h"
 
-#include "model/analysis/address/address.h"
 #include "views/widgets/panels/controls.h"
 #include "views/widgets/requests.h"
 #include "views/widgets/widget_style.h"
