@@ -84,6 +84,18 @@ private slots:
         }
     }
 
+    // Else the layers of a model make unequal pieces, each of which goes through Graphviz.
+    void namesThatDifferOnlyInDigitsGetEqualBoxes()
+    {
+        for (std::string stem = "w"; stem.size() < 12; stem += 'i') {
+            const Scene scene = sceneOf(resolve(ModelSpec{{.inputs = {{stem + "111111", ""}, {stem + "404040", ""}},
+                .nodes = {{"Add", {stem + "111111", stem + "404040"}, {"y"}}},
+                .outputs = {{"y"}}}}));
+            QCOMPARE(
+                scene.diagram->locate({ValueId(0)})->rect.size(), scene.diagram->locate({ValueId(1)})->rect.size());
+        }
+    }
+
     void twoHundredLevels()
     {
         const Scene scene = sceneOf(resolve(deepModel(200)));

@@ -2,6 +2,8 @@
 
 #include <QFontMetricsF>
 
+#include <algorithm>
+
 namespace scopelens {
 namespace {
 
@@ -74,12 +76,20 @@ double TextMetrics::width(const QString& text, Face face) const
     return total * pixelSizeOf(face);
 }
 
-QString TextMetrics::elided(const QString& text, Face face, double room) const
+double TextMetrics::room(QString text, Face face) const
+{
+    const auto advance = [&](char16_t digit) { return m_advances[isBold(face) ? 1 : 0][digit]; };
+    const QChar widest = std::ranges::max(std::u16string_view(u"0123456789"), {}, advance);
+    std::ranges::replace_if(text, [](QChar each) { return each >= u'0' && each <= u'9'; }, widest);
+    return width(text, face);
+}
+
+QString TextMetrics::elided(const QString& text, Face face, double limit) const
 {
     double needed = width(text, face);
     QString shorter = text;
-    for (qsizetype kept = text.size(); needed > room && kept > 0;) {
-        kept = std::min(kept - 1, static_cast<qsizetype>(static_cast<double>(kept) * room / needed));
+    for (qsizetype kept = text.size(); needed > limit && kept > 0;) {
+        kept = std::min(kept - 1, static_cast<qsizetype>(static_cast<double>(kept) * limit / needed));
         // Exporters put what tells names apart at the end.
         const qsizetype head = boundary(text, kept / 3);
         shorter = text.left(head) + ellipsis + text.mid(boundary(text, text.size() - (kept - head)));
@@ -88,21 +98,21 @@ QString TextMetrics::elided(const QString& text, Face face, double room) const
     return shorter;
 }
 
-QStringList TextMetrics::wrapped(const QString& text, Face face, double room) const
+QStringList TextMetrics::wrapped(const QString& text, Face face, double limit) const
 {
     QStringList lines;
     for (const QString& paragraph : text.split(u'\n')) {
         lines.append(QString());
         for (const QString& word : paragraph.split(u' ', Qt::SkipEmptyParts)) {
             const QString longer = lines.back().isEmpty() ? word : lines.back() + u' ' + word;
-            if (width(longer, face) <= room) {
+            if (width(longer, face) <= limit) {
                 lines.back() = longer;
                 continue;
             }
             if (!lines.back().isEmpty())
                 lines.append(QString());
             for (const QChar character : word) {
-                if (!character.isLowSurrogate() && width(lines.back() + character, face) > room)
+                if (!character.isLowSurrogate() && width(lines.back() + character, face) > limit)
                     lines.append(QString());
                 lines.back() += character;
             }

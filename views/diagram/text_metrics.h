@@ -27,10 +27,12 @@ public:
     TextMetrics();
 
     double width(const QString& text, Face face) const;
-    /// With the middle left out, where the text is wider than `room`.
-    QString elided(const QString& text, Face face, double room) const;
-    /// Lines no wider than `room`, broken at spaces where there are any.
-    QStringList wrapped(const QString& text, Face face, double room) const;
+    /// With each digit as wide as the widest, so that names which differ only in their digits get equal boxes.
+    double room(QString text, Face face) const;
+    /// With the middle left out, where the text is wider than `limit`.
+    QString elided(const QString& text, Face face, double limit) const;
+    /// Lines no wider than `limit`, broken at spaces where there are any.
+    QStringList wrapped(const QString& text, Face face, double limit) const;
 
 private:
     static constexpr std::size_t tabled = 128;

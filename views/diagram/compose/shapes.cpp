@@ -244,11 +244,11 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
 
 QSizeF pillSize(const Context& context, const Item& item)
 {
-    const double text = context.metrics.width(item.text, Face::Name);
+    const double text = context.metrics.room(item.text, Face::Name);
     // Inference comes later, and must not move anything, so a type that the file leaves open has room to grow.
     constexpr double usualType = 84;
     constexpr double namedSize = 26;
-    double detail = context.metrics.width(item.detail, Face::Detail);
+    double detail = context.metrics.room(item.detail, Face::Detail);
     if (item.showsType)
         detail = item.detail.contains(u'[') ? detail + (item.detail.contains(u'?') ? namedSize : 0)
                                             : std::max(detail, usualType);
@@ -284,8 +284,8 @@ double rowWidth(const Context& context, const Item& row)
     const double formula =
         row.kind == Kind::Arithmetic ? formulaItemWidth * static_cast<double>(lengthOfList(context, row.value)) : 0;
     return (row.captured || row.kind == Kind::Arithmetic ? glyphWidth : 0)
-        + context.metrics.width(row.text, Face::Detail) + gap
-        + std::max(formula, context.metrics.width(row.detail, Face::Detail)) + 2 * (rowPadding + rowInset);
+        + context.metrics.room(row.text, Face::Detail) + gap
+        + std::max(formula, context.metrics.room(row.detail, Face::Detail)) + 2 * (rowPadding + rowInset);
 }
 
 QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& items)
@@ -296,8 +296,8 @@ QSizeF shapeNode(const Context& context, const Block& block, std::vector<Item>& 
     if ((context.options.showNames || context.excerpt.isAbout(id)) && !node.name.empty())
         head.detail = context.shortNames.of(node.name, node.scope);
     double width =
-        std::max(context.metrics.width(head.text, Face::Title) + context.metrics.width(numberOf(node), Face::Detail),
-            context.metrics.width(head.detail, Face::Detail))
+        std::max(context.metrics.room(head.text, Face::Title) + context.metrics.room(numberOf(node), Face::Detail),
+            context.metrics.room(head.detail, Face::Detail))
         + 2 * pillPadding + (node.callee ? 2 * (titleHeight - pillPadding / 2) : 0);
     double height = nodeHeader + (head.detail.isEmpty() ? 0 : nodeNameLine);
     const std::size_t first = items.size();
@@ -443,7 +443,7 @@ QSizeF shapeGrid(const Context& context, ScopeId scope, const Block& block, std:
         arrangeWhole(cells, size + QSizeF(cellGap, cellGap));
     }
 
-    QRectF bounds(0, 0, context.metrics.width(block.label.text, Face::Name) + gridPadding, gridHeader);
+    QRectF bounds(0, 0, context.metrics.room(block.label.text, Face::Name) + gridPadding, gridHeader);
     for (Item& cell : cells) {
         const QPointF corner(gridPadding + cell.rect.x() * (size.width() + cellGap),
             gridHeader + cell.rect.y() * (size.height() + cellGap));
