@@ -7,6 +7,7 @@
 #include "model/onnx/schemas.h"
 #include "model/support/background.h"
 #include "views/diagram/diagram.h"
+#include "views/diagram/text_metrics.h"
 #include "views/export/export.h"
 #include "views/export/view_file.h"
 
@@ -30,7 +31,9 @@ Grouping groupingFor(const ExportCommand& command)
 
 int run(const ExportCommand& given)
 {
+    // The schemas and the fonts are loaded while the file is read.
     [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
+    [[maybe_unused]] const auto fonts = std::async(std::launch::async, [] { return TextMetrics(); });
     ExportCommand command = given;
     const std::shared_ptr<const Model> model = openModel(command.model);
     checkExportPath(*model, QString::fromStdString(command.output));

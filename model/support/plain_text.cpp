@@ -30,7 +30,8 @@ std::size_t sequenceLength(unsigned char lead)
 
 QString plainText(std::string_view bytes)
 {
-    if (std::ranges::all_of(bytes, [](char byte) { return byte >= ' ' && byte <= '~'; }))
+    // Unlike all_of(), a loop without an exit is vectorized.
+    if (std::ranges::count_if(bytes, [](char byte) { return byte < ' ' || byte > '~'; }) == 0)
         return QString::fromLatin1(bytes.data(), std::ssize(bytes));
 
     QString text;
