@@ -9,7 +9,13 @@ endif()
 if(SCOPELENS_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+    # Where Qt sees this symbol it starts each helper with fork(), which copies the tables of all shadow memory.
+    # Its vfork() is safe here, since no instrumented code runs in the child.
+    file(CONFIGURE OUTPUT vfork.map CONTENT "{ local: __interceptor_vfork; };\n")
+    add_link_options(LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/vfork.map)
 endif()
+# GCC otherwise spends a tenth of its time on collecting garbage, to save a fifth of its memory.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 if(SCOPELENS_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
     add_link_options(-fsanitize=fuzzer-no-link)
@@ -75,7 +81,8 @@ endfunction()
 
 # moc runs again when a CMake file changes, but not when a glob finds a new source. So the sources are listed in one.
 function(scopelens_use_moc target)
-    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    # It needs none of the libraries' headers, and reading them is most of its time.
+    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOMOC_INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
     get_target_property(sources ${target} SOURCES)
     file(CONFIGURE OUTPUT ${target}_sources.cmake CONTENT "# @sources@\n" @ONLY)
     include(${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.cmake)
