@@ -17,12 +17,10 @@ struct Dependencies {
     {
         const Model& model = resolved.model;
         for (const NodeId id : model.nodes.ids()) {
-            const Node& node = model[id];
-            const auto waitFor = [&](ValueId value) {
-                if (model[value].node && model[value].scope == node.scope)
+            for (const ValueId value : neededValues(model, resolved.names, id)) {
+                if (model[value].node && model[value].scope == model[id].scope)
                     producers[id.index()].push_back(model[value].node.index());
-            };
-            forEachNeededValue(model, resolved.names, id, waitFor);
+            }
         }
         components = strongComponents(producers);
     }

@@ -53,16 +53,16 @@ const Causes::Cone& Causes::coneOf(ValueId value) const
     cone.nodes = {m_model[value].node};
     std::set<ValueId> seen;
     for (std::size_t next = 0; next < cone.nodes.size() && next < largestCone; ++next) {
-        forEachNeededValue(m_model, m_names, NodeId(cone.nodes[next]), [&](ValueId operand) {
+        for (const ValueId operand : neededValues(m_model, m_names, cone.nodes[next])) {
             if (!seen.insert(operand).second)
-                return;
+                continue;
             if (m_model[operand].tensor)
                 cone.stored.push_back(operand);
             else if (!m_model[operand].node || m_links.partnerOf(After, operand))
                 cone.given.push_back(operand);
             else if (!contains(cone.nodes, m_model[operand].node))
                 cone.nodes.push_back(m_model[operand].node);
-        });
+        }
     }
     return cone;
 }

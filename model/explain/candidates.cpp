@@ -45,16 +45,10 @@ std::vector<Match> typeMatches(const Report& report, const std::set<ElementType>
 {
     const Model& model = report.model();
     const auto typeOf = [&](ValueId value) { return elementOf(report.types[value].type); };
-    std::vector<ValueId> values;
-    for (const ValueId id : model.values.ids()) {
-        bool begins =
-            types.contains(typeOf(id)) && (model[id].kind != ValueKind::Input || model[id].scope == Model::main);
-        if (begins && model[id].node)
-            forEachNeededValue(model, report.names(), model[id].node,
-                [&](ValueId operand) { begins = begins && typeOf(operand) != typeOf(id); });
-        if (begins)
-            values.push_back(id);
-    }
+    std::vector<ValueId> values = filtered(model.values.ids(), [&](ValueId id) {
+        return types.contains(typeOf(id)) && (model[id].kind != ValueKind::Input || model[id].scope == Model::main)
+            && (!model[id].node || !contains(neededValues(model, report.names(), model[id].node), typeOf(id), typeOf));
+    });
     const auto isBorder = [&](ValueId id) {
         return model[id].scope == Model::main && liesOnBorder(model, report.names(), id);
     };

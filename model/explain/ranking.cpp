@@ -93,7 +93,7 @@ private:
         };
         for (const NodeId node : m_mentions.front().nodes) {
             std::ranges::for_each(m_model[node].outputs, look);
-            forEachNeededValue(m_model, m_resolved.names, node, look);
+            std::ranges::for_each(neededValues(m_model, m_resolved.names, node), look);
         }
         return found;
     }

@@ -98,11 +98,9 @@ void findRetypings(Inference& inference, const ResolvedModel& resolved, const Re
         const NodeId source = model[value].node ? model[value].node : model[model[value].scope].owner;
         if (!source || model[source].is("Cast"))
             continue;
-        forEachNeededValue(model, resolved.names, source, need);
-        for (const ScopeId body : model[source].bodies) {
-            for (const ValueId result : resolved.names.results(body))
-                need(result);
-        }
+        std::ranges::for_each(neededValues(model, resolved.names, source), need);
+        for (const ScopeId body : model[source].bodies)
+            std::ranges::for_each(resolved.names.results(body), need);
     }
 }
 

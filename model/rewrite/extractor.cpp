@@ -44,12 +44,7 @@ public:
     }
 
 private:
-    std::vector<ValueId> neededBy(NodeId node) const
-    {
-        std::vector<ValueId> values;
-        forEachNeededValue(m_model, m_report.names(), node, [&](ValueId value) { values.push_back(value); });
-        return values;
-    }
+    std::vector<ValueId> neededBy(NodeId node) const { return neededValues(m_model, m_report.names(), node); }
 
     /// Exporters share equal weights through an Identity, and quantizers store them behind a DequantizeLinear.
     bool isStored(ValueId id, int depth = 0) const

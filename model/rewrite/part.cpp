@@ -89,7 +89,7 @@ Part partBetween(const ResolvedModel& resolved, std::span<const std::string> inp
         const ValueId value = takeLast(waiting);
         const NodeId node = model[value].node;
         if (node && model[value].scope == part.scope && !contains(part.inputs, value) && nodes.insert(node).second)
-            forEachNeededValue(model, resolved.names, node, [&](ValueId needed) { waiting.push_back(needed); });
+            extend(waiting, neededValues(model, resolved.names, node));
     }
     for (const ValueId input : part.inputs) {
         if (nodes.contains(model[input].node))

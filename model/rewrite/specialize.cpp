@@ -29,14 +29,14 @@ void addSharedNames(const Report& report, NodeId id, std::set<std::string>& name
         for (const Dimension& axis : model[input].declared.dimensions())
             uses[axis.symbol] += axis.symbol.empty() ? 0 : 1;
     }
-    forEachNeededValue(model, report.names(), id, [&](ValueId value) {
+    for (const ValueId value : neededValues(model, report.names(), id)) {
         for (const Dimension& axis : report.types[value].type.dimensions()) {
             for (const auto& [name, count] : uses) {
                 if (count > 1 && (axis.symbol == name || axis.kind == Dimension::Symbol::Formula))
                     names.insert(name);
             }
         }
-    });
+    }
 }
 
 /// Empty where the copy always holds.

@@ -46,11 +46,8 @@ void Reference::keep(Key key, const LiveTensor& tensor)
 
 const Reference::Kept* Reference::partnerOf(const Key& key, const LiveTensor& tensor) const
 {
-    const auto found = m_kept.find(key);
-    return found != m_kept.end() && tensor.element != ElementType::String
-            && isFloat(found->second.element) == isFloat(tensor.element)
-        ? &found->second
-        : nullptr;
+    const Kept* kept = tensor.element == ElementType::String ? nullptr : findIn(m_kept, key);
+    return kept && isFloat(kept->element) == isFloat(tensor.element) ? kept : nullptr;
 }
 
 double Reference::errorOf(const Key& key, const LiveTensor& tensor) const

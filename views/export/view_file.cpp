@@ -95,7 +95,7 @@ struct ViewReader {
     ClusterKey cluster(const QJsonValue& id) const { return clusterAt(resolved, address(id)); }
     ElementSet elements(const QJsonValue& ids) const
     {
-        return transformed<ElementSet>(ids.toArray(), [&](QJsonValue id) { return address(id).element; });
+        return transformed<ElementSet>(ids.toArray(), [&](const QJsonValue& id) { return address(id).element; });
     }
 
     Trace trace(const QJsonValue& json) const

@@ -157,7 +157,7 @@ GroupBorder borderOf(const Model& model, const Names& names, const Groups& group
 
     for (const NodeId id : groups.nodesWithin(group)) {
         const Node& node = model[id];
-        forEachNeededValue(model, names, id, noteRead);
+        std::ranges::for_each(neededValues(model, names, id), noteRead);
         const bool saved = groups[group].kind == GroupKind::Partition && glow::savesForOtherPartitions(node);
         for (const ValueId value : node.outputs) {
             if (value && (saved || std::ranges::any_of(names.readsOf(value), readElsewhere)))

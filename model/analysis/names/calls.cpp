@@ -69,9 +69,7 @@ Successors callGraph(const Model& model)
 std::vector<FunctionId> calleesFirst(const Model& model)
 {
     const auto components = strongComponents(callGraph(model));
-    std::vector<FunctionId> order;
-    for (const FunctionId function : model.functions.ids())
-        order.push_back(function);
+    std::vector<FunctionId> order = transformed(model.functions.ids(), std::identity());
     std::ranges::stable_sort(order, {}, [&](FunctionId function) { return components[function.index()]; });
     return order;
 }

@@ -237,6 +237,14 @@ bool liesOnBorder(const Model& model, const Names& names, ValueId value)
         && (model[value].kind == ValueKind::Input || isReturned(names, value));
 }
 
+std::vector<ValueId> neededValues(const Model& model, const Names& names, NodeId node)
+{
+    std::vector<ValueId> values = filtered(names.operands(node), [](ValueId value) { return bool(value); });
+    for (const ScopeId body : model[node].bodies)
+        extend(values, names.captures(body));
+    return values;
+}
+
 std::vector<ValueId> valuesAt(const Model& model, const Names& names, NodeId node)
 {
     std::vector<ValueId> values = filtered(names.operands(node), &ValueId::operator bool);

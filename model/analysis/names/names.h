@@ -82,19 +82,8 @@ private:
     std::vector<std::uint32_t> m_readsStart;
 };
 
-/// Visits the values that the node reads, itself or in its bodies; some more than once.
-template <class Visit> void forEachNeededValue(const Model& model, const Names& names, NodeId node, const Visit& visit)
-{
-    for (const ValueId value : names.operands(node)) {
-        if (value)
-            visit(value);
-    }
-    for (const ScopeId body : model[node].bodies) {
-        for (const ValueId value : names.captures(body))
-            visit(value);
-    }
-}
-
+/// The values that the node reads, itself or in its bodies; some more than once.
+std::vector<ValueId> neededValues(const Model& model, const Names& names, NodeId node);
 std::string_view nameRead(const Model& model, const Read& read);
 /// What a name would mean to a reader at the end of `scope`; none where it would not resolve.
 ValueId meaningIn(const Model& model, ScopeId scope, std::string_view name);

@@ -11,11 +11,10 @@ namespace {
 std::vector<NodeId> producersFor(const Model& model, const Names& names, NodeId id)
 {
     std::vector<NodeId> producers;
-    const auto add = [&](ValueId value) {
+    for (const ValueId value : neededValues(model, names, id)) {
         if (model[value].node && model[value].scope == model[id].scope)
             producers.push_back(model[value].node);
-    };
-    forEachNeededValue(model, names, id, add);
+    }
     std::ranges::sort(producers, std::greater());
     return producers;
 }
@@ -36,8 +35,7 @@ std::vector<NodeId> runOrder(const Model& model, const Names& names, const Scope
                 order.push_back(waiting.back().first);
                 waiting.pop_back();
             } else {
-                const NodeId next = takeLast(producers);
-                meet(next);
+                meet(takeLast(producers));
             }
         }
     }

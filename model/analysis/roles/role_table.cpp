@@ -23,9 +23,9 @@ Traffic traffic(const FunctionRoles& function, const Types& types, bool Placehol
             continue;
         }
         ++total.open;
-        if (!placeholder.value || !types[placeholder.value].type.shape)
+        if (!placeholder.value)
             continue;
-        for (const Dimension& dimension : *types[placeholder.value].type.shape) {
+        for (const Dimension& dimension : types[placeholder.value].type.dimensions()) {
             std::set<std::string> names;
             const Formula formula = Formula::parse(
                 dimension.symbol, [&](std::string_view name) { return Formula::named(*names.emplace(name).first); });
@@ -50,13 +50,10 @@ QString asTextCell(const QString& text)
 
 std::vector<const FunctionRoles*> allFunctions(const Roles& roles)
 {
-    std::vector<const FunctionRoles*> functions;
-    for (const FunctionRoles& function : roles.scopes)
-        functions.push_back(&function);
-    for (const FunctionRoles& function : roles.partitions)
-        functions.push_back(&function);
-    for (const FunctionRoles& function : roles.providers)
-        functions.push_back(&function);
+    const auto address = [](const FunctionRoles& function) { return &function; };
+    std::vector<const FunctionRoles*> functions = transformed(roles.scopes, address);
+    extend(functions, transformed(roles.partitions, address));
+    extend(functions, transformed(roles.providers, address));
     return functions;
 }
 

@@ -44,10 +44,7 @@ QStringList membersWith(const Archive& archive, Archive::Content content)
         if (member.content == content && (!best.contains(member.entry) || rank < best[member.entry].first))
             best[member.entry] = {rank, name};
     }
-    QStringList names;
-    for (const auto& [entry, choice] : best)
-        names.append(choice.second);
-    return names;
+    return transformed<QStringList>(best, [](const auto& entry) { return entry.second.second; });
 }
 
 /// Looks into the packed members, such as a model beside its logs.
