@@ -1,10 +1,7 @@
 #include "views/layout/engine.h"
 
-#include "model/support/helper_process.h"
 #include "views/layout/layered_graph.h"
 #include "views/layout/phases.h"
-
-#include <QThread>
 
 #include <algorithm>
 #include <atomic>
@@ -24,6 +21,8 @@ constexpr std::size_t mostVerticesPerGraph = 12'000;
 /// Graphviz 2.42 fails on distances over 65,535 points.
 constexpr std::int64_t widestRank = 30'000;
 constexpr std::chrono::seconds timeLimit(20);
+/// Starting a helper takes longer than most pieces, and one picture asks many times.
+constexpr int helperIdleMilliseconds = 5000;
 
 bool suitsDot(const Piece& piece)
 {
@@ -70,6 +69,11 @@ Centres askHelper(HelperProcess& helper, const Piece& piece, const Progress& pro
 }
 
 } // namespace
+
+Engine::Engine(QString program) : m_program(std::move(program))
+{
+    m_pool.setExpiryTimeout(helperIdleMilliseconds);
+}
 
 std::vector<Drawing> Engine::arrange(std::span<const Graph> graphs, const Progress& progress)
 {
@@ -119,12 +123,13 @@ void Engine::placeWithHelpers(std::span<Placements::value_type* const> pieces, c
     std::atomic<std::size_t> next = 0;
     std::mutex failuresMutex;
     const auto work = [&](const Progress& ownProgress) {
-        HelperProcess helper(m_helper);
+        if (!m_helpers.hasLocalData())
+            m_helpers.setLocalData(new HelperProcess(m_program));
         for (std::size_t index = next++; index < pieces.size(); index = next++) {
             ownProgress.report(static_cast<double>(index) / static_cast<double>(pieces.size()));
             const Piece& piece = pieces[index]->first;
             try {
-                pieces[index]->second = askHelper(helper, piece, ownProgress);
+                pieces[index]->second = askHelper(*m_helpers.localData(), piece, ownProgress);
             } catch (const Error& failure) {
                 pieces[index]->second = placePlainly(piece);
                 const std::scoped_lock lock(failuresMutex);
@@ -133,14 +138,16 @@ void Engine::placeWithHelpers(std::span<Placements::value_type* const> pieces, c
         }
     };
 
-    const std::size_t helpers = std::min(pieces.size(), static_cast<std::size_t>(QThread::idealThreadCount()));
-    std::vector<std::future<void>> others;
-    for (std::size_t helper = 1; helper < helpers; ++helper)
-        others.push_back(std::async(std::launch::async, work, Progress{.stop = progress.stop}));
-    if (helpers > 0)
-        work(progress);
-    for (std::future<void>& other : others)
-        other.get();
+    std::vector<std::future<void>> workers;
+    while (std::ssize(workers) < std::min<std::ptrdiff_t>(std::ssize(pieces), m_pool.maxThreadCount())) {
+        const auto task = std::make_shared<std::packaged_task<void()>>(
+            std::bind_front(work, workers.empty() ? progress : Progress{.stop = progress.stop}));
+        workers.push_back(task->get_future());
+        m_pool.start([task] { (*task)(); });
+    }
+    // All must have ended before one throws, since they use this frame.
+    std::ranges::for_each(workers, &std::future<void>::wait);
+    std::ranges::for_each(workers, &std::future<void>::get);
 }
 
 } // namespace scopelens::layout

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "model/support/progress.h"
+#include "model/support/helper_process.h"
 #include "views/layout/piece.h"
 
-#include <QString>
+#include <QThreadPool>
+#include <QThreadStorage>
 
 #include <map>
 #include <set>
@@ -14,7 +15,7 @@ namespace scopelens::layout {
 /// placed. Which pieces go to Graphviz depends on counts alone, so the result is the same under any load.
 class Engine {
 public:
-    explicit Engine(QString helper = QStringLiteral("scopelens-layout")) : m_helper(std::move(helper)) {}
+    explicit Engine(QString program = QStringLiteral("scopelens-layout"));
 
     /// Throws only Cancelled. A piece on which Graphviz fails is placed plainly.
     std::vector<Drawing> arrange(std::span<const Graph> graphs, const Progress& progress = {});
@@ -27,9 +28,11 @@ private:
 
     void placeWithHelpers(std::span<Placements::value_type* const> pieces, const Progress& progress);
 
-    QString m_helper;
+    QString m_program;
     Placements m_placed; ///< Empty where a piece is still to do.
     std::set<std::string> m_failures;
+    QThreadStorage<HelperProcess*> m_helpers; ///< Each ends with its thread, so this must outlive the pool.
+    QThreadPool m_pool;
 };
 
 } // namespace scopelens::layout
