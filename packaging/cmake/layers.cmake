@@ -52,11 +52,7 @@ endfunction()
 
 # For code that mostly calls Qt, where more optimization only costs build time.
 function(scopelens_optimize_lightly target)
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
-    elseif(SCOPELENS_SANITIZE)
-        target_compile_options(${target} PRIVATE -O0)
-    endif()
+    target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-Og>)
 endfunction()
 
 # Of each template's instances the linker keeps the first that it meets, so the optimized code must come first.
@@ -101,6 +97,10 @@ endfunction()
 
 set(SCOPELENS_WIDGET_HEADERS <QAction> <QApplication> <QBoxLayout> <QKeyEvent> <QLabel> <QPainter> <QPainterPath>
     <QTimer> <QTreeView>)
+if(SCOPELENS_UNITY)
+    # Nearly every unit above the diagram reads these. Without SCOPELENS_UNITY, each file must name what it needs.
+    list(APPEND SCOPELENS_WIDGET_HEADERS <model/report/report.h> <views/diagram/diagram.h> <views/diagram/scene.h>)
+endif()
 scopelens_shared_headers(core_headers Qt6::Core)
 scopelens_shared_headers(widget_headers Qt6::Widgets ${SCOPELENS_WIDGET_HEADERS})
 scopelens_optimize_lightly(widget_headers)
