@@ -1,5 +1,6 @@
 // Faults in the order of nodes.
 #include "model/analysis/names/components.h"
+#include "model/analysis/names/run_order.h"
 #include "model/checks/repairs.h"
 
 #include <algorithm>
@@ -13,15 +14,10 @@ namespace {
 
 /// Which nodes each node waits for in its own scope, through its inputs and through what its bodies capture.
 struct Dependencies {
-    explicit Dependencies(const ResolvedModel& resolved) : producers(resolved.model.nodes.size())
+    explicit Dependencies(const ResolvedModel& resolved)
     {
-        const Model& model = resolved.model;
-        for (const NodeId id : model.nodes.ids()) {
-            for (const ValueId value : neededValues(model, resolved.names, id)) {
-                if (model[value].node && model[value].scope == model[id].scope)
-                    producers[id.index()].push_back(model[value].node.index());
-            }
-        }
+        for (const NodeId id : resolved.model.nodes.ids())
+            producers.push_back(transformed(producersFor(resolved.model, resolved.names, id), &NodeId::index));
         components = strongComponents(producers);
     }
 

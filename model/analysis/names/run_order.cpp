@@ -8,17 +8,6 @@
 namespace scopelens {
 namespace {
 
-std::vector<NodeId> producersFor(const Model& model, const Names& names, NodeId id)
-{
-    std::vector<NodeId> producers;
-    for (const ValueId value : neededValues(model, names, id)) {
-        if (model[value].node && model[value].scope == model[id].scope)
-            producers.push_back(model[value].node);
-    }
-    std::ranges::sort(producers, std::greater());
-    return producers;
-}
-
 std::vector<NodeId> runOrder(const Model& model, const Names& names, const Scope& scope)
 {
     std::vector<NodeId> order;
@@ -26,7 +15,7 @@ std::vector<NodeId> runOrder(const Model& model, const Names& names, const Scope
     std::vector<std::pair<NodeId, std::vector<NodeId>>> waiting;
     const auto meet = [&](NodeId node) {
         if (!met[model[node].position])
-            waiting.emplace_back(node, producersFor(model, names, node));
+            std::ranges::sort(waiting.emplace_back(node, producersFor(model, names, node)).second, std::greater());
         met[model[node].position] = true;
     };
     for (const NodeId node : scope.nodes) {
@@ -43,6 +32,16 @@ std::vector<NodeId> runOrder(const Model& model, const Names& names, const Scope
 }
 
 } // namespace
+
+std::vector<NodeId> producersFor(const Model& model, const Names& names, NodeId node)
+{
+    std::vector<NodeId> producers;
+    for (const ValueId value : neededValues(model, names, node)) {
+        if (model[value].node && model[value].scope == model[node].scope)
+            producers.push_back(model[value].node);
+    }
+    return producers;
+}
 
 std::map<ScopeId, std::vector<NodeId>> sortedScopes(const Model& model, const Names& names)
 {
