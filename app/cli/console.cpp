@@ -68,6 +68,12 @@ void complain(const QString& text)
     std::fputs(("scopelens: " + text + u'\n').toUtf8().constData(), stderr);
 }
 
+void keepUntilExit(std::shared_ptr<const void> value)
+{
+    static auto* const kept = new std::vector<std::shared_ptr<const void>>;
+    kept->push_back(std::move(value));
+}
+
 QString styled(const QString& text, Style style)
 {
     static const bool coloured =

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <QString>
-
 #include "model/support/error.h"
-#include <cstdint>
+
+#include <memory>
 
 class QJsonObject;
 
@@ -25,6 +24,9 @@ QByteArray readInput(const std::string& path);
 void printJson(QJsonObject object);
 /// One line, after the program's name.
 void complain(const QString& text);
+
+/// Freeing a large model block by block takes a tenth of a command's time, and the exit does it at once.
+void keepUntilExit(std::shared_ptr<const void> value);
 
 enum class Style : std::uint8_t { Bold, Red, Yellow, Cyan };
 /// Coloured only where standard output is a terminal and NO_COLOR is not set.

@@ -55,9 +55,7 @@ void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& c
 int run(const DiffCommand& command)
 {
     const Grouping grouping = command.output.empty() ? Grouping::PartitionsOnly : Grouping::All;
-    auto opening = inBackground([&] { return openResolved(command.models[After], grouping); });
-    const Both<std::shared_ptr<const ResolvedModel>> models{
-        openResolved(command.models[Before], grouping), opening.get()};
+    const auto models = forBothAtOnce([&](Side side) { return openResolved(command.models[side], grouping); });
 
     if (!command.output.empty())
         checkComparisonPath({&models[Before]->model, &models[After]->model}, QString::fromStdString(command.output));
@@ -68,6 +66,7 @@ int run(const DiffCommand& command)
         pairModels(models, {}, {.external = command.noWeights ? ExternalWeights::Leave : ExternalWeights::Read});
     const auto comparison = compareModels(pairing, command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {},
         {checking[Before].get(), checking[After].get()});
+    keepUntilExit(comparison);
 
     const auto runs = command.run ? runBoth(command, comparison) : nullptr;
     if (!command.output.empty())

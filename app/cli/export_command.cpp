@@ -67,6 +67,7 @@ int run(const ExportCommand& given)
     }
     const auto diagram = builder.build(view.request.view, view.request.options);
     const Scene scene = makeScene(view.request, diagram, report.get());
+    keepUntilExit(std::make_shared<Scene>(scene));
     const auto write = [&](const QString& path) { return exportScene(scene, path, view.options); };
     for (const QString& remark : scene.diagram->notices + writePicture(command.output, write))
         complain(remark);

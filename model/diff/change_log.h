@@ -35,7 +35,7 @@ public:
     const Pairing& pairing;
     const TensorComparison compareTensors;
     Both<std::unordered_set<ValueId>> misdeclared; ///< Their declarations contradict what is computed.
-    std::vector<Change> changes;
+    std::deque<Change> changes;
     Both<Table<ValueId, bool>> explained; ///< Stored values without partners that a change has told of.
 };
 

@@ -162,7 +162,7 @@ std::shared_ptr<const Pairing> pairModels(
     pairing->roots[Before] = hints.root;
     pairing->part = hints.part;
     pairing->beforeIsOverwritten = earlier != nullptr;
-    pairing->fingerprints = forBoth([&](Side side) {
+    pairing->fingerprints = forBothAtOnce([&](Side side) {
         return side == Before && earlier ? *earlier : fingerprintsOf(pairing->model(side), hints.external, progress);
     });
     levelFingerprints({&pairing->model(Before), &pairing->model(After)}, pairing->fingerprints);
@@ -186,6 +186,9 @@ std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pair
         .sharedFiles = depth == WeightDepth::TypesOnly ? QStringList() : sharedFilesOf(*pairing),
         .littleInCommon = pairing->roots[Before] == Model::main && !pairing->part && haveLittleInCommon(*pairing),
         .reports = reports});
+    // Renames can be as many as the nodes, so they are found beside the rest. They come last.
+    ChangeLog renames(*pairing, {});
+    auto renaming = inBackground([&] { findRenames(renames); });
     TensorJudge judge(*comparison, progress);
     ChangeLog log(*pairing, std::ref(judge));
     if (reports[Before] && reports[After]) {
@@ -195,23 +198,25 @@ std::shared_ptr<const Comparison> compareModels(const std::shared_ptr<const Pair
                 loneFindings(*pairing, side, {reports[Before].get(), reports[After].get()});
         }
     }
-    for (const auto find : {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges,
-             findModelChanges, findRenames}) {
+    for (const auto find :
+        {findReadChanges, findBorderChanges, findScopeChanges, findNodeChanges, findWeightChanges, findModelChanges}) {
         progress.checkpoint();
         find(log);
     }
     if (reports[Before] && reports[After])
         findPrecisionChanges(log, {reports[Before].get(), reports[After].get()});
-    findFaultChanges(log, comparison->loneFindings, depth == WeightDepth::Whole && comparison->notCompared == 0);
+    renaming.get();
+    if (renames.changes.empty())
+        findFaultChanges(log, comparison->loneFindings, depth == WeightDepth::Whole && comparison->notCompared == 0);
     if (pairing->roots[Before] != Model::main || pairing->part)
         comparison->loneFindings[Before].clear(); // They were left behind, and not mended.
     std::erase_if(log.changes, [&](const Change& change) {
         const std::optional<Place>& before = change.places[Before];
         return pairing->part && before && !change.places[After] && !isInPart(*pairing, *before);
     });
-    std::vector<Change*> order = transformed(log.changes, [](Change& change) { return &change; });
-    std::ranges::stable_sort(order, {}, &Change::rank);
-    comparison->changes = transformed(order, [](Change* change) { return std::move(*change); });
+    std::ranges::stable_sort(log.changes, {}, &Change::rank);
+    comparison->changes = std::move(renames.changes);
+    std::ranges::move(log.changes | std::views::reverse, std::front_inserter(comparison->changes));
     return comparison;
 }
 

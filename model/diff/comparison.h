@@ -25,7 +25,7 @@ enum class WeightDepth : std::uint8_t { TypesOnly, FirstBytes, Whole };
 
 struct Comparison {
     std::shared_ptr<const Pairing> pairing;
-    std::vector<Change> changes; ///< The gravest first.
+    std::deque<Change> changes; ///< The gravest first.
     WeightDepth depth = WeightDepth::Whole;
     std::size_t notCompared = 0; ///< Pairs of tensors of which one cannot be read.
     Text whyNotCompared;         ///< For the first of them.

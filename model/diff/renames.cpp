@@ -19,7 +19,7 @@ void addRename(ChangeLog& log, const Both<Element>& elements, const Text& subjec
         wording.plural = "names got the prefix " + quotedName(after.substr(0, after.size() - before.size()));
     else if (after.starts_with(before))
         wording.plural = "names got a suffix";
-    log.add(ChangeKind::Renamed, elements, wording);
+    log.add(ChangeKind::Renamed, elements, std::move(wording));
 }
 
 class RenameFinder {

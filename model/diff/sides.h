@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/support/background.h"
+
 #include <array>
 #include <cstdint>
 
@@ -20,6 +22,13 @@ constexpr Side opposite(Side side)
 template <class Make> auto forBoth(Make make)
 {
     return Both<decltype(make(Before))>{make(Before), make(After)};
+}
+
+/// The same, side by side.
+template <class Make> auto forBothAtOnce(const Make& make)
+{
+    auto after = inBackground([&] { return make(After); });
+    return Both<decltype(make(Before))>{make(Before), after.get()};
 }
 
 } // namespace scopelens

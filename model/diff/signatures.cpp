@@ -182,7 +182,7 @@ private:
 
 Both<Signatures> signaturesOf(const Pairing& pairing, const Progress& progress)
 {
-    auto signatures = forBoth([&](Side side) { return Signer(pairing, side).run(progress); });
+    auto signatures = forBothAtOnce([&](Side side) { return Signer(pairing, side).run(progress); });
     Buckets<NodeId> buckets;
     for (const Side side : bothSides) {
         for (const NodeId node : signatures[side].nodes.ids()) {

@@ -10,7 +10,7 @@
 namespace scopelens {
 namespace {
 
-void word(ChangeLine& line, const std::vector<Change>& changes, qsizetype width)
+void word(ChangeLine& line, const std::deque<Change>& changes, qsizetype width)
 {
     const Change& first = changes[line.changes.front()];
     line.text = first.text;
@@ -89,7 +89,7 @@ std::vector<ChangeLine> gatherChanges(const Comparison& comparison, qsizetype wi
 
 QString verdictOf(const Comparison& comparison)
 {
-    const std::vector<Change>& changes = comparison.changes;
+    const std::deque<Change>& changes = comparison.changes;
     const bool certain = comparison.depth == WeightDepth::Whole && comparison.notCompared == 0;
     if (changes.empty())
         return certain ? "No difference." : "No difference in structure.";

@@ -2,6 +2,7 @@
 
 #include "model/platform/platform.h"
 
+#include <atomic>
 #include <future>
 
 namespace scopelens {
@@ -14,6 +15,20 @@ template <class Work> auto inBackground(Work work)
         platform::withLargeStack(std::ref(task));
         return task.get_future().get();
     });
+}
+
+/// Calls `work` with each index below `count`, on two threads where that `isWorthIt`.
+inline void forEachIndex(std::size_t count, bool isWorthIt, const std::function<void(std::size_t)>& work)
+{
+    std::atomic<std::size_t> next = 0;
+    const auto share = [&] {
+        for (std::size_t index = next++; index < count; index = next++)
+            work(index);
+    };
+    std::future<void> other = isWorthIt && count > 1 ? inBackground(share) : std::future<void>();
+    share();
+    if (other.valid())
+        other.get();
 }
 
 } // namespace scopelens

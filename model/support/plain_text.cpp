@@ -30,12 +30,18 @@ std::size_t sequenceLength(unsigned char lead)
 
 QString plainText(std::string_view bytes)
 {
+    const auto isUnusual = [](char byte) { return byte < ' ' || byte > '~'; };
     // Unlike all_of(), a loop without an exit is vectorized.
-    if (std::ranges::count_if(bytes, [](char byte) { return byte < ' ' || byte > '~'; }) == 0)
+    if (std::ranges::count_if(bytes, isUnusual) == 0)
         return QString::fromLatin1(bytes.data(), std::ssize(bytes));
 
     QString text;
     while (!bytes.empty()) {
+        if (const auto usual = std::ranges::find_if(bytes, isUnusual) - bytes.begin(); usual > 0) {
+            text += QLatin1String(bytes.data(), usual);
+            bytes.remove_prefix(usual);
+            continue;
+        }
         const auto lead = static_cast<unsigned char>(bytes.front());
         const std::string_view sequence = bytes.substr(0, sequenceLength(lead));
         const QByteArray encoded(sequence.data(), std::ssize(sequence));

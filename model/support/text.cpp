@@ -16,13 +16,12 @@ Text::Text(Part part)
 
 Text Text::name(std::string_view name)
 {
-    constexpr std::size_t longestWhole = 32;
-    return Text(Part{Kind::Name, plainText(name), name.size() > longestWhole ? briefName(name) : QString()});
+    return Text(Part{.kind = Kind::Name, .text = plainText(name)});
 }
 
 Text Text::abbreviated(QString whole, QString brief)
 {
-    return Text(Part{Kind::Argument, std::move(whole), std::move(brief)});
+    return Text(Part{.kind = Kind::Argument, .text = std::move(whole), .brief = std::move(brief)});
 }
 
 Text Text::aside(const Text& remark)
@@ -35,6 +34,9 @@ Text Text::aside(const Text& remark)
 
 Text& Text::operator+=(const Text& more)
 {
+    // Sentences are built a part at a time, and most have a handful.
+    constexpr std::size_t usualParts = 6;
+    m_parts.reserve(usualParts);
     extend(m_parts, more.m_parts);
     return *this;
 }
@@ -54,13 +56,20 @@ Text Text::filled(const std::vector<Text>& arguments) const
 
 Text Text::brief() const
 {
-    Text text = *this;
-    for (Part& part : text.m_parts) {
+    constexpr std::size_t longestWhole = 32;
+    std::vector<Part> parts = m_parts;
+    for (Part& part : parts) {
+        if (const std::string name = part.kind == Kind::Name ? part.text.toStdString() : ""; name.size() > longestWhole)
+            part.brief = briefName(name);
+    }
+    Text text;
+    for (const Part& part : parts) {
         const auto looksAlike = [&](const Part& other) {
             return other.text != part.text && (other.brief == part.brief || other.text == part.brief);
         };
-        if (!part.brief.isEmpty() && (part.kind != Kind::Name || std::ranges::none_of(m_parts, looksAlike)))
-            part.text = part.brief;
+        text.m_parts.push_back(part);
+        if (!part.brief.isEmpty() && (part.kind != Kind::Name || std::ranges::none_of(parts, looksAlike)))
+            text.m_parts.back().text = part.brief;
     }
     return text;
 }

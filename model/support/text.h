@@ -15,12 +15,12 @@ namespace scopelens {
 class Text {
 public:
     Text() = default;
-    Text(const char* words) : Text(Part{Kind::Words, QString::fromUtf8(words)}) {}
-    Text(char16_t letter) : Text(Part{Kind::Words, QChar(letter)}) {}
-    Text(QString argument) : Text(Part{Kind::Argument, std::move(argument)}) {}
+    Text(const char* words) : Text(Part{.text = QString::fromUtf8(words)}) {}
+    Text(char16_t letter) : Text(Part{.text = QChar(letter)}) {}
+    Text(QString argument) : Text(Part{.kind = Kind::Argument, .text = std::move(argument)}) {}
 
     /// Wording that is only known at run time, such as a library's reason.
-    static Text words(QString words) { return Text(Part{Kind::Words, std::move(words)}); }
+    static Text words(QString words) { return Text(Part{.text = std::move(words)}); }
     static Text name(std::string_view name);
     static Text abbreviated(QString whole, QString brief);
     /// In parentheses, after a space.
@@ -50,9 +50,9 @@ private:
     enum class Kind : std::uint8_t { Words, Argument, Name };
     struct Part {
         Kind kind = Kind::Words;
-        QString text;
-        QString brief; ///< Empty where there is no shorter form.
         bool isAside = false;
+        QString text;
+        QString brief; ///< Empty where there is no shorter form, and for a name until brief() finds it.
 
         bool operator==(const Part&) const = default;
     };

@@ -88,11 +88,14 @@ private slots:
     void namesThatDifferOnlyInDigitsGetEqualBoxes()
     {
         for (std::string stem = "w"; stem.size() < 12; stem += 'i') {
-            const Scene scene = sceneOf(resolve(ModelSpec{{.inputs = {{stem + "111111", ""}, {stem + "404040", ""}},
-                .nodes = {{"Add", {stem + "111111", stem + "404040"}, {"y"}}},
-                .outputs = {{"y"}}}}));
-            QCOMPARE(
-                scene.diagram->locate({ValueId(0)})->rect.size(), scene.diagram->locate({ValueId(1)})->rect.size());
+            for (const auto& [one, other] :
+                {std::pair(stem + "111111", stem + "404040"), {stem + ".1.key", stem + ".40.key"}}) {
+                const Scene scene = sceneOf(resolve(ModelSpec{{.inputs = {{one, ""}, {other, ""}},
+                    .nodes = {{"Add", {one, other}, {"y"}}},
+                    .outputs = {{"y"}}}}));
+                QCOMPARE(
+                    scene.diagram->locate({ValueId(0)})->rect.size(), scene.diagram->locate({ValueId(1)})->rect.size());
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 #include "views/diagram/diagram_builder.h"
 
 #include "model/analysis/address/cluster_tree.h"
+#include "model/support/background.h"
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/closed_group.h"
 #include "views/diagram/compose/cluster_layout_builder.h"
@@ -26,6 +27,8 @@ namespace {
 
 using namespace compose;
 
+/// With more nodes, a second thread is worth starting.
+constexpr std::size_t largeModel = 2000;
 constexpr double topLevelGap = 40;
 constexpr double functionRowWidth = 2400;
 constexpr double closedFunctionRowWidth = 500;
@@ -127,37 +130,43 @@ private:
         return frames;
     }
 
-    void keep(Task& task, ClusterLayout layout)
-    {
-        task.layout = std::make_shared<const ClusterLayout>(std::move(layout));
-        m_kept[{task.key, task.open, task.layers}] = {task.layout, layoutsOf(task.inner)};
-    }
-
     void composeLevel(const std::vector<Task*>& tasks, const Progress& progress)
     {
-        std::vector<std::pair<Task*, ClusterLayoutBuilder>> builders;
-        std::vector<layout::Graph> graphs;
+        std::vector<Task*> closed;
+        std::vector<Task*> open;
         for (Task* task : tasks) {
-            progress.checkpoint();
-            const auto kept = m_kept.find({task->key, task->open, task->layers});
-            if (kept != m_kept.end() && kept->second.inner == layoutsOf(task->inner)) {
-                task->layout = kept->second.layout;
-            } else if (!task->open) {
-                const bool isGroup = kindOf(m_context.resolved, task->key) == ClusterKind::Group;
-                ClusterLayout layout = isGroup ? closedGroupLayout(m_context, task->key, task->layers)
-                                               : closedLayout(m_context, task->key);
-                indexLayout(layout);
-                keep(*task, std::move(layout));
-            } else {
-                builders.emplace_back(task, ClusterLayoutBuilder(m_context, task->key, framesOf(*task)));
-                graphs.push_back(builders.back().second.graph());
-            }
+            const CachedLayout* kept = findIn(m_kept, std::tuple(task->key, task->open, task->layers));
+            if (kept && kept->inner == layoutsOf(task->inner))
+                task->layout = kept->layout;
+            else
+                (task->open ? open : closed).push_back(task);
         }
+        const auto forEach = [&](const std::vector<Task*>& each, const auto& work) {
+            forEachIndex(each.size(), m_context.model.nodes.size() > largeModel, [&](std::size_t index) {
+                progress.checkpoint();
+                work(*each[index], index);
+            });
+        };
+
+        forEach(closed, [&](Task& task, std::size_t) {
+            const bool isGroup = kindOf(m_context.resolved, task.key) == ClusterKind::Group;
+            ClusterLayout layout =
+                isGroup ? closedGroupLayout(m_context, task.key, task.layers) : closedLayout(m_context, task.key);
+            indexLayout(layout);
+            task.layout = std::make_shared<const ClusterLayout>(std::move(layout));
+        });
+        std::vector<std::optional<ClusterLayoutBuilder>> builders(open.size());
+        std::vector<layout::Graph> graphs(open.size());
+        forEach(open, [&](const Task& task, std::size_t index) {
+            graphs[index] = builders[index].emplace(m_context, task.key, framesOf(task)).graph();
+        });
         const std::vector<layout::Drawing> drawings = m_engine.arrange(graphs, progress);
-        for (std::size_t index = 0; index < builders.size(); ++index) {
-            progress.checkpoint();
-            keep(*builders[index].first, std::move(builders[index].second).finish(drawings[index]));
-        }
+        forEach(open, [&](Task& task, std::size_t index) {
+            task.layout = std::make_shared<const ClusterLayout>(std::move(*builders[index]).finish(drawings[index]));
+            builders[index].reset();
+        });
+        for (const Task* task : tasks)
+            m_kept[{task->key, task->open, task->layers}] = {task->layout, layoutsOf(task->inner)};
     }
 
     const Context& m_context;
@@ -178,14 +187,14 @@ std::vector<ClusterKey> drawnTops(const Context& context)
 void addCluster(Diagram& diagram, Cluster cluster)
 {
     const ClusterId id = diagram.clusters.add(cluster);
-    diagram.clusterByKey.emplace(cluster.key, id);
+    auto entry = diagram.clusterByKey.emplace(cluster.key, id).first;
     // The layers that share a box all lead to it.
     const Groups& groups = diagram.resolved->groups;
     ClusterKey layer = cluster.key;
     for (std::size_t count = 1; count < cluster.layout->repeat && groups[cluster.key.group].kind != GroupKind::Stack;
         ++count) {
         layer.group = GroupId(groups[layer.group].last.index() + 1);
-        diagram.clusterByKey.emplace(layer, id);
+        entry = diagram.clusterByKey.emplace_hint(std::next(entry), layer, id);
     }
     if (!cluster.key.calls.empty() && (!cluster.parent || kindOf(*diagram.resolved, cluster.key) == ClusterKind::Call))
         diagram.openedCalls.emplace(diagram.resolved->model[cluster.key.scope].function, cluster.key.calls);
@@ -231,7 +240,6 @@ void addTops(Diagram& diagram, const std::vector<ClusterKey>& keys, const std::v
 ViewState layoutOptions(const ViewState& view, const DrawingOptions& options)
 {
     return {.root = view.root,
-
         .shortLists = view.shortLists,
         .unfolded = options.foldShapes ? view.unfolded : std::set<NodeId>(),
         .openLists = view.openLists};

@@ -3,11 +3,14 @@
 #include <QFontMetricsF>
 
 #include <algorithm>
+#include <cmath>
+#include <span>
 
 namespace scopelens {
 namespace {
 
 constexpr int referenceSize = 100;
+constexpr double roundingError = 1e-6;
 constexpr char16_t ellipsis = u'…';
 /// The program's own marks, whose advances take the places of the control characters in the table.
 constexpr std::u16string_view ownMarks = u"…↑→×·“”–▼■◆○◇▦";
@@ -58,6 +61,7 @@ TextMetrics::TextMetrics()
             advances.at(code) = metrics.horizontalAdvance(QChar(code)) / referenceSize;
         for (std::size_t mark = 0; mark < ownMarks.size(); ++mark)
             advances.at(mark) = metrics.horizontalAdvance(QChar(ownMarks[mark])) / referenceSize;
+        m_widestDigits.at(bold ? 1 : 0) = std::ranges::max(std::span(advances).subspan(u'0', 10));
     }
 }
 
@@ -76,12 +80,20 @@ double TextMetrics::width(const QString& text, Face face) const
     return total * pixelSizeOf(face);
 }
 
-double TextMetrics::room(QString text, Face face) const
+double TextMetrics::room(const QString& text, Face face) const
 {
-    const auto advance = [&](char16_t digit) { return m_advances[isBold(face) ? 1 : 0][digit]; };
-    const QChar widest = std::ranges::max(std::u16string_view(u"0123456789"), {}, advance);
-    std::ranges::replace_if(text, [](QChar each) { return each >= u'0' && each <= u'9'; }, widest);
-    return width(text, face);
+    const auto& advances = m_advances[isBold(face) ? 1 : 0];
+    const double widest = m_widestDigits[isBold(face) ? 1 : 0];
+    double spare = 0;
+    for (qsizetype index = 0; index < text.size(); ++index) {
+        if (const char16_t digit = text[index].unicode(); digit >= u'0' && digit <= u'9') {
+            const bool isLoneIndex = index > 0 && (text[index - 1] == u'.' || text[index - 1] == ellipsis)
+                && QStringView(text).mid(index + 1).startsWith(u'.');
+            spare += (isLoneIndex ? 2 : 1) * widest - advances[digit];
+        }
+    }
+    // Rounded up, since the sum's last bits depend on the digits.
+    return std::ceil(width(text, face) + spare * pixelSizeOf(face) - roundingError);
 }
 
 QString TextMetrics::elided(const QString& text, Face face, double limit) const

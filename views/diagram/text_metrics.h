@@ -27,8 +27,8 @@ public:
     TextMetrics();
 
     double width(const QString& text, Face face) const;
-    /// With each digit as wide as the widest, so that names which differ only in their digits get equal boxes.
-    double room(QString text, Face face) const;
+    /// With each digit as wide as the widest, and the 3 in "layers.3.key" as two, so that alike layers get equal boxes.
+    double room(const QString& text, Face face) const;
     /// With the middle left out, where the text is wider than `limit`.
     QString elided(const QString& text, Face face, double limit) const;
     /// Lines no wider than `limit`, broken at spaces where there are any.
@@ -37,6 +37,7 @@ public:
 private:
     static constexpr std::size_t tabled = 128;
     std::array<std::array<double, tabled>, 2> m_advances{}; ///< Regular and bold, for a size of one pixel.
+    std::array<double, 2> m_widestDigits{};
 };
 
 } // namespace scopelens

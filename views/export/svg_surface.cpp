@@ -10,7 +10,7 @@
 namespace scopelens {
 namespace {
 
-constexpr std::size_t bufferSize = std::size_t{1} << 18U;
+constexpr std::size_t bufferSize = std::size_t{1} << 20U;
 
 QRgb paintOf(const QColor& colour)
 {
@@ -58,7 +58,8 @@ void SvgSurface::finish()
     if (&m_styles == &m_ownStyles)
         m_buffer += "<style>\n" + m_styles.css() + "</style>\n";
     m_buffer += "</svg>\n";
-    flush();
+    flush(std::launch::deferred);
+    m_writing.get();
 }
 
 void SvgSurface::openGroup(std::string_view cssClass)
@@ -115,7 +116,7 @@ void SvgSurface::closeGroup()
 {
     m_buffer += "</g>\n";
     if (m_buffer.size() > bufferSize)
-        flush();
+        flush(std::launch::async);
 }
 
 void SvgSurface::box(const QRectF& rect, double radius, const Ink& ink)
@@ -170,7 +171,6 @@ void SvgSurface::text(QPointF anchor, const QString& text, Face face, const QCol
 
 void SvgSurface::start(std::string_view element, const Style& style)
 {
-
     (m_buffer += '<').append(element).append(" class=\"s");
     number(m_styles.classOf(style));
     m_buffer += '"';
@@ -186,13 +186,15 @@ void SvgSurface::start(std::string_view element, const Ink& ink)
 /// To a tenth, in any locale.
 void SvgSurface::number(double value)
 {
-    const long long tenths = std::llround(std::abs(value) * 10);
-    if (value < 0 && tenths != 0)
-        m_buffer += '-';
-    std::array<char, 24> digits{};
-    m_buffer.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), tenths / 10).ptr);
-    if (tenths % 10 != 0)
-        (m_buffer += '.') += static_cast<char>('0' + tenths % 10);
+    // llround() is a call into libm, which would take as long as the rest.
+    const auto tenths = static_cast<unsigned long long>(std::abs(value) * 20 + 1) / 2;
+    std::array<char, 24> text{'-'};
+    char* end = std::to_chars(&text[value < 0 && tenths != 0 ? 1 : 0], &text[text.size() - 2], tenths / 10).ptr;
+    if (tenths % 10 != 0) {
+        *end++ = '.';
+        *end++ = static_cast<char>('0' + tenths % 10);
+    }
+    m_buffer.append(text.data(), end - text.data());
 }
 
 void SvgSurface::numberAttribute(std::string_view name, double value)
@@ -218,10 +220,13 @@ void SvgSurface::escaped(const QString& plain)
     }
 }
 
-void SvgSurface::flush()
+void SvgSurface::flush(std::launch policy)
 {
-    m_device.write(m_buffer.data(), std::ssize(m_buffer));
+    if (m_writing.valid())
+        m_writing.get();
+    m_written.swap(m_buffer);
     m_buffer.clear();
+    m_writing = std::async(policy, [this] { m_device.write(m_written.data(), std::ssize(m_written)); });
 }
 
 } // namespace scopelens

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "views/diagram/paint/surface.h"
-
 #include "views/export/svg_styles.h"
+
+#include <future>
 #include <string>
 #include <string_view>
 
@@ -47,10 +48,12 @@ private:
     void number(double value);
     void numberAttribute(std::string_view name, double value);
     void escaped(const QString& plain);
-    void flush();
+    void flush(std::launch policy);
 
     QIODevice& m_device;
     std::string m_buffer;
+    std::string m_written; ///< Goes to the device while the buffer fills again.
+    std::future<void> m_writing;
     SvgStyles m_ownStyles;
     SvgStyles& m_styles;
 };

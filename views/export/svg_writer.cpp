@@ -5,9 +5,9 @@
 #include "model/support/plain_text.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/export/export_sheet.h"
+#include "views/export/svg_links.h"
 #include "views/export/svg_surface.h"
 
-#include "views/export/svg_links.h"
 #include <unordered_set>
 
 namespace scopelens {

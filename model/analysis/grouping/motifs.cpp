@@ -22,7 +22,8 @@ std::vector<std::int64_t> sizesOf(const Model& model, ValueId weight)
 
 } // namespace
 
-Motifs::Motifs(const Model& model, const Names& names) : m_model(model), m_names(names)
+Motifs::Motifs(const Model& model, const Names& names)
+    : m_model(model), m_names(names), m_isSorted(std::ranges::none_of(names.reads(), &Read::late))
 {
     for (const NodeId node : model.nodes.ids()) {
         if (Match match = model[node].callee ? Match() : matchAt(node); match.motif != Motif::None)
@@ -175,7 +176,11 @@ Motifs::Match Motifs::matchSkip(NodeId sum) const
         // Along first operands, which is where the data goes.
         bool hasLayer = false;
         NodeId node = last;
+        // Nothing that runs before a value is made can read it.
+        const NodeId source = m_isSorted ? producer(sum, slot) : NodeId();
         for (std::size_t step = 0; node && step < longestSkip && !m_model[node].inputs.empty(); ++step) {
+            if (source && node <= source)
+                break;
             hasLayer = hasLayer || m_model[node].info.isLayer();
             if (hasLayer && m_names.operand(node, 0) == skipped)
                 return {Motif::Residual, {node}};

@@ -59,6 +59,7 @@ private:
 
     const Model& m_model;
     const Names& m_names;
+    bool m_isSorted;
     std::unordered_map<NodeId, Match> m_matches;
 };
 

@@ -138,14 +138,10 @@ private:
     /// Siblings that nothing else tells apart say which of them they are.
     void numberNamesakes()
     {
-        std::map<std::tuple<GroupId, GroupKind, std::string>, std::vector<Group*>> namesakes;
-        for (Group& group : m_groups) {
-            if (group.kind != GroupKind::Module)
-                namesakes[{group.parent, group.kind, group.name}].push_back(&group);
-        }
-        for (const auto& [key, groups] : namesakes) {
+        for (const auto& [key, groups] : m_namesakes) {
             for (std::size_t index = 0; index < groups.size() && groups.size() > 1; ++index)
-                groups[index]->name += " (" + std::to_string(index + 1) + " of " + std::to_string(groups.size()) + ')';
+                m_groups[groups[index].index()].name +=
+                    " (" + std::to_string(index + 1) + " of " + std::to_string(groups.size()) + ')';
         }
     }
 
@@ -211,6 +207,8 @@ private:
                 : name == work.main     ? "with " + work.more
                                         : work.text(),
             .category = work.category});
+        if (unit.kind != GroupKind::Module && (layer == 0 || !unit.name.empty()))
+            m_namesakes[{parent, *unit.kind, m_groups.back().name}].push_back(id);
         for (std::size_t part = 0; part < unit.parts.size(); ++part)
             add(unit.parts[part], id, isStack ? part + 1 : 0);
     }
@@ -223,6 +221,7 @@ private:
     Room m_room;
     std::uint32_t m_boxes = 0;
     std::vector<Group> m_groups;
+    std::map<std::tuple<GroupId, GroupKind, std::string>, std::vector<GroupId>> m_namesakes;
 };
 
 } // namespace

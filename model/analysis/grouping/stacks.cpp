@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_map>
 
 namespace scopelens::grouping {
 namespace {
@@ -97,16 +96,21 @@ std::set<std::size_t> likelyPeriods(const std::vector<std::uint64_t>& signatures
     std::vector<std::uint64_t> windows = signatures;
     for (std::size_t length = 1; 2 * length <= signatures.size() && length <= 512; length *= 2) {
         if (length == 1 || length == 8 || length == 64 || length == 512) {
-            std::unordered_map<std::uint64_t, std::size_t> lastSeen;
-            std::unordered_map<std::size_t, std::size_t> votes;
-            for (std::size_t index = 0; index < windows.size(); ++index) {
-                if (const auto [seen, isNew] = lastSeen.try_emplace(windows[index], index); !isNew)
-                    ++votes[index - std::exchange(seen->second, index)];
+            // Sorted, each window stands next to where it was last seen.
+            std::vector<std::pair<std::uint64_t, std::size_t>> places;
+            places.reserve(windows.size());
+            for (const std::uint64_t window : windows)
+                places.emplace_back(window, places.size());
+            std::ranges::sort(places);
+            std::vector<std::size_t> votes(windows.size());
+            for (std::size_t index = 1; index < places.size(); ++index) {
+                if (places[index].first == places[index - 1].first)
+                    ++votes[places[index].second - places[index - 1].second];
             }
-            std::vector<std::pair<std::size_t, std::size_t>> ranked(votes.begin(), votes.end());
-            std::ranges::sort(ranked, {}, [](const auto& vote) { return std::pair(~vote.second, vote.first); });
-            for (const auto& vote : ranked | std::views::take(periodsTried))
-                periods.insert(vote.first);
+            for (std::size_t tried = 0; tried < periodsTried; ++tried) {
+                if (const auto most = std::ranges::max_element(votes); std::exchange(*most, 0) > 0)
+                    periods.insert(most - votes.begin());
+            }
         }
         for (std::size_t index = 0; index + length < windows.size(); ++index)
             windows[index] = mixed(windows[index], windows[index + length]);

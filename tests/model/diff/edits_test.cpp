@@ -145,7 +145,7 @@ private slots:
             if (!node)
                 continue;
             const auto after = resolve(edited.specs[After]);
-            std::vector<Change> changes = compareModels(pairModels({before, scrambled(*after, seed)}))->changes;
+            std::deque<Change> changes = compareModels(pairModels({before, scrambled(*after, seed)}))->changes;
             std::erase_if(changes, [](const Change& change) { return change.kind == ChangeKind::Renamed; });
 
             const auto isAtItsPlace = [&](const Change& change) {

@@ -91,9 +91,9 @@ std::vector<ValueId> drawnExports(const Context& context, GroupId first, GroupId
     };
     std::vector<ValueId> exports;
     range.forEachNode([&](NodeId node) {
-        for (const ValueId value : context.model[node].outputs) {
-            const bool isRow = value && (context.folding.hides(node) || context.folding.foldsLocally(value));
-            if (value && !isRow && std::ranges::any_of(context.names.readsOf(value), leaves))
+        for (const ValueId value : context.model[node].results()) {
+            if (std::ranges::any_of(context.names.readsOf(value), leaves) && !context.folding.hides(node)
+                && !context.folding.foldsLocally(value))
                 exports.push_back(value);
         }
     });

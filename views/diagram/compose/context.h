@@ -12,7 +12,7 @@
 
 namespace scopelens::compose {
 
-/// What every step from a cluster to its layout needs.
+/// What every step from a cluster to its layout needs. Two threads may share it.
 struct Context {
     const ResolvedModel& resolved;
     const ViewState& view;

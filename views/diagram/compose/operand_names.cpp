@@ -9,6 +9,7 @@ QString OperandNames::of(const Read& read) const
 {
     const Node& node = m_model[read.node];
     if (!node.callee) {
+        const std::scoped_lock lock(m_mutex);
         const auto [entry, isNew] = m_schemas.try_emplace({node.domain, node.opType, opsetOf(m_model, read.node)});
         if (isNew)
             entry->second = findSchema(m_model, read.node);

@@ -5,6 +5,7 @@
 #include <QString>
 
 #include <map>
+#include <mutex>
 #include <tuple>
 
 namespace scopelens {
@@ -25,6 +26,7 @@ private:
     using Operator = std::tuple<std::string_view, std::string_view, std::optional<std::int64_t>>;
 
     const Model& m_model;
+    mutable std::mutex m_mutex;
     mutable std::map<Operator, std::optional<OperatorSchema>> m_schemas;
 };
 
