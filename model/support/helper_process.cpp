@@ -6,6 +6,9 @@
 #include <QLoggingCategory>
 #include <QProcess>
 #include <QStandardPaths>
+#include <QThreadStorage>
+
+#include <map>
 
 namespace scopelens {
 namespace {
@@ -31,6 +34,13 @@ HelperProcess::HelperProcess(const QString& program) : m_program(locate(program)
 HelperProcess::~HelperProcess()
 {
     stop();
+}
+
+HelperProcess& HelperProcess::ofThisThread(const QString& program)
+{
+    // Unlike thread_local, this is cleared while Qt still knows the thread.
+    static QThreadStorage<std::map<QString, HelperProcess>> helpers;
+    return helpers.localData().try_emplace(program, program).first->second;
 }
 
 void HelperProcess::start()
@@ -60,7 +70,8 @@ protocol::MessageUnion HelperProcess::exchange(protocol::MessageUnion request, p
         return m_process->read(static_cast<qint64>(length)).toStdString();
     };
     try {
-        if (!m_process)
+        // One that was killed while it was idle has not failed this request.
+        if (!m_process || m_process->state() != QProcess::Running || m_process->waitForFinished(0))
             start();
         m_process->write(QByteArray::fromStdString(protocol::encode(std::move(request))));
         protocol::MessageUnion answer = protocol::receive(read);

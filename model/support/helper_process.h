@@ -23,6 +23,10 @@ public:
     HelperProcess(const HelperProcess&) = delete;
     HelperProcess& operator=(const HelperProcess&) = delete;
 
+    /// Starting a helper takes longer than most requests. This one is kept until the calling thread ends, so it suits
+    /// only a program that remembers nothing between requests.
+    static HelperProcess& ofThisThread(const QString& program);
+
     using TakePart = std::function<void(protocol::MessageUnion&)>;
 
     /// Starts the helper where it is not running. `takePart` gets the frames that come before the answer.

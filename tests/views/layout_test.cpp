@@ -1,4 +1,6 @@
 #include "model/support/helper_frames.h"
+#include "model/support/plain_text.h"
+#include "tests/support/file_forms.h"
 #include "tests/support/suite.h"
 #include "views/layout/engine.h"
 #include "views/layout/lanes.h"
@@ -9,6 +11,9 @@
 #include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
+
+#include <csignal>
+#include <sys/wait.h>
 
 using namespace scopelens;
 using namespace scopelens::layout;
@@ -101,6 +106,29 @@ private slots:
         Engine engine(writeHelper(script));
         QVERIFY(sidesAreApart(graphs[0], engine.arrange(graphs).front()));
         QVERIFY(engine.failures() == std::set{failure.toStdString()});
+    }
+
+    void helpersAreKeptAndOneThatDiedIdleIsNoFailure()
+    {
+        const QString list = m_folder.filePath("started");
+        const QString program = QCoreApplication::applicationDirPath() + "/scopelens-layout";
+        Engine engine(writeHelper(("echo $$ >>" + shellLine({list}) + "; exec " + shellLine({program})).toUtf8()));
+        const auto started = [&] {
+            return QString::fromStdString(test::readFile(list)).split(u'\n', Qt::SkipEmptyParts);
+        };
+        for (int round = 0; round <= QThread::idealThreadCount(); ++round)
+            engine.arrange(std::array{diamonds(1, 2, 40 + 16 * round)});
+        const QStringList first = started();
+        QVERIFY(!first.isEmpty() && first.size() <= QThread::idealThreadCount());
+
+        for (const QString& process : first) {
+            siginfo_t ignored;
+            QCOMPARE(kill(process.toInt(), SIGKILL), 0);
+            QCOMPARE(waitid(P_PID, process.toInt(), &ignored, WEXITED | WNOWAIT), 0);
+        }
+        engine.arrange(std::array{diamonds(1, 3)});
+        QVERIFY(started().size() > first.size());
+        QVERIFY(engine.failures().empty());
     }
 
     void cancellingDoesNotWaitForTheHelper()

@@ -1,5 +1,6 @@
 #include "views/layout/engine.h"
 
+#include "model/support/helper_process.h"
 #include "views/layout/layered_graph.h"
 #include "views/layout/phases.h"
 
@@ -21,7 +22,6 @@ constexpr std::size_t mostVerticesPerGraph = 12'000;
 /// Graphviz 2.42 fails on distances over 65,535 points.
 constexpr std::int64_t widestRank = 30'000;
 constexpr std::chrono::seconds timeLimit(20);
-/// Starting a helper takes longer than most pieces, and one picture asks many times.
 constexpr int helperIdleMilliseconds = 5000;
 
 bool suitsDot(const Piece& piece)
@@ -123,13 +123,12 @@ void Engine::placeWithHelpers(std::span<Placements::value_type* const> pieces, c
     std::atomic<std::size_t> next = 0;
     std::mutex failuresMutex;
     const auto work = [&](const Progress& ownProgress) {
-        if (!m_helpers.hasLocalData())
-            m_helpers.setLocalData(new HelperProcess(m_program));
+        HelperProcess& helper = HelperProcess::ofThisThread(m_program);
         for (std::size_t index = next++; index < pieces.size(); index = next++) {
             ownProgress.report(static_cast<double>(index) / static_cast<double>(pieces.size()));
             const Piece& piece = pieces[index]->first;
             try {
-                pieces[index]->second = askHelper(*m_helpers.localData(), piece, ownProgress);
+                pieces[index]->second = askHelper(helper, piece, ownProgress);
             } catch (const Error& failure) {
                 pieces[index]->second = placePlainly(piece);
                 const std::scoped_lock lock(failuresMutex);

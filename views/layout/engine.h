@@ -1,10 +1,9 @@
 #pragma once
 
-#include "model/support/helper_process.h"
+#include "model/support/progress.h"
 #include "views/layout/piece.h"
 
 #include <QThreadPool>
-#include <QThreadStorage>
 
 #include <map>
 #include <set>
@@ -31,8 +30,7 @@ private:
     QString m_program;
     Placements m_placed; ///< Empty where a piece is still to do.
     std::set<std::string> m_failures;
-    QThreadStorage<HelperProcess*> m_helpers; ///< Each ends with its thread, so this must outlive the pool.
-    QThreadPool m_pool;
+    QThreadPool m_pool; ///< Each thread has a helper.
 };
 
 } // namespace scopelens::layout

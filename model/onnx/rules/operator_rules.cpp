@@ -137,10 +137,8 @@ NodeAnswer decodeAnswer(const protocol::RuleAnswerT& sent)
 
 OperatorRules::OperatorRules(const Model& model, const RuleOptions& options, const Progress& progress)
     : m_model(model), m_limit(options.limit), m_progress(progress),
-      m_helper(std::make_unique<HelperProcess>(options.helper))
+      m_helper(HelperProcess::ofThisThread(options.helper))
 {}
-
-OperatorRules::~OperatorRules() = default;
 
 const NodeAnswer& OperatorRules::ask(const NodeQuestion& question)
 {
@@ -159,7 +157,7 @@ const NodeAnswer& OperatorRules::ask(std::string request)
         return entry->second;
     try {
         entry->second = decodeAnswer(
-            m_helper->ask<protocol::RuleAnswerT>(protocol::RuleRequestT{.model = entry->first}, m_limit, m_progress));
+            m_helper.ask<protocol::RuleAnswerT>(protocol::RuleRequestT{.model = entry->first}, m_limit, m_progress));
     } catch (const Error& failure) {
         m_failure = failure.what();
         // A rule may crash on one node and serve the others. Any other failure would only recur.

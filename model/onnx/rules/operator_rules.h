@@ -5,7 +5,6 @@
 
 #include <QString>
 #include <chrono>
-#include <memory>
 #include <unordered_map>
 
 // What the ONNX library makes of one node. Its rules can crash or hang on a broken one, so they run in a helper.
@@ -70,11 +69,10 @@ struct NodeAnswer {
     std::vector<int> consulted; ///< The inputs whose elements the rule asked for.
 };
 
-/// Use and destroy it on one thread.
+/// Use it on the thread that made it.
 class OperatorRules {
 public:
     OperatorRules(const Model& model, const RuleOptions& options, const Progress& progress);
-    ~OperatorRules();
 
     /// The answer lasts as long as this. A helper that fails gives an empty one. Throws only Cancelled.
     const NodeAnswer& ask(const NodeQuestion& question);
@@ -87,7 +85,7 @@ private:
     const Model& m_model;
     std::chrono::milliseconds m_limit;
     const Progress& m_progress;
-    std::unique_ptr<HelperProcess> m_helper;
+    HelperProcess& m_helper;
     std::unordered_map<std::string, NodeAnswer> m_answers;
     std::string m_failure;
     int m_failures = 0;

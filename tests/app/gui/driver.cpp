@@ -97,14 +97,21 @@ void Driver::open(const QString& model)
     settle();
 }
 
+void Driver::letJobsEnd()
+{
+    // QThreadPool::waitForDone() would also end the threads, and with them their helpers.
+    while (QThreadPool::globalInstance()->activeThreadCount() > 0)
+        QThread::usleep(500);
+}
+
 void Driver::settle()
 {
     for (int quiet = 0; quiet < 2;) {
-        QThreadPool::globalInstance()->waitForDone();
+        letJobsEnd();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         quiet = QEventLoop().processEvents() ? 0 : quiet + 1;
     }
-    QThreadPool::globalInstance()->waitForDone();
+    letJobsEnd();
 }
 
 bool Driver::eventually(const std::function<bool()>& condition)

@@ -30,6 +30,8 @@ public:
     void open(const QString& model);
     /// Until no job runs and no event is pending.
     static void settle();
+    /// Without taking their results.
+    static void letJobsEnd();
     /// For what the file watcher starts in its own time.
     static bool eventually(const std::function<bool()>& condition);
     /// A path in a folder of this driver's own.

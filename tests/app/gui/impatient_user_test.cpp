@@ -17,7 +17,6 @@
 #include <QScrollBar>
 #include <QTabWidget>
 #include <QTest>
-#include <QThreadPool>
 #include <QTimer>
 
 #include <random>
@@ -281,7 +280,7 @@ private:
     }
 
     /// Their results then wait in the event queue, behind whatever the user does next.
-    void letJobsEnd() { QThreadPool::globalInstance()->waitForDone(); }
+    void letJobsEnd() { Driver::letJobsEnd(); }
 
     /// A menu or a dialog may stay open for a while, over a model that changes.
     bool answerPopup()
