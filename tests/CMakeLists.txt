@@ -34,6 +34,10 @@ function(scopelens_tests folder)
         cmake_path(GET source STEM suite)
         add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests ${suite})
         set_tests_properties(${folder}/${suite} PROPERTIES TIMEOUT 600)
+        # These take longest. Started last, they would leave a core idle.
+        if(folder STREQUAL "app")
+            set_tests_properties(${folder}/${suite} PROPERTIES COST 100)
+        endif()
         # Where the corpus is, a test that does not find it would leave its part unchecked.
         if(EXISTS ${PROJECT_SOURCE_DIR}/../shared/models AND NOT SCOPELENS_SANITIZE)
             set_tests_properties(${folder}/${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "SKIP[^\n]*corpus")

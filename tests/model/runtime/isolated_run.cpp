@@ -10,42 +10,61 @@
 namespace scopelens::test {
 namespace {
 
-[[noreturn]] void runInChild(const QString& path, const Feeds& feeds, QFile& file)
+[[noreturn]] void runInChild(std::span<const PlannedRun> runs, QFile& file)
 {
     // Qt Test and the sanitizers would report the crash as the test's.
     for (const int signal : {SIGFPE, SIGSEGV, SIGABRT, SIGBUS})
         std::signal(signal, SIG_DFL);
     close(STDERR_FILENO);
-    try {
-        QDataStream stream(&file);
-        for (const RuntimeTensor& result : runModel(path, feeds))
-            stream << result.element << QList<qint64>(result.dims.begin(), result.dims.end())
-                   << QByteArray::fromStdString(result.bytes);
-        std::_Exit(file.flush() ? EXIT_SUCCESS : EXIT_FAILURE);
-    } catch (const std::exception&) {
-        std::_Exit(EXIT_FAILURE);
+    QDataStream stream(&file);
+    for (const auto& [path, feeds] : runs) {
+        try {
+            const std::vector<RuntimeTensor> results = runModel(path, feeds);
+            stream << static_cast<qint32>(results.size());
+            for (const RuntimeTensor& result : results)
+                stream << result.element << QList<qint64>(result.dims.begin(), result.dims.end())
+                       << QByteArray::fromStdString(result.bytes);
+        } catch (const std::exception&) {
+            stream << qint32{0};
+        }
+        file.flush();
     }
+    std::_Exit(EXIT_SUCCESS);
+}
+
+std::vector<RuntimeTensor> readResults(QDataStream& stream)
+{
+    qint32 count = 0;
+    stream >> count;
+    std::vector<RuntimeTensor> results(count);
+    for (RuntimeTensor& result : results) {
+        QList<qint64> dims;
+        QByteArray bytes;
+        stream >> result.element >> dims >> bytes;
+        result.dims.assign(dims.begin(), dims.end());
+        result.bytes = bytes.toStdString();
+    }
+    return results;
 }
 
 } // namespace
 
-std::optional<std::vector<RuntimeTensor>> runIsolated(const QString& path, const Feeds& feeds)
+std::vector<std::vector<RuntimeTensor>> runIsolated(std::span<const PlannedRun> runs)
 {
-    QTemporaryFile file;
-    const pid_t child = file.open() ? fork() : -1;
-    if (child == 0)
-        runInChild(path, feeds, file);
-    if (int status = 0; child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
-        return std::nullopt;
-
-    std::vector<RuntimeTensor> results;
-    file.seek(0);
-    for (QDataStream stream(&file); !stream.atEnd();) {
-        ElementType element{};
-        QList<qint64> dims;
-        QByteArray bytes;
-        stream >> element >> dims >> bytes;
-        results.push_back({element, {dims.begin(), dims.end()}, bytes.toStdString()});
+    std::vector<std::vector<RuntimeTensor>> results;
+    while (results.size() < runs.size()) {
+        QTemporaryFile file;
+        const pid_t child = file.open() ? fork() : -1;
+        if (child == 0)
+            runInChild(runs.subspan(results.size()), file);
+        if (child < 0 || waitpid(child, nullptr, 0) < 0)
+            throw std::runtime_error("No process could be started.");
+        file.seek(0);
+        for (QDataStream stream(&file); !stream.atEnd();)
+            results.push_back(readResults(stream));
+        // The next one crashed.
+        if (results.size() < runs.size())
+            results.emplace_back();
     }
     return results;
 }

@@ -2,11 +2,17 @@
 
 #include "tests/model/runtime/session.h"
 
-#include <optional>
+#include <span>
 
 namespace scopelens::test {
 
-/// As runModel(), in a child process, since some kernels crash on empty tensors. Absent where the run fails in any way.
-std::optional<std::vector<RuntimeTensor>> runIsolated(const QString& path, const Feeds& feeds);
+struct PlannedRun {
+    QString path;
+    Feeds feeds;
+};
+
+/// As runModel(), in a child process, since some kernels crash on empty tensors. A run that fails in any way has no
+/// results.
+std::vector<std::vector<RuntimeTensor>> runIsolated(std::span<const PlannedRun> runs);
 
 } // namespace scopelens::test

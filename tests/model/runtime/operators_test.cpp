@@ -155,20 +155,21 @@ private slots:
         QStringList failures;
         QVERIFY(!runtimeRefusal(path).isEmpty()); // This loads the runtime once for all children.
         for (int number = 0; const OperatorSample& sample : operatorSamples()) {
-
-            std::vector<Trial>& trials = trialsByOpset[sample.opset];
-            const std::size_t earlier = trials.size();
+            std::vector<Trial> drawn;
+            std::vector<PlannedRun> runs;
             for (int seed = 0; seed < seedCount(12); ++seed) {
                 std::mt19937 random(++number);
-                Trial trial = drawTrial(sample, number, random);
+                const Trial& trial = drawn.emplace_back(drawTrial(sample, number, random));
                 const auto alone = modelOf({&trial, 1}, sample.opset);
-                writeFile(path, alone->model.source->bytes->head(SIZE_MAX));
-
-                if (const auto results = runIsolated(path, feedsOf(alone->model, trial)))
-                    trials.emplace_back(trial).results = *results;
+                runs.push_back({folder.filePath(QString::number(seed) + ".onnx"), feedsOf(alone->model, trial)});
+                writeFile(runs.back().path, alone->model.source->bytes->head(SIZE_MAX));
             }
-            if (trials.size() == earlier)
-                failures.append("No trial of " + sample.op + " ran. " + runtimeRefusal(path));
+            for (std::size_t index = 0; std::vector<RuntimeTensor>& results : runIsolated(runs))
+                drawn[index++].results = std::move(results);
+            std::erase_if(drawn, [](const Trial& trial) { return trial.results.empty(); });
+            if (drawn.empty())
+                failures.append("No trial of " + sample.op + " ran. " + runtimeRefusal(runs.back().path));
+            extend(trialsByOpset[sample.opset], drawn);
         }
 
         for (const auto& [opset, trials] : trialsByOpset) {

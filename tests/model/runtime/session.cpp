@@ -54,18 +54,14 @@ static_assert(liesAt(ort::addSessionConfigEntry, offsetof(OrtApi, AddSessionConf
 static_assert(liesAt(ort::hasValue, offsetof(OrtApi, HasValue)));
 static_assert(offsetof(ort::Operator, inputMemory) == offsetof(OrtCustomOp, GetInputMemoryType));
 
-Ort::Session load(const Ort::Env& environment, const QString& path)
+Ort::Session load(const QString& path)
 {
+    // Making one takes longer than a small model's run.
+    static Ort::Env environment(ORT_LOGGING_LEVEL_FATAL);
+    environment.DisableTelemetryEvents();
     Ort::SessionOptions options;
     options.SetGraphOptimizationLevel(ORT_DISABLE_ALL).SetIntraOpNumThreads(1);
     return {environment, path.toStdString().c_str(), options};
-}
-
-Ort::Env quietEnvironment()
-{
-    Ort::Env environment(ORT_LOGGING_LEVEL_FATAL);
-    environment.DisableTelemetryEvents();
-    return environment;
 }
 
 } // namespace
@@ -77,8 +73,7 @@ bool hasRuntime()
 
 std::vector<RuntimeTensor> runModel(const QString& path, const Feeds& feeds)
 {
-    const Ort::Env environment = quietEnvironment();
-    Ort::Session session = load(environment, path);
+    Ort::Session session = load(path);
     const Ort::MemoryInfo memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
     Feeds held = feeds;
     Ort::IoBinding binding(session);
@@ -105,7 +100,7 @@ std::vector<RuntimeTensor> runModel(const QString& path, const Feeds& feeds)
 QString runtimeRefusal(const QString& path)
 {
     try {
-        load(quietEnvironment(), path);
+        load(path);
         return {};
     } catch (const Ort::Exception& error) {
         return error.what();
