@@ -1,4 +1,4 @@
-#include "app/cli/assumption_output.h"
+#include "app/cli/output.h"
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/copy_output.h"
 #include "app/cli/model_argument.h"
+#include "app/cli/output.h"
 #include "app/cli/run_arguments.h"
 #include "model/diff/sides.h"
 #include "model/editing/user_edit.h"

@@ -1,4 +1,4 @@
-#include "app/cli/copy_output.h"
+#include "app/cli/output.h"
 
 #include "app/cli/console.h"
 #include "model/platform/platform.h"

@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/diff_text.h"
-#include "app/cli/output_file.h"
+#include "app/cli/output.h"
 #include "model/divergence/divergence.h"
 #include "model/support/background.h"
 #include "model/support/plain_text.h"

@@ -1,8 +1,7 @@
-#include "app/cli/diff_text.h"
+#include "app/cli/output.h"
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "model/checks/finding.h"
 #include "model/diff/summary.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"

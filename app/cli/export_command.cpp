@@ -3,7 +3,7 @@
 #include "app/cli/console.h"
 #include "app/cli/export_flags.h"
 #include "app/cli/export_request.h"
-#include "app/cli/output_file.h"
+#include "app/cli/output.h"
 #include "model/onnx/schemas.h"
 #include "model/support/background.h"
 #include "views/diagram/diagram.h"

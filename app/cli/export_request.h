@@ -11,7 +11,7 @@ namespace scopelens::cli {
 using ReportSource = std::function<const Report&()>;
 
 bool namesFinding(const ExportCommand& command);
-/// The picture that a command asks for. Throws Error where it names what the model lacks, and Error.
+/// The picture that a command asks for. Throws Error where it names what the model lacks.
 SceneRequest requestOf(const ExportCommand& command, DiagramBuilder& builder, const ReportSource& report);
 
 } // namespace scopelens::cli

@@ -1,4 +1,4 @@
-#include "app/cli/finding_text.h"
+#include "app/cli/output.h"
 
 #include "app/cli/console.h"
 #include "model/ir/labels.h"

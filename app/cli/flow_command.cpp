@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/assumption_output.h"
 #include "app/cli/json.h"
+#include "app/cli/output.h"
 #include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"

@@ -1,4 +1,4 @@
-#include "app/cli/output_file.h"
+#include "app/cli/output.h"
 
 #include "app/cli/console.h"
 #include "model/support/plain_text.h"

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/assumption_output.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "app/cli/output.h"
 #include "model/analysis/roles/role_table.h"
 #include "model/support/plain_text.h"
 

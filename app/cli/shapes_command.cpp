@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/assumption_output.h"
 #include "app/cli/json.h"
+#include "app/cli/output.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 

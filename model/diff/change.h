@@ -6,7 +6,6 @@
 
 #include <QStringList>
 
-#include <deque>
 #include <optional>
 
 namespace scopelens {

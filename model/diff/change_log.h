@@ -4,6 +4,7 @@
 #include "model/diff/pairing.h"
 #include "model/report/report.h"
 
+#include <deque>
 #include <functional>
 #include <unordered_set>
 

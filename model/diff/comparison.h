@@ -5,6 +5,8 @@
 #include "model/ir/id_map.h"
 #include "model/report/report.h"
 
+#include <deque>
+
 namespace scopelens {
 
 /// What is known of the model before, beyond the model itself.

@@ -1,5 +1,4 @@
 // Loops are inferred by abstract interpretation, widened to a fixed point. The abstract state is one Fact for each
-#include "model/inference/counted_loop.h"
 // value that the body carries. A Widening says in which respects a carried value may differ from its initial one.
 //
 // 1. Walk the body with the initial state.
@@ -7,6 +6,9 @@
 //    or a value becomes unknown.
 // 3. Repeat until nothing widens. Widenings only grow, so this ends; the facts then hold in every iteration.
 // 4. Outside the body, forget the variables that belong to one iteration.
+#include "model/analysis/names/bindings.h"
+#include "model/inference/counted_loop.h"
+
 namespace scopelens::inference {
 namespace {
 

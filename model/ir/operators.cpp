@@ -1,5 +1,7 @@
 #include "model/ir/operators.h"
 
+#include "model/support/ranges.h"
+
 #include <algorithm>
 #include <array>
 #include <tuple>

@@ -78,7 +78,6 @@ template <class Open>
 std::shared_ptr<const Model> read(
     const QString& path, const ReadOptions& options, Open open, const Model* original = nullptr)
 {
-
     try {
         options.progress.report(0);
         auto model = std::make_shared<Model>();

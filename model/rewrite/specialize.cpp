@@ -121,7 +121,6 @@ Texts summaryOfFlattening(const Report& original, const Report& copy, const std:
 
 Copy specializeModel(std::shared_ptr<const Report> original, const CopyOptions& options)
 {
-
     if (const auto failures = shapeFailures(original->findings);
         !original->assumed.empty() && !failures.empty() && failures.front()->severity == Severity::Error)
         throw noCopy(original->model(),

@@ -47,7 +47,7 @@ private:
     std::vector<std::int64_t> m_typeKey;
     std::set<std::pair<int, bool>> m_nonfinite; ///< The probes that have seen one of those.
     int m_newsKept = 0;
-    int m_lastEvent = INT_MIN;
+    int m_lastEvent = INT32_MIN;
 };
 
 } // namespace scopelens

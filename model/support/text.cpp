@@ -34,9 +34,7 @@ Text Text::aside(const Text& remark)
 
 Text& Text::operator+=(const Text& more)
 {
-    // Sentences are built a part at a time, and most have a handful.
-    constexpr std::size_t usualParts = 6;
-    m_parts.reserve(usualParts);
+    m_parts.reserve(6); // Sentences are built a part at a time, and most have a handful.
     extend(m_parts, more.m_parts);
     return *this;
 }

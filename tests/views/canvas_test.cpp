@@ -5,7 +5,7 @@
 #include "views/diagram/compose/cluster_layout_builder.h"
 #include "views/diagram/diagram_builder.h"
 #include "views/diagram/overview.h"
-#include "views/diagram/paint/trace_routes.h"
+#include "views/diagram/paint/highlight.h"
 #include "views/widgets/canvas/canvas.h"
 #include "views/widgets/canvas/canvas_picture.h"
 #include "views/widgets/canvas/legend_strip.h"

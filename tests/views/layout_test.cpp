@@ -3,10 +3,8 @@
 #include "tests/support/file_forms.h"
 #include "tests/support/suite.h"
 #include "views/layout/engine.h"
-#include "views/layout/lanes.h"
 #include "views/layout/layered_graph.h"
 #include "views/layout/phases.h"
-#include "views/layout/ranking.h"
 
 #include <QProcess>
 #include <QTemporaryDir>

@@ -215,7 +215,6 @@ private:
     /// Whatever a closed group reads has a line to it, if only one that a trace draws.
     void checkFeeds(const Cluster& group, const ClusterLayout& outer)
     {
-
         std::set<ValueId> fed;
         for (const Wire& wire : outer.wires) {
             if (wire.target != group.key.element())
@@ -229,7 +228,6 @@ private:
         }
         for (const Port& port : group.layout->entries) {
             for (const ValueId value : port.values) {
-
                 if (!fed.contains(value))
                     fault(plainText(m_resolved.model[value].name) + " has no line to it");
             }

@@ -3,7 +3,6 @@
 #include "model/analysis/address/cluster_tree.h"
 #include "model/support/background.h"
 #include "views/diagram/compose/border.h"
-#include "views/diagram/compose/closed_group.h"
 #include "views/diagram/compose/cluster_layout_builder.h"
 #include "views/diagram/diagram.h"
 #include "views/layout/engine.h"

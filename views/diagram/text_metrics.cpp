@@ -83,13 +83,12 @@ double TextMetrics::width(const QString& text, Face face) const
 double TextMetrics::room(const QString& text, Face face) const
 {
     const auto& advances = m_advances[isBold(face) ? 1 : 0];
-    const double widest = m_widestDigits[isBold(face) ? 1 : 0];
     double spare = 0;
     for (qsizetype index = 0; index < text.size(); ++index) {
         if (const char16_t digit = text[index].unicode(); digit >= u'0' && digit <= u'9') {
             const bool isLoneIndex = index > 0 && (text[index - 1] == u'.' || text[index - 1] == ellipsis)
                 && QStringView(text).mid(index + 1).startsWith(u'.');
-            spare += (isLoneIndex ? 2 : 1) * widest - advances[digit];
+            spare += (isLoneIndex ? 2 : 1) * m_widestDigits[isBold(face) ? 1 : 0] - advances[digit];
         }
     }
     // Rounded up, since the sum's last bits depend on the digits.

@@ -1,7 +1,7 @@
 #include "views/export/svg_links.h"
 
+#include "views/diagram/paint/highlight.h"
 #include "views/diagram/paint/scene_renderer.h"
-#include "views/diagram/paint/trace_routes.h"
 #include "views/export/svg_surface.h"
 
 #include "model/support/overloaded.h"

@@ -3,6 +3,7 @@
 #include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/support/plain_text.h"
+#include "views/diagram/changes/change_map.h"
 #include "views/diagram/paint/item_text.h"
 #include "views/export/export_sheet.h"
 #include "views/export/svg_links.h"

@@ -1,7 +1,6 @@
 #include "views/layout/phases.h"
 
 #include "views/layout/layered_graph.h"
-#include "views/layout/spread.h"
 
 #include <algorithm>
 #include <cmath>

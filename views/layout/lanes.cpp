@@ -1,4 +1,4 @@
-#include "views/layout/lanes.h"
+#include "views/layout/phases.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,6 @@
 #include "views/layout/phases.h"
 
 #include "views/layout/groups.h"
-#include "views/layout/spread.h"
 
 #include <algorithm>
 

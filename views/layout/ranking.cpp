@@ -1,4 +1,4 @@
-#include "views/layout/ranking.h"
+#include "views/layout/phases.h"
 
 #include "views/layout/groups.h"
 

@@ -1,8 +1,6 @@
 #include "views/layout/phases.h"
 
-#include "views/layout/lanes.h"
 #include "views/layout/layered_graph.h"
-#include "views/layout/spread.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "views/layout/spread.h"
+#include "views/layout/phases.h"
 
 #include <vector>
 

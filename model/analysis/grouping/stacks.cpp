@@ -1,6 +1,7 @@
 #include "model/analysis/grouping/passes.h"
 
 #include "model/analysis/grouping/likeness.h"
+#include "model/support/plain_text.h"
 
 #include <algorithm>
 #include <set>

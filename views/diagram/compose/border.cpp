@@ -5,9 +5,7 @@
 #include "model/analysis/names/glow.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/compose/capture_ports.h"
 #include "views/diagram/compose/frame.h"
-#include "views/diagram/compose/title_room.h"
 #include "views/diagram/measures.h"
 
 #include <algorithm>

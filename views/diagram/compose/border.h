@@ -2,6 +2,7 @@
 
 #include "views/diagram/compose/context.h"
 
+// What a cluster shows to the outside: its ports, its title, and its box when it is closed.
 namespace scopelens::compose {
 
 /// One input or output of a cluster: a slot of a scope, or a value that a partition shares.
@@ -31,5 +32,32 @@ double titleWidthOf(const Context& context, const ClusterLayout& layout);
 
 /// A closed cluster keeps its ports, and says how much it holds and captures.
 ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster);
+
+/// The values made in the groups from `first` to `last`, those inside included, that have a line to outside them.
+std::vector<ValueId> drawnExports(const Context& context, GroupId first, GroupId last);
+
+/// One box for a group, or for `layers` consecutive layers of a stack. Its ports have no places: lines end
+/// wherever suits them, as at a node.
+ClusterLayout closedGroupLayout(const Context& context, const ClusterKey& cluster, std::size_t layers);
+
+/// Port::channel. Those of the families follow.
+enum Channel : int { mixedChannel, weightChannel, constantChannel, firstFamilyChannel };
+
+/// Shares captured values out among ports. Few get one each; beyond `mostLines` they enter as one bundle.
+std::vector<Port> capturePorts(const Context& context, std::span<const ValueId> values, std::size_t mostLines);
+/// Such as "291 weights" or "past.* ×64".
+QString bundleTitle(const Context& context, const Port& port, const char* noun);
+
+inline constexpr double titleHeight = 20;
+
+/// Where a title goes so that no line runs through it, and what that does to the box around it.
+struct TitleRoom {
+    QRectF title;    ///< On the screen's axes.
+    QPointF content; ///< Where the content starts, on the flow's axes.
+    QSizeF least;    ///< The box's size so far, likewise: its width, and the least length along the flow.
+};
+
+/// `lines` are where lines come down into the content, from its left side.
+TitleRoom makeTitleRoom(double titleWidth, std::vector<double> lines, double contentWidth, double padding, Axes axes);
 
 } // namespace scopelens::compose

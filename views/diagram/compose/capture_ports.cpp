@@ -1,4 +1,4 @@
-#include "views/diagram/compose/capture_ports.h"
+#include "views/diagram/compose/border.h"
 
 #include "model/support/plain_text.h"
 

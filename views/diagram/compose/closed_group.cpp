@@ -1,9 +1,7 @@
-#include "views/diagram/compose/closed_group.h"
+#include "views/diagram/compose/border.h"
 
 #include "model/analysis/grouping/group_facts.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/compose/border.h"
-#include "views/diagram/compose/title_room.h"
 #include "views/diagram/measures.h"
 
 #include <cmath>

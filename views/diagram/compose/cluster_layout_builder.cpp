@@ -3,7 +3,6 @@
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/shapes.h"
-#include "views/diagram/compose/title_room.h"
 
 #include <algorithm>
 #include <map>

@@ -2,9 +2,9 @@
 
 #include "model/analysis/address/cluster_tree.h"
 #include "model/analysis/names/bindings.h"
+#include "views/diagram/compose/border.h"
 #include "views/diagram/compose/shapes.h"
-#include "views/diagram/compose/title_room.h"
-#include "views/layout/lanes.h"
+#include "views/layout/phases.h"
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/compose/title_room.h"
+#include "views/diagram/compose/border.h"
 #include "views/diagram/measures.h"
 
 namespace scopelens::compose {

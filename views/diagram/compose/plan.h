@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/diagram/compose/frame.h"
-#include "views/layout/ranking.h"
+#include "views/layout/phases.h"
 
 namespace scopelens::compose {
 

@@ -3,7 +3,7 @@
 #include "model/analysis/address/cluster_tree.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
-#include "views/diagram/compose/capture_ports.h"
+#include "views/diagram/compose/border.h"
 
 #include <algorithm>
 

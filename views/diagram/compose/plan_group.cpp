@@ -1,8 +1,7 @@
 #include "views/diagram/compose/planner.h"
 
 #include "model/analysis/tracing/origins.h"
-#include "views/diagram/compose/capture_ports.h"
-#include "views/diagram/compose/closed_group.h"
+#include "views/diagram/compose/border.h"
 
 namespace scopelens::compose {
 namespace {

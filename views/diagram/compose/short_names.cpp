@@ -1,5 +1,6 @@
 #include "views/diagram/compose/short_names.h"
 
+#include "model/analysis/names/arithmetic.h"
 #include "model/analysis/names/weights.h"
 #include "model/ir/model.h"
 #include "model/support/plain_text.h"

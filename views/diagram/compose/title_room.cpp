@@ -1,4 +1,4 @@
-#include "views/diagram/compose/title_room.h"
+#include "views/diagram/compose/border.h"
 
 #include <algorithm>
 #include <cmath>

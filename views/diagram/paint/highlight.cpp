@@ -3,7 +3,6 @@
 #include "model/analysis/address/cluster_tree.h"
 #include "model/analysis/address/resolved_model.h"
 #include "model/support/overloaded.h"
-#include "views/diagram/paint/trace_routes.h"
 
 #include <algorithm>
 #include <set>

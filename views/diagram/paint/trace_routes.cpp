@@ -1,4 +1,4 @@
-#include "views/diagram/paint/trace_routes.h"
+#include "views/diagram/paint/highlight.h"
 
 #include "views/diagram/measures.h"
 
