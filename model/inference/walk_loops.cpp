@@ -6,8 +6,10 @@
 //    or a value becomes unknown.
 // 3. Repeat until nothing widens. Widenings only grow, so this ends; the facts then hold in every iteration.
 // 4. Outside the body, forget the variables that belong to one iteration.
-#include "model/analysis/names/bindings.h"
 #include "model/inference/counted_loop.h"
+#include "model/inference/walk.h"
+#include "model/onnx/limits.h"
+#include "model/onnx/schemas.h"
 
 namespace scopelens::inference {
 namespace {
