@@ -5,6 +5,7 @@
 #include "app/cli/export_flags.h"
 #include "model/checks/codes.h"
 #include "model/support/background.h"
+#include "model/support/helper_process.h"
 #include "model/support/plain_text.h"
 
 // CLI11 is slow to compile, so this is the only file that includes it.
@@ -433,7 +434,14 @@ template <class Command> void addSubcommand(CLI::App& app, const char* name, con
     CLI::App& subcommand = *app.add_subcommand(name, help);
     declare(subcommand, *command);
     subcommand.callback([command, &chosen] {
-        chosen.run = [command] { return runGuarded([&] { return run(*command); }); };
+        chosen.run = [command] {
+            return runGuarded([&] {
+                // The helper gets ready while the model is read, so a command makes its reports on this thread.
+                if (!std::is_same_v<Command, InspectCommand>)
+                    HelperProcess::ofThisThread(RuleOptions().helper).start();
+                return run(*command);
+            });
+        };
         chosen.needsFonts = draws(*command);
     });
 }

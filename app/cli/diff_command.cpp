@@ -2,6 +2,7 @@
 
 #include "app/cli/output.h"
 #include "model/divergence/divergence.h"
+#include "model/onnx/schemas.h"
 #include "model/support/background.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/changes/first_look.h"
@@ -53,18 +54,19 @@ void draw(const DiffCommand& command, const std::shared_ptr<const Comparison>& c
 
 int run(const DiffCommand& command)
 {
+    [[maybe_unused]] const auto schemas = loadSchemasInBackground();
     const Grouping grouping = command.output.empty() ? Grouping::PartitionsOnly : Grouping::All;
     const auto models = forBothAtOnce([&](Side side) { return openResolved(command.models[side], grouping); });
 
     if (!command.output.empty())
         checkComparisonPath({&models[Before]->model, &models[After]->model}, QString::fromStdString(command.output));
 
-    auto checking =
-        forBoth([&](Side side) { return inBackground([model = models[side]] { return reportOn(model, {}); }); });
-    const auto pairing =
-        pairModels(models, {}, {.external = command.noWeights ? ExternalWeights::Leave : ExternalWeights::Read});
-    const auto comparison = compareModels(pairing, command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {},
-        {checking[Before].get(), checking[After].get()});
+    auto pairing = inBackground([&] {
+        return pairModels(models, {}, {.external = command.noWeights ? ExternalWeights::Leave : ExternalWeights::Read});
+    });
+    const auto reports = forBoth([&](Side side) { return reportOn(models[side], {}); });
+    const auto comparison =
+        compareModels(pairing.get(), command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {}, reports);
     keepUntilExit(comparison);
 
     const auto runs = command.run ? runBoth(command, comparison) : nullptr;

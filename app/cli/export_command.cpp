@@ -27,28 +27,10 @@ Grouping groupingFor(const ExportCommand& command)
         : Grouping::PartitionsOnly;
 }
 
-} // namespace
-
-int run(const ExportCommand& given)
+void draw(const ExportCommand& command, const std::shared_ptr<const ResolvedModel>& resolved,
+    const std::shared_future<std::shared_ptr<const Report>>& report)
 {
-    // The schemas and the fonts are loaded while the file is read.
-    [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
-    [[maybe_unused]] const auto fonts = std::async(std::launch::async, [] { return TextMetrics(); });
-    ExportCommand command = given;
-    const std::shared_ptr<const Model> model = openModel(command.model);
-    checkExportPath(*model, QString::fromStdString(command.output));
-    // The reader of a page can open the rest.
-    if (isWebPage(QString::fromStdString(command.output)) && !command.expandDepth && !command.collapsed)
-        command.overview = true;
-    const auto resolved = std::make_shared<const ResolvedModel>(model, groupingFor(command));
     DiagramBuilder builder(resolved);
-
-    // The geometry does not depend on the report, so inference and layout run side by side.
-    const ReportOptions wanted{.check = !command.noFindings || command.run || namesFinding(command),
-        .guessRoles = !command.noGuess,
-        .assumptions = command.model.assumptions,
-        .profile = openProfile(command.model)};
-    const auto report = inBackground([&] { return reportOn(resolved, wanted); }).share();
     View view = !command.view.empty()
         ? readView(readInput(command.view), QString::fromStdString(command.view), *report.get())
         : View{requestOf(command, builder, [&]() -> const Report& { return *report.get(); }),
@@ -71,6 +53,32 @@ int run(const ExportCommand& given)
     const auto write = [&](const QString& path) { return exportScene(scene, path, view.options); };
     for (const QString& remark : scene.diagram->notices + writePicture(command.output, write))
         complain(remark);
+}
+
+} // namespace
+
+int run(const ExportCommand& given)
+{
+    // The schemas and the fonts are loaded while the file is read.
+    [[maybe_unused]] const auto schemas = loadSchemasInBackground();
+    [[maybe_unused]] const auto fonts = std::async(std::launch::async, [] { return TextMetrics(); });
+    ExportCommand command = given;
+    const std::shared_ptr<const Model> model = openModel(command.model);
+    checkExportPath(*model, QString::fromStdString(command.output));
+    // The reader of a page can open the rest.
+    if (isWebPage(QString::fromStdString(command.output)) && !command.expandDepth && !command.collapsed)
+        command.overview = true;
+    const auto resolved = std::make_shared<const ResolvedModel>(model, groupingFor(command));
+
+    // The geometry does not depend on the report, so inference and layout run side by side.
+    const ReportOptions wanted{.check = !command.noFindings || command.run || namesFinding(command),
+        .guessRoles = !command.noGuess,
+        .assumptions = command.model.assumptions,
+        .profile = openProfile(command.model)};
+    std::packaged_task check([&] { return reportOn(resolved, wanted); });
+    auto drawing = inBackground([&, report = check.get_future().share()] { draw(command, resolved, report); });
+    check();
+    drawing.get();
     return exitSuccess;
 }
 

@@ -4,6 +4,7 @@
 #include "model/diff/sides.h"
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 namespace scopelens {
@@ -23,6 +24,7 @@ public:
     /// Visits each bucket that has items of both sides. They are in the order of their ids.
     template <class Visit> void forEachShared(Visit visit)
     {
+        dropUnshared();
         std::ranges::sort(m_entries);
         m_entries.erase(std::unique(m_entries.begin(), m_entries.end()), m_entries.end());
         Bucket bucket;
@@ -53,6 +55,18 @@ private:
 
         auto operator<=>(const Entry&) const = default;
     };
+
+    /// Most keys of most rules are on one side only. A Bloom filter finds nearly all of those, and spares sorting them.
+    void dropUnshared()
+    {
+        if (constexpr std::size_t fewEntries = 64; m_entries.size() < fewEntries)
+            return;
+        const std::size_t mask = std::bit_ceil(8 * m_entries.size()) - 1;
+        Both<std::vector<bool>> seen{std::vector<bool>(mask + 1), std::vector<bool>(mask + 1)};
+        for (const Entry& entry : m_entries)
+            seen[entry.side][entry.key & mask] = true;
+        std::erase_if(m_entries, [&](const Entry& entry) { return !seen[opposite(entry.side)][entry.key & mask]; });
+    }
 
     std::vector<Entry> m_entries;
 };

@@ -207,6 +207,8 @@ private:
 
     void searchSources(const Rule& rule, Both<ValueId> values)
     {
+        if (m_pairing.values.of(Before, values[Before]))
+            return;
         const auto tryPair = [&](Both<ValueId> made) {
             const auto keys = forBoth([&](Side side) -> Digest {
                 const Value* value = made[side] ? &m_pairing.model(side)[made[side]] : nullptr;

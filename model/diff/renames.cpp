@@ -5,6 +5,8 @@
 namespace scopelens {
 namespace {
 
+constexpr std::size_t manyNodes = 2000;
+
 using NamePair = Both<std::string_view>;
 
 void addRename(ChangeLog& log, const Both<Element>& elements, const Text& subject, NamePair names)
@@ -45,8 +47,15 @@ public:
                 && isRenamed(values))
                 addRename(m_log, {values[Before], values[After]}, "The value", namesOf(values));
         }
-        for (const Both<NodeId>& nodes : m_pairing.nodes.all())
-            compare(nodes);
+        // Every node may have a new name, so each half of them gets a thread.
+        const std::vector<Both<NodeId>> pairs = m_pairing.nodes.all();
+        ChangeLog second(m_pairing, {});
+        forEachIndex(2, pairs.size() > manyNodes, [&](std::size_t half) {
+            for (std::size_t index = half * pairs.size() / 2; index < (half + 1) * pairs.size() / 2; ++index)
+                compare(half == 0 ? m_log : second, pairs[index]);
+        });
+        for (; !second.changes.empty(); second.changes.pop_front())
+            m_log.changes.push_back(std::move(second.changes.front()));
     }
 
 private:
@@ -80,20 +89,20 @@ private:
             addRename(m_log, elements, "The function", {labels[Before], labels[After]});
     }
 
-    void compare(Both<NodeId> nodes)
+    void compare(ChangeLog& log, Both<NodeId> nodes) const
     {
         const Both<Element> elements{nodes[Before], nodes[After]};
         const QString op = m_log.operatorOf(After, nodes[After]);
         for (const Both<ValueId>& outputs : alignedOutputs(m_pairing, nodes)) {
             if (outputs[Before] && outputs[After] && isRenamed(outputs)) {
-                addRename(m_log, elements, op + "'s output", namesOf(outputs));
+                addRename(log, elements, op + "'s output", namesOf(outputs));
                 return;
             }
         }
         // A tool that makes another operator of a node names it anew.
         if (const NamePair names = namesOf(nodes);
             names[Before] != names[After] && op == m_log.operatorOf(Before, nodes[Before]))
-            addRename(m_log, elements, op, names);
+            addRename(log, elements, op, names);
     }
 
     ChangeLog& m_log;

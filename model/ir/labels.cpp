@@ -23,15 +23,16 @@ std::string trainingStep(const Scope& scope)
         + (scope.kind == ScopeKind::TrainingAlgorithm ? ".algorithm" : ".initialization");
 }
 
-QStringList stepsTo(const Model& model, ScopeId scope, ScopeId below)
+QString stepsTo(const Model& model, ScopeId scope, ScopeId below, bool isBrief)
 {
     QStringList steps;
     for (; scope && scope != below; scope = model[scope].parent) {
-        steps.prepend(scopeTitle(model, scope));
+        steps.prepend(isBrief ? briefScopeTitle(model, scope) : scopeTitle(model, scope));
         if (const NodeId owner = model[scope].owner)
-            steps.prepend(nodeLabel(model, owner));
+            steps.prepend(isBrief ? nodeLabel(model, owner).section(u'/', -1, -1, QString::SectionSkipEmpty)
+                                  : nodeLabel(model, owner));
     }
-    return steps;
+    return steps.join(QStringLiteral(" › "));
 }
 
 } // namespace
@@ -89,23 +90,24 @@ QString scopeTitle(const Model& model, ScopeId id)
     return QStringLiteral("main");
 }
 
+QString briefScopeTitle(const Model& model, ScopeId id)
+{
+    const std::string_view attribute = model[id].attribute;
+    return model[id].owner && model[id].index < 0 && attribute.ends_with("_branch")
+        ? plainText(attribute.substr(0, attribute.rfind('_')))
+        : scopeTitle(model, id);
+}
+
 QString scopeLabel(const Model& model, ScopeId scope, ScopeId below)
 {
-    return stepsTo(model, scope, below).join(QStringLiteral(" › "));
+    return stepsTo(model, scope, below, false);
 }
 
 QString briefScopeLabel(const Model& model, ScopeId scope)
 {
     constexpr qsizetype longestWhole = 44;
-    if (QString label = scopeLabel(model, scope); label.size() <= longestWhole)
-        return label;
-    QStringList steps = stepsTo(model, scope, Model::main);
-    for (QString& step : steps) {
-        step = step.section(u'/', -1, -1, QString::SectionSkipEmpty);
-        if (step.endsWith(u"_branch"))
-            step.truncate(step.lastIndexOf(u'_'));
-    }
-    return steps.join(QStringLiteral(" › "));
+    const QString label = scopeLabel(model, scope);
+    return label.size() <= longestWhole ? label : stepsTo(model, scope, Model::main, true);
 }
 
 Text scopeText(const Model& model, ScopeId scope)

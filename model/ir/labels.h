@@ -22,6 +22,8 @@ ScopeId findScope(const Model& model, std::string_view path);
 
 /// The last step of a label, such as "then_branch", "arms[1]" or a function's name.
 QString scopeTitle(const Model& model, ScopeId scope);
+/// The same, but "then" and "else" for the branches of an If.
+QString briefScopeTitle(const Model& model, ScopeId scope);
 /// Such as "main › repeat › body". With `below`, only the steps under that ancestor.
 QString scopeLabel(const Model& model, ScopeId scope, ScopeId below = {});
 /// For a narrow list. A long label loses "main", the paths in its owners' names and "_branch", and keeps each step.

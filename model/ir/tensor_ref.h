@@ -28,9 +28,9 @@ struct TensorRef {
 
     Type type; ///< Of kind Tensor, with the dense shape, also for a sparse tensor.
     bool sparse = false;
-    bool synthesized = false; ///< Made from a Constant's value_int or the like; the offset is into the source's own.
     std::uint64_t offset = 0; ///< The whole serialized tensor within the model's bytes.
     std::uint64_t length = 0;
+    std::string_view held; ///< A small dense tensor stays in memory, serialized, as long as its model.
     Data data = Data::Fits;
     std::optional<ExternalData> external;
     std::shared_ptr<const TensorRef> indices; ///< Of a sparse tensor.

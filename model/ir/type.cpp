@@ -224,7 +224,9 @@ std::optional<std::uint64_t> byteSize(const Type& type)
 
 bool isFloat(ElementType element)
 {
-    return elementName(element).find("float") != std::string::npos;
+    using enum ElementType;
+    return element == Float32 || element == Float16 || element == Float64 || element == Float4E2M1
+        || element == Float8E8M0 || (element >= BFloat16 && element <= Float8E5M2FNUZ);
 }
 
 } // namespace scopelens

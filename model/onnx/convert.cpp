@@ -79,8 +79,7 @@ void parseOrRefuse(std::string_view bytes, google::protobuf::MessageLite& messag
 class Converter {
 public:
     Converter(const Skim& skim, Model& model, ModelSource& source, const Progress& progress)
-        : m_model(model), m_memory(&source.memory), m_tensors(model, skim.spans, source.synthesized),
-          m_progress(progress), m_nodeCount(skim.nodes)
+        : m_model(model), m_source(source), m_tensors(model, source), m_progress(progress), m_nodeCount(skim.nodes)
     {
         m_model.nodes.reserve(skim.nodes);
         m_model.values.reserve(skim.values);
@@ -107,16 +106,7 @@ public:
     }
 
 private:
-    /// A copy that lasts as long as the model.
-    template <class Items, class Item = typename Items::value_type> std::span<const Item> keptItems(const Items& items)
-    {
-        if (items.empty())
-            return {};
-        Item* copy = m_memory.allocate_object<Item>(items.size());
-        return {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
-    }
-
-    std::string_view kept(std::string_view text) { return {keptItems(text).data(), text.size()}; }
+    std::string_view kept(std::string_view text) { return m_source.kept(text); }
 
     ScopeId addScope(Scope scope)
     {
@@ -242,7 +232,7 @@ private:
             .info = operatorInfo(toDomain(text.domain), text.opType),
             .scope = scope,
             .position = static_cast<int>(m_model[scope].nodes.size()),
-            .inputs = keptItems(text.inputs),
+            .inputs = m_source.keptItems(text.inputs),
             .doc = text.doc,
             .metadata = metadataOf(proto)};
         m_model.scopes[scope].nodes.push_back(id);
@@ -254,7 +244,7 @@ private:
                     ? ValueId()
                     : m_model.values.add({.name = name, .scope = scope, .node = id, .slot = slot}));
         }
-        node.outputs = keptItems(m_outputs);
+        node.outputs = m_source.keptItems(m_outputs);
         node.attributes = mapped(
             proto.attribute(), [&](const AttributeProto& attribute) { return toAttribute(attribute, scope, id); });
         for (const Attribute& attribute : node.attributes) {
@@ -419,7 +409,7 @@ private:
     }
 
     Model& m_model;
-    std::pmr::polymorphic_allocator<> m_memory;
+    ModelSource& m_source;
     TensorTable m_tensors;
     const Progress& m_progress;
     std::size_t m_nodeCount;

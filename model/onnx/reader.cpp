@@ -86,8 +86,8 @@ std::shared_ptr<const Model> read(
         auto [root, runtimeNodes] = open(*source, model->notices);
         Skim skimmed = skimOrRefuse(*source->bytes, root, stage(options.progress, 0, 0.3));
         source->slim = std::move(skimmed.slim);
-        convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
         source->spans = std::move(skimmed.spans);
+        convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
         if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
             throw unreadable("The model has no graph, so it is probably truncated. Download or export it again.");
         if (runtimeNodes)

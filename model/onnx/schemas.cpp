@@ -133,9 +133,9 @@ std::optional<std::int64_t> highestOpset(std::string_view domain)
     return found == ranges.end() ? std::nullopt : std::optional<std::int64_t>(found->second.second);
 }
 
-void loadSchemas()
+std::future<void> loadSchemasInBackground()
 {
-    onnx::OpSchemaRegistry::Schema("Identity");
+    return std::async(std::launch::async, [] { onnx::OpSchemaRegistry::Schema("Identity"); });
 }
 
 } // namespace scopelens

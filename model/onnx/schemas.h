@@ -4,6 +4,7 @@
 #include "model/ir/model.h"
 
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,6 +65,6 @@ std::int64_t onnxIrVersion();
 std::optional<std::int64_t> highestOpset(std::string_view domain);
 
 /// Pays for the first schema now, so that a later look does not wait.
-void loadSchemas();
+std::future<void> loadSchemasInBackground();
 
 } // namespace scopelens

@@ -133,7 +133,7 @@ private:
 
     void copyTensor(MessageKind message, std::uint64_t length, int depth)
     {
-        TensorSpan span{.offset = m_reader.position(), .length = length};
+        TensorSpan span{.offset = m_reader.position(), .length = length, .slimOffset = m_skim.slim.size()};
         std::uint64_t payload = 0;
         for (const std::uint64_t end = span.offset + length; m_reader.position() < end;) {
             const std::uint64_t start = m_reader.position();
@@ -153,6 +153,7 @@ private:
             else
                 copyField(message, field, depth);
         }
+        span.slimLength = m_skim.slim.size() - span.slimOffset;
         if (span.stripped)
             appendField(m_skim.slim, {TensorProto::kDataLocationFieldNumber, WireType::Varint, TensorProto::EXTERNAL});
         appendField(m_skim.slim, {Skim::spanField, WireType::Varint, m_skim.spans.size()});

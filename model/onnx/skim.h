@@ -18,6 +18,8 @@ enum class Root : std::uint8_t { Model, Graph, Function };
 struct TensorSpan {
     std::uint64_t offset = 0;
     std::uint64_t length = 0;
+    std::size_t slimOffset = 0; ///< Of its copy, which is whole unless it is stripped.
+    std::size_t slimLength = 0;
     bool stripped = false;
     std::optional<std::uint64_t> rawBytes; ///< The size of its raw_data.
     std::uint64_t realBytes = 0;           ///< The size of its float_data and double_data.

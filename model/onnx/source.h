@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <memory_resource>
+#include <span>
 #include <string>
 
 namespace scopelens {
@@ -34,8 +35,6 @@ struct ModelSource {
     std::pmr::monotonic_buffer_resource memory;
     /// The binary form that TensorRef::offset points into.
     std::shared_ptr<const ByteSource> bytes;
-    /// The same for tensors that are TensorRef::synthesized.
-    std::string synthesized;
     /// The model's folder as an absolute path, or within `archive` where the model came from one.
     QString folder;
     /// Of the model's file when it was read; all where it is no file on disk.
@@ -45,6 +44,16 @@ struct ModelSource {
     std::shared_ptr<const Archive> archive;
     /// Its name there, where the archive holds other models too.
     QString member;
+
+    /// A copy that lasts as long as the model.
+    template <class Items, class Item = typename Items::value_type> std::span<const Item> keptItems(const Items& items)
+    {
+        if (items.empty())
+            return {};
+        Item* copy = std::pmr::polymorphic_allocator<>(&memory).allocate_object<Item>(items.size());
+        return {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
+    }
+    std::string_view kept(std::string_view text) { return {keptItems(text).data(), text.size()}; }
 };
 
 } // namespace scopelens

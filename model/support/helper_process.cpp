@@ -45,12 +45,13 @@ HelperProcess& HelperProcess::ofThisThread(const QString& program)
 
 void HelperProcess::start()
 {
-    if (m_program.isEmpty())
-        throw Error(Error::Code::HelperFailed, "is not installed");
+    // One that was killed while it was idle has failed no request.
+    if (m_program.isEmpty() || (m_process && m_process->state() == QProcess::Running && !m_process->waitForFinished(0)))
+        return;
     m_process = std::make_unique<QProcess>();
     m_process->start(m_program, {});
     if (!m_process->waitForStarted())
-        throw Error(Error::Code::HelperFailed, "could not start");
+        m_process.reset();
 }
 
 protocol::MessageUnion HelperProcess::exchange(protocol::MessageUnion request, protocol::Message expected,
@@ -70,9 +71,9 @@ protocol::MessageUnion HelperProcess::exchange(protocol::MessageUnion request, p
         return m_process->read(static_cast<qint64>(length)).toStdString();
     };
     try {
-        // One that was killed while it was idle has not failed this request.
-        if (!m_process || m_process->state() != QProcess::Running || m_process->waitForFinished(0))
-            start();
+        start();
+        if (!m_process)
+            throw Error(Error::Code::HelperFailed, m_program.isEmpty() ? "is not installed" : "could not start");
         m_process->write(QByteArray::fromStdString(protocol::encode(std::move(request))));
         protocol::MessageUnion answer = protocol::receive(read);
         for (; takePart && answer.value && answer.type != expected; answer = protocol::receive(read)) {

@@ -40,13 +40,14 @@ public:
         return std::move(*static_cast<Answer*>(answer.value));
     }
 
+    /// Lets it get ready while there is other work to do. The first request tells of a failure.
+    void start();
     /// The next request starts it again.
     void stop();
 
     static Error wrongAnswer() { return {Error::Code::HelperFailed, "gave a wrong answer"}; }
 
 private:
-    void start();
     protocol::MessageUnion exchange(protocol::MessageUnion request, protocol::Message expected,
         std::chrono::milliseconds limit, const Progress& progress, const TakePart& takePart);
     void logOutput();

@@ -1,5 +1,6 @@
 #include "model/analysis/address/cluster_tree.h"
 #include "model/analysis/tracing/trace.h"
+#include "model/onnx/reader.h"
 #include "tests/support/large_models.h"
 #include "tests/support/paths.h"
 #include "tests/support/random_model.h"
@@ -168,6 +169,30 @@ private slots:
                 rows.append(item.text + u' ' + item.detail);
         }
         QCOMPARE(rows.join("; "), "A = 0; shape = [1000001, 1000002, …]; w = 0; #2 = [1000001, 1000002, …]");
+    }
+
+    void aConstantIsShortenedByItsElements_data()
+    {
+        QTest::addColumn<QString>("attribute");
+        QTest::addColumn<QString>("shown");
+        const auto row = [](const char* attribute, const char* shown) { QTest::newRow(attribute) << attribute << shown; };
+        row("name: 'value_float' type: FLOAT f: 0.35355338", "= 0.35355");
+        row("name: 'value_float' type: FLOAT f: 16777216", "= 16777216");
+        row("name: 'value_ints' type: INTS ints: [9223372036854775807, -9223372036854775807]", "= [max, -max]");
+        row("name: 'value_string' type: STRING s: 'v1.23456789'", R"(= "v1.23456789")");
+        row("name: 'value_string' type: STRING s: '9223372036854775807'", R"(= "9223372036854775807")");
+        row("name: 'value_strings' type: STRINGS strings: ['one', 'two, three, four, five']", R"(= ["one", …])");
+    }
+
+    void aConstantIsShortenedByItsElements()
+    {
+        QFETCH(const QString, attribute);
+        const Scene scene = sceneOf(std::make_shared<ResolvedModel>(readModelBytes("ir_version: 8 graph { node { op_type: 'Constant' output: 'c' attribute { "
+            + attribute.toStdString() + " } } node { op_type: 'Identity' input: 'c' output: 'y' } }", "constant.txtpb")));
+        const std::vector<Item>& items = scene.diagram->clusters.begin()->layout->items;
+        const auto row = std::ranges::find(items, Item::Kind::Folded, &Item::kind);
+        QVERIFY(row != items.end());
+        QTEST(row->detail, "shown");
     }
 
     void trainingOutputsNameTheirWeights()

@@ -87,6 +87,19 @@ const Wire* wireAt(const ClusterLayout& layout, QPointF point, double slack, Axe
 
 } // namespace
 
+ClusterId Diagram::find(const ClusterKey& key) const
+{
+    const auto next = clusterByKey.upper_bound(key);
+    if (next == clusterByKey.begin())
+        return {};
+    const auto& [nearest, id] = *std::prev(next);
+    const Groups& groups = resolved->groups;
+    const bool sharesBox = nearest.group && nearest.scope == key.scope && nearest.calls == key.calls
+        && clusters[id].layout->repeat > 1 && groups[nearest.group].kind != GroupKind::Stack
+        && groups[nearest.group].parent == groups[key.group].parent;
+    return nearest == key || sharesBox ? id : ClusterId();
+}
+
 std::optional<Location> Diagram::locate(const Address& address) const
 {
     const bool grouped = options.groups && !partial;
@@ -95,21 +108,21 @@ std::optional<Location> Diagram::locate(const Address& address) const
     };
     bool exact = true;
     for (auto key = clusterOf(*resolved, address); key; key = parentOf(*resolved, *key)) {
-        const auto found = clusterByKey.find(*key);
-        if (found == clusterByKey.end()) {
+        const ClusterId found = find(*key);
+        if (!found) {
             // A group that is not drawn is where its first box is.
             if (isDissolved(*key) && key->element() == address.element)
                 return locate({firstBoxOf(*resolved, key->group), address.calls});
             exact = exact && isDissolved(*key);
             continue;
         }
-        const Cluster& cluster = clusters[found->second];
+        const Cluster& cluster = clusters[found];
         const ClusterLayout& layout = *cluster.layout;
         std::optional<ItemIndex> item = anchorOf(layout, address.element);
         if (const NodeId node = nodeOf(*resolved, address.element); node && !item)
             item = anchorOf(layout, node);
         if (item && exact)
-            return Location{found->second, item, layout.items[*item].rect.translated(cluster.corner)};
+            return Location{found, item, layout.items[*item].rect.translated(cluster.corner)};
         if (const ReadId row = exact && layout.open && options.foldShapes
                 ? resolved->arithmetic.rowOf(nodeOf(*resolved, address.element))
                 : ReadId())
@@ -117,7 +130,7 @@ std::optional<Location> Diagram::locate(const Address& address) const
         if (const ReadId read = exact && layout.open ? readThatShows(*resolved, address.element) : ReadId())
             return locate({read, address.calls});
         const QRectF rect = layout.open ? layout.titleRect.translated(cluster.corner) : cluster.rect();
-        return Location{found->second, std::nullopt, rect, address.element == layout.element()};
+        return Location{found, std::nullopt, rect, address.element == layout.element()};
     }
     return std::nullopt;
 }

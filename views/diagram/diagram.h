@@ -49,11 +49,14 @@ struct Diagram {
     Axes axes{options.leftToRight};
     bool partial = !view.excerpt.empty(); ///< It leaves out all but a neighbourhood.
     QSizeF size;
-    Table<ClusterId, Cluster> clusters; ///< Depth first, outer first.
-    std::map<ClusterKey, ClusterId> clusterByKey;
+    Table<ClusterId, Cluster> clusters;           ///< Depth first, outer first.
+    std::map<ClusterKey, ClusterId> clusterByKey; ///< Of layers that share a box, only the first.
     std::multimap<FunctionId, CallPath> openedCalls;
     QStringList notices;
 
+    /// The cluster, or the box that it shares with the layers before it; none where it is not drawn.
+    ClusterId find(const ClusterKey& key) const;
+    bool showsOpen(const ClusterKey& key) const { return find(key) && clusters[find(key)].layout->open; }
     /// Absent where neither the element nor a cluster around it is drawn.
     std::optional<Location> locate(const Address& address) const;
     /// All of what is drawn there, and not only its title.

@@ -186,15 +186,7 @@ std::vector<ClusterKey> drawnTops(const Context& context)
 void addCluster(Diagram& diagram, Cluster cluster)
 {
     const ClusterId id = diagram.clusters.add(cluster);
-    auto entry = diagram.clusterByKey.emplace(cluster.key, id).first;
-    // The layers that share a box all lead to it.
-    const Groups& groups = diagram.resolved->groups;
-    ClusterKey layer = cluster.key;
-    for (std::size_t count = 1; count < cluster.layout->repeat && groups[cluster.key.group].kind != GroupKind::Stack;
-        ++count) {
-        layer.group = GroupId(groups[layer.group].last.index() + 1);
-        entry = diagram.clusterByKey.emplace_hint(std::next(entry), layer, id);
-    }
+    diagram.clusterByKey.emplace(cluster.key, id);
     if (!cluster.key.calls.empty() && (!cluster.parent || kindOf(*diagram.resolved, cluster.key) == ClusterKind::Call))
         diagram.openedCalls.emplace(diagram.resolved->model[cluster.key.scope].function, cluster.key.calls);
     for (const NestedLayout& nested : cluster.layout->nested) {

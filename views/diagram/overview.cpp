@@ -49,12 +49,13 @@ struct Candidate {
 class WorkShares {
 public:
     explicit WorkShares(const ResolvedModel& resolved)
-        : m_resolved(resolved), m_scopes(resolved.model.scopes.size()), m_whole(of(Model::main))
+        : m_resolved(resolved), m_scopes(resolved.model.scopes.size()), m_groups(resolved.groups.size()),
+          m_whole(of(Model::main))
     {}
 
     double operator()(const ClusterKey& cluster)
     {
-        const Amount own = cluster.group ? of(m_resolved.groups.nodesWithin(cluster.group)) : of(cluster.scope);
+        const Amount own = cluster.group ? of(cluster.group) : of(cluster.scope);
         const double nodes = own.nodes / std::max(m_whole.nodes, 1.0);
         return m_whole.weights > 0 ? (nodes + own.weights / m_whole.weights) / 2 : nodes;
     }
@@ -63,7 +64,19 @@ private:
     struct Amount {
         double nodes = 0;
         double weights = 0;
+
+        Amount operator+(const Amount& other) const { return {nodes + other.nodes, weights + other.weights}; }
     };
+
+    Amount of(GroupId group)
+    {
+        if (!m_groups[group]) {
+            m_groups[group] = of(m_resolved.groups[group].nodes);
+            for (const GroupId child : m_resolved.groups[group].children)
+                m_groups[group] = *m_groups[group] + of(child);
+        }
+        return *m_groups[group];
+    }
 
     Amount of(ScopeId scope)
     {
@@ -79,10 +92,8 @@ private:
         const Model& model = m_resolved.model;
         Amount sum{static_cast<double>(nodes.size())};
         for (const NodeId node : nodes) {
-            for (const ScopeId inner : boundScopes(model, node)) {
-                const Amount amount = of(inner);
-                sum = {sum.nodes + amount.nodes, sum.weights + amount.weights};
-            }
+            for (const ScopeId inner : boundScopes(model, node))
+                sum = sum + of(inner);
             for (std::size_t slot = 0; model[node].info.isLayer() && slot < model[node].inputs.size(); ++slot) {
                 if (const ValueId value = m_resolved.names.operand(node, slot); value && model[value].tensor)
                     sum.weights += static_cast<double>(elementCount(model[model[value].tensor].type).value_or(0));
@@ -93,6 +104,7 @@ private:
 
     const ResolvedModel& m_resolved;
     Table<ScopeId, std::optional<Amount>> m_scopes;
+    Table<GroupId, std::optional<Amount>> m_groups;
     Amount m_whole;
 };
 

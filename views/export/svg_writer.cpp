@@ -160,12 +160,10 @@ private:
     {
         const ClusterKey& key = m_diagram.clusters[m_cluster].key;
         const ClusterKey defining{m_model[read.value].scope, key.calls};
-        const auto drawn = m_diagram.clusterByKey.find(defining);
+        const ClusterId drawn = m_diagram.find(defining);
         m_svg.openGroup("capture");
         m_svg.attribute("data-name", plainText(m_model[read.value].name));
-        m_svg.attribute("data-from",
-            drawn != m_diagram.clusterByKey.end() ? m_ids[drawn->second]
-                                                  : plainText(clusterPath(*m_diagram.resolved, defining)));
+        m_svg.attribute("data-from", drawn ? m_ids[drawn] : plainText(clusterPath(*m_diagram.resolved, defining)));
         m_svg.attribute("data-scope", scopeIdOf(m_cluster));
         if (read.node)
             m_svg.attribute("data-node", m_model[read.node].position);

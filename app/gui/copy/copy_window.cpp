@@ -44,11 +44,10 @@ CopyWindow::~CopyWindow()
 
 QWidget* CopyWindow::makeBanner()
 {
-    constexpr qsizetype mostLines = 4;
+    constexpr int mostLines = 4;
     auto* list = new RowList("What was done");
     list->setPage({sectionOf({}, m_copy.summary, [](const Text& line) { return Row{{paragraph(line.quoted())}}; })});
-    list->setFixedHeight(
-        static_cast<int>(std::min(m_copy.summary.size(), mostLines)) * (fontMetrics().lineSpacing() + 8) + 8);
+    list->showAtMost(mostLines);
     m_save->setObjectName("primary");
     m_save->setShortcut(QKeySequence::Save);
 

@@ -25,7 +25,7 @@ std::shared_ptr<const ResolvedModel> resolve(std::shared_ptr<const Model> model)
 std::shared_ptr<const Report> readQuickReport(
     const QString& path, const QString& member, bool guessRoles, const Progress& progress)
 {
-    [[maybe_unused]] const auto schemas = std::async(std::launch::async, loadSchemas);
+    [[maybe_unused]] const auto schemas = loadSchemasInBackground();
     const auto resolved = resolve(readModel(path, {member, progress}));
     return freedInBackground(
         makeReport(resolved, {.infer = false, .check = false, .guessRoles = guessRoles, .progress = {progress.stop}}));

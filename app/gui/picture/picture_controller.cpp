@@ -285,9 +285,7 @@ ViewState PictureController::outsideExcerpt(const std::vector<ClusterKey>& clust
             whole = revealing(resolved(), whole,
                 {ownerOf(resolved(), cluster) ? Element(ownerOf(resolved(), cluster)) : outer->element()},
                 outer->calls);
-        const auto drawn = m_diagram->clusterByKey.find(cluster);
-        whole.chosen[cluster] =
-            drawn != m_diagram->clusterByKey.end() && m_diagram->clusters[drawn->second].layout->open;
+        whole.chosen[cluster] = m_diagram->showsOpen(cluster);
     }
     return whole;
 }

@@ -14,7 +14,7 @@ namespace scopelens {
 Groups::Groups(const Model& model) : m_ofNode(model.nodes.size()), m_outermost(model.scopes.size())
 {
     for (Group& partition : findPartitions(model))
-        add(std::move(partition));
+        link(m_groups.add(std::move(partition)));
     m_partitions = m_groups.size();
     finish(model);
 }
@@ -28,24 +28,21 @@ Groups::Groups(const Model& model, const Names& names, const Arithmetic& arithme
         if (!m_outermost[scope].empty())
             continue;
         const std::size_t first = m_groups.size();
-        for (Group& group : groupScope(model, names, arithmetic, motifs, scope)) {
-            if (group.parent)
-                group.parent = GroupId(first + group.parent.index());
-            add(std::move(group));
-        }
+        groupScope(model, names, arithmetic, motifs, scope, m_groups);
+        for (const GroupId group : m_groups.ids() | std::views::drop(first))
+            link(group);
         if (m_groups.size() > first)
             placeConstants(model, names, scope);
     }
     finish(model);
 }
 
-void Groups::add(Group group)
+void Groups::link(GroupId id)
 {
-    const GroupId id(m_groups.size());
+    const Group& group = m_groups[id];
     (group.parent ? m_groups[group.parent].children : m_outermost[group.scope]).push_back(id);
     for (const NodeId node : group.nodes)
         m_ofNode[node] = id;
-    m_groups.add(std::move(group));
     for (GroupId around = id; around; around = m_groups[around].parent)
         m_groups[around].last = id;
 }

@@ -73,8 +73,8 @@ public:
     std::string modulePath(GroupId group) const;
 
 private:
-    /// A group's children must be added directly after it.
-    void add(Group group);
+    /// Enters the group with its parent and its nodes. Its children must follow it directly.
+    void link(GroupId id);
     void placeConstants(const Model& model, const Names& names, ScopeId scope);
     void finish(const Model& model);
 

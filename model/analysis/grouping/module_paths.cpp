@@ -36,12 +36,15 @@ std::optional<WrittenPath> writtenPathOf(const Model& model, const Node& node)
 
 } // namespace
 
-ModulePaths::ModulePaths(const Model& model, const FlowGraph& graph) : m_ofVertex(graph.size())
+ModulePaths::ModulePaths(const Model& model, ScopeId scope, const FlowGraph& graph) : m_ofVertex(graph.size())
 {
     m_modules.add({});
+    // In file order this is several times as quick as in the graph's.
+    const bool hasPaths = std::ranges::any_of(
+        model[scope].nodes, [&](NodeId node) { return writtenPathOf(model, model[node]).has_value(); });
     std::unordered_map<std::string_view, ModuleId> known;
     std::size_t withPath = 0;
-    for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
+    for (Vertex vertex = 0; hasPaths && vertex < graph.size(); ++vertex) {
         const auto path = writtenPathOf(model, model[graph[vertex].node]);
         if (!path)
             continue;

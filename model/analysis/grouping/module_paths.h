@@ -15,7 +15,7 @@ class ModulePaths {
 public:
     static constexpr ModuleId root{0};
 
-    ModulePaths(const Model& model, const FlowGraph& graph);
+    ModulePaths(const Model& model, ScopeId scope, const FlowGraph& graph);
 
     /// The child of `module` that the vertex lies in; none where it lies directly in `module`.
     ModuleId childToward(ModuleId module, Vertex vertex) const;

@@ -23,11 +23,19 @@ std::vector<std::int64_t> sizesOf(const Model& model, ValueId weight)
 } // namespace
 
 Motifs::Motifs(const Model& model, const Names& names)
-    : m_model(model), m_names(names), m_isSorted(std::ranges::none_of(names.reads(), &Read::late))
+    : m_model(model), m_names(names), m_isSorted(std::ranges::none_of(names.reads(), &Read::late)),
+      m_tells(model.nodes.size())
 {
-    for (const NodeId node : model.nodes.ids()) {
-        if (Match match = model[node].callee ? Match() : matchAt(node); match.motif != Motif::None)
-            m_matches.emplace(node, std::move(match));
+    for (const NodeId id : model.nodes.ids()) {
+        const Node& node = model[id];
+        Match match = node.callee ? Match() : matchAt(id);
+        for (const NodeId part : match.parts)
+            m_tells[part] = true;
+        if (match.motif != Motif::None || node.callee || !node.bodies.empty() || node.info.isLayer()
+            || node.is("Softmax"))
+            m_tells[id] = true;
+        if (match.motif != Motif::None)
+            m_matches.emplace(id, std::move(match));
     }
 }
 
@@ -259,9 +267,12 @@ void Motifs::addInner(NodeId owner, std::map<Motif, std::size_t>& counts, std::v
     }
 }
 
-Work Motifs::describe(std::span<const NodeId> nodes) const
+Work Motifs::describe(std::span<const NodeId> all) const
 {
-    std::vector<NodeId> inside(nodes.begin(), nodes.end());
+    const std::vector<NodeId> nodes = filtered(all, [this](NodeId node) { return m_tells[node]; });
+    if (nodes.empty())
+        return {};
+    std::vector<NodeId> inside = nodes;
     std::ranges::sort(inside);
     std::map<Motif, std::size_t> counts;
     std::set<NodeId> explained;
@@ -280,8 +291,8 @@ Work Motifs::describe(std::span<const NodeId> nodes) const
         if (match->motif != Motif::Residual) {
             ++counts[match->motif];
             explained.insert(match->parts.begin(), match->parts.end());
-        } else if (match->parts.front() == nodes.front()
-            && contains(nodes.last(std::min<std::size_t>(2, nodes.size())), id)) {
+        } else if (match->parts.front() == all.front()
+            && contains(all.last(std::min<std::size_t>(2, all.size())), id)) {
             counts[Motif::Residual] = 1; // Around all of them, but for a last activation.
         }
     }

@@ -26,8 +26,8 @@ class Motifs {
 public:
     Motifs(const Model& model, const Names& names);
 
-    /// `nodes` are in an order that can run.
-    Work describe(std::span<const NodeId> nodes) const;
+    /// The nodes are in an order that can run.
+    Work describe(std::span<const NodeId> all) const;
     /// The first node of the motif that ends here; none where none does.
     NodeId startOf(NodeId last) const;
     /// The module that the names of all their weights begin with, such as "encoder.layer1"; else empty.
@@ -61,6 +61,7 @@ private:
     const Names& m_names;
     bool m_isSorted;
     std::unordered_map<NodeId, Match> m_matches;
+    Table<NodeId, bool> m_tells; ///< Whether a description can depend on the node.
 };
 
 } // namespace grouping

@@ -3,6 +3,7 @@
 #include "model/analysis/grouping/passes.h"
 #include "model/analysis/names/arithmetic.h"
 #include "model/ir/model.h"
+#include "model/support/background.h"
 
 #include <algorithm>
 #include <climits>
@@ -27,6 +28,8 @@ constexpr Room stretchRoom{20, INT_MAX};
 constexpr std::uint32_t mostBesideWrapper = 3;
 constexpr std::size_t mostNamedOperators = 3;
 constexpr std::size_t longestTitle = 36;
+/// With more nodes, a second thread is worth starting.
+constexpr std::size_t largeLevel = 10'000;
 
 /// Replaces the groups that meet the condition by their parts.
 template <class Condition> void dissolve(Units& units, const Condition& condition)
@@ -58,15 +61,15 @@ int importanceOf(const Node& node)
 
 class ScopeGrouper {
 public:
-    ScopeGrouper(
-        const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs, ScopeId scope)
+    ScopeGrouper(const Model& model, const Names& names, const Arithmetic& arithmetic, const Motifs& motifs,
+        ScopeId scope, Table<GroupId, Group>& groups)
         : m_model(model), m_scope(scope), m_graph(model, names, arithmetic, motifs, scope), m_sequence(m_graph),
-          m_motifs(motifs), m_room(model[scope].owner ? bodyRoom : mainRoom)
+          m_motifs(motifs), m_room(model[scope].owner ? bodyRoom : mainRoom), m_groups(groups)
     {}
 
-    std::vector<Group> run(bool onlyCalls)
+    void run(bool onlyCalls)
     {
-        Units units = gatherModules(m_sequence, ModulePaths(m_model, m_graph));
+        Units units = gatherModules(m_sequence, ModulePaths(m_model, m_scope, m_graph));
         for (const Unit& unit : units)
             m_boxes += unit.boxes;
         const bool fitsAsItIs = m_graph.size() <= smallScope && m_boxes <= m_room.boxes / 2;
@@ -83,7 +86,6 @@ public:
         for (const Unit& unit : units)
             add(unit, {});
         numberNamesakes();
-        return std::move(m_groups);
     }
 
 private:
@@ -101,14 +103,14 @@ private:
         if (isNamed && !fits(units, room))
             stackRepeats(m_sequence, units);
         gatherStretches(m_sequence, units, room, isNamed);
-        for (Unit& unit : units) {
-            if (unit.kind == GroupKind::Stack) {
-                for (Unit& layer : unit.parts)
-                    refineInside(layer, true);
-            } else if (unit.kind) {
+        forEachIndex(units.size(), isNamed && weight > largeLevel, [&](std::size_t index) {
+            Unit& unit = units[index];
+            if (unit.kind == GroupKind::Stack)
+                forEachIndex(unit.parts.size(), unit.boxes > largeLevel,
+                    [&](std::size_t layer) { refineInside(unit.parts[layer], true); });
+            else if (unit.kind)
                 refineInside(unit, unit.kind == GroupKind::Module);
-            }
-        }
+        });
     }
 
     void refineInside(Unit& group, bool isNamed)
@@ -140,7 +142,7 @@ private:
     {
         for (const auto& [key, groups] : m_namesakes) {
             for (std::size_t index = 0; index < groups.size() && groups.size() > 1; ++index)
-                m_groups[groups[index].index()].name +=
+                m_groups[groups[index]].name +=
                     " (" + std::to_string(index + 1) + " of " + std::to_string(groups.size()) + ')';
         }
     }
@@ -188,7 +190,7 @@ private:
     {
         if (!unit.kind) {
             if (parent)
-                m_groups[parent.index()].nodes.push_back(m_graph[m_sequence.at(unit.begin)].node);
+                m_groups[parent].nodes.push_back(m_graph[m_sequence.at(unit.begin)].node);
             return;
         }
         const bool isStack = unit.kind == GroupKind::Stack;
@@ -198,8 +200,7 @@ private:
         std::string name = unit.name;
         if (name.empty())
             name = layer > 0 ? "repeat " + std::to_string(layer) : describe(sample, work, nodes);
-        const GroupId id(m_groups.size());
-        m_groups.push_back({.kind = *unit.kind,
+        const GroupId id = m_groups.add({.kind = *unit.kind,
             .scope = m_scope,
             .parent = parent,
             .name = isStack && name == work.main && name.find("→") != std::string::npos ? '(' + name + ')' : name,
@@ -208,7 +209,7 @@ private:
                                         : work.text(),
             .category = work.category});
         if (unit.kind != GroupKind::Module && (layer == 0 || !unit.name.empty()))
-            m_namesakes[{parent, *unit.kind, m_groups.back().name}].push_back(id);
+            m_namesakes[{parent, *unit.kind, m_groups[id].name}].push_back(id);
         for (std::size_t part = 0; part < unit.parts.size(); ++part)
             add(unit.parts[part], id, isStack ? part + 1 : 0);
     }
@@ -219,16 +220,16 @@ private:
     Sequence m_sequence;
     const Motifs& m_motifs;
     Room m_room;
+    Table<GroupId, Group>& m_groups;
     std::uint32_t m_boxes = 0;
-    std::vector<Group> m_groups;
     std::map<std::tuple<GroupId, GroupKind, std::string>, std::vector<GroupId>> m_namesakes;
 };
 
 } // namespace
 } // namespace grouping
 
-std::vector<Group> groupScope(
-    const Model& model, const Names& names, const Arithmetic& arithmetic, const grouping::Motifs& motifs, ScopeId scope)
+void groupScope(const Model& model, const Names& names, const Arithmetic& arithmetic, const grouping::Motifs& motifs,
+    ScopeId scope, Table<GroupId, Group>& groups)
 {
     using namespace grouping;
     std::size_t nodes = 0;
@@ -239,9 +240,8 @@ std::vector<Group> groupScope(
     }
     const bool mustFit = scope == Model::main && model.nodes.size() > smallModel && nodes > mainRoom.boxes / 2;
     const bool isSmall = nodes <= smallScope && !mustFit;
-    if (isSmall && calls < 2)
-        return {};
-    return ScopeGrouper(model, names, arithmetic, motifs, scope).run(isSmall);
+    if (!isSmall || calls > 1)
+        ScopeGrouper(model, names, arithmetic, motifs, scope, groups).run(isSmall);
 }
 
 } // namespace scopelens

@@ -5,9 +5,9 @@
 
 namespace scopelens {
 
-/// A scope's groups, each followed by those inside it, without Constants. `parent` counts within the result.
-std::vector<Group> groupScope(const Model& model, const Names& names, const Arithmetic& arithmetic,
-    const grouping::Motifs& motifs, ScopeId scope);
+/// Adds a scope's groups, each followed by those inside it. They have their parents and nodes, without Constants.
+void groupScope(const Model& model, const Names& names, const Arithmetic& arithmetic, const grouping::Motifs& motifs,
+    ScopeId scope, Table<GroupId, Group>& groups);
 
 /// In the order of the file's metadata; empty for a model that is not one of Glow's partitioned exports.
 std::vector<Group> findPartitions(const Model& model);

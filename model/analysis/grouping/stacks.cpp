@@ -4,6 +4,7 @@
 #include "model/support/plain_text.h"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 namespace scopelens::grouping {
@@ -97,16 +98,15 @@ std::set<std::size_t> likelyPeriods(const std::vector<std::uint64_t>& signatures
     std::vector<std::uint64_t> windows = signatures;
     for (std::size_t length = 1; 2 * length <= signatures.size() && length <= 512; length *= 2) {
         if (length == 1 || length == 8 || length == 64 || length == 512) {
-            // Sorted, each window stands next to where it was last seen.
-            std::vector<std::pair<std::uint64_t, std::size_t>> places;
-            places.reserve(windows.size());
-            for (const std::uint64_t window : windows)
-                places.emplace_back(window, places.size());
-            std::ranges::sort(places);
-            std::vector<std::size_t> votes(windows.size());
-            for (std::size_t index = 1; index < places.size(); ++index) {
-                if (places[index].first == places[index - 1].first)
-                    ++votes[places[index].second - places[index - 1].second];
+            // A hash table of where each window was last seen, counted from 1.
+            std::vector<std::uint32_t> places(std::bit_ceil(2 * windows.size()));
+            std::vector<std::uint32_t> votes(windows.size());
+            for (std::uint32_t index = 0; index < windows.size(); ++index) {
+                std::size_t slot = windows[index] & (places.size() - 1);
+                while (places[slot] != 0 && windows[places[slot] - 1] != windows[index])
+                    slot = (slot + 1) & (places.size() - 1);
+                if (const std::uint32_t last = std::exchange(places[slot], index + 1); last != 0)
+                    ++votes[index + 1 - last];
             }
             for (std::size_t tried = 0; tried < periodsTried; ++tried) {
                 if (const auto most = std::ranges::max_element(votes); std::exchange(*most, 0) > 0)

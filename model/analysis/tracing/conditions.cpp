@@ -1,6 +1,7 @@
 #include "model/analysis/tracing/conditions.h"
 
 #include "model/analysis/address/resolved_model.h"
+#include "model/onnx/tensors/tensor_data.h"
 #include "model/support/plain_text.h"
 
 #include <array>
@@ -219,15 +220,15 @@ private:
         return read;
     }
 
-    /// Empty unless it is a short constant. One of a single element loses its brackets.
+    /// Empty unless it is a short constant. A single number has no brackets.
     QString constantText(ReadId read) const
     {
         const ValueId value = read ? m_names[read].value : ValueId();
         if (!value || !isSmallConstant(m_model, value))
             return {};
         const TensorRef& tensor = m_model[m_model[value].tensor];
-        const QString text = plainText(tensor.preview);
-        return elementCount(tensor.type) == 1 && text.startsWith(u'[') ? text.mid(1, text.size() - 2) : text;
+        const bool isOneNumber = elementCount(tensor.type) == 1 && tensor.type.element != ElementType::String;
+        return isOneNumber ? TensorData(m_model, m_model[value].tensor).text(0) : plainText(tensor.preview);
     }
 
     QString counterName(ValueId counter) const

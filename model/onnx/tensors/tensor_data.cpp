@@ -23,11 +23,9 @@ struct Elements {
 
 template <class Message> Message readMessage(const Model& model, const TensorRef& tensor)
 {
-    const ModelSource& source = *model.source;
+    const std::string read = tensor.held.empty() ? model.source->bytes->read(tensor.offset, tensor.length) : "";
     Message message;
-    if (!parseMessage(tensor.synthesized ? source.synthesized.substr(tensor.offset, tensor.length)
-                                         : source.bytes->read(tensor.offset, tensor.length),
-            message))
+    if (!parseMessage(tensor.held.empty() ? read : tensor.held, message))
         throw unreadable("The tensor's data is damaged.");
     return message;
 }

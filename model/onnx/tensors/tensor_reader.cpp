@@ -45,7 +45,7 @@ std::string TensorBytes::read(std::uint64_t offset, std::uint64_t length) const
 TensorBytes TensorReader::bytesOf(TensorId tensor)
 {
     const TensorRef& ref = m_model[tensor];
-    const std::uint64_t size = ref.sparse || ref.synthesized ? 0 : byteSize(ref.type).value_or(0);
+    const std::uint64_t size = ref.sparse || !ref.held.empty() ? 0 : byteSize(ref.type).value_or(0);
     try {
         if (size > 0 && ref.external && ref.external->length.value_or(size) == size) {
             if (m_files.size() > mostOpenFiles)

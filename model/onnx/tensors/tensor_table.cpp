@@ -44,10 +44,9 @@ bool fill(const Attribute& attribute, ElementType element, onnx::TensorProto& te
 
 } // namespace
 
-TensorTable::TensorTable(Model& model, const std::vector<TensorSpan>& spans, std::string& synthesized)
-    : m_model(model), m_spans(spans), m_synthesized(synthesized)
+TensorTable::TensorTable(Model& model, ModelSource& source) : m_model(model), m_source(source)
 {
-    m_model.tensors.reserve(spans.size());
+    m_model.tensors.reserve(source.spans.size());
 }
 
 void TensorTable::Tally::add(const onnx::TensorProto& tensor, const Type& type)
@@ -62,7 +61,7 @@ TensorSpan TensorTable::spanOf(const google::protobuf::UnknownFieldSet& fields) 
 {
     for (int index = fields.field_count() - 1; index >= 0; --index) {
         if (fields.field(index).number() == Skim::spanField)
-            return m_spans.at(fields.field(index).varint());
+            return m_source.spans.at(fields.field(index).varint());
     }
     return {};
 }
@@ -93,6 +92,10 @@ TensorRef TensorTable::describe(const onnx::TensorProto& tensor, const TensorSpa
                                                    : Data::Fits;
         return ref;
     } else if (knownElement) {
+        // One that was made up for a Constant has no span, and one that protobuf has merged has several.
+        ref.held = tensor.unknown_fields().field_count() == 1
+            ? std::string_view(m_source.slim).substr(span.slimOffset, span.slimLength)
+            : m_source.kept(tensor.SerializeAsString());
         const std::string numbers = packedNumbers(tensor);
         const std::uint64_t held = strings ? static_cast<std::uint64_t>(tensor.string_data_size()) : numbers.size();
         const int misplaced = tensor.float_data_size() + tensor.double_data_size() + tensor.int32_data_size()
@@ -134,14 +137,8 @@ TensorId TensorTable::addConstant(const Node& node)
         if (attribute.name.starts_with("value_")
             && (fill<std::int64_t>(attribute, ElementType::Int64, tensor, *tensor.mutable_int64_data())
                 || fill<float>(attribute, ElementType::Float32, tensor, *tensor.mutable_float_data())
-                || fill<std::string>(attribute, ElementType::String, tensor, *tensor.mutable_string_data()))) {
-            const std::size_t offset = m_synthesized.size();
-            m_synthesized += tensor.SerializeAsString();
-            const TensorId id =
-                m_model.tensors.add(describe(tensor, {.offset = offset, .length = m_synthesized.size() - offset}));
-            m_model.tensors[id].synthesized = true;
-            return id;
-        }
+                || fill<std::string>(attribute, ElementType::String, tensor, *tensor.mutable_string_data())))
+            return add(tensor);
     }
     return {};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/ir/model.h"
-#include "model/onnx/skim.h"
+#include "model/onnx/source.h"
 
 #include <onnx/onnx_pb.h>
 
@@ -10,7 +10,7 @@ namespace scopelens {
 /// Fills a model's table of tensors, and notes what is wrong with their data.
 class TensorTable {
 public:
-    TensorTable(Model& model, const std::vector<TensorSpan>& spans, std::string& synthesized);
+    TensorTable(Model& model, ModelSource& source);
 
     TensorId add(const onnx::TensorProto& tensor);
     TensorId add(const onnx::SparseTensorProto& tensor);
@@ -30,8 +30,7 @@ private:
     TensorRef describe(const onnx::TensorProto& tensor, const TensorSpan& span);
 
     Model& m_model;
-    const std::vector<TensorSpan>& m_spans;
-    std::string& m_synthesized;
+    ModelSource& m_source;
     Tally m_empty;
     Tally m_misshapen;
 };

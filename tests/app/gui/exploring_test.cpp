@@ -18,9 +18,7 @@ ClusterKey module(const Driver& user, const char* path)
 
 bool isDrawnOpen(const Driver& user, const ClusterKey& cluster)
 {
-    const Diagram& diagram = *user.canvas().scene().diagram;
-    const auto found = diagram.clusterByKey.find(cluster);
-    return found != diagram.clusterByKey.end() && diagram.clusters[found->second].layout->open;
+    return user.canvas().scene().diagram->showsOpen(cluster);
 }
 
 ClusterKey stackOf(const Driver& user, const char* layer)

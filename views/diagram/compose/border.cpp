@@ -134,11 +134,11 @@ ClusterLayout blankLayout(const Context& context, const ClusterKey& cluster, boo
     const Group* group = cluster.group ? &context.resolved.groups[cluster.group] : nullptr;
     ClusterLayout layout{
         .scope = cluster.scope, .group = cluster.group, .kind = kindOf(context.resolved, cluster), .open = open};
-    layout.title = context.metrics.elided(
-        group ? clusterTitle(context.resolved, cluster) : scopeTitle(model, cluster.scope), Face::Name, widestTitle);
-    if (model[cluster.scope].kind == ScopeKind::Function && !group && layout.title.contains(u'…'))
-        layout.title =
-            context.metrics.elided(plainText(model[model[cluster.scope].function].name), Face::Name, widestTitle);
+    QString title = group ? clusterTitle(context.resolved, cluster) : scopeTitle(model, cluster.scope);
+    if (model[cluster.scope].kind == ScopeKind::Function && !group
+        && context.metrics.width(title, Face::Name) > widestTitle)
+        title = plainText(model[model[cluster.scope].function].name);
+    layout.title = context.metrics.elided(title, Face::Name, widestTitle);
     if (group && group->kind == GroupKind::Stack)
         layout.repeat = group->children.size();
     if (!open) {

@@ -80,22 +80,15 @@ QString rangeTitle(const Group& first, const Group& last)
 
 } // namespace
 
-std::vector<ValueId> drawnExports(const Context& context, GroupId first, GroupId last)
+bool isDrawnExport(const Context& context, GroupId first, GroupId last, ValueId value)
 {
     const GroupRange range{context.resolved.groups, first, last};
     const auto leaves = [&](ReadId read) {
         const std::optional<NodeId> reader = context.folding.drawnReader(read, range.groups[first].scope);
         return reader && !range.holds(range.groups.of(*reader));
     };
-    std::vector<ValueId> exports;
-    range.forEachNode([&](NodeId node) {
-        for (const ValueId value : context.model[node].results()) {
-            if (std::ranges::any_of(context.names.readsOf(value), leaves) && !context.folding.hides(node)
-                && !context.folding.foldsLocally(value))
-                exports.push_back(value);
-        }
-    });
-    return exports;
+    return std::ranges::any_of(context.names.readsOf(value), leaves)
+        && !context.folding.hides(context.model[value].node) && !context.folding.foldsLocally(value);
 }
 
 ClusterLayout closedGroupLayout(const Context& context, const ClusterKey& cluster, std::size_t layers)
@@ -112,8 +105,12 @@ ClusterLayout closedGroupLayout(const Context& context, const ClusterKey& cluste
         layout.title = context.metrics.elided(rangeTitle(groups[cluster.group], groups[last]), Face::Name, widestTitle)
             + " ×" + grouped(layers);
     }
-    std::ranges::move(importsOf(context, {groups, cluster.group, last}), std::back_inserter(layout.entries));
-    layout.exits.push_back({.values = drawnExports(context, cluster.group, last)});
+    const GroupRange range{groups, cluster.group, last};
+    std::ranges::move(importsOf(context, range), std::back_inserter(layout.entries));
+    range.forEachNode([&, &exit = layout.exits.emplace_back()](NodeId node) {
+        std::ranges::copy_if(context.model[node].results(), std::back_inserter(exit.values),
+            [&](ValueId value) { return isDrawnExport(context, cluster.group, last, value); });
+    });
 
     const GroupFacts facts = factsOf(context.resolved, cluster.group, last);
     // What it does says more than how many nodes do it.

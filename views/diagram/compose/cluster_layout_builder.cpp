@@ -1,5 +1,6 @@
 #include "views/diagram/compose/cluster_layout_builder.h"
 
+#include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
 #include "views/diagram/compose/shapes.h"
@@ -70,8 +71,9 @@ ClusterLayoutBuilder::ClusterLayoutBuilder(const Context& context, const Cluster
       m_layout(blankLayout(context, cluster, true))
 {
     const auto isPort = [](const Block& block) { return block.label.kind == Kind::Port; };
-    if (context.options.foldShapes && m_layout.title.endsWith("_branch") && std::ranges::all_of(m_plan.blocks, isPort))
-        m_layout.title.truncate(m_layout.title.lastIndexOf(u'_'));
+    if (context.options.foldShapes && !cluster.group && context.model[cluster.scope].owner
+        && std::ranges::all_of(m_plan.blocks, isPort))
+        m_layout.title = context.metrics.elided(briefScopeTitle(context.model, cluster.scope), Face::Name, widestTitle);
     if (m_layout.repeat > 1 && context.grouped)
         m_buttons = layerButtons(context, context.resolved.groups[cluster.group], m_layout, m_plan.frames);
     std::size_t items = 0;

@@ -5,7 +5,7 @@
 
 namespace scopelens::compose {
 
-QString OperandNames::of(const Read& read) const
+QString OperandNames::inSchema(const Read& read) const
 {
     const Node& node = m_model[read.node];
     if (!node.callee) {
@@ -17,7 +17,13 @@ QString OperandNames::of(const Read& read) const
         if (parameter && parameter->arity != OperatorSchema::Arity::Variadic)
             return QString::fromStdString(parameter->name);
     }
-    return u'#' + QString::number(read.slot);
+    return {};
+}
+
+QString OperandNames::of(const Read& read) const
+{
+    const QString name = inSchema(read);
+    return name.isEmpty() ? u'#' + QString::number(read.slot) : name;
 }
 
 } // namespace scopelens::compose

@@ -19,7 +19,9 @@ class OperandNames {
 public:
     explicit OperandNames(const Model& model) : m_model(model) {}
 
-    /// The schema's name for a node's slot, such as "starts"; else its number, such as "#1".
+    /// The schema's name for a node's slot, such as "starts"; empty where it has none.
+    QString inSchema(const Read& read) const;
+    /// The same, or else its number, such as "#1".
     QString of(const Read& read) const;
 
 private:

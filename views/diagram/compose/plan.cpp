@@ -29,6 +29,8 @@ Plan Planner::plan()
 {
     const std::vector<NodeId> nodes = membersOf(m_context.resolved, m_cluster, m_context.grouped);
     m_usage.reserve(nodes.size());
+    m_plan.blocks.reserve(nodes.size() * 3 / 2);
+    m_uses.reserve(nodes.size() * 2);
     m_bundlesOutputs = bundles(m_border.outputs);
     addNodesAndFrames(nodes);
     const auto isLine = [&](const Use& use) { return !use.bundled && !use.inRow && !isGroup(use.to.box); };
@@ -38,7 +40,7 @@ Plan Planner::plan()
     if (!m_context.options.foldShapes)
         m_bundlesOutputs = bundles(m_border.outputs);
     if (kindOf(m_context.resolved, m_cluster) == ClusterKind::Group) {
-        addGroupExits();
+        addGroupExits(nodes);
         countUses();
         addGroupEntries();
     } else {
@@ -47,6 +49,7 @@ Plan Planner::plan()
         addInputs();
         addCaptures();
     }
+    m_plan.flows.reserve(m_plan.flows.size() + std::min(m_uses.size(), 3 * m_plan.blocks.size()));
     for (const Use& use : m_uses)
         connect(use);
     linkFoldedRows();
@@ -364,11 +367,11 @@ void Planner::addUnreadConstants(const std::vector<NodeId>& nodes)
     }
 
     const bool inGrid = m_unread.size() > (m_context.options.foldShapes ? 2 : mostLooseLines);
-    const BlockIndex grid = inGrid
-        ? m_plan.add({.kind = Kind::Grid, .element = m_own, .text = " that nothing here reads"}, Gravity::Early)
-        : 0;
-    if (inGrid)
+    const BlockIndex grid = inGrid ? m_plan.add({.kind = Kind::Grid, .element = m_own}, Gravity::Early) : 0;
+    if (inGrid) {
         m_plan.blocks[grid].compact = m_context.options.foldShapes;
+        m_plan.blocks[grid].unread = true;
+    }
     for (const ValueId value : m_unread) {
         if (inGrid)
             m_plan.blocks[grid].parts.push_back(definitionLabel(value));
@@ -382,8 +385,7 @@ void Planner::labelBundles()
     for (const auto& [family, grid] : m_familyGrids)
         m_plan.blocks[grid].label.text = m_context.families.titleOf(family, m_plan.blocks[grid].parts.size());
     for (Block& block : m_plan.blocks) {
-        const bool hasTitle = !block.label.text.isEmpty() && !block.label.text.startsWith(u' ');
-        if (block.label.kind != Kind::Grid || hasTitle)
+        if (block.label.kind != Kind::Grid || !block.label.text.isEmpty())
             continue;
         const auto isSmall = [&](const Label& cell) {
             return cell.value && m_context.folding.foldsCapture(cell.value);
@@ -395,7 +397,7 @@ void Planner::labelBundles()
                 counts.append(counted(
                     static_cast<std::uint64_t>(count), allSmall && kind == Kind::Constant ? "constant" : nounOf(kind)));
         }
-        block.label.text.prepend(counts.join(", "));
+        block.label.text = counts.join(", ") + (block.unread ? " that nothing here reads" : "");
         std::ranges::stable_sort(block.parts, {}, &Label::kind);
     }
     for (const Flow& flow : m_plan.flows) {

@@ -29,6 +29,7 @@ struct Block {
         tagged;            ///< A node's results that readers show as tags; it names them, so that none ends in nothing.
     std::size_t frame = 0; ///< Of a frame, among the plan's.
     bool compact = false;  ///< A grid that may be one pill.
+    bool unread = false;   ///< A grid of constants that nothing in the cluster reads.
 };
 
 /// A line between two blocks. Its wire has no points yet.

@@ -44,12 +44,26 @@ QString meaningOf(const Context& context, ValueId value, GroupId reader)
 
 } // namespace
 
-void Planner::addGroupExits()
+void Planner::addGroupExits(const std::vector<NodeId>& nodes)
 {
+    // Only what leaves an inner group can leave this one, which spares a look at all their nodes.
+    std::vector<ValueId> made;
+    for (const NodeId node : nodes)
+        std::ranges::copy(m_model[node].results(), std::back_inserter(made));
+    for (const Frame& frame : m_plan.frames) {
+        for (const FrameExit& exit : frame.exits)
+            extend(made,
+                std::holds_alternative<GroupId>(frame.element) ? std::span(exit.values) : std::span<const ValueId>());
+    }
+    std::ranges::sort(
+        made, {}, [this](ValueId value) { return std::pair(m_context.resolved.groups.of(value), value); });
+
     // Outputs of one family leave together, and so do the others where they are many.
     std::map<FamilyId, std::vector<ValueId>> byFamily;
-    for (const ValueId value : drawnExports(m_context, m_cluster.group, m_cluster.group))
-        byFamily[m_context.families.ofOutput(m_context.names.readsOf(value).back())].push_back(value);
+    for (const ValueId value : made) {
+        if (isDrawnExport(m_context, m_cluster.group, m_cluster.group, value))
+            byFamily[m_context.families.ofOutput(m_context.names.readsOf(value).back())].push_back(value);
+    }
     for (auto& [family, values] : byFamily) {
         if (values.size() > (family ? 2 : mostGroupLines)) {
             addGroupExitBundle({.bundle = true,

@@ -81,7 +81,7 @@ private:
     BlockIndex gridOf(FamilyId family, layout::Gravity gravity);
 
     // In plan_group.cpp: lines pass through a group's border without pills.
-    void addGroupExits();
+    void addGroupExits(const std::vector<NodeId>& nodes);
     void addGroupExitBundle(const Port& port);
     void addGroupEntries();
     void addGroupEntryBundle(Port port);

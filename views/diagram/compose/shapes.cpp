@@ -1,6 +1,5 @@
 #include "views/diagram/compose/shapes.h"
 
-#include "model/analysis/names/glow.h"
 #include "model/ir/labels.h"
 #include "model/support/plain_text.h"
 #include "views/diagram/compose/border.h"
@@ -9,8 +8,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <QRegularExpression>
-
 namespace scopelens::compose {
 namespace {
 
@@ -18,8 +15,6 @@ using namespace measures;
 using Kind = Item::Kind;
 
 constexpr std::size_t longestOperator = 32;
-constexpr std::size_t longestType = 34;
-constexpr std::size_t longestPreview = 22;
 constexpr std::size_t mostFoldedRows = 8;
 /// A call has dozens of weights, whose names say little.
 constexpr std::size_t mostRowsOfCall = 2;
@@ -43,205 +38,6 @@ double stepped(double width)
     return std::ceil(width / step) * step;
 }
 
-/// The longest symbols go first, each whole, so that the rank and the rest can still be read.
-QString shortType(Type type)
-{
-    for (Dimension& dimension : type.dimensions()) {
-        if (isInventedName(dimension.symbol))
-            dimension.symbol.clear();
-    }
-    QString text = typeName(type);
-    while (std::cmp_greater(text.size(), longestType) && type.shape && !type.shape->empty()
-        && type.shape->size() <= longestType) {
-        Dimension& longest =
-            *std::ranges::max_element(*type.shape, {}, [](const Dimension& one) { return one.symbol.size(); });
-        if (longest.symbol.size() <= std::size("…"))
-            break;
-        longest.symbol = "…";
-        text = typeName(type);
-    }
-    return std::cmp_greater(text.size(), longestType) ? text.left(longestType - 2) + "…]" : text;
-}
-
-QString withRoundedNumbers(QString text)
-{
-    static const QRegularExpression longNumber(R"(\d+\.\d{6,}(e[-+]\d+)?)");
-    for (auto match = longNumber.match(text); match.hasMatch();) {
-        const QString number = QString::number(match.captured().toDouble(), 'g', 5);
-        text.replace(match.capturedStart(), match.capturedLength(), number);
-        match = longNumber.match(text, match.capturedStart() + number.size());
-    }
-    return text;
-}
-
-/// Exporters write the largest integer for "to the end".
-QString shortPreview(const std::string& preview)
-{
-    QString text = plainText(preview);
-    if (preview.size() > std::numeric_limits<std::int64_t>::digits10)
-        text.replace("-9223372036854775808", "min").replace("9223372036854775807", "max");
-    if (preview.find('.') != std::string::npos)
-        text = withRoundedNumbers(text);
-    if (std::cmp_less_equal(text.size(), longestPreview))
-        return "= " + text;
-    // A list loses whole items, or else it would look like a shorter one.
-    const qsizetype comma = text.startsWith(u'[') ? text.lastIndexOf(u',', longestPreview - 4) : -1;
-    return "= " + (comma > 0 ? text.left(comma) + ", …]" : shortened(text.toStdString(), longestPreview));
-}
-
-/// What the file itself says of a value. Inferred types arrive later and must not move anything.
-QString detailOf(const Context& context, ValueId id)
-{
-    const Model& model = context.model;
-    const Value& value = model[id];
-    if (!value.declared.known() && value.node && !value.tensor && model.isGlow())
-        return shortType(glow::bufferType(model, context.names, id));
-    if (!value.tensor)
-        return shortType(value.declared);
-    const TensorRef& tensor = model[value.tensor];
-    return tensor.preview.empty() ? shortType(tensor.type) : shortPreview(tensor.preview);
-}
-
-/// Such as "updates w", for an output that a training binding stores in an initializer.
-std::optional<QString> trainingUseOf(const Context& context, ScopeId scope, std::string_view output)
-{
-    for (const Training& training : context.model.training) {
-        const bool initializes = scope == training.initialization;
-        if (!initializes && scope != training.algorithm && scope != Model::main)
-            continue;
-        const Properties& bindings = initializes ? training.initializationBindings : training.updateBindings;
-        if (const auto binding = std::ranges::find(bindings, output, &Property::value); binding != bindings.end())
-            return (initializes ? "initializes " : "updates ") + context.shortNames.of(binding->key, Model::main);
-    }
-    return std::nullopt;
-}
-
-/// Such as "64×3×3×3", or "int8 64×3×3×3".
-QString weightShape(const Type& type)
-{
-    const QStringList sizes = dimensionNames(type);
-    if (sizes.isEmpty() || std::cmp_greater(sizes.join(u'×').size(), longestType))
-        return shortType(type);
-    return (type.element == ElementType::Float32 ? QString() : plainText(elementName(type.element)) + u' ')
-        + sizes.join(u'×');
-}
-
-/// A row says which operand it is, since most names of weights repeat their node's, and those of Constants are
-/// invented. A call's slots have no names worth showing.
-void nameOperand(const Context& context, const Read& read, Item& row)
-{
-    const Value& value = context.model[read.value];
-    const bool alone = context.model[read.node].inputs.size() == 1;
-    const bool isSetting = row.detail.startsWith(u'=');
-    const QString slot = context.operandNames.of(read);
-    if (value.tensor && !isSetting)
-        row.detail = weightShape(context.model[value.tensor].type);
-    if (value.node && isSetting)
-        row.text = alone ? QString() : slot;
-    else if (value.tensor && !context.options.showNames && !slot.startsWith(u'#'))
-        row.text = slot;
-    else if (read.slot == 0 && !alone)
-        row.text.prepend(slot + ": ");
-}
-
-/// Says what a Loop makes of an input or output of its body.
-void describeLoopPort(const Context& context, ScopeId id, const Label& label, Item& item)
-{
-    const Model& model = context.model;
-    const NodeId loop = model[id].owner;
-    const auto* read = std::get_if<ReadId>(&label.element);
-    const bool isOutput = read && label.kind == Kind::Output;
-    if (!loop || !model[loop].is("Loop") || !label.value || (!isOutput && label.kind != Kind::Input))
-        return;
-    const int slot = isOutput ? context.names[*read].slot : model[label.value].slot;
-    const bool steers = slot < (isOutput ? 1 : 2);
-    if (steers) {
-        const bool counts = !isOutput && slot == 0;
-        const bool isNamed = !isNumber(model[label.value].name) && (counts || !context.options.foldShapes);
-        const QString role = counts ? "iteration number" : "condition";
-        item.detail = isOutput ? (isNamed ? "condition: false stops" : "false stops") : isNamed ? role : QString();
-        item.text = isNamed ? item.text : role;
-        item.showsType = false;
-    }
-    // The name that a body returns is an exporter's invention. What it becomes says more.
-    if (isOutput && !steers && context.options.foldShapes && slot + 1 < std::ssize(model[id].inputs)
-        && !label.unmatched) {
-        item.detail = std::exchange(item.text, "next " + context.shortNames.of(model[id].inputs[slot + 1]));
-        item.showsType = false;
-    }
-    if (!isOutput && slot > 1 && slot < std::ssize(model[loop].inputs)
-        && context.folding.startsAsConstant(loop, slot)) {
-        item.detail = "starts as" + detailOf(context, context.names.operand(loop, slot)).mid(1);
-        item.showsType = false;
-    }
-}
-
-QString levelsUp(const Model& model, ScopeId scope, ValueId captured)
-{
-    return u'↑' + QString::number(model[scope].depth - model[model[captured].scope].depth);
-}
-
-Item describe(const Context& context, ScopeId scope, const Label& label)
-{
-    const Model& model = context.model;
-    Item item{.kind = label.kind,
-        .captured = label.captured,
-        .unmatched = label.unmatched,
-        .hidden = label.hidden,
-        .element = label.element,
-        .value = label.value,
-        .text = label.text};
-    const auto* read = std::get_if<ReadId>(&label.element);
-    if (label.kind == Kind::InRow)
-        return item;
-    if (label.kind == Kind::Arithmetic) {
-        constexpr std::array sources{"from constants", "from weights", "from shapes"};
-        item.text = context.operandNames.of(context.names[*read]);
-        item.detail =
-            sources.at(static_cast<std::size_t>(context.resolved.arithmetic.sourceOf(model[label.value].node)));
-        return item;
-    }
-    if (label.value && label.text.isEmpty())
-        item.text = context.shortNames.of(label.value);
-    else if (read && label.text.isEmpty())
-        item.text = context.shortNames.of(nameRead(model, context.names[*read]), scope);
-
-    if (label.captured && label.value) {
-        item.detail = levelsUp(model, scope, label.value);
-        if (context.folding.foldsCapture(label.value)) {
-            const bool isOperand = read && context.names[*read].node && label.kind == Kind::Tag;
-            if (model[label.value].node)
-                item.text = isOperand ? context.operandNames.of(context.names[*read]) : "constant";
-            item.text +=
-                detailOf(context, label.value).prepend(u' ').mid(model[label.value].node && !isOperand ? 2 : 0);
-        }
-    } else if (label.kind == Kind::Output && read) {
-        const Type& declared = model[scope].outputs[context.names[*read].slot].type;
-        const auto use = trainingUseOf(context, scope, nameRead(model, context.names[*read]));
-        item.detail = use.value_or(shortType(declared));
-        item.showsType = !use && context.options.showTypes;
-    } else if (label.kind == Kind::Unresolved) {
-        item.detail = QStringLiteral("unresolved");
-    } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {
-        item.detail = detailOf(context, label.value);
-        item.showsType = label.kind == Kind::Input && !model[label.value].tensor && context.options.showTypes;
-    }
-
-    // Such an alias says where its value comes from, and the type then tells it from the next.
-    item.showsType =
-        item.showsType || (label.kind == Kind::Alias && !label.text.isEmpty() && context.options.showTypes);
-    describeLoopPort(context, scope, label, item);
-    if (!label.detail.isEmpty())
-        item.detail = label.detail;
-    if (label.kind == Kind::Folded)
-        nameOperand(context, context.names[*read], item);
-    if (label.unmatched) {
-        item.detail = QStringLiteral("unmatched");
-        item.showsType = false;
-    }
-    return item;
-}
-
 QSizeF pillSize(const Context& context, const Item& item)
 {
     const double text = context.metrics.room(item.text, Face::Name);
@@ -250,8 +46,8 @@ QSizeF pillSize(const Context& context, const Item& item)
     constexpr double namedSize = 26;
     double detail = context.metrics.room(item.detail, Face::Detail);
     if (item.showsType)
-        detail = item.detail.contains(u'[') ? detail + (item.detail.contains(u'?') ? namedSize : 0)
-                                            : std::max(detail, usualType);
+        detail = item.open == Item::Open::Rank ? std::max(detail, usualType)
+                                               : detail + (item.open == Item::Open::Sizes ? namedSize : 0);
     const double glyph = item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Rest
             || item.kind == Kind::Unresolved
         ? 0
@@ -405,6 +201,7 @@ QSizeF shapeList(const Context& context, const Block& block, std::vector<Item> c
     list.detail = block.label.detail;
     if (list.detail.isEmpty() && std::ranges::all_of(cells, hasSameDetail)) {
         list.detail = cells.front().detail;
+        list.open = cells.front().open;
         list.showsType = cells.front().showsType && !list.detail.isEmpty();
     }
     // A cell that shows in its place has to make do with its size.
@@ -475,8 +272,7 @@ QSizeF shapeBlock(const Context& context, ScopeId scope, const Block& block, std
         label.kind == Kind::Captured && context.options.foldShapes && context.excerpt.whole())
         pill.text = context.metrics.elided(pill.text, Face::Name, widestCapture);
     if (!block.parts.empty()) {
-        const Label& constant = block.parts.back();
-        pill.detail = detailOf(context, constant.value) + "  " + levelsUp(context.model, scope, constant.value);
+        pill.detail = capturedDetail(context, scope, block.parts.back().value);
         pill.captured = true;
         pill.showsType = false;
     }

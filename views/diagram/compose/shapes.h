@@ -7,6 +7,11 @@
 
 namespace scopelens::compose {
 
+/// The item for a label in `scope`, with its words but without a size.
+Item describe(const Context& context, ScopeId scope, const Label& label);
+/// Its type or small value, and how many scopes up it is defined.
+QString capturedDetail(const Context& context, ScopeId scope, ValueId value);
+
 /// Gives a block its text and size: adds its items, measured from its own corner, and returns the size.
 /// The block's own item comes first, then those of its parts. A node's parts that find no room all get the
 /// rectangle of the row that counts them, and no text.

@@ -16,9 +16,11 @@ using DrawnGroups = Table<GroupId, std::vector<GroupId>>;
 DrawnGroups drawnGroupsOf(const Diagram& diagram)
 {
     DrawnGroups drawn(diagram.resolved->groups.size());
-    for (const auto& [key, cluster] : diagram.clusterByKey) {
-        if (const GroupId box = diagram.clusters[cluster].key.group; box && !contains(drawn[key.group], box))
-            drawn[key.group].push_back(box);
+    for (const Cluster& cluster : diagram.clusters) {
+        for (const GroupId group : groupsInBox(diagram.resolved->groups, *cluster.layout)) {
+            if (!contains(drawn[group], cluster.key.group))
+                drawn[group].push_back(cluster.key.group);
+        }
     }
     return drawn;
 }

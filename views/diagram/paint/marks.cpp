@@ -12,7 +12,7 @@ void MarkList::add(const Address& where, std::size_t entry, std::optional<Severi
         // At the element if its call is open, or else at the innermost call that is drawn.
         Address shown = where;
         while (!shown.calls.empty()
-            && !m_diagram.clusterByKey.contains(*clusterOfCall(
+            && !m_diagram.find(*clusterOfCall(
                 *m_diagram.resolved, shown.calls.back(), {shown.calls.begin(), shown.calls.end() - 1}))) {
             shown.element = shown.calls.back();
             shown.calls.pop_back();
@@ -28,7 +28,7 @@ void MarkList::add(const Address& where, std::size_t entry, std::optional<Severi
             addAt(address, next == element ? address : Address{element}, entry, severity);
         // Where a function does not stand beside main, its closed calls carry its marks.
         const FunctionId function = resolved.model[scopeOf(resolved, next)].function;
-        if (!function || m_diagram.partial || m_diagram.clusterByKey.contains({resolved.model[function].body})
+        if (!function || m_diagram.partial || m_diagram.find({resolved.model[function].body})
             || !seen.insert(function).second)
             continue;
         const auto [first, end] = m_diagram.openedCalls.equal_range(function);

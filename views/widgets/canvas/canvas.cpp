@@ -42,8 +42,8 @@ QRectF padded(const QRectF& rect)
 /// Where a cluster's button is: its title, or the call that it is not opened at.
 std::optional<QPointF> handleOf(const Diagram& diagram, const ClusterKey& key)
 {
-    if (const auto found = diagram.clusterByKey.find(key); found != diagram.clusterByKey.end()) {
-        const Cluster& cluster = diagram.clusters[found->second];
+    if (const ClusterId found = diagram.find(key)) {
+        const Cluster& cluster = diagram.clusters[found];
         return cluster.corner + cluster.layout->toggleRect().center();
     }
     const NodeId call = ownerOf(*diagram.resolved, key);
@@ -143,9 +143,8 @@ void Canvas::keepPlace(const Diagram& before)
     const bool sameGround =
         before.clusters.begin()->key == after.clusters.begin()->key && before.partial == after.partial;
     if (m_toggled && hold(handleOf(before, *m_toggled), handleOf(after, *m_toggled))) {
-        const auto opened = after.clusterByKey.find(*m_toggled);
-        if (opened != after.clusterByKey.end() && after.clusters[opened->second].layout->open)
-            showBeginning(after.clusters[opened->second]);
+        if (after.showsOpen(*m_toggled))
+            showBeginning(after.clusters[after.find(*m_toggled)]);
         return;
     }
     if (sameGround && !m_atStart) {
@@ -306,11 +305,9 @@ void Canvas::reveal(const ElementSet& elements, const Address& focus)
     };
     // A cluster that is asked for by itself is shown with what it holds.
     const auto cluster = clusterOf(*m_scene.diagram->resolved, focus);
-    if (const auto drawn = cluster && cluster->element() == focus.element && elements.size() == 1
-            ? m_scene.diagram->clusterByKey.find(*cluster)
-            : m_scene.diagram->clusterByKey.end();
-        drawn != m_scene.diagram->clusterByKey.end()) {
-        showBeginning(m_scene.diagram->clusters[drawn->second]);
+    if (const ClusterId drawn = cluster ? m_scene.diagram->find(*cluster) : ClusterId();
+        drawn && cluster->element() == focus.element && elements.size() == 1) {
+        showBeginning(m_scene.diagram->clusters[drawn]);
         return;
     }
     QRectF focused = rectAt(focus.element);

@@ -1,5 +1,6 @@
 #include "views/widgets/canvas/canvas_picture.h"
 
+#include "model/ir/labels.h"
 #include "model/report/report.h"
 #include "model/run/run_text.h"
 #include "model/support/plain_text.h"
@@ -37,15 +38,14 @@ bool isShown(const Mark& mark, double zoom)
 /// A name for a cluster that is seen from afar or in part, so that its owner's title cannot be read.
 QString farName(const Model& model, const ClusterLayout& layout, const TextMetrics& metrics, double room)
 {
-    if (const NodeId owner = layout.group ? NodeId() : model[layout.scope].owner) {
-        QString full = plainText(model[owner].opType) + QStringLiteral(" › ") + layout.title;
-        if (metrics.width(full, Face::Name) <= room)
-            return full;
+    const NodeId owner = layout.group ? NodeId() : model[layout.scope].owner;
+    if (!owner)
+        return metrics.elided(layout.title, Face::Name, room);
+    for (const QString& name : {plainText(model[owner].opType) + " › " + layout.title, layout.title}) {
+        if (metrics.width(name, Face::Name) <= room)
+            return name;
     }
-    QString name = layout.title;
-    if (metrics.width(name, Face::Name) > room && name.endsWith("_branch"))
-        name.truncate(name.lastIndexOf(u'_'));
-    return metrics.elided(name, Face::Name, room);
+    return metrics.elided(briefScopeTitle(model, layout.scope), Face::Name, room);
 }
 
 QSizeF labelSize(const TextMetrics& metrics, const QString& name)

@@ -24,10 +24,9 @@ Transition::Transition(const Still& before, QPixmap image, const Still& after, s
         return;
     m_image = std::move(image);
     for (const Cluster& cluster : after.diagram->clusters | std::views::take(mostOutlines)) {
-        const auto same = before.diagram->clusterByKey.find(cluster.key);
-        if (same == before.diagram->clusterByKey.end())
-            continue;
-        if (const QRectF old = before.diagram->clusters[same->second].rect(); old.size() != cluster.layout->size)
+        const ClusterId same = before.diagram->find(cluster.key);
+        if (const QRectF old = same ? before.diagram->clusters[same].rect() : QRectF();
+            same && old.size() != cluster.layout->size)
             m_resized.emplace_back(before.placement.map(old), after.placement.map(cluster.rect()));
     }
 }

@@ -26,8 +26,7 @@ QString exampleFor(const Model& model, const Assumption& choice)
     const Type& type = model[*input].declared;
     if (choice.kind == Assumption::Kind::Value)
         return type.element == ElementType::Bool ? "true or false" : elementCount(type) == 1 ? "value" : "values";
-    const QString text = typeName(type);
-    return type.shape ? text.section(u'[', 1).chopped(1) + " (fill in the sizes)" : "sizes, such as 1,576";
+    return type.shape ? dimensionNames(type).join(u',') + " (fill in the sizes)" : "sizes, such as 1,576";
 }
 
 } // namespace

@@ -26,15 +26,15 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
-        const QString text = index.data().toString();
+        const ProfileTable::Entry& entry = static_cast<const ProfileTable*>(index.model())->at(index.row());
         const QFontMetrics& metrics = option.fontMetrics;
         const QRect room = option.rect.adjusted(8, 0, -4, 0);
         const Theme theme = themeOf(*option.widget);
         painter->setPen(theme.text());
-        painter->drawText(room, metrics.elidedText(text.section(u'\n', 0, 0), Qt::ElideLeft, room.width()));
+        painter->drawText(room, metrics.elidedText(entry.name, Qt::ElideLeft, room.width()));
         painter->setPen(theme.mutedText());
-        painter->drawText(room.translated(0, metrics.height()),
-            metrics.elidedText(text.section(u'\n', 1), Qt::ElideMiddle, room.width()));
+        painter->drawText(
+            room.translated(0, metrics.height()), metrics.elidedText(entry.detail, Qt::ElideMiddle, room.width()));
     }
 };
 

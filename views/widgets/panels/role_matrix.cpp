@@ -11,6 +11,28 @@
 #include <unordered_set>
 
 namespace scopelens {
+namespace {
+
+/// What it is or lies in, above its own name.
+QStringList headingOf(const Report& report, const FunctionRoles& function)
+{
+    const Model& model = report.model();
+    if (function.provider)
+        return {report.providers.briefName(ProviderId(function.provider->number)), "provider"};
+    if (function.group)
+        return {functionLabel(*report.resolved, function)};
+    const Scope& scope = model[function.scope];
+    if (scope.owner)
+        return {briefNodeLabel(model, scope.owner), scopeTitle(model, function.scope)};
+    if (scope.kind != ScopeKind::Function)
+        return {scopeTitle(model, function.scope)};
+    const Function& own = model[scope.function];
+    const QStringList parts = own.overload.empty() ? QStringList{plainText(own.domain), plainText(own.name)}
+                                                   : QStringList{plainText(own.name), plainText(own.overload)};
+    return parts.mid(parts.front().isEmpty() ? 1 : 0);
+}
+
+} // namespace
 
 void RoleMatrix::show(const std::shared_ptr<const Report>& report, const Filter& filter)
 {
@@ -109,11 +131,7 @@ QVariant RoleMatrix::headerData(int section, Qt::Orientation orientation, int ro
     if (role == Qt::DisplayRole && function) {
         // Qt 6.4 cuts a styled heading off on both sides instead of shortening it.
         constexpr qsizetype longestLine = 15;
-        QString label = function->provider
-            ? m_report->providers.briefName(ProviderId(function->provider->number)) + " › provider"
-            : function->group ? functionLabel(*m_report->resolved, *function)
-                              : clusterTitle(*m_report->resolved, {function->scope});
-        QStringList lines = label.replace("::", " › ").section(" › ", -2).split(" › ");
+        QStringList lines = headingOf(*m_report, *function);
         for (QString& line : lines) {
             if (line.size() > longestLine)
                 line = u'…' + line.right(longestLine - 1);

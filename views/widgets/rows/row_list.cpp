@@ -117,6 +117,11 @@ void RowList::relist(const Action& change, bool keepPlace)
 
 void RowList::updateGeometries()
 {
+    int height = 0;
+    for (int row = 0; row < std::min(m_mostRows, m_rows.rowCount()); ++row)
+        height += sizeHintForRow(row);
+    if (height > 0)
+        setFixedHeight(height);
     QListView::updateGeometries();
     verticalScrollBar()->setSingleStep(fontMetrics().height() + 6);
     verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);

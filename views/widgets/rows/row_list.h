@@ -14,6 +14,8 @@ public:
     explicit RowList(const QString& accessibleName, QWidget* parent = nullptr);
 
     void setPage(Sections page, bool keepPlace = false);
+    /// Keeps it as high as its first rows, however they wrap.
+    void showAtMost(int rows) { m_mostRows = rows; }
     /// Does what Enter does on this row.
     void activate(int index);
     /// Sections count without the empty ones.
@@ -43,6 +45,7 @@ private:
 
     RowModel m_rows;
     Delegate* m_delegate;
+    int m_mostRows = 0;
     QPoint m_mouse{-1, -1};
     bool m_doubleClick = false;
 };
