@@ -53,9 +53,9 @@ void checkScale(Checker& checker, NodeId id)
         return;
     const auto rank = std::ssize(*data.shape);
     const std::int64_t given = node.integer("axis", 1);
-    const std::int64_t axis = given < 0 ? given + rank : given;
+    const auto axis = axisIndex(given, data.shape->size());
     const Dimension& count = scale.shape->front();
-    if (axis >= 0 && axis < rank && (!(*data.shape)[axis].size || (*data.shape)[axis] == count))
+    if (axis && (!(*data.shape)[*axis].size || (*data.shape)[*axis] == count))
         return;
     Finding& finding = checker.add(code::perAxisScale, checker.at(id, node.inputs[1]),
         Text("%1 has %2 for %3axis %4 of %5 %6, which does not have that size.")

@@ -1,7 +1,5 @@
 #include "model/diff/attribute_digests.h"
 
-#include "model/support/overloaded.h"
-
 #include <algorithm>
 #include <bit>
 
@@ -45,12 +43,7 @@ Digest attributeDigest(const Attribute& attribute, const Fingerprints& fingerpri
         [](const Type& type) { return digestOf(typeText(type)); }};
     Digest digest =
         digestOf(digestOf(attribute.name), digestOf(attribute.reference), attribute.isList, attribute.data.index());
-    std::visit(Overloaded{[](std::monostate) {},
-                   [&](const auto& items) {
-                       for (const auto& item : items)
-                           digest = digestOf(digest, ofItem(item));
-                   }},
-        attribute.data);
+    attribute.forEachItem([&](const auto& item) { digest = digestOf(digest, ofItem(item)); });
     return digest;
 }
 

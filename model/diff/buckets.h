@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/diff/digest.h"
 #include "model/diff/sides.h"
+#include "model/support/digest.h"
 
 #include <algorithm>
 #include <bit>

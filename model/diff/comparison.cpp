@@ -68,12 +68,9 @@ bool haveLittleInCommon(const Pairing& pairing)
 
 bool isInPart(const Pairing& pairing, const Place& place)
 {
-    const Model& model = pairing.model(Before);
     const Groups& groups = pairing.resolved[Before]->groups;
-    NodeId node = place.node;
-    for (ScopeId scope = place.scope; scope && scope != groups[pairing.part].scope; scope = model[scope].parent)
-        node = model[scope].owner;
-    return node && groups.of(node) && groups.contains(pairing.part, groups.of(node));
+    const NodeId node = readerIn(pairing.model(Before), {place.scope, place.node}, groups[pairing.part].scope);
+    return groups.contains(pairing.part, groups.of(node));
 }
 
 /// The tensors that a comparison of the structure leaves out. Small integers and Constants are shapes, axes and the

@@ -208,12 +208,8 @@ std::vector<Both<ValueId>> alignedInputs(const Pairing& pairing, Both<ScopeId> s
 
 std::vector<Both<ReadId>> alignedOutputs(const Pairing& pairing, Both<ScopeId> scopes)
 {
-    const auto reads = forBoth([&](Side side) {
-        std::vector<ReadId> outputs(pairing.model(side)[scopes[side]].outputs.size());
-        for (std::size_t slot = 0; slot < outputs.size(); ++slot)
-            outputs[slot] = pairing.names(side).output(scopes[side], slot);
-        return outputs;
-    });
+    const auto reads =
+        forBoth([&](Side side) { return transformed(pairing.names(side).outputs(scopes[side]), std::identity()); });
     return alignSlots(
         reads, scopes[After] == Model::main,
         [&](Side side, ReadId read) { return nameRead(pairing.model(side), pairing.names(side)[read]); },

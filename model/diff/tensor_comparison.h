@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/diff/digest.h"
 #include "model/diff/sides.h"
 #include "model/onnx/tensors/tensor_reader.h"
+#include "model/support/digest.h"
 #include "model/support/progress.h"
 #include "model/support/text.h"
 

@@ -176,10 +176,8 @@ Shape Operation::broadcast(Shape left, Shape right, std::vector<int> operands) c
 
 std::size_t axisIn(std::int64_t axis, std::size_t rank)
 {
-    const auto count = static_cast<std::int64_t>(rank);
-    if (axis < -count || axis >= count)
-        throw NotKnown();
-    return static_cast<std::size_t>(axis < 0 ? axis + count : axis);
+    const std::optional<std::size_t> index = axisIndex(axis, rank);
+    return index ? *index : throw NotKnown();
 }
 
 Numbers numbersOf(std::span<const Scalar> scalars)

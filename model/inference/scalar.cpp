@@ -19,8 +19,7 @@ Scalar ofTruth(std::optional<bool> truth)
 /// As the integer type holds it. A formula stays only where no size below 2^31 is likely to make it wrap.
 Scalar wrapped(const Scalar& scalar, ElementType element)
 {
-    using enum ElementType;
-    const bool isSigned = element == Int64 || element == Int32 || element == Int16 || element == Int8;
+    const bool isSigned = isSignedInteger(element);
     const int spareBits = 64 - elementBits(element);
     const auto number = scalar.integer.number();
     if (!isInteger(element))

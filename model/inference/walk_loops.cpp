@@ -25,9 +25,7 @@ std::optional<std::size_t> scanAxis(
 {
     const auto found = std::ranges::find(attributes, name, &Attributes::value_type::first);
     const Numbers* axes = found == attributes.end() ? nullptr : std::get_if<Numbers>(&found->second->data);
-    const std::int64_t axis = axes && position < axes->size() ? (*axes)[position] : 0;
-    const auto count = static_cast<std::int64_t>(rank);
-    return axis >= -count && axis < count ? std::optional<std::size_t>(axis < 0 ? axis + count : axis) : std::nullopt;
+    return axisIndex(axes && position < axes->size() ? (*axes)[position] : 0, rank);
 }
 
 } // namespace

@@ -4,7 +4,9 @@
 #include "model/ir/operators.h"
 #include "model/ir/tensor_ref.h"
 #include "model/ir/type.h"
+#include "model/support/overloaded.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <span>
@@ -72,6 +74,11 @@ struct Attribute {
     }
     bool operator==(const Attribute&) const = default;
 
+    template <class Visit> void forEachItem(const Visit& visit) const
+    {
+        std::visit(
+            Overloaded{[](std::monostate) {}, [&](const auto& items) { std::ranges::for_each(items, visit); }}, data);
+    }
     /// The first item, or null where the attribute holds none of this type.
     template <class Item> const Item* first() const
     {

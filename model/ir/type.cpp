@@ -110,10 +110,7 @@ bool isInventedName(std::string_view symbol)
 
 Type tensorType(ElementType element, std::span<const std::int64_t> dims)
 {
-    Type type{Type::Kind::Tensor, element, std::vector<Dimension>()};
-    for (const std::int64_t size : dims)
-        type.shape->push_back({size});
-    return type;
+    return {Type::Kind::Tensor, element, transformed(dims, [](std::int64_t size) { return Dimension{size}; })};
 }
 
 std::string typeText(const Type& type)
@@ -220,6 +217,18 @@ std::optional<std::uint64_t> byteSize(const Type& type)
     const int bitsEach = elementBits(type.element);
     const auto bits = count && bitsEach > 0 ? product(*count, static_cast<std::uint64_t>(bitsEach)) : std::nullopt;
     return bits ? std::optional((*bits + 7) / 8) : std::nullopt;
+}
+
+std::optional<std::size_t> axisIndex(std::int64_t axis, std::size_t rank)
+{
+    const std::int64_t index = axis < 0 ? axis + static_cast<std::int64_t>(rank) : axis;
+    return index >= 0 && std::cmp_less(index, rank) ? std::optional<std::size_t>(index) : std::nullopt;
+}
+
+bool isSignedInteger(ElementType element)
+{
+    using enum ElementType;
+    return element == Int8 || (element >= Int16 && element <= Int64) || element == Int4 || element == Int2;
 }
 
 bool isFloat(ElementType element)

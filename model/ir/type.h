@@ -46,6 +46,7 @@ inline constexpr ElementType newestElement = ElementType::Int2;
 /// Such as "float32"; "type27" for a number that is newer than this program.
 std::string elementName(ElementType element);
 bool isFloat(ElementType element);
+bool isSignedInteger(ElementType element);
 /// 0 for strings and unknown types.
 int elementBits(ElementType element);
 
@@ -101,6 +102,8 @@ Type withoutShape(Type type);
 bool typesConflict(const Type& left, const Type& right);
 /// Whether they differ in rank, or in the numbers on some axis. A negative size is open.
 bool shapesConflict(const Type& left, const Type& right);
+/// From the front, where a negative axis counts from the back; absent where it is out of range.
+std::optional<std::size_t> axisIndex(std::int64_t axis, std::size_t rank);
 /// Absent where a dimension is open.
 std::optional<std::vector<std::int64_t>> sizesOf(const Type& type);
 /// Absent where a dimension is open or the count overflows.

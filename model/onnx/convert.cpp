@@ -19,12 +19,6 @@ namespace {
 
 using onnx::AttributeProto;
 
-/// Maps a repeated field to a vector.
-template <class Field, class Convert> auto mapped(const Field& field, Convert convert)
-{
-    return transformed(field, [&](const auto& item) { return convert(item); });
-}
-
 OpsetImport toOpset(const onnx::OperatorSetIdProto& opset)
 {
     return {std::string(toDomain(opset.domain())), opset.version()};
@@ -89,11 +83,13 @@ public:
     {
         m_model.irVersion = proto.ir_version();
         m_model.producer = proto.producer_name();
+        if (proto.producer_name() == "ONNXModelWriter" || proto.producer_name() == "GlowONNXModelWriter")
+            m_model.dialect = proto.producer_name() == "ONNXModelWriter" ? Dialect::Glow : Dialect::GlowWithSaves;
         m_model.producerVersion = proto.producer_version();
         m_model.domain = proto.domain();
         m_model.version = proto.model_version();
         m_model.doc = proto.doc_string();
-        m_model.opsets = mapped(proto.opset_import(), toOpset);
+        m_model.opsets = transformed(proto.opset_import(), toOpset);
         m_model.metadata = toProperties(proto.metadata_props());
 
         addMainNodes(mainNodes, addScopeOf(proto.graph(), {}));
@@ -145,8 +141,8 @@ private:
         scope.name = graph.name();
         scope.doc = graph.doc_string();
         scope.metadata = metadataOf(graph);
-        scope.outputs = mapped(graph.output(), toValueInfo);
-        scope.valueInfos = mapped(graph.value_info(), toValueInfo);
+        scope.outputs = transformed(graph.output(), toValueInfo);
+        scope.valueInfos = transformed(graph.value_info(), toValueInfo);
         for (const auto& annotation : graph.quantization_annotation()) {
             for (const auto& parameter : annotation.quant_parameter_tensor_names())
                 scope.quantizationParameters.emplace(
@@ -198,8 +194,8 @@ private:
                         .domain = kept(node.domain()),
                         .overload = kept(overloadOf(node)),
                         .doc = kept(node.doc_string()),
-                        .inputs = mapped(node.input(), keep),
-                        .outputs = mapped(node.output(), keep)},
+                        .inputs = transformed(node.input(), keep),
+                        .outputs = transformed(node.output(), keep)},
                 node, scope);
         }
         declareTypes(m_model[scope]);
@@ -245,7 +241,7 @@ private:
                     : m_model.values.add({.name = name, .scope = scope, .node = id, .slot = slot}));
         }
         node.outputs = m_source.keptItems(m_outputs);
-        node.attributes = mapped(
+        node.attributes = transformed(
             proto.attribute(), [&](const AttributeProto& attribute) { return toAttribute(attribute, scope, id); });
         for (const Attribute& attribute : node.attributes) {
             if (const auto* bodies = std::get_if<std::vector<ScopeId>>(&attribute.data))
@@ -312,11 +308,11 @@ private:
         case AttributeProto::STRINGS:
             return std::vector<std::string>(proto.strings().begin(), proto.strings().end());
         case AttributeProto::TENSORS:
-            return mapped(proto.tensors(), addTensor);
+            return transformed(proto.tensors(), addTensor);
         case AttributeProto::SPARSE_TENSORS:
-            return mapped(proto.sparse_tensors(), addTensor);
+            return transformed(proto.sparse_tensors(), addTensor);
         case AttributeProto::TYPE_PROTOS:
-            return mapped(proto.type_protos(), [](const onnx::TypeProto& item) { return toType(item); });
+            return transformed(proto.type_protos(), [](const onnx::TypeProto& item) { return toType(item); });
         case AttributeProto::GRAPHS:
             return std::vector<ScopeId>();
         default:
@@ -371,16 +367,17 @@ private:
         Scope scope{.kind = ScopeKind::Function,
             .function = FunctionId(m_model.functions.size()),
             .name = proto.name(),
-            .outputs = mapped(proto.output(), [](const std::string& name) { return ValueInfo{.name = name}; }),
-            .valueInfos = mapped(valueInfosOf(proto), toValueInfo),
+            .outputs = transformed(proto.output(), [](const std::string& name) { return ValueInfo{.name = name}; }),
+            .valueInfos = transformed(valueInfosOf(proto), toValueInfo),
             .doc = proto.doc_string(),
             .metadata = metadataOf(proto)};
         Function function{.domain = std::string(toDomain(proto.domain())),
             .name = proto.name(),
             .overload = overloadOf(proto),
             .body = addScope(std::move(scope)),
-            .attributes = mapped(proto.attribute(), [](const std::string& name) { return Attribute{.name = name}; }),
-            .opsets = mapped(proto.opset_import(), toOpset)};
+            .attributes =
+                transformed(proto.attribute(), [](const std::string& name) { return Attribute{.name = name}; }),
+            .opsets = transformed(proto.opset_import(), toOpset)};
         for (const std::string& name : proto.input())
             addInput(function.body, {.name = name});
         addNodes(proto.node(), function.body);

@@ -5,7 +5,7 @@
 namespace scopelens {
 namespace {
 
-template <class TensorType> Type tensorType(Type::Kind kind, const TensorType& proto)
+template <class TensorType> Type shapedType(Type::Kind kind, const TensorType& proto)
 {
     Type type{.kind = kind, .element = static_cast<ElementType>(proto.elem_type())};
     if (!proto.has_shape())
@@ -34,16 +34,6 @@ template <class TensorType> void writeShapedType(const Type& type, TensorType& p
     }
 }
 
-Type denseType(int element, const google::protobuf::RepeatedField<std::int64_t>& sizes)
-{
-    Type type{.kind = Type::Kind::Tensor, .element = static_cast<ElementType>(element)};
-    auto& shape = type.shape.emplace();
-    shape.reserve(static_cast<std::size_t>(sizes.size()));
-    for (const std::int64_t size : sizes)
-        shape.push_back({.size = size});
-    return type;
-}
-
 Type containerType(Type::Kind kind, const onnx::TypeProto& contents, int key = 0)
 {
     Type type{.kind = kind, .element = static_cast<ElementType>(key)};
@@ -65,9 +55,9 @@ Type toType(const onnx::TypeProto& proto)
 {
     switch (proto.value_case()) {
     case onnx::TypeProto::kTensorType:
-        return tensorType(Type::Kind::Tensor, proto.tensor_type());
+        return shapedType(Type::Kind::Tensor, proto.tensor_type());
     case onnx::TypeProto::kSparseTensorType:
-        return tensorType(Type::Kind::SparseTensor, proto.sparse_tensor_type());
+        return shapedType(Type::Kind::SparseTensor, proto.sparse_tensor_type());
     case onnx::TypeProto::kSequenceType:
         return containerType(Type::Kind::Sequence, proto.sequence_type().elem_type());
     case onnx::TypeProto::kOptionalType:
@@ -113,12 +103,51 @@ onnx::TypeProto toProto(const Type& type)
 
 Type toType(const onnx::TensorProto& tensor)
 {
-    return denseType(tensor.data_type(), tensor.dims());
+    return tensorType(static_cast<ElementType>(tensor.data_type()),
+        {tensor.dims().data(), static_cast<std::size_t>(tensor.dims_size())});
 }
 
 Type toType(const onnx::SparseTensorProto& tensor)
 {
-    return denseType(tensor.values().data_type(), tensor.dims());
+    return tensorType(static_cast<ElementType>(tensor.values().data_type()),
+        {tensor.dims().data(), static_cast<std::size_t>(tensor.dims_size())});
+}
+
+void writeType(const Type& type, onnx::TensorProto& tensor)
+{
+    tensor.set_data_type(static_cast<int>(type.element));
+    for (const Dimension& dimension : type.dimensions())
+        tensor.add_dims(dimension.size.value_or(0));
+}
+
+onnx::AttributeProto toProto(const Model& model, const Attribute& attribute)
+{
+    using Proto = onnx::AttributeProto;
+    // In the order of Attribute::Data.
+    constexpr std::array singles{
+        Proto::INT, Proto::FLOAT, Proto::STRING, Proto::TENSOR, Proto::GRAPH, Proto::TYPE_PROTO};
+    constexpr std::array lists{
+        Proto::INTS, Proto::FLOATS, Proto::STRINGS, Proto::TENSORS, Proto::GRAPHS, Proto::TYPE_PROTOS};
+    const bool isList = attribute.isList;
+    Proto proto;
+    proto.set_name(attribute.name);
+    if (attribute.data.index() > 0)
+        proto.set_type((isList ? lists : singles).at(attribute.data.index() - 1));
+    const auto addTensor = [&](TensorId id) {
+        if (!model[id].sparse)
+            return writeType(model[id].type, isList ? *proto.add_tensors() : *proto.mutable_t());
+        proto.set_type(isList ? Proto::SPARSE_TENSORS : Proto::SPARSE_TENSOR);
+        onnx::SparseTensorProto& sparse = isList ? *proto.add_sparse_tensors() : *proto.mutable_sparse_tensor();
+        writeType(model[id].type, *sparse.mutable_values());
+        *sparse.mutable_dims() = sparse.values().dims();
+    };
+    attribute.forEachItem(
+        Overloaded{addTensor, [&](std::int64_t number) { isList ? proto.add_ints(number) : proto.set_i(number); },
+            [&](float number) { isList ? proto.add_floats(number) : proto.set_f(number); },
+            [&](const std::string& text) { isList ? proto.add_strings(text) : proto.set_s(text); },
+            [&](ScopeId) { (isList ? proto.add_graphs() : proto.mutable_g())->Clear(); },
+            [&](const Type& type) { *(isList ? proto.add_type_protos() : proto.mutable_tp()) = toProto(type); }});
+    return proto;
 }
 
 std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor)
@@ -138,6 +167,20 @@ std::optional<ExternalData> toExternalData(const onnx::TensorProto& tensor)
         }
     }
     return located ? std::optional(data) : std::nullopt;
+}
+
+void setExternalEntries(onnx::TensorProto& tensor, const Properties& entries)
+{
+    auto& held = *tensor.mutable_external_data();
+    for (auto entry = held.begin(); entry != held.end();) {
+        const bool outdated = entry->key() == "checksum" || contains(entries, entry->key(), &Property::key);
+        entry = outdated ? held.erase(entry) : entry + 1;
+    }
+    for (const Property& property : entries) {
+        onnx::StringStringEntryProto& entry = *held.Add();
+        entry.set_key(property.key);
+        entry.set_value(property.value);
+    }
 }
 
 std::string_view toDomain(std::string_view domain)

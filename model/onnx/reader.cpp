@@ -90,12 +90,10 @@ std::shared_ptr<const Model> read(
         convert(skimmed, *model, *source, stage(options.progress, 0.3, 1));
         if (root == Root::Model && !skimmed.hasGraph && model->functions.empty())
             throw unreadable("The model has no graph, so it is probably truncated. Download or export it again.");
-        if (runtimeNodes)
+        if (runtimeNodes) {
             model->runtimeNodes = runtimeNodesOf(*model, std::move(*runtimeNodes));
-        model->dialect = runtimeNodes                  ? Dialect::Ort
-            : model->producer == "ONNXModelWriter"     ? Dialect::Glow
-            : model->producer == "GlowONNXModelWriter" ? Dialect::GlowWithSaves
-                                                       : Dialect::Onnx;
+            model->dialect = Dialect::Ort;
+        }
         addNotices(*model, root);
         if (original)
             source->externalFiles = original->source->externalFiles;

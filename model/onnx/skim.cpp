@@ -142,8 +142,10 @@ private:
             if (holdsData) {
                 payload += m_reader.position() - start + field.length();
                 span.stripped = payload > inlinePayloadBytes;
-                if (field.number == TensorProto::kRawDataFieldNumber && field.length() > 0)
+                if (field.number == TensorProto::kRawDataFieldNumber && field.length() > 0) {
                     span.rawBytes = field.length();
+                    span.rawOffset = m_reader.position();
+                }
                 if (field.number == TensorProto::kFloatDataFieldNumber
                     || field.number == TensorProto::kDoubleDataFieldNumber)
                     span.realBytes += field.length();

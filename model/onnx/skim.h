@@ -22,7 +22,8 @@ struct TensorSpan {
     std::size_t slimLength = 0;
     bool stripped = false;
     std::optional<std::uint64_t> rawBytes; ///< The size of its raw_data.
-    std::uint64_t realBytes = 0;           ///< The size of its float_data and double_data.
+    std::uint64_t rawOffset = 0;
+    std::uint64_t realBytes = 0; ///< The size of its float_data and double_data.
 };
 
 struct Skim {

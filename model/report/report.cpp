@@ -28,7 +28,8 @@ std::shared_ptr<const Report> makeReport(std::shared_ptr<const ResolvedModel> re
         report->inference = cached
             ? cached->inference
             : infer(*report->resolved, report->types, report->assumed, options.rules, options.progress);
-        report->shortSymbols = ShortSymbols(report->inference);
+        report->shortSymbols = ShortSymbols(
+            transformed(report->inference.entries, [](const Inference::Entry& entry) { return &entry.type; }));
         report->notices += report->inference.notices;
         report->types.refine(*report->resolved, report->inference);
     }

@@ -1,4 +1,4 @@
-#include "model/rewrite/border_types.h"
+#include "model/rewrite/edit_steps.h"
 
 #include "model/rewrite/stale_declarations.h"
 

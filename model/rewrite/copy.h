@@ -57,4 +57,11 @@ QStringList saveCopy(const Copy& copy, const std::filesystem::path& target, cons
 /// The part of that which needs no copy yet. Throws Error.
 void checkCopyTarget(const Model& original, const std::filesystem::path& target);
 
+/// Makes all the edits in one copy, and checks it. Their ids are those of the report's model, so none may undo another.
+/// Its summary has an entry for each: the name that the edit chose, if any. Throws Error and Cancelled.
+Copy applyEdits(std::shared_ptr<const Report> report, std::span<const Edit> edits, const CopyOptions& options = {});
+
+/// Edits the copy further, by its own ids. Returns the names that the edits chose.
+Texts extendCopy(Copy& copy, std::span<const Edit> edits, const CopyOptions& options);
+
 } // namespace scopelens

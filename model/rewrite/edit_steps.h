@@ -34,4 +34,8 @@ ScanDirection outputDirection(const Node& node, std::size_t index);
 /// Carries out edit::ScanToLoop. Throws Error.
 void turnScanIntoLoop(GraphEditor& editor, NodeId scan);
 
+/// The type that a value gets as an input or output of a model of its own: what is computed, and where that has no
+/// rank, what the file declares for it or for a value that it is handed on as. `calls` lead into its function.
+Type borderType(const Report& report, ValueId value, std::span<const NodeId> calls);
+
 } // namespace scopelens

@@ -1,4 +1,4 @@
-#include "model/rewrite/edits.h"
+#include "model/rewrite/copy.h"
 
 #include "model/analysis/names/run_order.h"
 #include "model/onnx/tensors/tensor_data.h"

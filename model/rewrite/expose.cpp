@@ -6,7 +6,6 @@
 #include "model/analysis/names/bindings.h"
 #include "model/ir/labels.h"
 #include "model/onnx/tensors/tensor_data.h"
-#include "model/rewrite/border_types.h"
 #include "model/rewrite/copy.h"
 
 namespace scopelens {

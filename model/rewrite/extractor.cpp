@@ -1,7 +1,6 @@
 #include "model/rewrite/edit_steps.h"
 
 #include "model/analysis/names/calls.h"
-#include "model/rewrite/border_types.h"
 #include "model/rewrite/copy.h"
 #include "model/rewrite/renaming.h"
 

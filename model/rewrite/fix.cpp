@@ -1,7 +1,7 @@
 #include "model/rewrite/fix.h"
 
 #include "model/checks/codes.h"
-#include "model/rewrite/edits.h"
+#include "model/rewrite/copy.h"
 #include "model/support/plain_text.h"
 
 namespace scopelens {

@@ -7,7 +7,7 @@
 #include "model/checks/codes.h"
 #include "model/ir/formula.h"
 #include "model/ir/labels.h"
-#include "model/rewrite/edits.h"
+#include "model/rewrite/copy.h"
 #include "model/rewrite/stale_declarations.h"
 
 namespace scopelens {
@@ -136,8 +136,7 @@ private:
             return out.size() == count ? axisAfterReshape(in, out, axis) : std::nullopt;
         if (m_node.attribute("axes")) {
             for (std::size_t position = 0; position < count && out.size() == in.size(); ++position) {
-                const std::int64_t listed = m_node.integer("axes", 0, position);
-                if (std::cmp_equal(listed < 0 ? listed + std::ssize(in) : listed, axis) && out[axis] == in[axis])
+                if (axisIndex(m_node.integer("axes", 0, position), in.size()) == axis && out[axis] == in[axis])
                     return position;
             }
             return std::nullopt;

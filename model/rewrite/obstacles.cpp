@@ -79,9 +79,8 @@ private:
     bool hasIndicesInRange() const
     {
         const std::vector<Dimension>& shape = operand(0).type.shape.value();
-        const std::int64_t given = m_node.integer("axis", 0);
-        const std::int64_t axis = given < 0 ? given + std::ssize(shape) : given;
-        const std::int64_t size = axis >= 0 && axis < std::ssize(shape) ? shape[axis].size.value_or(0) : 0;
+        const auto axis = axisIndex(m_node.integer("axis", 0), shape.size());
+        const std::int64_t size = axis ? shape[*axis].size.value_or(0) : 0;
         return allNumbers(operand(1).value, [&](std::int64_t index) { return index >= -size && index < size; });
     }
 

@@ -3,7 +3,7 @@
 #include "model/analysis/tracing/conditions.h"
 #include "model/ir/labels.h"
 #include "model/report/control_flow.h"
-#include "model/rewrite/edits.h"
+#include "model/rewrite/copy.h"
 #include "model/rewrite/folded_ifs.h"
 
 #include "model/analysis/tracing/trace.h"

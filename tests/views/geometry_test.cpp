@@ -171,11 +171,27 @@ private slots:
         QCOMPARE(rows.join("; "), "A = 0; shape = [1000001, 1000002, …]; w = 0; #2 = [1000001, 1000002, …]");
     }
 
+    void aPillIsAsWideAsTheShortNamesThatItShows()
+    {
+        const auto widthWith = [](const char* type) {
+            const Scene scene =
+                sceneOf(resolve(ModelSpec{{.inputs = {{"x", type}}, .nodes = {{"Relu", {"x"}, {"y"}}}}}), {},
+                    {.showTypes = true});
+            return std::ranges::find(scene.diagram->clusters.begin()->layout->items, Item::Kind::Input, &Item::kind)
+                ->rect.width();
+        };
+        QCOMPARE(widthWith("int64[batch_size,sequence_length]"), widthWith("int64[batch,seq]"));
+        // Two names with one short form both stay whole.
+        QVERIFY(widthWith("int64[batch_size,batch_count]") > widthWith("int64[batch,seq]"));
+    }
+
     void aConstantIsShortenedByItsElements_data()
     {
         QTest::addColumn<QString>("attribute");
         QTest::addColumn<QString>("shown");
-        const auto row = [](const char* attribute, const char* shown) { QTest::newRow(attribute) << attribute << shown; };
+        const auto row = [](const char* attribute, const char* shown) {
+            QTest::newRow(attribute) << attribute << shown;
+        };
         row("name: 'value_float' type: FLOAT f: 0.35355338", "= 0.35355");
         row("name: 'value_float' type: FLOAT f: 16777216", "= 16777216");
         row("name: 'value_ints' type: INTS ints: [9223372036854775807, -9223372036854775807]", "= [max, -max]");
@@ -187,8 +203,10 @@ private slots:
     void aConstantIsShortenedByItsElements()
     {
         QFETCH(const QString, attribute);
-        const Scene scene = sceneOf(std::make_shared<ResolvedModel>(readModelBytes("ir_version: 8 graph { node { op_type: 'Constant' output: 'c' attribute { "
-            + attribute.toStdString() + " } } node { op_type: 'Identity' input: 'c' output: 'y' } }", "constant.txtpb")));
+        const Scene scene = sceneOf(std::make_shared<ResolvedModel>(
+            readModelBytes("ir_version: 8 graph { node { op_type: 'Constant' output: 'c' attribute { "
+                    + attribute.toStdString() + " } } node { op_type: 'Identity' input: 'c' output: 'y' } }",
+                "constant.txtpb")));
         const std::vector<Item>& items = scene.diagram->clusters.begin()->layout->items;
         const auto row = std::ranges::find(items, Item::Kind::Folded, &Item::kind);
         QVERIFY(row != items.end());

@@ -57,14 +57,12 @@ struct Item {
         GatherLayers,
     };
 
-    enum class Open : std::uint8_t { Rank, Sizes, Nothing };
-
     Kind kind = Kind::Node;
-    bool captured = false;  ///< It stands for, or lets in, names from an outer scope.
-    bool unmatched = false; ///< A slot that the other side of its binding lacks.
-    bool hidden = false;    ///< Drawn only when it is highlighted, as a cell that its list leaves out is.
-    bool showsType = false; ///< Its detail is a declared type, which gives way to the inferred one.
-    Open open = Open::Rank; ///< What that type leaves to inference.
+    bool captured = false;      ///< It stands for, or lets in, names from an outer scope.
+    bool unmatched = false;     ///< A slot that the other side of its binding lacks.
+    bool hidden = false;        ///< Drawn only when it is highlighted, as a cell that its list leaves out is.
+    bool showsType = false;     ///< Its detail is a declared type, which gives way to the inferred one.
+    std::uint16_t typeRoom = 0; ///< The width that is kept for that.
     int rank = 0;
     QRectF rect;
     Element element; ///< What a click on it picks.

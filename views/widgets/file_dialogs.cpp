@@ -48,6 +48,18 @@ QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const Q
         parent, "Export " + suffix.toUpper(), modelPath, QFileInfo(modelPath).completeBaseName() + u'.' + suffix);
 }
 
+QInputDialog* askForMember(QWidget* parent, const QString& path, const QStringList& members)
+{
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QFileInfo(path).fileName());
+    dialog->setLabelText("This archive holds several models. Which one do you want to open?");
+    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog->setComboBoxItems(members);
+    dialog->open();
+    return dialog;
+}
+
 QString asFileName(const QString& name)
 {
     constexpr qsizetype longest = 100;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFileDialog>
+#include <QInputDialog>
 
 // Each dialog opens at once, without blocking, and deletes itself afterwards.
 namespace scopelens {
@@ -15,5 +16,8 @@ QFileDialog* askForInputs(QWidget* parent, const QString& modelPath);
 QFileDialog* askForExportPath(QWidget* parent, const QString& modelPath, const QString& suffix);
 /// The end of a name from a model, without what a file's name should not have.
 QString asFileName(const QString& name);
+
+/// Asks which of an archive's models to take.
+QInputDialog* askForMember(QWidget* parent, const QString& path, const QStringList& members);
 
 } // namespace scopelens

@@ -1,7 +1,6 @@
 #include "app/gui/compare/compare_window.h"
 
 #include "app/gui/common/activity_bar.h"
-#include "app/gui/common/member_dialog.h"
 #include "app/gui/common/tool_bar.h"
 #include "app/gui/compare/compare_pane.h"
 #include "app/gui/compare/picture_link.h"

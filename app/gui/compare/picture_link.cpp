@@ -100,7 +100,9 @@ void PictureLink::alignCamera()
         m_alignment = Alignment(*m_pairing, {diagrams[Before].get(), diagrams[After].get()});
     const Canvas::Camera camera = m_pictures[leader]->canvas().camera();
     Canvas& canvas = m_pictures[opposite(leader)]->canvas();
-    canvas.setCamera({m_alignment(leader, camera.centre), camera.zoom});
+    const QPointF centre = m_alignment(leader, camera.centre);
+    // Until the user moves one of them, each shows as much of itself as it can.
+    canvas.setCamera({m_leader ? centre : canvas.withinPicture(centre, camera.zoom), camera.zoom});
 
     // Whatever else is near, a selection that is in view has its counterpart in view.
     const auto places = forBoth([&](Side side) { return m_aligned[side]->locate(m_pictures[side]->selection()); });

@@ -1,7 +1,6 @@
 #include "app/gui/window/main_window.h"
 
 #include "app/gui/common/app_style.h"
-#include "app/gui/common/member_dialog.h"
 #include "app/gui/common/tool_bar.h"
 #include "app/gui/compare/compare_window.h"
 #include "app/gui/copy/copy_window.h"

@@ -109,15 +109,14 @@ GroupId referenceFor(const Groups& groups, GroupId id)
 
 } // namespace
 
-GroupFacts factsOf(const ResolvedModel& resolved, GroupId first, GroupId last)
+GroupFacts factsOf(const ResolvedModel& resolved, const GroupRange& range)
 {
     const Model& model = resolved.model;
     const Names& names = resolved.names;
     const Groups& groups = resolved.groups;
-    const Scope& scope = model[groups[first].scope];
+    const Scope& scope = model[groups[range.first].scope];
     const auto isOutside = [&](ValueId value) {
-        const GroupId holder = groups.of(value);
-        return model[model[value].scope].depth <= scope.depth && (holder < first || holder > groups[last].last);
+        return model[model[value].scope].depth <= scope.depth && !range.holds(groups.of(value));
     };
     GroupFacts facts;
     std::unordered_set<ValueId> weights;
@@ -141,10 +140,7 @@ GroupFacts factsOf(const ResolvedModel& resolved, GroupId first, GroupId last)
                 noteRead(read);
         }
     };
-    for (std::size_t group = first.index(); group <= groups[last].last.index(); ++group) {
-        for (const NodeId node : groups[GroupId(group)].nodes)
-            visitDeeply(model, node, noteNode);
-    }
+    range.forEachNode([&](NodeId node) { visitDeeply(model, node, noteNode); });
     return facts;
 }
 

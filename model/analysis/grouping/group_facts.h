@@ -8,6 +8,7 @@
 
 namespace scopelens {
 
+struct GroupRange;
 struct ResolvedModel;
 
 /// What a group holds, with the scopes inside it.
@@ -18,8 +19,7 @@ struct GroupFacts {
     std::vector<ReadId> captures; ///< The first captured read of each value that is defined outside it.
 };
 
-/// Of the siblings from `first` to `last`.
-GroupFacts factsOf(const ResolvedModel& resolved, GroupId first, GroupId last);
+GroupFacts factsOf(const ResolvedModel& resolved, const GroupRange& range);
 
 /// Why a group that looks like a layer is not in the stack beside it.
 struct LayerDifference {

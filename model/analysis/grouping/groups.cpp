@@ -97,8 +97,7 @@ void Groups::finish(const Model& model)
 std::vector<NodeId> Groups::nodesWithin(GroupId group) const
 {
     std::vector<NodeId> nodes;
-    for (std::size_t inner = group.index(); inner <= m_groups[group].last.index(); ++inner)
-        std::ranges::copy(m_groups[GroupId(inner)].nodes, std::back_inserter(nodes));
+    GroupRange{*this, group}.forEachNode([&](NodeId node) { nodes.push_back(node); });
     std::ranges::sort(nodes);
     return nodes;
 }

@@ -3,6 +3,7 @@
 #include "model/ir/ids.h"
 #include "model/ir/operators.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -84,6 +85,20 @@ private:
     Table<ScopeId, std::vector<GroupId>> m_outermost;
     Table<ScopeId, std::string> m_work;
     std::size_t m_partitions = 0;
+};
+
+/// The siblings from `first` to `last`, with the groups inside them.
+struct GroupRange {
+    const Groups& groups;
+    GroupId first;
+    GroupId last = first;
+
+    bool holds(GroupId group) const { return group >= first && group <= groups[last].last; }
+    template <class Visit> void forEachNode(const Visit& visit) const
+    {
+        for (std::size_t group = first.index(); group <= groups[last].last.index(); ++group)
+            std::ranges::for_each(groups[GroupId(group)].nodes, visit);
+    }
 };
 
 /// The node of `scope` that makes the read, itself or through its bodies; none for an output of that scope.

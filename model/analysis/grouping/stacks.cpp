@@ -1,6 +1,6 @@
 #include "model/analysis/grouping/passes.h"
 
-#include "model/analysis/grouping/likeness.h"
+#include "model/support/digest.h"
 #include "model/support/plain_text.h"
 
 #include <algorithm>
@@ -86,7 +86,7 @@ std::vector<std::uint64_t> signaturesOf(const Sequence& sequence, const Units& u
 {
     return transformed(units, [&](const Unit& unit) {
         return unit.kind == GroupKind::Stack
-            ? mixed(sequence.signatureOf(unit.begin, unit.parts.front().end), unit.parts.size())
+            ? digestOf(sequence.signatureOf(unit.begin, unit.parts.front().end), unit.parts.size())
             : sequence.signatureOf(unit.begin, unit.end);
     });
 }
@@ -114,7 +114,7 @@ std::set<std::size_t> likelyPeriods(const std::vector<std::uint64_t>& signatures
             }
         }
         for (std::size_t index = 0; index + length < windows.size(); ++index)
-            windows[index] = mixed(windows[index], windows[index + length]);
+            windows[index] = digestOf(windows[index], windows[index + length]);
         windows.resize(windows.size() - length);
     }
     return periods;

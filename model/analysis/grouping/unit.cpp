@@ -1,6 +1,6 @@
 #include "model/analysis/grouping/unit.h"
 
-#include "model/analysis/grouping/likeness.h"
+#include "model/support/digest.h"
 
 #include <algorithm>
 #include <numeric>
@@ -47,9 +47,9 @@ std::uint64_t Sequence::signatureOf(std::uint32_t begin, std::uint32_t end) cons
         std::uint64_t operands = 0;
         for (const FlowGraph::Link& link : m_graph.producers(at(position))) {
             if (positionOf(link.vertex) >= begin)
-                operands += mixed(hashes[positionOf(link.vertex) - begin], link.joint);
+                operands += digestOf(hashes[positionOf(link.vertex) - begin], link.joint);
         }
-        hashes[position - begin] = mixed(m_graph[at(position)].likeness, operands);
+        hashes[position - begin] = digestOf(m_graph[at(position)].likeness, operands);
     }
     return std::reduce(hashes.begin(), hashes.end());
 }

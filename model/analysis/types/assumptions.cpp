@@ -48,7 +48,7 @@ bool holds(ElementType element, std::int64_t number)
 {
     if (element == ElementType::Bool)
         return number == 0 || number == 1;
-    const bool isSigned = elementName(element).starts_with("int");
+    const bool isSigned = isSignedInteger(element);
     const int bits = std::min(elementBits(element) - (isSigned ? 1 : 0), 63);
     return (number >> bits) == (isSigned && number < 0 ? -1 : 0);
 }

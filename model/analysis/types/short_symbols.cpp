@@ -1,9 +1,10 @@
 #include "model/analysis/types/short_symbols.h"
 
-#include "model/analysis/types/inference.h"
 #include "model/ir/formula.h"
+#include "model/ir/type.h"
 
 #include <algorithm>
+#include <set>
 
 namespace scopelens {
 namespace {
@@ -33,11 +34,11 @@ std::string abbreviation(std::string_view name)
 
 } // namespace
 
-ShortSymbols::ShortSymbols(const Inference& inference)
+ShortSymbols::ShortSymbols(const std::vector<const Type*>& types)
 {
     std::set<std::string_view> names;
-    for (const Inference::Entry& entry : inference.entries) {
-        for (const Dimension& dimension : entry.type.dimensions())
+    for (const Type* type : types) {
+        for (const Dimension& dimension : type->dimensions())
             forEachWord(dimension.symbol, [&](std::string_view word) { names.insert(word); });
     }
     std::map<std::string, int> users;

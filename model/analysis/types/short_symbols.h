@@ -3,16 +3,17 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace scopelens {
 
-struct Inference;
+struct Type;
 
 /// Short forms of the dimensions' names, for labels: "past" for "past_sequence_length". No two share one.
 class ShortSymbols {
 public:
     ShortSymbols() = default;
-    explicit ShortSymbols(const Inference& inference);
+    explicit ShortSymbols(const std::vector<const Type*>& types);
 
     /// Shortens the names in a type or a formula.
     std::string inText(std::string_view text) const;

@@ -3,81 +3,14 @@
 #include "model/onnx/proto_types.h"
 #include "model/onnx/wire.h"
 #include "model/support/helper_process.h"
-#include "model/support/overloaded.h"
 
 #include <algorithm>
 
 namespace scopelens {
 namespace {
 
-using onnx::AttributeProto;
-
 /// Each costs a new start of the helper.
 constexpr int mostHelperFailures = 3;
-
-/// No rule needs the elements of a tensor that is an attribute.
-void writeTensorType(const Type& type, onnx::TensorProto& tensor)
-{
-    tensor.set_data_type(static_cast<int>(type.element));
-    for (const Dimension& dimension : type.dimensions())
-        tensor.add_dims(dimension.size.value_or(0));
-}
-
-void writeAttribute(const Model& model, const Attribute& attribute, AttributeProto& proto)
-{
-    const auto write = [&](const auto& items, auto single, auto list, const auto& setOne, const auto& addOne) {
-        proto.set_type(attribute.isList ? list : single);
-        if (attribute.isList)
-            std::ranges::for_each(items, addOne);
-        else if (!items.empty())
-            setOne(items.front());
-    };
-    const auto writeSparse = [&](TensorId id, onnx::SparseTensorProto& sparse) {
-        writeTensorType(model[id].type, *sparse.mutable_values());
-        *sparse.mutable_dims() = sparse.values().dims();
-    };
-    std::visit(Overloaded{[](std::monostate) {},
-                   [&](const std::vector<std::int64_t>& items) {
-                       write(
-                           items, AttributeProto::INT, AttributeProto::INTS, [&](auto item) { proto.set_i(item); },
-                           [&](auto item) { proto.add_ints(item); });
-                   },
-                   [&](const std::vector<float>& items) {
-                       write(
-                           items, AttributeProto::FLOAT, AttributeProto::FLOATS, [&](auto item) { proto.set_f(item); },
-                           [&](auto item) { proto.add_floats(item); });
-                   },
-                   [&](const std::vector<std::string>& items) {
-                       write(
-                           items, AttributeProto::STRING, AttributeProto::STRINGS,
-                           [&](const auto& item) { proto.set_s(item); },
-                           [&](const auto& item) { proto.add_strings(item); });
-                   },
-                   [&](const std::vector<TensorId>& items) {
-                       if (!items.empty() && model[items.front()].sparse)
-                           write(
-                               items, AttributeProto::SPARSE_TENSOR, AttributeProto::SPARSE_TENSORS,
-                               [&](TensorId id) { writeSparse(id, *proto.mutable_sparse_tensor()); },
-                               [&](TensorId id) { writeSparse(id, *proto.add_sparse_tensors()); });
-                       else
-                           write(
-                               items, AttributeProto::TENSOR, AttributeProto::TENSORS,
-                               [&](TensorId id) { writeTensorType(model[id].type, *proto.mutable_t()); },
-                               [&](TensorId id) { writeTensorType(model[id].type, *proto.add_tensors()); });
-                   },
-                   [&](const std::vector<ScopeId>& items) {
-                       write(
-                           items, AttributeProto::GRAPH, AttributeProto::GRAPHS, [&](ScopeId) { proto.mutable_g(); },
-                           [&](ScopeId) { proto.add_graphs(); });
-                   },
-                   [&](const std::vector<Type>& items) {
-                       write(
-                           items, AttributeProto::TYPE_PROTO, AttributeProto::TYPE_PROTOS,
-                           [&](const Type& type) { *proto.mutable_tp() = toProto(type); },
-                           [&](const Type& type) { *proto.add_type_protos() = toProto(type); });
-                   }},
-        attribute.data);
-}
 
 /// Without the names of the node and its values, so that like nodes ask the same.
 onnx::ModelProto requestFor(const Model& model, const NodeQuestion& question)
@@ -95,9 +28,7 @@ onnx::ModelProto requestFor(const Model& model, const NodeQuestion& question)
     for (const ValueId output : question.node.outputs)
         node.add_output(output ? "y" : "");
     for (const auto& [name, attribute] : question.attributes) {
-        AttributeProto& proto = *node.add_attribute();
-        proto.set_name(std::string(name));
-        writeAttribute(model, *attribute, proto);
+        (*node.add_attribute() = toProto(model, *attribute)).set_name(std::string(name));
     }
     return request;
 }
@@ -115,7 +46,7 @@ void addElements(const NodeQuestion::Operand& operand, std::size_t slot, onnx::G
         tensor.mutable_double_data()->Add(operand.reals->begin(), operand.reals->end());
     else
         return;
-    writeTensorType(operand.type, tensor);
+    writeType(operand.type, tensor);
     tensor.set_name(std::to_string(slot));
     *graph.add_initializer() = std::move(tensor);
 }

@@ -107,7 +107,7 @@ TensorRef TensorTable::describe(const onnx::TensorProto& tensor, const TensorSpa
             ref.preview = preview(tensor, ref.type, numbers);
     }
     // Glow gives a node its result's type as a tensor without a name or data.
-    if (ref.data == Data::Absent && tensor.name().empty() && m_model.producer.ends_with("ONNXModelWriter"))
+    if (ref.data == Data::Absent && tensor.name().empty() && m_model.isGlow())
         ref.data = Data::Fits;
     if (ref.data == Data::Absent || ref.data == Data::WrongAmount)
         (ref.data == Data::Absent ? m_empty : m_misshapen).add(tensor, ref.type);

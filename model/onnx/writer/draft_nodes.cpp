@@ -1,4 +1,5 @@
 // The nodes, attributes and tensors that a draft makes anew.
+#include "model/onnx/proto_types.h"
 #include "model/onnx/tensors/tensor_data.h"
 #include "model/onnx/writer/draft.h"
 #include "model/onnx/writer/draft_protos.h"
@@ -8,9 +9,7 @@ namespace {
 
 void storeTensor(const TensorData& tensor, onnx::TensorProto& proto)
 {
-    proto.set_data_type(static_cast<int>(tensor.type().element));
-    for (const std::int64_t size : tensor.dims())
-        proto.add_dims(size);
+    writeType(tensor.type(), proto);
     for (const std::string& text : tensor.strings())
         proto.add_string_data(text);
     if (tensor.isNumeric())
@@ -21,26 +20,6 @@ void storeAsValue(const TensorData& tensor, onnx::NodeProto& constant)
 {
     constant.clear_attribute();
     storeTensor(tensor, *addAttribute(constant, "value", onnx::AttributeProto::TENSOR).mutable_t());
-}
-
-void storeAttribute(const Attribute& attribute, onnx::AttributeProto& proto)
-{
-    using Proto = onnx::AttributeProto;
-    proto.Clear();
-    proto.set_name(attribute.name);
-    if (const auto* integers = std::get_if<std::vector<std::int64_t>>(&attribute.data)) {
-        proto.set_type(attribute.isList ? Proto::INTS : Proto::INT);
-        for (const std::int64_t number : *integers)
-            attribute.isList ? proto.add_ints(number) : proto.set_i(number);
-    } else if (const auto* reals = std::get_if<std::vector<float>>(&attribute.data)) {
-        proto.set_type(attribute.isList ? Proto::FLOATS : Proto::FLOAT);
-        for (const float number : *reals)
-            attribute.isList ? proto.add_floats(number) : proto.set_f(number);
-    } else {
-        proto.set_type(attribute.isList ? Proto::STRINGS : Proto::STRING);
-        for (const std::string& text : std::get<std::vector<std::string>>(attribute.data))
-            attribute.isList ? proto.add_strings(text) : proto.set_s(text);
-    }
 }
 
 using Rename = std::function<std::string(const std::string&)>;
@@ -102,7 +81,7 @@ NodeId Draft::addNode(std::string_view opType, const std::vector<std::string>& i
     auto* node = m_protos->make<onnx::NodeProto>();
     *node = makeNode(opType, inputs, output);
     for (const Attribute& attribute : attributes)
-        storeAttribute(attribute, *node->add_attribute());
+        *node->add_attribute() = toProto(m_model, attribute);
     return m_protos->nodes.add(node);
 }
 
@@ -145,7 +124,7 @@ void Draft::setOperator(NodeId node, std::string_view opType)
 void Draft::setAttribute(NodeId node, const Attribute& attribute)
 {
     const Attribute* former = m_model[node].attribute(attribute.name);
-    storeAttribute(attribute, former ? *m_protos->attributes.at(former) : *m_protos->nodes[node]->add_attribute());
+    *(former ? m_protos->attributes.at(former) : m_protos->nodes[node]->add_attribute()) = toProto(m_model, attribute);
 }
 
 } // namespace scopelens

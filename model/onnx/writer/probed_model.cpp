@@ -32,8 +32,7 @@ onnx::NodeProto probingNode(
 void declareScalar(onnx::ValueInfoProto& info, const std::string& name, ElementType element)
 {
     info.set_name(name);
-    info.mutable_type()->mutable_tensor_type()->set_elem_type(static_cast<int>(element));
-    info.mutable_type()->mutable_tensor_type()->mutable_shape();
+    *info.mutable_type() = toProto(tensorType(element, {}));
 }
 
 /// ONNX Runtime lets a custom operator take no other tensors.
@@ -303,26 +302,9 @@ void pointAtFile(onnx::TensorProto& tensor, const QString& path, std::uint64_t o
 {
     tensor.clear_external_data();
     tensor.set_data_location(onnx::TensorProto::EXTERNAL);
-    for (const auto& [key, value] : {std::pair("location", path.mid(1).toStdString()),
-             {"offset", std::to_string(offset)}, {"length", std::to_string(length)}}) {
-        onnx::StringStringEntryProto& entry = *tensor.add_external_data();
-        entry.set_key(key);
-        entry.set_value(value);
-    }
-}
-
-/// Where the tensor's raw_data begins in the file.
-std::uint64_t offsetOfRawData(const ByteSource& bytes, const TensorSpan& span)
-{
-    WireReader reader(bytes);
-    reader.skip({.type = WireType::Bytes, .value = span.offset});
-    std::uint64_t offset = 0;
-    for (const std::uint64_t end = span.offset + span.length; reader.position() < end;) {
-        const WireField field = reader.next(end);
-        offset = field.number == onnx::TensorProto::kRawDataFieldNumber ? reader.position() : offset;
-        reader.skip(field);
-    }
-    return offset;
+    setExternalEntries(tensor,
+        {{"location", path.mid(1).toStdString()}, {"offset", std::to_string(offset)},
+            {"length", std::to_string(length)}});
 }
 
 /// The runtime maps large weights from wherever they lie, also from within the model's own file.
@@ -333,7 +315,7 @@ std::string withWeightsInPlace(const Model& model, std::string_view slim)
     std::map<std::string, QString> files;
     const auto place = [&](onnx::TensorProto& proto, const TensorSpan& span) {
         if (span.stripped && !ownFile.isEmpty() && span.rawBytes > largestCopied) {
-            pointAtFile(proto, ownFile, offsetOfRawData(*model.source->bytes, span), *span.rawBytes);
+            pointAtFile(proto, ownFile, span.rawOffset, *span.rawBytes);
             return false;
         }
         const TensorRef tensor{.type = toType(proto), .external = toExternalData(proto)};

@@ -7,24 +7,6 @@
 #include <onnx/onnx_pb.h>
 
 namespace scopelens {
-namespace {
-
-void setEntries(onnx::TensorProto& tensor, const Properties& properties)
-{
-    auto& entries = *tensor.mutable_external_data();
-    for (auto entry = entries.begin(); entry != entries.end();) {
-        // A checksum is that of the whole file.
-        const bool outdated = entry->key() == "checksum" || contains(properties, entry->key(), &Property::key);
-        entry = outdated ? entries.erase(entry) : entry + 1;
-    }
-    for (const Property& property : properties) {
-        onnx::StringStringEntryProto& entry = *entries.Add();
-        entry.set_key(property.key);
-        entry.set_value(property.value);
-    }
-}
-
-} // namespace
 
 WeightsFile::WeightsFile(const Model& model, std::function<std::string(const std::string&)> freeName)
     : m_model(model), m_freeName(std::move(freeName)), m_name(m_freeName("data"))
@@ -41,7 +23,7 @@ void WeightsFile::take(onnx::TensorProto& tensor)
         const auto [entry, isNew] = m_absent.try_emplace(external.location);
         if (isNew)
             entry->second = m_freeName("missing" + std::to_string(m_absent.size()));
-        setEntries(tensor, {{"location", entry->second}});
+        setExternalEntries(tensor, {{"location", entry->second}});
         return;
     }
     // Without a length or a known type, a tensor reaches to the end of its file.
@@ -53,7 +35,7 @@ void WeightsFile::take(onnx::TensorProto& tensor)
         place->second = size() + (external.offset - size()) % blockSize;
         m_parts.push_back({source, length, place->second});
     }
-    setEntries(
+    setExternalEntries(
         tensor, {{"location", m_name}, {"offset", std::to_string(place->second)}, {"length", std::to_string(length)}});
 }
 

@@ -3,6 +3,7 @@
 #include "tests/support/model_builder.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
+#include "views/widgets/rows/row_list.h"
 
 #include <QFileDialog>
 #include <QTest>
@@ -23,10 +24,17 @@ private slots:
         writeFile(user.path("broken.onnx"), original);
         user.open(user.path("broken.onnx"));
         user.clickLink("Findings", "Repair 4 of these in a copy…");
-        user.enterComparison(After);
+        user.enterComparison(After).resize(1280, 720);
+        Driver::settle();
         VERIFY_CONTAINS(user.rows("What was done"), "No error or warning is left");
+        const auto& summary = user.find<RowList>("What was done");
+        const QModelIndex lowest = summary.indexAt(summary.viewport()->rect().bottomLeft());
+        QVERIFY(lowest.row() > 0);
+        QCOMPARE(summary.visualRect(lowest).bottom(), summary.viewport()->rect().bottom());
         VERIFY_CONTAINS(user.rows("Changes"), "now have a value");
         QVERIFY(!user.shows("Details before") && !user.shows("Details after"));
+        const Canvas& before = user.find<Canvas>("Before");
+        QVERIFY(before.visibleRect().contains(QRectF(QPointF(), before.scene().diagram->size)));
         QVERIFY(!QFile::exists(user.path("broken.fixed.onnx")));
 
         user.clickButton("Save Copy…");

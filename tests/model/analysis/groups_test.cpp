@@ -132,7 +132,7 @@ private slots:
         const auto resolved = resolve(layeredModel(20));
         QCOMPARE(outermost(*resolved), "layers.0–19 x20");
         QCOMPARE(resolved->groups.modulePath(resolved->groups.of(NodeId(4 * 17))), "layers.17/attn");
-        const GroupFacts facts = factsOf(*resolved, GroupId(0), GroupId(0));
+        const GroupFacts facts = factsOf(*resolved, {resolved->groups, GroupId(0)});
         QCOMPARE(std::pair(facts.nodes, facts.parameters), std::pair(std::size_t{80}, std::uint64_t{40}));
     }
 

@@ -1,4 +1,5 @@
 #include "model/diff/comparison.h"
+#include "tests/support/large_models.h"
 #include "tests/support/random_model.h"
 #include "tests/support/scrambling.h"
 #include "tests/support/suite.h"
@@ -124,6 +125,18 @@ private slots:
                 qUtf8Printable(QString::number(seed) + ": " + comparison->changes.front().text.plain()));
             QCOMPARE(comparison->pairing->nodes.all().size(), model->model.nodes.size());
         }
+    }
+
+    void manyRenamesAreListedOnceAndInOrder()
+    {
+        const auto model = resolve(irregularModel(3001));
+        const auto comparison = compareModels(pairModels({model, scrambled(*model, 1)}));
+        std::vector<NodeId> renamed;
+        for (const Change& change : comparison->changes) {
+            if (const auto* node = std::get_if<NodeId>(&change.elements[Before].front()))
+                renamed.push_back(*node);
+        }
+        QVERIFY(std::ranges::equal(renamed, model->model.nodes.ids()));
     }
 
     void oneEditIsOneChangeAtItsPlace()

@@ -1,6 +1,7 @@
 #include "model/onnx/reader.h"
 #include "model/onnx/schemas.h"
 #include "model/onnx/source.h"
+#include "model/onnx/tensors/tensor_data.h"
 #include "tests/support/file_forms.h"
 #include "tests/support/paths.h"
 #include "tests/support/suite.h"
@@ -76,6 +77,17 @@ private slots:
         const TensorRef& tensor = (*model)[(*model)[ValueId(0)].tensor];
         QTEST(QString::fromStdString(typeText(tensor.type)), "type");
         QTEST(QString::fromStdString(tensor.preview), "preview");
+    }
+
+    void readsATensorThatIsWrittenInTwoPieces()
+    {
+        // Protobuf merges a message that stands twice.
+        const std::string attribute =
+            wireField(1, "value") + wireField(5, "\x08\x02\x10\x02") + wireField(5, wireField(9, "\x07\x09"));
+        const auto model = readBytes("\x08\x02"
+            + wireField(7, wireField(1, wireField(2, "c") + wireField(4, "Constant") + wireField(5, attribute))));
+        QCOMPARE((*model)[TensorId(0)].preview, "[7, 9]");
+        QCOMPARE(TensorData(*model, TensorId(0)).bytes(), "\x07\x09");
     }
 
     void readsFieldsThatAreNewerThanAnOldOnnx()

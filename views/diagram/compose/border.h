@@ -33,8 +33,8 @@ double titleWidthOf(const Context& context, const ClusterLayout& layout);
 /// A closed cluster keeps its ports, and says how much it holds and captures.
 ClusterLayout closedLayout(const Context& context, const ClusterKey& cluster);
 
-/// Whether a value that is made in the groups from `first` to `last`, or inside them, has a line to outside them.
-bool isDrawnExport(const Context& context, GroupId first, GroupId last, ValueId value);
+/// Whether a value that is made in these groups has a line to outside them.
+bool isDrawnExport(const Context& context, const GroupRange& range, ValueId value);
 
 /// One box for a group, or for `layers` consecutive layers of a stack. Its ports have no places: lines end
 /// wherever suits them, as at a node.

@@ -11,20 +11,6 @@ namespace {
 
 constexpr double boxInset = 4;
 
-/// The groups from `first` to `last` and those inside them.
-struct GroupRange {
-    const Groups& groups;
-    GroupId first;
-    GroupId last;
-
-    bool holds(GroupId group) const { return group >= first && group <= groups[last].last; }
-    template <class Visit> void forEachNode(const Visit& visit) const
-    {
-        for (std::size_t group = first.index(); group <= groups[last].last.index(); ++group)
-            std::ranges::for_each(groups[GroupId(group)].nodes, visit);
-    }
-};
-
 /// Plain values, and then those that something inside captures.
 std::array<Port, 2> importsOf(const Context& context, const GroupRange& range)
 {
@@ -80,11 +66,10 @@ QString rangeTitle(const Group& first, const Group& last)
 
 } // namespace
 
-bool isDrawnExport(const Context& context, GroupId first, GroupId last, ValueId value)
+bool isDrawnExport(const Context& context, const GroupRange& range, ValueId value)
 {
-    const GroupRange range{context.resolved.groups, first, last};
     const auto leaves = [&](ReadId read) {
-        const std::optional<NodeId> reader = context.folding.drawnReader(read, range.groups[first].scope);
+        const std::optional<NodeId> reader = context.folding.drawnReader(read, range.groups[range.first].scope);
         return reader && !range.holds(range.groups.of(*reader));
     };
     return std::ranges::any_of(context.names.readsOf(value), leaves)
@@ -109,10 +94,10 @@ ClusterLayout closedGroupLayout(const Context& context, const ClusterKey& cluste
     std::ranges::move(importsOf(context, range), std::back_inserter(layout.entries));
     range.forEachNode([&, &exit = layout.exits.emplace_back()](NodeId node) {
         std::ranges::copy_if(context.model[node].results(), std::back_inserter(exit.values),
-            [&](ValueId value) { return isDrawnExport(context, cluster.group, last, value); });
+            [&](ValueId value) { return isDrawnExport(context, range, value); });
     });
 
-    const GroupFacts facts = factsOf(context.resolved, cluster.group, last);
+    const GroupFacts facts = factsOf(context.resolved, range);
     // What it does says more than how many nodes do it.
     const std::string& work = groups[cluster.group].work;
     QStringList parts{work.empty() ? counted(facts.nodes, "node")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/address/resolved_model.h"
+#include "model/analysis/types/short_symbols.h"
 #include "views/diagram/cluster_layout.h"
 #include "views/diagram/compose/excerpt.h"
 #include "views/diagram/compose/folding.h"
@@ -26,6 +27,9 @@ struct Context {
     const Names& names = resolved.names;
     const Axes axes{options.leftToRight};
     const OperandNames operandNames{model};
+    /// As far as the inputs tell, since the geometry does not wait for inference.
+    const ShortSymbols shortSymbols{
+        transformed(model[Model::main].inputs, [this](ValueId input) { return &model[input].declared; })};
     const Folding folding{resolved, view, options, families};
     /// An excerpt is too small for groups.
     const bool grouped = options.groups && excerpt.whole();

@@ -5,6 +5,7 @@
 #include "model/onnx/tensors/tensor_data.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace scopelens::compose {
 namespace {
@@ -35,17 +36,18 @@ QString shortType(Type type)
     return std::cmp_greater(text.size(), longestType) ? text.left(longestType - 2) + "…]" : text;
 }
 
-/// What inference can still add to the type.
-Item::Open openPartOf(const Type& type)
+/// Inference comes later, and must not move anything, so a type that the file leaves open has room to grow.
+std::uint16_t roomFor(const Context& context, Type type)
 {
-    if (!type.contents.empty())
-        return openPartOf(type.contents.front());
-    const auto isOpen = [](const Dimension& one) {
-        return !one.size && (one.symbol.empty() || isInventedName(one.symbol));
-    };
-    return !type.shape                             ? Item::Open::Rank
-        : std::ranges::any_of(*type.shape, isOpen) ? Item::Open::Sizes
-                                                   : Item::Open::Nothing;
+    constexpr double usualType = 84;
+    constexpr double namedSize = 26;
+    bool hasOpenSize = false;
+    for (Dimension& size : type.dimensions()) {
+        size.symbol = isInventedName(size.symbol) ? "" : context.shortSymbols.inText(size.symbol);
+        hasOpenSize = hasOpenSize || size == Dimension();
+    }
+    const double width = context.metrics.room(shortType(type), Face::Detail);
+    return std::ceil(type.shape ? width + (hasOpenSize ? namedSize : 0) : std::max(width, usualType));
 }
 
 /// Floats are rounded, and the largest integer is what exporters write for "to the end".
@@ -226,18 +228,20 @@ Item describe(const Context& context, ScopeId scope, const Label& label)
         const auto use = trainingUseOf(context, scope, nameRead(model, context.names[*read]));
         item.detail = use.value_or(shortType(declared));
         item.showsType = !use && context.options.showTypes;
-        item.open = openPartOf(declared);
+        item.typeRoom = roomFor(context, declared);
     } else if (label.kind == Kind::Unresolved) {
         item.detail = QStringLiteral("unresolved");
     } else if (label.value && label.kind != Kind::Tag && label.kind != Kind::Alias) {
         item.detail = detailOf(context, label.value);
         item.showsType = label.kind == Kind::Input && !model[label.value].tensor && context.options.showTypes;
-        item.open = item.showsType ? openPartOf(statedType(context, label.value)) : item.open;
+        item.typeRoom = item.showsType ? roomFor(context, statedType(context, label.value)) : 0;
     }
 
     // Such an alias says where its value comes from, and the type then tells it from the next.
-    item.showsType =
-        item.showsType || (label.kind == Kind::Alias && !label.text.isEmpty() && context.options.showTypes);
+    if (label.kind == Kind::Alias && !label.text.isEmpty() && context.options.showTypes) {
+        item.showsType = true;
+        item.typeRoom = roomFor(context, {});
+    }
     describeLoopPort(context, scope, label, item);
     if (!label.detail.isEmpty())
         item.detail = label.detail;

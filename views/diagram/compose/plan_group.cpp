@@ -61,7 +61,7 @@ void Planner::addGroupExits(const std::vector<NodeId>& nodes)
     // Outputs of one family leave together, and so do the others where they are many.
     std::map<FamilyId, std::vector<ValueId>> byFamily;
     for (const ValueId value : made) {
-        if (isDrawnExport(m_context, m_cluster.group, m_cluster.group, value))
+        if (isDrawnExport(m_context, {m_context.resolved.groups, m_cluster.group}, value))
             byFamily[m_context.families.ofOutput(m_context.names.readsOf(value).back())].push_back(value);
     }
     for (auto& [family, values] : byFamily) {

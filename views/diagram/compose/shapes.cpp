@@ -41,13 +41,7 @@ double stepped(double width)
 QSizeF pillSize(const Context& context, const Item& item)
 {
     const double text = context.metrics.room(item.text, Face::Name);
-    // Inference comes later, and must not move anything, so a type that the file leaves open has room to grow.
-    constexpr double usualType = 84;
-    constexpr double namedSize = 26;
-    double detail = context.metrics.room(item.detail, Face::Detail);
-    if (item.showsType)
-        detail = item.open == Item::Open::Rank ? std::max(detail, usualType)
-                                               : detail + (item.open == Item::Open::Sizes ? namedSize : 0);
+    const double detail = item.showsType ? item.typeRoom : context.metrics.room(item.detail, Face::Detail);
     const double glyph = item.kind == Kind::Alias || item.kind == Kind::Bundle || item.kind == Kind::Rest
             || item.kind == Kind::Unresolved
         ? 0
@@ -201,7 +195,7 @@ QSizeF shapeList(const Context& context, const Block& block, std::vector<Item> c
     list.detail = block.label.detail;
     if (list.detail.isEmpty() && std::ranges::all_of(cells, hasSameDetail)) {
         list.detail = cells.front().detail;
-        list.open = cells.front().open;
+        list.typeRoom = cells.front().typeRoom;
         list.showsType = cells.front().showsType && !list.detail.isEmpty();
     }
     // A cell that shows in its place has to make do with its size.

@@ -102,7 +102,7 @@ private:
         const Group& group = m_resolved.groups[id];
         QJsonObject fact{{"kind", group.kind == GroupKind::Stack ? "stack" : "group"}, {"name", plainText(group.name)},
             {"text",
-                counted(factsOf(m_resolved, id, id).nodes, "node")
+                counted(factsOf(m_resolved, {m_resolved.groups, id}).nodes, "node")
                     + (group.work.empty() ? QString() : ": " + plainText(group.work))}};
         if (m_model.nodes.size() <= mostDescribedNodes)
             fact["roles"] = rolesOf(rolesOfGroup(m_resolved, m_report.types, m_report.roles, id));

@@ -61,6 +61,8 @@ public:
     void reveal(const ElementSet& elements, const Address& focus);
     /// The whole picture where that can be read, and otherwise `centre`.
     void showAround(const Address& centre);
+    /// The nearest centre at which no room is lost beyond the picture's edges.
+    QPointF withinPicture(QPointF centre, double zoom) const;
     /// The largest diagram whose every word can be read in a viewport of this size.
     static QSizeF firstViewRoom(QSize viewport);
     /// The largest part of a diagram that can be read at once.
@@ -111,8 +113,6 @@ private:
     void pointAt(const Hit& hit);
     void arrangeAids();
     double zoomToFit(QSizeF size) const;
-    /// The nearest centre at which no room is lost beyond the picture's edges.
-    QPointF withinPicture(QPointF centre, double zoom) const;
     void moveCamera(Camera camera);
     void zoomAt(QPointF position, double factor);
     void panBy(QPointF pixels);

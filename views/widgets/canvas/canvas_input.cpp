@@ -23,11 +23,10 @@ constexpr std::size_t layersPerMenu = 128;
 
 bool isStop(const Item& item)
 {
-    return !item.isBackdrop() && item.kind != Item::Kind::Port && item.kind != Item::Kind::CallToggle && !item.isType()
-        && item.kind != Item::Kind::OperandRole && item.kind != Item::Kind::Condition && item.kind != Item::Kind::More
-        && item.kind != Item::Kind::Folded && item.kind != Item::Kind::Alias && item.kind != Item::Kind::Bundle
-        && !item.hidesCells() && item.kind != Item::Kind::Arithmetic && item.kind != Item::Kind::Attributes
-        && !item.isButton() && !item.hidden;
+    using enum Item::Kind;
+    return !item.hidden && !item.isBackdrop() && !item.hidesCells()
+        && !item.isOneOf({More, Folded, Alias, Bundle, Arithmetic})
+        && (!item.isDecoration() || item.kind == FrameTitle);
 }
 
 /// The nearest thing that lies in a direction from a point; with a null direction, the nearest of all.

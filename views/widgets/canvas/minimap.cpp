@@ -55,9 +55,6 @@ void Minimap::drawImage()
     const SceneRenderer& renderer = m_canvas.picture()->renderer();
     const Theme& theme = renderer.theme();
     const QTransform transform = fromDiagram();
-    m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
-    m_image.setDevicePixelRatio(devicePixelRatio());
-    m_image.fill(theme.background());
     QPainter painter(&m_image);
     const auto colourOf = [&](bool captured) { return captured ? theme.capture() : theme.selection(); };
     std::vector<std::pair<QRectF, QColor>> highlighted;
@@ -107,9 +104,6 @@ void Minimap::drawSurroundings()
     Scene scene = m_canvas.scene();
     scene.diagram = m_canvas.surroundings();
     const SceneRenderer renderer(scene);
-    m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
-    m_image.setDevicePixelRatio(devicePixelRatio());
-    m_image.fill(renderer.theme().background());
     QPainter painter(&m_image);
     const QRectF room = QRectF(rect()).marginsRemoved(QMarginsF() + minimapMargin);
     painter.setPen(renderer.theme().mutedText());
@@ -137,10 +131,12 @@ void Minimap::paintEvent(QPaintEvent* /*event*/)
 {
     if (!m_canvas.picture())
         return;
-    if (m_image.isNull() && m_canvas.surroundings())
-        drawSurroundings();
-    else if (m_image.isNull())
-        drawImage();
+    if (m_image.isNull()) {
+        m_image = QImage(size() * devicePixelRatio(), QImage::Format_RGB32);
+        m_image.setDevicePixelRatio(devicePixelRatio());
+        m_image.fill(m_canvas.picture()->renderer().theme().background());
+        m_canvas.surroundings() ? drawSurroundings() : drawImage();
+    }
     QPainter painter(this);
     painter.drawImage(QPoint(), m_image);
     painter.fillRect(width() > height() ? QRect(0, 0, width(), 1) : QRect(0, 0, 1, height()), palette().midlight());

@@ -41,17 +41,15 @@ Sections groupPage(const PageMaker& make, GroupId id)
     const ResolvedModel& resolved = make.resolved();
     const Group& group = resolved.groups[id];
     const ClusterKey cluster{group.scope, make.calls(), id};
-    const GroupFacts contents = factsOf(resolved, id, id);
+    const GroupFacts contents = factsOf(resolved, {resolved.groups, id});
     const auto roles =
         std::make_shared<const FunctionRoles>(rolesOfGroup(resolved, make.report().types, make.report().roles, id));
     std::vector<Row> facts = groupFacts(make, cluster, contents);
     extend(facts, make.traffic(*roles));
 
     const auto isInside = [&](const Place& place) {
-        NodeId node = place.node ? place.node : make.model()[place.scope].owner;
-        while (node && make.model()[node].scope != group.scope)
-            node = make.model()[make.model()[node].scope].owner;
-        return resolved.groups.contains(id, resolved.groups.of(node));
+        return resolved.groups.contains(
+            id, resolved.groups.of(readerIn(make.model(), {place.scope, place.node}, group.scope)));
     };
     constexpr std::array kinds{"partition", "module", "stack", "group"};
     return joined({{headSection(clusterTitle(resolved, cluster), kinds.at(static_cast<std::size_t>(group.kind)),
