@@ -21,6 +21,7 @@ add_executable(scopelens main.cpp)
 scopelens_defaults(scopelens)
 target_link_libraries(scopelens PRIVATE scopelens_cli scopelens_gui)
 scopelens_prefer_optimized_code(scopelens)
+target_compile_definitions(scopelens PRIVATE $<$<BOOL:${SCOPELENS_SANITIZE}>:SCOPELENS_SANITIZE>)
 
 add_executable(scopelens-layout helpers/layout_main.cpp)
 scopelens_defaults(scopelens-layout)

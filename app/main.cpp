@@ -4,7 +4,21 @@
 
 #include <QGuiApplication>
 
+#include <cstdio>
+#include <cstdlib>
+
 namespace {
+
+/// Taking down Qt and ONNX's schemas would be a twentieth of a short command. Only LeakSanitizer needs it.
+int runAndExit(const scopelens::cli::Subcommand& subcommand)
+{
+    const int status = subcommand.run();
+#ifndef SCOPELENS_SANITIZE
+    std::fflush(nullptr);
+    std::_Exit(status);
+#endif
+    return status;
+}
 
 int runWithoutDisplay(const scopelens::cli::Subcommand& subcommand, char** argv)
 {
@@ -12,7 +26,7 @@ int runWithoutDisplay(const scopelens::cli::Subcommand& subcommand, char** argv)
     int ownArguments = 1;
     if (!subcommand.needsFonts) {
         const QCoreApplication application(ownArguments, argv);
-        return subcommand.run();
+        return runAndExit(subcommand);
     }
     // The desktop's theme plugin may want a display, and its scaling must not change the picture.
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -24,7 +38,7 @@ int runWithoutDisplay(const scopelens::cli::Subcommand& subcommand, char** argv)
             scopelens::cli::complain(text);
     });
     const QGuiApplication application(ownArguments, argv);
-    return subcommand.run();
+    return runAndExit(subcommand);
 }
 
 } // namespace

@@ -64,7 +64,8 @@ int run(const DiffCommand& command)
     auto pairing = inBackground([&] {
         return pairModels(models, {}, {.external = command.noWeights ? ExternalWeights::Leave : ExternalWeights::Read});
     });
-    const auto reports = forBoth([&](Side side) { return reportOn(models[side], {}); });
+    RuleAnswers answers;
+    const auto reports = forBoth([&](Side side) { return reportOn(models[side], {.rules = {.shared = &answers}}); });
     const auto comparison =
         compareModels(pairing.get(), command.noWeights ? WeightDepth::TypesOnly : WeightDepth::Whole, {}, reports);
     keepUntilExit(comparison);

@@ -24,6 +24,8 @@ void checkListedNames(Checker& checker, ScopeId id)
         const ReadId read = checker.names.output(id, slot);
         const std::string& name = scope.outputs[slot].name;
         const ValueId value = checker.names[read].value;
+        if (!name.empty() && !isFunction)
+            continue;
         const Text output = Text("Output %1 of %2").arg(slot, checker.text(id));
         const Text throughIdentity =
             "Pass " + Text::name(name) + " through an Identity node, and list the result there.";
@@ -31,13 +33,13 @@ void checkListedNames(Checker& checker, ScopeId id)
             Finding& finding = checker.add(code::badSignature, checker.at(read), output + " has no name.",
                 "Name the value that it returns, or take it off the list.");
             finding.tools = isFunction ? ofFunction : finding.tools;
-        } else if (isFunction && !seen.insert(name).second) {
+        } else if (!seen.insert(name).second) {
             checker
                 .add(code::badSignature, checker.at(read),
                     output + " is " + Text::name(name) + " again. A function may list an output only once.",
                     throughIdentity)
                 .repairs = repairs::throughIdentity(checker, read);
-        } else if (isFunction && value && !checker.model[value].node) {
+        } else if (value && !checker.model[value].node) {
             Finding& finding = checker.add(code::badSignature, checker.at(read),
                 output + " is its input " + Text::name(name) + ". A function must compute what it returns.",
                 throughIdentity, {checker.at(value)});

@@ -22,6 +22,7 @@ Groups::Groups(const Model& model) : m_ofNode(model.nodes.size()), m_outermost(m
 Groups::Groups(const Model& model, const Names& names, const Arithmetic& arithmetic) : Groups(model)
 {
     m_ofValue = Table<ValueId, GroupId>(model.values.size());
+    m_groups.reserve(model.nodes.size() / 2);
     const grouping::Motifs motifs(model, names);
     for (const ScopeId scope : model.scopes.ids()) {
         m_work.add(scope == Model::main ? std::string() : motifs.describe(model[scope].nodes).text());

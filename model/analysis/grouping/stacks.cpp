@@ -63,6 +63,7 @@ void replaceRuns(Units& units, const std::vector<Run>& runs)
     if (runs.empty())
         return;
     Units result;
+    result.reserve(units.size());
     std::size_t next = 0;
     for (const Run& run : runs) {
         // What lies between two stacks and is about as long as a layer is one that differs.
@@ -72,6 +73,7 @@ void replaceRuns(Units& units, const std::vector<Run>& runs)
         else
             std::ranges::move(gap, std::back_inserter(result));
         Units layers;
+        layers.reserve(run.layers);
         for (std::size_t layer = 0; layer < run.layers; ++layer)
             layers.push_back(layerOf(std::span(units).subspan(run.first + layer * run.period, run.period)));
         std::string name = rangeName(layers);

@@ -68,7 +68,7 @@ NodeAnswer decodeAnswer(const protocol::RuleAnswerT& sent)
 
 OperatorRules::OperatorRules(const Model& model, const RuleOptions& options, const Progress& progress)
     : m_model(model), m_limit(options.limit), m_progress(progress),
-      m_helper(HelperProcess::ofThisThread(options.helper))
+      m_helper(HelperProcess::ofThisThread(options.helper)), m_answers(options.shared ? *options.shared : m_own)
 {}
 
 const NodeAnswer& OperatorRules::ask(const NodeQuestion& question)
@@ -81,20 +81,22 @@ const NodeAnswer& OperatorRules::ask(const NodeQuestion& question)
     return request.graph().initializer_size() == 0 ? first : ask(request.SerializeAsString());
 }
 
-const NodeAnswer& OperatorRules::ask(std::string request)
+const NodeAnswer& OperatorRules::ask(const std::string& request)
 {
-    const auto [entry, isNew] = m_answers.try_emplace(std::move(request));
-    if (!isNew || m_failures >= mostHelperFailures)
-        return entry->second;
+    if (const NodeAnswer* known = findIn(m_answers, request))
+        return *known;
+    if (m_own.contains(request) || m_failures >= mostHelperFailures)
+        return m_own[request];
     try {
-        entry->second = decodeAnswer(
-            m_helper.ask<protocol::RuleAnswerT>(protocol::RuleRequestT{.model = entry->first}, m_limit, m_progress));
+        const auto answer =
+            m_helper.ask<protocol::RuleAnswerT>(protocol::RuleRequestT{.model = request}, m_limit, m_progress);
+        return m_answers[request] = decodeAnswer(answer);
     } catch (const Error& failure) {
         m_failure = failure.what();
         // A rule may crash on one node and serve the others. Any other failure would only recur.
         m_failures = failure.code == Error::Code::HelperCrashed ? m_failures + 1 : mostHelperFailures;
     }
-    return entry->second;
+    return m_own[request];
 }
 
 } // namespace scopelens

@@ -12,11 +12,6 @@ namespace scopelens {
 
 class HelperProcess;
 
-struct RuleOptions {
-    QString helper = QStringLiteral("scopelens-infer");
-    std::chrono::milliseconds limit = std::chrono::seconds(30); ///< For one node.
-};
-
 /// One node, with its attribute references followed.
 struct NodeQuestion {
     struct Operand {
@@ -69,6 +64,15 @@ struct NodeAnswer {
     std::vector<int> consulted; ///< The inputs whose elements the rule asked for.
 };
 
+/// By the serialized question.
+using RuleAnswers = std::unordered_map<std::string, NodeAnswer>;
+
+struct RuleOptions {
+    QString helper = QStringLiteral("scopelens-infer");
+    std::chrono::milliseconds limit = std::chrono::seconds(30); ///< For one node.
+    RuleAnswers* shared = nullptr; ///< Between models that one thread infers in turn, since they mostly ask the same.
+};
+
 /// Use it on the thread that made it.
 class OperatorRules {
 public:
@@ -80,13 +84,14 @@ public:
     const std::string& failure() const { return m_failure; }
 
 private:
-    const NodeAnswer& ask(std::string request);
+    const NodeAnswer& ask(const std::string& request);
 
     const Model& m_model;
     std::chrono::milliseconds m_limit;
     const Progress& m_progress;
     HelperProcess& m_helper;
-    std::unordered_map<std::string, NodeAnswer> m_answers;
+    RuleAnswers m_own; ///< With the empty answers of failures, which are never shared.
+    RuleAnswers& m_answers;
     std::string m_failure;
     int m_failures = 0;
 };

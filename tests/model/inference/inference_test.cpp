@@ -131,13 +131,18 @@ private slots:
         writeFile(helper, "#!/bin/sh\n" + script.toStdString() + "\n");
         QVERIFY(QFile::setPermissions(helper, QFile::ReadOwner | QFile::ExeOwner));
 
-        const auto report = makeReport(resolve(withNodes({{"Neg", {"x"}, {"y"}}, {"Neg", {"lost"}, {"z"}}})),
-            {.rules = {helper, std::chrono::milliseconds(milliseconds)}});
+        const auto model = resolve(withNodes({{"Neg", {"x"}, {"y"}}, {"Neg", {"lost"}, {"z"}}}));
+        RuleAnswers answers;
+        const auto report = makeReport(model, {.rules = {helper, std::chrono::milliseconds(milliseconds), &answers}});
         QCOMPARE(report->notices.size(), 1);
         QVERIFY2(report->notices[0].contains(QTest::currentDataTag()), qPrintable(report->notices[0]));
         QCOMPARE(typeAt(*report, "main", "x"), "float32[n,4] declared");
         QCOMPARE(typeAt(*report, "main", "y"), "");
         QCOMPARE(report->findings.size(), 1U);
+        // A failure is no answer for the next model, and an answer needs no helper the second time.
+        QCOMPARE(typeAt(*makeReport(model, {.rules = {.shared = &answers}}), "main", "y"),
+            typeAt(*makeReport(model), "main", "y"));
+        QVERIFY(makeReport(model, {.rules = {.helper = helper, .shared = &answers}})->notices.isEmpty());
     }
 };
 
