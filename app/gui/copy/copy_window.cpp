@@ -44,10 +44,10 @@ CopyWindow::~CopyWindow()
 
 QWidget* CopyWindow::makeBanner()
 {
-    constexpr int mostLines = 4;
+    constexpr int mostLines = 5;
     auto* list = new RowList("What was done");
     list->setPage({sectionOf({}, m_copy.summary, [](const Text& line) { return Row{{paragraph(line.quoted())}}; })});
-    list->showAtMost(mostLines);
+    list->limitToLines(mostLines);
     m_save->setObjectName("primary");
     m_save->setShortcut(QKeySequence::Save);
 

@@ -117,11 +117,12 @@ void RowList::relist(const Action& change, bool keepPlace)
 
 void RowList::updateGeometries()
 {
+    const int wanted = m_mostLines * fontMetrics().lineSpacing();
     int height = 0;
-    for (int row = 0; row < std::min(m_mostRows, m_rows.rowCount()); ++row)
+    for (int row = 0; row < m_rows.rowCount() && height < wanted; ++row)
         height += sizeHintForRow(row);
     if (height > 0)
-        setFixedHeight(height);
+        setFixedHeight(std::min(height, 2 * wanted));
     QListView::updateGeometries();
     verticalScrollBar()->setSingleStep(fontMetrics().height() + 6);
     verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);

@@ -14,8 +14,8 @@ public:
     explicit RowList(const QString& accessibleName, QWidget* parent = nullptr);
 
     void setPage(Sections page, bool keepPlace = false);
-    /// Keeps it as high as its first rows, however they wrap.
-    void showAtMost(int rows) { m_mostRows = rows; }
+    /// Keeps it about so many lines high at most, and ending with a whole row unless that is very long.
+    void limitToLines(int lines) { m_mostLines = lines; }
     /// Does what Enter does on this row.
     void activate(int index);
     /// Sections count without the empty ones.
@@ -45,7 +45,7 @@ private:
 
     RowModel m_rows;
     Delegate* m_delegate;
-    int m_mostRows = 0;
+    int m_mostLines = 0;
     QPoint m_mouse{-1, -1};
     bool m_doubleClick = false;
 };
