@@ -95,11 +95,13 @@ bool isModel(const Outline& top)
 {
     if (startsWithIrVersion(top))
         return top.hasBytes(7) || top.hasBytes(25);
-    // Without a leading version, only a plausible graph tells a model from noise.
+    // Without a leading version, only a plausible graph or function tells a model from noise.
     if (!top.intact() || top.hasBytes(1) || top.hasNumber(2))
         return false;
     const Outline graph = top.inner(7);
-    return graph.intact() && (isNode(graph.inner(1)) || graph.inner(11).hasName(1) || graph.inner(12).hasName(1));
+    const Outline function = top.inner(25);
+    return (graph.intact() && (isNode(graph.inner(1)) || graph.inner(11).hasName(1) || graph.inner(12).hasName(1)))
+        || (function.intact() && function.hasName(1));
 }
 
 struct Signature {

@@ -153,8 +153,14 @@ void ModelFileWriter::stageWithSharedWeights(const Progress& progress)
 std::shared_ptr<const Model> ModelFileWriter::readBack(const Progress& progress) const
 {
     const QString staged = m_staging.filePath(stagedName);
-    return m_sharing == WeightSharing::Share ? readInPlaceOf(m_model, std::make_shared<ByteSource>(staged), progress)
-                                             : readModel(staged, {.progress = progress});
+    try {
+        return m_sharing == WeightSharing::Share
+            ? readInPlaceOf(m_model, std::make_shared<ByteSource>(staged), progress)
+            : readModel(staged, {.progress = progress});
+    } catch (const Error& refusal) {
+        // The staged file's path would mean nothing to the user.
+        throw unwritable("It could not be read back. " + refusal.cause);
+    }
 }
 
 QStringList ModelFileWriter::commit()

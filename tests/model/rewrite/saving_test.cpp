@@ -165,6 +165,17 @@ private slots:
         QCOMPARE(fs::status(root / "out.onnx.data").permissions(), ownerOnly);
     }
 
+    void theCopyOfABareFunctionOpensAgain()
+    {
+        const QTemporaryDir folder;
+        const QString original = folder.filePath("f.onnxtxt");
+        writeFile(original, "<domain: \"local\", opset_import: [\"\" : 17]>\nF (x) => (y) { y = Relu(t) t = Neg(x) }");
+        saveCopy(repairedFile(original), folder.filePath("copy.onnx").toStdString());
+        const auto copy = readModel(folder.filePath("copy.onnx"));
+        QCOMPARE(copy->functions.size(), 1U);
+        QVERIFY((*copy)[NodeId(0)].is("Neg"));
+    }
+
     void aCheckerThatPrintsDoesNotStallTheCopy()
     {
         const auto model =
