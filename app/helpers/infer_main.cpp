@@ -6,7 +6,7 @@
 int main()
 {
     using namespace scopelens;
-    const auto schemas = loadSchemasInBackground();
+    [[maybe_unused]] const auto schemas = loadSchemasInBackground();
     serveRequests([](protocol::MessageUnion& request, const SendFrame&) {
         if (const protocol::CheckRequestT* check = request.AsCheckRequest())
             return protocol::messageOf(protocol::CheckAnswerT{.complaint = runOnnxChecker(check->path)});
